@@ -1,0 +1,1 @@
+//! The built-in players. They see only the rules of a game.

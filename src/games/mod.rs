@@ -1,0 +1,3 @@
+//! The registry of games.
+
+pub mod othello;
