@@ -2,10 +2,13 @@
 
 #[path = "../bots/mod.rs"]
 mod bots;
+mod cli;
 mod error;
 mod game;
 mod games;
 mod input;
 mod text;
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -93,3 +93,23 @@ fn runs(from: u64, through: u64, shift: u32) -> (u64, u64) {
         ((up | from) << shift & through, (down | from) >> shift & through)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn leaves(board: Board, depth: u32) -> u64 {
+        match board.moves() {
+            _ if depth == 0 => 1,
+            0 if board.passed().moves() == 0 => 1,
+            0 => leaves(board.passed(), depth - 1),
+            moves => squares(moves).map(|square| leaves(board.played(square), depth - 1)).sum(),
+        }
+    }
+
+    #[test]
+    fn the_game_tree_has_the_published_numbers_of_leaves() {
+        let counts: Vec<_> = (1..=9).map(|depth| leaves(Board::START, depth)).collect();
+        assert_eq!(counts, [4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288]);
+    }
+}

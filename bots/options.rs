@@ -1,0 +1,89 @@
+//! The settings after a player's name, as in `SearchPlayer:depth=4,eval=discs`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
+
+use crate::error::{bad_input, refuse};
+use crate::text::{quote, suggest};
+
+/// A player's name, and the text of its options.
+pub fn split(spec: &str) -> (&str, &str) {
+    spec.split_once(':').unwrap_or((spec, ""))
+}
+
+/// A player asks for each option that it knows; whatever is left over is a mistake.
+pub struct Options {
+    player: &'static str,
+    given: BTreeMap<String, String>,
+    known: Vec<&'static str>,
+}
+
+impl Options {
+    pub fn parse(player: &'static str, text: &str) -> Result<Options> {
+        let mut given = BTreeMap::new();
+        for setting in text.split(',').filter(|setting| !setting.trim().is_empty()) {
+            let Some((key, value)) = setting.split_once('=') else {
+                refuse!("{player}'s option {} has no value; write KEY=VALUE", quote(setting));
+            };
+            let tidy = |word: &str| word.trim().to_ascii_lowercase();
+            if given.insert(tidy(key), tidy(value)).is_some() {
+                refuse!("{player}'s option {} is given twice; keep one", quote(key));
+            }
+        }
+        Ok(Options { player, given, known: Vec::new() })
+    }
+
+    /// The option as `read` understands it. `expected` tells the user what that would be.
+    pub fn get<T>(
+        &mut self,
+        key: &'static str,
+        expected: &str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        self.known.push(key);
+        let Some(value) = self.given.get(key) else { return Ok(None) };
+        read(value).map(Some).ok_or_else(|| {
+            bad_input!("{}'s {key} cannot be {}; use {expected}", self.player, quote(value))
+        })
+    }
+
+    pub fn number(&mut self, key: &'static str, range: RangeInclusive<u32>) -> Result<Option<u32>> {
+        let expected = format!("a whole number from {} to {}", range.start(), range.end());
+        self.get(key, &expected, |value| value.parse().ok().filter(|n| range.contains(n)))
+    }
+
+    pub fn choice<T: Copy>(
+        &mut self,
+        key: &'static str,
+        choices: &[(&str, T)],
+    ) -> Result<Option<T>> {
+        let words: Vec<_> = choices.iter().map(|(word, _)| *word).collect();
+        self.get(key, &words.join(" or "), |value| {
+            choices.iter().find(|(word, _)| *word == value).map(|(_, meaning)| *meaning)
+        })
+    }
+
+    pub fn refuse_unknown(&self) -> Result<()> {
+        let player = self.player;
+        match self.given.keys().find(|key| !self.known.contains(&key.as_str())) {
+            None => Ok(()),
+            Some(_) if self.known.is_empty() => refuse!("{player} has no options; write {player}"),
+            Some(key) => {
+                refuse!("{player} has no option {}; {}", quote(key), suggest(key, &self.known))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.player)?;
+        for (place, (key, value)) in self.given.iter().enumerate() {
+            write!(f, "{}{key}={value}", if place == 0 { ':' } else { ',' })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,24 @@
+//! `testgame bot`: a built-in player as an ordinary program.
+
+use anyhow::Result;
+
+use crate::bots;
+
+/// Run a built-in player as a plain CS2 bot on stdin and stdout
+#[derive(clap::Args)]
+#[command(after_help = "TESTGAME_SEED, a whole number, makes the player's random choices repeat.")]
+pub struct Args {
+    /// The player and its options, such as BetterPlayer or SearchPlayer:depth=4
+    builtin: String,
+
+    /// The side that it plays: Black or White
+    seat: String,
+
+    /// The game that it plays
+    #[arg(long, default_value = "othello")]
+    game: String,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    bots::serve(&args.game, &args.builtin, &args.seat, bots::seed_from_environment()?)
+}

@@ -1,0 +1,34 @@
+//! Arguments and exit codes; one file a command.
+
+mod bot;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::BadInput;
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Bot(bot::Args),
+}
+
+pub fn main() -> ExitCode {
+    let done = match Cli::parse().command {
+        Command::Bot(args) => bot::run(args),
+    };
+    match done {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
+        }
+    }
+}

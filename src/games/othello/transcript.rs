@@ -1,0 +1,72 @@
+//! A game as its squares, run together or spaced: `f5d6C3`.
+
+use super::rules::{Move, Othello};
+use crate::game::{Game, Seat};
+use crate::text::{list, quote};
+
+/// The moves of a game from the start, with any passes that were left out between them.
+pub fn parse(line: &str) -> Result<Vec<Move>, String> {
+    let mut replay = Replay::from(Othello::START);
+    let lowered = line.to_ascii_lowercase();
+    let mut rest = skip_separators(&lowered);
+    while !rest.is_empty() {
+        let length = if rest.starts_with("pass") { 4 } else { 2 };
+        let Some(written) = rest.get(..length).and_then(Othello::parse_move) else {
+            let stray = quote(&line[line.len() - rest.len()..]);
+            return Err(format!("{stray} does not start with a move; write squares as in f5d6c3"));
+        };
+        replay.push(written)?;
+        rest = skip_separators(&rest[length..]);
+    }
+    Ok(replay.moves)
+}
+
+/// The squares run together, without the passes.
+pub fn write(moves: &[Move]) -> String {
+    moves.iter().filter(|&&played| played != Move::Pass).map(Move::to_string).collect()
+}
+
+/// Skips spaces, punctuation, and move numbers such as `12.`.
+fn skip_separators(text: &str) -> &str {
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || ",;-\"".contains(c));
+        let after_digits = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        match after_digits.strip_prefix('.') {
+            Some(after_number) => rest = after_number,
+            None => return rest,
+        }
+    }
+}
+
+/// Checks written moves against the rules, one by one.
+pub struct Replay {
+    pub position: Othello,
+    pub moves: Vec<Move>,
+}
+
+impl From<Othello> for Replay {
+    fn from(position: Othello) -> Replay {
+        Replay { position, moves: Vec::new() }
+    }
+}
+
+impl Replay {
+    /// Makes the move, after a forced pass if the writer left that out.
+    pub fn push(&mut self, written: Move) -> Result<(), String> {
+        if written != Move::Pass && self.position.try_play(Move::Pass) {
+            self.moves.push(Move::Pass);
+        }
+        if self.position.try_play(written) {
+            self.moves.push(written);
+            return Ok(());
+        }
+        let number = self.moves.iter().filter(|&&played| played != Move::Pass).count() + 1;
+        let side = if self.position.to_move == Seat::First { "Black" } else { "White" };
+        let cause = match self.position.legal_moves() {
+            legal if legal.is_empty() => "comes after the end of the game; remove it".into(),
+            legal => format!("is not legal; {side} can play {}", list(legal)),
+        };
+        Err(format!("move {number}, {written}, {cause}"))
+    }
+}
