@@ -19,3 +19,8 @@ pub const ROSTER: Roster<Othello> = Roster {
     ],
     protocol: cs2::serve,
 };
+
+/// Distinct eight-move openings that leave the game even, one transcript a line.
+pub fn balanced_openings() -> &'static str {
+    include_str!("data/openings.txt")
+}
