@@ -2,6 +2,8 @@
 //!
 //! A game's players are a folder with a [`Roster`](roster::Roster), and a line in [`ROSTERS`].
 
+mod clock;
+mod mcts;
 mod options;
 pub mod othello;
 mod roster;

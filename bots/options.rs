@@ -66,6 +66,14 @@ impl Options {
         })
     }
 
+    pub fn switch(&mut self, key: &'static str) -> Result<Option<bool>> {
+        self.get(key, "on or off", |value| match value {
+            "on" | "true" | "yes" | "1" => Some(true),
+            "off" | "false" | "no" | "0" => Some(false),
+            _ => None,
+        })
+    }
+
     pub fn refuse_unknown(&self) -> Result<()> {
         let player = self.player;
         match self.given.keys().find(|key| !self.known.contains(&key.as_str())) {

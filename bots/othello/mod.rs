@@ -1,11 +1,18 @@
 //! The players of Othello, from the weakest to the strongest.
 
+mod book;
 mod course;
 mod cs2;
-mod search_player;
+pub mod eval;
+mod pace;
+pub mod search;
+pub mod search_player;
+pub mod train;
 
+use self::eval::{DISC, Evaluator};
+use self::search::{Engine, Limits};
 use super::roster::Roster;
-use super::simple;
+use super::{mcts, simple};
 use crate::games::othello::rules::Othello;
 
 pub const ROSTER: Roster<Othello> = Roster {
@@ -15,6 +22,8 @@ pub const ROSTER: Roster<Othello> = Roster {
         ("ConstantTimePlayer", course::constant_time),
         ("BetterPlayer", course::better),
         ("OogeePlayer", course::oogee),
+        ("MctsPlayer", mcts::build),
+        ("DeepKwok", search_player::deep_kwok),
         ("SearchPlayer", search_player::build),
     ],
     protocol: cs2::serve,
@@ -23,4 +32,12 @@ pub const ROSTER: Roster<Othello> = Roster {
 /// Distinct eight-move openings that leave the game even, one transcript a line.
 pub fn balanced_openings() -> &'static str {
     include_str!("data/openings.txt")
+}
+
+/// A quick estimate of the final margin for the side to move, in discs. Exact near the end.
+pub fn evaluate(position: &Othello) -> f32 {
+    let empties = position.board.empties();
+    let limits = Limits::to_depth(if empties <= 12 { empties } else { 4 });
+    let finding = Engine::new(Evaluator::trained(), 64 << 10, 1).search(position.board, limits);
+    finding.score as f32 / DISC as f32
 }

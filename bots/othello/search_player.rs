@@ -1,58 +1,145 @@
-//! SearchPlayer: alpha-beta to a fixed depth.
+//! SearchPlayer: the opening book, then the [engine](super::search) within the clock.
 
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rand::seq::IndexedRandom;
 
-use super::course;
-use crate::bots::options::Options;
+use super::book::BOOK;
+use super::eval::Evaluator;
+use super::pace;
+use super::search::{Engine, Limits};
+use crate::bots::options::{self, Options};
 use crate::bots::{Bot, Random};
-use crate::game::Game;
-use crate::games::othello::board::{Board, squares};
+use crate::games::othello::board::{Square, squares};
 use crate::games::othello::rules::{Move, Othello};
 
+pub const MOST_THREADS: u32 = 64;
+
+/// With the weights, the largest table still fits in the students' 768 MiB.
+const MOST_TABLE_MIB: u32 = 640;
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// `None` for as deep as time allows.
+    pub depth: Option<u32>,
+    pub threads: u32,
+    pub table_mib: u32,
+    book: bool,
+    probcut: bool,
+    eval: Eval,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Eval {
+    Patterns,
+    Squares,
+    Discs,
+}
+
+impl Settings {
+    /// The settings in `spec`, if that names SearchPlayer.
+    pub fn of(spec: &str) -> Result<Option<Settings>> {
+        let (name, text) = options::split(spec);
+        let named = name.eq_ignore_ascii_case("SearchPlayer");
+        named.then(|| Settings::read(&mut Options::parse("SearchPlayer", text)?)).transpose()
+    }
+
+    fn read(options: &mut Options) -> Result<Settings> {
+        let evals =
+            [("patterns", Eval::Patterns), ("squares", Eval::Squares), ("discs", Eval::Discs)];
+        let eval = options.choice("eval", &evals)?.unwrap_or(Eval::Patterns);
+        let depth = options.number("depth", 1..=60)?;
+        let shallow = depth.is_some_and(|depth| depth <= 8);
+        Ok(Settings {
+            depth,
+            threads: options.number("threads", 1..=MOST_THREADS)?.unwrap_or(1),
+            table_mib: options.number("table", 1..=MOST_TABLE_MIB)?.unwrap_or(if shallow {
+                2
+            } else {
+                64
+            }),
+            // Whoever sets a depth or an evaluation wants to see that at work from the first move.
+            book: options.switch("book")?.unwrap_or(depth.is_none() && eval == Eval::Patterns),
+            // ProbCut's margins were measured for the patterns, and fit nothing else.
+            probcut: options.switch("probcut")?.unwrap_or(eval == Eval::Patterns),
+            eval,
+        })
+    }
+
+    pub fn engine(&self) -> Engine {
+        let evaluator = match self.eval {
+            Eval::Patterns => Evaluator::trained(),
+            Eval::Squares => Evaluator::Squares,
+            Eval::Discs => Evaluator::Discs,
+        };
+        Engine::new(evaluator, (self.table_mib as usize) << 20, self.threads as usize)
+    }
+
+    /// The limits of a search that starts now. A clock binds even when the depth is set.
+    pub fn limits(&self, time_left: Option<Duration>, empties: u32) -> Limits {
+        let mut deadlines = pace::deadlines(Instant::now(), time_left, empties);
+        if self.depth.is_some() {
+            deadlines.soft = deadlines.hard;
+        }
+        Limits {
+            depth: self.depth.unwrap_or(Limits::SOLVE.depth),
+            selective: self.probcut,
+            deadlines: (time_left.is_some() || self.depth.is_none()).then_some(deadlines),
+        }
+    }
+}
+
 struct SearchPlayer {
-    depth: u32,
-    evaluate: fn(Board) -> i32,
+    settings: Settings,
+    /// Made on first use, so that checking the options costs nothing.
+    engine: Option<Engine>,
+    random: Random,
 }
 
-pub fn build(options: &mut Options, _: Random) -> Result<Box<dyn Bot<Othello>>> {
-    let evaluations: [(_, fn(Board) -> i32); 2] = [("squares", course::lead), ("discs", discs)];
-    Ok(Box::new(SearchPlayer {
-        depth: options.number("depth", 1..=60)?.unwrap_or(5),
-        evaluate: options.choice("eval", &evaluations)?.unwrap_or(course::lead),
-    }))
+pub fn build(options: &mut Options, random: Random) -> Result<Box<dyn Bot<Othello>>> {
+    Ok(Box::new(SearchPlayer { settings: Settings::read(options)?, engine: None, random }))
 }
 
-fn discs(board: Board) -> i32 {
-    board.mover.count_ones() as i32 - board.waiter.count_ones() as i32
+/// The original was never published. The course calls it alpha-beta with a book, a transposition
+/// table and time management, so ours is that, with the course's own table of squares.
+pub fn deep_kwok(_: &mut Options, random: Random) -> Result<Box<dyn Bot<Othello>>> {
+    build(&mut Options::parse("DeepKwok", "eval=squares,book=on,table=16")?, random)
 }
 
 impl SearchPlayer {
-    fn search(&self, board: Board, depth: u32, mut alpha: i32, beta: i32) -> i32 {
-        if depth == 0 {
-            return (self.evaluate)(board);
+    fn engine(&mut self) -> &mut Engine {
+        self.engine.get_or_insert_with(|| self.settings.engine())
+    }
+
+    fn without_thinking(&mut self, position: &Othello) -> Option<Square> {
+        let moves = position.board.moves();
+        if moves.count_ones() == 1 {
+            squares(moves).next()
+        } else if self.settings.book {
+            BOOK.moves(position.board).choose(&mut self.random).copied()
+        } else {
+            None
         }
-        if board.moves() == 0 {
-            return -self.search(board.passed(), depth - 1, -beta, -alpha);
-        }
-        for square in squares(board.moves()) {
-            alpha = alpha.max(-self.search(board.played(square), depth - 1, -beta, -alpha));
-            if alpha >= beta {
-                break;
-            }
-        }
-        alpha
     }
 }
 
 impl Bot<Othello> for SearchPlayer {
-    fn choose(&mut self, position: &Othello, _: Option<Duration>) -> Move {
-        let best = position.legal_moves().into_iter().min_by_key(|&candidate| {
-            let mut next = *position;
-            next.play(candidate);
-            self.search(next.board, self.depth - 1, -i32::MAX, i32::MAX)
-        });
-        best.expect("the game is not over")
+    fn prepare(&mut self) {
+        self.engine();
+        if self.settings.book {
+            LazyLock::force(&BOOK);
+        }
+    }
+
+    fn choose(&mut self, position: &Othello, time_left: Option<Duration>) -> Move {
+        if position.board.moves() == 0 {
+            return Move::Pass;
+        }
+        let limits = self.settings.limits(time_left, position.board.empties());
+        let chosen = self.without_thinking(position);
+        let chosen = chosen.or_else(|| self.engine().search(position.board, limits).best);
+        chosen.map_or(Move::Pass, Move::Place)
     }
 }

@@ -1,6 +1,8 @@
 //! Arguments and exit codes; one file a command.
 
+mod analyze;
 mod bot;
+mod train;
 
 use std::process::ExitCode;
 
@@ -17,12 +19,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Analyze(analyze::Args),
     Bot(bot::Args),
+    Train(train::Args),
 }
 
 pub fn main() -> ExitCode {
     let done = match Cli::parse().command {
+        Command::Analyze(args) => analyze::run(args),
         Command::Bot(args) => bot::run(args),
+        Command::Train(args) => train::run(args),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -11,6 +11,24 @@ impl Square {
         ((0..8).contains(&x) && (0..8).contains(&y)).then(|| Square((y * 8 + x) as u8))
     }
 
+    /// The inverse of [`Square::index`], from the low six bits.
+    #[inline(always)]
+    pub fn from_index(index: u8) -> Square {
+        Square(index & 63)
+    }
+
+    /// The lowest member of a set that is not empty.
+    #[inline(always)]
+    pub fn first_of(set: u64) -> Square {
+        Square(set.trailing_zeros() as u8)
+    }
+
+    /// From 0 to 63. The mask tells the compiler so, which spares tables their bounds checks.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        usize::from(self.0 & 63)
+    }
+
     pub fn column(self) -> u8 {
         self.0 % 8
     }
@@ -19,6 +37,7 @@ impl Square {
         self.0 / 8
     }
 
+    #[inline(always)]
     pub fn bit(self) -> u64 {
         1 << self.0
     }
@@ -31,23 +50,59 @@ impl fmt::Display for Square {
 }
 
 /// The members of a set, from a1 to h8.
-pub fn squares(mut set: u64) -> impl Iterator<Item = Square> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| Square(set.trailing_zeros() as u8));
-        set &= set.wrapping_sub(1);
-        lowest
-    })
+#[inline(always)]
+pub fn squares(set: u64) -> Squares {
+    Squares(set)
+}
+
+pub struct Squares(u64);
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        if self.0 == 0 {
+            return None;
+        }
+        let lowest = Square::first_of(self.0);
+        self.0 &= self.0 - 1;
+        Some(lowest)
+    }
+}
+
+/// A set under one of the board's eight rotations and reflections; 0 leaves it as it is.
+pub const fn transformed(mut set: u64, symmetry: usize) -> u64 {
+    if symmetry & 1 != 0 {
+        set = set.reverse_bits().swap_bytes();
+    }
+    if symmetry & 2 != 0 {
+        set = set.swap_bytes();
+    }
+    if symmetry & 4 != 0 {
+        // Rows become columns: trade blocks of 4x4, then 2x2, then single squares.
+        set = trade(set, 0x0f0f_0f0f_0000_0000, 28);
+        set = trade(set, 0x3333_0000_3333_0000, 14);
+        set = trade(set, 0x5500_5500_5500_5500, 7);
+    }
+    set
+}
+
+/// Exchanges the bits under `mask` with those `distance` below them.
+const fn trade(set: u64, mask: u64, distance: u32) -> u64 {
+    let differing = (set ^ set << distance) & mask;
+    set ^ differing ^ differing >> distance
 }
 
 /// The board as the side to move sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Board {
     pub mover: u64,
     pub waiter: u64,
 }
 
 /// A disc on the a or h file cannot be flanked sideways; masking them stops shifts from wrapping.
-const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+pub const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
 
 /// The shift for each line through a square, and the discs that can be flanked along it.
 const LINES: [(u32, u64); 4] =
@@ -78,12 +133,49 @@ impl Board {
     }
 
     pub fn played(self, square: Square) -> Board {
-        let flips = self.flips(square);
+        self.with_flips(square, self.flips(square))
+    }
+
+    #[inline(always)]
+    pub fn with_flips(self, square: Square, flips: u64) -> Board {
         Board { mover: self.waiter ^ flips, waiter: self.mover | flips | square.bit() }
     }
 
+    #[inline(always)]
     pub fn passed(self) -> Board {
         Board { mover: self.waiter, waiter: self.mover }
+    }
+
+    #[inline(always)]
+    pub fn empty(self) -> u64 {
+        !(self.mover | self.waiter)
+    }
+
+    #[inline(always)]
+    pub fn empties(self) -> u32 {
+        self.empty().count_ones()
+    }
+
+    /// How many discs the mover is ahead.
+    #[inline(always)]
+    pub fn lead(self) -> i32 {
+        self.mover.count_ones() as i32 - self.waiter.count_ones() as i32
+    }
+
+    /// The mover's margin in a finished game as solvers count it: empty squares go to the winner.
+    #[inline(always)]
+    pub fn final_margin(self) -> i32 {
+        self.lead() + self.lead().signum() * self.empties() as i32
+    }
+
+    pub fn transformed(self, symmetry: usize) -> Board {
+        let [mover, waiter] = [self.mover, self.waiter].map(|set| transformed(set, symmetry));
+        Board { mover, waiter }
+    }
+
+    /// The same board for all eight rotations and reflections of this one.
+    pub fn canonical(self) -> Board {
+        (1..8).map(|symmetry| self.transformed(symmetry)).fold(self, Board::min)
     }
 }
 

@@ -3,8 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::rules::Move;
-use crate::text::printable;
+use super::diagram;
+use super::rules::{Move, Othello};
+use super::transcript::Replay;
+use crate::game::{Game, Seat};
+use crate::text::{printable, quote};
 
 const START: &str = "---------------------------O*------*O--------------------------- *";
 
@@ -63,4 +66,78 @@ impl fmt::Display for Record<'_> {
 /// Engines end a value at the first `]` and know no escapes, so look-alikes stand in.
 fn escaped(name: &str) -> String {
     printable(name).replace('[', "(").replace(']', ")").replace('\\', "/").replace(';', ",")
+}
+
+/// What analysis needs of a game that was read.
+pub struct Parsed {
+    pub start: Othello,
+    /// With any passes that were left out.
+    pub moves: Vec<Move>,
+    pub names: [String; 2],
+    pub has_result: bool,
+}
+
+/// Reads the game that starts `text`, and gives the text after it. An error comes with the text
+/// from the fault onwards, which tells the caller its line.
+pub fn parse(text: &str) -> Result<(Parsed, &str), (String, &str)> {
+    let mut game = Parsed {
+        start: Othello::START,
+        moves: Vec::new(),
+        names: Default::default(),
+        has_result: false,
+    };
+    let mut replay = Replay::from(game.start);
+    let mut rest = text.strip_prefix("(;").ok_or(("a game starts with (;".into(), text))?;
+    loop {
+        rest = rest.trim_start();
+        if let Some(after) = rest.strip_prefix(";)") {
+            return Ok((Parsed { moves: replay.moves, ..game }, after));
+        }
+        let Some((key, value, after)) = property(rest) else {
+            return Err(match rest.lines().next() {
+                None => ("the game is cut short; end it with ;)".into(), text),
+                Some(line) => (format!("{} is not GGF; write KEY[value]", quote(line)), rest),
+            });
+        };
+        apply(&key.to_ascii_uppercase(), value.trim(), &mut game, &mut replay)
+            .map_err(|cause| (cause, rest))?;
+        rest = after;
+    }
+}
+
+/// The key and value of `KEY[value]`, and the text after it.
+fn property(text: &str) -> Option<(&str, &str, &str)> {
+    let (key, rest) = text.split_once('[')?;
+    let (value, after) = rest.split_once(']')?;
+    key.chars().all(|c| c.is_ascii_alphanumeric()).then_some((key, value, after))
+}
+
+fn apply(key: &str, value: &str, game: &mut Parsed, replay: &mut Replay) -> Result<(), String> {
+    match key {
+        "GM" if !["othello", "reversi"].contains(&value.to_lowercase().as_str()) => {
+            return Err(format!("this is a game of {}; only Othello can be read", quote(value)));
+        }
+        "TY" if value.contains('a') => return Err("this is anti-Othello; remove the game".into()),
+        "PB" => game.names[Seat::First] = value.into(),
+        "PW" => game.names[Seat::Second] = value.into(),
+        "RE" => game.has_result = value.contains(|c: char| c.is_ascii_digit()),
+        "BO" if replay.moves.is_empty() => {
+            let cells = value.strip_prefix('8').ok_or("the board is not 8x8; remove the game")?;
+            game.start = diagram::parse_line(cells)?;
+            *replay = Replay::from(game.start);
+        }
+        "BO" => return Err("the board comes after a move; put BO[...] first".into()),
+        "B" | "W" => {
+            let square = value.split('/').next().unwrap_or_default().trim();
+            let played = Othello::parse_move(square).ok_or_else(|| {
+                format!("{} is not a move; write a square such as f5, or PA", quote(square))
+            })?;
+            replay.push(played)?;
+            if (key == "B") != (replay.position.to_move == Seat::Second) {
+                return Err(format!("{key}[{played}] is out of turn; check for a missing move"));
+            }
+        }
+        _ => {}
+    }
+    Ok(())
 }

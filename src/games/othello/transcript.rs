@@ -21,6 +21,11 @@ pub fn parse(line: &str) -> Result<Vec<Move>, String> {
     Ok(replay.moves)
 }
 
+/// Whether a line was meant as a transcript, whatever mistakes follow its first square.
+pub fn starts_like_one(line: &str) -> bool {
+    matches!(skip_separators(line).as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..])
+}
+
 /// The squares run together, without the passes.
 pub fn write(moves: &[Move]) -> String {
     moves.iter().filter(|&&played| played != Move::Pass).map(Move::to_string).collect()

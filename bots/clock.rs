@@ -1,0 +1,16 @@
+//! How much of a game clock a player dares to spend.
+
+use std::time::Duration;
+
+/// The thinking time for a move when there is no clock.
+pub const UNTIMED_MOVE: Duration = Duration::from_secs(1);
+
+/// Kept back in case a busy machine leaves the player waiting: once for long, and on every move.
+const RESERVE: Duration = Duration::from_millis(100);
+const RESERVE_PER_MOVE: Duration = Duration::from_millis(4);
+
+/// The time that may go on thinking in all of the player's remaining moves.
+pub fn spendable(time_left: Duration, moves_left: u32) -> Duration {
+    let reserve = RESERVE + RESERVE_PER_MOVE * moves_left + time_left / 50;
+    time_left.saturating_sub(reserve).max(time_left / 16)
+}

@@ -1,0 +1,31 @@
+//! Shares the clock out among the moves that need it.
+
+use std::time::{Duration, Instant};
+
+use super::search::Deadlines;
+use crate::bots::clock;
+
+/// A position with 20 empty squares takes about this long to solve.
+const SECONDS_FOR_20_EMPTIES: f64 = 0.15;
+
+/// Each further empty square multiplies that by about this.
+const GROWTH: f64 = 2.2;
+
+/// The deadlines for a move that was asked for at `start`.
+pub fn deadlines(start: Instant, time_left: Option<Duration>, empties: u32) -> Deadlines {
+    let Some(time_left) = time_left else {
+        let share = clock::UNTIMED_MOVE;
+        return Deadlines { soft: start + share.mul_f64(0.7), hard: start + share.mul_f64(1.2) };
+    };
+    // A clock of years would overflow an `Instant`.
+    let spendable = clock::spendable(time_left.min(Duration::from_secs(1 << 24)), empties / 2 + 1);
+
+    // Once the game is solved the moves are nearly free, so only those before then get a share.
+    let last_share = spendable.as_secs_f64() / 4.0;
+    let solvable = 20.0 + (last_share / SECONDS_FOR_20_EMPTIES).max(1e-3).log(GROWTH);
+    let costly_moves = (f64::from(empties) - solvable).max(0.0) / 2.0 + 2.5;
+    let share = spendable.div_f64(costly_moves);
+
+    // One more draft takes about as long as all before it, so half a share is the time to stop.
+    Deadlines { soft: start + share.mul_f64(0.65), hard: start + (share * 2).min(spendable / 2) }
+}

@@ -1,0 +1,84 @@
+//! Iterative deepening: each search is quick because the one before it has ordered the moves, and
+//! there is always an answer when time runs out.
+
+use super::probcut::Confidence;
+use super::pvs::Leader;
+use super::{Draft, Finding, INFINITY, Limits, Searcher, Stopped, Task};
+use crate::bots::othello::eval::{DISC, Node};
+use crate::games::othello::board::{Board, Square};
+use crate::games::othello::simd::{Cpu, tuned};
+
+/// Once a search comes this close to the end, going all the way costs little more.
+const LAST_LEAP: u32 = 10;
+
+/// The fewest empty squares at which each selective search to the end pays for itself.
+const REHEARSALS: [(Confidence, u32); 3] =
+    [(Confidence::PLAY, 15), (Confidence(1), 18), (Confidence(2), 21)];
+
+/// The drafts to search in turn: ever deeper, and then to the end with ever more confidence.
+fn drafts(empties: u32, limits: Limits) -> Vec<Draft> {
+    let confidence = if limits.selective { Confidence::PLAY } else { Confidence::CERTAIN };
+    let solving = limits.depth >= empties;
+    let deepest = if solving { empties.saturating_sub(LAST_LEAP) } else { limits.depth.max(1) };
+    let mut drafts: Vec<_> = (1..=deepest).map(|depth| Draft { depth, confidence }).collect();
+    if solving {
+        let rehearsals = REHEARSALS.iter().filter(|(_, from)| limits.selective && empties >= *from);
+        drafts.extend(rehearsals.map(|&(confidence, _)| Draft { depth: empties, confidence }));
+        drafts.push(Draft::exact(empties));
+    }
+    drafts
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    /// The last draft that this thread finished, and what it found. There must be a move.
+    pub(super) fn deepen(&mut self, board: Board, limits: Limits) -> (Draft, Finding) {
+        let node = Node::new(board);
+        let mut leader = Leader { square: Square::first_of(board.moves()), score: 0 };
+        let mut finished = Draft { depth: 0, confidence: Confidence::PLAY };
+        for draft in drafts(board.empties(), limits) {
+            // The first draft is tiny and always finishes, so that no move is a blind one.
+            let is_first = finished.depth == 0;
+            self.next_check = if is_first { u64::MAX } else { self.nodes };
+            let in_time = is_first || self.team.has_time_to_deepen();
+            if !in_time || self.aspire(&node, draft, &mut leader).is_err() {
+                break;
+            }
+            finished = draft;
+        }
+        self.team.finish();
+        let exact = finished == Draft::exact(board.empties());
+        let (best, score) = (Some(leader.square), leader.score);
+        (finished, Finding { best, score, depth: finished.depth, exact, nodes: self.nodes })
+    }
+
+    /// Searches a narrow window round the last score, and moves it until the new score is inside.
+    fn aspire(&mut self, node: &Node, draft: Draft, leader: &mut Leader) -> Result<(), Stopped> {
+        let (mut guess, mut reach) = match draft.depth {
+            // Final margins are even, so this window holds just one.
+            depth if depth == node.board.empties() => ((leader.score + DISC) & -(2 * DISC), DISC),
+            ..4 => (0, INFINITY),
+            _ => (leader.score, 3 * DISC / 2),
+        };
+        for attempt in 0.. {
+            let (alpha, beta) = ((guess - reach).max(-INFINITY), (guess + reach).min(INFINITY));
+            let task = Task { node, draft, alpha, beta };
+            let mut found = Leader { square: leader.square, score: -INFINITY };
+            let (moves, hint) = (node.board.moves(), leader.square.bit());
+            let outcome = tuned!(self.cpu, self.try_moves(&task, moves, hint, &mut found));
+            // Even an unfinished search may have shown that another move is better.
+            if found.score > alpha {
+                *leader = found;
+            }
+            outcome?;
+            if alpha < found.score && found.score < beta {
+                break;
+            }
+            // ProbCut can contradict itself, so the window must grow sooner or later.
+            guess = found.score;
+            if !task.is_to_the_end() || attempt >= 2 {
+                reach = 2 * reach + DISC;
+            }
+        }
+        Ok(())
+    }
+}

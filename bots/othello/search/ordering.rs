@@ -1,0 +1,120 @@
+//! Which move to try first. Alpha-beta is fast only when that is usually the best one.
+
+use arrayvec::ArrayVec;
+
+use super::last_squares::CORNERS;
+use super::probcut::Confidence;
+use super::{Draft, INFINITY, Searcher, Stopped, Task};
+use crate::bots::othello::eval::DISC;
+use crate::games::othello::board::{Board, Square, squares};
+use crate::games::othello::simd::Cpu;
+
+/// Scores further than this outside the window all count as simply bad, or simply good.
+const SPREAD: i32 = 5 * DISC;
+
+/// This far below `alpha` every move will probably fail, and then their order does not matter.
+const HOPELESS: i32 = 3 * DISC;
+
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub square: Square,
+    pub flips: u64,
+}
+
+/// Moves yet to be tried. They are never sorted, as the first often makes the rest needless.
+pub struct Candidates {
+    /// A move's promise, its square and its place in these lists, in one number. The best move is
+    /// then a plain maximum, found without a branch to mispredict.
+    ranks: ArrayVec<i32, 128>,
+    flips: ArrayVec<u64, 128>,
+    /// The highest rank, or `TAKEN` if it must be looked for.
+    highest: i32,
+    left: u32,
+}
+
+const TAKEN: i32 = i32::MIN;
+
+impl Candidates {
+    #[inline(always)]
+    pub fn new() -> Candidates {
+        Candidates { ranks: ArrayVec::new(), flips: ArrayVec::new(), highest: TAKEN, left: 0 }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, square: Square, flips: u64, promise: i32) {
+        let rank = promise << 13 | (square.index() << 7 | self.ranks.len()) as i32;
+        if self.left == 0 || self.highest != TAKEN {
+            self.highest = self.highest.max(rank);
+        }
+        self.ranks.push(rank);
+        self.flips.push(flips);
+        self.left += 1;
+    }
+
+    /// Puts a move back, behind all that have not been put back.
+    pub fn postpone(&mut self, candidate: Candidate) {
+        self.add(candidate.square, candidate.flips, -(1 << 17) - self.ranks.len() as i32);
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.left == 0
+    }
+
+    #[inline(always)]
+    pub fn take_best(&mut self) -> Option<Candidate> {
+        self.left = self.left.checked_sub(1)?;
+        let rank = match std::mem::replace(&mut self.highest, TAKEN) {
+            TAKEN => self.ranks.iter().copied().fold(TAKEN, i32::max),
+            highest => highest,
+        };
+        let place = rank as usize % 128;
+        self.ranks[place] = TAKEN;
+        Some(Candidate { square: Square::from_index((rank >> 7) as u8), flips: self.flips[place] })
+    }
+}
+
+/// The number of moves that the side to move has, with corners counted twice.
+#[inline(always)]
+pub fn freedom(cpu: impl Cpu, board: Board) -> i32 {
+    let moves = cpu.moves(board);
+    (moves.count_ones() + (moves & CORNERS).count_ones()) as i32
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    /// Rates `moves` by a much shallower search, and by how few replies they leave.
+    #[inline(always)]
+    pub(super) fn rate(
+        &mut self,
+        task: &Task,
+        moves: u64,
+        candidates: &mut Candidates,
+    ) -> Result<(), Stopped> {
+        let mut glance = Draft { depth: glance_depth(task), confidence: Confidence::PLAY };
+        if glance.depth > 0 && self.evaluate(task.node) < task.alpha - HOPELESS {
+            glance.depth = 0;
+        }
+        // A solver needs any move that is good enough, and wants the one with the smallest tree.
+        let per_reply =
+            if task.is_to_the_end() { (task.draft.depth as i32 + 4) * DISC / 6 } else { DISC / 4 };
+        let (floor, top) =
+            ((task.alpha - SPREAD).max(-INFINITY), (task.beta + SPREAD).min(INFINITY));
+        for square in squares(moves) {
+            let flips = self.cpu.flips(task.node.board, square);
+            let child = task.node.with_flips(square, flips);
+            let score = -self.search(&child, glance, -top, -floor)?;
+            candidates.add(square, flips, score - per_reply * freedom(self.cpu, child.board));
+        }
+        Ok(())
+    }
+}
+
+/// How deep to look at each move. The bigger the tree, the more a good order saves.
+#[inline(always)]
+fn glance_depth(task: &Task) -> u32 {
+    let depth = task.draft.depth;
+    let usual = depth.saturating_sub(if task.is_to_the_end() { 16 } else { 5 }) / 3;
+    // A mistake on the principal variation costs a second search.
+    let is_principal = task.beta - task.alpha > if task.is_to_the_end() { 2 * DISC } else { 1 };
+    (usual + if is_principal { 2 } else { 0 }).min(depth.saturating_sub(2))
+}

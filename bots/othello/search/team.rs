@@ -1,0 +1,93 @@
+//! How threads share a search (simplified ABDADA), and how they all stop.
+//!
+//! Every thread searches the whole tree. One that finds a colleague at work on a move leaves that
+//! move until last, by when its result is usually in the table.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Instant;
+
+use super::pvs::Leader;
+use super::table::hash;
+use super::{Deadlines, Searcher, Stopped, Task};
+use crate::games::othello::board::Board;
+use crate::games::othello::simd::Cpu;
+
+/// About a tenth of a millisecond.
+const NODES_BETWEEN_CHECKS: u64 = 1500;
+
+const SHARED_DEPTH: u32 = 5;
+const SHARED_EMPTIES: u32 = 14;
+
+const SIGNS: usize = 1 << 12;
+
+pub struct Team {
+    /// The keys of positions being searched. Empty when a thread works alone.
+    signs: Vec<AtomicU64>,
+    deadlines: Option<Deadlines>,
+    finished: AtomicBool,
+}
+
+/// Tells the other threads that a position is being searched, until it is dropped.
+pub struct Claim<'a>(&'a AtomicU64);
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.0.store(0, Relaxed);
+    }
+}
+
+impl Team {
+    pub fn new(threads: usize, deadlines: Option<Deadlines>) -> Team {
+        let signs = (0..if threads > 1 { SIGNS } else { 0 }).map(|_| AtomicU64::new(0)).collect();
+        Team { signs, deadlines, finished: AtomicBool::new(false) }
+    }
+
+    /// Whether there are colleagues, and enough work here to be worth dividing.
+    #[inline(always)]
+    pub(super) fn shares(&self, task: &Task) -> bool {
+        let least = if task.is_to_the_end() { SHARED_EMPTIES } else { SHARED_DEPTH };
+        !self.signs.is_empty() && task.draft.depth >= least
+    }
+
+    /// `None` if a colleague was there first. A mistake either way only wastes a little work.
+    pub fn claim(&self, board: Board) -> Option<Claim<'_>> {
+        let key = hash(board, 0);
+        let sign = &self.signs[key as usize % SIGNS];
+        (sign.swap(key, Relaxed) != key).then(|| Claim(sign))
+    }
+
+    pub fn finish(&self) {
+        self.finished.store(true, Relaxed);
+    }
+
+    pub fn has_time_to_deepen(&self) -> bool {
+        self.deadlines.is_none_or(|deadlines| Instant::now() < deadlines.soft)
+    }
+
+    fn must_stop(&self) -> bool {
+        self.finished.load(Relaxed)
+            || self.deadlines.is_some_and(|deadlines| Instant::now() >= deadlines.hard)
+    }
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    /// The answer, if another thread has finished this position while we worked on it.
+    pub(super) fn settled_by_a_colleague(&self, task: &Task) -> Option<Leader> {
+        let entry = self.table.get(self.table.key(task.node.board))?;
+        // A wider window may be the root's, whose best move must come from its own search.
+        let score = entry.answer(task.draft, task.alpha, task.beta)?;
+        task.is_yes_or_no().then_some(Leader { square: entry.best, score })
+    }
+
+    #[inline(always)]
+    pub(super) fn check_for_stop(&mut self) -> Result<(), Stopped> {
+        if self.nodes >= self.next_check {
+            if self.team.must_stop() {
+                return Err(Stopped);
+            }
+            self.next_check = self.nodes + NODES_BETWEEN_CHECKS;
+        }
+        Ok(())
+    }
+}

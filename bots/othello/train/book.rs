@@ -1,0 +1,87 @@
+//! Grows the opening book: the better a line is for both sides, the further it is followed.
+
+use std::collections::HashMap;
+
+use crate::bots::othello::eval::{DISC, Evaluator};
+use crate::bots::othello::search::{Engine, Limits};
+use crate::games::othello::board::{Board, Square, squares};
+
+/// A line ends when it has spent its allowance: this much a move, and what each move gives away.
+const COST_OF_A_MOVE: i32 = DISC / 2;
+
+/// The book chooses at random among moves this close to the best.
+const AS_GOOD: i32 = DISC / 2;
+
+/// A move that a quick search puts this far beyond the allowance gets no deeper look.
+const HOPELESS: i32 = 2 * DISC;
+
+struct Page {
+    line: String,
+    replies: Vec<Square>,
+    score: i32,
+    allowance: i32,
+}
+
+struct Author {
+    engine: Engine,
+    depth: u32,
+    pages: HashMap<Board, Page>,
+}
+
+/// The text of a book that follows the best line for `moves` moves.
+pub fn grow(moves: u32, depth: u32) -> String {
+    let engine = Engine::new(Evaluator::trained(), 256 << 20, 1);
+    let mut author = Author { engine, depth, pages: HashMap::new() };
+    author.write(Board::START, "", moves as i32 * COST_OF_A_MOVE);
+    let mut pages: Vec<_> = author.pages.into_values().collect();
+    pages.sort_by(|a, b| a.line.cmp(&b.line));
+    let text = pages.iter().map(|page| {
+        let replies: Vec<_> = page.replies.iter().map(Square::to_string).collect();
+        format!("{}: {}\n", page.line, replies.join(" "))
+    });
+    text.collect()
+}
+
+impl Author {
+    /// Adds a position and the lines from it. Gives its score, backed up from their ends.
+    fn write(&mut self, board: Board, line: &str, allowance: i32) -> i32 {
+        let written = self.pages.get(&board.canonical());
+        if let Some(page) = written.filter(|page| page.allowance >= allowance) {
+            return page.score;
+        }
+        let mut rated = self.rate(board, squares(board.moves()), self.depth / 2);
+        let bar = best(&rated) - allowance.min(4 * DISC) - HOPELESS;
+        rated.retain(|&(_, score)| score >= bar);
+        rated = self.rate(board, rated.iter().map(|&(square, _)| square), self.depth);
+
+        let searched_best = best(&rated);
+        for (square, score) in &mut rated {
+            let left = allowance - COST_OF_A_MOVE - (searched_best - *score);
+            let next = board.played(*square);
+            if left > 0 && next.moves() != 0 {
+                *score = -self.write(next, &format!("{line}{square}"), left);
+            }
+        }
+        let score = best(&rated);
+        let good = rated.iter().filter(|&&(_, its_score)| its_score >= score - AS_GOOD);
+        let replies = good.map(|&(square, _)| square).collect();
+        self.pages.insert(board.canonical(), Page { line: line.into(), replies, score, allowance });
+        score
+    }
+
+    fn rate(
+        &mut self,
+        board: Board,
+        moves: impl Iterator<Item = Square>,
+        depth: u32,
+    ) -> Vec<(Square, i32)> {
+        // Searching the canonical board gives mirror-image moves one score, for the price of one.
+        let reply = |square| board.played(square).canonical();
+        let limits = Limits::to_depth(depth - 1);
+        moves.map(|square| (square, -self.engine.search(reply(square), limits).score)).collect()
+    }
+}
+
+fn best(rated: &[(Square, i32)]) -> i32 {
+    rated.iter().map(|&(_, score)| score).max().expect("the position has a move")
+}

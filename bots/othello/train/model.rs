@@ -1,0 +1,139 @@
+//! Fits the weights to lessons by stochastic gradient descent on the squared error.
+//!
+//! Only exactly rounded arithmetic is used, in a fixed order, so every machine gets the same bits.
+
+use std::array;
+
+use rand::RngExt;
+
+use super::self_play::Lesson;
+use crate::bots::Random;
+use crate::bots::othello::eval::patterns::PLACEMENTS;
+use crate::bots::othello::eval::weights::{KNOTS, Weights, locate, slots};
+use crate::bots::othello::eval::{COUNTS, DISC, Node, STAGES, stage};
+use crate::games::othello::board::Board;
+use crate::games::othello::simd::{Cpu, in_huge_pages, prefetch, tuned};
+
+/// The share of an error that a rare feature takes at first. It falls to zero over a pass.
+const RATE: f32 = 0.015;
+
+/// Features seen more often than this learn more slowly, since they have many chances.
+const RARE: f32 = 0.0003;
+
+/// A lesson also teaches the other stages: this much less for each knot further away.
+const REACH: f32 = 0.88;
+
+/// Lessons are drawn this many at a time, so that their trips to memory overlap.
+const BATCH: usize = 256;
+
+/// One slot's weight at every knot, in discs.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Slot([f32; KNOTS]);
+
+pub struct Model(Vec<Slot>);
+
+impl Model {
+    pub fn blank() -> Model {
+        let count = *slots().last().expect("there are features") as usize + 1;
+        let mut weights = in_huge_pages(count);
+        weights.resize(count, Slot::default());
+        Model(weights)
+    }
+
+    pub fn weights(&self) -> Weights {
+        let rounded = |slot: &Slot, knot: usize| (slot.0[knot] * DISC as f32).round() as i16;
+        let at_knot = |knot| self.0.iter().map(move |slot| rounded(slot, knot));
+        Weights((0..KNOTS).flat_map(at_knot).collect())
+    }
+
+    /// Draws as many lessons as there are, and learns from each.
+    pub fn fit(&mut self, cpu: impl Cpu, lessons: &[Lesson], random: &mut Random) {
+        let blends: [Blend; STAGES] = array::from_fn(Blend::at);
+        let paces = self.paces(cpu, lessons);
+        let batches = lessons.len().div_ceil(BATCH);
+        for batch in 0..batches {
+            let rate = RATE * (1.0 - batch as f32 / batches as f32);
+            let drawn: [&Lesson; BATCH] = array::from_fn(|_| {
+                let lesson = &lessons[random.random_range(0..lessons.len())];
+                prefetch(lesson);
+                lesson
+            });
+            tuned!(cpu, {
+                for lesson in drawn {
+                    let active = active_slots(cpu, lesson.board);
+                    let blend = &blends[stage(lesson.board)];
+                    let error = lesson.label - self.guess(&active, blend);
+                    self.nudge(&active, &paces, blend.pull.map(|pull| pull * rate * error));
+                }
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn guess(&self, active: &[usize], blend: &Blend) -> f32 {
+        let mut sums = [0.0; KNOTS];
+        for &slot in active {
+            for (sum, weight) in sums.iter_mut().zip(self.0[slot].0) {
+                *sum += weight;
+            }
+        }
+        sums.iter().zip(blend.shares).map(|(sum, share)| sum * share).sum()
+    }
+
+    #[inline(always)]
+    fn nudge(&mut self, active: &[usize], paces: &[f32], steps: [f32; KNOTS]) {
+        for &slot in active {
+            let pace = paces[slot];
+            for (weight, step) in self.0[slot].0.iter_mut().zip(steps) {
+                *weight += step * pace;
+            }
+        }
+    }
+
+    /// How fast each slot learns, from how often a sample of the lessons uses it.
+    fn paces(&self, cpu: impl Cpu, lessons: &[Lesson]) -> Vec<f32> {
+        let sample = &lessons[lessons.len().saturating_sub(1_000_000)..];
+        let mut uses = vec![0_u32; self.0.len()];
+        tuned!(cpu, {
+            for lesson in sample {
+                for slot in active_slots(cpu, lesson.board) {
+                    uses[slot] += 1;
+                }
+            }
+        });
+        let rare_uses = RARE * sample.len() as f32;
+        uses.iter().map(|&uses| 1.0 / (1.0 + uses as f32 / rare_uses).sqrt()).collect()
+    }
+}
+
+#[inline(always)]
+fn active_slots(cpu: impl Cpu, board: Board) -> [usize; PLACEMENTS + COUNTS] {
+    let (node, slots) = (Node::new(board), slots());
+    let mut active = [0; PLACEMENTS + COUNTS];
+    node.patterns.for_each(|placement, feature| active[placement] = slots[feature] as usize);
+    for (slot, feature) in active[PLACEMENTS..].iter_mut().zip(node.counts(cpu)) {
+        *slot = slots[feature] as usize;
+    }
+    active
+}
+
+/// How one stage relates to the knots.
+struct Blend {
+    /// What each knot adds to a guess.
+    shares: [f32; KNOTS],
+    /// How far a lesson moves each knot.
+    pull: [f32; KNOTS],
+}
+
+impl Blend {
+    fn at(stage: usize) -> Blend {
+        let (knot, next_share) = locate(stage);
+        let mut shares = [0.0; KNOTS];
+        shares[knot] = 1.0 - next_share;
+        shares[knot + 1] = next_share;
+        let reach = |from: usize, to: usize| (0..from.abs_diff(to)).fold(1.0, |x, _| x * REACH);
+        let pull = array::from_fn(|to| (0..KNOTS).map(|from| shares[from] * reach(from, to)).sum());
+        Blend { shares, pull }
+    }
+}

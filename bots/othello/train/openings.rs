@@ -1,0 +1,51 @@
+//! Finds openings that are varied but fair, for matches between players that never vary.
+
+use std::collections::HashSet;
+use std::iter;
+
+use rayon::prelude::*;
+
+use super::self_play::random_move;
+use super::{new_engine, stream};
+use crate::bots::Random;
+use crate::bots::othello::eval::DISC;
+use crate::bots::othello::search::Limits;
+use crate::games::othello::board::Board;
+
+const MOVES: usize = 8;
+
+/// The score must be within so much at each depth. Cheap searches sift first.
+const SIEVES: [(u32, i32); 3] = [(2, 3 * DISC), (6, 2 * DISC), (12, 3 * DISC / 2)];
+
+/// One transcript a line. No two reach the same position, even turned or mirrored.
+pub fn find(seed: u64, count: usize) -> String {
+    let mut random = stream(seed, 0);
+    let mut seen = HashSet::new();
+    let mut distinct = iter::repeat_with(|| random_opening(&mut random))
+        .take(1_000_000)
+        .flatten()
+        .filter(|(board, _)| seen.insert(board.canonical()))
+        .peekable();
+    let mut even = Vec::new();
+    while even.len() < count && distinct.peek().is_some() {
+        let batch: Vec<_> = distinct.by_ref().take(64).collect();
+        even.par_extend(batch.into_par_iter().filter(|(board, _)| is_even(*board)));
+    }
+    even.iter().take(count).map(|(_, line)| format!("{line}\n")).collect()
+}
+
+/// `None` if a side has to pass on the way.
+fn random_opening(random: &mut Random) -> Option<(Board, String)> {
+    (0..MOVES).try_fold((Board::START, String::new()), |(board, line), _| {
+        let square = random_move(board, random);
+        let next = board.played(square);
+        (next.moves() != 0).then(|| (next, format!("{line}{square}")))
+    })
+}
+
+fn is_even(board: Board) -> bool {
+    let mut engine = new_engine();
+    SIEVES
+        .iter()
+        .all(|&(depth, most)| engine.search(board, Limits::to_depth(depth)).score.abs() <= most)
+}

@@ -1,0 +1,166 @@
+//! `testgame train`: makes the data that SearchPlayer is compiled with.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use clap::{Subcommand, value_parser};
+use tempfile::NamedTempFile;
+
+use crate::bots::othello::train::generations::Trainer;
+use crate::bots::othello::train::{book, errors, openings};
+use crate::error::{bad_input, refuse};
+use crate::text::printable;
+
+/// Make SearchPlayer's weights, ProbCut margins, book or balanced openings
+#[derive(clap::Args)]
+#[command(
+    after_help = "The defaults reproduce the files in bots/othello/data. Each kind uses the \
+    kinds above it as they were compiled in, so build again after each."
+)]
+pub struct Args {
+    #[command(subcommand)]
+    kind: Kind,
+}
+
+#[derive(Subcommand)]
+enum Kind {
+    /// Learn the evaluation from nothing, by self-play
+    Weights {
+        /// Rounds of playing and fitting; the file is saved after each
+        #[arg(long, default_value_t = 60, value_parser = value_parser!(u32).range(1..))]
+        generations: u32,
+        #[command(flatten)]
+        job: Job,
+    },
+    /// Measure how well shallow searches predict deep ones
+    Probcut {
+        /// Positions for each row of the table
+        #[arg(long, default_value_t = 150, value_parser = value_parser!(u32).range(1..=100_000))]
+        positions: u32,
+        #[command(flatten)]
+        job: Job,
+    },
+    /// Grow the opening book
+    Book {
+        /// The length of the longest lines
+        #[arg(long, default_value_t = 14, value_parser = value_parser!(u32).range(1..=30))]
+        moves: u32,
+        /// The depth of the search that rates each move
+        #[arg(long, default_value_t = 16, value_parser = value_parser!(u32).range(4..=30))]
+        depth: u32,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Find distinct, even openings of eight moves
+    Openings {
+        /// How many
+        #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=5000))]
+        count: u32,
+        #[command(flatten)]
+        job: Job,
+    },
+}
+
+#[derive(clap::Args)]
+struct Job {
+    /// The same seed gives the same file, whatever the number of threads
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Threads to work with [default: one for each core]
+    #[arg(long, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Args)]
+struct Output {
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    match args.kind {
+        Kind::Weights { generations, job } => {
+            job.start()?;
+            let (mut trainer, started) = (Trainer::new(job.seed), Instant::now());
+            for number in 1..=generations {
+                let made = trainer.next_generation();
+                job.output.save(&made.weights.to_bytes())?;
+                eprintln!(
+                    "generation {number}/{generations}: {} games, depth {}, error {:.2} discs, {} s",
+                    made.games_so_far,
+                    made.depth,
+                    made.error,
+                    started.elapsed().as_secs()
+                );
+            }
+            Ok(())
+        }
+        Kind::Probcut { positions, job } => {
+            job.start()?;
+            job.output.save(errors::measure(job.seed, positions as usize).as_bytes())
+        }
+        Kind::Book { moves, depth, output } => {
+            output.check()?;
+            output.save(book::grow(moves, depth).as_bytes())
+        }
+        Kind::Openings { count, job } => {
+            job.start()?;
+            job.output.save(openings::find(job.seed, count as usize).as_bytes())
+        }
+    }
+}
+
+impl Job {
+    fn start(&self) -> Result<()> {
+        self.output.check()?;
+        let threads = self.threads.map_or(0, usize::from);
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
+        Ok(())
+    }
+}
+
+impl Output {
+    /// Finds a bad path now, rather than after an hour's work.
+    fn check(&self) -> Result<()> {
+        let shown = self.shown();
+        match fs::metadata(&self.out) {
+            Ok(found) if !found.is_file() => {
+                refuse!("{shown} is not a file; give --out a file's name")
+            }
+            Ok(_) if !self.force => refuse!("{shown} exists; add --force to replace it"),
+            _ => self.draft().map(drop).map_err(|cause| {
+                bad_input!("cannot write {shown}: {}; choose another --out", cause.kind())
+            }),
+        }
+    }
+
+    /// An interrupted run leaves the last whole file.
+    fn save(&self, bytes: &[u8]) -> Result<()> {
+        let replace = || -> std::io::Result<()> {
+            let mut draft = self.draft()?;
+            draft.write_all(bytes)?;
+            draft.persist(&self.out)?;
+            Ok(())
+        };
+        replace().with_context(|| format!("cannot write {}", self.shown()))
+    }
+
+    fn draft(&self) -> std::io::Result<NamedTempFile> {
+        let folder = self.out.parent().unwrap_or(Path::new("."));
+        // Unlike a temporary file, one made this way gets the user's usual permissions.
+        tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))
+    }
+
+    fn shown(&self) -> String {
+        printable(&self.out.to_string_lossy())
+    }
+}

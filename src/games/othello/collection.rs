@@ -1,0 +1,163 @@
+//! A file of positions and games in any mix of position lines, diagrams, transcripts and GGF.
+
+use super::diagram::{self, Cell, LEGEND};
+use super::rules::{Move, Othello};
+use super::{ggf, transcript};
+use crate::game::{Game, Seat};
+use crate::text::{count, quote};
+
+/// A position, with the moves that were played from it if it starts a game.
+#[derive(Debug, PartialEq)]
+pub struct Item {
+    /// Where it starts in the file, from 1.
+    pub line: usize,
+    pub start: Othello,
+    pub moves: Vec<Move>,
+    pub names: [String; 2],
+    /// The file gives a result, so the game is over even if moves are left.
+    pub has_result: bool,
+    /// The file does not say whose turn it is, so that was worked out from the discs.
+    pub turn_inferred: bool,
+}
+
+#[derive(Debug)]
+pub struct Unreadable {
+    pub line: usize,
+    /// What is wrong, and the way out.
+    pub cause: String,
+}
+
+impl Item {
+    fn at(line: usize, start: Othello) -> Item {
+        let names = Default::default();
+        Item { line, start, moves: Vec::new(), names, has_result: false, turn_inferred: false }
+    }
+
+    pub fn end(&self) -> Othello {
+        let mut position = self.start;
+        self.moves.iter().for_each(|&played| position.play(played));
+        position
+    }
+}
+
+pub fn parse(text: &str) -> Result<Vec<Item>, Unreadable> {
+    let mut reader = Reader { rest: text, line: 1 };
+    let mut items = Vec::new();
+    while let Some(line) = reader.peek() {
+        items.push(reader.item(line)?);
+    }
+    Ok(items)
+}
+
+struct Reader<'a> {
+    rest: &'a str,
+    /// The number of the line that `rest` starts in.
+    line: usize,
+}
+
+impl<'a> Reader<'a> {
+    /// Moves on to the next line that says something, and shows it.
+    fn peek(&mut self) -> Option<&'a str> {
+        loop {
+            let line = self.rest.lines().next()?.trim();
+            let blank = line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c));
+            let comment = line.trim_start_matches('"').starts_with(['#', '%']);
+            if !blank && !comment && !diagram::is_frame(line) {
+                return Some(line);
+            }
+            self.next_line();
+        }
+    }
+
+    fn next_line(&mut self) {
+        self.skip_to(self.rest.split_once('\n').map_or("", |(_, after)| after));
+    }
+
+    fn skip_to(&mut self, rest: &'a str) {
+        self.line += self.rest[..self.rest.len() - rest.len()].matches('\n').count();
+        self.rest = rest;
+    }
+
+    fn fault(&self, cause: String) -> Unreadable {
+        Unreadable { line: self.line, cause }
+    }
+
+    fn item(&mut self, line: &str) -> Result<Item, Unreadable> {
+        // Servers' archives put a count before each game.
+        if line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with("(;") {
+            return self.ggf();
+        }
+        let cells = diagram::leading_cells(line, 64).0.len();
+        // A slip early in a position line should not make it look like something else.
+        let marks = line.chars().take(64).filter(|&mark| "XOxo-.*".contains(mark)).count();
+        let item = if cells > 24 || marks > 48 {
+            diagram::parse_line(line).map(|position| Item::at(self.line, position))
+        } else if diagram::parse_row(line).0.len() > 2 || diagram::side_named(line).is_some() {
+            return self.diagram();
+        } else if transcript::starts_like_one(line) {
+            transcript::parse(line)
+                .map(|moves| Item { moves, ..Item::at(self.line, Othello::START) })
+        } else {
+            Err(format!(
+                "{} is not a position line, a diagram, a transcript or GGF; start a comment with #",
+                quote(line)
+            ))
+        };
+        let item = item.map_err(|cause| self.fault(cause))?;
+        self.next_line();
+        Ok(item)
+    }
+
+    fn ggf(&mut self) -> Result<Item, Unreadable> {
+        let line = self.line;
+        match ggf::parse(&self.rest[self.rest.find("(;").unwrap_or(0)..]) {
+            Ok((ggf::Parsed { start, moves, names, has_result }, after)) => {
+                self.skip_to(after);
+                Ok(Item { moves, names, has_result, ..Item::at(line, start) })
+            }
+            Err((cause, from_fault)) => {
+                self.skip_to(from_fault);
+                Err(self.fault(cause))
+            }
+        }
+    }
+
+    /// Eight rows. The side to move may be named above them, beside one, or below them.
+    fn diagram(&mut self) -> Result<Item, Unreadable> {
+        let line = self.line;
+        let mut to_move = self.side();
+        let mut cells = Vec::new();
+        for rows in 0..8 {
+            let Some(row) = self.peek().filter(|row| diagram::side_named(row).is_none()) else {
+                let cause = format!("the diagram has {}; write all 8", count(rows, "row"));
+                return Err(Unreadable { line, cause });
+            };
+            let (row_cells, beside) = diagram::parse_row(row);
+            let named = diagram::side_named(beside);
+            // A ninth cell would pass for the name of a side.
+            let ninth_cell = beside.chars().count() == 1;
+            if row_cells.len() < 8 || !beside.is_empty() && (named.is_none() || ninth_cell) {
+                let row = quote(row);
+                return Err(self.fault(format!("{row} is not a row of 8 squares; write {LEGEND}")));
+            }
+            to_move = to_move.or(named);
+            cells.extend(row_cells);
+            self.next_line();
+        }
+        Ok(match to_move.or_else(|| self.side()) {
+            Some(to_move) => Item::at(line, diagram::position(&cells, to_move)),
+            None => Item { turn_inferred: true, ..Item::at(line, without_passes(&cells)) },
+        })
+    }
+
+    fn side(&mut self) -> Option<Seat> {
+        let side = diagram::side_named(self.peek()?)?;
+        self.next_line();
+        Some(side)
+    }
+}
+
+/// If nobody has passed, Black is to move when the number of discs is even.
+fn without_passes(cells: &[Cell]) -> Othello {
+    diagram::position(cells, Seat::BOTH[cells.iter().flatten().count() % 2])
+}

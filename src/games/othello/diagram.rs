@@ -1,0 +1,99 @@
+//! Positions as people write them: 64 cells on one line, or a diagram of eight rows.
+
+use super::board::Board;
+use super::rules::Othello;
+use crate::game::Seat;
+use crate::text::quote;
+
+/// What stands on a square.
+pub type Cell = Option<Seat>;
+
+pub const LEGEND: &str = "X for Black, O for White and - for an empty square";
+
+fn cell(mark: char) -> Option<Cell> {
+    match mark.to_ascii_lowercase() {
+        'x' | 'b' | '*' | '●' => Some(Some(Seat::First)),
+        'o' | 'w' | '○' => Some(Some(Seat::Second)),
+        '-' | '.' | '_' | '·' => Some(None),
+        _ => None,
+    }
+}
+
+/// Spacing, rulings, and what a spreadsheet puts between cells.
+fn is_filler(mark: char) -> bool {
+    mark.is_whitespace() || "|/,;\"".contains(mark)
+}
+
+/// The cells at the start of some text, up to `most` of them, and the text that is left.
+pub fn leading_cells(text: &str, most: usize) -> (Vec<Cell>, &str) {
+    let mut cells = Vec::new();
+    let mut rest = text.trim_start_matches(is_filler);
+    while cells.len() < most
+        && let Some(mark) = rest.chars().next()
+        && let Some(cell) = cell(mark)
+    {
+        cells.push(cell);
+        rest = rest[mark.len_utf8()..].trim_start_matches(is_filler);
+    }
+    (cells, rest)
+}
+
+pub fn position(cells: &[Cell], to_move: Seat) -> Othello {
+    let discs =
+        |seat| (0..64).zip(cells).map(|(at, &cell)| u64::from(cell == Some(seat)) << at).sum();
+    Othello { board: Board { mover: discs(to_move), waiter: discs(to_move.other()) }, to_move }
+}
+
+/// A position line: the cells from a1 to h8, the side to move, and anything after a `;`.
+pub fn parse_line(line: &str) -> Result<Othello, String> {
+    let line = line.trim_start_matches(is_filler);
+    // The side to move looks like a cell, so a board in one word must be counted by itself.
+    let (board, after) = match line.split_once(is_filler) {
+        Some((word, after)) if word.chars().count() > 32 && side_named(after).is_some() => {
+            (word, Some(after))
+        }
+        _ => (line, None),
+    };
+    let (cells, rest) = leading_cells(board, if after.is_some() { usize::MAX } else { 64 });
+    if !rest.is_empty() && (cells.len() < 64 || after.is_some()) {
+        let stray = quote(rest.chars().take(1).collect::<String>());
+        return Err(format!("square {} is {stray}; write {LEGEND}", cells.len() + 1));
+    }
+    if cells.len() != 64 {
+        return Err(format!("the board has {} squares; write all 64, a1 to h8", cells.len()));
+    }
+    let to_move = side_named(after.unwrap_or(rest))
+        .ok_or("the side to move is missing; put X or O after the 64 squares")?;
+    Ok(position(&cells, to_move))
+}
+
+/// The cells of one row of a diagram, and any words beside it. Row numbers are skipped.
+pub fn parse_row(line: &str) -> (Vec<Cell>, &str) {
+    let margin = |mark: char| is_filler(mark) || mark.is_ascii_digit() || ":)".contains(mark);
+    let (cells, rest) = leading_cells(line.trim_start_matches(margin), 8);
+    (cells, rest.trim_start_matches(margin))
+}
+
+/// The letters or numbers over a diagram's columns, or a line ruled round it.
+pub fn is_frame(line: &str) -> bool {
+    let marks: String = line.to_lowercase().chars().filter(|&mark| !is_filler(mark)).collect();
+    let ruled = marks.chars().all(|mark| "+-=".contains(mark));
+    ["abcdefgh", "01234567", "12345678"].contains(&marks.as_str())
+        || ruled && (marks.len() > 8 && marks.len() < 64 || marks.contains(['+', '=']))
+}
+
+/// The side in `X`, `white`, `Black to move` or `turn: O`. A `;` ends the words.
+pub fn side_named(text: &str) -> Option<Seat> {
+    const PADDING: [&str; 10] =
+        ["", "to", "move", "moves", "play", "plays", "turn", "side", "s", "next"];
+    let text = text.trim_start_matches(is_filler).split(';').next()?.to_lowercase();
+    let words = text.split(|mark: char| is_filler(mark) || ":'().=".contains(mark));
+    let mut sides = words.filter(|word| !PADDING.contains(word)).map(|word| match word {
+        "x" | "b" | "*" | "●" | "black" => Some(Seat::First),
+        "o" | "w" | "○" | "white" => Some(Seat::Second),
+        _ => None,
+    });
+    let side = sides.next()??;
+    // `Black (X) to move` names it twice, but a row of a diagram is not a side.
+    (sides.next().is_none_or(|again| again == Some(side)) && sides.next().is_none()).then_some(side)
+}
