@@ -47,6 +47,11 @@ pub fn canonical(game: &str, spec: &str) -> Result<String> {
     roster(game)?.canonical(spec)
 }
 
+/// Lines of even first moves, if the game's search has made any.
+pub fn balanced_openings(game: &str) -> Option<&'static str> {
+    (game == othello::ROSTER.game).then(othello::balanced_openings)
+}
+
 /// Plays one game on stdin and stdout.
 pub fn serve(game: &str, spec: &str, seat: &str, seed: u64) -> Result<()> {
     roster(game)?.serve(spec, seat, seed)

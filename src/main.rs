@@ -1,14 +1,43 @@
-//! A referee and tournament runner for game-AI courses.
+//! A referee and tournament runner for game-AI courses. `docs/architecture.md` is the map.
 
 #[path = "../bots/mod.rs"]
 mod bots;
 mod cli;
+mod entrants;
 mod error;
+mod fault;
+mod files;
 mod game;
 mod games;
 mod input;
+mod interrupt;
+mod output;
+mod player;
+mod process;
+mod record;
+mod referee;
+mod report;
+mod runner;
+mod schedule;
+mod spec;
+mod standings;
+mod stopwatch;
+mod store;
 mod text;
+mod tournament;
+mod units;
 
 fn main() -> std::process::ExitCode {
+    // A keeper has to stay small and single-threaded, so nothing is set up before it.
+    if std::env::args_os().nth(1).is_some_and(|first| first == process::keeper::COMMAND) {
+        return process::keeper::main();
+    }
     cli::main()
+}
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded_cases() -> proptest::prelude::ProptestConfig {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::prelude::ProptestConfig { rng_seed, failure_persistence: None, ..Default::default() }
 }

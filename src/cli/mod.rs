@@ -2,39 +2,179 @@
 
 mod analyze;
 mod bot;
+mod bundle;
+mod check;
+mod config;
+mod engine;
+mod export;
+mod flags;
+mod grade;
+mod init;
+mod manual;
+mod play;
+mod rule;
+mod schema;
+mod settings;
+mod show;
+mod standings;
+mod starter;
+mod terminal;
+mod tournament;
 mod train;
+mod withdraw;
+mod work;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use anyhow::Result;
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 use crate::error::BadInput;
+use crate::interrupt::Interrupted;
+use crate::output::note;
+use crate::text::{closest, printable_lines};
+
+const EXAMPLES: &str = "\
+Examples:
+  testgame player SimplePlayer 60000      one game, with a minute a side
+  testgame check .                        is this folder ready to hand in?
+  testgame tournament class/ BetterPlayer --out results/final
+  testgame grade results/final --format csv > grades.csv
+
+Exit codes: 0 done (a forfeit is a result), 1 the referee or the host failed, or check found a
+broken entrant, 2 bad usage or input, 130 interrupted.";
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, after_help = EXAMPLES, args_override_self = true)]
+#[command(override_usage = "testgame BLACK WHITE [MS]\n       testgame <COMMAND> [OPTIONS]")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
+
+    /// Trace what happens; twice for every line to and from a bot. RUST_LOG also works
+    #[arg(short, long, global = true, action = ArgAction::Count, display_order = 900)]
+    verbose: u8,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Args),
+    Check(check::Args),
+    Tournament(Box<tournament::Args>),
+    Standings(standings::Args),
+    Show(show::Args),
+    Export(export::Args),
+    Grade(grade::Args),
+    Rule(rule::Args),
+    Withdraw(withdraw::Args),
+    Bundle(bundle::Args),
+    Work(work::Args),
     Analyze(analyze::Args),
     Bot(bot::Args),
     Train(train::Args),
+    Init(init::Args),
+    Starter(starter::Args),
+    Schema(schema::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 pub fn main() -> ExitCode {
-    let done = match Cli::parse().command {
+    let error = match run(with_command(std::env::args_os().collect())) {
+        Ok(code) => return code,
+        Err(error) => error,
+    };
+    if error.is::<Interrupted>() {
+        return ExitCode::from(130);
+    }
+    let label = console::style("error:").red().bold().for_stderr();
+    note(&format!("{label} {}", printable_lines(&format!("{error:#}"))));
+    ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
+}
+
+fn run(words: Vec<OsString>) -> Result<ExitCode> {
+    let mut cli = Cli::parse_from(&words);
+    let listed = match &cli.command {
+        Command::Tournament(args) => config::with_settings("tournament", &args.entrants, &words)?,
+        Command::Check(args) => config::with_settings("check", &args.entrants, &words)?,
+        _ => None,
+    };
+    if let Some(words) = listed {
+        cli = Cli::parse_from(words);
+    }
+    start_tracing(cli.verbose);
+    // The same boards go to both.
+    console::set_colors_enabled(console::colors_enabled() && console::colors_enabled_stderr());
+    match cli.command {
+        Command::Check(args) => return check::run(args),
+        Command::Play(args) => play::run(args),
+        Command::Tournament(args) => tournament::run(*args),
+        Command::Standings(args) => standings::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Grade(args) => grade::run(args),
+        Command::Rule(args) => rule::run(args),
+        Command::Withdraw(args) => withdraw::run(args),
+        Command::Bundle(args) => bundle::run(args),
+        Command::Work(args) => work::run(args),
         Command::Analyze(args) => analyze::run(args),
         Command::Bot(args) => bot::run(args),
         Command::Train(args) => train::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Starter(args) => starter::run(args),
+        Command::Schema(args) => schema::run(args),
+        Command::Completions(args) => args.run(Cli::command()),
+        Command::Man(args) => args.run(Cli::command()),
+    }
+    .map(|()| ExitCode::SUCCESS)
+}
+
+/// Puts in the `play` that the Java tool's command line leaves out.
+fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
+    let is_verbosity = |word: &str| {
+        word == "--verbose"
+            || word.strip_prefix('-').is_some_and(|rest| rest.chars().all(|c| c == 'v'))
     };
-    match done {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
-        }
+    let Some(first) =
+        words.iter().skip(1).map(|word| word.to_string_lossy()).find(|word| !is_verbosity(word))
+    else {
+        return words;
+    };
+    if Command::has_subcommand(&first)
+        || ["help", "-h", "--help", "-V", "--version"].contains(&&*first)
+    {
+        return words;
+    }
+    // A slip in a command's name gets clap's suggestion. "player" is no slip for "play".
+    let is_slip = !Path::new(&*first).exists()
+        && closest(
+            &first,
+            Cli::command().get_subcommands().map(clap::Command::get_name).chain(["player"]),
+        )
+        .is_some_and(|meant| meant != "player");
+    if !is_slip {
+        words.insert(1, "play".into());
+    }
+    words
+}
+
+fn start_tracing(verbosity: u8) {
+    let filter = match verbosity {
+        0 => std::env::var("RUST_LOG")
+            .ok()
+            .filter(|filter| !filter.is_empty())
+            .and_then(|filter| filter.parse::<Targets>().ok()),
+        1 => Some(Targets::new().with_default(LevelFilter::DEBUG)),
+        _ => Some(Targets::new().with_default(LevelFilter::TRACE)),
+    };
+    if let Some(filter) = filter {
+        let lines = tracing_subscriber::fmt::layer()
+            .with_writer(std::io::stderr)
+            .log_internal_errors(false);
+        tracing_subscriber::registry().with(lines).with(filter).init();
     }
 }

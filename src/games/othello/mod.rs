@@ -2,8 +2,13 @@
 
 pub mod board;
 pub mod collection;
+mod course;
+mod cs2;
 mod diagram;
+mod draw;
 pub mod ggf;
+mod gtp;
+mod nboard;
 pub mod rules;
 pub mod simd;
 pub mod transcript;

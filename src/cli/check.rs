@@ -1,0 +1,124 @@
+//! `testgame check`: builds entrants and tries them, before it counts.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::flags::{GameFlags, IsolationFlags, SubmissionFlags, count};
+use crate::entrants::{Change, Reader, Source, Workshop, enrol, hidden_paths};
+use crate::error::refuse;
+use crate::output::{note, print, print_json};
+use crate::process::{Cores, scratch_folder};
+use crate::referee::{Conditions, Venue};
+use crate::runner::{self, Checkup, signals};
+use crate::spec::Limits;
+use crate::units::Millis;
+use crate::{report, text};
+
+const CLOCK: Millis = Millis::seconds(10);
+
+const ABOUT: &str = "\
+The clock is 10s unless --clock gives another, and running out of it is only a warning.
+The exit code is 1 if an entrant is broken.
+
+Examples:
+  testgame check .
+  testgame check class/ --json";
+
+/// Build entrants and play a few games with each, as a tournament would
+#[derive(clap::Args)]
+#[command(after_help = ABOUT)]
+pub struct Args {
+    /// A player as for `play`, or many as for `tournament`
+    #[arg(value_name = "ENTRANT", required = true)]
+    pub entrants: Vec<String>,
+
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// Entrants to check at once [default: what cores and memory allow]
+    #[arg(short, long, value_name = "N", value_parser = count)]
+    jobs: Option<usize>,
+
+    #[command(flatten)]
+    game: GameFlags,
+
+    #[command(flatten)]
+    isolation: IsolationFlags,
+
+    #[command(flatten)]
+    submissions: SubmissionFlags,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    signals::listen(false)?;
+    let (game, rules) = args.game.game(None)?;
+    let usual = game.info().limits;
+    let limits = args.game.limits(Limits { clock: usual.clock.map(|_| CLOCK), ..usual });
+    if limits.clock.or(limits.move_limit).is_none() {
+        refuse!(
+            "a check has to end, and plays an untimed game of its own accord; give --clock a time"
+        );
+    }
+    let mut reader = Reader::new(game, &rules, args.submissions.deadline.clone());
+    let changes = enrol(&[], reader.read_all(&args.entrants)?, &[])?;
+    if changes.iter().any(|change| matches!(change.submission.source, Source::Human)) {
+        refuse!("Human cannot be checked; give a bot");
+    }
+    let scratch = scratch_folder()?;
+    let workshop = Workshop {
+        root: scratch.path(),
+        game,
+        rules: &rules,
+        mechanisms: runner::isolation(args.isolation.isolate().unwrap_or(true))?,
+        hidden: hidden_paths(
+            scratch.path(),
+            changes.iter().map(|change| &change.submission.origin),
+        ),
+        time_limit: args.submissions.build_limit.duration(),
+    };
+    let cores_per_game = args.isolation.cores_per_game.unwrap_or(1);
+    let jobs = runner::fitting_jobs(args.jobs, cores_per_game, limits.memory)?.min(changes.len());
+    let cores = Cores::claim(jobs, cores_per_game);
+    note(&format!("Checking {}.", text::count(changes.len(), "entrant")));
+    let checkups = runner::in_parallel(changes, jobs, |job, Change { submission, .. }| {
+        let mut venue = Venue::new(Conditions {
+            mechanisms: workshop.mechanisms,
+            freeze: args.isolation.ponder != Some(true),
+            cores: cores.of_slot(job),
+            hidden: Arc::new(workshop.hidden.clone()),
+            root: scratch.path().into(),
+            ..Conditions::default()
+        });
+        let checkup = runner::check(
+            &workshop.prepare(submission, 0)?,
+            &workshop,
+            &mut venue,
+            limits,
+            args.game.seed.unwrap_or(1),
+        )?;
+        if !args.json {
+            print(&format!("{}\n", report::checkup::text(&checkup, &limits)))?;
+        }
+        Ok(checkup)
+    })?;
+
+    let broken: Vec<_> = checkups
+        .iter()
+        .filter(|checkup| !checkup.ok)
+        .map(|Checkup { name, .. }| text::printable(name))
+        .collect();
+    match (args.json, broken.len()) {
+        (true, _) => print_json(&serde_json::json!({ "entrants": checkups }))?,
+        (false, 0) => print("Nothing is broken.")?,
+        (false, _) => print(&format!(
+            "Broken, {} of {}: {}",
+            broken.len(),
+            checkups.len(),
+            text::list(&broken)
+        ))?,
+    }
+    Ok(ExitCode::from(u8::from(!broken.is_empty())))
+}

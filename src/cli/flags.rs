@@ -1,0 +1,169 @@
+//! The flags that several commands share.
+
+use std::str::FromStr;
+
+use anyhow::Result;
+use clap::builder::BoolishValueParser;
+use clap::{Args, ValueEnum, value_parser};
+
+use crate::entrants::Deadline;
+use crate::error::bad_input;
+use crate::games::{self, AnyGame, GAMES};
+use crate::spec::{Limits, Rules};
+use crate::text::quote;
+use crate::units::{Bytes, Millis};
+
+/// Each is optional, so that a resumed tournament can tell what was typed from what was not.
+#[derive(Args)]
+#[command(next_help_heading = "The game and its limits")]
+pub struct GameFlags {
+    /// The game to play [default: othello]
+    #[arg(long, value_parser = game_name)]
+    pub game: Option<&'static str>,
+
+    /// One of the game's own settings, such as stones=200 for Nim
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    rule: Vec<(String, String)>,
+
+    /// Each side's time for the whole game: 960000 (milliseconds), 500ms, 30s, 16m, or none
+    #[arg(long, value_name = "TIME")]
+    pub clock: Option<TimeLimit>,
+
+    /// The time for one move, or none [default: the game's own]
+    #[arg(long, value_name = "TIME")]
+    move_limit: Option<TimeLimit>,
+
+    /// The time to get ready, which is not taken from the clock [default: 30s]
+    #[arg(long, value_name = "TIME")]
+    init_limit: Option<Millis>,
+
+    /// Resident memory, over all of a bot's processes [default: 768M]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<Bytes>,
+
+    /// A bot's processes and threads at one time [default: 256]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    processes: Option<u32>,
+
+    /// What a bot may write to files in one game [default: 1G]
+    #[arg(long, value_name = "SIZE")]
+    disk: Option<Bytes>,
+
+    /// Makes the built-in players' random choices repeat
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl GameFlags {
+    /// The game and its rules. What was not typed is as `before`.
+    pub fn game(&self, before: Option<(&str, &Rules)>) -> Result<(&'static dyn AnyGame, Rules)> {
+        let game = self.game.or(before.map(|(game, _)| game)).map_or(Ok(GAMES[0]), games::find)?;
+        let mut rules = before
+            .filter(|(name, _)| *name == game.info().name)
+            .map(|(_, rules)| rules.clone())
+            .unwrap_or_default();
+        rules.extend(self.rule.iter().cloned());
+        game.check_rules(&rules)?;
+        Ok((game, rules))
+    }
+
+    pub fn limits(&self, otherwise: Limits) -> Limits {
+        Limits {
+            clock: self.clock.map_or(otherwise.clock, |typed| typed.0),
+            move_limit: self.move_limit.map_or(otherwise.move_limit, |typed| typed.0),
+            init_limit: self.init_limit.unwrap_or(otherwise.init_limit),
+            memory: self.memory.unwrap_or(otherwise.memory),
+            processes: self.processes.unwrap_or(otherwise.processes),
+            disk: self.disk.unwrap_or(otherwise.disk),
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Submissions")]
+pub struct SubmissionFlags {
+    /// Take each git repository as it stood then, as in "2026-03-09 17:00"
+    #[arg(long, value_name = "WHEN")]
+    pub deadline: Option<Deadline>,
+
+    /// The time for each command of a build
+    #[arg(long, value_name = "TIME", default_value = "5m")]
+    pub build_limit: Millis,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Isolation")]
+pub struct IsolationFlags {
+    /// Keep bots from each other's files, other processes and the network (the default, but for one game)
+    #[arg(long, overrides_with = "no_isolate", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    isolate: Option<bool>,
+
+    /// Turn that off
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    no_isolate: Option<bool>,
+
+    /// Let bots think on their opponent's turn
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    pub ponder: Option<bool>,
+
+    /// The cores that the two bots of a game share [default: 1]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub cores_per_game: Option<usize>,
+}
+
+impl IsolationFlags {
+    pub fn isolate(&self) -> Option<bool> {
+        self.isolate.or(self.no_isolate.map(|off| !off))
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum TableFormat {
+    Table,
+    Json,
+    Csv,
+}
+
+#[derive(Clone, Copy)]
+pub struct TimeLimit(pub Option<Millis>);
+
+impl FromStr for TimeLimit {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        // The Java tool writes it as -1.
+        let is_none = ["none", "-1"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+        Ok(TimeLimit(if is_none { None } else { Some(text.parse()?) }))
+    }
+}
+
+/// A number of jobs, cores, groups or the like.
+pub fn count(text: &str) -> Result<usize, String> {
+    const MOST: usize = 10_000;
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|count| (1..=MOST).contains(count))
+        .ok_or(format!("give a whole number from 1 to {MOST}"))
+}
+
+fn game_name(text: &str) -> Result<&'static str, String> {
+    games::find(text).map(|game| game.info().name).map_err(|cause| cause.to_string())
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in stones=200")?;
+    Ok((key.trim().to_lowercase().replace('-', "_"), value.trim().into()))
+}
+
+/// The moves of `--opening`.
+pub fn opening(game: &dyn AnyGame, rules: &Rules, typed: &str) -> Result<Vec<String>> {
+    game.read_moves(rules, typed).map_err(|cause| bad_input!("--opening {}: {cause}", quote(typed)))
+}
+
+/// Why the staff changed a result.
+pub fn reason(text: &str) -> Result<String, String> {
+    const MOST_CHARS: usize = 2000;
+    let fits = (1..=MOST_CHARS).contains(&text.trim().chars().count());
+    fits.then(|| text.trim().into()).ok_or(format!("say why, in at most {MOST_CHARS} characters"))
+}

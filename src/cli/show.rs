@@ -1,0 +1,45 @@
+//! `testgame show`: one game in full, or a list of them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::output::print;
+use crate::report;
+use crate::store::Ledger;
+
+/// Show a game's moves, clocks, board, verdict and logs, or list the games
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  testgame show results/final --team alpha\n  testgame show results/final 3fa9c2"
+)]
+pub struct Args {
+    /// The results folder
+    dir: PathBuf,
+
+    /// The game's id, or any part that fits only one
+    game_id: Option<String>,
+
+    /// List only this team's games
+    #[arg(long, value_name = "NAME", conflicts_with = "game_id")]
+    team: Option<String>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let ledger = Ledger::open(&args.dir)?;
+    let Some(id) = &args.game_id else {
+        let team = args.team.map(|name| ledger.tournament.find(&name)).transpose()?;
+        return print(&report::game::index(&ledger, &ledger.counted_of(team)));
+    };
+    let game = ledger.find(id)?;
+    let stored = ledger.load(game)?;
+    let mut parts =
+        vec![report::game::in_full(ledger.game, &stored.record, &ledger.folder.logs(&stored))?];
+    for earlier in ledger.replaced.iter().filter(|earlier| earlier.id == game.id) {
+        parts.push(format!(
+            "Before a rerun: {}",
+            report::game::headline(&ledger.load(earlier)?.record)
+        ));
+    }
+    print(&parts.join("\n\n"))
+}

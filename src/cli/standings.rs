@@ -1,0 +1,33 @@
+//! `testgame standings`: the table, worked out afresh from the games.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::flags::TableFormat;
+use crate::output::{print, print_json, print_raw};
+use crate::report::standings::{csv, text};
+use crate::standings::Standings;
+use crate::store::Ledger;
+
+/// Show the standings, during a run too
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  testgame standings results/final --format csv > standings.csv")]
+pub struct Args {
+    /// The results folder
+    dir: PathBuf,
+
+    /// For people, scripts or spreadsheets
+    #[arg(long, ignore_case = true, default_value = "table")]
+    format: TableFormat,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let ledger = Ledger::open(&args.dir)?;
+    let standings = Standings::of(&ledger);
+    match args.format {
+        TableFormat::Table => print(&text(&standings, &ledger.tournament)),
+        TableFormat::Json => print_json(&standings),
+        TableFormat::Csv => print_raw(&csv(&standings, &ledger.tournament)?),
+    }
+}

@@ -1,0 +1,171 @@
+//! Finds the project in what a team handed in, and the bot in the project.
+
+use std::path::{Path, PathBuf};
+
+use super::config::TEAM_FILE;
+use super::program::{Kind, is_executable, kind};
+use super::{Commands, build, java};
+use crate::files::{self, extension, file_name, visible_entries};
+use crate::games::Info;
+use crate::input::read_text;
+use crate::text::{list, quote};
+
+/// How many wrapping folders are looked through.
+const MAX_DEPTH: usize = 4;
+
+/// A link could lead anywhere that we can read and the team cannot.
+pub fn is_plain_file(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.is_file())
+}
+
+pub fn makefile(folder: &Path) -> Option<PathBuf> {
+    ["GNUmakefile", "makefile", "Makefile"]
+        .iter()
+        .map(|name| folder.join(name))
+        .find(|file| file.is_file())
+}
+
+pub fn has_recipe(folder: &Path) -> bool {
+    makefile(folder).is_some()
+        || ["Cargo.toml", TEAM_FILE].iter().any(|name| folder.join(name).is_file())
+}
+
+/// What the course's own Makefile builds or ships beside the bot.
+pub fn is_course_tool(file: &Path) -> bool {
+    let name = file_name(file).to_lowercase();
+    ["testgame", "testminimax", "othelloframework.jar"].iter().any(|tool| name.ends_with(tool))
+}
+
+pub fn is_named_like_a_bot(file: &Path, team: &str) -> bool {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    ["player", "bot", "main", "run", &team.to_lowercase()].contains(&stem.as_str())
+}
+
+fn could_be_bot(file: &Path) -> bool {
+    file.is_file() && !is_course_tool(file) && !matches!(kind(file), Kind::Text | Kind::Data)
+}
+
+pub fn holds_bot(folder: &Path, game: &Info) -> bool {
+    has_recipe(folder)
+        || visible_entries(folder)
+            .is_ok_and(|entries| entries.iter().any(|entry| could_be_bot(entry)))
+        || !java::entries(folder, game).is_empty()
+}
+
+fn subfolders(folder: &Path) -> Vec<PathBuf> {
+    let mut entries = visible_entries(folder).unwrap_or_default();
+    entries.retain(|entry| entry.is_dir() && !entry.is_symlink() && entry.to_str().is_some());
+    entries
+}
+
+/// The shallowest folder that holds something to build or run.
+pub fn project_root(handed_in: &Path, game: &Info) -> PathBuf {
+    let mut level = vec![handed_in.to_owned()];
+    for _ in 0..=MAX_DEPTH {
+        let with_recipe = level.iter().find(|folder| has_recipe(folder));
+        if let Some(root) =
+            with_recipe.or_else(|| level.iter().find(|folder| holds_bot(folder, game)))
+        {
+            return root.clone();
+        }
+        level = level.iter().flat_map(|folder| subfolders(folder)).collect();
+    }
+    handed_in.to_owned()
+}
+
+/// Goes into a lone wrapping folder, unless the commands name it.
+pub fn unwrapped(handed_in: &Path, commands: &Commands) -> PathBuf {
+    let is_named = |folder: &Path| {
+        let mut words = [&commands.build, &commands.run]
+            .into_iter()
+            .flatten()
+            .flat_map(|command| command.split([' ', '/', ':']));
+        words.any(|word| word == file_name(folder))
+    };
+    let loose_files = visible_entries(handed_in).unwrap_or_default();
+    let has_own_files =
+        loose_files.iter().any(|entry| entry.is_file() && !super::archive::is_archive(entry));
+    match &subfolders(handed_in)[..] {
+        [wrapper] if !has_own_files && !is_named(wrapper) => unwrapped(wrapper, commands),
+        _ => handed_in.to_owned(),
+    }
+}
+
+/// The file that the Makefile's `PLAYERNAME` names, if it exists.
+pub fn declared_bot(folder: &Path) -> Option<PathBuf> {
+    let text = read_text(&makefile(folder)?).ok()?;
+    let value = |line: &str| {
+        let value = line
+            .trim()
+            .strip_prefix("PLAYERNAME")?
+            .trim_start_matches([' ', '\t', ':', '?'])
+            .strip_prefix('=')?;
+        Some(value.split('#').next()?.trim().to_owned())
+    };
+    let name = text.lines().filter_map(value).next_back()?;
+    [".", "bin", "build"]
+        .iter()
+        .map(|place| folder.join(place).join(&name))
+        .find(|file| is_plain_file(file) && file.starts_with(folder))
+}
+
+/// The bot's file within the built project, or why there is no telling.
+pub fn bot(folder: &Path, team: &str) -> Result<PathBuf, String> {
+    let is_near = |inner: &Path| {
+        let depth = inner.components().count();
+        let is_cargo_output = inner.starts_with("target/release") && depth == 3;
+        !file_name(inner).starts_with('.') && (depth <= 2 || is_cargo_output)
+    };
+    let mut files: Vec<PathBuf> =
+        files::walk(folder, is_near).flatten().map(|(inner, _)| folder.join(inner)).collect();
+    files.retain(|file| could_be_bot(file) && file.to_str().is_some());
+    let declared = declared_bot(folder);
+
+    let at_top = |file: &Path| file.parent() == Some(folder);
+    let is_native = |file: &Path| kind(file) == Kind::Native;
+    let is_foreign = |file: &Path| matches!(kind(file), Kind::Foreign(_));
+    let is_named =
+        |file: &Path| is_named_like_a_bot(file, team) && at_top(file) && !is_foreign(file);
+    let likeliest_first: [&dyn Fn(&Path) -> bool; 9] = [
+        &|file| declared.as_deref() == Some(file) && !is_foreign(file) && build::is_fresh(file),
+        // A script that is named like a bot beside a binary is its launcher.
+        &|file| is_named(file) && matches!(kind(file), Kind::Script(_)) && extension(file) != "py",
+        &|file| is_native(file) && build::is_fresh(file),
+        &|file| is_named(file) && is_executable(file),
+        &|file| is_native(file) && at_top(file),
+        &is_named,
+        &|file| is_executable(file) && at_top(file) && !is_foreign(file),
+        &|file| at_top(file) && !is_foreign(file),
+        &|file| is_native(file) || is_foreign(file),
+    ];
+    let likely = likeliest_first
+        .iter()
+        .map(|test| files.iter().filter(|file| test(file)).collect::<Vec<_>>());
+    let mut likely = { likely }.find(|found| !found.is_empty()).unwrap_or_default();
+    let narrowings: [&dyn Fn(&Path) -> bool; 2] =
+        [&|file| !file_name(file).to_lowercase().contains("test"), &|file| {
+            is_named_like_a_bot(file, team)
+        }];
+    for fits in narrowings {
+        if likely.iter().any(|file| fits(file)) {
+            likely.retain(|file| fits(file));
+        }
+    }
+    let inner = |file: &Path| file.strip_prefix(folder).unwrap_or(file).to_owned();
+    match likely[..] {
+        [bot] => Ok(inner(bot)),
+        [] if has_recipe(folder) => Err(format!(
+            "the build made no executable; build the bot in the first target, or give a run command in {TEAM_FILE}"
+        )),
+        [] => Err(format!(
+            "it has no Makefile, Cargo.toml, executable or script; add one, or give build and run commands in {TEAM_FILE}"
+        )),
+        _ => {
+            let names =
+                list(likely.iter().map(|file| quote(inner(file).to_string_lossy().as_ref())));
+            Err(format!(
+                "any of {names} could be the bot; set PLAYERNAME in the Makefile, or give a run command in {TEAM_FILE}"
+            ))
+        }
+    }
+}

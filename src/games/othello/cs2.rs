@@ -1,0 +1,128 @@
+//! The referee's side of the CS2 protocol. `docs/protocol.md` describes it.
+
+use std::num::IntErrorKind;
+
+use super::board::Square;
+use super::rules::{Move, Othello};
+use crate::fault::Fault;
+use crate::game::{Game, Seat};
+use crate::player::{Player, Situation, Stop, Wire, illegal};
+use crate::text::quote;
+
+const OPT_IN: &str = "to opt in, end its ready line with the word +openings and play out the \
+                      \"opening x y x y ...\" line that it then gets (see docs/protocol.md)";
+
+#[derive(Default)]
+pub struct Cs2 {
+    opening_plies: usize,
+}
+
+impl Player<Othello> for Cs2 {
+    fn arguments(&self, seat: Seat) -> Vec<String> {
+        vec![["Black", "White"][seat].into()]
+    }
+
+    fn start(&mut self, wire: &mut dyn Wire, now: &Situation<Othello>) -> Result<(), Stop> {
+        let ready = wire.read_line()?;
+        self.opening_plies = now.history.len();
+        if now.history.is_empty() {
+            return Ok(());
+        }
+        if ready.rsplit(u8::is_ascii_whitespace).next() != Some(b"+openings") {
+            return Err(Fault::NoOpenings { how_to_opt_in: OPT_IN }.into());
+        }
+        let moves: Vec<_> = now.history.iter().map(|&forced| coordinates(forced)).collect();
+        wire.send(&format!("opening {}", moves.join(" ")))
+    }
+
+    fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<Othello>) -> Result<Move, Stop> {
+        let last = now.history[self.opening_plies..].last().copied().unwrap_or(Move::Pass);
+        // Never 0, which some bots take for "untimed".
+        let millis = now.time_left.map_or(-1, |left| left.as_millis().max(1) as i64);
+        wire.send(&format!("{} {millis}", coordinates(last)))?;
+        let line = wire.read_reply()?;
+        let played = match parse_reply(&line) {
+            Reply::Move(chosen) if now.position.is_legal(chosen) => return Ok(chosen),
+            Reply::Move(Move::Pass) => format!("a pass ({})", quote(&line)),
+            Reply::Move(chosen) => format!("{chosen} ({})", quote(&line)),
+            Reply::OffBoard => format!("a square off the board ({})", quote(&line)),
+            Reply::Garbled => {
+                let expected = "two numbers, \"x y\"".into();
+                return Err(Fault::BadReply { sent: quote(&line), expected }.into());
+            }
+        };
+        Err(illegal(now.position, played).into())
+    }
+}
+
+fn coordinates(played: Move) -> String {
+    match played {
+        Move::Place(square) => format!("{} {}", square.column(), square.row()),
+        Move::Pass => "-1 -1".into(),
+    }
+}
+
+#[derive(Debug, PartialEq)]
+enum Reply {
+    Move(Move),
+    OffBoard,
+    Garbled,
+}
+
+fn parse_reply(line: &[u8]) -> Reply {
+    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    match [words.next(), words.next()].map(|word| word.and_then(number)) {
+        [Some(x), Some(y)] if x < 0 || y < 0 => Reply::Move(Move::Pass),
+        [Some(x), Some(y)] => {
+            Square::at(x, y).map_or(Reply::OffBoard, |at| Reply::Move(Move::Place(at)))
+        }
+        _ => Reply::Garbled,
+    }
+}
+
+fn number(word: &[u8]) -> Option<i64> {
+    let all_digits = word.iter().skip(1).all(u8::is_ascii_digit);
+    match str::from_utf8(word).ok().filter(|_| all_digits)?.parse::<i64>() {
+        Ok(number) => Some(number),
+        Err(cause) if *cause.kind() == IntErrorKind::PosOverflow => Some(i64::MAX),
+        Err(cause) if *cause.kind() == IntErrorKind::NegOverflow => Some(i64::MIN),
+        Err(_) => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn odd_replies_get_the_right_reading() {
+        assert_eq!(parse_reply(b"8 5"), Reply::OffBoard);
+        assert_eq!(parse_reply(b"99999999999999999999999 1"), Reply::OffBoard);
+        assert_eq!(parse_reply(b"3 -7"), Reply::Move(Move::Pass));
+        for line in
+            [&b"3"[..], b"3,2", b"d3", b"3.0 2", b"\xff 2", b"- -", b"99999999999999999999x 1"]
+        {
+            assert_eq!(parse_reply(line), Reply::Garbled, "{}", quote(line));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn a_square_survives_any_spacing_and_trailing_words(
+            x in 0..8i64, y in 0..8i64, lead in "[ \t]{0,3}", gap in "[ \t]{1,3}", rest in "(\r| \\PC*)?",
+        ) {
+            let expected = Reply::Move(Move::Place(Square::at(x, y).unwrap()));
+            prop_assert_eq!(parse_reply(format!("{lead}{x}{gap}{y}{rest}").as_bytes()), expected);
+        }
+
+        #[test]
+        fn a_line_without_digits_is_never_a_move(mut line in any::<Vec<u8>>()) {
+            line.retain(|byte| !byte.is_ascii_digit());
+            prop_assert_eq!(parse_reply(&line), Reply::Garbled);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The NBoard protocol, as NTest and Edax speak it. They search to a depth, not by the clock.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use super::ggf;
+use super::rules::{Move, Othello};
+use crate::error::{bad_input, refuse};
+use crate::fault::Fault;
+use crate::game::Game;
+use crate::player::{Player, Situation, Stop, Wire};
+use crate::text::{quote, suggest};
+
+const DEFAULT_DEPTH: u8 = 8;
+
+pub struct Nboard {
+    depth: u8,
+    /// How many moves the engine knows of. It makes not even its own until it is told.
+    told: usize,
+}
+
+impl Nboard {
+    pub fn new(options: &BTreeMap<String, String>) -> Result<Nboard> {
+        let mut depth = DEFAULT_DEPTH;
+        for (key, value) in options {
+            if key != "depth" {
+                refuse!("nboard: has no option {}; {}", quote(key), suggest(key, &["depth"]));
+            }
+            let in_range = value.parse().ok().filter(|depth| (1..=60).contains(depth));
+            depth =
+                in_range.ok_or_else(|| bad_input!("depth is {}; give 1 to 60", quote(value)))?;
+        }
+        Ok(Nboard { depth, told: 0 })
+    }
+}
+
+impl Player<Othello> for Nboard {
+    fn start(&mut self, wire: &mut dyn Wire, now: &Situation<Othello>) -> Result<(), Stop> {
+        let moves = now.history.iter().map(|&forced| (forced, None)).collect();
+        let game =
+            ggf::Record { names: ["black", "white"], clock: now.time_left, ending: None, moves };
+        wire.send(&format!("nboard 2\nset depth {}\nset game {game}\nping 1", self.depth))?;
+        self.told = now.history.len();
+        while wire.read_line()?.trim_ascii() != b"pong 1" {}
+        Ok(())
+    }
+
+    fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<Othello>) -> Result<Move, Stop> {
+        if now.position.is_legal(Move::Pass) {
+            return Ok(Move::Pass);
+        }
+        for &played in &now.history[self.told..] {
+            let notation =
+                if played == Move::Pass { "PA".into() } else { played.to_string().to_uppercase() };
+            wire.send(&format!("move {notation}"))?;
+        }
+        self.told = now.history.len();
+        wire.send("go")?;
+        loop {
+            if let Some(chosen) = parse_choice(&wire.read_line()?) {
+                return Ok(chosen?);
+            }
+        }
+    }
+}
+
+/// Reads `=== E3/-14.58/0.00` and `=== e3 -1.00 0.0`. `None` for the lines in between.
+fn parse_choice(line: &[u8]) -> Option<Result<Move, Fault>> {
+    let rest = String::from_utf8_lossy(line.trim_ascii().strip_prefix(b"=== ")?);
+    let square = rest.trim_start().split(['/', ' ', '\t']).next().unwrap_or_default();
+    let garbled = || Fault::BadReply { sent: quote(line), expected: "\"===\" and a square".into() };
+    Some(Othello::parse_move(square).ok_or_else(garbled))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn the_square_is_read_whatever_follows(square in "[a-hA-H][1-8]", rest in "([/ ]\\PC*)?") {
+            let chosen = parse_choice(format!("=== {square}{rest}").as_bytes());
+            prop_assert_eq!(chosen.unwrap().unwrap().to_string(), square.to_lowercase());
+        }
+
+        #[test]
+        fn status_lines_are_skipped(line in "(status|nodestats|search|set myname) \\PC*") {
+            prop_assert_eq!(parse_choice(line.as_bytes()), None);
+        }
+    }
+}

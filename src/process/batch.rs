@@ -1,0 +1,89 @@
+//! Runs a command that takes no input, such as a build, to its end.
+
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::Result;
+use rustix::event::{PollFd, PollFlags};
+
+use super::{Cell, Excess, Exit, Invocation, Log, Running, wait_for_any};
+use crate::interrupt;
+use crate::stopwatch::Stopwatch;
+use crate::units::{Bytes, as_ms, readable_ms};
+
+const INSPECTION_INTERVAL: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy)]
+pub struct BatchLimits {
+    pub time: Duration,
+    pub memory: Bytes,
+}
+
+pub enum Ending {
+    Exited(Exit),
+    Unlaunchable(String),
+    OutOfTime(Duration),
+    Stopped(Excess),
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Ending::Exited(exit) => exit.fmt(f),
+            Ending::Unlaunchable(cause) => write!(f, "could not start: {cause}"),
+            Ending::OutOfTime(limit) => {
+                write!(f, "was stopped after {}", readable_ms(as_ms(*limit)))
+            }
+            Ending::Stopped(Excess::Memory(used)) => write!(f, "was stopped at {used} of memory"),
+            Ending::Stopped(Excess::Processes) => f.write_str("started too many processes"),
+        }
+    }
+}
+
+/// The log holds stdout and stderr together.
+pub fn run_to_end(
+    cell: Cell,
+    invocation: Invocation,
+    limits: BatchLimits,
+) -> Result<(Ending, Log)> {
+    let mut running = match cell.launch(invocation)? {
+        Ok(running) => running,
+        Err(cause) => return Ok((Ending::Unlaunchable(cause), Log::default())),
+    };
+    running.stdin = None;
+    let ending = watch(&mut running, limits)?;
+    running.dismiss(Duration::ZERO)?;
+    Ok((ending, running.await_end(|_| ())?.log))
+}
+
+fn watch(running: &mut Running, limits: BatchLimits) -> Result<Ending> {
+    let mut buffer = [0; 1 << 16];
+    let mut stopwatch = Stopwatch::start();
+    let mut inspected_at = Duration::ZERO;
+    loop {
+        interrupt::check()?;
+        let mut sources = vec![PollFd::from_borrowed_fd(running.reports(), PollFlags::IN)];
+        let pipes = [&running.stdout, &running.stderr].into_iter().flatten();
+        sources.extend(pipes.map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+        wait_for_any(&mut sources, INSPECTION_INTERVAL)?;
+        if !sources[0].revents().is_empty() {
+            running.take_report()?;
+        }
+        let output = running.read_stdout(&mut buffer)?;
+        running.log.push(output);
+        running.read_stderr(&mut buffer)?;
+        if let Some(exit) = running.exit {
+            return Ok(Ending::Exited(exit));
+        }
+        let elapsed = stopwatch.lap(INSPECTION_INTERVAL);
+        if elapsed > limits.time {
+            return Ok(Ending::OutOfTime(limits.time));
+        }
+        if elapsed - inspected_at >= INSPECTION_INTERVAL {
+            inspected_at = elapsed;
+            if let Some(excess) = running.inspect(limits.memory)? {
+                return Ok(Ending::Stopped(excess));
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Shares out the cores that this process was given.
+
+use super::os;
+
+pub use os::pin_this_thread;
+
+/// The cores of each job slot, claimed against other runs on this machine while this lives.
+pub struct Cores {
+    slots: Vec<Vec<usize>>,
+    /// Whether some games have to share a core.
+    pub crowded: bool,
+    _claims: Vec<os::CoreClaim>,
+}
+
+impl Cores {
+    /// How many games can have cores of their own. Two hyperthreads count as one core.
+    pub fn capacity() -> usize {
+        let allowed = std::thread::available_parallelism().map_or(1, usize::from);
+        match os::allowed_cores().iter().filter(|core| !core.is_second_thread).count() {
+            0 => allowed,
+            whole => whole.min(allowed),
+        }
+    }
+
+    pub fn claim(jobs: usize, per_game: usize) -> Cores {
+        let mut allowed = os::allowed_cores();
+        allowed.sort_by_key(|core| core.is_second_thread);
+        let wanted = jobs * per_game;
+        let (mut order, mut claims) = (Vec::new(), Vec::new());
+        for core in &allowed {
+            if let Some(claim) = (claims.len() < wanted).then(|| os::claim(core.id)).flatten() {
+                order.push(core.id);
+                claims.push(claim);
+            }
+        }
+        let crowded = !allowed.is_empty() && order.len() < wanted;
+        // Runs that find every core taken should not all fall back on the first.
+        let mut others: Vec<_> =
+            allowed.iter().map(|core| core.id).filter(|core| !order.contains(core)).collect();
+        let offset = std::process::id() as usize % others.len().max(1);
+        others.rotate_left(offset);
+        order.extend(others);
+        let mut dealt = order.iter().copied().cycle();
+        let slots = (0..jobs).map(|_| dealt.by_ref().take(per_game).collect()).collect();
+        Cores { slots, crowded, _claims: claims }
+    }
+
+    /// Empty where the operating system cannot pin.
+    pub fn of_slot(&self, slot: usize) -> Vec<usize> {
+        self.slots[slot].clone()
+    }
+}
+
+pub struct Core {
+    pub id: usize,
+    /// Whether it is a hyperthread whose sibling is also ours, and comes first.
+    pub is_second_thread: bool,
+}

@@ -1,0 +1,52 @@
+//! The state of the machine, so that its troubles are not blamed on a bot.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::{Exit, os};
+use crate::units::Bytes;
+
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
+pub fn available_memory() -> Option<Bytes> {
+    os::available_memory().map(Bytes)
+}
+
+/// Raises the limit on open files toward `wanted`, and gives what it then is.
+pub fn raise_descriptor_limit(wanted: u64) -> u64 {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let current = current.unwrap_or(u64::MAX);
+    let raised = wanted.min(maximum.unwrap_or(u64::MAX)).max(current);
+    setrlimit(Resource::Nofile, Rlimit { current: Some(raised), maximum })
+        .map_or(current, |()| raised)
+}
+
+/// Remembers the machine as it was when a game began.
+pub struct HostWatch {
+    out_of_memory_kills: u64,
+}
+
+impl HostWatch {
+    pub fn begin() -> HostWatch {
+        HostWatch { out_of_memory_kills: os::out_of_memory_kills() }
+    }
+
+    /// Fails if the machine is in a state that would explain the end of a program that writes
+    /// to `folder`.
+    pub fn rule_out(&self, exit: Exit, folder: &Path) -> Result<()> {
+        const NEARLY_FULL: u64 = 1 << 20;
+        let culled = exit.is_kill() && os::out_of_memory_kills() > self.out_of_memory_kills;
+        ensure!(!culled, "the machine ran out of memory and killed a bot; use fewer --jobs");
+        let space = rustix::fs::statvfs(folder);
+        let full = space
+            .is_ok_and(|space| space.f_blocks > 0 && space.f_bavail * space.f_frsize < NEARLY_FULL);
+        ensure!(!full, "the disk that holds {} is full; free some space", folder.display());
+        let spare = std::thread::Builder::new().spawn(|| ());
+        let _ = spare.context("this user has run out of processes; use fewer --jobs")?.join();
+        Ok(())
+    }
+}

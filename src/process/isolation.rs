@@ -1,0 +1,124 @@
+//! Finds the isolation that this kernel offers by trying it, and names what is left open.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    BatchLimits, Cell, CellSpec, Ending, Exit, Invocation, os, own_executable, run_to_end,
+};
+use crate::spec::Access;
+use crate::units::Bytes;
+
+/// Mechanisms named here are left untried, to see how a lesser machine would behave.
+const SKIP_VARIABLE: &str = "TESTGAME_WITHOUT";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mechanisms {
+    pub namespaces: bool,
+    /// Stands in for namespaces, and adds nothing to them.
+    pub landlock: bool,
+    pub seccomp: bool,
+}
+
+impl Mechanisms {
+    pub const NONE: Mechanisms = Mechanisms { namespaces: false, landlock: false, seccomp: false };
+
+    /// The strongest set under which a program really starts.
+    pub fn available() -> Result<Mechanisms> {
+        static FOUND: OnceLock<Mechanisms> = OnceLock::new();
+        if let Some(&found) = FOUND.get() {
+            return Ok(found);
+        }
+        let skipped = std::env::var(SKIP_VARIABLE).unwrap_or_default();
+        let worth_trying = |name| cfg!(target_os = "linux") && !skipped.contains(name);
+        let mut sets = Vec::new();
+        for (namespaces, landlock) in [(true, false), (false, true), (false, false)] {
+            sets.extend([true, false].map(|seccomp| Mechanisms { namespaces, landlock, seccomp }));
+        }
+        sets.retain(|set| {
+            (!set.namespaces || worth_trying("namespaces"))
+                && (!set.landlock || worth_trying("landlock"))
+                && (!set.seccomp || worth_trying("seccomp"))
+        });
+        let mut failure = anyhow::anyhow!("no way to start a program");
+        for set in sets {
+            match set.try_out() {
+                Ok(()) => return Ok(*FOUND.get_or_init(|| set)),
+                Err(cause) => failure = cause,
+            }
+            crate::interrupt::check()?;
+            tracing::info!(?set, cause = format!("{failure:#}"), "isolation is not available");
+        }
+        Err(failure)
+    }
+
+    fn try_out(self) -> Result<()> {
+        let cell = Cell::open(CellSpec {
+            folder: "/usr".into(),
+            access: Access::ReadOnly,
+            hidden: Vec::new(),
+            shown: Vec::new(),
+            cores: Vec::new(),
+            mechanisms: self,
+            disk: Some(Bytes::mebibytes(1)),
+            processes: 64,
+        })?;
+        let words = vec![own_executable()?.to_string_lossy().into(), "--version".into()];
+        let limits = BatchLimits { time: Duration::from_secs(30), memory: Bytes::mebibytes(768) };
+        match run_to_end(cell, Invocation { words, environment: Vec::new() }, limits)? {
+            (Ending::Exited(Exit::Status(0)), _) => Ok(()),
+            (ending, _) => anyhow::bail!("a trial program {ending}"),
+        }
+    }
+
+    pub fn any(self) -> bool {
+        self != Mechanisms::NONE
+    }
+
+    /// What these mechanisms leave a bot free to do. `docs/isolation.md` explains each word.
+    pub fn not_enforced(self) -> Vec<&'static str> {
+        let Mechanisms { namespaces, landlock, seccomp } = self;
+        let promises = [
+            ("files", namespaces || landlock && seccomp && os::landlock_guards_truncation()),
+            ("signals", namespaces || landlock && os::landlock_guards_signals()),
+            ("priorities", namespaces || seccomp),
+            ("network", seccomp),
+            ("cores", seccomp),
+            ("disk", namespaces || landlock),
+        ];
+        promises.into_iter().filter(|(_, kept)| !kept).map(|(promise, _)| promise).collect()
+    }
+}
+
+/// The usual homes of keys and tokens. A bot's log goes back to its team.
+pub fn secret_paths() -> Vec<PathBuf> {
+    const IN_HOME: [&str; 8] = [
+        ".ssh",
+        ".gnupg",
+        ".aws",
+        ".netrc",
+        ".git-credentials",
+        ".config/gh",
+        ".cargo/credentials.toml",
+        ".bash_history",
+    ];
+    let home = std::env::home_dir().unwrap_or_default();
+    IN_HOME.iter().filter_map(|path| home.join(path).canonicalize().ok()).collect()
+}
+
+pub fn secret_variables() -> impl Iterator<Item = OsString> {
+    const MARKS: [&str; 6] = ["TOKEN", "SECRET", "PASSWORD", "_KEY", "_JWT", "SSH_AUTH"];
+    let names = std::env::vars_os().map(|(name, _)| name);
+    names.filter(|name| MARKS.iter().any(|mark| name.to_string_lossy().contains(mark)))
+}
+
+/// Everything that an isolated cell keeps out of sight.
+#[cfg(target_os = "linux")]
+pub fn hidden_paths(spec: &CellSpec) -> Vec<PathBuf> {
+    [spec.hidden.clone(), secret_paths(), vec![super::storage::scratch_root()]].concat()
+}

@@ -1,0 +1,258 @@
+//! The small single-threaded process between the referee and a bot.
+//!
+//! It adopts the bot's orphans, and kills them all when the game ends or its socket closes, so
+//! nothing survives even a referee that was killed outright.
+
+use std::io::{self, Read};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags};
+use rustix::process::{Pid, Resource, Signal, kill_process, kill_process_group};
+
+use super::control::{self, Report, Request};
+use super::storage::Storage;
+use super::unix::{self, Reaped};
+use super::{CellSpec, Exit, Invocation, os, wait_for_any};
+use crate::text::quote;
+
+/// The first argument that makes the executable a keeper. Its stdin is then the socket.
+pub const COMMAND: &str = "--keeper";
+
+const DISK_CHECK_INTERVAL: Duration = Duration::from_millis(100);
+
+pub fn main() -> ExitCode {
+    let Ok(socket) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else {
+        return ExitCode::FAILURE;
+    };
+    let Err(cause) = Keeper::set_up(&socket).and_then(Keeper::serve);
+    // The usual cause is that the referee has hung up, and then nobody hears this.
+    let _ = control::send(&socket, &Report::Failed(format!("{cause:#}")), &[]);
+    ExitCode::SUCCESS
+}
+
+struct Keeper<'a> {
+    socket: &'a UnixStream,
+    spec: CellSpec,
+    confinement: os::Confinement,
+    storage: Storage,
+    child_ended: UnixStream,
+    /// The program, until it is reaped.
+    leader: Option<Pid>,
+    exit_reported: bool,
+    peak_memory: u64,
+}
+
+impl<'a> Keeper<'a> {
+    fn set_up(socket: &'a UnixStream) -> Result<Self> {
+        // Out of reach of the terminal's Ctrl-C, which would look like the bot's own crash.
+        rustix::process::setsid()?;
+        unix::outlast_polite_signals();
+        let (spec, _): (CellSpec, _) = control::receive(socket)?;
+        super::pin_this_thread(&spec.cores);
+        let (storage, confinement) = os::enter(&spec)?;
+        std::env::set_current_dir(&storage.folder)
+            .with_context(|| format!("cannot enter {}", storage.folder.display()))?;
+        // A core dump would be slow to write, and land in the student's folder.
+        unix::lower_limit(Resource::Core, 0)?;
+        if let Some(disk) = spec.disk {
+            unix::lower_limit(Resource::Fsize, disk.0)?;
+        }
+        let child_ended = unix::notice_ended_children()?;
+        control::send(socket, &Report::Ready, &[])?;
+        let (leader, exit_reported, peak_memory) = (None, false, 0);
+        Ok(Keeper {
+            socket,
+            spec,
+            confinement,
+            storage,
+            child_ended,
+            leader,
+            exit_reported,
+            peak_memory,
+        })
+    }
+
+    fn serve(mut self) -> Result<std::convert::Infallible> {
+        loop {
+            self.watch_until_asked(None)?;
+            match control::receive(self.socket)?.0 {
+                Request::Launch(invocation) => self.launch(&invocation)?,
+                Request::End { grace } => {
+                    self.watch_until_asked(Some(Instant::now() + grace))?;
+                    self.kill_tree();
+                    let peak_memory = std::mem::take(&mut self.peak_memory);
+                    let untouched = self.storage.is_untouched();
+                    control::send(self.socket, &Report::Ended { peak_memory, untouched }, &[])?;
+                }
+            }
+        }
+    }
+
+    /// Returns when the referee speaks or hangs up, or, given a `deadline`, when the program ends.
+    fn watch_until_asked(&mut self, deadline: Option<Instant>) -> Result<()> {
+        let mut disk_check = Instant::now() + DISK_CHECK_INTERVAL;
+        loop {
+            let (now, alive) = (Instant::now(), self.leader.is_some() && !self.exit_reported);
+            if deadline.is_some_and(|deadline| !alive || now >= deadline) {
+                return Ok(());
+            }
+            let watch_disk = alive && self.storage.needs_watching();
+            if watch_disk && now >= disk_check {
+                if self.storage.is_full() {
+                    self.report_exit(Exit::DiskLimit)?;
+                }
+                disk_check = now + DISK_CHECK_INTERVAL.max(now.elapsed() * 200);
+                continue;
+            }
+            let wake = deadline.into_iter().chain(watch_disk.then_some(disk_check)).min();
+            let timeout = wake.map_or(Duration::from_secs(3600), |wake| wake - now);
+            let mut sources =
+                [self.socket, &self.child_ended].map(|source| PollFd::new(source, PollFlags::IN));
+            wait_for_any(&mut sources, timeout)?;
+            let [asked, child_ended] = sources.map(|source| !source.revents().is_empty());
+            if child_ended {
+                let _ = (&self.child_ended).read(&mut [0; 256]);
+                self.reap_orphans()?;
+            }
+            if asked {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Leaves the leader unreaped, because the referee still signals its group by that id.
+    fn reap_orphans(&mut self) -> Result<()> {
+        while let Some((pid, exit)) = unix::peek_at_ended_child().filter(|_| !self.exit_reported) {
+            if Some(pid) == self.leader {
+                let out_of_space = exit != Exit::Status(0) && self.storage.is_full();
+                let too_large = exit == Exit::Signal(libc::SIGXFSZ);
+                self.report_exit(if out_of_space || too_large { Exit::DiskLimit } else { exit })?;
+            } else {
+                self.reap(Some(pid), true);
+            }
+        }
+        Ok(())
+    }
+
+    fn report_exit(&mut self, exit: Exit) -> Result<()> {
+        self.exit_reported = true;
+        // Its game can go on for a while, and nothing should run unwatched meanwhile.
+        self.signal_tree();
+        Ok(control::send(self.socket, &Report::Exited(exit), &[])?)
+    }
+
+    fn launch(&mut self, invocation: &Invocation) -> Result<()> {
+        let (program, arguments) = invocation.words.split_first().context("an empty command")?;
+        let mut command = Command::new(program);
+        command.args(arguments).envs(invocation.environment.iter().cloned()).process_group(0);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if os::own_executable().is_ok_and(|own| own == Path::new(program)) {
+            command.arg0("testgame");
+        }
+        if let Some(temporary) = &self.storage.temporary {
+            command.env("TMPDIR", temporary);
+        }
+        if self.spec.mechanisms.any() {
+            for name in super::isolation::secret_variables() {
+                command.env_remove(name);
+            }
+        }
+        self.confinement.apply_to(&mut command);
+        let child = match command.spawn() {
+            Ok(child) => child,
+            Err(cause) => {
+                let blame = blame_program(program, &cause);
+                let blame = blame.ok_or(cause).context("cannot start a process")?;
+                return Ok(control::send(self.socket, &Report::Unlaunchable(blame), &[])?);
+            }
+        };
+        self.leader = Some(Pid::from_child(&child));
+        self.exit_reported = false;
+        let pipes = [
+            child.stdin.as_ref().map(AsFd::as_fd),
+            child.stdout.as_ref().map(AsFd::as_fd),
+            child.stderr.as_ref().map(AsFd::as_fd),
+        ];
+        let pipes: Vec<_> = pipes.into_iter().flatten().collect();
+        Ok(control::send(self.socket, &Report::Launched { pid: child.id() as i32 }, &pipes)?)
+    }
+
+    fn signal_tree(&self) {
+        if self.spec.mechanisms.namespaces {
+            unix::kill_namespace();
+        } else if let Some(leader) = self.leader {
+            let _ = kill_process_group(leader, Signal::KILL);
+            let _ = kill_process(leader, Signal::KILL);
+        }
+    }
+
+    fn kill_tree(&mut self) {
+        self.signal_tree();
+        if let Some(leader) = self.leader.take() {
+            self.reap(Some(leader), true);
+        }
+        // Each death hands its children to us, so killing our own children gets everyone in turn.
+        loop {
+            match self.reap(None, false) {
+                Reaped::One { .. } => {}
+                Reaped::NoChildren => return,
+                Reaped::NoneEnded => {
+                    for child in os::children(rustix::process::getpid()).unwrap_or_default() {
+                        self.kill_with_its_group(child);
+                    }
+                    std::thread::sleep(Duration::from_micros(200));
+                }
+            }
+        }
+    }
+
+    /// A group dies at once, which outruns a fork bomb. Only our session's groups, or its own
+    /// new sessions', can hold a descendant.
+    fn kill_with_its_group(&self, child: Pid) {
+        if self.spec.mechanisms.namespaces {
+            return unix::kill_namespace();
+        }
+        let group = rustix::process::getpgid(Some(child)).ok();
+        if let Some(group) = group.filter(|&group| group != rustix::process::getpid()) {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+        let _ = kill_process(child, Signal::KILL);
+    }
+
+    fn reap(&mut self, pid: Option<Pid>, block: bool) -> Reaped {
+        let reaped = unix::reap(pid, block);
+        if let Reaped::One { peak_memory } = reaped {
+            self.peak_memory = self.peak_memory.max(peak_memory);
+        }
+        reaped
+    }
+}
+
+impl Drop for Keeper<'_> {
+    fn drop(&mut self) {
+        self.kill_tree();
+    }
+}
+
+/// Why the program cannot start, unless it is the host that has run out of something.
+fn blame_program(program: &str, cause: &io::Error) -> Option<String> {
+    let advice = match cause.raw_os_error() {
+        Some(libc::ENOENT) if Path::new(program).exists() => {
+            "needs an interpreter or loader that is missing; check its #! line and line ends"
+        }
+        Some(libc::ENOENT | libc::ENOTDIR | libc::ELOOP | libc::ENAMETOOLONG) => {
+            "was not found; check the path"
+        }
+        Some(libc::EACCES | libc::EISDIR) => "is not executable; run chmod +x on it",
+        Some(libc::ENOEXEC) => "is not a program for this machine; build it here",
+        Some(libc::E2BIG) | None => "has a command line that cannot be passed on; shorten it",
+        Some(_) => return None,
+    };
+    Some(format!("{} {advice}", quote(program)))
+}

@@ -1,0 +1,83 @@
+//! Guards files and signals where namespaces are not allowed.
+
+use std::fs;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use landlock::{
+    ABI, Access as _, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, Scope,
+};
+
+use super::mounts::HARMLESS_DEVICES;
+use crate::process::storage::Storage;
+use crate::process::{CellSpec, isolation};
+use crate::spec::Access;
+
+/// The newest interface that we know; the crate leaves out what an older kernel lacks.
+const KNOWN: ABI = ABI::V6;
+
+fn kernel_version() -> libc::c_long {
+    const ASK_FOR_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory.
+    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_FOR_VERSION) }
+}
+
+pub fn landlock_guards_truncation() -> bool {
+    kernel_version() >= 3
+}
+
+pub fn landlock_guards_signals() -> bool {
+    kernel_version() >= 6
+}
+
+pub fn ruleset(spec: &CellSpec, storage: &Storage) -> Result<OwnedFd> {
+    let (read, all) = (AccessFs::from_read(KNOWN), AccessFs::from_all(KNOWN));
+    let mut hidden = isolation::hidden_paths(spec);
+    hidden.push("/dev".into());
+
+    let mut grants: Vec<(PathBuf, BitFlags<AccessFs>)> = Vec::new();
+    let shown = spec.shown.iter().map(PathBuf::as_path);
+    for root in [Path::new("/"), &spec.folder].into_iter().chain(shown) {
+        grant_around(root, &hidden, &mut |path| grants.push((path, read)));
+    }
+    // Interpreters list their script's folder, even if something hidden lies in it.
+    grants.push((spec.folder.clone(), AccessFs::ReadDir.into()));
+    grants.push((super::own_executable()?, read));
+    grants.extend(HARMLESS_DEVICES.map(|device| (Path::new("/dev").join(device), all)));
+    grants.extend(storage.temporary.clone().map(|temporary| (temporary, all)));
+    if spec.access != Access::ReadOnly {
+        grants.push((storage.folder.clone(), all));
+    }
+
+    let mut rules =
+        Ruleset::default().handle_access(all)?.scope(Scope::from_all(KNOWN))?.create()?;
+    for (path, access) in grants {
+        let access = if path.is_dir() { access } else { access & AccessFs::from_file(KNOWN) };
+        if let Ok(opened) = PathFd::new(&path) {
+            rules = rules.add_rule(PathBeneath::new(opened, access))?;
+        }
+    }
+    Option::<OwnedFd>::from(rules).context("this kernel has no Landlock")
+}
+
+/// Landlock can only allow. To hide a path, allow everything beside the way down to it.
+fn grant_around(path: &Path, hidden: &[PathBuf], grant: &mut impl FnMut(PathBuf)) {
+    if !hidden.iter().any(|hidden| hidden.starts_with(path) && hidden != path) {
+        return grant(path.to_owned());
+    }
+    for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+        // A link is judged by where it leads.
+        let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
+        if !is_link && !hidden.contains(&entry.path()) {
+            grant_around(&entry.path(), hidden, grant);
+        }
+    }
+}
+
+/// Says whether it worked. The crate's own call allocates, and consumes the ruleset.
+pub fn restrict_self(ruleset: &OwnedFd) -> bool {
+    // SAFETY: the call takes no pointers.
+    unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) == 0 }
+}

@@ -1,0 +1,54 @@
+//! This machine's cores and memory.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
+
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+use super::tree::field;
+use crate::process::cores::Core;
+
+pub fn allowed_cores() -> Vec<Core> {
+    let Ok(allowed) = sched_getaffinity(None) else { return Vec::new() };
+    let first_sibling = |id: usize| -> Option<usize> {
+        let path = format!("/sys/devices/system/cpu/cpu{id}/topology/thread_siblings_list");
+        fs::read_to_string(path).ok()?.trim().split([',', '-']).next()?.parse().ok()
+    };
+    let core = |id| {
+        let is_second_thread =
+            first_sibling(id).is_some_and(|first| first != id && allowed.is_set(first));
+        Core { id, is_second_thread }
+    };
+    (0..CpuSet::MAX_CPU).filter(|&id| allowed.is_set(id)).map(core).collect()
+}
+
+/// No cores means no change.
+pub fn pin_this_thread(cores: &[usize]) {
+    let mut set = CpuSet::new();
+    cores.iter().for_each(|&core| set.set(core));
+    let _ = sched_setaffinity(None, &set);
+}
+
+/// A socket name as a lock: it needs no file, and the kernel frees it however we end.
+pub struct CoreClaim {
+    _lock: Option<UnixDatagram>,
+}
+
+/// `None` if another run on this machine is using the core.
+pub fn claim(core: usize) -> Option<CoreClaim> {
+    let name = SocketAddr::from_abstract_name(format!("testgame-core-{core}"));
+    match name.and_then(|name| UnixDatagram::bind_addr(&name)) {
+        Err(cause) if cause.kind() == ErrorKind::AddrInUse => None,
+        lock => Some(CoreClaim { _lock: lock.ok() }),
+    }
+}
+
+pub fn available_memory() -> Option<u64> {
+    Some(field(&fs::read_to_string("/proc/meminfo").ok()?, "MemAvailable:")? * 1024)
+}
+
+pub fn out_of_memory_kills() -> u64 {
+    fs::read_to_string("/proc/vmstat").ok().and_then(|text| field(&text, "oom_kill ")).unwrap_or(0)
+}

@@ -1,0 +1,74 @@
+//! What Linux offers. `portable.rs` has the same items for other systems.
+#![allow(unsafe_code)]
+
+mod landlock;
+mod machine;
+mod mounts;
+mod namespaces;
+mod seccomp;
+mod tree;
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
+
+pub use self::landlock::{landlock_guards_signals, landlock_guards_truncation};
+use super::CellSpec;
+use super::storage::Storage;
+pub use machine::{
+    CoreClaim, allowed_cores, available_memory, claim, out_of_memory_kills, pin_this_thread,
+};
+pub use tree::{children, descendants, parent, unshared_memory};
+
+pub fn own_executable() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+/// What each program takes on between `fork` and `exec`, and the keeper itself does not.
+pub struct Confinement(Arc<Rules>);
+
+struct Rules {
+    landlock: Option<OwnedFd>,
+    seccomp: Option<Vec<libc::sock_filter>>,
+}
+
+/// Makes this process the keeper of a cell. With namespaces it is a child that returns.
+pub fn enter(spec: &CellSpec) -> Result<(Storage, Confinement)> {
+    // SAFETY: no pointers; it only marks what we inherited, so that no bot inherits it in turn.
+    unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
+    let storage = if spec.mechanisms.namespaces {
+        namespaces::enter(spec).context("cannot make namespaces for a bot")?
+    } else {
+        set_child_subreaper(Some(getpid()))?;
+        Storage::copied(spec)?
+    };
+    if spec.mechanisms.any() {
+        rustix::thread::set_no_new_privs(true)?;
+        namespaces::withhold_capabilities()?;
+    }
+    let landlock = spec.mechanisms.landlock.then(|| landlock::ruleset(spec, &storage));
+    let seccomp = spec.mechanisms.seccomp.then(|| seccomp::filter(spec));
+    let rules = Rules { landlock: landlock.transpose()?, seccomp: seccomp.transpose()? };
+    Ok((storage, Confinement(Arc::new(rules))))
+}
+
+impl Confinement {
+    pub fn apply_to(&self, command: &mut Command) {
+        let rules = Arc::clone(&self.0);
+        let confine = move || {
+            set_parent_process_death_signal(Some(Signal::KILL))?;
+            let applied = rules.landlock.as_ref().is_none_or(landlock::restrict_self)
+                && rules.seccomp.as_deref().is_none_or(seccomp::install);
+            // Not the real cause, which could read as the program's own fault.
+            if applied { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::ENOSYS)) }
+        };
+        // SAFETY: the keeper has one thread, and the closure makes only system calls.
+        unsafe { command.pre_exec(confine) };
+    }
+}

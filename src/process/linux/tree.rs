@@ -1,0 +1,126 @@
+//! A process tree, as `/proc` shows it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use rustix::process::Pid;
+
+use crate::process::usage::Member;
+
+/// Empty if the process has gone meanwhile.
+fn read(path: &str) -> io::Result<String> {
+    let read_all = |mut file: File| {
+        let (mut text, mut block) = (String::new(), [0; 4096]);
+        while let length @ 1.. = file.read(&mut block)? {
+            // A process may give itself any bytes for a name.
+            text.push_str(&String::from_utf8_lossy(&block[..length]));
+        }
+        Ok(text)
+    };
+    File::open(path).and_then(read_all).or_else(|cause| unless_gone(cause).map(|()| String::new()))
+}
+
+fn unless_gone(cause: io::Error) -> io::Result<()> {
+    match cause.raw_os_error() {
+        Some(libc::ENOENT | libc::ESRCH) => Ok(()),
+        _ => Err(cause),
+    }
+}
+
+/// The number on the line that starts with `label`.
+pub fn field(text: &str, label: &str) -> Option<u64> {
+    let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
+    rest.split_whitespace().next()?.parse().ok()
+}
+
+fn pids<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = Pid> {
+    words.filter_map(|word| Pid::from_raw(word.parse().ok()?))
+}
+
+fn numbered_entries(folder: &str) -> io::Result<Vec<Pid>> {
+    let entries = match fs::read_dir(folder) {
+        Ok(entries) => entries,
+        Err(cause) => return unless_gone(cause).map(|()| Vec::new()),
+    };
+    let names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
+    Ok(pids(names.iter().filter_map(|name| name.to_str())).collect())
+}
+
+pub fn parent(pid: Pid) -> Option<Pid> {
+    Pid::from_raw(field(&read(&format!("/proc/{pid}/status")).ok()?, "PPid:")? as i32)
+}
+
+/// The children of a process with one thread, oldest first.
+pub fn children(pid: Pid) -> io::Result<Vec<Pid>> {
+    children_of_threads(pid, &[pid])
+}
+
+fn children_of_threads(pid: Pid, threads: &[Pid]) -> io::Result<Vec<Pid>> {
+    static LISTED: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    if !*LISTED {
+        let mut everyone = numbered_entries("/proc")?;
+        everyone.retain(|&other| parent(other) == Some(pid));
+        return Ok(everyone);
+    }
+    let mut children = Vec::new();
+    for thread in threads {
+        children
+            .extend(pids(read(&format!("/proc/{pid}/task/{thread}/children"))?.split_whitespace()));
+    }
+    Ok(children)
+}
+
+/// Everything below `root`, or enough of it to hold more than `task_cap` threads.
+pub fn descendants(root: Pid, task_cap: u32) -> io::Result<Vec<Member>> {
+    let (mut members, mut tasks) = (Vec::<Member>::new(), 0);
+    let mut unvisited = children(root)?;
+    while let Some(pid) = unvisited.pop().filter(|_| tasks <= task_cap) {
+        let mut status = read(&format!("/proc/{pid}/status"))?;
+        let Some(threads) = field(&status, "Threads:") else { continue };
+        // An orphan can be met twice, under its old parent and its new one.
+        if members.iter().any(|member| member.pid == pid) {
+            continue;
+        }
+        let thread_ids =
+            if threads > 1 { numbered_entries(&format!("/proc/{pid}/task"))? } else { vec![pid] };
+        if let Some(last) = thread_ids.last().filter(|_| field(&status, "VmRSS:").is_none()) {
+            // The first thread has ended, and only the others still show the memory.
+            status = read(&format!("/proc/{pid}/task/{last}/status"))?;
+        }
+        let bytes = |label| field(&status, label).unwrap_or(0) * 1024;
+        let threads = threads.max(1) as u32;
+        members.push(Member {
+            pid,
+            threads,
+            resident: bytes("VmRSS:"),
+            peak_resident: bytes("VmHWM:"),
+        });
+        tasks += threads;
+        unvisited.extend(children_of_threads(pid, &thread_ids)?);
+    }
+    Ok(members)
+}
+
+/// The members' resident memory, with each shared page counted once.
+pub fn unshared_memory(members: &[Member]) -> u64 {
+    let share = |member: &Member| match read(&format!("/proc/{}/smaps_rollup", member.pid)) {
+        Ok(rollup) => field(&rollup, "Pss:").unwrap_or(0) * 1024,
+        // A process can close this file to us, and is then taken to share nothing.
+        Err(_) => member.resident,
+    };
+    let own_space =
+        |member: &&Member| !parent(member.pid).is_some_and(|up| same_memory(up, member.pid));
+    members.iter().filter(own_space).map(share).sum()
+}
+
+/// Between `vfork` and `exec` a child reports all of its parent's memory as its own.
+fn same_memory(one: Pid, other: Pid) -> bool {
+    const KCMP_VM: i32 = 1;
+    // SAFETY: this kind of comparison takes no pointers.
+    unsafe {
+        libc::syscall(libc::SYS_kcmp, one.as_raw_pid(), other.as_raw_pid(), KCMP_VM, 0, 0) == 0
+    }
+}

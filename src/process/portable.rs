@@ -1,0 +1,110 @@
+//! What any Unix offers: process groups, and memory as `ps` reports it. There is no isolation.
+#![cfg_attr(target_os = "linux", allow(dead_code))]
+
+use std::io;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::Result;
+use rustix::process::Pid;
+
+use super::CellSpec;
+use super::cores::Core;
+use super::storage::Storage;
+use super::usage::Member;
+
+pub struct Confinement;
+
+impl Confinement {
+    pub fn apply_to(&self, _: &mut Command) {}
+}
+
+pub fn enter(spec: &CellSpec) -> Result<(Storage, Confinement)> {
+    Ok((Storage::copied(spec)?, Confinement))
+}
+
+pub fn own_executable() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+/// Every process, with its parent.
+fn everyone() -> io::Result<Vec<(Member, Option<Pid>)>> {
+    let listing = Command::new("ps").args(["-A", "-o", "pid=,ppid=,rss="]).output()?.stdout;
+    let row = |line: &str| {
+        let mut numbers = line.split_whitespace().map(|word| word.parse::<i32>().ok());
+        let (pid, parent) = (Pid::from_raw(numbers.next()??)?, Pid::from_raw(numbers.next()??));
+        let resident = numbers.next()?? as u64 * 1024;
+        Some((Member { pid, threads: 1, resident, peak_resident: resident }, parent))
+    };
+    Ok(String::from_utf8_lossy(&listing).lines().filter_map(row).collect())
+}
+
+pub fn parent(pid: Pid) -> Option<Pid> {
+    everyone().ok()?.into_iter().find(|(member, _)| member.pid == pid)?.1
+}
+
+pub fn children(pid: Pid) -> io::Result<Vec<Pid>> {
+    let children = everyone()?.into_iter().filter(|(_, parent)| *parent == Some(pid));
+    Ok(children.map(|(member, _)| member.pid).collect())
+}
+
+pub fn descendants(root: Pid, _task_cap: u32) -> io::Result<Vec<Member>> {
+    let everyone = everyone()?;
+    let (mut members, mut unvisited) = (Vec::new(), vec![root]);
+    while let Some(pid) = unvisited.pop() {
+        for (member, _) in everyone.iter().filter(|(_, parent)| *parent == Some(pid)) {
+            members.push(*member);
+            unvisited.push(member.pid);
+        }
+    }
+    Ok(members)
+}
+
+/// Shared pages cannot be told apart here, so a bot that forks gets the benefit of the doubt.
+pub fn unshared_memory(members: &[Member]) -> u64 {
+    members.iter().map(|member| member.resident).max().unwrap_or(0)
+}
+
+pub struct CoreClaim;
+
+pub fn allowed_cores() -> Vec<Core> {
+    Vec::new()
+}
+
+pub fn claim(_core: usize) -> Option<CoreClaim> {
+    None
+}
+
+pub fn pin_this_thread(_cores: &[usize]) {}
+
+pub fn available_memory() -> Option<u64> {
+    None
+}
+
+pub fn out_of_memory_kills() -> u64 {
+    0
+}
+
+pub fn landlock_guards_truncation() -> bool {
+    false
+}
+
+pub fn landlock_guards_signals() -> bool {
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs ps"]
+    fn ps_shows_a_child_and_its_memory() {
+        let mut child = Command::new("sleep").arg("30").spawn().unwrap();
+        let members = descendants(rustix::process::getpid(), 100).unwrap();
+        let found = members.iter().find(|member| member.pid == Pid::from_child(&child)).copied();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(found.is_some_and(|member| member.resident > 0), "{members:?}");
+    }
+}

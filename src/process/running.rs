@@ -1,0 +1,167 @@
+//! A program that is running in a cell: its pipes, its freezing and its end.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use rustix::io::ioctl_fionbio;
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::control::{Report, Request};
+use super::usage::Usage;
+use super::{Cell, Excess, Exit, Log};
+use crate::units::Bytes;
+
+pub struct Running {
+    /// `None` once closed. None of the pipes blocks.
+    pub stdin: Option<File>,
+    pub stdout: Option<File>,
+    pub stderr: Option<File>,
+    pub log: Log,
+    /// Set by [`Running::take_report`].
+    pub exit: Option<Exit>,
+    pub peak_memory: Bytes,
+    /// The keeper does not reap it before the end, so its id cannot pass to a stranger.
+    leader: Pid,
+    /// Processes that left the leader's group, which its signals miss.
+    strays: Vec<Pid>,
+    frozen: bool,
+    cell: Cell,
+}
+
+/// What is left when every process has gone.
+pub struct Remains {
+    pub log: Log,
+    pub peak_memory: Bytes,
+    /// The cell, if the program left no trace in it.
+    pub reusable: Option<Cell>,
+}
+
+impl Running {
+    pub(super) fn new(cell: Cell, leader: Pid, pipes: [OwnedFd; 3]) -> Result<Running> {
+        for pipe in &pipes {
+            ioctl_fionbio(pipe, true)?;
+        }
+        let [stdin, stdout, stderr] = pipes.map(|pipe| Some(File::from(pipe)));
+        Ok(Running {
+            stdin,
+            stdout,
+            stderr,
+            log: Log::default(),
+            exit: None,
+            peak_memory: Bytes(0),
+            leader,
+            strays: Vec::new(),
+            frozen: false,
+            cell,
+        })
+    }
+
+    /// Becomes readable when the program ends, even if a child of it keeps the pipes open.
+    pub fn reports(&self) -> BorrowedFd<'_> {
+        self.cell.reports()
+    }
+
+    pub fn take_report(&mut self) -> Result<()> {
+        let (Report::Exited(exit), _) = self.cell.receive()? else {
+            bail!("a keeper spoke out of turn")
+        };
+        self.exit = Some(exit);
+        Ok(())
+    }
+
+    /// Adds what is waiting on stderr to the log, and gives it.
+    pub fn read_stderr<'a>(&mut self, buffer: &'a mut [u8]) -> Result<&'a [u8]> {
+        let text = read_available(&mut self.stderr, buffer)?;
+        self.log.push(text);
+        Ok(text)
+    }
+
+    pub fn read_stdout<'a>(&mut self, buffer: &'a mut [u8]) -> Result<&'a [u8]> {
+        read_available(&mut self.stdout, buffer)
+    }
+
+    pub fn freeze(&mut self) {
+        self.frozen = true;
+        self.signal(Signal::STOP);
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        self.frozen
+    }
+
+    pub fn thaw(&mut self) {
+        if std::mem::take(&mut self.frozen) {
+            self.signal(Signal::CONT);
+        }
+    }
+
+    fn signal(&self, signal: Signal) {
+        // Failure means that they have ended, which the keeper reports.
+        let _ = kill_process_group(self.leader, signal);
+        for &stray in &self.strays {
+            if super::usage::descends_from(stray, self.cell.keeper()) {
+                let _ = kill_process(stray, signal);
+            }
+        }
+    }
+
+    /// Measures the whole tree, and says which limit it has passed, if any.
+    pub fn inspect(&mut self, memory_cap: Bytes) -> Result<Option<Excess>> {
+        let process_cap = self.cell.spec.processes;
+        let usage = Usage::measure(self.cell.keeper(), self.leader, memory_cap, process_cap)
+            .context("cannot measure a bot's memory")?;
+        self.peak_memory = self.peak_memory.max(usage.memory);
+        self.strays = usage.strays;
+        if self.frozen {
+            self.signal(Signal::STOP);
+        }
+        Ok(if usage.tasks > process_cap {
+            Some(Excess::Processes)
+        } else {
+            (usage.memory > memory_cap).then_some(Excess::Memory(usage.memory))
+        })
+    }
+
+    /// Closes stdin, and leaves the program `grace` to end by itself.
+    pub fn dismiss(&mut self, grace: Duration) -> Result<()> {
+        self.stdin = None;
+        if !grace.is_zero() {
+            self.thaw();
+        }
+        self.cell.send(&Request::End { grace })
+    }
+
+    /// Follows [`Running::dismiss`]. `last_words` gets the stderr that was still unread.
+    pub fn await_end(mut self, mut last_words: impl FnMut(&[u8])) -> Result<Remains> {
+        let (kernel_peak, untouched) = loop {
+            match self.cell.receive()? {
+                (Report::Ended { peak_memory, untouched }, _) => break (peak_memory, untouched),
+                (Report::Exited(_), _) => {}
+                _ => bail!("a keeper spoke out of turn"),
+            }
+        };
+        let mut buffer = [0; 1 << 13];
+        while let text @ [_, ..] = self.read_stderr(&mut buffer)? {
+            last_words(text);
+        }
+        // Sampling sees nothing of a program that has ended; what one does once dismissed is free.
+        let unseen = self.exit.is_some() || self.peak_memory == Bytes(0);
+        let peak_memory = self.peak_memory.max(Bytes(if unseen { kernel_peak } else { 0 }));
+        Ok(Remains { log: self.log, peak_memory, reusable: untouched.then_some(self.cell) })
+    }
+}
+
+/// Reads without waiting, and closes the pipe at its end.
+fn read_available<'a>(pipe: &mut Option<File>, buffer: &'a mut [u8]) -> Result<&'a [u8]> {
+    let Some(open) = pipe else { return Ok(&[]) };
+    match open.read(buffer) {
+        Ok(0) => *pipe = None,
+        Ok(length) => return Ok(&buffer[..length]),
+        Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => {}
+        Err(cause) => return Err(cause).context("cannot read a bot's output"),
+    }
+    Ok(&[])
+}

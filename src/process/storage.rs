@@ -1,0 +1,138 @@
+//! Where a program may write, how much it has written, and whether it has written at all.
+
+use std::fs::{self, DirBuilder, Metadata};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use rustix::fs::statvfs;
+use rustix::process::geteuid;
+use tempfile::TempDir;
+
+use super::CellSpec;
+use crate::files;
+use crate::spec::Access;
+
+pub struct Storage {
+    /// The working directory: the cell's folder, or a copy of it.
+    pub folder: PathBuf,
+    /// What `TMPDIR` names.
+    pub temporary: Option<PathBuf>,
+    /// Mount points of one file system in memory, whose size the kernel limits.
+    in_memory: Vec<PathBuf>,
+    /// Folders on a real disk, which we have to measure, and how large they may grow together.
+    on_disk: Vec<PathBuf>,
+    ceiling: Option<u64>,
+    /// The one of them that is ours to remove.
+    scratch: Option<PathBuf>,
+    fresh: u64,
+}
+
+/// Holds the scratch folders of all this user's cells, so that one path hides them all.
+pub fn scratch_root() -> PathBuf {
+    let temporary = std::env::temp_dir();
+    temporary.canonicalize().unwrap_or(temporary).join(format!("testgame-{}", geteuid().as_raw()))
+}
+
+/// A new folder that no isolated bot can see.
+pub fn scratch_folder() -> Result<TempDir> {
+    let root = scratch_root();
+    let made = DirBuilder::new().recursive(true).mode(0o700).create(&root);
+    let advice = || format!("cannot write to {}; free some space or set TMPDIR", root.display());
+    made.with_context(advice)?;
+    let owner = fs::symlink_metadata(&root)?.uid();
+    ensure!(owner == geteuid().as_raw(), "{} is another user's; set TMPDIR", root.display());
+    tempfile::tempdir_in(&root).with_context(advice)
+}
+
+impl Storage {
+    /// For a cell with mounts of its own, the first of which is its temporary folder.
+    #[cfg(target_os = "linux")]
+    pub fn mounted(spec: &CellSpec, in_memory: Vec<PathBuf>) -> Storage {
+        let mut storage = Storage::in_place(spec);
+        storage.temporary = in_memory.first().cloned();
+        storage.in_memory = in_memory;
+        storage.sealed(spec)
+    }
+
+    /// For a cell that shares the host's mounts, where private means copied.
+    pub fn copied(spec: &CellSpec) -> Result<Storage> {
+        let mut storage = Storage::in_place(spec);
+        if spec.access == Access::Private || spec.mechanisms.any() {
+            let scratch = scratch_folder()?.keep();
+            storage.scratch = Some(scratch.clone());
+            storage.on_disk.push(scratch.clone());
+            fs::create_dir(storage.temporary.insert(scratch.join("tmp")))?;
+            if spec.access == Access::Private {
+                storage.folder = scratch.join("bot");
+                files::copy_folder(&spec.folder, &storage.folder, |_| true).with_context(|| {
+                    format!("cannot copy {} to {}", spec.folder.display(), scratch.display())
+                })?;
+            }
+        }
+        Ok(storage.sealed(spec))
+    }
+
+    fn in_place(spec: &CellSpec) -> Storage {
+        let watched = spec.access == Access::Writable && spec.disk.is_some();
+        Storage {
+            folder: spec.folder.clone(),
+            temporary: None,
+            in_memory: Vec::new(),
+            on_disk: watched.then(|| spec.folder.clone()).into_iter().collect(),
+            ceiling: None,
+            scratch: None,
+            fresh: 0,
+        }
+    }
+
+    /// Takes the present state as the one that writes are counted from.
+    fn sealed(mut self, spec: &CellSpec) -> Storage {
+        self.ceiling = spec.disk.map(|disk| self.used_on_disk() + disk.0);
+        self.fresh = self.fingerprint();
+        self
+    }
+
+    fn used_on_disk(&self) -> u64 {
+        self.on_disk.iter().map(|folder| files::disk_usage(folder)).sum()
+    }
+
+    pub fn needs_watching(&self) -> bool {
+        self.ceiling.is_some() && !self.on_disk.is_empty()
+    }
+
+    pub fn is_full(&self) -> bool {
+        let mounted = self.in_memory.first().and_then(|mount| statvfs(mount).ok());
+        mounted.is_some_and(|space| space.f_bavail == 0 || space.f_ffree == 0)
+            || self.ceiling.is_some_and(|ceiling| self.used_on_disk() >= ceiling)
+    }
+
+    pub fn is_untouched(&self) -> bool {
+        self.fingerprint() == self.fresh
+    }
+
+    /// Changes with any write. In memory a write adds a file or changes a mount's top folder.
+    fn fingerprint(&self) -> u64 {
+        let stamp = |file: Metadata| {
+            (file.len(), file.mode(), file.mtime_nsec(), file.ctime(), file.ctime_nsec())
+        };
+        let mut hasher = DefaultHasher::new();
+        for mount in &self.in_memory {
+            statvfs(mount).ok().map(|space| (space.f_bfree, space.f_ffree)).hash(&mut hasher);
+            fs::metadata(mount).ok().map(stamp).hash(&mut hasher);
+        }
+        for entry in self.on_disk.iter().flat_map(|folder| files::walk(folder, |_: &Path| true)) {
+            entry.ok().map(|(path, file)| (path, stamp(file))).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+}
+
+impl Drop for Storage {
+    fn drop(&mut self) {
+        if let Some(scratch) = &self.scratch {
+            let _ = files::remove_folder(scratch);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The Unix calls that have no safe wrapper.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::mem::zeroed;
+use std::os::fd::IntoRawFd;
+use std::os::unix::net::UnixStream;
+use std::ptr::{null, null_mut};
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::time::Duration;
+
+use rustix::event::{PollFd, Timespec, poll};
+use rustix::io::Errno;
+use rustix::process::{Pid, Resource, Rlimit, getpid, getrlimit, setrlimit};
+
+use super::Exit;
+
+/// Says whether any source is ready. A signal ends the wait early.
+pub fn wait_for_any(sources: &mut [PollFd<'_>], timeout: Duration) -> io::Result<bool> {
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+    match poll(sources, Some(&timeout)) {
+        Ok(ready) => Ok(ready > 0),
+        Err(Errno::INTR) => Ok(false),
+        Err(cause) => Err(cause.into()),
+    }
+}
+
+/// Lowers a limit for good, for this process and all that it starts.
+pub fn lower_limit(resource: Resource, limit: u64) -> io::Result<()> {
+    let limit = Some(getrlimit(resource).maximum.map_or(limit, |maximum| maximum.min(limit)));
+    Ok(setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
+}
+
+fn handle(signal: i32, handler: extern "C" fn(i32), flags: i32) {
+    // SAFETY: all zeros is a valid `sigaction`, and our handlers make only async-signal-safe calls.
+    unsafe {
+        let mut action: libc::sigaction = zeroed();
+        action.sa_sigaction = handler as usize;
+        action.sa_flags = flags | libc::SA_RESTART;
+        libc::sigaction(signal, &action, null_mut());
+    }
+}
+
+/// A keeper must stay to clean up. Unlike ignoring a signal, a handler is not inherited by a bot.
+pub fn outlast_polite_signals() {
+    extern "C" fn carry_on(_: i32) {}
+    for signal in [libc::SIGTERM, libc::SIGINT, libc::SIGHUP, libc::SIGQUIT, libc::SIGUSR1] {
+        handle(signal, carry_on, 0);
+    }
+}
+
+/// Whether we run under `nohup`.
+pub fn hangups_are_ignored() -> bool {
+    // SAFETY: with no new action the call only fills in `current`, for which all zeros is valid.
+    unsafe {
+        let mut current: libc::sigaction = zeroed();
+        libc::sigaction(libc::SIGHUP, null(), &mut current);
+        current.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// A socket that becomes readable whenever a child ends.
+pub fn notice_ended_children() -> io::Result<UnixStream> {
+    static WRITE_END: AtomicI32 = AtomicI32::new(-1);
+    extern "C" fn notice(_: i32) {
+        // SAFETY: the descriptor is stored before the handler is set, and is never closed.
+        let socket =
+            unsafe { std::os::fd::BorrowedFd::borrow_raw(WRITE_END.load(Ordering::Relaxed)) };
+        let _ = rustix::io::write(socket, &[0]);
+    }
+    let (read_end, write_end) = UnixStream::pair()?;
+    write_end.set_nonblocking(true)?;
+    WRITE_END.store(write_end.into_raw_fd(), Ordering::Relaxed);
+    // Without the flag, every freeze and thaw would wake the keeper.
+    handle(libc::SIGCHLD, notice, libc::SA_NOCLDSTOP);
+    Ok(read_end)
+}
+
+/// A child that has ended, which stays unreaped.
+pub fn peek_at_ended_child() -> Option<(Pid, Exit)> {
+    // SAFETY: `waitid` fills in `info` or leaves it zeroed; both are valid to read as a child's.
+    let (pid, code, status) = unsafe {
+        let mut info: libc::siginfo_t = zeroed();
+        libc::waitid(libc::P_ALL, 0, &mut info, libc::WEXITED | libc::WNOHANG | libc::WNOWAIT);
+        (info.si_pid(), info.si_code, info.si_status())
+    };
+    let exit = if code == libc::CLD_EXITED { Exit::Status(status) } else { Exit::Signal(status) };
+    Some((Pid::from_raw(pid)?, exit))
+}
+
+pub enum Reaped {
+    One { peak_memory: u64 },
+    NoneEnded,
+    NoChildren,
+}
+
+/// Reaps the given child, or any.
+pub fn reap(pid: Option<Pid>, block: bool) -> Reaped {
+    const RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    let pid = pid.map_or(-1, Pid::as_raw_pid);
+    // SAFETY: all zeros is a valid `rusage`, and the status may be null.
+    let (reaped, usage) = unsafe {
+        let mut usage: libc::rusage = zeroed();
+        (libc::wait4(pid, null_mut(), if block { 0 } else { libc::WNOHANG }, &mut usage), usage)
+    };
+    match reaped {
+        1.. => Reaped::One { peak_memory: usage.ru_maxrss as u64 * RSS_UNIT },
+        0 => Reaped::NoneEnded,
+        _ => Reaped::NoChildren,
+    }
+}
+
+/// Kills everything else in the PID namespace that this process heads.
+pub fn kill_namespace() {
+    // Anywhere else this call would reach all of the user's processes.
+    assert!(getpid().is_init(), "not the first process of a PID namespace");
+    // SAFETY: the call takes no pointers.
+    unsafe { libc::kill(-1, libc::SIGKILL) };
+}

@@ -1,0 +1,80 @@
+//! A running bot's output, cut into lines, and its use of the machine, judged.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::fault::Fault;
+use crate::process::{Excess, Running};
+use crate::text::quote;
+use crate::units::Bytes;
+
+const MAX_LINE: usize = 64 << 10;
+
+pub struct Bot {
+    pub running: Running,
+    pub dismissed: bool,
+    pub ran_since_inspection: bool,
+    /// Output that no line has taken yet starts at `taken`.
+    inbox: Vec<u8>,
+    taken: usize,
+}
+
+impl Bot {
+    pub fn new(running: Running) -> Bot {
+        Bot { running, dismissed: false, ran_since_inspection: true, inbox: Vec::new(), taken: 0 }
+    }
+
+    /// Reads what is waiting on stdout, and says whether there was any.
+    pub fn collect_output(&mut self, buffer: &mut [u8]) -> Result<bool> {
+        self.inbox.drain(..std::mem::take(&mut self.taken));
+        if self.inbox.len() > MAX_LINE {
+            return Ok(false);
+        }
+        let output = self.running.read_stdout(buffer)?;
+        self.inbox.extend(output);
+        Ok(!output.is_empty())
+    }
+
+    /// Whether output that is more than white space is waiting to be taken.
+    pub fn has_spoken(&self) -> bool {
+        !self.inbox[self.taken..].trim_ascii_start().is_empty()
+    }
+
+    /// The next whole line. Once the bot is `finished`, the last one needs no line end.
+    pub fn take_line(&mut self, finished: bool) -> Result<Option<Vec<u8>>, Fault> {
+        let waiting = &self.inbox[self.taken..];
+        let end = waiting.iter().position(|&byte| byte == b'\n');
+        if end.unwrap_or(waiting.len()) > MAX_LINE {
+            let expected = format!("a line of at most {} KiB", MAX_LINE >> 10);
+            return Err(Fault::BadReply { sent: quote(waiting), expected });
+        }
+        let line = match end {
+            Some(end) => &waiting[..=end],
+            None if finished && !waiting.is_empty() => waiting,
+            None => return Ok(None),
+        };
+        self.taken += line.len();
+        Ok(Some(line.trim_ascii_end().to_vec()))
+    }
+
+    pub fn inspect(&mut self, memory_cap: Bytes) -> Result<Option<Fault>> {
+        self.ran_since_inspection = false;
+        Ok(self.running.inspect(memory_cap)?.map(|excess| match excess {
+            Excess::Memory(peak) => Fault::Memory { peak },
+            Excess::Processes => Fault::Processes,
+        }))
+    }
+
+    pub fn dismiss(&mut self, grace: Duration) -> Result<()> {
+        self.dismissed = true;
+        self.running.dismiss(grace)
+    }
+
+    /// The fault of a bot that can say no more.
+    pub fn crash(&self) -> Fault {
+        let how =
+            self.running.exit.map_or("closed its standard output".into(), |exit| exit.to_string());
+        Fault::Crash { how }
+    }
+}

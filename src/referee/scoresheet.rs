@@ -1,0 +1,118 @@
+//! The clocks, moves and faults of a game in play, and the verdict that follows from them.
+
+use std::time::Duration;
+
+use super::vigil::Allowance;
+use super::{Played, Setup};
+use crate::fault::{Fault, Moment};
+use crate::game::{Game, Outcome, Seat};
+use crate::process::{self, Log};
+use crate::record::{self, Ending, GameRecord, MoveRecord, PlayerRecord, Verdict};
+use crate::spec::GameSpec;
+use crate::units::as_ms;
+
+pub struct Scoresheet<'a> {
+    spec: &'a GameSpec,
+    pub moves: Vec<MoveRecord>,
+    pub sides: [Side; 2],
+}
+
+#[derive(Default)]
+pub struct Side {
+    pub init: Duration,
+    pub used: Duration,
+    pub peak_memory: u64,
+    pub fault: Option<(Fault, Moment)>,
+    pub log: Log,
+}
+
+impl Side {
+    pub fn crashed_at(&self) -> Option<Moment> {
+        match self.fault {
+            Some((Fault::Crash { .. }, moment)) => Some(moment),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Scoresheet<'a> {
+    pub fn new(spec: &'a GameSpec) -> Self {
+        Scoresheet { spec, moves: Vec::new(), sides: Default::default() }
+    }
+
+    pub fn write_move(&mut self, notation: String, took: Duration) {
+        self.moves.push(MoveRecord { notation, ms: as_ms(took) });
+    }
+
+    pub fn has_fault(&self) -> bool {
+        self.sides.iter().any(|side| side.fault.is_some())
+    }
+
+    pub fn init_allowance(&self) -> Allowance {
+        Allowance { time: self.spec.limits.init_limit.duration(), overrun: Fault::InitTimeout }
+    }
+
+    /// The tighter of the clock and the limit on a move.
+    pub fn move_allowance(&self, seat: Seat) -> Option<Allowance> {
+        let limits = &self.spec.limits;
+        let left = limits.clock.map(|clock| clock.duration().saturating_sub(self.sides[seat].used));
+        let clock = left.map(|left| Allowance { time: left, overrun: Fault::Timeout { left } });
+        let per_move = limits
+            .move_limit
+            .map(|limit| Allowance { time: limit.duration(), overrun: Fault::MoveTimeout });
+        clock.into_iter().chain(per_move).min_by_key(|allowance| allowance.time)
+    }
+
+    pub fn close<G: Game>(self, setup: &Setup<G>, not_enforced: Vec<String>) -> Played {
+        let Scoresheet { spec, moves, sides } = self;
+        let players = Seat::BOTH.map(|seat| {
+            let (side, contestant) = (&sides[seat], &spec.players[seat]);
+            let explain = |(fault, moment): &(Fault, _)| {
+                fault.explain(&contestant.name, *moment, &spec.limits)
+            };
+            PlayerRecord {
+                name: contestant.name.clone(),
+                seat: setup.seat_names[seat].into(),
+                score: setup.position.scores()[seat],
+                time_ms: as_ms(side.used),
+                init_ms: as_ms(side.init),
+                peak_memory_bytes: side.peak_memory,
+                build: contestant.build.clone(),
+                fault: side.fault.as_ref().map(explain),
+                stderr_tail: side.crashed_at().map(|_| side.log.tail()),
+            }
+        });
+        let record = GameRecord {
+            format: record::FORMAT,
+            id: spec.id.clone(),
+            game: setup.game.into(),
+            result: verdict(&players, setup.position.outcome()),
+            players,
+            moves,
+            opening_plies: spec.opening.len(),
+            seed: spec.seed,
+            rules: spec.rules.clone(),
+            limits: spec.limits,
+            not_enforced,
+            host: process::host_name(),
+            finished_at_ms: record::now_ms(),
+            ruling: None,
+        };
+        let logs = sides.each_ref().map(|side| side.log.text());
+        Played { record, logs, faults: sides.map(|side| side.fault.map(|(fault, _)| fault)) }
+    }
+}
+
+fn verdict(players: &[PlayerRecord; 2], outcome: Option<Outcome>) -> Verdict {
+    let faults = players.each_ref().map(|player| player.fault.as_ref());
+    let (kind, winner) = match faults {
+        [None, None] => (Ending::Finished, outcome.and_then(Outcome::winner)),
+        [Some(_), None] => (Ending::Forfeit, Some(Seat::Second)),
+        [None, Some(_)] => (Ending::Forfeit, Some(Seat::First)),
+        [Some(_), Some(_)] => (Ending::DoubleForfeit, None),
+    };
+    let reason = faults.iter().flatten().map(|fault| fault.reason).next();
+    let details: Vec<&str> = faults.iter().flatten().map(|fault| fault.detail.as_str()).collect();
+    let winner = winner.map(|seat| players[seat].seat.clone());
+    Verdict { kind, winner, reason, detail: reason.map(|_| details.join(" ")) }
+}

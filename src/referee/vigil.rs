@@ -1,0 +1,273 @@
+//! Waits for one player while keeping watch on both bots. This is the timing path.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags};
+use rustix::time::{ClockId, clock_gettime};
+
+use super::bot::Bot;
+use super::{Answer, Event, Observer};
+use crate::fault::Fault;
+use crate::game::Seat;
+use crate::interrupt;
+use crate::player::{Stop, Wire};
+use crate::process::wait_for_any;
+use crate::stopwatch::Stopwatch;
+use crate::text::quote;
+use crate::units::Bytes;
+
+/// Inspections are spaced to take a hundredth of a core, within these bounds.
+const SHORTEST_INTERVAL: Duration = Duration::from_millis(20);
+const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
+/// A frozen bot cannot grow, but one that got round the freeze could.
+const ROUNDS_BETWEEN_FROZEN_INSPECTIONS: u32 = 10;
+/// How long after closing its output a bot may take to exit, so that we can say how it did.
+const EXIT_PATIENCE: Duration = Duration::from_millis(500);
+/// A quick mover is heard before its opponent's death is, so that the verdict is not a race.
+const DEATH_NOTICE_DELAY: Duration = Duration::from_millis(200);
+
+/// Both bots. A person's seat is empty.
+pub struct Table<'a> {
+    pub bots: [Option<Bot>; 2],
+    pub observer: &'a dyn Observer,
+    memory_cap: Bytes,
+    next_inspection: Instant,
+    inspection_rounds: u32,
+    buffer: Vec<u8>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(memory_cap: Bytes, observer: &'a dyn Observer) -> Self {
+        Table {
+            bots: [None, None],
+            observer,
+            memory_cap,
+            next_inspection: Instant::now() + SHORTEST_INTERVAL,
+            inspection_rounds: 0,
+            buffer: vec![0; 1 << 14],
+        }
+    }
+}
+
+/// How long a player may take, and what it is to take longer.
+pub struct Allowance {
+    pub time: Duration,
+    pub overrun: Fault,
+}
+
+pub struct Vigil<'t, 'a> {
+    table: &'t mut Table<'a>,
+    seat: Seat,
+    allowance: Option<Allowance>,
+    opponent_is_needed: &'t dyn Fn() -> bool,
+    stopwatch: Stopwatch,
+    spoke_before_asked: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Output,
+    RoomForInput,
+    Stderr,
+    Keeper,
+}
+
+impl<'t, 'a> Vigil<'t, 'a> {
+    /// Starts the player's time.
+    pub fn begin(
+        table: &'t mut Table<'a>,
+        seat: Seat,
+        allowance: Option<Allowance>,
+        opponent_is_needed: &'t dyn Fn() -> bool,
+    ) -> Self {
+        let spoke_before_asked = table.bots[seat].as_mut().is_some_and(|bot| {
+            bot.ran_since_inspection = true;
+            bot.collect_output(&mut table.buffer).is_ok() && bot.has_spoken()
+        });
+        let stopwatch = Stopwatch::start();
+        Vigil { table, seat, allowance, opponent_is_needed, stopwatch, spoke_before_asked }
+    }
+
+    /// The time to charge: up to when the last wait ended.
+    pub fn elapsed(&self) -> Duration {
+        self.stopwatch.elapsed()
+    }
+
+    /// A frozen bot's surplus line comes out only once it thaws, with the request still unread.
+    pub fn reply_came_unasked(&self) -> bool {
+        let stdin = self.table.bots[self.seat].as_ref().and_then(|bot| bot.running.stdin.as_ref());
+        let unread = stdin.and_then(|stdin| rustix::io::ioctl_fionread(stdin).ok());
+        self.spoke_before_asked || unread.is_some_and(|bytes| bytes > 0)
+    }
+
+    fn bot(&mut self) -> Result<&mut Bot> {
+        self.table.bots[self.seat].as_mut().context("a person has no pipes")
+    }
+
+    /// Waits a little, at most until `awaited` is ready, and does whatever else is due.
+    fn wait(&mut self, awaited: Option<Source>) -> Result<(), Stop> {
+        interrupt::check().map_err(anyhow::Error::new)?;
+        if let Some(bot) = &mut self.table.bots[self.seat] {
+            bot.running.thaw();
+        }
+        if Instant::now() >= self.table.next_inspection {
+            self.inspect()?;
+            self.check_opponent_lives()?;
+        }
+        let mut timeout = self.table.next_inspection.saturating_duration_since(Instant::now());
+        if let Some(allowance) = &self.allowance {
+            timeout = timeout.min(allowance.time.saturating_sub(self.elapsed()));
+        }
+        let ready = self.poll(awaited, timeout).context("cannot wait for a bot")?;
+        let elapsed = self.stopwatch.lap(timeout);
+        for (seat, source) in ready {
+            self.attend_to(seat, source)?;
+        }
+        match &self.allowance {
+            Some(allowance) if elapsed >= allowance.time => Err(allowance.overrun.clone().into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn poll(&self, awaited: Option<Source>, timeout: Duration) -> io::Result<Vec<(Seat, Source)>> {
+        let (mut sources, mut polled) = (Vec::with_capacity(5), Vec::with_capacity(5));
+        for seat in Seat::BOTH {
+            let Some(Bot { running, dismissed: false, .. }) = &self.table.bots[seat] else {
+                continue;
+            };
+            let own = awaited.filter(|_| seat == self.seat);
+            for source in own.into_iter().chain([Source::Stderr, Source::Keeper]) {
+                let (pipe, event) = match source {
+                    Source::Output => (running.stdout.as_ref().map(File::as_fd), PollFlags::IN),
+                    Source::RoomForInput => {
+                        (running.stdin.as_ref().map(File::as_fd), PollFlags::OUT)
+                    }
+                    Source::Stderr => (running.stderr.as_ref().map(File::as_fd), PollFlags::IN),
+                    Source::Keeper => (Some(running.reports()), PollFlags::IN),
+                };
+                if let Some(pipe) = pipe {
+                    sources.push((seat, source));
+                    polled.push(PollFd::from_borrowed_fd(pipe, event));
+                }
+            }
+        }
+        wait_for_any(&mut polled, timeout)?;
+        let mut events = polled.iter().map(PollFd::revents);
+        sources.retain(|_| events.next().is_some_and(|events| !events.is_empty()));
+        Ok(sources)
+    }
+
+    fn attend_to(&mut self, seat: Seat, source: Source) -> Result<()> {
+        let Table { bots, buffer, observer, .. } = self.table;
+        let Some(bot) = &mut bots[seat] else { return Ok(()) };
+        match source {
+            Source::Output => _ = bot.collect_output(buffer)?,
+            Source::RoomForInput => {}
+            Source::Stderr => {
+                observer.notice(Event::Stderr { seat, text: bot.running.read_stderr(buffer)? })
+            }
+            Source::Keeper => bot.running.take_report()?,
+        }
+        Ok(())
+    }
+
+    fn inspect(&mut self) -> Result<(), Stop> {
+        let table = &mut *self.table;
+        let before = own_cpu_time();
+        table.inspection_rounds += 1;
+        let everyone = table.inspection_rounds.is_multiple_of(ROUNDS_BETWEEN_FROZEN_INSPECTIONS);
+        for seat in Seat::BOTH {
+            let Some(bot) = table.bots[seat].as_mut().filter(|bot| !bot.dismissed) else {
+                continue;
+            };
+            if everyone || bot.ran_since_inspection || !bot.running.is_frozen() {
+                match bot.inspect(table.memory_cap)? {
+                    Some(fault) if seat == self.seat => return Err(Stop::Fault(fault)),
+                    Some(fault) => return Err(Stop::OpponentFault(fault)),
+                    None => {}
+                }
+            }
+        }
+        let cost = own_cpu_time().saturating_sub(before);
+        self.stopwatch.excuse(cost);
+        table.next_inspection =
+            Instant::now() + (cost * 100).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
+        Ok(())
+    }
+
+    /// A bot may end after its last reply, so its death is a fault only once it has to speak again.
+    fn check_opponent_lives(&mut self) -> Result<(), Stop> {
+        let Some(opponent) = &mut self.table.bots[self.seat.other()] else { return Ok(()) };
+        if opponent.running.exit.is_some() && self.stopwatch.elapsed() > DEATH_NOTICE_DELAY {
+            opponent.collect_output(&mut self.table.buffer)?;
+            if !opponent.has_spoken() && (self.opponent_is_needed)() {
+                return Err(Stop::OpponentFault(opponent.crash()));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn own_cpu_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
+
+impl Wire for Vigil<'_, '_> {
+    fn send(&mut self, lines: &str) -> Result<(), Stop> {
+        tracing::trace!(seat = ?self.seat, "sent {lines:?}");
+        let text = [lines.as_bytes(), b"\n"].concat();
+        let mut unsent = &text[..];
+        while !unsent.is_empty() {
+            let running = &mut self.bot()?.running;
+            match running.stdin.as_mut().map(|stdin| stdin.write(unsent)) {
+                Some(Ok(sent)) => unsent = &unsent[sent..],
+                Some(Err(cause))
+                    if cause.kind() == ErrorKind::WouldBlock && running.exit.is_none() =>
+                {
+                    self.wait(Some(Source::RoomForInput))?;
+                }
+                // It has stopped listening, which is no fault if it has said all that it must.
+                Some(Err(_)) | None => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn read_line(&mut self) -> Result<Vec<u8>, Stop> {
+        let mut closed_at = None;
+        loop {
+            let elapsed = self.elapsed();
+            let Table { bots, buffer, .. } = &mut *self.table;
+            let bot = bots[self.seat].as_mut().context("a person has no pipes")?;
+            // A child can keep stdout open after the bot dies, so end of file alone would miss it.
+            let drained = bot.running.exit.is_some() && !bot.collect_output(buffer)?;
+            let closed = bot.running.stdout.is_none();
+            if let Some(line) = bot.take_line(drained || closed)? {
+                tracing::trace!(seat = ?self.seat, "got {}", quote(&line));
+                return Ok(line);
+            }
+            if drained || closed && elapsed - *closed_at.get_or_insert(elapsed) > EXIT_PATIENCE {
+                return Err(bot.crash().into());
+            }
+            match self.wait(Some(Source::Output)) {
+                Err(Stop::Fault(_)) if closed => return Err(self.bot()?.crash().into()),
+                waited => waited?,
+            }
+        }
+    }
+
+    fn ask_person(&mut self, prompt: &str) -> Result<Option<String>, Stop> {
+        self.table.observer.notice(Event::Prompt { seat: self.seat, text: prompt });
+        loop {
+            match self.table.observer.answer(self.seat) {
+                Answer::Given(answer) => return Ok(Some(answer)),
+                Answer::Left => return Ok(None),
+                Answer::NotYet => self.wait(None)?,
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! One game in words: its result, its board, its moves and its logs.
+
+use anyhow::Result;
+
+use super::table::table;
+use crate::game::Seat;
+use crate::games::AnyGame;
+use crate::record::{Ending, GameRecord, PlayerRecord};
+use crate::store::{Ledger, Summary};
+use crate::text::{capitalised, list, printable, printable_lines};
+use crate::units::{Bytes, readable_ms};
+
+/// Who won and how, in one line.
+pub fn headline(record: &GameRecord) -> String {
+    let named =
+        |seat: Seat| format!("{} ({})", record.players[seat].name, record.players[seat].seat);
+    let score = |seat: Seat| match [seat, seat.other()].map(|seat| record.players[seat].score) {
+        [own, others] if own != others || own != 0 => format!(" {own}-{others}"),
+        _ => String::new(),
+    };
+    let [first, second] = Seat::BOTH.map(named);
+    printable(&match (record.winner(), record.result.kind, record.result.reason) {
+        (Some(winner), _, Some(reason)) => {
+            format!("{} wins: {} {}.", named(winner), named(winner.other()), reason.in_words())
+        }
+        (Some(winner), ..) if record.ruling.is_some() => {
+            format!("{} wins against {}.", named(winner), named(winner.other()))
+        }
+        (Some(winner), ..) => {
+            format!("{} beats {}{}.", named(winner), named(winner.other()), score(winner))
+        }
+        (None, Ending::Finished, _) if record.ruling.is_some() => {
+            format!("{first} and {second} draw.")
+        }
+        (None, Ending::Finished, _) => format!("{first} and {second} draw{}.", score(Seat::First)),
+        (None, ..) => format!("{first} and {second} both forfeit."),
+    })
+}
+
+/// The final board, what each side used, and the verdict.
+pub fn summary(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
+    let board = game.draw(&record.rules, &record.notations(), false)?;
+    let mut verdict = vec![headline(record)];
+    verdict.extend(record.result.detail.as_deref().map(printable));
+    if let Some(ruling) = &record.ruling {
+        let played = GameRecord { result: ruling.replaced.clone(), ruling: None, ..record.clone() };
+        verdict.push(format!("As played: {}", headline(&played)));
+        verdict.extend(played.result.detail.as_deref().map(printable));
+    }
+    Ok([board, usage(record), verdict.join("\n")].join("\n\n"))
+}
+
+fn usage(record: &GameRecord) -> String {
+    let row = |player: &PlayerRecord| {
+        let clock = record.limits.clock.map(|clock| format!(" of {clock}")).unwrap_or_default();
+        vec![
+            capitalised(&player.seat),
+            player.name.clone(),
+            format!("{}{clock}", readable_ms(player.time_ms)),
+            readable_ms(player.init_ms),
+            Bytes(player.peak_memory_bytes).to_string(),
+        ]
+    };
+    table(&["<", "<Name", "Time used", "Start-up", "Memory"], record.players.iter().map(row))
+}
+
+/// The last words of each bot that crashed.
+pub fn stderr_tails(record: &GameRecord) -> Vec<String> {
+    let tail = |player: &PlayerRecord| {
+        log(player, "The end of the stderr", player.stderr_tail.as_deref()?)
+    };
+    record.players.iter().filter_map(tail).collect()
+}
+
+fn log(player: &PlayerRecord, title: &str, text: &str) -> Option<String> {
+    // The margin keeps a bot's lines from passing for ours.
+    let lines: Vec<_> = printable_lines(text).lines().map(|line| format!("  | {line}")).collect();
+    (!lines.is_empty())
+        .then(|| format!("{title} of {}:\n{}", printable(&player.name), lines.join("\n")))
+}
+
+/// Everything on record. An empty log is left out.
+pub fn in_full(game: &dyn AnyGame, record: &GameRecord, logs: &[String; 2]) -> Result<String> {
+    let mut facts =
+        vec![format!("Game {}, seed {}, played on {}", record.id, record.seed, record.host)];
+    facts.extend(record.players.iter().map(|player| {
+        format!("{} is {}, build {}", capitalised(&player.seat), player.name, player.build)
+    }));
+    if !record.not_enforced.is_empty() {
+        facts.push(format!("Not enforced: {}", list(&record.not_enforced)));
+    }
+    let mut parts = vec![facts.iter().map(|fact| printable(fact)).collect::<Vec<_>>().join("\n")];
+    if !record.moves.is_empty() {
+        parts.push(moves(game, record)?);
+    }
+    parts.push(summary(game, record)?);
+    parts.extend(
+        record
+            .players
+            .iter()
+            .zip(logs)
+            .filter_map(|(player, text)| log(player, "The stderr", text)),
+    );
+    Ok(parts.join("\n\n"))
+}
+
+fn moves(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
+    let mut used = [0.0; 2];
+    let mut rows = Vec::new();
+    for (ply, (played, seat)) in
+        record.moves.iter().zip(game.movers(&record.rules, &record.notations())?).enumerate()
+    {
+        used[seat] += played.ms;
+        let took =
+            if ply < record.opening_plies { "opening".into() } else { readable_ms(played.ms) };
+        let left = record
+            .limits
+            .clock
+            .map_or("-".into(), |clock| readable_ms(clock.0 as f64 - used[seat]));
+        rows.push(vec![
+            (ply + 1).to_string(),
+            capitalised(&record.players[seat].seat),
+            played.notation.clone(),
+            took,
+            left,
+        ]);
+    }
+    Ok(table(&["#", "<Side", "<Move", "Took", "Clock"], rows))
+}
+
+/// A line for each game, with the id that `show` takes.
+pub fn index(ledger: &Ledger, games: &[&Summary]) -> String {
+    let row = |game: &&Summary| {
+        let [first, second] = game
+            .fixture
+            .seats()
+            .map(|entrant| ledger.tournament.entrants[entrant].name().to_owned());
+        let [one, other] = ledger.results[&game.fixture]
+            .half_points
+            .map(|half_points| f64::from(half_points) / 2.0);
+        let how = match (ledger.ruling(game), game.reason) {
+            (Some(_), _) => "by a ruling".into(),
+            (None, Some(reason)) => format!("forfeit: {}", reason.in_words()),
+            (None, None) => format!("{}-{}", game.board[0], game.board[1]),
+        };
+        vec![game.id.clone(), first, second, format!("{one}-{other}"), how]
+    };
+    let [first, second] = ledger.game.info().seats.map(|seat| format!("<{}", capitalised(seat)));
+    table(&["<Game", &first, &second, "<Result", "<How"], games.iter().map(row))
+}

@@ -1,0 +1,8 @@
+//! Results as text for people and spreadsheets. Nothing here prints.
+
+pub mod checkup;
+pub mod game;
+pub mod grades;
+mod sheet;
+pub mod standings;
+mod table;

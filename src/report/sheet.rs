@@ -1,0 +1,44 @@
+//! CSV that a spreadsheet opens as it was meant.
+
+use anyhow::Result;
+
+use crate::text::printable;
+
+/// A cell of someone else's text, which must not be taken for a formula.
+pub fn words(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{}", printable(text))
+}
+
+/// Gives each row the identifiers of its team, under the headings that any team has.
+pub fn with_identifiers<'a>(
+    mut headings: Vec<String>,
+    rows: impl Iterator<Item = (Vec<String>, &'a [(String, String)])>,
+) -> Result<Vec<u8>> {
+    let rows: Vec<_> = rows.collect();
+    let mut keys: Vec<&str> = Vec::new();
+    for (key, _) in rows.iter().flat_map(|(_, identifiers)| *identifiers) {
+        if !keys.contains(&key.as_str()) {
+            keys.push(key);
+        }
+    }
+    for key in &keys {
+        let clashes = headings.iter().any(|heading| heading.eq_ignore_ascii_case(key));
+        headings.push(if clashes { format!("roster {}", printable(key)) } else { words(key) });
+    }
+    let mut writer =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    writer.write_record(headings)?;
+    for (cells, identifiers) in &rows {
+        let value = |key: &&str| {
+            identifiers
+                .iter()
+                .find(|(own, _)| own == key)
+                .map_or_else(String::new, |(_, value)| words(value))
+        };
+        writer.write_record(cells.iter().cloned().chain(keys.iter().map(value)))?;
+    }
+    let csv = writer.into_inner()?;
+    // Excel needs the mark to read UTF-8, and scripts trip over it, so it is there only if needed.
+    Ok(if csv.is_ascii() { csv } else { ["\u{feff}".as_bytes(), &csv].concat() })
+}

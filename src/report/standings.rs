@@ -1,0 +1,173 @@
+//! The standings as a table with its crosstable and notes, and as CSV.
+
+use anyhow::Result;
+
+use super::sheet;
+use super::table::table;
+use crate::schedule::SprtAnswer;
+use crate::standings::{BracketTie, Row, Standings};
+use crate::text::{count, list, printable};
+use crate::tournament::{Schedule, Tournament};
+
+/// A wider one would wrap.
+const CROSSTABLE_ENTRANTS: usize = 20;
+
+pub fn text(standings: &Standings, tournament: &Tournament) -> String {
+    let mut parts = vec![ranking(standings)];
+    if (3..=CROSSTABLE_ENTRANTS).contains(&standings.standings.len()) {
+        parts.push(crosstable(standings));
+    }
+    let group = |(number, members): (usize, &Vec<String>)| {
+        printable(&format!("Group {number}: {}", members.join(", ")))
+    };
+    parts.push((1..).zip(&standings.groups).map(group).collect::<Vec<_>>().join("\n"));
+    parts.push(bracket(&standings.bracket));
+    parts.push(
+        notes(standings, tournament)
+            .iter()
+            .map(|note| printable(note))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    );
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n")
+}
+
+fn ranking(standings: &Standings) -> String {
+    let headings =
+        ["#", "<Name", "Points", "Played", "Won", "Drawn", "Lost", "Forfeits", "Diff", "Rating"];
+    let row = |row: &Row| {
+        let mut cells = vec![row.rank.to_string(), row.name.clone(), format!("{:.1}", row.points)];
+        cells.extend(
+            [row.played, row.wins, row.draws, row.losses, row.forfeits]
+                .map(|number| number.to_string()),
+        );
+        cells.push(format!("{:+}", row.score_diff));
+        let rating = row.rating.zip(row.rating_high);
+        cells.push(
+            rating.map_or("-".into(), |(rating, high)| {
+                format!("{rating:+.0} ±{:<3.0}", high - rating)
+            }),
+        );
+        cells
+    };
+    table(&headings, standings.standings.iter().map(row))
+}
+
+fn crosstable(standings: &Standings) -> String {
+    let rows = &standings.standings;
+    let mut headings = vec![String::new(), "<Points against".into()];
+    headings.extend((1..=rows.len()).map(|place| place.to_string()));
+    let row = |(place, row): (usize, &Row)| {
+        let against = |other: &Row| {
+            standings
+                .meeting(&row.name, &other.name)
+                .map_or(".".into(), |met| met.points.to_string())
+        };
+        [place.to_string(), row.name.clone()].into_iter().chain(rows.iter().map(against)).collect()
+    };
+    table(&headings, (1..).zip(rows).map(row))
+}
+
+fn bracket(rounds: &[Vec<BracketTie>]) -> String {
+    let mut lines = Vec::new();
+    for (round, ties) in rounds.iter().enumerate() {
+        lines.push(match rounds.len() - round {
+            1 => "Final".into(),
+            2 => "Semi-finals".into(),
+            _ => format!("Round {}", round + 1),
+        });
+        for BracketTie { entrants, points: [one, other], winner } in ties {
+            let [first, second] = entrants.each_ref().map(|name| name.as_deref().unwrap_or("?"));
+            lines.push(printable(&match winner {
+                Some(_) if entrants[1].is_none() => format!("  {first} has a bye"),
+                Some(winner) if one == other => {
+                    format!("  {first} {one}-{other} {second}; {winner} wins the tie-break")
+                }
+                Some(_) => format!("  {first} {one}-{other} {second}"),
+                None => format!("  {first} against {second}"),
+            }));
+        }
+    }
+    lines.join("\n")
+}
+
+fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
+    let mut notes: Vec<String> = sprt(standings, tournament).into_iter().collect();
+    if !standings.complete {
+        notes.push(format!(
+            "Not finished: {} of {} games are played.",
+            standings.games_played, standings.games_scheduled
+        ));
+    }
+    for Row { name, problem, withdrawn, reruns, byes, .. } in &standings.standings {
+        notes.extend(problem.as_ref().map(|problem| format!("{name} could not play: {problem}.")));
+        notes.extend(withdrawn.as_ref().map(|reason| format!("{name} was withdrawn: {reason}")));
+        notes.extend(
+            (*reruns > 0).then(|| format!("{name} had {}.", count(*reruns as usize, "rerun"))),
+        );
+        notes.extend((*byes > 0).then(|| format!("{name} had {}.", count(*byes as usize, "bye"))));
+    }
+    if standings.replaced_games > 0 {
+        let games = count(standings.replaced_games as usize, "game");
+        notes.push(format!(
+            "Reruns replaced {games}, which `testgame export --replaced` still gives."
+        ));
+    }
+    notes.extend(standings.rulings.iter().map(|ruling| {
+        format!("A ruling replaced the result of {}: {}", ruling.game, ruling.reason)
+    }));
+    if standings.repeated_games > 0 {
+        let games = count(standings.repeated_games as usize, "game");
+        notes.push(format!("{games} repeated another move for move; ratings count each once. --openings adds variety."));
+    }
+    if !standings.not_enforced.is_empty() {
+        notes.push(format!("Not enforced: {}.", list(&standings.not_enforced)));
+    }
+    notes
+}
+
+fn sprt(standings: &Standings, tournament: &Tournament) -> Option<String> {
+    let Schedule::Sprt { elo0, elo1 } = standings.settings.schedule else { return None };
+    let (test, names) = (standings.sprt?, tournament.names());
+    let (new, old, games) = (names[0], names[1], count(standings.games_played as usize, "game"));
+    let evidence = format!(
+        "SPRT of {elo0} against {elo1} Elo: LLR {:.2}, bounds ±{:.2}",
+        test.llr, test.bound
+    );
+    Some(match test.answer {
+        Some(SprtAnswer::Better) => {
+            format!("{new} is better than {old}, after {games} ({evidence}).")
+        }
+        Some(SprtAnswer::NotBetter) => {
+            format!("{new} is not {elo1} Elo better than {old}, after {games} ({evidence}).")
+        }
+        Some(SprtAnswer::Repeating) => {
+            format!("No answer: {new} and {old} keep playing the same games; add --openings.")
+        }
+        Some(SprtAnswer::Unclear) | None => format!("No clear answer after {games} ({evidence})."),
+    })
+}
+
+pub fn csv(standings: &Standings, tournament: &Tournament) -> Result<Vec<u8>> {
+    let headings = "rank name points played wins draws losses forfeits score_diff rating rating_low rating_high note";
+    let row = |row: &Row| {
+        let mut cells = vec![row.rank.to_string(), sheet::words(&row.name), row.points.to_string()];
+        cells.extend(
+            [row.played, row.wins, row.draws, row.losses, row.forfeits]
+                .map(|number| number.to_string()),
+        );
+        cells.push(row.score_diff.to_string());
+        cells.extend(
+            [row.rating, row.rating_low, row.rating_high]
+                .map(|elo| elo.map(|elo| elo.to_string()).unwrap_or_default()),
+        );
+        let withdrawn = row.withdrawn.as_ref().map(|reason| format!("withdrawn: {reason}"));
+        cells.push(sheet::words(&withdrawn.or(row.problem.clone()).unwrap_or_default()));
+        (cells, tournament.identifiers(&row.name))
+    };
+    sheet::with_identifiers(
+        headings.split(' ').map(String::from).collect(),
+        standings.standings.iter().map(row),
+    )
+}

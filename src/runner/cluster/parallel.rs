@@ -1,0 +1,125 @@
+//! Workers on a list of ssh hosts, through GNU parallel.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+
+use anyhow::{Context, Result, bail};
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::{Engine, Worker, ask, cannot_start};
+use crate::error::refuse;
+use crate::process::host_name;
+
+/// Several shards a host let a fast host take more, but each ends with some cores idle.
+const SHARDS_A_HOST: usize = 4;
+const GAMES_A_SHARD: usize = 64;
+
+pub struct Parallel {
+    worker: Worker,
+    hosts: Vec<String>,
+    jobs_a_host: Option<usize>,
+    own_options: Vec<String>,
+    child: Option<Child>,
+}
+
+impl Parallel {
+    pub fn new(
+        worker: Worker,
+        hosts: Vec<String>,
+        jobs_a_host: Option<usize>,
+        own_options: Vec<String>,
+    ) -> Result<Parallel> {
+        if !ask(Command::new("parallel").arg("--version"))?
+            .is_ok_and(|version| version.contains("GNU parallel"))
+        {
+            refuse!(
+                "the parallel on the PATH is not GNU parallel; install that, or use --engine local"
+            );
+        }
+        if hosts.is_empty() {
+            refuse!(
+                "--engine parallel needs machines; name them as in --hosts lab1,lab2, or in a file"
+            );
+        }
+        Ok(Parallel { worker, hosts, jobs_a_host, own_options, child: None })
+    }
+
+    /// Names the machine and the process of `parallel`, which holds it locked for as long as it lives.
+    fn marker(&self) -> Result<PathBuf> {
+        Ok(self.worker.logs()?.join("parallel.pid"))
+    }
+}
+
+impl Engine for Parallel {
+    fn slots(&self) -> usize {
+        self.hosts.len() * self.jobs_a_host.unwrap_or(1)
+    }
+
+    fn shards(&self, games: usize) -> usize {
+        self.hosts.len() * (games / GAMES_A_SHARD / self.hosts.len()).clamp(1, SHARDS_A_HOST)
+    }
+
+    fn submit(&mut self, indices: &BTreeSet<usize>, of: usize) -> Result<String> {
+        let logs = self.worker.logs()?;
+        // A new file, since the last round's `parallel` may hold the old one for a moment yet.
+        let _ = fs::remove_file(self.marker()?);
+        let marker = File::create(self.marker()?)?;
+        let _ = marker.try_lock();
+        let log = File::options().create(true).append(true).open(logs.join("parallel.log"))?;
+        let jobs = self.jobs_a_host.map(|jobs| format!(" --jobs {jobs}")).unwrap_or_default();
+        let work = self.worker.command()?;
+
+        let mut parallel = Command::new("parallel");
+        if std::env::var_os("PARALLEL_SSH").is_none() {
+            // Nobody is there to type a password, and a dead host must not hold its shard for ever.
+            parallel.env(
+                "PARALLEL_SSH",
+                "ssh -o BatchMode=yes -o ConnectTimeout=20 -o ServerAliveInterval=20",
+            );
+        }
+        // A worker uses all of its host's cores.
+        parallel
+            .args(self.hosts.iter().flat_map(|host| ["--sshlogin".into(), format!("1/{host}")]));
+        parallel.args(["--retries", "3", "--line-buffer"]).args(&self.own_options);
+        // The commands are the input, so that `parallel` does not look for its braces in our paths.
+        parallel
+            .arg(":::")
+            .args(indices.iter().map(|index| format!("exec {work}{jobs} --shard {index}/{of}")));
+        // A group of its own outlasts the user's logging out.
+        parallel.process_group(0).stdin(marker).stdout(log.try_clone()?).stderr(log);
+        let child = parallel.spawn().map_err(|cause| cannot_start(&parallel, &cause))?;
+        fs::write(self.marker()?, format!("{} {}", host_name(), child.id()))?;
+        if let Some(mut last) = self.child.replace(child) {
+            last.wait()?;
+        }
+        Ok("GNU parallel".into())
+    }
+
+    fn is_busy(&mut self) -> Result<bool> {
+        match &mut self.child {
+            Some(child) => Ok(child.try_wait()?.is_none()),
+            None => Ok(File::open(self.marker()?).is_ok_and(|marker| {
+                matches!(marker.try_lock_shared(), Err(TryLockError::WouldBlock))
+            })),
+        }
+    }
+
+    fn cancel(&mut self) -> Result<()> {
+        if !self.is_busy()? {
+            return Ok(());
+        }
+        let marker = fs::read_to_string(self.marker()?)?;
+        let (host, pid) =
+            marker.split_once(' ').context("parallel has not been started in full")?;
+        let Some(pid) = pid.parse().ok().and_then(Pid::from_raw).filter(|_| host == host_name())
+        else {
+            bail!("the workers were started from {host}; stop them there with kill {pid}");
+        };
+        // It ends its ssh connections, and the workers stop when theirs hangs up.
+        let _ = kill_process(pid, Signal::TERM);
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+//! Single elimination. The best seeds get the byes, and the best two can meet only in the final.
+
+use std::cmp::Reverse;
+
+use super::{Field, Match, Plan, Tally};
+
+/// A box of the bracket.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tie {
+    /// `None` for a bye in the first round, and for a place that is still open in later ones.
+    pub entrants: [Option<usize>; 2],
+    pub points: [f64; 2],
+    pub winner: Option<usize>,
+}
+
+pub fn plan(field: &Field, seeds: &[usize]) -> Plan {
+    let mut plan = Plan::default();
+    let mut places: Vec<_> =
+        seeding(seeds.len()).into_iter().map(|seed| seeds.get(seed).copied()).collect();
+    let mut round_is_open = true;
+    for round in 1..=places.len().ilog2() {
+        let mut matches = Vec::new();
+        let mut tie = |entrants: [Option<usize>; 2]| match entrants {
+            [Some(one), Some(other)] if round_is_open => {
+                matches.push(field.pairing(round, [one, other]));
+                decide(field, matches[matches.len() - 1], [one, other], seeds)
+            }
+            [lone, None] if round == 1 => Tie { entrants, winner: lone, ..Tie::default() },
+            _ => Tie { entrants, ..Tie::default() },
+        };
+        let ties: Vec<Tie> = places.chunks(2).map(|pair| tie([pair[0], pair[1]])).collect();
+        places = ties.iter().map(|tie| tie.winner).collect();
+        round_is_open = places.iter().all(Option::is_some);
+        plan.matches.extend(matches);
+        plan.bracket.push(ties);
+    }
+    let unpaired = seeds.len() - 1 - plan.matches.len();
+    plan.later_games = unpaired as u64 * u64::from(field.games_per_pair());
+    plan
+}
+
+/// Seeds from 0 in bracket order, as in 0 7 3 4 1 6 2 5.
+fn seeding(entrants: usize) -> Vec<usize> {
+    let mut order = vec![0];
+    while order.len() < entrants {
+        let last = order.len() * 2 - 1;
+        order = order.into_iter().flat_map(|seed| [seed, last - seed]).collect();
+    }
+    order
+}
+
+/// Points decide, then score difference, then the seeding.
+fn decide(field: &Field, played: Match, entrants: [usize; 2], seeds: &[usize]) -> Tie {
+    let tallies = Tally::of_match(played, field.results);
+    let tally = |entrant| tallies[usize::from(entrant == played.pair[1])];
+    let claim = |&entrant: &usize| {
+        let seed = seeds.iter().position(|&seed| seed == entrant);
+        (tally(entrant).half_points, tally(entrant).score_diff, Reverse(seed))
+    };
+    Tie {
+        entrants: entrants.map(Some),
+        points: entrants.map(|entrant| tally(entrant).points()),
+        winner: entrants.into_iter().max_by_key(claim).filter(|_| field.are_over(&[played])),
+    }
+}

@@ -1,0 +1,74 @@
+//! Wald's sequential test of whether the first of two entrants is the stronger.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Field, Match, Plan};
+
+/// The chance of each wrong answer.
+const RISK: f64 = 0.05;
+/// How many games are offered past the last one judged, to keep parallel jobs busy.
+const LOOKAHEAD: u32 = 32;
+/// So many games running that were all seen before mean that no new ones will come.
+const REPEATS_TO_GIVE_UP: u32 = 20;
+
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+pub struct SprtState {
+    /// The log-likelihood ratio. The test ends when it passes `bound` or its negative.
+    pub llr: f64,
+    pub bound: f64,
+    pub answer: Option<SprtAnswer>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SprtAnswer {
+    Better,
+    NotBetter,
+    /// The games ran out first.
+    Unclear,
+    /// The bots keep playing the same games.
+    Repeating,
+}
+
+/// Judges the games in their order, two at a time, so the answer does not depend on `--jobs`.
+pub fn plan(field: &Field, elo0: f64, elo1: f64) -> Plan {
+    let whole = field.pairing(0, [0, 1]);
+    let [p0, p1] = [elo0, elo1].map(|elo| 1.0 / (1.0 + 10f64.powf(-elo / 400.0)));
+    let mut state = SprtState { llr: 0.0, bound: ((1.0 - RISK) / RISK).ln(), answer: None };
+    let (mut seen, mut repeats, mut judged) = (HashSet::new(), 0, 0);
+    while let (None, Some(score)) = (state.answer, field.results.get(&whole.fixture(judged))) {
+        let seat = usize::from(whole.fixture(judged).seats()[1] == 0);
+        if seen.insert((seat, score.course)) {
+            let [own, others] =
+                [seat, 1 - seat].map(|seat| f64::from(score.half_points[seat]) / 2.0);
+            state.llr += own * (p1 / p0).ln() + others * ((1.0 - p1) / (1.0 - p0)).ln();
+            repeats = 0;
+        } else {
+            repeats += 1;
+        }
+        judged += 1;
+        let colours_are_even = judged % 2 == 0;
+        state.answer = match state.llr {
+            llr if colours_are_even && llr >= state.bound => Some(SprtAnswer::Better),
+            llr if colours_are_even && llr <= -state.bound => Some(SprtAnswer::NotBetter),
+            _ if colours_are_even && repeats >= REPEATS_TO_GIVE_UP => Some(SprtAnswer::Repeating),
+            _ => (judged == whole.games).then_some(SprtAnswer::Unclear),
+        };
+    }
+    let (games, later_games) = match state.answer {
+        Some(_) => (judged, 0),
+        None => {
+            let offered = whole.games.min(judged + LOOKAHEAD);
+            (offered, u64::from(whole.games - offered))
+        }
+    };
+    Plan {
+        matches: vec![Match { games, ..whole }],
+        later_games,
+        sprt: Some(state),
+        ..Plan::default()
+    }
+}

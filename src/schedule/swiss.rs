@@ -1,0 +1,83 @@
+//! Swiss rounds: like scores meet, nobody meets twice, and nobody sits out twice.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::{Field, Plan, Tally};
+
+/// Enough to find one winner.
+pub fn default_rounds(entrants: usize) -> u32 {
+    entrants.next_power_of_two().ilog2()
+}
+
+/// Up to here everyone can still meet half of the field, so a pairing always exists (Dirac).
+pub fn most_rounds(entrants: usize) -> u32 {
+    entrants.div_ceil(2) as u32
+}
+
+pub fn plan(field: &Field, rounds: u32) -> Plan {
+    let count = field.tournament.entrants.len();
+    // In an odd field, meeting this extra entrant is the bye.
+    let nobody = count;
+    let mut plan = Plan::default();
+    let mut met = HashSet::new();
+    for round in 1..=rounds {
+        if !field.are_over(&plan.matches) {
+            let unpaired = u64::from(rounds - round + 1) * (count / 2) as u64;
+            plan.later_games = unpaired * u64::from(field.games_per_pair());
+            break;
+        }
+        let mut order = pairing_order(field, &plan);
+        order.extend((count % 2 == 1).then_some(nobody));
+        for [one, other] in pair_up(order, |one, other| !met.contains(&[one, other])) {
+            met.extend([[one, other], [other, one]]);
+            if one.max(other) == nobody {
+                plan.byes.push(one.min(other));
+            } else {
+                plan.matches.push(field.pairing(round, [one, other]));
+            }
+        }
+    }
+    plan
+}
+
+/// By score, with the top half of each score group dealt into its bottom half.
+fn pairing_order(field: &Field, so_far: &Plan) -> Vec<usize> {
+    let mut tallies = Tally::of(field.tournament.entrants.len(), so_far.played(field.results));
+    for &entrant in &so_far.byes {
+        tallies[entrant].half_points += 2 * u64::from(field.games_per_pair());
+    }
+    let mut by_score: Vec<usize> = (0..tallies.len()).collect();
+    by_score.sort_by_key(|&entrant| Reverse(tallies[entrant].half_points));
+    let mut order = Vec::new();
+    for group in
+        by_score.chunk_by(|&one, &other| tallies[one].half_points == tallies[other].half_points)
+    {
+        let (top, bottom) = group.split_at(group.len() / 2);
+        order.extend(top.iter().zip(bottom).flat_map(|(&one, &other)| [one, other]));
+        order.extend(bottom.get(top.len()));
+    }
+    order
+}
+
+fn pair_up(mut waiting: Vec<usize>, may_meet: impl Fn(usize, usize) -> bool) -> Vec<[usize; 2]> {
+    let (mut pairs, mut stranded) = (Vec::new(), Vec::new());
+    while !waiting.is_empty() {
+        let one = waiting.remove(0);
+        match waiting.iter().position(|&other| may_meet(one, other)) {
+            Some(nearest) => pairs.push([one, waiting.remove(nearest)]),
+            None => stranded.push(one),
+        }
+    }
+    // Two who have met split the lowest pair that suits them. Within `most_rounds`, one does.
+    for two in stranded.chunks(2) {
+        let both_ways =
+            pairs.iter().enumerate().rev().flat_map(|(at, &[x, y])| [(at, x, y), (at, y, x)]);
+        let split = { both_ways }.find(|&(_, x, y)| may_meet(two[0], x) && may_meet(two[1], y));
+        if let Some((at, x, y)) = split {
+            pairs[at] = [x, two[0]];
+            pairs.push([y, two[1]]);
+        }
+    }
+    pairs
+}

@@ -1,0 +1,181 @@
+//! Journals: files of JSON lines that one process appends to, and nobody ever edits.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::Folder;
+use crate::files::sync_folder;
+use crate::record::{GameRecord, now_ms};
+use crate::text::slug;
+
+pub const FOLDER: &str = "journal";
+pub const LOGS: &str = "logs";
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Entry {
+    Game(Box<StoredGame>),
+    Ruling(Ruling),
+    Withdrawal(Withdrawal),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredGame {
+    pub round: u32,
+    pub number: u32,
+    /// Of the entrants in the two seats.
+    pub revisions: [u32; 2],
+    /// `None` for a bot that printed nothing.
+    pub logs: [Option<PathBuf>; 2],
+    pub record: GameRecord,
+}
+
+/// Sets the result of a game as these revisions played it. A rerun leaves it behind.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ruling {
+    pub game: String,
+    pub revisions: [u32; 2],
+    pub decision: Decision,
+    pub reason: String,
+    pub at_ms: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Decision {
+    FirstWins,
+    SecondWins,
+    Draw,
+    BothLose,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Withdrawal {
+    pub name: String,
+    /// False takes an earlier withdrawal back.
+    pub withdrawn: bool,
+    pub reason: String,
+    pub at_ms: u64,
+}
+
+/// A line is `{"crc":"XXXXXXXX","entry":ENTRY}`: still JSON, and a changed digit is noticed.
+fn head(entry: &[u8]) -> String {
+    format!(r#"{{"crc":"{:08x}","entry":"#, crc32fast::hash(entry))
+}
+
+fn encode(entry: &Entry) -> serde_json::Result<Vec<u8>> {
+    let body = serde_json::to_vec(entry)?;
+    Ok([head(&body).as_bytes(), &body, b"}\n"].concat())
+}
+
+/// Gives the cause if the line is damaged.
+pub fn decode(line: &[u8]) -> Result<Entry, String> {
+    let parts = line
+        .trim_ascii()
+        .strip_suffix(b"}")
+        .and_then(|line| line.split_at_checked(head(&[]).len()));
+    match parts {
+        Some((start, body)) if start == head(body).as_bytes() => {
+            serde_json::from_slice(body).map_err(|cause| cause.to_string())
+        }
+        _ => Err("its checksum does not match".into()),
+    }
+}
+
+pub struct Journal {
+    folder: Folder,
+    /// Unlike any other writer's, on any machine.
+    pub writer: String,
+    /// Made with the first entry.
+    file: Option<File>,
+    has_unsynced_logs: bool,
+}
+
+impl Journal {
+    pub fn new(folder: &Folder) -> Journal {
+        let host = slug(&crate::process::host_name());
+        let writer = format!("{}-{host}-{:08x}", now_ms(), rand::random::<u32>());
+        Journal { folder: folder.clone(), writer, file: None, has_unsynced_logs: false }
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.path.join(FOLDER).join(format!("{}.jsonl", self.writer))
+    }
+
+    /// Stores a bot's stderr, and gives the path for its game's entry.
+    pub fn write_log(&mut self, game_id: &str, seat: &str, log: &str) -> Result<Option<PathBuf>> {
+        if log.is_empty() {
+            return Ok(None);
+        }
+        // A game can be played again, or by two workers at once, and each play keeps its own logs.
+        let path =
+            Path::new(LOGS).join(format!("{game_id}.{seat}.{:08x}.log", rand::random::<u32>()));
+        let write = || -> io::Result<()> {
+            fs::create_dir_all(self.folder.path.join(LOGS))?;
+            let mut file = File::create_new(self.folder.path.join(&path))?;
+            file.write_all(log.as_bytes())?;
+            file.sync_data()
+        };
+        write().with_context(|| self.cannot_write())?;
+        self.has_unsynced_logs = true;
+        Ok(Some(path))
+    }
+
+    /// The entries are safe from a power cut when this returns.
+    pub fn append(&mut self, entries: &[Entry]) -> Result<()> {
+        let lines = entries.iter().map(encode).collect::<Result<Vec<_>, _>>()?.concat();
+        self.write_and_sync(&lines).with_context(|| self.cannot_write())
+    }
+
+    fn write_and_sync(&mut self, lines: &[u8]) -> io::Result<()> {
+        if std::mem::take(&mut self.has_unsynced_logs) {
+            sync_folder(&self.folder.path.join(LOGS))?;
+        }
+        let file = match &mut self.file {
+            Some(file) => file,
+            None => self.file.insert(create(&self.folder.path, &self.path())?),
+        };
+        file.write_all(lines)?;
+        file.sync_data()
+    }
+
+    fn cannot_write(&self) -> String {
+        format!("cannot store a result in {}", self.folder.shown.display())
+    }
+}
+
+fn create(results: &Path, journal: &Path) -> io::Result<File> {
+    // Not the results folder itself: if that has gone, the run must stop.
+    match fs::create_dir(results.join(FOLDER)) {
+        Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => return Err(cause),
+        _ => sync_folder(results)?,
+    }
+    let file = File::create_new(journal)?;
+    sync_folder(&results.join(FOLDER))?;
+    Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn a_line_reads_back_unless_a_bit_of_it_changes(name: String, at: prop::sample::Index, bit in 0..8u8) {
+            let withdrawal = Withdrawal { name: name.clone(), withdrawn: true, reason: "r".into(), at_ms: 1 };
+            let mut line = encode(&Entry::Withdrawal(withdrawal)).unwrap();
+            prop_assert!(matches!(decode(&line), Ok(Entry::Withdrawal(read)) if read.name == name));
+            let at = at.index(line.len() - 1);
+            line[at] ^= 1 << bit;
+            prop_assert!(decode(&line).is_err());
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The games in play, which each running process posts for spectators. No result depends on them.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Folder;
+use crate::files::visible_entries;
+use crate::record::{MoveRecord, now_ms};
+use crate::spec::GameSpec;
+
+const FOLDER: &str = "live";
+/// A process posts at least this often, so a much older post is from one that died.
+pub const HEARTBEAT: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LiveGame {
+    pub id: String,
+    pub names: [String; 2],
+    pub moves: Vec<MoveRecord>,
+    /// When the side to move was asked, in milliseconds since 1970.
+    pub asked_at_ms: u64,
+}
+
+impl LiveGame {
+    /// The game as it stands before its first free move.
+    pub fn opening(spec: &GameSpec) -> LiveGame {
+        let forced =
+            spec.opening.iter().map(|notation| MoveRecord { notation: notation.clone(), ms: 0.0 });
+        let names = spec.players.each_ref().map(|player| player.name.clone());
+        LiveGame { id: spec.id.clone(), names, moves: forced.collect(), asked_at_ms: now_ms() }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Post {
+    pub at_ms: u64,
+    pub games: Vec<LiveGame>,
+}
+
+/// One process's file, which goes when this does.
+pub struct Poster(PathBuf);
+
+impl Poster {
+    pub fn new(folder: &Folder, writer: &str) -> Poster {
+        let _ = fs::create_dir(folder.path.join(FOLDER));
+        Poster(folder.path.join(FOLDER).join(format!("{writer}.json")))
+    }
+
+    /// Writes in place, which is far cheaper than a rename. A reader tries again if it sees a part.
+    pub fn post(&self, games: Vec<LiveGame>) {
+        let write = || -> std::io::Result<()> {
+            let json = serde_json::to_vec(&Post { at_ms: now_ms(), games })?;
+            let mut file =
+                File::options().create(true).write(true).truncate(false).open(&self.0)?;
+            file.write_all(&json)?;
+            file.set_len(json.len() as u64)
+        };
+        if let Err(cause) = write() {
+            tracing::debug!(%cause, "cannot post the games in play");
+        }
+    }
+}
+
+impl Drop for Poster {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+    }
+}
+
+/// The posts of the processes that are playing now. `None` if one was caught half written.
+pub fn posts(folder: &Folder) -> Option<Vec<Post>> {
+    let stale = 3 * HEARTBEAT;
+    let mut posts = Vec::new();
+    for path in visible_entries(&folder.path.join(FOLDER)).unwrap_or_default() {
+        let modified = fs::metadata(&path).and_then(|file| file.modified());
+        if modified.is_ok_and(|at| at.elapsed().unwrap_or_default() < stale) {
+            posts.push(serde_json::from_slice(&fs::read(path).ok()?).ok()?);
+        }
+    }
+    Some(posts)
+}
