@@ -35,6 +35,7 @@ pub fn balanced_openings() -> &'static str {
 }
 
 /// A quick estimate of the final margin for the side to move, in discs. Exact near the end.
+#[expect(dead_code, reason = "for the web pages")]
 pub fn evaluate(position: &Othello) -> f32 {
     let empties = position.board.empties();
     let limits = Limits::to_depth(if empties <= 12 { empties } else { 4 });

@@ -245,8 +245,10 @@ impl File<'_> {
             DeValue::Boolean(truth) => truth.to_string(),
             DeValue::Datetime(moment) => moment.to_string(),
             _ => {
-                return Err(self
-                    .error(&value.span(), "this should be one value; write it in quotation marks"));
+                return Err(self.error(
+                    &value.span(),
+                    "this should be one value; write it in quotation marks",
+                ));
             }
         })
     }

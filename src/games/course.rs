@@ -4,8 +4,9 @@ use std::marker::PhantomData;
 
 use anyhow::{Context, Result};
 
+use super::picture::{Frame, Pictured, Scenery};
 use crate::error::bad_input;
-use crate::game::{Game, Seat};
+use crate::game::Seat;
 use crate::player::Player;
 use crate::record::GameRecord;
 use crate::referee::{Human, Observer, Played, Setup, Venue, referee};
@@ -48,7 +49,7 @@ pub struct JavaAdapter {
 }
 
 /// A game as a course plays it.
-pub trait Course: Game {
+pub trait Course: Pictured {
     const INFO: Info;
 
     /// The starting position. The keys of `rules` are known to be among [`Info::rules`].
@@ -98,6 +99,11 @@ pub trait AnyGame: Sync {
     fn play(&self, spec: &GameSpec, venue: &mut Venue, observer: &dyn Observer) -> Result<Played>;
     /// The board after these moves.
     fn draw(&self, rules: &Rules, moves: &[String], mark_legal: bool) -> Result<String>;
+    #[expect(dead_code, reason = "for the web pages")]
+    fn scenery(&self, rules: &Rules) -> Result<Scenery>;
+    /// The position before each move and after the last, leaving out the first `skip` of those.
+    #[expect(dead_code, reason = "for the web pages")]
+    fn frames(&self, rules: &Rules, moves: &[String], skip: usize) -> Result<Vec<Frame>>;
     /// Who made each move, and then who is to move, if anyone.
     fn movers(&self, rules: &Rules, moves: &[String]) -> Result<Vec<Seat>>;
     fn transcript(&self, record: &GameRecord) -> Result<String>;
@@ -180,6 +186,20 @@ impl<G: Course> AnyGame for Registered<G> {
         let mut last = None;
         let position = Self::replay(rules, moves, |_, played| last = Some(played))?;
         Ok(position.draw(last, mark_legal))
+    }
+
+    fn scenery(&self, rules: &Rules) -> Result<Scenery> {
+        Ok(G::start(rules)?.scenery())
+    }
+
+    fn frames(&self, rules: &Rules, moves: &[String], skip: usize) -> Result<Vec<Frame>> {
+        let (mut frames, mut last, mut ply) = (Vec::new(), None, 0);
+        let end = Self::replay(rules, moves, |before, played| {
+            frames.extend((ply >= skip).then(|| Frame::of(before, last)));
+            (last, ply) = (Some(played), ply + 1);
+        })?;
+        frames.push(Frame::of(&end, last));
+        Ok(frames)
     }
 
     fn movers(&self, rules: &Rules, moves: &[String]) -> Result<Vec<Seat>> {

@@ -1,0 +1,101 @@
+//! How a game describes its board to a browser: pieces on numbered cells, over an SVG of its own.
+//!
+//! Cells are squares of side 1, numbered from 0 along each row from the top left. A game with no
+//! grid lays its counters out on one, and has buttons for moves.
+
+use serde::Serialize;
+
+use crate::game::{Game, Seat};
+
+pub trait Pictured: Game {
+    /// What stays the same all through the game that starts from this position.
+    fn scenery(&self) -> Scenery;
+
+    /// `last` is the move that led here.
+    fn picture(&self, last: Option<Self::Move>) -> Picture;
+
+    /// How a person makes this move.
+    fn gesture(legal: Self::Move) -> Gesture;
+}
+
+#[derive(Debug, Serialize)]
+pub struct Scenery {
+    /// The cells along each side.
+    pub side: usize,
+    /// SVG elements that go under the pieces, in the units of a cell. Never from a user's text.
+    pub backdrop: String,
+    /// Written around the board, and joined as a cell's name. Empty if cells have no names.
+    pub columns: Vec<String>,
+    pub rows: Vec<String>,
+    /// Each seat's pieces.
+    pub shades: [Shade; 2],
+    /// What [`Game::scores`] counts, in the plural, if that is worth showing.
+    pub score_unit: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shade {
+    Dark,
+    Light,
+}
+
+#[derive(Debug, Default)]
+pub struct Picture {
+    /// Each piece's cell, and its owner if it has one.
+    pub pieces: Vec<(usize, Option<Seat>)>,
+    /// The cells that the last move touched.
+    pub last: Vec<usize>,
+    /// Cells to join with a line, such as a winning row.
+    pub line: Vec<usize>,
+    /// What the pieces cannot show, in a few words.
+    pub caption: String,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum Gesture {
+    /// The cells to click, in order. No legal move's cells may begin another's.
+    Clicks(Vec<usize>),
+    /// The words on a button.
+    Button(String),
+}
+
+/// A position in a game that has lost its type.
+pub struct Frame {
+    pub picture: Picture,
+    /// `None` once the game is over.
+    pub to_move: Option<Seat>,
+    pub scores: [i32; 2],
+    /// Each in the game's notation.
+    pub legal: Vec<(String, Gesture)>,
+}
+
+impl Frame {
+    pub fn of<G: Pictured>(position: &G, last: Option<G::Move>) -> Frame {
+        let legal = position.legal_moves().into_iter();
+        Frame {
+            picture: position.picture(last),
+            to_move: position.outcome().is_none().then(|| position.to_move()),
+            scores: position.scores(),
+            legal: legal.map(|legal| (legal.to_string(), G::gesture(legal))).collect(),
+        }
+    }
+}
+
+/// `count` labels that run on from `first`, as in a to h.
+pub fn letters(first: char, count: usize) -> Vec<String> {
+    (first..).take(count).map(String::from).collect()
+}
+
+pub fn numbers(first: usize, count: usize) -> Vec<String> {
+    (first..first + count).map(|number| number.to_string()).collect()
+}
+
+/// `count` lines each way, a cell apart, from `offset` in both directions.
+pub fn ruled_lines(offset: f32, count: usize, colour: &str) -> String {
+    let length = count - 1;
+    let both_ways = |at: f32| format!("M{offset} {at}h{length}M{at} {offset}v{length}");
+    let path: String = (0..count).map(|line| both_ways(offset + line as f32)).collect();
+    format!(r#"<path d="{path}" stroke="{colour}" stroke-width=".03" stroke-linecap="square"/>"#)
+}
