@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde::{Deserialize, Serialize};
 
 use super::control::{self, Report, Request};
-use super::{Mechanisms, Running, keeper, os, wait_for_any};
+use super::{Channel, Door, Mechanisms, Port, Running, keeper, os, wait_for_any};
 use crate::interrupt;
 use crate::spec::Access;
 use crate::units::Bytes;
@@ -34,6 +34,7 @@ pub struct CellSpec {
     pub mechanisms: Mechanisms,
     pub disk: Option<Bytes>,
     pub processes: u32,
+    pub channel: Channel,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,6 +46,8 @@ pub struct Invocation {
 /// Runs one program at a time. Dropping it ends whatever still runs there.
 pub struct Cell {
     pub spec: CellSpec,
+    /// For a channel that the keeper opens.
+    pub door: Option<Door>,
     socket: UnixStream,
     child: Child,
     /// The parent of the programs: `child`, or its child inside a PID namespace.
@@ -67,12 +70,23 @@ impl Cell {
             .stderr(Stdio::null())
             .spawn()
             .context("cannot start a process")?;
-        let mut cell = Cell { spec, socket, keeper: Pid::from_child(&child), child };
+        let mut cell = Cell { spec, door: None, socket, keeper: Pid::from_child(&child), child };
         control::send(&cell.socket, &cell.spec, &[]).context("cannot reach a keeper process")?;
-        let (Report::Ready, _) = cell.receive()? else { bail!("a keeper spoke out of turn") };
+        let (Report::Ready, mut opened) = cell.receive()? else {
+            bail!("a keeper spoke out of turn")
+        };
         if cell.spec.mechanisms.namespaces {
             cell.keeper = first_child(cell.keeper)?;
         }
+        let mut door = || opened.pop().context("too many open files");
+        cell.door = match cell.spec.channel {
+            Channel::Pipes | Channel::SharedPort => None,
+            Channel::Folder => Some(Door::Folder(door()?)),
+            Channel::Port(_) => {
+                let keeper = PathBuf::from(format!("/proc/{}", cell.keeper.as_raw_pid()));
+                Some(Door::Port(Port::new(door()?.into(), &keeper)?))
+            }
+        };
         Ok(cell)
     }
 

@@ -31,6 +31,7 @@ pub enum Request {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Report {
+    /// Comes with the referee's end of a folder or a port.
     Ready,
     /// Comes with the program's stdin, stdout and stderr.
     Launched {

@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BatchLimits, Cell, CellSpec, Ending, Exit, Invocation, os, own_executable, run_to_end,
+    BatchLimits, Cell, CellSpec, Channel, Ending, Exit, Invocation, os, own_executable, run_to_end,
 };
 use crate::spec::Access;
 use crate::units::Bytes;
@@ -47,7 +47,7 @@ impl Mechanisms {
         });
         let mut failure = anyhow::anyhow!("no way to start a program");
         for set in sets {
-            match set.try_out() {
+            match set.try_out(Channel::Pipes) {
                 Ok(()) => return Ok(*FOUND.get_or_init(|| set)),
                 Err(cause) => failure = cause,
             }
@@ -57,7 +57,23 @@ impl Mechanisms {
         Err(failure)
     }
 
-    fn try_out(self) -> Result<()> {
+    /// The nearest to `wanted` that these mechanisms offer.
+    pub fn grant(self, wanted: Channel) -> Channel {
+        match wanted {
+            Channel::Port(_) if !self.has_private_network() => Channel::SharedPort,
+            wanted => wanted,
+        }
+    }
+
+    fn has_private_network(self) -> bool {
+        // A container's own seccomp supervisor, for one, leaves no room for ours.
+        static CAN_INTERCEPT: OnceLock<bool> = OnceLock::new();
+        let can_intercept = || self.try_out(Channel::Port(1)).is_ok();
+        self.namespaces
+            || self.landlock && self.seccomp && *CAN_INTERCEPT.get_or_init(can_intercept)
+    }
+
+    fn try_out(self, channel: Channel) -> Result<()> {
         let cell = Cell::open(CellSpec {
             folder: "/usr".into(),
             access: Access::ReadOnly,
@@ -67,6 +83,7 @@ impl Mechanisms {
             mechanisms: self,
             disk: Some(Bytes::mebibytes(1)),
             processes: 64,
+            channel,
         })?;
         let words = vec![own_executable()?.to_string_lossy().into(), "--version".into()];
         let limits = BatchLimits { time: Duration::from_secs(30), memory: Bytes::mebibytes(768) };

@@ -3,8 +3,9 @@
 //! It adopts the bot's orphans, and kills them all when the game ends or its socket closes, so
 //! nothing survives even a referee that was killed outright.
 
+use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -18,7 +19,7 @@ use rustix::process::{Pid, Resource, Signal, kill_process, kill_process_group};
 use super::control::{self, Report, Request};
 use super::storage::Storage;
 use super::unix::{self, Reaped};
-use super::{CellSpec, Exit, Invocation, os, wait_for_any};
+use super::{CellSpec, Channel, Exit, Invocation, os, wait_for_any};
 use crate::text::quote;
 
 /// The first argument that makes the executable a keeper. Its stdin is then the socket.
@@ -55,7 +56,14 @@ impl<'a> Keeper<'a> {
         unix::outlast_polite_signals();
         let (spec, _): (CellSpec, _) = control::receive(socket)?;
         super::pin_this_thread(&spec.cores);
-        let (storage, confinement) = os::enter(&spec)?;
+        let (mut storage, mut confinement) = os::enter(&spec)?;
+        let door: Option<OwnedFd> = match spec.channel {
+            Channel::Pipes | Channel::SharedPort => None,
+            Channel::Folder => Some(File::open(storage.folder_of_its_own(&spec)?)?.into()),
+            Channel::Port(port) => {
+                Some(confinement.listen(&spec, port).context("cannot make a network")?.into())
+            }
+        };
         std::env::set_current_dir(&storage.folder)
             .with_context(|| format!("cannot enter {}", storage.folder.display()))?;
         // A core dump would be slow to write, and land in the student's folder.
@@ -64,7 +72,7 @@ impl<'a> Keeper<'a> {
             unix::lower_limit(Resource::Fsize, disk.0)?;
         }
         let child_ended = unix::notice_ended_children()?;
-        control::send(socket, &Report::Ready, &[])?;
+        control::send(socket, &Report::Ready, door.as_ref().map(AsFd::as_fd).as_slice())?;
         let (leader, exit_reported, peak_memory) = (None, false, 0);
         Ok(Keeper {
             socket,
@@ -112,10 +120,16 @@ impl<'a> Keeper<'a> {
             }
             let wake = deadline.into_iter().chain(watch_disk.then_some(disk_check)).min();
             let timeout = wake.map_or(Duration::from_secs(3600), |wake| wake - now);
-            let mut sources =
-                [self.socket, &self.child_ended].map(|source| PollFd::new(source, PollFlags::IN));
+            let sources = [self.socket.as_fd(), self.child_ended.as_fd()].into_iter();
+            let sources = sources.chain(self.confinement.calls());
+            let mut sources: Vec<_> =
+                sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
             wait_for_any(&mut sources, timeout)?;
-            let [asked, child_ended] = sources.map(|source| !source.revents().is_empty());
+            let [asked, child_ended, called] =
+                [0, 1, 2].map(|at| sources.get(at).is_some_and(|one| !one.revents().is_empty()));
+            if called {
+                self.confinement.answer_call();
+            }
             if child_ended {
                 let _ = (&self.child_ended).read(&mut [0; 256]);
                 self.reap_orphans()?;
@@ -152,6 +166,12 @@ impl<'a> Keeper<'a> {
         let mut command = Command::new(program);
         command.args(arguments).envs(invocation.environment.iter().cloned()).process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut log = None;
+        if self.spec.channel != Channel::Pipes {
+            let (read_end, write_end) = io::pipe()?;
+            command.stdout(write_end.try_clone()?).stderr(write_end);
+            log = Some(read_end);
+        }
         if os::own_executable().is_ok_and(|own| own == Path::new(program)) {
             command.arg0("testgame");
         }
@@ -174,10 +194,11 @@ impl<'a> Keeper<'a> {
         };
         self.leader = Some(Pid::from_child(&child));
         self.exit_reported = false;
+        let log = log.as_ref().map(AsFd::as_fd);
         let pipes = [
             child.stdin.as_ref().map(AsFd::as_fd),
-            child.stdout.as_ref().map(AsFd::as_fd),
-            child.stderr.as_ref().map(AsFd::as_fd),
+            child.stdout.as_ref().map(AsFd::as_fd).or(log),
+            child.stderr.as_ref().map(AsFd::as_fd).or(log),
         ];
         let pipes: Vec<_> = pipes.into_iter().flatten().collect();
         Ok(control::send(self.socket, &Report::Launched { pid: child.id() as i32 }, &pipes)?)

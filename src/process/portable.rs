@@ -2,6 +2,8 @@
 #![cfg_attr(target_os = "linux", allow(dead_code))]
 
 use std::io;
+use std::net::TcpListener;
+use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -17,6 +19,16 @@ pub struct Confinement;
 
 impl Confinement {
     pub fn apply_to(&self, _: &mut Command) {}
+
+    pub fn listen(&mut self, _: &CellSpec, _port: u16) -> io::Result<TcpListener> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn calls(&self) -> Option<BorrowedFd<'_>> {
+        None
+    }
+
+    pub fn answer_call(&mut self) {}
 }
 
 pub fn enter(spec: &CellSpec) -> Result<(Storage, Confinement)> {

@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::control::{Report, Request};
 use super::usage::Usage;
-use super::{Cell, Excess, Exit, Log};
+use super::{Cell, Channel, Excess, Exit, Log};
 use crate::units::Bytes;
 
 pub struct Running {
@@ -47,7 +47,7 @@ impl Running {
         let [stdin, stdout, stderr] = pipes.map(|pipe| Some(File::from(pipe)));
         Ok(Running {
             stdin,
-            stdout,
+            stdout: stdout.filter(|_| cell.spec.channel == Channel::Pipes),
             stderr,
             log: Log::default(),
             exit: None,
@@ -150,7 +150,9 @@ impl Running {
         // Sampling sees nothing of a program that has ended; what one does once dismissed is free.
         let unseen = self.exit.is_some() || self.peak_memory == Bytes(0);
         let peak_memory = self.peak_memory.max(Bytes(if unseen { kernel_peak } else { 0 }));
-        Ok(Remains { log: self.log, peak_memory, reusable: untouched.then_some(self.cell) })
+        // Any other channel's door has gone to this game's player.
+        let reusable = untouched && self.cell.spec.channel == Channel::Pipes;
+        Ok(Remains { log: self.log, peak_memory, reusable: reusable.then_some(self.cell) })
     }
 }
 

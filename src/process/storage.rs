@@ -2,7 +2,7 @@
 
 use std::fs::{self, DirBuilder, Metadata};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,7 +10,7 @@ use rustix::fs::statvfs;
 use rustix::process::geteuid;
 use tempfile::TempDir;
 
-use super::CellSpec;
+use super::{CellSpec, Channel};
 use crate::files;
 use crate::spec::Access;
 
@@ -59,7 +59,10 @@ impl Storage {
     /// For a cell that shares the host's mounts, where private means copied.
     pub fn copied(spec: &CellSpec) -> Result<Storage> {
         let mut storage = Storage::in_place(spec);
-        if spec.access == Access::Private || spec.mechanisms.any() {
+        if spec.access == Access::Private
+            || spec.mechanisms.any()
+            || spec.channel == Channel::Folder
+        {
             let scratch = scratch_folder()?.keep();
             storage.scratch = Some(scratch.clone());
             storage.on_disk.push(scratch.clone());
@@ -72,6 +75,22 @@ impl Storage {
             }
         }
         Ok(storage.sealed(spec))
+    }
+
+    /// A working folder that no other game shares. Unless the cell's is private, that is a new one
+    /// with links to what lies there: a copy could be huge, and would reveal what is hidden.
+    pub fn folder_of_its_own(&mut self, spec: &CellSpec) -> Result<&Path> {
+        if spec.access != Access::Private {
+            let temporary = self.temporary.as_ref().context("a cell has no temporary folder")?;
+            let own = tempfile::Builder::new().prefix("folder").tempdir_in(temporary)?.keep();
+            for entry in fs::read_dir(&self.folder)?.flatten() {
+                symlink(entry.path(), own.join(entry.file_name())).with_context(|| {
+                    format!("cannot link to all that is in {}", self.folder.display())
+                })?;
+            }
+            self.folder = own;
+        }
+        Ok(&self.folder)
     }
 
     fn in_place(spec: &CellSpec) -> Storage {

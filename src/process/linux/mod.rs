@@ -5,11 +5,13 @@ mod landlock;
 mod machine;
 mod mounts;
 mod namespaces;
+mod network;
 mod seccomp;
 mod tree;
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::net::TcpListener;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
@@ -19,6 +21,7 @@ use anyhow::{Context, Result};
 use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
 
 pub use self::landlock::{landlock_guards_signals, landlock_guards_truncation};
+use self::network::Switchboard;
 use super::CellSpec;
 use super::storage::Storage;
 pub use machine::{
@@ -31,7 +34,10 @@ pub fn own_executable() -> io::Result<PathBuf> {
 }
 
 /// What each program takes on between `fork` and `exec`, and the keeper itself does not.
-pub struct Confinement(Arc<Rules>);
+pub struct Confinement {
+    rules: Arc<Rules>,
+    switchboard: Option<Switchboard>,
+}
 
 struct Rules {
     landlock: Option<OwnedFd>,
@@ -55,12 +61,31 @@ pub fn enter(spec: &CellSpec) -> Result<(Storage, Confinement)> {
     let landlock = spec.mechanisms.landlock.then(|| landlock::ruleset(spec, &storage));
     let seccomp = spec.mechanisms.seccomp.then(|| seccomp::filter(spec));
     let rules = Rules { landlock: landlock.transpose()?, seccomp: seccomp.transpose()? };
-    Ok((storage, Confinement(Arc::new(rules))))
+    Ok((storage, Confinement { rules: Arc::new(rules), switchboard: None }))
 }
 
 impl Confinement {
+    /// The listener that programs reach at this port of 127.0.0.1.
+    pub fn listen(&mut self, spec: &CellSpec, port: u16) -> io::Result<TcpListener> {
+        if spec.mechanisms.namespaces {
+            return network::listen_in_namespace(port);
+        }
+        let (switchboard, listener) = Switchboard::install(port)?;
+        self.switchboard = Some(switchboard);
+        Ok(listener)
+    }
+
+    /// Becomes readable when a program waits for [`Confinement::answer_call`].
+    pub fn calls(&self) -> Option<BorrowedFd<'_>> {
+        self.switchboard.as_ref().map(Switchboard::calls)
+    }
+
+    pub fn answer_call(&mut self) {
+        self.switchboard.iter_mut().for_each(Switchboard::answer);
+    }
+
     pub fn apply_to(&self, command: &mut Command) {
-        let rules = Arc::clone(&self.0);
+        let rules = Arc::clone(&self.rules);
         let confine = move || {
             set_parent_process_death_signal(Some(Signal::KILL))?;
             let applied = rules.landlock.as_ref().is_none_or(landlock::restrict_self)

@@ -3,13 +3,16 @@
 //! The filter is assembled here because it needs a different answer for each call, and one filter
 //! for each answer, as seccompiler would have it, costs more to install than a game takes to play.
 
+use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
+
 use anyhow::{Result, bail};
 use libc::{
-    BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, ENOSYS, EPERM,
-    c_long, sock_filter,
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W,
+    ENOSYS, EPERM, c_long, sock_filter,
 };
 
-use crate::process::CellSpec;
+use crate::process::{CellSpec, Channel};
 use crate::spec::Access;
 
 /// The "error" of a call that is skipped, but which programs expect to succeed.
@@ -25,7 +28,16 @@ enum Unless {
     /// The argument at this index has one of these bits.
     Has(u32, u32),
     Lacks(u32, u32),
+    /// Each of the first arguments, under its mask, has its value.
+    Match(&'static [(u32, u32)]),
 }
+
+/// IPv4, a stream with any flags, and the default protocol or TCP by name.
+const TCP_SOCKET: Unless = Unless::Match(&[
+    (!0, libc::AF_INET as u32),
+    (0xf, libc::SOCK_STREAM as u32),
+    (!libc::IPPROTO_TCP as u32, 0),
+]);
 
 const SYS_FCHMODAT2: c_long = 452;
 const SYS_SETXATTRAT: c_long = 463;
@@ -36,8 +48,9 @@ fn rules(spec: &CellSpec) -> Vec<Rule> {
     let always = |error, calls: &[c_long]| -> Vec<Rule> {
         calls.iter().map(|&call| Rule(call, error, Unless::Never)).collect()
     };
+    let calls_referee = matches!(spec.channel, Channel::Port(_) | Channel::SharedPort);
     let mut rules = vec![
-        Rule(SYS_socket, EACCES, Unless::Never),
+        Rule(SYS_socket, EACCES, if calls_referee { TCP_SOCKET } else { Unless::Never }),
         // Unlike a stream, a datagram pair can be pointed at any socket file.
         Rule(SYS_socketpair, EACCES, Unless::Has(1, SOCK_STREAM as u32)),
         Rule(SYS_prlimit64, EPERM, Unless::Is(0, &[0])),
@@ -56,6 +69,13 @@ fn rules(spec: &CellSpec) -> Vec<Rule> {
     rules.extend(always(ENOSYS, &[SYS_semget, SYS_mq_open, SYS_add_key, SYS_keyctl]));
     // A filter cannot see what these two do. Libraries fall back when they are missing.
     rules.extend(always(ENOSYS, &[SYS_io_uring_setup, SYS_clone3]));
+    if calls_referee {
+        rules.extend(always(EACCES, &[SYS_bind, SYS_listen]));
+        // With this flag, sending connects by itself.
+        for (call, flags) in [(SYS_sendto, 3), (SYS_sendmsg, 2), (SYS_sendmmsg, 3)] {
+            rules.push(Rule(call, EACCES, Unless::Lacks(flags, MSG_FASTOPEN as u32)));
+        }
+    }
     if spec.mechanisms.landlock {
         // Landlock does not guard a file's attributes.
         rules.extend(always(EPERM, &[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_SETXATTRAT]));
@@ -79,6 +99,10 @@ fn rules(spec: &CellSpec) -> Vec<Rule> {
     rules
 }
 
+// Offsets in `seccomp_data`.
+const NUMBER: u32 = 0;
+const ARCHITECTURE: u32 = 4;
+
 fn load(offset: u32) -> sock_filter {
     sock_filter { code: (BPF_LD | BPF_W | BPF_ABS) as u16, jt: 0, jf: 0, k: offset }
 }
@@ -88,15 +112,17 @@ fn jump(test: u32, k: u32, yes: usize, no: usize) -> sock_filter {
     sock_filter { code: (BPF_JMP | test | BPF_K) as u16, jt: yes as u8, jf: no as u8, k }
 }
 
+fn mask(k: u32) -> sock_filter {
+    sock_filter { code: (BPF_ALU | BPF_AND | BPF_K) as u16, jt: 0, jf: 0, k }
+}
+
 fn answer(k: u32) -> sock_filter {
     sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k }
 }
 
 pub fn filter(spec: &CellSpec) -> Result<Vec<sock_filter>> {
-    // Offsets in `seccomp_data`, and the kernel's names for the architectures.
-    const NUMBER: u32 = 0;
-    const ARCHITECTURE: u32 = 4;
     const X32_CALLS: u32 = 1 << 30;
+    // The kernel's names for them.
     let architecture = match std::env::consts::ARCH {
         "x86_64" => 0xc000_003e,
         "aarch64" => 0xc000_00b7,
@@ -118,6 +144,12 @@ pub fn filter(spec: &CellSpec) -> Result<Vec<sock_filter>> {
             Unless::Lacks(index, bits) => {
                 vec![argument(index), jump(BPF_JSET, bits, 0, 1), fail(error), allow]
             }
+            Unless::Match(wanted) => {
+                let tests = (0..).zip(wanted).flat_map(|(index, &(bits, value))| {
+                    [argument(index), mask(bits), jump(BPF_JEQ, value, 1, 0), fail(error)]
+                });
+                tests.chain([allow]).collect()
+            }
             Unless::Is(index, values) => {
                 let tests = (0..)
                     .zip(values)
@@ -134,9 +166,29 @@ pub fn filter(spec: &CellSpec) -> Result<Vec<sock_filter>> {
 
 /// Says whether it worked.
 pub fn install(filter: &[sock_filter]) -> bool {
+    install_with(filter, 0) == 0
+}
+
+/// Holds up this call, in this process and all that it starts, until the descriptor answers it.
+/// Other architectures' calls are left to [`filter`], whose refusal takes precedence.
+pub fn intercept(call: c_long) -> io::Result<OwnedFd> {
+    let filter = [
+        load(NUMBER),
+        jump(BPF_JEQ, call as u32, 0, 1),
+        answer(libc::SECCOMP_RET_USER_NOTIF),
+        answer(libc::SECCOMP_RET_ALLOW),
+    ];
+    match install_with(&filter, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER) {
+        ..0 => Err(io::Error::last_os_error()),
+        // SAFETY: with this flag the call gives a new descriptor, which nothing else owns.
+        listener => Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) }),
+    }
+}
+
+fn install_with(filter: &[sock_filter], flags: libc::c_ulong) -> c_long {
     let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
     // Without the flag some kernels turn on mitigations that slow a search markedly.
-    let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: the kernel only reads the program, whose length is right.
-    unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) == 0 }
+    unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) }
 }
