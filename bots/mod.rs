@@ -49,7 +49,7 @@ pub fn canonical(game: &str, spec: &str) -> Result<String> {
 
 /// Lines of even first moves, if the game's search has made any.
 pub fn balanced_openings(game: &str) -> Option<&'static str> {
-    (game == othello::ROSTER.game).then(othello::balanced_openings)
+    roster(game).ok()?.balanced_openings()
 }
 
 /// Plays one game on stdin and stdout.

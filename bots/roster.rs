@@ -17,6 +17,8 @@ pub struct Roster<G: Game> {
     pub players: &'static [(&'static str, Build<G>)],
     /// The bot's side of the game's protocol, played from the named seat.
     pub protocol: fn(&mut dyn Bot<G>, &str) -> Result<()>,
+    /// Lines of even first moves, if the game's search has made any.
+    pub balanced_openings: Option<&'static str>,
 }
 
 impl<G: Game> Roster<G> {
@@ -43,6 +45,7 @@ impl<G: Game> Roster<G> {
 pub trait AnyRoster {
     fn game(&self) -> &'static str;
     fn names(&self) -> Vec<&'static str>;
+    fn balanced_openings(&self) -> Option<&'static str>;
     fn canonical(&self, spec: &str) -> Result<String>;
     fn serve(&self, spec: &str, seat: &str, seed: u64) -> Result<()>;
 }
@@ -54,6 +57,10 @@ impl<G: Game> AnyRoster for Roster<G> {
 
     fn names(&self) -> Vec<&'static str> {
         self.players.iter().map(|(name, _)| *name).collect()
+    }
+
+    fn balanced_openings(&self) -> Option<&'static str> {
+        self.balanced_openings
     }
 
     fn canonical(&self, spec: &str) -> Result<String> {

@@ -68,7 +68,14 @@ impl Fault {
         }
     }
 
-    pub fn explain(&self, name: &str, moment: Moment, limits: &Limits) -> FaultRecord {
+    /// `advice` takes the place of the usual way out.
+    pub fn explain(
+        &self,
+        name: &str,
+        moment: Moment,
+        limits: &Limits,
+        advice: Option<&str>,
+    ) -> FaultRecord {
         let (when, unasked) = match moment {
             Moment::Starting => ("before it was ready".to_owned(), false),
             Moment::Move { number, unasked } => (format!("at move {number}"), unasked),
@@ -76,14 +83,9 @@ impl Fault {
         let shown = |limit: Option<_>| limit.as_ref().map(ToString::to_string).unwrap_or_default();
         let what = match self {
             Fault::LaunchFailed { cause } => format!("could not be started: {cause}"),
-            Fault::InitTimeout => format!(
-                "was not ready within {}; it must say that it is ready, and flush its output, \
-                 before it waits for input",
-                limits.init_limit
-            ),
+            Fault::InitTimeout => format!("was not ready within {}", limits.init_limit),
             Fault::Timeout { left } => format!(
-                "ran out of time {when}: it had {} left of its {} clock and sent no reply; check \
-                 that it watches the clock, and ends and flushes each reply",
+                "ran out of time {when}: it had {} left of its {} clock and sent no reply",
                 readable_ms(as_ms(*left)),
                 shown(limits.clock)
             ),
@@ -103,19 +105,34 @@ impl Fault {
                 format!("played {played} {when}, which is not legal; it could play {}", list(legal))
             }
             Fault::BadReply { sent, expected } => {
-                format!("sent {sent} {when} instead of {expected}; debug output belongs on stderr")
+                format!("sent {sent} {when} instead of {expected}")
             }
             Fault::NoOpenings { how_to_opt_in } => {
                 format!("does not accept openings; {how_to_opt_in}")
             }
             Fault::Resigned => format!("resigned {when}"),
         };
+        let advice =
+            advice.or(self.usual_advice()).map(|way| format!("; {way}")).unwrap_or_default();
         let note = match self {
             Fault::IllegalMove { .. } | Fault::BadReply { .. } if unasked => {
                 " (that line came unasked: print exactly one line for each request)"
             }
             _ => "",
         };
-        FaultRecord { reason: self.reason(), detail: format!("{name} {what}{note}.") }
+        FaultRecord { reason: self.reason(), detail: format!("{name} {what}{advice}{note}.") }
+    }
+
+    fn usual_advice(&self) -> Option<&'static str> {
+        match self {
+            Fault::InitTimeout => Some(
+                "it must say that it is ready, and flush its output, before it waits for input",
+            ),
+            Fault::Timeout { .. } => {
+                Some("check that it watches the clock, and ends and flushes each reply")
+            }
+            Fault::BadReply { .. } => Some("debug output belongs on stderr"),
+            _ => None,
+        }
     }
 }

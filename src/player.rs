@@ -1,9 +1,13 @@
 //! A player gives a move or a fault, never a verdict. Each wire protocol is one.
+#![expect(dead_code, reason = "for the games to come")]
 
+use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 use crate::fault::Fault;
 use crate::game::{Game, Seat};
+use crate::process::{Channel, Door};
+use crate::spec::Limits;
 
 /// Why a player gives no move.
 #[derive(Debug)]
@@ -45,6 +49,13 @@ pub trait Wire {
         }
     }
 
+    /// Waits until `source` can be read, or for at most `time`. It is a crash if the bot had ended
+    /// before the call, so look for its reply first.
+    fn wait_for(&mut self, source: Option<BorrowedFd>, time: Duration) -> Result<(), Stop>;
+
+    /// Lets the bot run off the clock for this long, or until it ends.
+    fn rest(&mut self, time: Duration) -> Result<(), Stop>;
+
     /// Shows a person the prompt and waits for an answer. `None` if the person has left.
     fn ask_person(&mut self, prompt: &str) -> Result<Option<String>, Stop>;
 }
@@ -57,6 +68,19 @@ pub struct Situation<'a, G: Game> {
     pub history: &'a [G::Move],
     /// The time that it may take: what is on its clock or, if less, the limit on a move.
     pub time_left: Option<Duration>,
+    /// The entrants' names, or each player's [`Player::alias`] once it is ready.
+    pub names: &'a [String; 2],
+    /// What each side's moves have taken.
+    pub used: [Duration; 2],
+    pub limits: &'a Limits,
+}
+
+/// How a game has ended.
+#[derive(Clone, Copy)]
+pub enum Finale<'a> {
+    PlayedOut,
+    /// By this seat: the first, if both failed.
+    Forfeit(Seat, &'a Fault),
 }
 
 pub trait Player<G: Game> {
@@ -65,11 +89,45 @@ pub trait Player<G: Game> {
         Vec::new()
     }
 
+    fn channel(&self) -> Channel {
+        Channel::Pipes
+    }
+
+    /// Takes the referee's end of any channel but pipes, just before the bot is launched.
+    fn take_door(&mut self, _door: Door, _now: &Situation<G>) -> Result<(), Stop> {
+        Ok(())
+    }
+
     /// Returns when the bot is ready.
     fn start(&mut self, wire: &mut dyn Wire, now: &Situation<G>) -> Result<(), Stop>;
 
+    /// The name that a ready bot goes by in its protocol.
+    fn alias(&self) -> Option<String> {
+        None
+    }
+
+    /// Called before every turn, whoever's it is. No clock runs, so it must not wait for a reply.
+    fn follow(&mut self, _wire: &mut dyn Wire, _now: &Situation<G>) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// Whether only a new process, and another [`Player::start`], can take up the game from here.
+    fn needs_relaunch(&self, _history: &[G::Move]) -> bool {
+        false
+    }
+
     /// The move need not be legal: judging it is the referee's job.
     fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<G>) -> Result<G::Move, Stop>;
+
+    /// Tells a ready bot that the game is over. A fault here changes nothing.
+    fn finish(&mut self, _: &mut dyn Wire, _: &Situation<G>, _: Finale) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// The way out of a fault, where this protocol knows a better one than the usual.
+    fn advice(&self, _fault: &Fault) -> Option<String> {
+        None
+    }
 }
 
 /// The fault of playing something that is not among the legal moves.

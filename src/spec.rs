@@ -1,11 +1,13 @@
 //! Everything that decides one game, as plain data.
 
 use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::game::Seat;
 use crate::units::{Bytes, Millis};
 
 /// A game's own settings, as `--rule KEY=VALUE` gives them.
@@ -64,6 +66,8 @@ pub struct Contestant {
 #[serde(rename_all = "snake_case")]
 pub enum Launch {
     Human,
+    /// A client that someone else starts, and that calls this address.
+    Guest(SocketAddr),
     /// With its options, as in `SearchPlayer:depth=4`.
     Builtin(String),
     Program(Program),
@@ -74,6 +78,7 @@ pub enum Launch {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Program {
     pub protocol: Protocol,
+    /// One command, or one for each seat with [`Program::OR`] between them.
     pub words: Vec<String>,
     /// The working directory. A relative one lies in the results folder.
     pub folder: PathBuf,
@@ -81,6 +86,15 @@ pub struct Program {
     /// What else it needs from among the things that bots cannot see.
     #[serde(default)]
     pub shown: Vec<PathBuf>,
+}
+
+impl Program {
+    pub const OR: &str = "||";
+
+    pub fn command(&self, seat: Seat) -> &[String] {
+        let mut commands = self.words.split(|word| word == Program::OR);
+        commands.nth(seat as usize).unwrap_or(&self.words)
+    }
 }
 
 /// How to talk to a program.

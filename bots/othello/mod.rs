@@ -27,10 +27,11 @@ pub const ROSTER: Roster<Othello> = Roster {
         ("SearchPlayer", search_player::build),
     ],
     protocol: cs2::serve,
+    balanced_openings: Some(balanced_openings()),
 };
 
 /// Distinct eight-move openings that leave the game even, one transcript a line.
-pub fn balanced_openings() -> &'static str {
+pub const fn balanced_openings() -> &'static str {
     include_str!("data/openings.txt")
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::flags::{GameFlags, IsolationFlags, SubmissionFlags, count};
-use crate::entrants::{Change, Reader, Source, Workshop, enrol, hidden_paths};
+use crate::entrants::{Change, Reader, Workshop, enrol, hidden_paths};
 use crate::error::refuse;
 use crate::output::{note, print, print_json};
 use crate::process::{Cores, scratch_folder};
@@ -64,8 +64,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let mut reader = Reader::new(game, &rules, args.submissions.deadline.clone());
     let changes = enrol(&[], reader.read_all(&args.entrants)?, &[])?;
-    if changes.iter().any(|change| matches!(change.submission.source, Source::Human)) {
-        refuse!("Human cannot be checked; give a bot");
+    if let Some(who) = changes.iter().find_map(|change| change.submission.source.attended()) {
+        refuse!("{who} cannot be checked; give a bot");
     }
     let scratch = scratch_folder()?;
     let workshop = Workshop {
@@ -81,6 +81,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let cores_per_game = args.isolation.cores_per_game.unwrap_or(1);
     let jobs = runner::fitting_jobs(args.jobs, cores_per_game, limits.memory)?.min(changes.len());
+    let jobs = runner::jobs_for_channel(game.channel(&rules)?, workshop.mechanisms, jobs);
     let cores = Cores::claim(jobs, cores_per_game);
     note(&format!("Checking {}.", text::count(changes.len(), "entrant")));
     let checkups = runner::in_parallel(changes, jobs, |job, Change { submission, .. }| {

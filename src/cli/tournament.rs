@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::engine::EngineFlags;
 use super::flags::SubmissionFlags;
 use super::settings::SettingFlags;
-use crate::entrants::{Change, Reader, Source, enrol};
+use crate::entrants::{Change, Reader, enrol};
 use crate::error::refuse;
 use crate::output::{note, print};
 use crate::runner::{self, Application, Run, cluster, signals};
@@ -97,6 +97,7 @@ pub fn run(args: Args) -> Result<()> {
     drop(reader);
 
     let mut ledger = Ledger::read(folder)?;
+    let jobs = if cluster.is_some() { jobs } else { runner::jobs_for_ports(&ledger, jobs)? };
     runner::announce(&ledger, jobs);
     if args.plan_only {
         note(&format!(
@@ -131,8 +132,8 @@ fn changes(
     reader: &mut Reader,
 ) -> Result<Vec<Change>> {
     let submissions = reader.read_all(&args.entrants)?;
-    if submissions.iter().any(|submission| matches!(submission.source, Source::Human)) {
-        refuse!("Human cannot enter a tournament; use `testgame play`");
+    if let Some(who) = submissions.iter().find_map(|submission| submission.source.attended()) {
+        refuse!("{who} cannot enter a tournament; use `testgame play`");
     }
     let Some(stored) = stored else {
         if !args.rerun.is_empty() {

@@ -1,5 +1,6 @@
 //! Reads one argument of the command line as the entrants that it names.
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -114,6 +115,10 @@ impl<'a> Reader<'a> {
         } else if bots::is_builtin(player) {
             let builtin = bots::canonical(info.name, player)?;
             Ok(Submission::new(builtin.clone(), Source::Builtin(builtin)))
+        } else if let Some(typed) = player.strip_prefix("listen:") {
+            let address = listening_address(typed)?;
+            self.game.check_guest(address, self.rules)?;
+            Ok(Submission::new("client".into(), Source::Guest(address)))
         } else if let Some(class) = player.strip_prefix("java:") {
             let source = Source::JavaClass {
                 class: super::java::checked_class(class, base, info)?,
@@ -192,6 +197,17 @@ impl<'a> Reader<'a> {
 /// `NAME=PLAYER`, where the name has no `:` or `/`.
 fn split_name(argument: &str) -> Option<(&str, &str)> {
     argument.split_once('=').filter(|(name, _)| !name.contains([':', '/']))
+}
+
+/// A port alone is open to this machine only.
+fn listening_address(typed: &str) -> Result<SocketAddr> {
+    let local = |port: u16| SocketAddr::from((Ipv4Addr::LOCALHOST, port));
+    typed.parse().map(local).or_else(|_| typed.parse()).map_err(|_| {
+        bad_input!(
+            "{} is not an address; write listen:9000, or listen:0.0.0.0:9000 for other machines",
+            quote(typed)
+        )
+    })
 }
 
 /// As typed, unless that was `.` or `..`.

@@ -67,23 +67,30 @@ fn build_or_refuse(bench: &mut Bench, team: &str, given: Commands) -> Result<Pro
             (Protocol::default(), program::words(&bench.folder, &bot).map_err(BadInput)?)
         }
     };
-    program::locate(&words[0], &bench.folder)?;
+    for command in program::seat_commands(&words)? {
+        program::locate(&command[0], &bench.folder)?;
+    }
     let folder = bench.folder.strip_prefix(bench.workshop.root)?.to_owned();
     Ok(Program { protocol, words, folder, access: Access::Private, shown: Vec::new() })
 }
 
 fn own_command(bench: &Bench, run: &str) -> Result<(Protocol, Vec<String>)> {
     let workshop = bench.workshop;
-    let (protocol, mut words) = match program::parse_command(run, workshop.game.info())? {
+    let (protocol, words) = match program::parse_command(run, workshop.game.info())? {
         Some(command) => command,
         None => (Protocol::default(), program::split(run)?),
     };
     workshop.game.check_protocol(&protocol, workshop.rules)?;
-    let first = PathBuf::from(words[0].trim_start_matches("./"));
-    if first.is_relative() && bench.folder.join(&first).is_file() {
-        words.splice(..1, program::words(&bench.folder, &first).map_err(BadInput)?);
+    let mut commands = Vec::new();
+    for command in program::seat_commands(&words)? {
+        let mut command = command.to_vec();
+        let first = PathBuf::from(command[0].trim_start_matches("./"));
+        if first.is_relative() && bench.folder.join(&first).is_file() {
+            command.splice(..1, program::words(&bench.folder, &first).map_err(BadInput)?);
+        }
+        commands.push(command);
     }
-    Ok((protocol, words))
+    Ok((protocol, commands.join(&Program::OR.to_owned())))
 }
 
 /// Archives lose executable bits, and checkouts make old binaries look as new as their source.

@@ -147,7 +147,7 @@ fn fingerprint(submission: &Submission) -> Result<String> {
         Err(cause) => cause,
     };
     let mut parts = match &submission.source {
-        Source::Human | Source::Unusable(_) => Vec::new(),
+        Source::Human | Source::Guest(_) | Source::Unusable(_) => Vec::new(),
         Source::Builtin(builtin) => vec![builtin.clone()],
         Source::InPlace(program) => {
             vec![program.words.join("\0"), serde_json::to_string(&program.protocol)?]

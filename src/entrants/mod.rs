@@ -15,6 +15,7 @@ mod roster;
 mod self_test;
 mod workshop;
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use crate::spec::Program;
@@ -48,6 +49,8 @@ pub struct Commands {
 #[derive(Clone, Debug)]
 pub enum Source {
     Human,
+    /// A client that someone else starts, and that calls this address.
+    Guest(SocketAddr),
     Builtin(String),
     /// A program that runs where it lies.
     InPlace(Program),
@@ -61,6 +64,17 @@ pub enum Source {
     Git(git::Repository),
     /// Nothing that could play, for this reason.
     Unusable(String),
+}
+
+impl Source {
+    /// What to call a player who has to be there in person, and so can play only a single game.
+    pub fn attended(&self) -> Option<&'static str> {
+        match self {
+            Source::Human => Some("Human"),
+            Source::Guest(_) => Some("a client that is started by hand"),
+            _ => None,
+        }
+    }
 }
 
 impl Submission {

@@ -109,8 +109,20 @@ pub fn from_file(path: &Path, typed: &str) -> Result<Submission> {
     Ok(with_live_file(Submission::new(file_name(path), source), file))
 }
 
-/// A command that runs in `folder`.
-pub fn from_command(protocol: Protocol, words: Vec<String>, folder: &Path) -> Result<Submission> {
+/// The one command that these words are, or the first seat's and the second's.
+pub fn seat_commands(words: &[String]) -> Result<Vec<&[String]>> {
+    let commands: Vec<_> = words.split(|word| word == Program::OR).collect();
+    if commands.len() > 2 || commands.iter().any(|command| command.is_empty()) {
+        refuse!(
+            "{} is neither one command nor one for each seat; write FIRST || SECOND",
+            quote(words.join(" "))
+        );
+    }
+    Ok(commands)
+}
+
+/// What to call a command, and the file that is its own and not the system's.
+fn name_and_own_file(words: &[String], folder: &Path) -> Result<(String, Option<PathBuf>)> {
     let program = locate(&words[0], folder)?;
     let is_interpreter = !words[0].contains('/')
         || is_installed(&program)
@@ -120,14 +132,22 @@ pub fn from_command(protocol: Protocol, words: Vec<String>, folder: &Path) -> Re
     let name = file_name(own_file.as_ref().unwrap_or(&program));
     let own_file =
         own_file.map(|file| resolved(&file)).transpose()?.filter(|file| !is_installed(file));
+    Ok((name, own_file))
+}
 
+/// A command, or one for each seat, that runs in `folder`.
+pub fn from_command(protocol: Protocol, words: Vec<String>, folder: &Path) -> Result<Submission> {
+    let found = seat_commands(&words)?.into_iter().map(|words| name_and_own_file(words, folder));
+    let (mut names, own_files): (Vec<_>, Vec<_>) = found.collect::<Result<_>>()?;
+    let mut own_files: Vec<_> = own_files.into_iter().flatten().collect();
+    own_files.dedup();
     let shown =
-        own_file.iter().flat_map(|file| file.ancestors().take(2)).map(Path::to_owned).collect();
+        own_files.iter().flat_map(|file| file.ancestors().take(2)).map(Path::to_owned).collect();
     let place = format!("{} in {}", words.join(" "), folder.display());
     let program =
         Program { protocol, words, folder: folder.into(), access: Access::ReadOnly, shown };
-    let submission = Submission::new(name, Source::InPlace(program));
-    let mut submission = own_file.into_iter().fold(submission, with_live_file);
+    let submission = Submission::new(names.swap_remove(0), Source::InPlace(program));
+    let mut submission = own_files.into_iter().rev().fold(submission, with_live_file);
     submission.origin.place = place;
     Ok(submission)
 }

@@ -12,7 +12,8 @@ use super::{Source, Submission, build, builtin_build, enrol, java};
 use crate::files::{self, file_name, stable_hash};
 use crate::games::AnyGame;
 use crate::process::{
-    BatchLimits, Cell, CellSpec, Ending, Exit, HostWatch, Invocation, Log, Mechanisms, run_to_end,
+    BatchLimits, Cell, CellSpec, Channel, Ending, Exit, HostWatch, Invocation, Log, Mechanisms,
+    run_to_end,
 };
 use crate::spec::{Access, Contestant, Launch, Rules};
 use crate::store::Folder;
@@ -50,6 +51,7 @@ impl Workshop<'_> {
         let mut bench = self.bench(self.home(&name, revision));
         let (launch, build) = match source {
             Source::Human => (Launch::Human, "human".into()),
+            Source::Guest(address) => (Launch::Guest(address), "unknown".into()),
             Source::Builtin(builtin) => (Launch::Builtin(builtin), builtin_build()),
             Source::Unusable(cause) => (Launch::Broken(cause), "none".into()),
             Source::InPlace(program) => {
@@ -195,6 +197,7 @@ impl Bench<'_> {
             mechanisms,
             disk: Some(BUILD_DISK),
             processes: BUILD_PROCESSES,
+            channel: Channel::Pipes,
         })?;
         let environment = [
             // Plain messages, which the diagnosis reads.

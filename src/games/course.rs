@@ -1,6 +1,7 @@
 //! What a game brings besides its rules, and the place where its type ends.
 
 use std::marker::PhantomData;
+use std::net::SocketAddr;
 
 use anyhow::{Context, Result};
 
@@ -8,9 +9,10 @@ use super::picture::{Frame, Pictured, Scenery};
 use crate::error::bad_input;
 use crate::game::Seat;
 use crate::player::Player;
+use crate::process::Channel;
 use crate::record::GameRecord;
 use crate::referee::{Human, Observer, Played, Setup, Venue, referee};
-use crate::spec::{GameSpec, Launch, Limits, Protocol, Rules};
+use crate::spec::{GameSpec, Launch, Limits, Program, Protocol, Rules};
 use crate::text::{list, quote, suggest};
 
 pub struct Info {
@@ -46,6 +48,10 @@ pub struct JavaAdapter {
     pub entry_mark: &'static str,
     /// Classes with that mark which the course handed out.
     pub handed_out: &'static [&'static str],
+    /// What every entry is called, in a course that tells them apart by package.
+    pub entry_class: Option<&'static str>,
+    /// The file names and sources of the classes that entries build on. An entry's own copy wins.
+    pub stand_ins: &'static [(&'static str, &'static str)],
 }
 
 /// A game as a course plays it.
@@ -57,6 +63,19 @@ pub trait Course: Pictured {
 
     /// Fails on options that the protocol does not take.
     fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Self>>>;
+
+    /// The protocol that a program speaks if its file has this name, and nobody says otherwise.
+    fn protocol_by_name(_file: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// Players for the seats whose clients call these addresses of their own accord.
+    fn guests(_: [Option<SocketAddr>; 2], _: &Rules) -> Result<[Option<Box<dyn Player<Self>>>; 2]> {
+        Err(bad_input!(
+            "{} bots do not connect to a port; give the program itself",
+            Self::INFO.name
+        ))
+    }
 
     /// The board as lines of text.
     fn draw(&self, last: Option<Self::Move>, mark_legal: bool) -> String;
@@ -94,6 +113,9 @@ pub trait AnyGame: Sync {
     fn pass(&self) -> Option<String>;
     fn check_rules(&self, rules: &Rules) -> Result<()>;
     fn check_protocol(&self, protocol: &Protocol, rules: &Rules) -> Result<()>;
+    fn check_guest(&self, address: SocketAddr, rules: &Rules) -> Result<()>;
+    /// How the course's own protocol reaches a bot.
+    fn channel(&self, rules: &Rules) -> Result<Channel>;
     /// The moves in their standard spelling, with any passes that were left out.
     fn read_moves(&self, rules: &Rules, line: &str) -> Result<Vec<String>>;
     fn play(&self, spec: &GameSpec, venue: &mut Venue, observer: &dyn Observer) -> Result<Played>;
@@ -128,6 +150,14 @@ impl<G: Course> Registered<G> {
         Ok(position)
     }
 
+    fn program_player(program: &Program, rules: &Rules) -> Result<Box<dyn Player<G>>> {
+        let mut files = program.words.iter().filter_map(|word| word.rsplit('/').next());
+        match files.find_map(G::protocol_by_name).filter(|_| program.protocol.name.is_empty()) {
+            Some(name) => G::player(&Protocol::named(name), rules),
+            None => G::player(&program.protocol, rules),
+        }
+    }
+
     fn typed_moves(record: &GameRecord) -> Result<Vec<G::Move>> {
         let mut moves = Vec::new();
         Self::replay(&record.rules, &record.notations(), |_, played| moves.push(played))?;
@@ -160,15 +190,32 @@ impl<G: Course> AnyGame for Registered<G> {
         G::player(protocol, rules).map(drop)
     }
 
+    fn check_guest(&self, address: SocketAddr, rules: &Rules) -> Result<()> {
+        G::guests([Some(address), None], rules).map(drop)
+    }
+
+    fn channel(&self, rules: &Rules) -> Result<Channel> {
+        Ok(G::player(&Protocol::default(), rules)?.channel())
+    }
+
     fn read_moves(&self, rules: &Rules, line: &str) -> Result<Vec<String>> {
         let moves = G::start(rules)?.read_moves(line).map_err(|cause| bad_input!("{cause}"))?;
         Ok(moves.iter().map(ToString::to_string).collect())
     }
 
     fn play(&self, spec: &GameSpec, venue: &mut Venue, observer: &dyn Observer) -> Result<Played> {
-        let player = |seat: Seat| match &spec.players[seat].launch {
+        let addresses = spec.players.each_ref().map(|player| match player.launch {
+            Launch::Guest(address) => Some(address),
+            _ => None,
+        });
+        let mut guests = match addresses {
+            [None, None] => [None, None],
+            _ => G::guests(addresses, &spec.rules)?,
+        };
+        let mut player = |seat: Seat| match &spec.players[seat].launch {
             Launch::Human => Ok(Box::new(Human) as Box<dyn Player<G>>),
-            Launch::Program(program) => G::player(&program.protocol, &spec.rules),
+            Launch::Guest(_) => guests[seat].take().context("a guest has no seat"),
+            Launch::Program(program) => Self::program_player(program, &spec.rules),
             Launch::Builtin(_) | Launch::Broken(_) => {
                 G::player(&Protocol::named(Protocol::BUILTIN), &spec.rules)
             }

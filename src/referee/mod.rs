@@ -49,7 +49,8 @@ pub fn referee<G: Game>(
 ) -> Result<Played> {
     let host = HostWatch::begin();
     let (table, sheet) = (Table::new(spec.limits.memory, observer), Scoresheet::new(spec));
-    let mut game = Refereed { setup, spec, venue, table, sheet, history: Vec::new() };
+    let names = spec.players.each_ref().map(|player| player.name.clone());
+    let mut game = Refereed { setup, spec, venue, table, sheet, history: Vec::new(), names };
     game.force_opening()?;
     observer.notice(Event::Started { spec });
     if game.is_on() {
@@ -59,10 +60,15 @@ pub fn referee<G: Game>(
         }
     }
     while game.is_on() && !game.venue.conditions.stop_when_ready {
-        game.take_turn()?;
+        game.brief_players()?;
+        if game.is_on() {
+            game.take_turn()?;
+        }
     }
+    game.take_leave();
     game.dismiss_bots(&host)?;
-    Ok(game.sheet.close(&game.setup, game.venue.conditions.not_enforced()))
+    let channels = game.setup.players.each_ref().map(|player| player.channel());
+    Ok(game.sheet.close(&game.setup, game.venue.conditions.not_enforced(channels)))
 }
 
 struct Refereed<'a, G: Game> {
@@ -72,6 +78,22 @@ struct Refereed<'a, G: Game> {
     table: Table<'a>,
     sheet: Scoresheet<'a>,
     history: Vec<G::Move>,
+    names: [String; 2],
+}
+
+/// A method would borrow the whole game, and its players with it.
+macro_rules! situation {
+    ($game:ident, $seat:ident) => {
+        Situation {
+            seat: $seat,
+            position: &$game.setup.position,
+            history: &$game.history,
+            time_left: $game.time_to_tell($seat),
+            names: &$game.names,
+            used: $game.sheet.used(),
+            limits: &$game.spec.limits,
+        }
+    };
 }
 
 impl<G: Game> Refereed<'_, G> {
@@ -95,29 +117,60 @@ impl<G: Game> Refereed<'_, G> {
     }
 
     fn start(&mut self, seat: Seat) -> Result<()> {
-        match self.venue.launch(self.spec, seat, self.setup.players[seat].arguments(seat))? {
+        let now = situation!(self, seat);
+        let player = self.setup.players[seat].as_mut();
+        match self.venue.launch(self.spec, self.setup.game, player, &now) {
             Ok(running) => self.table.bots[seat] = running.map(Bot::new),
-            Err(cause) => {
-                return self.blame(seat, Fault::LaunchFailed { cause }.into(), Moment::Starting);
-            }
+            Err(stop) => return self.blame(seat, stop, Moment::Starting),
         }
-        let time_left = self.time_to_tell(seat);
-        let now =
-            Situation { seat, position: &self.setup.position, history: &self.history, time_left };
         let mut vigil =
             Vigil::begin(&mut self.table, seat, Some(self.sheet.init_allowance()), &|| false);
-        let ready = self.setup.players[seat].start(&mut vigil, &now);
+        let ready = player.start(&mut vigil, &now);
         self.sheet.sides[seat].init = vigil.elapsed();
+        self.sheet.sides[seat].is_ready = ready.is_ok();
+        if let Some(alias) = player.alias() {
+            self.names[seat] = alias;
+        }
         self.freeze(seat);
         ready.or_else(|stop| self.blame(seat, stop, Moment::Starting))
+    }
+
+    /// Keeps both players abreast of the game, off the clocks.
+    fn brief_players(&mut self) -> Result<()> {
+        for seat in Seat::BOTH {
+            if self.setup.players[seat].needs_relaunch(&self.history) {
+                self.relaunch(seat)?;
+            }
+            if self.sheet.has_fault() {
+                break;
+            }
+            let now = situation!(self, seat);
+            let mut vigil = Vigil::aside(&mut self.table, seat, self.sheet.init_allowance());
+            let followed = self.setup.players[seat].follow(&mut vigil, &now);
+            self.freeze(seat);
+            let moment = Moment::Move { number: self.history.len().max(1), unasked: false };
+            followed.or_else(|stop| self.blame(seat, stop, moment))?;
+        }
+        Ok(())
+    }
+
+    fn relaunch(&mut self, seat: Seat) -> Result<()> {
+        let Some(mut old) = self.table.bots[seat].take() else { return Ok(()) };
+        old.dismiss(Duration::ZERO)?;
+        let remains = old.running.await_end(|_| {})?;
+        self.start(seat)?;
+        if let Some(Bot { running, .. }) = &mut self.table.bots[seat] {
+            let since = std::mem::replace(&mut running.log, remains.log);
+            running.log.push(since.text().as_bytes());
+        }
+        Ok(())
     }
 
     fn take_turn(&mut self) -> Result<()> {
         let position = &self.setup.position;
         let seat = position.to_move();
         let allowance = self.sheet.move_allowance(seat);
-        let time_left = self.time_to_tell(seat);
-        let now = Situation { seat, position, history: &self.history, time_left };
+        let now = situation!(self, seat);
         let opponent_is_needed = || opponent_moves_next(position);
 
         let mut vigil = Vigil::begin(&mut self.table, seat, allowance, &opponent_is_needed);
@@ -147,7 +200,8 @@ impl<G: Game> Refereed<'_, G> {
     }
 
     fn freeze(&mut self, seat: Seat) {
-        if let Some(bot) = self.table.bots[seat].as_mut().filter(|_| self.venue.conditions.freeze) {
+        let is_due = |bot: &&mut Bot| self.venue.conditions.freeze && !bot.running.is_frozen();
+        if let Some(bot) = self.table.bots[seat].as_mut().filter(is_due) {
             bot.running.freeze();
         }
     }
@@ -160,6 +214,18 @@ impl<G: Game> Refereed<'_, G> {
         };
         self.sheet.sides[seat].fault = Some((fault, moment));
         self.table.bots[seat].as_mut().map_or(Ok(()), |bot| bot.dismiss(Duration::ZERO))
+    }
+
+    fn take_leave(&mut self) {
+        for seat in Seat::BOTH {
+            let is_gone = self.table.bots[seat].as_ref().is_some_and(|bot| bot.dismissed);
+            if self.sheet.sides[seat].is_ready && !is_gone {
+                let now = situation!(self, seat);
+                let mut vigil = Vigil::aside(&mut self.table, seat, self.sheet.init_allowance());
+                // The result stands, whatever keeps a bot from hearing it.
+                let _ = self.setup.players[seat].finish(&mut vigil, &now, self.sheet.finale());
+            }
+        }
     }
 
     fn dismiss_bots(&mut self, host: &HostWatch) -> Result<()> {

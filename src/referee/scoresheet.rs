@@ -6,6 +6,7 @@ use super::vigil::Allowance;
 use super::{Played, Setup};
 use crate::fault::{Fault, Moment};
 use crate::game::{Game, Outcome, Seat};
+use crate::player::Finale;
 use crate::process::{self, Log};
 use crate::record::{self, Ending, GameRecord, MoveRecord, PlayerRecord, Verdict};
 use crate::spec::GameSpec;
@@ -19,6 +20,7 @@ pub struct Scoresheet<'a> {
 
 #[derive(Default)]
 pub struct Side {
+    pub is_ready: bool,
     pub init: Duration,
     pub used: Duration,
     pub peak_memory: u64,
@@ -42,6 +44,15 @@ impl<'a> Scoresheet<'a> {
 
     pub fn write_move(&mut self, notation: String, took: Duration) {
         self.moves.push(MoveRecord { notation, ms: as_ms(took) });
+    }
+
+    pub fn used(&self) -> [Duration; 2] {
+        self.sides.each_ref().map(|side| side.used)
+    }
+
+    pub fn finale(&self) -> Finale<'_> {
+        let forfeit = |seat: Seat| Some(Finale::Forfeit(seat, &self.sides[seat].fault.as_ref()?.0));
+        Seat::BOTH.into_iter().find_map(forfeit).unwrap_or(Finale::PlayedOut)
     }
 
     pub fn has_fault(&self) -> bool {
@@ -68,7 +79,8 @@ impl<'a> Scoresheet<'a> {
         let players = Seat::BOTH.map(|seat| {
             let (side, contestant) = (&sides[seat], &spec.players[seat]);
             let explain = |(fault, moment): &(Fault, _)| {
-                fault.explain(&contestant.name, *moment, &spec.limits)
+                let advice = setup.players[seat].advice(fault);
+                fault.explain(&contestant.name, *moment, &spec.limits, advice.as_deref())
             };
             PlayerRecord {
                 name: contestant.name.clone(),

@@ -1,14 +1,19 @@
 //! Where one job slot's games are played: the conditions there, and the cells it keeps ready.
 
+use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::game::Seat;
+use crate::fault::Fault;
+use crate::game::Game;
 use crate::interrupt;
-use crate::process::{Cell, CellSpec, Exit, Invocation, Mechanisms, Running, own_executable};
+use crate::player::{Player, Situation, Stop};
+use crate::process::{
+    Cell, CellSpec, Channel, Door, Exit, Invocation, Mechanisms, Port, Running, own_executable,
+};
 use crate::spec::{Access, GameSpec, Launch, Limits, Program, Protocol};
 
 /// Making a cell costs more than an instant game, and a pair's games follow one another.
@@ -36,8 +41,12 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    pub fn not_enforced(&self) -> Vec<String> {
+    pub fn not_enforced(&self, channels: [Channel; 2]) -> Vec<String> {
         let mut open = self.mechanisms.not_enforced();
+        let shares_port = channels.iter().any(|&wanted| self.mechanisms.grant(wanted) != wanted);
+        if shares_port && !open.contains(&"network") {
+            open.push("network");
+        }
         if !self.freeze {
             open.push("freezing");
         }
@@ -55,22 +64,25 @@ impl Venue {
         Venue { conditions, idle: Vec::new() }
     }
 
-    /// Gives no process for a person. The inner error is the entrant's own fault.
-    pub(super) fn launch(
+    /// Gives no process for a person or a guest.
+    pub(super) fn launch<G: Game>(
         &mut self,
         spec: &GameSpec,
-        seat: Seat,
-        arguments: Vec<String>,
-    ) -> Result<Result<Option<Running>, String>> {
+        game: &str,
+        player: &mut dyn Player<G>,
+        now: &Situation<G>,
+    ) -> Result<Option<Running>, Stop> {
+        let (seat, failed) = (now.seat, |cause| Stop::from(Fault::LaunchFailed { cause }));
         let program = match &spec.players[seat].launch {
-            Launch::Human => return Ok(Ok(None)),
-            Launch::Broken(cause) => return Ok(Err(cause.clone())),
+            Launch::Human | Launch::Guest(_) => return Ok(None),
+            Launch::Broken(cause) => return Err(failed(cause.clone())),
             Launch::Program(program) => program,
             Launch::Builtin(builtin) => &Program {
                 protocol: Protocol::named(Protocol::BUILTIN),
                 words: vec![
                     own_executable()?.to_string_lossy().into(),
                     "bot".into(),
+                    format!("--game={game}"),
                     builtin.clone(),
                 ],
                 folder: "/".into(),
@@ -78,22 +90,36 @@ impl Venue {
                 shown: Vec::new(),
             },
         };
-        let wanted = self.cell_spec(program, &spec.limits);
-        let cell = match self.idle.iter().position(|cell| cell.spec == wanted) {
+        let wanted = self.cell_spec(program, &spec.limits, player.channel());
+        let mut cell = match self.idle.iter().position(|cell| cell.spec == wanted) {
             Some(found) => self.idle.remove(found),
             None => Cell::open(wanted)?,
         };
-        let words = [program.words.clone(), arguments].concat();
+        if let (Channel::Port(port), Channel::SharedPort) = (player.channel(), cell.spec.channel) {
+            let patience = spec.limits.init_limit.duration();
+            cell.door = Some(Door::Port(Port::open((Ipv4Addr::LOCALHOST, port).into(), patience)?));
+        }
+        let mut words = [program.command(seat), &player.arguments(seat)].concat();
+        if cell.spec.channel == Channel::Folder && cell.spec.access != Access::Private {
+            // It works in a folder of links, whose parent is another.
+            for word in words.iter_mut().filter(|word| word.starts_with("../")) {
+                *word = cell.spec.folder.join(&word).to_string_lossy().into();
+            }
+        }
+        if let Some(door) = cell.door.take() {
+            player.take_door(door, now)?;
+        }
         let seed = spec.seed.wrapping_mul(2) + seat as u64;
         let environment =
             vec![("TESTGAME_SEED".into(), seed.to_string()), java_options(&spec.limits)];
-        Ok(cell.launch(Invocation { words, environment })?.map(Some))
+        cell.launch(Invocation { words, environment })?.map(Some).map_err(failed)
     }
 
-    fn cell_spec(&self, program: &Program, limits: &Limits) -> CellSpec {
+    fn cell_spec(&self, program: &Program, limits: &Limits, channel: Channel) -> CellSpec {
         let Conditions { mechanisms, cores, hidden, root, .. } = &self.conditions;
         let kept = self.conditions.keep_files && program.access == Access::Private;
-        let in_place = !mechanisms.any() && program.access == Access::ReadOnly;
+        let in_place =
+            !mechanisms.any() && program.access == Access::ReadOnly && channel != Channel::Folder;
         CellSpec {
             folder: root.join(&program.folder),
             access: if kept { Access::Writable } else { program.access },
@@ -103,6 +129,7 @@ impl Venue {
             mechanisms: *mechanisms,
             disk: (!in_place).then_some(limits.disk),
             processes: limits.processes,
+            channel: mechanisms.grant(channel),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -92,6 +92,13 @@ impl<'t, 'a> Vigil<'t, 'a> {
         Vigil { table, seat, allowance, opponent_is_needed, stopwatch, spoke_before_asked }
     }
 
+    /// For a word with a player out of its turn.
+    pub fn aside(table: &'t mut Table<'a>, seat: Seat, allowance: Allowance) -> Self {
+        let (allowance, stopwatch) = (Some(allowance), Stopwatch::start());
+        let opponent_is_needed = &|| false;
+        Vigil { table, seat, allowance, opponent_is_needed, stopwatch, spoke_before_asked: false }
+    }
+
     /// The time to charge: up to when the last wait ended.
     pub fn elapsed(&self) -> Duration {
         self.stopwatch.elapsed()
@@ -108,8 +115,22 @@ impl<'t, 'a> Vigil<'t, 'a> {
         self.table.bots[self.seat].as_mut().context("a person has no pipes")
     }
 
+    fn ended_bot(&self) -> Option<&Bot> {
+        self.table.bots[self.seat].as_ref().filter(|bot| bot.running.exit.is_some())
+    }
+
     /// Waits a little, at most until `awaited` is ready, and does whatever else is due.
     fn wait(&mut self, awaited: Option<Source>) -> Result<(), Stop> {
+        self.wait_also(awaited, None, Duration::MAX)
+    }
+
+    /// `door` is a source of the player's own.
+    fn wait_also(
+        &mut self,
+        awaited: Option<Source>,
+        door: Option<BorrowedFd>,
+        at_most: Duration,
+    ) -> Result<(), Stop> {
         interrupt::check().map_err(anyhow::Error::new)?;
         if let Some(bot) = &mut self.table.bots[self.seat] {
             bot.running.thaw();
@@ -118,11 +139,12 @@ impl<'t, 'a> Vigil<'t, 'a> {
             self.inspect()?;
             self.check_opponent_lives()?;
         }
-        let mut timeout = self.table.next_inspection.saturating_duration_since(Instant::now());
+        let mut timeout =
+            self.table.next_inspection.saturating_duration_since(Instant::now()).min(at_most);
         if let Some(allowance) = &self.allowance {
             timeout = timeout.min(allowance.time.saturating_sub(self.elapsed()));
         }
-        let ready = self.poll(awaited, timeout).context("cannot wait for a bot")?;
+        let ready = self.poll(awaited, door, timeout).context("cannot wait for a bot")?;
         let elapsed = self.stopwatch.lap(timeout);
         for (seat, source) in ready {
             self.attend_to(seat, source)?;
@@ -133,7 +155,12 @@ impl<'t, 'a> Vigil<'t, 'a> {
         }
     }
 
-    fn poll(&self, awaited: Option<Source>, timeout: Duration) -> io::Result<Vec<(Seat, Source)>> {
+    fn poll(
+        &self,
+        awaited: Option<Source>,
+        door: Option<BorrowedFd>,
+        timeout: Duration,
+    ) -> io::Result<Vec<(Seat, Source)>> {
         let (mut sources, mut polled) = (Vec::with_capacity(5), Vec::with_capacity(5));
         for seat in Seat::BOTH {
             let Some(Bot { running, dismissed: false, .. }) = &self.table.bots[seat] else {
@@ -155,6 +182,7 @@ impl<'t, 'a> Vigil<'t, 'a> {
                 }
             }
         }
+        polled.extend(door.map(|door| PollFd::from_borrowed_fd(door, PollFlags::IN)));
         wait_for_any(&mut polled, timeout)?;
         let mut events = polled.iter().map(PollFd::revents);
         sources.retain(|_| events.next().is_some_and(|events| !events.is_empty()));
@@ -258,6 +286,24 @@ impl Wire for Vigil<'_, '_> {
                 waited => waited?,
             }
         }
+    }
+
+    fn wait_for(&mut self, source: Option<BorrowedFd>, time: Duration) -> Result<(), Stop> {
+        match self.ended_bot() {
+            Some(bot) => Err(bot.crash().into()),
+            None => self.wait_also(None, source, time),
+        }
+    }
+
+    fn rest(&mut self, time: Duration) -> Result<(), Stop> {
+        let began = Instant::now();
+        let idle = Allowance { time: Duration::MAX, overrun: Fault::MoveTimeout };
+        let mut resting = Vigil::aside(self.table, self.seat, idle);
+        while resting.elapsed() < time && resting.ended_bot().is_none() {
+            resting.wait_also(None, None, time - resting.elapsed())?;
+        }
+        self.stopwatch.excuse(began.elapsed());
+        Ok(())
     }
 
     fn ask_person(&mut self, prompt: &str) -> Result<Option<String>, Stop> {

@@ -7,7 +7,9 @@ use anyhow::{Context, Result};
 
 use crate::error::refuse;
 use crate::output::warn;
-use crate::process::{Cores, available_memory, raise_descriptor_limit};
+use crate::process::{Channel, Cores, Mechanisms, available_memory, raise_descriptor_limit};
+use crate::spec::Launch;
+use crate::store::Ledger;
 use crate::units::Bytes;
 
 const DESCRIPTORS_A_JOB: u64 = 16;
@@ -42,6 +44,29 @@ pub fn fitting_jobs(asked: Option<usize>, per_game: usize, memory: Bytes) -> Res
         ));
     }
     Ok(jobs.min(by_descriptors))
+}
+
+/// One job, with a warning, if every bot would call the same port of the host.
+pub fn jobs_for_channel(channel: Channel, mechanisms: Mechanisms, jobs: usize) -> usize {
+    match (channel, mechanisms.grant(channel)) {
+        (Channel::Port(port), Channel::SharedPort) => {
+            warn(&format!(
+                "bots have no private network here and share port {port}, so games are played one at a time"
+            ));
+            1
+        }
+        _ => jobs,
+    }
+}
+
+/// The same for a tournament. Built-in players need no port.
+pub fn jobs_for_ports(ledger: &Ledger, jobs: usize) -> Result<usize> {
+    let (settings, mut entrants) = (&ledger.tournament.settings, ledger.tournament.entrants.iter());
+    if !entrants.any(|entrant| matches!(entrant.contestant.launch, Launch::Program(_))) {
+        return Ok(jobs);
+    }
+    let mechanisms = super::isolation(settings.isolate)?;
+    Ok(jobs_for_channel(ledger.game.channel(&settings.rules)?, mechanisms, jobs))
 }
 
 /// Does `work` on each item, `jobs` at a time, and gives the results in the items' order.

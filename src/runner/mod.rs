@@ -25,7 +25,7 @@ use crate::interrupt::{self, Interrupted};
 use crate::schedule::Fixture;
 use crate::store::{Entry, Journal, Ledger, StoredGame, live};
 
-pub use capacity::{fitting_jobs, in_parallel};
+pub use capacity::{fitting_jobs, in_parallel, jobs_for_channel, jobs_for_ports};
 pub use checkup::{Checkup, check};
 pub use conditions::isolation;
 pub use planning::{Application, plan};

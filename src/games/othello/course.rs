@@ -33,6 +33,8 @@ impl Course for Othello {
                 "BetterPlayer",
                 "OthelloDisplay",
             ],
+            entry_class: None,
+            stand_ins: &[],
         }),
         self_test: Some(SelfTest {
             target: "testminimax",
