@@ -49,7 +49,7 @@ impl Limits {
         move_limit: None,
         init_limit: Millis::seconds(30),
         memory: Bytes::mebibytes(768),
-        processes: 256,
+        processes: 1024,
         disk: Bytes::mebibytes(1024),
     };
 }

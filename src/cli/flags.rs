@@ -41,7 +41,7 @@ pub struct GameFlags {
     #[arg(long, value_name = "SIZE")]
     memory: Option<Bytes>,
 
-    /// A bot's processes and threads at one time [default: 256]
+    /// A bot's processes and threads at one time [default: 1024]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     processes: Option<u32>,
 

@@ -84,27 +84,39 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let error = match run(with_command(std::env::args_os().collect())) {
+    let typed: Vec<OsString> = std::env::args_os().collect();
+    let error = match run(with_command(typed.clone())) {
         Ok(code) => return code,
+        Err(error) if error.is::<Interrupted>() => return ExitCode::from(130),
         Err(error) => error,
     };
-    if error.is::<Interrupted>() {
-        return ExitCode::from(130);
+    let code = if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        let _ = usage.print();
+        usage.exit_code() as u8
+    } else {
+        let label = console::style("error:").red().bold().for_stderr();
+        note(&format!("{label} {}", printable_lines(&format!("{error:#}"))));
+        if error.is::<BadInput>() { 2 } else { 1 }
+    };
+    let command =
+        typed.get(1).and_then(|word| word.to_str()).filter(|word| Command::has_subcommand(word));
+    if let Some(name) = command.filter(|name| code == 2 && Path::new(name).exists()) {
+        note(&format!(
+            "\"{name}\" was taken as a command; write ./{name} to play the one in this folder"
+        ));
     }
-    let label = console::style("error:").red().bold().for_stderr();
-    note(&format!("{label} {}", printable_lines(&format!("{error:#}"))));
-    ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
+    ExitCode::from(code)
 }
 
 fn run(words: Vec<OsString>) -> Result<ExitCode> {
-    let mut cli = Cli::parse_from(&words);
+    let mut cli = Cli::try_parse_from(&words)?;
     let listed = match &cli.command {
         Command::Tournament(args) => config::with_settings("tournament", &args.entrants, &words)?,
         Command::Check(args) => config::with_settings("check", &args.entrants, &words)?,
         _ => None,
     };
     if let Some(words) = listed {
-        cli = Cli::parse_from(words);
+        cli = Cli::try_parse_from(words)?;
     }
     start_tracing(cli.verbose);
     // The same boards go to both.
@@ -149,13 +161,12 @@ fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
     {
         return words;
     }
-    // A slip in a command's name gets clap's suggestion. "player" is no slip for "play".
+    // A slip in a command's name gets clap's suggestion, unless it is nearer to a usual player.
+    let (cli, players) = (Cli::command(), ["player", "human"]);
+    let names = players.into_iter().chain(cli.get_subcommands().map(clap::Command::get_name));
     let is_slip = !Path::new(&*first).exists()
-        && closest(
-            &first,
-            Cli::command().get_subcommands().map(clap::Command::get_name).chain(["player"]),
-        )
-        .is_some_and(|meant| meant != "player");
+        && !first.contains([':', '=', '/', '.'])
+        && closest(&first, names).is_some_and(|meant| !players.contains(&meant));
     if !is_slip {
         words.insert(1, "play".into());
     }

@@ -164,7 +164,7 @@ pub fn telling_line(output: &str) -> Option<String> {
 fn fix_for(failure: &str) -> String {
     const FIXES: [(&[&str], &str); 6] = [
         (
-            &["was not declared", "is not a member of", "does not name a type", "incomplete type"],
+            &["was not declared", "is not a member of", "does not name a", "incomplete type"],
             "a missing #include is the usual cause, as newer compilers include less by themselves",
         ),
         (

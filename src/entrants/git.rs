@@ -25,7 +25,9 @@ impl FromStr for Deadline {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Deadline, String> {
-        let typed = text.trim().to_ascii_uppercase().replacen(' ', "T", 1).replace(' ', "");
+        let typed = text.trim().to_ascii_uppercase();
+        let typed =
+            typed.replacen(' ', if typed.contains('T') { "" } else { "T" }, 1).replace(' ', "");
         // A day lasts to its end, and so does a minute.
         let full = match typed.split_once('T').map(|(_, time)| time.as_bytes().get(5)) {
             None => format!("{typed}T23:59:59"),

@@ -17,7 +17,8 @@ use crate::units::Millis;
 const SIMPLE: &str = "SimplePlayer";
 /// A bot that beats SimplePlayer is seldom made to pass by it.
 const FORCING: &str = "SearchPlayer:depth=4";
-const MOST_GAMES: usize = 16;
+const GAMES_FOR_A_SCORE: usize = 10;
+const MOST_GAMES: usize = 40;
 /// An untimed game is cut short after this many clocks, and no further game starts after twice that.
 const UNTIMED_CLOCKS: u64 = 3;
 const PASSED: &str = "its own forced pass";
@@ -122,7 +123,7 @@ impl Examiner<'_> {
         {
             let opponent = match self.unmet_passes()[..] {
                 [PASSED, ..] => FORCING,
-                [] if self.found.games_against_simple >= MOST_GAMES / 2 => break,
+                [] if self.found.games_against_simple >= GAMES_FOR_A_SCORE => break,
                 _ => SIMPLE,
             };
             self.play(Trial { seat: Seat::BOTH[self.found.games % 2], opponent, timed: true })?;
