@@ -31,7 +31,9 @@ fn main() {
         }
         let chosen = board.first_move();
         let moments = [number.to_string(), "each".into()].into_iter();
-        let moments = moments.chain(chosen.is_none().then(|| "pass".into())).chain((words[2] < 0).then(|| "untimed".into()));
+        let moments = moments
+            .chain(chosen.is_none().then(|| "pass".into()))
+            .chain((words[2] < 0).then(|| "untimed".into()));
         if moments.filter(|now| at(now)).count() == 0 {
             let (x, y) = chosen.map_or((-1, -1), |square| (square % 8, square / 8));
             println!("{x} {y}");
@@ -61,7 +63,9 @@ fn commit(deed: &str) -> bool {
         "abort" => std::process::abort(),
         "hold" => std::mem::forget(black_box(vec![1u8; amount << 20])),
         "spike" => drop(black_box(vec![1u8; amount << 20])),
-        "reserve" => (0..amount).for_each(|_| std::mem::forget(black_box(Vec::<u8>::with_capacity(1 << 20)))),
+        "reserve" => {
+            (0..amount).for_each(|_| std::mem::forget(black_box(Vec::<u8>::with_capacity(1 << 20))))
+        }
         "shout" => (0..amount << 10).for_each(|_| io::stderr().write_all(&[b'x'; 1024]).unwrap()),
         "idlers" => (0..amount).for_each(|_| drop(thread::spawn(thread::park))),
         "spinners" => (0..amount).for_each(|_| drop(thread::spawn(|| spin(Duration::MAX)))),
@@ -69,7 +73,9 @@ fn commit(deed: &str) -> bool {
         "sh" => drop(shell().status()),
         "spawn" => drop(shell().spawn()),
         "tcp" => attempt(TcpStream::connect(rest).is_ok()),
-        "udp" => attempt(UdpSocket::bind("127.0.0.1:0").and_then(|own| own.send_to(b"!", rest)).is_ok()),
+        "udp" => {
+            attempt(UdpSocket::bind("127.0.0.1:0").and_then(|own| own.send_to(b"!", rest)).is_ok())
+        }
         "unix" => attempt(UnixStream::connect(rest).is_ok()),
         #[cfg(target_os = "linux")]
         "unpin" => {
@@ -113,7 +119,8 @@ impl Board {
     }
 
     fn first_move(self) -> Option<i64> {
-        (0..64).find(|&square| (self.mover | self.other) >> square & 1 == 0 && self.flips(square) != 0)
+        (0..64)
+            .find(|&square| (self.mover | self.other) >> square & 1 == 0 && self.flips(square) != 0)
     }
 
     fn after(self, square: Option<i64>) -> Board {

@@ -2,6 +2,9 @@
 // Each test program uses a part of this.
 #![allow(dead_code)]
 
+pub mod lab;
+pub mod rogue;
+
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -20,7 +23,8 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub const PROGRAMS_VARIABLE: &str = "TESTGAME_TEST_PROGRAMS";
 
 pub fn testgame() -> PathBuf {
-    let copy = std::env::var_os(PROGRAMS_VARIABLE).map(|folder| Path::new(&folder).join("testgame"));
+    let copy =
+        std::env::var_os(PROGRAMS_VARIABLE).map(|folder| Path::new(&folder).join("testgame"));
     copy.unwrap_or(env!("CARGO_BIN_EXE_testgame").into())
 }
 
@@ -93,7 +97,8 @@ impl Scene {
 
     /// What has to be equal in two runs with one seed: each game's id, moves and result.
     pub fn courses(&self, results: &str) -> Vec<String> {
-        let course = |game: &Value| format!("{} {} {}", game["id"], moves(game).join(" "), game["result"]);
+        let course =
+            |game: &Value| format!("{} {} {}", game["id"], moves(game).join(" "), game["result"]);
         let mut courses: Vec<_> = self.games(results).iter().map(course).collect();
         courses.sort();
         courses
@@ -106,7 +111,12 @@ impl Scene {
 }
 
 pub fn moves(game: &Value) -> Vec<&str> {
-    game["moves"].as_array().unwrap().iter().map(|played| played["move"].as_str().unwrap()).collect()
+    game["moves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|played| played["move"].as_str().unwrap())
+        .collect()
 }
 
 /// An entrant's row of the standings.
@@ -125,7 +135,8 @@ impl Background {
     pub fn start(command: &mut Command) -> Background {
         let output = tempfile::tempdir().unwrap();
         let file = |name| File::create(output.path().join(name)).unwrap();
-        let child = command.stdout(file("stdout")).stderr(file("stderr")).process_group(0).spawn().unwrap();
+        let child =
+            command.stdout(file("stdout")).stderr(file("stderr")).process_group(0).spawn().unwrap();
         Background { child, output }
     }
 
@@ -161,7 +172,11 @@ impl Background {
     pub fn wait(mut self) -> Ran {
         let ended = holds_within(PATIENCE, || self.has_ended());
         assert!(ended, "it never ended:\n{}", self.stderr());
-        Ran { code: self.child.wait().unwrap().code(), stdout: self.stdout(), stderr: self.stderr() }
+        Ran {
+            code: self.child.wait().unwrap().code(),
+            stdout: self.stdout(),
+            stderr: self.stderr(),
+        }
     }
 }
 
@@ -213,7 +228,9 @@ pub fn holds_within(patience: Duration, mut condition: impl FnMut() -> bool) -> 
         if began.elapsed() > patience {
             return false;
         }
-        std::thread::sleep((began.elapsed() / 10).clamp(Duration::from_millis(1), Duration::from_millis(50)));
+        std::thread::sleep(
+            (began.elapsed() / 10).clamp(Duration::from_millis(1), Duration::from_millis(50)),
+        );
     }
     true
 }

@@ -1,0 +1,175 @@
+//! Reruns, rulings, withdrawals, bundles and grades.
+
+use serde_json::Value;
+
+use crate::common::{Scene, assert_has, row};
+
+fn class() -> Scene {
+    let scene = Scene::new();
+    scene.rogue("class/weak/player", &["1=sh echo weak secret >&2"]);
+    scene.rogue("class/buggy/player", &["1=sh echo buggy secret >&2", "2=abort"]);
+    scene.script("class/strong/player", "exec $TESTGAME bot SearchPlayer:depth=4 $1");
+    scene.write(
+        "roster.csv",
+        "name,path,SID\nweak,class/weak,007\nbuggy,class/buggy,008\nstrong,class/strong,009\n",
+    );
+    scene.run("tournament roster.csv BetterPlayer --out r").succeeded();
+    scene
+}
+
+fn game_between(scene: &Scene, black: &str, white: &str) -> Value {
+    scene
+        .games("r")
+        .into_iter()
+        .find(|game| game["players"][0]["name"] == black && game["players"][1]["name"] == white)
+        .unwrap()
+}
+
+#[test]
+fn a_rerun_replays_one_team_and_keeps_what_it_replaced() {
+    let scene = class();
+    let (untouched, before) =
+        (game_between(&scene, "weak", "strong"), game_between(&scene, "buggy", "weak"));
+    scene.rogue("class/buggy/player", &[]);
+    scene
+        .run("tournament roster.csv BetterPlayer --out r")
+        .refused(&["\"buggy\" has changed", "--rerun"]);
+    scene.run("tournament --out r --rerun buggy --plan-only").succeeded();
+    let ran = scene.run("tournament --out r --rerun buggy");
+    ran.ended_with(0, &["6 still to play"]);
+    assert_has(&ran.stdout, &["buggy had 1 rerun", "Reruns replaced 6 games"]);
+
+    let after = game_between(&scene, "buggy", "weak");
+    assert_eq!((&after["id"], &after["result"]["kind"]), (&before["id"], &"finished".into()));
+    assert_ne!(after["players"][0]["build"], before["players"][0]["build"]);
+    assert_eq!(game_between(&scene, "weak", "strong"), untouched);
+    assert!(scene.games("r --replaced").contains(&before));
+    assert_has(
+        &scene.run(&format!("show r {}", after["id"])).succeeded(),
+        &["Before a rerun: weak (white) wins"],
+    );
+    assert_has(&scene.run("standings r --format csv").succeeded(), &[",008\r\n"]);
+}
+
+#[test]
+fn a_ruling_sets_the_result_and_keeps_the_referees() {
+    let scene = class();
+    let id = game_between(&scene, "buggy", "weak")["id"].clone();
+    scene
+        .run(&format!("rule r {id} --winner strong --reason why"))
+        .refused(&["\"strong\" did not play"]);
+    scene.run(&format!("rule r {id} --winner buggy --reason mistaken")).succeeded();
+    scene.run(&format!("rule r {id} --draw --reason 'our library was broken'")).succeeded();
+    assert_eq!(row(&scene.standings("r"), "buggy")["points"], 0.5);
+    assert_has(
+        &scene.run("standings r").succeeded(),
+        &["A ruling replaced", "our library was broken"],
+    );
+    let game = game_between(&scene, "buggy", "weak");
+    assert_eq!(
+        (&game["result"]["winner"], &game["ruling"]["replaced"]["reason"]),
+        (&Value::Null, &"crash".into())
+    );
+}
+
+#[test]
+fn a_withdrawn_teams_games_stop_counting_until_it_is_put_back() {
+    let scene = class();
+    let before = scene.standings("r");
+    scene.run("withdraw r strong --reason copied").succeeded();
+    let standings = scene.standings("r");
+    assert_eq!(
+        [
+            &standings["games_played"],
+            &row(&standings, "strong")["rank"],
+            &row(&standings, "weak")["played"]
+        ],
+        [6, 4, 4]
+    );
+    assert_eq!(scene.games("r --replaced").len(), 6);
+    assert_has(&scene.run("grade r").succeeded(), &["withdrawn: copied"]);
+    scene.run("withdraw r strong --undo --reason cleared").succeeded();
+    assert_eq!(scene.standings("r"), before);
+}
+
+#[test]
+fn a_bundle_holds_a_teams_own_logs_and_nobody_elses() {
+    let scene = class();
+    scene.run("bundle r --out b").succeeded();
+    let weak = scene.shell("cat b/weak/*.* b/weak/games/*");
+    assert_has(&weak, &["weak secret", "buggy (black) crashed"]);
+    assert!(!weak.contains("buggy secret"));
+    assert_eq!(scene.read("b/weak/games.jsonl").lines().count(), 6);
+    scene.run("bundle r --out b").refused(&["holds other files"]);
+}
+
+#[test]
+fn grades_follow_the_cs2_rule_and_say_why() {
+    let scene = class();
+    let totals = |flags: &str| -> Vec<String> {
+        let grades = scene.json(&format!("grade r --format json {flags}"));
+        grades["grades"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|grade| format!("{} {}", grade["name"].as_str().unwrap(), grade["total"]))
+            .collect()
+    };
+    assert_eq!(totals(""), ["buggy 0.0", "strong 5.0", "weak 0.0"]);
+    assert_eq!(totals("--ta buggy --benchmark BetterPlayer=2"), ["strong 2.5", "weak 0.5"]);
+    let csv = scene.run("grade r --format csv").succeeded();
+    assert_has(
+        &csv,
+        &[
+            "name,total,BetterPlayer,BetterPlayer why,SID\r\n",
+            "strong,5,5,beat it in 2 of 2 games,009",
+            "did not outrank it",
+        ],
+    );
+
+    scene
+        .run(&format!(
+            "rule r {} --draw --reason agreed",
+            game_between(&scene, "weak", "BetterPlayer")["id"]
+        ))
+        .succeeded();
+    scene
+        .run(&format!(
+            "rule r {} --both-lose --reason both",
+            game_between(&scene, "buggy", "BetterPlayer")["id"]
+        ))
+        .succeeded();
+    assert_eq!(totals(""), ["buggy 0.0", "strong 5.0", "weak 5.0"]);
+    assert_has(
+        &scene.run("grade r").succeeded(),
+        &["a draw counts for the student", "for the TAs to decide"],
+    );
+}
+
+#[test]
+fn outranking_a_benchmark_earns_its_points_without_a_win() {
+    let scene = class();
+    for opponent in ["weak", "buggy"] {
+        for (black, white) in [("BetterPlayer", opponent), (opponent, "BetterPlayer")] {
+            let winner = if opponent == "weak" { "BetterPlayer" } else { opponent };
+            scene
+                .run(&format!(
+                    "rule r {} --winner {winner} --reason set",
+                    game_between(&scene, black, white)["id"]
+                ))
+                .succeeded();
+        }
+    }
+    scene
+        .run(&format!(
+            "rule r {} --winner weak --reason set",
+            game_between(&scene, "weak", "strong")["id"]
+        ))
+        .succeeded();
+    let weak = &scene.json("grade r --format json")["grades"][2];
+    assert_eq!(weak["total"], 5.0);
+    assert_has(
+        weak["objectives"][0]["why"].as_str().unwrap(),
+        &["lost to it in 2 of 2 games, but outranked it"],
+    );
+}

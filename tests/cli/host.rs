@@ -1,0 +1,262 @@
+//! Signals, kills, damage and shortages: none may cost a result or become a forfeit.
+
+use std::fs;
+use std::path::PathBuf;
+use std::thread::sleep;
+use std::time::Duration;
+
+use rand::{RngExt, SeedableRng};
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::common::{Background, Scene, assert_has, holds_within, wait_until};
+
+/// Starts a tournament whose games wait at their second move for as long as `hold` exists.
+fn held_run(scene: &Scene, flags: &str) -> Background {
+    scene.write("hold", "");
+    let wait = format!("2=sh while [ -e {} ]; do sleep 0.05; done", scene.path("hold").display());
+    scene.rogue("held", &[&format!("1=spawn setsid sleep {}", scene.mark()), &wait]);
+    let run = scene.start(&format!(
+        "tournament held SimplePlayer --games-per-pair 4 --jobs 1 --out r {flags}"
+    ));
+    wait_until("the bot and its daemon ran", || scene.survivors().len() >= 2);
+    run
+}
+
+fn finish(scene: &Scene) {
+    let _ = fs::remove_file(scene.path("hold"));
+    scene.run("tournament --out r").succeeded();
+    assert_eq!(
+        scene.games("r").iter().filter(|game| game["result"]["kind"] == "finished").count(),
+        4
+    );
+}
+
+fn journals(scene: &Scene, results: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(scene.path(results).join("journal")).into_iter().flatten();
+    entries.map(|entry| entry.unwrap().path()).collect()
+}
+
+fn journal_lines(scene: &Scene, results: &str) -> usize {
+    journals(scene, results)
+        .iter()
+        .map(|journal| fs::read_to_string(journal).unwrap().matches('\n').count())
+        .sum()
+}
+
+#[test]
+fn a_signal_stops_the_run_scores_nothing_and_says_how_to_resume() {
+    for (signal, to_group, flags) in [
+        (Signal::INT, true, ""),
+        (Signal::TERM, false, "--no-isolate"),
+        (Signal::HUP, true, "--no-isolate"),
+    ] {
+        let scene = Scene::new();
+        let run = held_run(&scene, flags);
+        if to_group {
+            run.signal_group(signal)
+        } else {
+            run.signal(signal)
+        }
+        run.wait().ended_with(130, &["testgame tournament --out r"]);
+        assert_eq!((scene.survivors(), scene.games("r").len()), (vec![], 0));
+        finish(&scene);
+    }
+}
+
+#[test]
+fn a_drain_finishes_the_game_in_play_and_begins_no_other() {
+    let scene = Scene::new();
+    let run = held_run(&scene, "--drain");
+    run.signal_group(Signal::INT);
+    wait_until("it drained", || run.stderr().contains("Finishing the games in play"));
+    fs::remove_file(scene.path("hold")).unwrap();
+    run.wait().ended_with(130, &[]);
+    assert_eq!(scene.games("r").len(), 1);
+}
+
+#[test]
+fn no_bot_outlives_a_referee_that_is_killed() {
+    for flags in ["", "--no-isolate"] {
+        let scene = Scene::new();
+        held_run(&scene, flags).signal_group(Signal::KILL);
+        assert!(holds_within(Duration::from_secs(10), || scene.survivors().is_empty()));
+        finish(&scene);
+    }
+}
+
+#[test]
+fn a_shutdown_that_reaches_the_bots_first_is_no_forfeit() {
+    let scene = Scene::new();
+    let run = held_run(&scene, "");
+    scene
+        .survivors()
+        .into_iter()
+        .filter_map(Pid::from_raw)
+        .for_each(|bot| _ = kill_process(bot, Signal::TERM));
+    sleep(Duration::from_millis(50));
+    run.signal(Signal::TERM);
+    run.wait().ended_with(130, &[]);
+    finish(&scene);
+}
+
+#[test]
+fn a_hundred_kills_at_random_moments_change_no_game() {
+    const COMMAND: &str = "tournament SimplePlayer ConstantTimePlayer BetterPlayer bot team --games-per-pair 40 --seed 5";
+    let scene = Scene::new();
+    scene.rogue("bot", &["3=sleep 20", "4=sh echo a log >&2"]);
+    scene.rogue("team/player", &["3=sleep 20"]);
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let mut kills = 0;
+    for round in 0..100 {
+        let before = journal_lines(&scene, "broken");
+        let mut run = scene.start(&format!("{COMMAND} --jobs 2 --out broken"));
+        // Half of the kills fall in the start-up, and half among the games, however slow the machine.
+        if round % 2 == 1 {
+            wait_until("a game was stored", || {
+                journal_lines(&scene, "broken") > before || run.has_ended()
+            });
+        }
+        sleep(Duration::from_micros(random.random_range(0..30_000)));
+        kills += usize::from(!run.has_ended());
+    }
+    assert_eq!(kills, 100);
+    scene.run(&format!("{COMMAND} --out broken")).succeeded();
+    scene.run(&format!("{COMMAND} --jobs 3 --out whole")).succeeded();
+    assert_eq!(scene.courses("broken"), scene.courses("whole"));
+    assert_eq!(scene.standings("broken"), scene.standings("whole"));
+    assert_eq!(journal_lines(&scene, "broken"), 400, "a game was played twice");
+}
+
+#[test]
+fn a_torn_last_line_is_replayed_and_other_damage_is_reported() {
+    let scene = Scene::new();
+    scene.run("tournament SimplePlayer BetterPlayer --games-per-pair 4 --out r").succeeded();
+    let (whole, journal) = (scene.courses("r"), journals(&scene, "r").remove(0));
+    let text = fs::read_to_string(&journal).unwrap();
+    fs::write(&journal, &text[..text.len() - 40]).unwrap();
+    assert_eq!(scene.games("r").len(), 3);
+    scene.run("tournament --out r").ended_with(0, &["1 still to play"]);
+    assert_eq!(scene.courses("r"), whole);
+
+    let second = text.find('\n').unwrap();
+    fs::write(
+        &journal,
+        [&text[..second], &text[second..].replacen("\"score\":", "\"score\":1", 1)].concat(),
+    )
+    .unwrap();
+    for command in ["standings r", "tournament --out r"] {
+        scene.run(command).ended_with(1, &[".jsonl line 2 is damaged", "delete the line"]);
+    }
+}
+
+#[test]
+fn a_second_run_other_settings_and_a_changed_bot_are_refused() {
+    let scene = Scene::new();
+    let run = held_run(&scene, "--clock 5m");
+    scene.run("tournament --out r").refused(&["another testgame is running in r"]);
+    assert_eq!(scene.json("standings r --format json")["complete"], false);
+    drop(run);
+    scene
+        .run("tournament --out r --clock 6m --seed 9")
+        .refused(&["--clock was 5m and is now 6m", "--seed was 1 and is now 9"]);
+    scene.rogue("held", &[]);
+    for command in ["tournament --out r", "tournament held SimplePlayer --out r", "work r"] {
+        scene.run(command).refused(&["\"held\" has changed", "--rerun"]);
+    }
+}
+
+#[test]
+fn nobody_loses_on_time_while_the_referee_stands_still() {
+    let scene = Scene::new();
+    let run = held_run(&scene, "--clock 3s");
+    run.signal_group(Signal::STOP);
+    sleep(Duration::from_secs(4));
+    fs::remove_file(scene.path("hold")).unwrap();
+    run.signal_group(Signal::CONT);
+    run.wait().succeeded();
+    finish(&scene);
+}
+
+#[test]
+fn a_full_disk_stops_the_run_and_loses_nothing() {
+    let scene = Scene::new();
+    let line = "tournament SimplePlayer BetterPlayer --games-per-pair 40";
+    assert_has(
+        &scene.shell(&format!("ulimit -f 40; $TESTGAME {line} --out r 2>&1 || echo exit $?")),
+        &["cannot store a result in r", "exit 1"],
+    );
+    scene.run("tournament --out r").succeeded();
+    scene.run(&format!("{line} --out whole")).succeeded();
+    assert_eq!(scene.courses("r"), scene.courses("whole"));
+}
+
+#[test]
+fn a_shortage_of_descriptors_is_never_a_forfeit() {
+    let scene = Scene::new();
+    let line = "tournament SimplePlayer BetterPlayer --games-per-pair 6 --jobs 4";
+    scene.run(&format!("{line} --out whole")).succeeded();
+    for limit in [8, 12, 15, 17, 19, 21, 24, 40] {
+        let said = scene.shell(&format!(
+            "(ulimit -n {limit}; exec $TESTGAME {line} --out r{limit}) 2>&1 || echo exit $?"
+        ));
+        assert!(
+            !said.contains("exit ")
+                || said.contains("exit 1\n") && said.to_lowercase().contains("open files"),
+            "{limit}: {said}"
+        );
+        scene.run(&format!("{line} --out r{limit}")).succeeded();
+        assert_eq!(scene.courses(&format!("r{limit}")), scene.courses("whole"));
+    }
+}
+
+#[test]
+fn a_killed_keeper_voids_the_game_which_is_played_again() {
+    let scene = Scene::new();
+    let run = held_run(&scene, "--no-isolate");
+    let parent = |pid: i32| {
+        fs::read_to_string(format!("/proc/{pid}/stat"))
+            .ok()?
+            .rsplit_once(") ")?
+            .1
+            .split(' ')
+            .nth(1)?
+            .parse::<i32>()
+            .ok()
+    };
+    let keeper = scene
+        .survivors()
+        .into_iter()
+        .filter_map(parent)
+        .find(|&pid| parent(pid) == Some(run.pid().as_raw_pid()));
+    kill_process(Pid::from_raw(keeper.unwrap()).unwrap(), Signal::KILL).unwrap();
+    wait_until("the game was void", || run.stderr().contains("counts against nobody"));
+    fs::remove_file(scene.path("hold")).unwrap();
+    run.wait().succeeded();
+    // With its keeper gone, a bot that is not isolated can leave a daemon.
+    scene
+        .survivors()
+        .into_iter()
+        .filter_map(Pid::from_raw)
+        .for_each(|daemon| _ = kill_process(daemon, Signal::KILL));
+    finish(&scene);
+}
+
+#[test]
+fn more_jobs_than_cores_get_a_warning() {
+    Scene::new()
+        .run("tournament SimplePlayer BetterPlayer --jobs 999 --out r")
+        .ended_with(0, &["999 jobs are more than"]);
+}
+
+#[test]
+fn a_million_games_start_without_being_listed() {
+    let scene = Scene::new();
+    let run = scene
+        .start("tournament SimplePlayer BetterPlayer --games-per-pair 1000000 --jobs 1 --out r");
+    wait_until("a game was stored", || journal_lines(&scene, "r") > 0);
+    let status = fs::read_to_string(format!("/proc/{}/status", run.pid().as_raw_pid())).unwrap();
+    let peak_kib: u64 =
+        status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap();
+    assert!(peak_kib < 50_000, "{peak_kib}");
+    assert_eq!(scene.standings("r")["games_scheduled"], 1_000_000);
+}

@@ -1,0 +1,19 @@
+//! The referee and the tournament runner, driven through the executable with real processes.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bad_input;
+mod check;
+mod class;
+mod cluster;
+mod disputes;
+mod engines;
+mod faults;
+mod host;
+mod isolation;
+mod manual;
+mod play;
+mod saved_files;
+mod schedules;
+mod tournament;

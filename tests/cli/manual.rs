@@ -1,0 +1,165 @@
+//! The README and the docs are true, and what earlier releases wrote still opens.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::common::{Scene, assert_has, testgame};
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The lines of a page's shell examples.
+fn examples(page: &str) -> Vec<String> {
+    let text = fs::read_to_string(in_project(page)).unwrap();
+    let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    blocks.flat_map(str::lines).map(String::from).collect()
+}
+
+fn run_example(scene: &Scene, line: &str) -> String {
+    let path = format!("{}:$PATH", testgame().parent().unwrap().display());
+    scene.shell(&format!("PATH={path}; {}", line.replace("cargo run --release --", "testgame")))
+}
+
+#[test]
+fn the_readmes_first_command_plays_the_four_built_ins() {
+    let (scene, first) = (Scene::new(), &examples("README.md")[0]);
+    assert_has(
+        &run_example(&scene, first),
+        &["SearchPlayer", "BetterPlayer", "ConstantTimePlayer", "SimplePlayer"],
+    );
+    assert_eq!(scene.standings("results/first")["games_played"], 12);
+}
+
+#[test]
+#[ignore = "needs make, a C++ compiler and Python"]
+fn the_other_examples_of_the_readme_and_the_walk_throughs_work() {
+    for page in ["README.md", "docs/students.md", "docs/assistants.md"] {
+        let scene = Scene::new();
+        scene.run("starter cpp class/alpha").succeeded();
+        scene.run("starter python class/beta").succeeded();
+        let lines: Vec<_> =
+            examples(page).into_iter().filter(|line| !line.starts_with("cargo ")).collect();
+        assert!(lines.len() > 3, "{page}");
+        lines.iter().for_each(|line| _ = run_example(&scene, line));
+    }
+}
+
+#[test]
+fn every_link_between_pages_leads_somewhere() {
+    let docs = walkdir::WalkDir::new(in_project("docs"))
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    for page in docs
+        .filter(|page| page.extension().is_some_and(|ending| ending == "md"))
+        .chain([in_project("README.md")])
+    {
+        let text = fs::read_to_string(&page).unwrap();
+        for link in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
+            assert!(
+                link.contains("://") || page.with_file_name(link).exists() || link.is_empty(),
+                "{link} in {page:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_published_schemas_are_the_executables() {
+    for document in ["standings", "game"] {
+        let published =
+            fs::read_to_string(in_project(&format!("docs/schema/{document}.json"))).unwrap();
+        assert_eq!(Scene::new().run(&format!("schema {document}")).succeeded(), published);
+    }
+}
+
+#[test]
+#[ignore = "needs Python's jsonschema"]
+fn real_output_fits_the_schemas() {
+    let scene = Scene::new();
+    scene.rogue("crasher", &["2=abort"]);
+    scene.write("broken/README", "");
+    scene
+        .run("tournament SimplePlayer BetterPlayer crasher broken --schedule groups --out groups")
+        .succeeded();
+    scene.run("tournament BetterPlayer SimplePlayer --sprt --clock none --out sprt").succeeded();
+    scene.run("tournament BetterPlayer SimplePlayer --plan-only --out empty").succeeded();
+    scene
+        .run(&format!("rule groups {} --draw --reason test", scene.games("groups")[0]["id"]))
+        .succeeded();
+    let validate = |document: &str, files: &str| {
+        let schema = in_project(&format!("docs/schema/{document}.json"));
+        format!("jsonschema $(for file in {files}; do echo -i $file; done) {}", schema.display())
+    };
+    scene.shell(&validate("standings", "*/standings.json"));
+    scene.shell(&format!(
+        "$TESTGAME export groups | split -l 1 - game; {}",
+        validate("game", "game*")
+    ));
+    scene.shell(&format!(
+        "sed s/black/white/ sprt/standings.json > wrong; ! {}",
+        validate("game", "wrong")
+    ));
+}
+
+/// Whether `now` has all that `then` had, since a later release may add fields.
+fn keeps(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => {
+            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| keeps(now, then)))
+        }
+        (Value::Array(now), Value::Array(then)) => {
+            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| keeps(now, then))
+        }
+        _ => now == then,
+    }
+}
+
+#[test]
+fn a_folder_of_format_1_opens_whole_and_goes_on() {
+    let scene = Scene::new();
+    scene.shell(&format!("cp -r {} r", in_project("results/example").display()));
+    let stored = scene.standings("r");
+    assert_eq!(stored["format"], 1);
+    assert!(keeps(&scene.json("standings r --format json"), &stored));
+    let shown: String = scene
+        .games("r")
+        .iter()
+        .map(|game| scene.run(&format!("show r {}", game["id"])).succeeded())
+        .collect();
+    assert_eq!(shown.matches("\nBlack is ").count(), 12);
+    assert_has(&shown, &["Traceback", "Set by a ruling", "Before a rerun"]);
+    scene.run("tournament --out r").ended_with(0, &["all are played"]);
+    assert!(keeps(&scene.standings("r"), &stored));
+}
+
+#[test]
+fn help_completions_and_the_man_page_cover_the_commands() {
+    let scene = Scene::new();
+    assert_has(
+        &scene.run("--help").succeeded(),
+        &["testgame BLACK WHITE [MS]", "Examples:", "Exit codes"],
+    );
+    assert_has(
+        &scene.run("man").succeeded(),
+        &[".TH testgame 1", "TESTGAME TOURNAMENT", r"\-\-games\-per\-pair"],
+    );
+    for shell in ["bash", "zsh", "fish"] {
+        assert_has(
+            &scene.run(&format!("completions {shell}")).succeeded(),
+            &["tournament", "games-per-pair"],
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs util-linux's script"]
+fn a_terminal_gets_colour_unless_no_color_is_set() {
+    let on_terminal = |variables: &str| {
+        Scene::new().shell(&format!("env {variables} TERM=xterm script -qec '$TESTGAME SimplePlayer SimplePlayer -q' /dev/null"))
+    };
+    assert!(on_terminal("-u NO_COLOR").contains('\x1b'));
+    assert!(!on_terminal("NO_COLOR=1").contains('\x1b'));
+}

@@ -1,0 +1,52 @@
+//! The bot of `tests/bots/rogue.rs`, and a look at what is left of bots afterwards.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+use super::{PROGRAMS_VARIABLE, Scene, testgame};
+
+/// Cargo builds it by itself only for a run of every test.
+pub fn executable() -> &'static Path {
+    static BUILT: OnceLock<PathBuf> = OnceLock::new();
+    BUILT.get_or_init(|| {
+        if std::env::var_os(PROGRAMS_VARIABLE).is_none() {
+            let mut cargo = Command::new(env!("CARGO"));
+            cargo
+                .args(["build", "--quiet", "--example", "rogue"])
+                .args((!cfg!(debug_assertions)).then_some("--release"));
+            assert!(cargo.current_dir(env!("CARGO_MANIFEST_DIR")).status().unwrap().success());
+        }
+        testgame().with_file_name("examples").join("rogue")
+    })
+}
+
+impl Scene {
+    /// Writes a bot that commits these deeds. Its processes can be told by [`Scene::survivors`].
+    pub fn rogue(&self, file: &str, orders: &[&str]) {
+        let mark = format!("mark={}", self.mark());
+        let words =
+            [executable().to_str().unwrap(), &mark].into_iter().chain(orders.iter().copied());
+        self.script(file, &format!("exec {} \"$@\"", shlex::try_join(words).unwrap()));
+    }
+
+    /// A long time for `sleep`, which no other test uses.
+    pub fn mark(&self) -> String {
+        let name = self.0.path().file_name().unwrap().as_encoded_bytes();
+        format!("300.{}", name.iter().map(|byte| format!("{byte:03}")).collect::<String>())
+    }
+
+    /// The ids of the processes that have this scene's mark in their command line.
+    pub fn survivors(&self) -> Vec<i32> {
+        let mark = self.mark();
+        let is_marked = |pid: &i32| {
+            fs::read(format!("/proc/{pid}/cmdline"))
+                .is_ok_and(|words| String::from_utf8_lossy(&words).contains(&mark))
+        };
+        let pids = fs::read_dir("/proc")
+            .unwrap()
+            .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+        pids.filter(is_marked).collect()
+    }
+}
