@@ -3,12 +3,14 @@
 //! As in [`last_squares`](super::last_squares), margins are whole discs, and the only question is
 //! whether the margin is above `alpha`.
 
+use arrayvec::ArrayVec;
+
 use super::last_squares::{LastSquares, NO_MOVE, odd_quadrants};
-use super::ordering::{Candidates, freedom};
-use super::table::hash;
+use super::memos::MemoKey;
+use super::ordering::freedom;
 use super::{Searcher, stability};
 use crate::bots::othello::eval::DISC;
-use crate::games::othello::board::{Board, Square, squares};
+use crate::games::othello::board::{Board, squares};
 use crate::games::othello::simd::{Cpu, tuned};
 
 /// This solver takes over with so many empty squares.
@@ -37,27 +39,8 @@ static SQUARE_PROMISE: [i8; 64] = [
     9, 2, 7, 6, 6, 7, 2, 9,
 ];
 
-/// The latest results. These positions are solved sooner than the big table would answer, so each
-/// thread has this small one, which stays in the processor's cache.
-pub struct Memos(Box<[Memo; MEMOS]>);
-
-const MEMOS: usize = 1 << 13;
-
-#[derive(Clone, Copy)]
-struct Memo {
-    board: Board,
-    bound: i8,
-    is_lower_bound: bool,
-    best: Square,
-}
-
-impl Memos {
-    pub fn new() -> Memos {
-        let board = Board { mover: 0, waiter: 0 };
-        let blank = Memo { board, bound: 0, is_lower_bound: false, best: Square::from_index(0) };
-        Memos(Box::new([blank; MEMOS]))
-    }
-}
+/// Room for a position's moves, in a whole vector register.
+const PLACES: usize = 16;
 
 impl<C: Cpu> Searcher<'_, C> {
     /// Answers for any window, in [`DISC`]s, by halving it with yes-or-no questions.
@@ -68,7 +51,7 @@ impl<C: Cpu> Searcher<'_, C> {
             let low = lower.max(alpha.div_euclid(DISC));
             let high = upper.min((beta + DISC - 1).div_euclid(DISC));
             let asked = (low + high).div_euclid(2);
-            match self.solve(board, asked) {
+            match self.solve(board, self.cpu.moves(board), asked) {
                 bound if bound > asked => lower = bound,
                 bound => upper = bound,
             }
@@ -76,75 +59,79 @@ impl<C: Cpu> Searcher<'_, C> {
         DISC * if lower * DISC >= beta { lower } else { upper }
     }
 
+    /// `moves` are the board's, which the caller has usually found already.
     #[inline(always)]
-    fn solve(&mut self, board: Board, alpha: i32) -> i32 {
+    fn solve(&mut self, board: Board, moves: u64, alpha: i32) -> i32 {
         if let Some(ceiling) = stability::ceiling(board, alpha) {
             self.nodes += 1;
             return ceiling;
         }
         if board.empties() > UNORDERED_EMPTIES {
-            return self.solve_in_order(board, alpha);
+            return self.solve_in_order(board, moves, alpha);
         }
         let mut last_squares = LastSquares { cpu: self.cpu, nodes: 0 };
-        let margin = last_squares.solve(board, alpha);
+        let margin = last_squares.solve_with(board, moves, alpha);
         self.nodes += last_squares.nodes;
         margin
     }
 
-    fn solve_in_order(&mut self, board: Board, alpha: i32) -> i32 {
+    fn solve_in_order(&mut self, board: Board, moves: u64, alpha: i32) -> i32 {
         tuned!(self.cpu, {
             self.nodes += 1;
-            let slot =
-                (board.empties() >= REMEMBERED_EMPTIES).then(|| hash(board, 0) as usize % MEMOS);
-            let moves = self.cpu.moves(board);
             if moves == 0 {
                 return match self.cpu.moves(board.passed()) {
                     0 => board.final_margin(),
-                    _ => -self.solve(board.passed(), -alpha - 1),
+                    replies => -self.solve(board.passed(), replies, -alpha - 1),
                 };
             }
-            let memo = slot.map(|slot| self.memos.0[slot]).filter(|memo| memo.board == board);
-            if let Some(memo) = memo
-                && (i32::from(memo.bound) > alpha) == memo.is_lower_bound
-            {
-                return i32::from(memo.bound);
+            if board.empties() < REMEMBERED_EMPTIES {
+                return self.try_in_order(board, moves, alpha);
             }
-
-            let mut candidates = Candidates::new();
-            self.rate_by_replies(
-                board,
-                moves,
-                memo.map_or(0, |memo| memo.best.bit()),
-                &mut candidates,
-            );
-            let (mut bound, mut best) = (NO_MOVE, Square::first_of(moves));
-            while bound <= alpha
-                && let Some(next) = candidates.take_best()
-            {
-                let margin = -self.solve(board.with_flips(next.square, next.flips), -alpha - 1);
-                if margin > bound {
-                    (bound, best) = (margin, next.square);
-                }
+            let key = MemoKey::of(board);
+            if let Some(bound) = self.memos.answer(key, alpha) {
+                return bound;
             }
-            if let Some(slot) = slot {
-                let is_lower_bound = bound > alpha;
-                self.memos.0[slot] = Memo { board, bound: bound as i8, is_lower_bound, best };
-            }
+            let bound = self.try_in_order(board, moves, alpha);
+            self.memos.remember(key, alpha, bound);
             bound
         })
     }
 
     /// Moves that leave few replies have small trees, and are often good too.
     #[inline(always)]
-    fn rate_by_replies(&self, board: Board, moves: u64, hint: u64, candidates: &mut Candidates) {
+    fn try_in_order(&mut self, board: Board, moves: u64, alpha: i32) -> i32 {
         let odd = odd_quadrants(board.empty());
+        let mut children = ArrayVec::<(Board, u64), PLACES>::new();
+        // A rank is a move's promise above its place, or 0 once it has been tried.
+        let mut ranks = [0; PLACES];
+        let mut highest = 0;
         for square in squares(moves) {
-            let flips = self.cpu.flips(board, square);
+            let child = self.cpu.played(board, square);
+            if board.empties() > REMEMBERED_EMPTIES {
+                self.memos.prefetch(MemoKey::of(child));
+            }
+            let replies = self.cpu.moves(child);
             let promise = i32::from(SQUARE_PROMISE[square.index()])
                 + FOR_PARITY * i32::from(odd & square.bit() != 0)
-                + 64 * PER_REPLY * i32::from(hint == square.bit())
-                - PER_REPLY * freedom(self.cpu, board.with_flips(square, flips));
-            candidates.add(square, flips, promise);
+                + PER_REPLY * (64 - freedom(replies));
+            let rank = (promise as usize * PLACES + children.len()) as u16;
+            ranks[children.len()] = rank;
+            highest = highest.max(rank);
+            children.push((child, replies));
+        }
+        let mut bound = NO_MOVE;
+        loop {
+            let place = usize::from(highest) % PLACES;
+            ranks[place] = 0;
+            let (child, replies) = children[place];
+            bound = bound.max(-self.solve(child, replies, -alpha - 1));
+            if bound > alpha {
+                return bound;
+            }
+            highest = ranks.into_iter().fold(0, u16::max);
+            if highest == 0 {
+                return bound;
+            }
         }
     }
 }

@@ -2,13 +2,15 @@
 //!
 //! - [`deepening`] searches again and again, deeper each time, until time or the game runs out.
 //! - [`pvs`] is the alpha-beta search itself, which [`ordering`] and [`probcut`] make fast.
-//! - [`endgame`] and [`last_squares`] take over near the end, helped by [`stability`].
+//! - [`endgame`] and [`last_squares`] take over near the end, helped by [`stability`] and
+//!   [`memos`].
 //! - [`table`] remembers results, and with [`team`] lets threads share the work.
 
 mod deepening;
 mod endgame;
 pub mod last_squares;
 pub mod leaves;
+mod memos;
 mod ordering;
 pub mod probcut;
 mod pvs;
@@ -19,7 +21,7 @@ mod team;
 use std::thread;
 use std::time::Instant;
 
-use self::endgame::Memos;
+use self::memos::Memos;
 use self::probcut::Confidence;
 use self::table::Table;
 use self::team::Team;
@@ -108,6 +110,7 @@ impl Engine {
     /// Keeps earlier searches from changing the scores of the next.
     pub fn forget(&mut self) {
         self.table.forget();
+        self.memos.iter_mut().for_each(Memos::forget);
     }
 
     pub fn search(&mut self, board: Board, limits: Limits) -> Finding {

@@ -6,7 +6,7 @@ use super::last_squares::CORNERS;
 use super::probcut::Confidence;
 use super::{Draft, INFINITY, Searcher, Stopped, Task};
 use crate::bots::othello::eval::DISC;
-use crate::games::othello::board::{Board, Square, squares};
+use crate::games::othello::board::{Square, squares};
 use crate::games::othello::simd::Cpu;
 
 /// Scores further than this outside the window all count as simply bad, or simply good.
@@ -74,10 +74,9 @@ impl Candidates {
     }
 }
 
-/// The number of moves that the side to move has, with corners counted twice.
+/// The number of moves, with corners counted twice.
 #[inline(always)]
-pub fn freedom(cpu: impl Cpu, board: Board) -> i32 {
-    let moves = cpu.moves(board);
+pub fn freedom(moves: u64) -> i32 {
     (moves.count_ones() + (moves & CORNERS).count_ones()) as i32
 }
 
@@ -103,7 +102,7 @@ impl<C: Cpu> Searcher<'_, C> {
             let flips = self.cpu.flips(task.node.board, square);
             let child = task.node.with_flips(square, flips);
             let score = -self.search(&child, glance, -top, -floor)?;
-            candidates.add(square, flips, score - per_reply * freedom(self.cpu, child.board));
+            candidates.add(square, flips, score - per_reply * freedom(self.cpu.moves(child.board)));
         }
         Ok(())
     }

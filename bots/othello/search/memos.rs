@@ -1,0 +1,59 @@
+//! The solver's latest results. Its positions are solved sooner than the big table would answer,
+//! so each thread also has this small one, which stays in the processor's cache.
+
+use super::table::hash;
+use crate::games::othello::board::Board;
+use crate::games::othello::simd::prefetch;
+
+const SLOTS: usize = 1 << 17;
+
+/// A slot is a position's hash, with its low bits given over to a bound and this flag.
+const IS_LOWER_BOUND: u64 = 1 << 8;
+const CHECK: u64 = !0 << 9;
+
+pub struct Memos(Box<[u64; SLOTS]>);
+
+#[derive(Clone, Copy)]
+pub struct MemoKey(u64);
+
+impl MemoKey {
+    #[inline(always)]
+    pub fn of(board: Board) -> MemoKey {
+        MemoKey(hash(board, 0))
+    }
+
+    #[inline(always)]
+    fn slot(self) -> usize {
+        self.0 as usize % SLOTS
+    }
+}
+
+impl Memos {
+    pub fn new() -> Memos {
+        Memos(vec![0; SLOTS].try_into().expect("the lengths are equal"))
+    }
+
+    pub fn forget(&mut self) {
+        self.0.fill(0);
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: MemoKey) {
+        prefetch(&self.0[key.slot()]);
+    }
+
+    /// A bound that shows whether the margin is above `alpha`, if one is remembered.
+    #[inline(always)]
+    pub fn answer(&self, key: MemoKey, alpha: i32) -> Option<i32> {
+        let memo = self.0[key.slot()];
+        let bound = i32::from(memo as i8);
+        let answers = (bound > alpha) == (memo & IS_LOWER_BOUND != 0);
+        ((memo ^ key.0) & CHECK == 0 && answers).then_some(bound)
+    }
+
+    #[inline(always)]
+    pub fn remember(&mut self, key: MemoKey, alpha: i32, bound: i32) {
+        let kind = if bound > alpha { IS_LOWER_BOUND } else { 0 };
+        self.0[key.slot()] = key.0 & CHECK | kind | u64::from(bound as u8);
+    }
+}
