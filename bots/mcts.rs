@@ -128,3 +128,58 @@ impl<G: Game> Tree<'_, G> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::game::Outcome;
+
+    /// Take one or two stones; the last one wins. Whoever leaves exactly three moves again.
+    #[derive(Clone)]
+    struct Stones {
+        left: u8,
+        to_move: Seat,
+    }
+
+    impl Game for Stones {
+        type Move = u8;
+
+        fn to_move(&self) -> Seat {
+            self.to_move
+        }
+
+        fn legal_moves(&self) -> Vec<u8> {
+            (1..=self.left.min(2)).collect()
+        }
+
+        fn play(&mut self, taken: u8) {
+            self.left -= taken;
+            if self.left != 3 {
+                self.to_move = self.to_move.other();
+            }
+        }
+
+        fn outcome(&self) -> Option<Outcome> {
+            (self.left == 0).then(|| Outcome::Won(self.to_move.other()))
+        }
+
+        fn scores(&self) -> [i32; 2] {
+            [0, 0]
+        }
+
+        fn parse_move(text: &str) -> Option<u8> {
+            text.parse().ok()
+        }
+    }
+
+    #[test]
+    fn it_finds_the_win_in_a_game_whose_turns_do_not_alternate() {
+        let mut player = MctsPlayer { random: Random::seed_from_u64(1), playouts: Some(2000) };
+        // Moving with three left loses, so four is lost, and so is seven.
+        for (left, winning) in [(2, 2), (5, 1), (6, 2), (8, 1), (9, 2)] {
+            assert_eq!(player.choose(&Stones { left, to_move: Seat::First }, None), winning);
+        }
+    }
+}

@@ -43,6 +43,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_book_always_has_an_answer_to_its_own_first_moves() {
+        let mut boards = vec![Board::START];
+        for _ in 0..6 {
+            assert!(boards.iter().all(|&board| !BOOK.moves(board).is_empty()));
+            let followed = |board| BOOK.moves(board).into_iter().map(move |at| board.played(at));
+            boards = boards.into_iter().flat_map(followed).collect();
+        }
+    }
+
+    #[test]
     fn one_line_serves_every_reflection() {
         let book = Book::parse("f5: d6\n");
         let replies = squares(Board::START.moves())

@@ -1,6 +1,6 @@
 //! The bot's side of the CS2 protocol, with the `+openings` extension.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -11,6 +11,9 @@ use crate::game::{Game, Seat};
 use crate::games::othello::board::Square;
 use crate::games::othello::rules::{Move, Othello};
 use crate::text::quote;
+
+/// An opening of a whole game takes about 400.
+const MOST_LINE_BYTES: usize = 4096;
 
 /// Answers requests until stdin closes.
 pub fn serve(bot: &mut dyn Bot<Othello>, seat: &str) -> Result<()> {
@@ -24,8 +27,7 @@ pub fn serve(bot: &mut dyn Bot<Othello>, seat: &str) -> Result<()> {
     writeln!(stdout, "ready +openings")?;
 
     let mut position = Othello::START;
-    for line in io::stdin().lock().split(b'\n') {
-        let line = line?;
+    while let Some(line) = read_line(&mut io::stdin().lock())? {
         let reply = respond(bot, seat, &mut position, &String::from_utf8_lossy(&line))
             .map_err(|cause| bad_input!("cannot follow {}: {cause}", quote(&line)))?;
         match reply {
@@ -35,6 +37,14 @@ pub fn serve(bot: &mut dyn Bot<Othello>, seat: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn read_line(input: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
+    let line = input.take(MOST_LINE_BYTES as u64 + 1).split(b'\n').next().transpose()?;
+    if line.as_ref().is_some_and(|line| line.len() > MOST_LINE_BYTES) {
+        refuse!("a line is over the limit of {MOST_LINE_BYTES} bytes; send `x y msLeft`");
+    }
+    Ok(line)
 }
 
 /// Brings the position up to date with one line, and makes our move if it asks for one.

@@ -29,3 +29,22 @@ pub fn deadlines(start: Instant, time_left: Option<Duration>, empties: u32) -> D
     // One more draft takes about as long as all before it, so half a share is the time to stop.
     Deadlines { soft: start + share.mul_f64(0.65), hard: start + (share * 2).min(spendable / 2) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_player_that_always_thinks_to_the_hard_deadline_keeps_time_in_hand() {
+        let start = Instant::now();
+        for clock in [50, 1000, 60_000, 960_000, u64::MAX].map(Duration::from_millis) {
+            let mut left = clock;
+            for empties in (1..=60).rev().step_by(2) {
+                let Deadlines { soft, hard } = deadlines(start, Some(left), empties);
+                assert!(soft <= hard);
+                left -= hard - start;
+            }
+            assert!(left > Duration::from_millis(60).min(clock / 3), "{left:?} of {clock:?}");
+        }
+    }
+}

@@ -12,6 +12,7 @@ use tempfile::NamedTempFile;
 use crate::bots::othello::train::generations::Trainer;
 use crate::bots::othello::train::{book, errors, openings};
 use crate::error::{bad_input, refuse};
+use crate::output::note;
 use crate::text::printable;
 
 /// Make SearchPlayer's weights, ProbCut margins, book or balanced openings
@@ -94,13 +95,13 @@ pub fn run(args: Args) -> Result<()> {
             for number in 1..=generations {
                 let made = trainer.next_generation();
                 job.output.save(&made.weights.to_bytes())?;
-                eprintln!(
+                note(&format!(
                     "generation {number}/{generations}: {} games, depth {}, error {:.2} discs, {} s",
                     made.games_so_far,
                     made.depth,
                     made.error,
                     started.elapsed().as_secs()
-                );
+                ));
             }
             Ok(())
         }

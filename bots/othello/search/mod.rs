@@ -17,6 +17,8 @@ mod pvs;
 mod stability;
 mod table;
 mod team;
+#[cfg(test)]
+mod tests;
 
 use std::thread;
 use std::time::Instant;

@@ -18,6 +18,7 @@ use crate::error::{bad_input, refuse};
 use crate::game::{Game, Seat};
 use crate::games::othello::collection::{self, Item};
 use crate::input::read_text;
+use crate::output::note;
 use crate::text::printable;
 
 /// Find the best move in Othello positions, or the mistakes in whole games
@@ -67,7 +68,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let out = &mut io::stdout().lock();
+    let is_closed = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
+    match write_all(&mut io::stdout().lock(), &args) {
+        // Whoever was reading has seen enough.
+        Err(error) if error.downcast_ref().is_some_and(is_closed) => Ok(()),
+        done => done,
+    }
+}
+
+fn write_all(out: &mut impl Write, args: &Args) -> Result<()> {
     if let Some(depth) = args.leaves {
         return args.read()?.iter().try_for_each(|item| count_leaves(out, item, depth, args.json));
     }
@@ -109,11 +118,11 @@ impl Args {
                 );
             }
             if item.turn_inferred {
-                eprintln!(
+                note(&format!(
                     "note: {name}, line {line}: taking {} to move, from the number of discs; to \
                      choose, put \"Black to move\" or \"White to move\" under the diagram",
                     side(end.to_move)
-                );
+                ));
             }
         }
         Ok(items)

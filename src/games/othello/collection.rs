@@ -6,6 +6,8 @@ use super::{ggf, transcript};
 use crate::game::{Game, Seat};
 use crate::text::{count, quote};
 
+const MOST_ITEMS: usize = 100_000;
+
 /// A position, with the moves that were played from it if it starts a game.
 #[derive(Debug, PartialEq)]
 pub struct Item {
@@ -43,8 +45,12 @@ impl Item {
 pub fn parse(text: &str) -> Result<Vec<Item>, Unreadable> {
     let mut reader = Reader { rest: text, line: 1 };
     let mut items = Vec::new();
-    while let Some(line) = reader.peek() {
-        items.push(reader.item(line)?);
+    while let Some(item) = reader.next_item()? {
+        if items.len() == MOST_ITEMS {
+            let cause = format!("a file may hold {MOST_ITEMS} positions and games; split it here");
+            return Err(Unreadable { line: item.line, cause });
+        }
+        items.push(item);
     }
     Ok(items)
 }
@@ -80,6 +86,15 @@ impl<'a> Reader<'a> {
 
     fn fault(&self, cause: String) -> Unreadable {
         Unreadable { line: self.line, cause }
+    }
+
+    fn next_item(&mut self) -> Result<Option<Item>, Unreadable> {
+        // Thousands of games may share a line, which must not be scanned again for each.
+        if self.rest.trim_start().starts_with("(;") {
+            self.skip_to(self.rest.trim_start());
+            return self.ggf().map(Some);
+        }
+        self.peek().map(|line| self.item(line)).transpose()
     }
 
     fn item(&mut self, line: &str) -> Result<Item, Unreadable> {
@@ -126,24 +141,28 @@ impl<'a> Reader<'a> {
     fn diagram(&mut self) -> Result<Item, Unreadable> {
         let line = self.line;
         let mut to_move = self.side();
-        let mut cells = Vec::new();
-        for rows in 0..8 {
+        let mut rows = Vec::new();
+        while rows.len() < 8 {
             let Some(row) = self.peek().filter(|row| diagram::side_named(row).is_none()) else {
-                let cause = format!("the diagram has {}; write all 8", count(rows, "row"));
+                let cause = format!("the diagram has {}; write all 8", count(rows.len(), "row"));
                 return Err(Unreadable { line, cause });
             };
-            let (row_cells, beside) = diagram::parse_row(row);
+            let (cells, beside) = diagram::parse_row(row);
             let named = diagram::side_named(beside);
+            let is_disc_count = beside.ends_with(|mark: char| mark.is_ascii_digit());
             // A ninth cell would pass for the name of a side.
-            let ninth_cell = beside.chars().count() == 1;
-            if row_cells.len() < 8 || !beside.is_empty() && (named.is_none() || ninth_cell) {
+            let is_side = named.is_some() && beside.chars().count() > 1;
+            if cells.len() < 8 || !(beside.is_empty() || is_side || is_disc_count) {
                 let row = quote(row);
                 return Err(self.fault(format!("{row} is not a row of 8 squares; write {LEGEND}")));
             }
             to_move = to_move.or(named);
-            cells.extend(row_cells);
+            rows.push(row);
             self.next_line();
         }
+        let star = if rows.iter().any(|row| diagram::has_crosses(row)) { "-" } else { "*" };
+        let cells: Vec<_> =
+            rows.iter().flat_map(|row| diagram::parse_row(&row.replace('*', star)).0).collect();
         Ok(match to_move.or_else(|| self.side()) {
             Some(to_move) => Item::at(line, diagram::position(&cells, to_move)),
             None => Item { turn_inferred: true, ..Item::at(line, without_passes(&cells)) },
@@ -161,3 +180,6 @@ impl<'a> Reader<'a> {
 fn without_passes(cells: &[Cell]) -> Othello {
     diagram::position(cells, Seat::BOTH[cells.iter().flatten().count() % 2])
 }
+
+#[cfg(test)]
+mod tests;

@@ -19,9 +19,9 @@ fn cell(mark: char) -> Option<Cell> {
     }
 }
 
-/// Spacing, rulings, and what a spreadsheet puts between cells.
+/// Spacing, rulings, the brackets round a last move, and what a spreadsheet puts between cells.
 fn is_filler(mark: char) -> bool {
-    mark.is_whitespace() || "|/,;\"".contains(mark)
+    mark.is_whitespace() || "|/,;\"[]".contains(mark)
 }
 
 /// The cells at the start of some text, up to `most` of them, and the text that is left.
@@ -72,6 +72,12 @@ pub fn parse_row(line: &str) -> (Vec<Cell>, &str) {
     let margin = |mark: char| is_filler(mark) || mark.is_ascii_digit() || ":)".contains(mark);
     let (cells, rest) = leading_cells(line.trim_start_matches(margin), 8);
     (cells, rest.trim_start_matches(margin))
+}
+
+/// Whether a row writes Black as `X`. A `*` in the same diagram then only marks a legal move.
+pub fn has_crosses(row: &str) -> bool {
+    let beside = parse_row(row).1;
+    row[..row.len() - beside.len()].contains(['x', 'X'])
 }
 
 /// The letters or numbers over a diagram's columns, or a line ruled round it.

@@ -1,0 +1,85 @@
+//! Whatever is written in any of the four forms is read back, and no damage causes a panic.
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::games::othello::draw;
+
+/// The start of a random game, or all of it.
+fn games() -> impl Strategy<Value = Item> {
+    prop::collection::vec(any::<Index>(), 1..70).prop_map(|choices| {
+        let mut game = Item::at(1, Othello::START);
+        let mut position = game.start;
+        for choice in choices {
+            if position.outcome().is_none() {
+                game.moves.push(*choice.get(&position.legal_moves()));
+                position.play(game.moves[game.moves.len() - 1]);
+            }
+        }
+        // A transcript cannot show a last pass.
+        game.moves.pop_if(|last| *last == Move::Pass);
+        game
+    })
+}
+
+/// As a position line, two kinds of diagram, a transcript and GGF.
+fn forms(game: &Item) -> [String; 5] {
+    let end = game.end();
+    let holder = |at: usize| Seat::BOTH.iter().position(|&seat| end.discs(seat) >> at & 1 == 1);
+    let cells: String = (0..64).map(|at| ['X', 'O', '-'][holder(at).unwrap_or(2)]).collect();
+    let rows: Vec<_> = (0..8).map(|row| cells[8 * row..][..8].replace('X', "*")).collect();
+    let side = ["Black", "White"][end.to_move];
+    let drawn = draw::board(&end, game.moves.last().copied(), true);
+    let moves = game.moves.iter().map(|&played| (played, Some(0.5))).collect();
+    [
+        format!("{cells} {}; a1:+2;", ["X", "O"][end.to_move]),
+        format!("{}\n{side} to move", rows.join("\n")),
+        format!("{side}\n{}", console::strip_ansi_codes(&drawn)),
+        transcript::write(&game.moves),
+        ggf::Record { moves, ..Default::default() }.to_string(),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn every_form_is_read_back_with_its_line(game in games()) {
+        let items = parse(&forms(&game).join("\n")).unwrap();
+        prop_assert_eq!(items.iter().map(|item| item.line).collect::<Vec<_>>(), [1, 2, 11, 21, 22]);
+        for item in &items {
+            prop_assert_eq!(item.end(), game.end());
+        }
+        prop_assert_eq!([&items[3].moves, &items[4].moves], [&game.moves; 2]);
+    }
+
+    #[test]
+    fn damaged_text_gives_legal_games_or_a_line_that_exists(
+        game in games(),
+        slips in prop::collection::vec((any::<Index>(), 0..3_usize, r"[-XO*a-h0-9\[\]();/ \n●é]{0,2}|\PC"), 1..4),
+    ) {
+        for form in forms(&game) {
+            let mut marks: Vec<char> = form.chars().collect();
+            for (place, removed, added) in &slips {
+                let from = place.index(marks.len() + 1);
+                marks.splice(from..marks.len().min(from + removed), added.chars());
+            }
+            let text = String::from_iter(marks);
+            match parse(&text) {
+                Ok(items) => for Item { mut start, moves, .. } in items {
+                    prop_assert_eq!(start.board.mover & start.board.waiter, 0);
+                    prop_assert!(moves.into_iter().all(|played| start.try_play(played)));
+                },
+                Err(fault) => prop_assert!((1..=text.lines().count()).contains(&fault.line)),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_limit_on_items_holds_even_on_one_line() {
+    assert_eq!(parse(&"(;B[f5];)".repeat(MOST_ITEMS)).unwrap().len(), MOST_ITEMS);
+    assert!(parse(&"(;B[f5];)".repeat(MOST_ITEMS + 1)).unwrap_err().cause.contains("split it"));
+}
