@@ -46,7 +46,7 @@ fn the_players_that_watch_the_clock_finish_a_game_on_it() {
 
 #[test]
 fn a_shallow_search_with_patterns_beats_better_player() {
-    assert!(points("SearchPlayer:depth=8", "BetterPlayer", 10) >= 9.0);
+    assert!(points("SearchPlayer:depth=6", "BetterPlayer", 20) >= 19.0);
 }
 
 #[test]

@@ -56,11 +56,20 @@ impl Evaluator {
     #[inline(always)]
     pub fn score(self, cpu: impl Cpu, node: &Node) -> i32 {
         match self {
-            Evaluator::Patterns(evaluation) => evaluation.score(cpu, node),
+            Evaluator::Patterns(evaluation) => wary_of_wipe_outs(node.board, evaluation.score(cpu, node)),
             Evaluator::Squares => squares::lead(node.board) * DISC / 8,
             Evaluator::Discs => node.board.lead() * DISC,
         }
     }
+}
+
+/// Few discs usually mean few moves for the opponent, so the patterns like them, and self-play
+/// seldom shows the catch: a greedy opponent may take the last one. Each spare disc therefore
+/// allows only so much optimism. Close games never reach the cap.
+#[inline(always)]
+fn wary_of_wipe_outs(board: Board, guess: i32) -> i32 {
+    let cap = |discs: u64| (discs.count_ones() as i32 - 1) * 4 * DISC;
+    if board.mover == 0 { -64 * DISC } else { guess.min(cap(board.mover)).max(-cap(board.waiter)) }
 }
 
 /// A board with its patterns, which are cheaper to update than to read afresh.

@@ -126,6 +126,15 @@ fn stable_discs_never_put_the_ceiling_below_the_margin() {
 }
 
 #[test]
+fn a_lone_disc_is_never_thought_to_be_winning() {
+    for board in (30..50).flat_map(|empties| positions(empties, 10)) {
+        let mover = Square::first_of(board.mover).bit();
+        let cornered = Board { mover, waiter: !board.empty() ^ mover };
+        assert!(Evaluator::trained().score(Portable, &Node::new(cornered)) <= 0, "{cornered:?}");
+    }
+}
+
+#[test]
 fn updated_patterns_equal_fresh_ones_and_reflections_score_alike() {
     let score = |board| Evaluator::trained().score(Portable, &Node::new(board));
     for board in (5..60).flat_map(|empties| positions(empties, 3)) {
