@@ -52,6 +52,13 @@ pub fn balanced_openings(game: &str) -> Option<&'static str> {
     roster(game).ok()?.balanced_openings()
 }
 
+/// Gives the first seat's expected lead after some moves, or `None` if they are not legal.
+pub type Evaluator = fn(&[String]) -> Option<f32>;
+
+pub fn evaluator(game: &str) -> Option<Evaluator> {
+    (game == othello::ROSTER.game).then_some(othello::evaluate_line)
+}
+
 /// Plays one game on stdin and stdout.
 pub fn serve(game: &str, spec: &str, seat: &str, seed: u64) -> Result<()> {
     roster(game)?.serve(spec, seat, seed)

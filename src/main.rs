@@ -26,6 +26,7 @@ mod store;
 mod text;
 mod tournament;
 mod units;
+mod web;
 
 fn main() -> std::process::ExitCode {
     // A keeper has to stay small and single-threaded, so nothing is set up before it.

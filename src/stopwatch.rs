@@ -2,8 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use rustix::time::{ClockId, clock_gettime};
+
 /// A wait that overruns by more than this was not the scheduler's doing.
 const LONGEST_HICCUP: Duration = Duration::from_millis(100);
+
+/// The processor time of this thread.
+pub fn own_cpu_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
 
 pub struct Stopwatch {
     last_lap: Instant,

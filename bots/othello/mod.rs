@@ -13,6 +13,7 @@ use self::eval::{DISC, Evaluator};
 use self::search::{Engine, Limits};
 use super::roster::Roster;
 use super::{mcts, simple};
+use crate::game::Game;
 use crate::games::othello::rules::Othello;
 
 pub const ROSTER: Roster<Othello> = Roster {
@@ -35,9 +36,17 @@ pub const fn balanced_openings() -> &'static str {
     include_str!("data/openings.txt")
 }
 
+/// Black's expected lead in discs after these moves.
+pub fn evaluate_line(moves: &[String]) -> Option<f32> {
+    let mut position = Othello::START;
+    for notation in moves {
+        Othello::parse_move(notation).filter(|&read| position.try_play(read))?;
+    }
+    Some(evaluate(&position) * [1.0, -1.0][position.to_move])
+}
+
 /// A quick estimate of the final margin for the side to move, in discs. Exact near the end.
-#[expect(dead_code, reason = "for the web pages")]
-pub fn evaluate(position: &Othello) -> f32 {
+fn evaluate(position: &Othello) -> f32 {
     let empties = position.board.empties();
     let limits = Limits::to_depth(if empties <= 12 { empties } else { 4 });
     let finding = Engine::new(Evaluator::trained(), 64 << 10, 1).search(position.board, limits);

@@ -5,12 +5,22 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::output::print_lines;
+use super::serve::PageFlags;
+use crate::error::refuse;
+use crate::games::AnyGame;
+use crate::output::{print, print_lines};
+use crate::record::GameRecord;
 use crate::store::Ledger;
+use crate::web::write_site;
 
-/// Print the games that count, one on each line
+const EXAMPLES: &str = "\
+Examples:
+  testgame export results/final --format ggf > final.ggf
+  testgame export results/final --format html --out public_html/final";
+
+/// Print the games that count, one on each line, or write them as a web site
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  testgame export results/final --format ggf > final.ggf")]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The results folder
     dir: PathBuf,
@@ -25,6 +35,17 @@ pub struct Args {
     /// The games that no longer count, after a rerun or a withdrawal
     #[arg(long)]
     replaced: bool,
+
+    /// The folder for --format html [default: DIR/site]
+    #[arg(long, value_name = "FOLDER", help_heading = "Web pages")]
+    out: Option<PathBuf>,
+
+    /// Work out an evaluation graph for each game of the site
+    #[arg(long, help_heading = "Web pages")]
+    graphs: bool,
+
+    #[command(flatten)]
+    pages: PageFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -35,18 +56,31 @@ enum Format {
     Transcript,
     /// For Othello programs
     Ggf,
+    /// A site of standings and replays that needs no server
+    Html,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let ledger = Ledger::open(&args.dir)?;
+    let write: fn(&dyn AnyGame, &GameRecord) -> Result<String> = match args.format {
+        Format::Html => return export_site(args, ledger),
+        _ if args.out.is_some() || args.graphs || args.pages.any() => refuse!(
+            "--out, --graphs, --title and --publish-logs are for --format html; other formats go \
+             to stdout"
+        ),
+        Format::Jsonl => |_, record| Ok(serde_json::to_string(record)?),
+        Format::Transcript => |game, record| game.transcript(record),
+        Format::Ggf => |game, record| game.ggf(record),
+    };
     let team = args.team.map(|name| ledger.tournament.find(&name)).transpose()?;
     let games = if args.replaced { ledger.uncounted_of(team) } else { ledger.counted_of(team) };
-    print_lines(games.into_iter().map(|game| {
-        let record = ledger.load(game)?.record;
-        match args.format {
-            Format::Jsonl => Ok(serde_json::to_string(&record)?),
-            Format::Transcript => ledger.game.transcript(&record),
-            Format::Ggf => ledger.game.ggf(&record),
-        }
-    }))
+    print_lines(games.into_iter().map(|game| write(ledger.game, &ledger.load(game)?.record)))
+}
+
+fn export_site(args: Args, ledger: Ledger) -> Result<()> {
+    if args.team.is_some() || args.replaced {
+        refuse!("a site holds all the games that count; leave out --team and --replaced");
+    }
+    let out = args.out.unwrap_or_else(|| args.dir.join("site"));
+    print(&write_site(ledger, &out, args.pages.publication(), args.graphs)?.to_string_lossy())
 }

@@ -14,6 +14,7 @@ mod manual;
 mod play;
 mod rule;
 mod schema;
+mod serve;
 mod settings;
 mod show;
 mod standings;
@@ -67,6 +68,7 @@ enum Command {
     Tournament(Box<tournament::Args>),
     Standings(standings::Args),
     Show(show::Args),
+    Serve(serve::Args),
     Export(export::Args),
     Grade(grade::Args),
     Rule(rule::Args),
@@ -127,6 +129,7 @@ fn run(words: Vec<OsString>) -> Result<ExitCode> {
         Command::Tournament(args) => tournament::run(*args),
         Command::Standings(args) => standings::run(args),
         Command::Show(args) => show::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::Export(args) => export::run(args),
         Command::Grade(args) => grade::run(args),
         Command::Rule(args) => rule::run(args),

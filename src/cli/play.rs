@@ -6,11 +6,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::flags::{self, GameFlags, IsolationFlags, TimeLimit};
+use super::serve::ServerFlags;
 use super::terminal::Terminal;
 use crate::entrants::{Reader, Workshop, enrol, hidden_paths};
 use crate::error::refuse;
 use crate::fault::Fault;
 use crate::game::Seat;
+use crate::games::AnyGame;
 use crate::output::{note, print, warn};
 use crate::process::{Cores, scratch_folder};
 use crate::referee::{Conditions, Played, Venue};
@@ -18,6 +20,7 @@ use crate::report;
 use crate::runner::{isolation, signals};
 use crate::spec::{Contestant, GameSpec, Limits};
 use crate::text::{printable, printable_lines, quote, slug};
+use crate::web::Server;
 
 const BUILD_LIMIT: Duration = Duration::from_secs(600);
 
@@ -31,7 +34,7 @@ A player is:
 
 Examples:
   testgame player SimplePlayer 60000
-  testgame play Human BetterPlayer
+  testgame play Human BetterPlayer --web
   testgame play player SearchPlayer --clock 30s --json";
 
 /// Play one game. The word `play` may be left out
@@ -60,17 +63,25 @@ pub struct Args {
     #[arg(short, long)]
     quiet: bool,
 
+    /// Show the game in the browser, where Human plays by clicking
+    #[arg(long)]
+    web: bool,
+
     #[command(flatten)]
     game: GameFlags,
 
     #[command(flatten)]
     isolation: IsolationFlags,
+
+    #[command(flatten)]
+    server: ServerFlags,
 }
 
 pub fn run(args: Args) -> Result<()> {
     signals::listen(false)?;
     let (game, rules) = args.game.game(None)?;
     let opening = flags::opening(game, &rules, args.opening.as_deref().unwrap_or_default())?;
+    let door = args.server.open_if(args.web, "--web")?;
     let isolate = args.isolation.isolate().unwrap_or(false);
     let scratch = scratch_folder()?;
     let (reader, here) = (Reader::new(game, &rules, None), std::env::current_dir()?);
@@ -109,6 +120,7 @@ pub fn run(args: Args) -> Result<()> {
         opening,
         players,
     };
+    let (server, page) = door.map(|door| door.show_game(game, &spec)).transpose()?.unzip();
     let cores =
         args.isolation.cores_per_game.or(isolate.then_some(1)).map(|cores| Cores::claim(1, cores));
     let mut venue = Venue::new(Conditions {
@@ -120,10 +132,21 @@ pub fn run(args: Args) -> Result<()> {
         ..Conditions::default()
     });
     let terminal = Terminal::open(game, &spec, args.quiet)?;
-    let played = game.play(&spec, &mut venue, &terminal);
+    let played = match &page {
+        Some(page) => game.play(&spec, &mut venue, &page.beside(&terminal)),
+        None => game.play(&spec, &mut venue, &terminal),
+    };
     terminal.close();
-    let Played { record, faults, .. } = played?;
+    let played = played?;
+    page.inspect(|page| page.finish(&played));
+    print_result(game, played, args.json)?;
+    drop((venue, cores));
+    server.into_iter().for_each(Server::linger);
+    Ok(())
+}
 
+fn print_result(game: &dyn AnyGame, played: Played, json: bool) -> Result<()> {
+    let Played { record, faults, .. } = played;
     for (player, fault) in record.players.iter().zip(faults) {
         if let Some(Fault::NoOpenings { how_to_opt_in }) = fault {
             refuse!(
@@ -132,7 +155,7 @@ pub fn run(args: Args) -> Result<()> {
             );
         }
     }
-    if args.json {
+    if json {
         return print(&serde_json::to_string(&record)?);
     }
     print(

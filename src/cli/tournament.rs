@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::engine::EngineFlags;
 use super::flags::SubmissionFlags;
+use super::serve::ServerFlags;
 use super::settings::SettingFlags;
 use crate::entrants::{Change, Reader, enrol};
 use crate::error::refuse;
@@ -15,6 +16,7 @@ use crate::standings::Standings;
 use crate::store::{Folder, Ledger};
 use crate::text::{list, quote};
 use crate::tournament::{Entrant, MAX_ENTRANTS, Tournament};
+use crate::web::Server;
 use crate::{files, report};
 
 const EXAMPLES: &str = "\
@@ -48,6 +50,10 @@ pub struct Args {
     #[arg(long)]
     drain: bool,
 
+    /// Show the standings and the games in the browser as they go
+    #[arg(long, conflicts_with = "plan_only")]
+    serve: bool,
+
     #[command(flatten)]
     settings: SettingFlags,
 
@@ -56,6 +62,9 @@ pub struct Args {
 
     #[command(flatten)]
     engine: EngineFlags,
+
+    #[command(flatten)]
+    server: ServerFlags,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -73,8 +82,10 @@ pub fn run(args: Args) -> Result<()> {
     let settings =
         args.settings.settings(game, &rules, headcount(out, stored.as_ref(), &changes)?, before)?;
 
+    let door = args.server.open_if(args.serve, "--serve")?;
+
     let is_new = !out.exists();
-    let (folder, _lock) = Folder::claim(out)?;
+    let (folder, lock) = Folder::claim(out)?;
     if Folder::peek(out)? != stored {
         refuse!("another testgame has just changed {}; run this again", out.display());
     }
@@ -106,6 +117,8 @@ pub fn run(args: Args) -> Result<()> {
         ));
         return ledger.folder.write_standings(&Standings::of(&ledger));
     }
+    let server = door.map(|door| door.show_tournament(Ledger::read(ledger.folder.clone())?));
+    let server = server.transpose()?;
     let played = match cluster {
         Some(mut cluster) => cluster::play_missing(&mut ledger, cluster.as_mut()),
         None => runner::play_missing(&mut ledger, Run { jobs, shard: None }),
@@ -116,7 +129,10 @@ pub fn run(args: Args) -> Result<()> {
             typable(out)
         ))
     })?;
-    print(&report::standings::text(&Standings::of(&ledger), &ledger.tournament))
+    print(&report::standings::text(&Standings::of(&ledger), &ledger.tournament))?;
+    drop(lock);
+    server.into_iter().for_each(Server::linger);
+    Ok(())
 }
 
 fn typable(path: &Path) -> String {

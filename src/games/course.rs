@@ -121,10 +121,8 @@ pub trait AnyGame: Sync {
     fn play(&self, spec: &GameSpec, venue: &mut Venue, observer: &dyn Observer) -> Result<Played>;
     /// The board after these moves.
     fn draw(&self, rules: &Rules, moves: &[String], mark_legal: bool) -> Result<String>;
-    #[expect(dead_code, reason = "for the web pages")]
     fn scenery(&self, rules: &Rules) -> Result<Scenery>;
     /// The position before each move and after the last, leaving out the first `skip` of those.
-    #[expect(dead_code, reason = "for the web pages")]
     fn frames(&self, rules: &Rules, moves: &[String], skip: usize) -> Result<Vec<Frame>>;
     /// Who made each move, and then who is to move, if anyone.
     fn movers(&self, rules: &Rules, moves: &[String]) -> Result<Vec<Seat>>;

@@ -2,7 +2,6 @@
 
 mod course;
 pub mod othello;
-#[expect(dead_code, reason = "for the web pages")]
 pub mod picture;
 
 use anyhow::Result;

@@ -2,7 +2,7 @@
 
 use super::os;
 
-pub use os::pin_this_thread;
+pub use os::{pin_this_thread, yield_to_everyone};
 
 /// The cores of each job slot, claimed against other runs on this machine while this lives.
 pub struct Cores {
@@ -20,6 +20,16 @@ impl Cores {
             0 => allowed,
             whole => whole.min(allowed),
         }
+    }
+
+    /// Empty where the operating system cannot pin.
+    pub fn allowed() -> Vec<usize> {
+        os::allowed_cores().iter().map(|core| core.id).collect()
+    }
+
+    /// Those that no run on this machine has claimed for its games.
+    pub fn unclaimed(cores: &[usize]) -> Vec<usize> {
+        cores.iter().copied().filter(|&core| !os::is_claimed(core)).collect()
     }
 
     pub fn claim(jobs: usize, per_game: usize) -> Cores {

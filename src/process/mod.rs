@@ -27,7 +27,7 @@ use portable as os;
 pub use batch::{BatchLimits, Ending, run_to_end};
 pub use cell::{Cell, CellSpec, Invocation, own_executable};
 pub use control::Exit;
-pub use cores::{Cores, pin_this_thread};
+pub use cores::{Cores, pin_this_thread, yield_to_everyone};
 pub use door::{Channel, Door, Port};
 pub use host::{HostWatch, available_memory, host_name, raise_descriptor_limit};
 pub use isolation::Mechanisms;

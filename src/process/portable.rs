@@ -87,7 +87,15 @@ pub fn claim(_core: usize) -> Option<CoreClaim> {
     None
 }
 
+pub fn is_claimed(_core: usize) -> bool {
+    false
+}
+
 pub fn pin_this_thread(_cores: &[usize]) {}
+
+pub fn yield_to_everyone() {
+    let _ = thread_priority::ThreadPriority::Min.set_for_current();
+}
 
 pub fn available_memory() -> Option<u64> {
     None

@@ -19,7 +19,6 @@ pub enum Event<'a> {
     },
     /// A person is to answer.
     Prompt {
-        #[expect(dead_code, reason = "for the web pages")]
         seat: Seat,
         text: &'a str,
     },

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags};
-use rustix::time::{ClockId, clock_gettime};
 
 use super::bot::Bot;
 use super::{Answer, Event, Observer};
@@ -16,7 +15,7 @@ use crate::game::Seat;
 use crate::interrupt;
 use crate::player::{Stop, Wire};
 use crate::process::wait_for_any;
-use crate::stopwatch::Stopwatch;
+use crate::stopwatch::{Stopwatch, own_cpu_time};
 use crate::text::quote;
 use crate::units::Bytes;
 
@@ -238,10 +237,6 @@ impl<'t, 'a> Vigil<'t, 'a> {
         }
         Ok(())
     }
-}
-
-fn own_cpu_time() -> Duration {
-    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }
 
 impl Wire for Vigil<'_, '_> {

@@ -127,7 +127,7 @@ fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
     notes
 }
 
-fn sprt(standings: &Standings, tournament: &Tournament) -> Option<String> {
+pub fn sprt(standings: &Standings, tournament: &Tournament) -> Option<String> {
     let Schedule::Sprt { elo0, elo1 } = standings.settings.schedule else { return None };
     let (test, names) = (standings.sprt?, tournament.names());
     let (new, old, games) = (names[0], names[1], count(standings.games_played as usize, "game"));

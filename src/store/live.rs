@@ -72,7 +72,6 @@ impl Drop for Poster {
 }
 
 /// The posts of the processes that are playing now. `None` if one was caught half written.
-#[expect(dead_code, reason = "for the web pages")]
 pub fn posts(folder: &Folder) -> Option<Vec<Post>> {
     let stale = 3 * HEARTBEAT;
     let mut posts = Vec::new();

@@ -6,6 +6,10 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use thread_priority::{
+    NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy,
+    set_thread_priority_and_policy, thread_native_id,
+};
 
 use super::tree::field;
 use crate::process::cores::Core;
@@ -31,6 +35,12 @@ pub fn pin_this_thread(cores: &[usize]) {
     let _ = sched_setaffinity(None, &set);
 }
 
+/// From now on this thread runs only on a core that would otherwise be idle.
+pub fn yield_to_everyone() {
+    let idle = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Idle);
+    let _ = set_thread_priority_and_policy(thread_native_id(), ThreadPriority::Min, idle);
+}
+
 /// A socket name as a lock: it needs no file, and the kernel frees it however we end.
 pub struct CoreClaim {
     _lock: Option<UnixDatagram>,
@@ -38,11 +48,19 @@ pub struct CoreClaim {
 
 /// `None` if another run on this machine is using the core.
 pub fn claim(core: usize) -> Option<CoreClaim> {
-    let name = SocketAddr::from_abstract_name(format!("testgame-core-{core}"));
-    match name.and_then(|name| UnixDatagram::bind_addr(&name)) {
+    match claim_name(core).and_then(|name| UnixDatagram::bind_addr(&name)) {
         Err(cause) if cause.kind() == ErrorKind::AddrInUse => None,
         lock => Some(CoreClaim { _lock: lock.ok() }),
     }
+}
+
+/// Looks without claiming, which could crowd a run that is just starting.
+pub fn is_claimed(core: usize) -> bool {
+    claim_name(core).and_then(|name| UnixDatagram::unbound()?.connect_addr(&name)).is_ok()
+}
+
+fn claim_name(core: usize) -> std::io::Result<SocketAddr> {
+    SocketAddr::from_abstract_name(format!("testgame-core-{core}"))
 }
 
 pub fn available_memory() -> Option<u64> {

@@ -25,7 +25,8 @@ use self::network::Switchboard;
 use super::CellSpec;
 use super::storage::Storage;
 pub use machine::{
-    CoreClaim, allowed_cores, available_memory, claim, out_of_memory_kills, pin_this_thread,
+    CoreClaim, allowed_cores, available_memory, claim, is_claimed, out_of_memory_kills,
+    pin_this_thread, yield_to_everyone,
 };
 pub use tree::{children, descendants, parent, unshared_memory};
 

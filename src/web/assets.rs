@@ -1,0 +1,52 @@
+//! The page, its style and its script, which are part of the executable.
+
+pub const PAGE: &str = include_str!("assets/index.html");
+
+const STYLES: &[&str] = &[
+    include_str!("assets/base.css"),
+    include_str!("assets/tables.css"),
+    include_str!("assets/game.css"),
+];
+
+/// Each comes after those that it imports.
+const MODULES: &[&str] = &[
+    include_str!("assets/dom.js"),
+    include_str!("assets/words.js"),
+    include_str!("assets/source.js"),
+    include_str!("assets/board.js"),
+    include_str!("assets/cards.js"),
+    include_str!("assets/standings.js"),
+    include_str!("assets/bracket.js"),
+    include_str!("assets/home.js"),
+    include_str!("assets/crosstable.js"),
+    include_str!("assets/team.js"),
+    include_str!("assets/charts.js"),
+    include_str!("assets/mover.js"),
+    include_str!("assets/game.js"),
+    include_str!("assets/main.js"),
+];
+
+pub struct Asset {
+    pub name: &'static str,
+    pub media_type: &'static str,
+    pub text: String,
+}
+
+pub fn files() -> [Asset; 3] {
+    let icon = include_str!("assets/icon.svg").into();
+    [
+        Asset { name: "app.css", media_type: "text/css; charset=utf-8", text: STYLES.concat() },
+        Asset { name: "app.js", media_type: "text/javascript; charset=utf-8", text: script() },
+        Asset { name: "icon.svg", media_type: "image/svg+xml", text: icon },
+    ]
+}
+
+/// Browsers load no modules from a plain folder, so these are joined into one script. That takes
+/// each import to be one line, and no two modules to have a top-level name in common.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    let lines = lines.filter(|line| !line.starts_with("import "));
+    let joined: String = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
+    // In a block, a name that is declared twice is an error.
+    format!("\"use strict\";\n{{\n{joined}}}\n")
+}

@@ -1,0 +1,85 @@
+// A knockout's bracket, and the groups that lead to it.
+
+import { html, notice, paint, sectionHead, teamLink } from "./dom.js";
+import { known } from "./source.js";
+import { halves } from "./words.js";
+
+/** @import {Tie, View} from "./types.js" */
+
+/** @returns {View} */
+export function bracketView() {
+  const element = html("div.stack");
+  const showResults = () => {
+    const { bracket, groups, schedule } = known.overview;
+    const empty = groups.length ? "It is drawn when the groups are over." : "There is no knockout.";
+    const group = (/** @type {string[]} */ members, /** @type {number} */ at) => {
+      const member = (/** @type {string} */ name, /** @type {number} */ place) =>
+        html("li", { class: place < (schedule.advance ?? 0) && "through" }, teamLink(name));
+      return html(
+        "div.group",
+        {},
+        html("h3", {}, `Group ${at + 1}`),
+        html("ol", {}, members.map(member)),
+      );
+    };
+    const ties = "A level match goes to score difference, then to the higher seed";
+    paint(
+      element,
+      html(
+        "section.panel",
+        {},
+        sectionHead("Bracket", ties),
+        bracket.length ? bracketTree(0) : notice(empty),
+      ),
+      groups.length > 0 &&
+        html(
+          "section.panel",
+          {},
+          sectionHead("Groups", `The best ${schedule.advance} of each go through`),
+          html("div.groups", {}, groups.map(group)),
+        ),
+    );
+  };
+  return { element, title: "Bracket", showResults };
+}
+
+/** @param {number} firstRound The rounds before it are left out. */
+export function bracketTree(firstRound) {
+  const { bracket } = known.overview;
+  const column = (/** @type {string} */ name, /** @type {HTMLElement[]} */ boxes) =>
+    html(
+      "div.round",
+      {},
+      html("h3", {}, name),
+      boxes.map((box) => html("div.slot", {}, box)),
+    );
+  const rounds = bracket.map((ties, round) => {
+    const name = ["Final", "Semi-finals", "Quarter-finals"][bracket.length - 1 - round];
+    return column(
+      name ?? `Round of ${2 * ties.length}`,
+      ties.map((tie) => tieBox(tie, round)),
+    );
+  });
+  const winner = bracket[bracket.length - 1][0].winner;
+  const champion = html(
+    "div.tie.champion",
+    { class: !winner && "open" },
+    winner ? teamLink(winner) : "?",
+  );
+  const columns = [...rounds.slice(firstRound), column("Champion", [champion])];
+  return html("div.bracket", { tabindex: 0, role: "group", "aria-label": "Bracket" }, columns);
+}
+
+/** @param {Tie} tie @param {number} round */
+function tieBox({ entrants, points, winner }, round) {
+  const isBye = round === 0 && entrants.includes(null);
+  const isBegun = !isBye && (winner !== null || points[0] + points[1] > 0);
+  const side = (/** @type {string | null} */ name, /** @type {number} */ at) =>
+    html(
+      "div.entrant",
+      { class: winner !== null && (name === winner ? "won" : "lost") },
+      name === null ? html("span.name.open", {}, isBye ? "bye" : "…") : teamLink(name),
+      html("b", {}, isBegun && halves(points[at])),
+    );
+  return html("div.tie", { class: isBye && "bye" }, entrants.map(side));
+}

@@ -1,0 +1,73 @@
+// Small boards that link to their games.
+
+import { boardPicture, token } from "./board.js";
+import { address, html } from "./dom.js";
+import { known, usedNow } from "./source.js";
+import { clockFace, halves } from "./words.js";
+
+/** @import {Board, GameLine, Shot} from "./types.js" */
+
+/** The time left, or in an untimed game the time used. @param {number} usedMs */
+export function clockText(usedMs) {
+  const { clock_ms: clock } = known.about;
+  return clockFace(clock === null ? usedMs : clock - usedMs);
+}
+
+/** How a game ended, if not on the board. @param {GameLine} game */
+export function oddEnding({ ruled, fault, points, names }) {
+  if (ruled) return "by a ruling";
+  if (!fault) return "";
+  return points[0] === points[1] ? "both forfeited" : `${names[points.indexOf(0)]} ${fault}`;
+}
+
+/** @param {Board} board */
+export function liveCard(board) {
+  const { id, names, shot, ply, last } = board;
+  const clocks = usedNow(board).map(clockText);
+  const footer = last ? `Move ${ply}: ${last.move}` : "Starting";
+  return card(id, shot, footer, (seat) => ({
+    name: names[seat],
+    figure: clocks[seat],
+    stressed: seat === shot.turn,
+  }));
+}
+
+/** @param {[GameLine, Shot]} finished */
+export function resultCard([game, shot]) {
+  const { id, names, points } = game;
+  const result = points.map(halves).join("–");
+  return card(id, shot, [result, oddEnding(game)].filter(Boolean).join(", "), (seat) => ({
+    name: names[seat],
+    figure: "",
+    stressed: points[seat] === 1,
+  }));
+}
+
+/**
+ * @param {string} id
+ * @param {Shot} shot
+ * @param {string} footer
+ * @param {(seat: number) => {name: string, figure: string, stressed: boolean}} sideOf
+ */
+function card(id, shot, footer, sideOf) {
+  const side = (/** @type {number} */ seat) => {
+    const { name, figure, stressed } = sideOf(seat);
+    return html(
+      "span.side",
+      { class: stressed && "stressed" },
+      token(seat),
+      html("span.name", { dir: "auto", title: name }, name),
+      html("span.figure", {}, figure),
+      known.about.scenery.score_unit && html("b", {}, shot.scores[seat]),
+    );
+  };
+  const caption = html("span.footer", {}, footer);
+  return html(
+    "a.card",
+    { href: address("game", id) },
+    boardPicture(shot),
+    side(0),
+    side(1),
+    caption,
+  );
+}

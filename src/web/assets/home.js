@@ -1,0 +1,106 @@
+// The front page and the projector's page: the standings beside the games in play.
+
+import { bracketTree } from "./bracket.js";
+import { liveCard, resultCard } from "./cards.js";
+import { ARROWS, address, html, notice, paint, sectionHead } from "./dom.js";
+import { known } from "./source.js";
+import { standingsTable } from "./standings.js";
+import { count } from "./words.js";
+
+/** @import {View} from "./types.js" */
+
+const WALL_ROWS = 17;
+const WALL_BOARDS = 4;
+/** The last rounds of a bracket, which fit on the wall. */
+const WALL_ROUNDS = 4;
+const SLIDE_MS = 10_000;
+
+/** @param {HTMLElement[]} cards */
+function cardGrid(cards) {
+  return html("div.cards", {}, cards);
+}
+
+/** @returns {View} */
+export function homeView() {
+  const [table, playing, latest] = [html("section.panel"), html("section"), html("section")];
+  const showResults = () => {
+    const { standings, notes, latest: games } = known.overview;
+    const footnotes = notes.map((note) => html("p.footnote", {}, note));
+    paint(
+      table,
+      sectionHead("Standings", count(standings.length, "team")),
+      standingsTable(standings),
+      footnotes,
+    );
+    const cards = games.length
+      ? cardGrid(games.map(resultCard))
+      : notice("No game has finished yet.");
+    paint(latest, sectionHead("Latest games"), cards);
+  };
+  const showBoards = () => {
+    const { running, in_play: inPlay, boards } = known.live;
+    playing.hidden = !running;
+    const shown = boards.length < inPlay ? `${boards.length} of ` : "";
+    paint(
+      playing,
+      sectionHead("In play", shown + count(inPlay, "game")),
+      cardGrid(boards.map(liveCard)),
+    );
+  };
+  playing.className = "playing";
+  return {
+    element: html("div.home", {}, table, html("div.stack", {}, playing, latest)),
+    showResults,
+    showBoards,
+  };
+}
+
+/** Fills a screen that nobody scrolls, so long standings come a slide at a time. @returns {View} */
+export function wallView() {
+  const [table, games] = [html("section.panel"), html("section")];
+  let slide = 0;
+  const showResults = () => {
+    const { standings, bracket } = known.overview;
+    const pages = Math.ceil(standings.length / WALL_ROWS);
+    const firstRound = Math.max(0, bracket.length - WALL_ROUNDS);
+    const hasBracket = bracket[firstRound]?.some((tie) => tie.entrants.some(Boolean)) ?? false;
+    const slides = pages + Number(hasBracket);
+    const page = (((slide % slides) + slides) % slides) - Number(hasBracket);
+    if (page < 0) return paint(table, sectionHead("Bracket"), bracketTree(firstRound));
+    const size = Math.ceil(standings.length / pages);
+    const [from, to] = [page * size, Math.min((page + 1) * size, standings.length)];
+    const range = pages > 1 ? `${from + 1}–${to} of ` : "";
+    table.style.setProperty("--rows", String(Math.max(size, 9)));
+    paint(
+      table,
+      sectionHead("Standings", range + count(standings.length, "team")),
+      standingsTable(standings.slice(from, to)),
+    );
+  };
+  const showBoards = () => {
+    const { running, in_play: inPlay, boards } = known.live;
+    const cards = [...boards.map(liveCard), ...known.overview.latest.map(resultCard)];
+    const head = running
+      ? sectionHead("In play", count(inPlay, "game"))
+      : sectionHead("Latest games");
+    paint(games, head, cardGrid(cards.slice(0, WALL_BOARDS)));
+  };
+  const turn = (/** @type {number} */ by) => {
+    slide += by;
+    showResults();
+  };
+  const timer = setInterval(turn, SLIDE_MS, 1);
+  const onKey = (/** @type {KeyboardEvent} */ { key }) => {
+    if (key === "Escape") location.hash = address();
+    else turn(ARROWS[key]?.[0] ?? 0);
+  };
+  const element = html("div.home.wall", {}, table, games);
+  return {
+    element,
+    title: "Projector",
+    showResults,
+    showBoards,
+    onKey,
+    close: () => clearInterval(timer),
+  };
+}

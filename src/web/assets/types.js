@@ -1,0 +1,133 @@
+// The documents that the server sends, and what a page is to the router. Nothing here is shipped.
+
+/**
+ * @typedef {object} About
+ * @property {string} title
+ * @property {string[]} seats
+ * @property {Scenery} scenery
+ * @property {number | null} clock_ms
+ * @property {number | null} move_limit_ms
+ * @property {boolean} has_graphs
+ * @property {string | null} only_game
+ */
+
+/**
+ * @typedef {object} Scenery
+ * @property {number} side
+ * @property {string} backdrop
+ * @property {string[]} columns
+ * @property {string[]} rows
+ * @property {string[]} shades
+ * @property {string | null} score_unit
+ */
+
+/**
+ * @typedef {object} Shot
+ * @property {string} cells
+ * @property {number | null} turn
+ * @property {number[]} scores
+ * @property {number[]} [last]
+ * @property {number[]} [line]
+ * @property {string} [caption]
+ */
+
+/** @typedef {{move: string, ms: number}} Move */
+
+/** @typedef {[notation: string, clicksOrButton: number[] | string]} Choice */
+
+/**
+ * @typedef {object} Board
+ * @property {string} id
+ * @property {string[]} names
+ * @property {number} ply
+ * @property {Move | null} last
+ * @property {number[]} used_ms
+ * @property {number} asked_at_ms
+ * @property {Shot} shot
+ * @property {Choice[]} [choices]
+ */
+
+/** @typedef {{running: boolean, in_play: number, boards: Board[]}} Boards */
+
+/**
+ * @typedef {object} Ending
+ * @property {number | null} winner
+ * @property {string} headline
+ * @property {string[]} details
+ * @property {number[]} used_ms
+ * @property {string[]} logs
+ */
+
+/**
+ * @typedef {object} Replay
+ * @property {string} id
+ * @property {string[]} names
+ * @property {Move[]} moves
+ * @property {number} opening_plies
+ * @property {Shot[]} shots
+ * @property {Ending | null} ending
+ */
+
+/**
+ * @typedef {object} Progress
+ * @property {boolean} complete
+ * @property {number} games_played
+ * @property {number} games_scheduled
+ * @property {number | null} remaining_ms
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {number} rank
+ * @property {string} name
+ * @property {number} points
+ * @property {number} played
+ * @property {number} wins
+ * @property {number} draws
+ * @property {number} losses
+ * @property {number} forfeits
+ * @property {number} score_diff
+ * @property {number | null} rating
+ * @property {number | null} rating_low
+ * @property {number | null} rating_high
+ * @property {string | null} problem
+ * @property {string | null} withdrawn
+ */
+
+/** @typedef {{entrants: (string | null)[], points: number[], winner: string | null}} Tie */
+
+/**
+ * @typedef {object} GameLine
+ * @property {string} id
+ * @property {string[]} names
+ * @property {number[]} points
+ * @property {number[]} scores
+ * @property {string | null} fault
+ * @property {boolean} ruled
+ */
+
+/**
+ * @typedef {object} Overview
+ * @property {Progress} progress
+ * @property {{kind: string, advance?: number}} schedule
+ * @property {string[]} entrants
+ * @property {Row[]} standings
+ * @property {string[][]} groups
+ * @property {Tie[][]} bracket
+ * @property {string[]} notes
+ * @property {[GameLine, Shot][]} latest
+ */
+
+/** @typedef {[name: string, meetings: [row: number, points: number, games: number][]][]} Crosstable */
+
+/**
+ * @typedef {object} View
+ * @property {HTMLElement} element
+ * @property {string} [title]
+ * @property {() => void | Promise<void>} showResults At first, and when a game has ended.
+ * @property {() => void} [showBoards] At first, after a move, and as the clocks run.
+ * @property {(event: KeyboardEvent) => void} [onKey]
+ * @property {() => void} [close]
+ */
+
+export {};

@@ -1,0 +1,66 @@
+//! Works out evaluation graphs, one at a time, with only the processor time that no game wants.
+
+use std::collections::HashMap;
+use std::sync::mpsc::{SyncSender, sync_channel};
+
+use anyhow::Result;
+use axum::body::Bytes;
+use tokio::sync::oneshot;
+
+use super::{json, spawn};
+use crate::bots;
+use crate::process::{Cores, pin_this_thread, yield_to_everyone};
+use crate::record::GameRecord;
+use crate::stopwatch::own_cpu_time;
+
+const MOST_WAITING: usize = 32;
+const MOST_KEPT: usize = 1000;
+/// Priorities count only among processes of one scheduling group. So when every core has a game,
+/// the wait after each position is also this multiple of the work.
+const REST: u32 = 100;
+
+type Request = (GameRecord, oneshot::Sender<Bytes>);
+
+pub struct Analyst(SyncSender<Request>);
+
+impl Analyst {
+    pub fn start() -> Result<Analyst> {
+        let (requests, waiting) = sync_channel::<Request>(MOST_WAITING);
+        spawn("web-graphs", move || {
+            let (mut kept, cores) = (HashMap::new(), Cores::allowed());
+            yield_to_everyone();
+            for (record, reply) in waiting.iter().filter(|(_, reply)| !reply.is_closed()) {
+                if kept.len() >= MOST_KEPT {
+                    kept.clear();
+                }
+                let drawn =
+                    kept.entry(record.notations()).or_insert_with(|| graph(&record, &cores));
+                if let Some(Ok(drawn)) = drawn.as_ref().map(json) {
+                    let _ = reply.send(drawn);
+                }
+            }
+        })?;
+        Ok(Analyst(requests))
+    }
+
+    /// `None` if too many are waiting. The reply never comes for a game that has no evaluation.
+    pub fn ask(&self, record: GameRecord) -> Option<oneshot::Receiver<Bytes>> {
+        let (reply, answer) = oneshot::channel();
+        self.0.try_send((record, reply)).ok().map(|()| answer)
+    }
+}
+
+/// The first seat's expected lead in each position. It runs on those of `cores` that have no game.
+pub fn graph(record: &GameRecord, cores: &[usize]) -> Option<Vec<f32>> {
+    let (evaluate, moves) = (bots::evaluator(&record.game)?, record.notations());
+    let lead_after = |ply| {
+        let (spare, before) = (Cores::unclaimed(cores), own_cpu_time());
+        pin_this_thread(if spare.is_empty() { cores } else { &spare });
+        let lead = evaluate(&moves[..ply])?;
+        if spare.is_empty() && !cores.is_empty() {
+            std::thread::sleep(own_cpu_time().saturating_sub(before) * REST);
+        }
+        Some((lead * 10.0).round() / 10.0)
+    };
+    (0..=moves.len()).map(lead_after).collect()
+}

@@ -1,0 +1,72 @@
+//! The event stream. Each event tells the whole state of its kind, so a spectator who falls behind
+//! skips to the newest, and nothing queues up for one who has stalled.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use axum::body::Bytes;
+use futures_util::stream::{self, Stream, StreamExt};
+use serde::Serialize;
+use tokio::sync::watch;
+
+use super::replay::Board;
+use crate::record::now_ms;
+
+/// More would not fit on a screen, and a cluster can have hundreds in play.
+pub const MOST_BOARDS: usize = 24;
+/// Keeps proxies from closing a quiet stream, and finds the spectators who have gone.
+const HEARTBEAT: Duration = Duration::from_secs(15);
+
+#[derive(Default)]
+pub struct Feed {
+    progress: watch::Sender<Bytes>,
+    boards: watch::Sender<Bytes>,
+}
+
+#[derive(Serialize)]
+pub struct Boards {
+    /// Whether any process is playing.
+    pub running: bool,
+    pub in_play: usize,
+    pub boards: Vec<Board>,
+}
+
+impl Feed {
+    pub fn tell_progress(&self, progress: &impl Serialize) {
+        publish(&self.progress, event("progress", progress));
+    }
+
+    pub fn tell_boards(&self, boards: &Boards) {
+        publish(&self.boards, event("boards", boards));
+    }
+
+    pub fn has_spectators(&self) -> bool {
+        self.boards.receiver_count() > 0
+    }
+
+    pub fn events(&self) -> impl Stream<Item = Result<Bytes, Infallible>> + use<> {
+        let mut news = [&self.progress, &self.boards].map(watch::Sender::subscribe);
+        news.iter_mut().for_each(watch::Receiver::mark_changed);
+        let news = stream::unfold(news, |[mut progress, mut boards]| async {
+            let text = tokio::select! {
+                biased;
+                open = progress.changed() => open.map(|()| progress.borrow_and_update().clone()),
+                open = boards.changed() => open.map(|()| boards.borrow_and_update().clone()),
+                () = tokio::time::sleep(HEARTBEAT) => Ok(Bytes::from_static(b":\n\n")),
+            };
+            Some((text.ok()?, [progress, boards]))
+        });
+        // A page runs the clocks itself, and its own may be set wrong.
+        let hello = event("hello", &serde_json::json!({ "now_ms": now_ms() }));
+        stream::iter([hello]).chain(news).map(Ok)
+    }
+}
+
+/// Written once for everyone. Compact JSON has no line ends, so no name can end an event.
+fn event(name: &str, data: &impl Serialize) -> Bytes {
+    format!("event: {name}\ndata: {}\n\n", serde_json::to_string(data).unwrap_or_default()).into()
+}
+
+fn publish(channel: &watch::Sender<Bytes>, event: Bytes) {
+    channel.send_if_modified(|last| std::mem::replace(last, event) != *last);
+}

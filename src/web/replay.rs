@@ -1,0 +1,170 @@
+//! A game as the pages draw it, position by position.
+
+use std::fmt::Write;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use crate::game::Seat;
+use crate::games::AnyGame;
+use crate::games::picture::{Frame, Gesture};
+use crate::record::{GameRecord, MoveRecord};
+use crate::report::game::headline;
+use crate::spec::Rules;
+use crate::store::live::LiveGame;
+
+/// A position, kept small because a site holds hundreds of thousands.
+#[derive(Serialize)]
+pub struct Shot {
+    /// `x` and `o` are the seats' pieces and `n` nobody's. `*` is an empty cell where a legal move
+    /// ends, and `.` any other. A number repeats the mark after it.
+    cells: String,
+    turn: Option<usize>,
+    scores: [i32; 2],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    last: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    line: Vec<usize>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    caption: String,
+}
+
+#[derive(Serialize)]
+pub struct Replay {
+    id: String,
+    names: [String; 2],
+    moves: Vec<MoveRecord>,
+    opening_plies: usize,
+    /// One more than the moves.
+    shots: Vec<Shot>,
+    /// `None` while it is in play.
+    ending: Option<Ending>,
+}
+
+#[derive(Serialize)]
+struct Ending {
+    winner: Option<usize>,
+    headline: String,
+    details: Vec<String>,
+    /// With the time of a move that never came.
+    used_ms: [f64; 2],
+    logs: [String; 2],
+}
+
+/// A game in play, as the event stream gives it.
+#[derive(Serialize)]
+pub struct Board {
+    id: String,
+    names: [String; 2],
+    ply: usize,
+    last: Option<MoveRecord>,
+    used_ms: [f64; 2],
+    asked_at_ms: u64,
+    shot: Shot,
+    /// What a person may play, if one is to move.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    choices: Vec<(String, Gesture)>,
+}
+
+/// Draws the games of one tournament.
+#[derive(Clone)]
+pub struct Camera {
+    game: &'static dyn AnyGame,
+    rules: Rules,
+    cells: usize,
+}
+
+impl Camera {
+    pub fn new(game: &'static dyn AnyGame, rules: &Rules) -> Result<Camera> {
+        Ok(Camera { game, rules: rules.clone(), cells: game.scenery(rules)?.side.pow(2) })
+    }
+
+    pub fn finished(&self, record: GameRecord, logs: [String; 2]) -> Result<Replay> {
+        let mut details = Vec::from_iter(record.result.detail.clone());
+        if let Some(ruling) = &record.ruling {
+            let played =
+                GameRecord { result: ruling.replaced.clone(), ruling: None, ..record.clone() };
+            details.push(format!("As played: {}", headline(&played)));
+            details.extend(played.result.detail);
+        }
+        let ending = Ending {
+            winner: record.winner().map(|seat| seat as usize),
+            headline: headline(&record),
+            details,
+            used_ms: record.players.each_ref().map(|player| player.time_ms),
+            logs,
+        };
+        Ok(Replay {
+            shots: self.shots(&record.moves)?,
+            id: record.id,
+            names: record.players.map(|player| player.name),
+            moves: record.moves,
+            opening_plies: record.opening_plies,
+            ending: Some(ending),
+        })
+    }
+
+    pub fn in_play(&self, game: LiveGame) -> Result<Replay> {
+        let LiveGame { id, names, moves, .. } = game;
+        Ok(Replay { shots: self.shots(&moves)?, id, names, moves, opening_plies: 0, ending: None })
+    }
+
+    pub fn board(&self, game: &LiveGame, person_is_asked: bool) -> Result<Board> {
+        let mut used_ms = [0.0; 2];
+        let movers = self.game.movers(&self.rules, &notations(&game.moves))?;
+        game.moves.iter().zip(movers).for_each(|(played, seat)| used_ms[seat] += played.ms);
+        let frame = self.last_frame(&game.moves)?;
+        Ok(Board {
+            id: game.id.clone(),
+            names: game.names.clone(),
+            ply: game.moves.len(),
+            last: game.moves.last().cloned(),
+            used_ms,
+            asked_at_ms: game.asked_at_ms,
+            shot: self.shot(&frame),
+            choices: if person_is_asked { frame.legal } else { Vec::new() },
+        })
+    }
+
+    pub fn last_frame(&self, moves: &[MoveRecord]) -> Result<Frame> {
+        let mut frames = self.game.frames(&self.rules, &notations(moves), moves.len())?;
+        frames.pop().context("a game has a position")
+    }
+
+    fn shots(&self, moves: &[MoveRecord]) -> Result<Vec<Shot>> {
+        let frames = self.game.frames(&self.rules, &notations(moves), 0)?;
+        Ok(frames.iter().map(|frame| self.shot(frame)).collect())
+    }
+
+    pub fn shot(&self, frame: &Frame) -> Shot {
+        let Frame { picture, to_move, scores, legal } = frame;
+        let mut marks = vec!['.'; self.cells];
+        for (_, gesture) in legal {
+            if let Gesture::Clicks(clicks) = gesture {
+                clicks.last().into_iter().for_each(|&cell| marks[cell] = '*');
+            }
+        }
+        for &(cell, owner) in &picture.pieces {
+            marks[cell] = owner.map_or('n', |seat: Seat| ['x', 'o'][seat]);
+        }
+        let mut cells = String::new();
+        for run in marks.chunk_by(char::eq) {
+            if run.len() > 1 {
+                let _ = write!(cells, "{}", run.len());
+            }
+            cells.push(run[0]);
+        }
+        Shot {
+            cells,
+            turn: to_move.map(|seat| seat as usize),
+            scores: *scores,
+            last: picture.last.clone(),
+            line: picture.line.clone(),
+            caption: picture.caption.clone(),
+        }
+    }
+}
+
+fn notations(moves: &[MoveRecord]) -> Vec<String> {
+    moves.iter().map(|played| played.notation.clone()).collect()
+}

@@ -1,0 +1,162 @@
+//! What each address answers.
+
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use anyhow::Result;
+use axum::Router;
+use axum::body::{Body, Bytes};
+use axum::extract::{DefaultBodyLimit, FromRequest, Path, Request, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+
+use super::evaluation::Analyst;
+use super::feed::Feed;
+use super::server::REQUEST_PATIENCE;
+use super::{Document, Show, SingleGame, assets, guard, json, lock};
+
+const LONGEST_BODY: usize = 1024;
+
+pub struct App {
+    pub show: Arc<dyn Show>,
+    /// The same, if it is one game.
+    pub single: Option<Arc<SingleGame>>,
+    pub feed: Arc<Feed>,
+    pub analyst: Analyst,
+    /// `None` if any name will do.
+    pub host_names: Option<Vec<String>>,
+    pub last_request: Mutex<Option<Instant>>,
+}
+
+type Shared = State<Arc<App>>;
+type Reply = Result<Response, Refusal>;
+
+/// An answer in plain words, which a page can show as it is.
+pub struct Refusal(StatusCode, String);
+
+impl Refusal {
+    pub fn new(status: StatusCode, why: impl Into<String>) -> Refusal {
+        Refusal(status, why.into())
+    }
+
+    fn not_found() -> Refusal {
+        Refusal::new(StatusCode::NOT_FOUND, "There is no such page, team or game here.")
+    }
+}
+
+/// The cause can hold paths, so it stays with whoever runs the server.
+impl From<anyhow::Error> for Refusal {
+    fn from(cause: anyhow::Error) -> Refusal {
+        tracing::error!("cannot answer a spectator: {cause:#}");
+        let why = "The results cannot be read; the server says why when it is started with -v.";
+        Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, why)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, self.1).into_response()
+    }
+}
+
+pub fn router(app: Arc<App>) -> Router {
+    let fixed = |which| get(move |State(app): Shared| document(app, which));
+    let mut router = Router::new();
+    for asset in assets::files() {
+        let reply = ([(header::CONTENT_TYPE, asset.media_type)], Bytes::from(asset.text));
+        router = router.route(&format!("/{}", asset.name), get(reply));
+    }
+    router
+        .route("/", get(Html(assets::PAGE)))
+        .route("/api/standings", fixed(Document::Standings))
+        .route("/api/games/{id}", get(record))
+        .route("/api/events", get(events))
+        .route("/api/about", fixed(Document::About))
+        .route("/api/overview", fixed(Document::Overview))
+        .route("/api/crosstable", fixed(Document::Crosstable))
+        .route("/api/teams/{place}", get(team))
+        .route("/api/replays/{id}", get(replay))
+        .route("/api/graphs/{id}", get(graph))
+        .route("/api/move", post(make_move))
+        .fallback(async || Refusal::not_found())
+        .layer(DefaultBodyLimit::max(LONGEST_BODY))
+        .layer(middleware::from_fn_with_state(Arc::clone(&app), admit))
+        .with_state(app)
+}
+
+async fn admit(State(app): Shared, request: Request, next: Next) -> Response {
+    let checked = app.host_names.as_ref().map(|names| guard::check_host(request.headers(), names));
+    let mut response = match checked {
+        Some(Err(refusal)) => refusal.into_response(),
+        _ => {
+            *lock(&app.last_request) = Some(Instant::now());
+            next.run(request).await
+        }
+    };
+    guard::safeguard(response.headers_mut());
+    response
+}
+
+/// Reads on another thread, so that no event waits for the disk.
+async fn look_up<T: Send + 'static>(
+    app: &App,
+    read: impl FnOnce(&dyn Show) -> Result<Option<T>> + Send + 'static,
+) -> Result<T, Refusal> {
+    let show = Arc::clone(&app.show);
+    let found = tokio::task::spawn_blocking(move || read(show.as_ref())).await;
+    found.map_err(anyhow::Error::new)??.ok_or_else(Refusal::not_found)
+}
+
+fn as_json(body: Bytes) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], body).into_response()
+}
+
+async fn document(app: Arc<App>, which: Document) -> Reply {
+    look_up(&app, move |show| show.document(which)).await.map(as_json)
+}
+
+async fn team(State(app): Shared, Path(place): Path<usize>) -> Reply {
+    document(app, Document::Team(place)).await
+}
+
+async fn record(State(app): Shared, Path(id): Path<String>) -> Reply {
+    look_up(&app, move |show| show.record(&id)?.as_ref().map(json).transpose()).await.map(as_json)
+}
+
+async fn replay(State(app): Shared, Path(id): Path<String>) -> Reply {
+    look_up(&app, move |show| show.replay(&id)?.as_ref().map(json).transpose()).await.map(as_json)
+}
+
+/// Only of a finished game, so that it cannot advise a player.
+async fn graph(State(app): Shared, Path(id): Path<String>) -> Reply {
+    let record = look_up(&app, move |show| show.record(&id)).await?;
+    let Some(answer) = app.analyst.ask(record) else {
+        let why = "Many graphs are waiting for a free core; try again in a moment.";
+        return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, why));
+    };
+    let lacking = |_| Refusal::new(StatusCode::NOT_FOUND, "This game has no evaluation.");
+    answer.await.map(as_json).map_err(lacking)
+}
+
+async fn events(State(app): Shared) -> Response {
+    // The second keeps nginx from holding events back.
+    let headers = [("content-type", "text/event-stream"), ("x-accel-buffering", "no")];
+    (headers, Body::from_stream(app.feed.events())).into_response()
+}
+
+async fn make_move(State(app): Shared, request: Request) -> Reply {
+    let Some((single, key)) = app.single.as_ref().and_then(|one| Some((one, one.key.as_ref()?)))
+    else {
+        return Err(Refusal::new(StatusCode::FORBIDDEN, "Spectators can only watch."));
+    };
+    guard::check_mover(request.headers(), key)?;
+    let body = tokio::time::timeout(REQUEST_PATIENCE, Bytes::from_request(request, &())).await;
+    let click = body.ok().and_then(|body| serde_json::from_slice(&body.ok()?).ok());
+    let Some(click) = click else {
+        let why = format!(r#"Send {{"ply": 0, "move": "f5"}}, in at most {LONGEST_BODY} bytes."#);
+        return Err(Refusal::new(StatusCode::BAD_REQUEST, why));
+    };
+    single.accept(click).map(|()| StatusCode::NO_CONTENT.into_response())
+}

@@ -1,0 +1,200 @@
+//! Listens, and keeps each connection within bounds, so that spectators cannot harm a game.
+
+use std::io::{self, ErrorKind, IsTerminal};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use rustix::net::sockopt;
+use tokio::net::TcpStream;
+use tokio::sync::Semaphore;
+
+use super::evaluation::Analyst;
+use super::feed::Feed;
+use super::follow::Followed;
+use super::routes::{App, router};
+use super::{Publication, Show, SingleGame, lock, spawn};
+use crate::error::bad_input;
+use crate::games::AnyGame;
+use crate::interrupt::{self, Interrupted};
+use crate::output::note;
+use crate::process::{host_name, raise_descriptor_limit};
+use crate::spec::GameSpec;
+use crate::store::Ledger;
+
+const USUAL_PORT: u16 = 8080;
+const MOST_CONNECTIONS: u64 = 2000;
+const LONGEST_HEAD: usize = 32 << 10;
+pub const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
+/// Left to itself the kernel would keep megabytes of stale events for a stalled spectator.
+const SEND_BUFFER: usize = 64 << 10;
+/// Long enough for a page to reload.
+const DESERTED_AFTER: Duration = Duration::from_secs(3);
+const TICK: Duration = Duration::from_millis(20);
+
+/// An address that is ours, taken early so that a busy one is found before any build or game.
+pub struct Door {
+    listener: TcpListener,
+    address: SocketAddr,
+    host_names: Vec<String>,
+    publication: Publication,
+}
+
+/// Serves until the process ends.
+pub struct Server {
+    app: Arc<App>,
+}
+
+impl Door {
+    pub fn open(
+        address: Option<SocketAddr>,
+        host_names: Vec<String>,
+        publication: Publication,
+    ) -> Result<Door> {
+        let usual = SocketAddr::from((Ipv4Addr::LOCALHOST, USUAL_PORT));
+        let listener = match TcpListener::bind(address.unwrap_or(usual)) {
+            Err(cause) if address.is_none() && cause.kind() == ErrorKind::AddrInUse => {
+                TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
+            }
+            bound => bound,
+        };
+        let listener = listener.map_err(|cause| {
+            let address = address.unwrap_or(usual);
+            bad_input!(
+                "cannot listen on {address}: {cause}; give another --listen, such as 127.0.0.1:0 \
+                 for any free port"
+            )
+        })?;
+        // A whole class connects in the same second.
+        rustix::net::listen(&listener, MOST_CONNECTIONS as i32)?;
+        listener.set_nonblocking(true)?;
+        Ok(Door { address: listener.local_addr()?, listener, host_names, publication })
+    }
+
+    pub fn show_tournament(self, ledger: Ledger) -> Result<Server> {
+        let feed = Arc::default();
+        let followed = Followed::start(ledger, self.publication.clone(), &feed)?;
+        note(&format!("Watch at {}", self.link()));
+        self.serve(followed, None, feed)
+    }
+
+    /// Returns once someone has opened the page, so that they miss no move and lose no time.
+    pub fn show_game(
+        self,
+        game: &'static dyn AnyGame,
+        spec: &GameSpec,
+    ) -> Result<(Server, Arc<SingleGame>)> {
+        let (feed, link) = (Arc::default(), self.link());
+        let single = SingleGame::start(game, spec, self.publication.clone(), &feed)?;
+        note(&match &single.key {
+            Some(key) => format!("Play at {link}#key={key}\nOthers can watch at {link}"),
+            None => format!("Watch at {link}"),
+        });
+        note("The game starts when the page is opened.");
+        let server = self.serve(single.clone(), Some(Arc::clone(&single)), feed)?;
+        wait_until(|| lock(&server.app.last_request).is_some())?;
+        Ok((server, single))
+    }
+
+    fn link(&self) -> String {
+        if self.address.ip().is_unspecified() {
+            format!("http://{}:{}/", host_name(), self.address.port())
+        } else {
+            format!("http://{}/", self.address)
+        }
+    }
+
+    fn serve(
+        self,
+        show: Arc<dyn Show>,
+        single: Option<Arc<SingleGame>>,
+        feed: Arc<Feed>,
+    ) -> Result<Server> {
+        // On a network the server has names that we cannot know, unless we are told them.
+        let checks_names = self.address.ip().is_loopback() || !self.host_names.is_empty();
+        let app = Arc::new(App {
+            show,
+            single,
+            feed,
+            analyst: Analyst::start()?,
+            host_names: checks_names.then_some(self.host_names),
+            last_request: Mutex::default(),
+        });
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        let runtime =
+            runtime.enable_all().max_blocking_threads(1).thread_name("web-reader").build();
+        let runtime = runtime.context("cannot start the web server")?;
+        let listener =
+            runtime.block_on(async { tokio::net::TcpListener::from_std(self.listener) })?;
+        let accepting = accept(listener, router(Arc::clone(&app)));
+        spawn("web-server", move || runtime.block_on(accepting))?;
+        Ok(Server { app })
+    }
+}
+
+impl Server {
+    pub fn until_interrupted(self) -> Result<()> {
+        Ok(wait_until(|| false)?)
+    }
+
+    /// Keeps the pages up after the last game: in a terminal until Ctrl-C, or else while in use.
+    /// The job is done by now, so Ctrl-C is no failure.
+    pub fn linger(self) {
+        let attended = io::stdin().is_terminal() && io::stderr().is_terminal();
+        let until = if attended { "Ctrl-C" } else { "the last one is closed" };
+        note(&format!("The pages stay up until {until}."));
+        let mut watched_at = Instant::now();
+        let _ = wait_until(|| {
+            if attended || self.app.feed.has_spectators() {
+                watched_at = Instant::now();
+            }
+            let asked_at = lock(&self.app.last_request).unwrap_or(watched_at);
+            watched_at.max(asked_at).elapsed() > DESERTED_AFTER
+        });
+    }
+}
+
+fn wait_until(mut condition: impl FnMut() -> bool) -> Result<(), Interrupted> {
+    while !condition() {
+        interrupt::check()?;
+        std::thread::sleep(TICK);
+    }
+    Ok(())
+}
+
+async fn accept(listener: tokio::net::TcpListener, router: Router) {
+    // The games in this process need descriptors too.
+    let share = raise_descriptor_limit(4 * MOST_CONNECTIONS) / 2;
+    let room = Arc::new(Semaphore::new(share.min(MOST_CONNECTIONS) as usize));
+    while let Ok(place) = Arc::clone(&room).acquire_owned().await {
+        let Ok((stream, _)) = listener.accept().await else {
+            tokio::time::sleep(TICK).await;
+            continue;
+        };
+        let service = TowerToHyperService::new(router.clone());
+        tokio::spawn(async move {
+            let _ = tune(&stream);
+            let mut http = http1::Builder::new();
+            http.timer(TokioTimer::new()).header_read_timeout(REQUEST_PATIENCE);
+            let _ = http
+                .max_buf_size(LONGEST_HEAD)
+                .serve_connection(TokioIo::new(stream), service)
+                .await;
+            drop(place);
+        });
+    }
+}
+
+fn tune(stream: &TcpStream) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    sockopt::set_socket_send_buffer_size(stream, SEND_BUFFER)?;
+    // Frees the place of a spectator who has taken nothing for a minute.
+    #[cfg(target_os = "linux")]
+    sockopt::set_tcp_user_timeout(stream, 60_000)?;
+    Ok(())
+}

@@ -1,0 +1,184 @@
+//! One game shown as it goes, in which a person may move by clicking.
+
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::Result;
+use axum::body::Bytes;
+use axum::http::StatusCode;
+use serde::Deserialize;
+
+use super::feed::{Boards, Feed};
+use super::replay::{Camera, Replay};
+use super::routes::Refusal;
+use super::tables::Progress;
+use super::{About, Document, Publication, Show, json, lock, spawn};
+use crate::game::Seat;
+use crate::games::AnyGame;
+use crate::record::{GameRecord, now_ms};
+use crate::referee::{Answer, Event, Observer, Played};
+use crate::spec::{GameSpec, Launch};
+use crate::store::live::LiveGame;
+use crate::text::{capitalised, list, quote};
+
+/// Between two events, so that a fast game's moves are told several at once.
+const REST: Duration = Duration::from_millis(20);
+
+pub struct SingleGame {
+    state: Mutex<State>,
+    changed: SyncSender<()>,
+    camera: Camera,
+    about: Bytes,
+    publication: Publication,
+    /// Whoever has it may move for the people in the game. `None` between two bots.
+    pub(super) key: Option<String>,
+}
+
+struct State {
+    game: LiveGame,
+    has_started: bool,
+    asked: Option<Seat>,
+    answer: Option<(Seat, String)>,
+    end: Option<(GameRecord, [String; 2])>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Click {
+    /// How many moves the page had seen, so that a double click cannot make two.
+    ply: usize,
+    #[serde(rename = "move")]
+    notation: String,
+}
+
+impl SingleGame {
+    pub(super) fn start(
+        game: &'static dyn AnyGame,
+        spec: &GameSpec,
+        publication: Publication,
+        feed: &Arc<Feed>,
+    ) -> Result<Arc<SingleGame>> {
+        let title = publication.title.clone().unwrap_or_else(|| capitalised(game.info().name));
+        let about = About::new(title, game, &spec.rules, &spec.limits)?;
+        let has_person = spec.players.iter().any(|player| player.launch == Launch::Human);
+        let (changed, changes) = sync_channel(1);
+        let single = Arc::new(SingleGame {
+            state: Mutex::new(State {
+                game: LiveGame::opening(spec),
+                has_started: false,
+                asked: None,
+                answer: None,
+                end: None,
+            }),
+            changed,
+            camera: Camera::new(game, &spec.rules)?,
+            about: json(&About { only_game: Some(spec.id.clone()), ..about })?,
+            publication,
+            key: has_person.then(|| format!("{:032x}", rand::random::<u128>())),
+        });
+        let (this, feed) = (Arc::clone(&single), Arc::clone(feed));
+        spawn("web-boards", move || {
+            for () in changes {
+                this.tell(&feed);
+                std::thread::sleep(REST);
+            }
+        })?;
+        single.change(|_| ());
+        Ok(single)
+    }
+
+    /// Shows the game to `also` too, but keeps a person's prompts from it.
+    pub fn beside<'a>(&'a self, also: &'a dyn Observer) -> impl Observer + 'a {
+        Both { single: self, also }
+    }
+
+    pub fn finish(&self, played: &Played) {
+        let record = self.publication.record(played.record.clone());
+        let logs = if self.publication.logs { played.logs.clone() } else { Default::default() };
+        self.change(|state| (state.asked, state.end) = (None, Some((record, logs))));
+    }
+
+    pub(super) fn accept(&self, click: Click) -> Result<(), Refusal> {
+        let mut state = lock(&self.state);
+        let Some(seat) = state.asked.filter(|_| click.ply == state.game.moves.len()) else {
+            return Err(Refusal::new(StatusCode::CONFLICT, "It is not your move."));
+        };
+        let legal = self.camera.last_frame(&state.game.moves)?.legal;
+        let legal: Vec<_> = legal.into_iter().map(|(notation, _)| notation).collect();
+        if click.notation != "resign" && !legal.contains(&click.notation) {
+            let (typed, legal) = (quote(&click.notation), list(legal));
+            let why = format!("{typed} is not a legal move; choose from {legal}, or resign.");
+            return Err(Refusal::new(StatusCode::BAD_REQUEST, why));
+        }
+        (state.asked, state.answer) = (None, Some((seat, click.notation)));
+        Ok(())
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State)) {
+        change(&mut lock(&self.state));
+        let _ = self.changed.try_send(());
+    }
+
+    fn tell(&self, feed: &Feed) {
+        let state = lock(&self.state);
+        let (complete, is_asked) = (state.end.is_some(), state.asked.is_some());
+        let game = (state.has_started && !complete).then(|| state.game.clone());
+        drop(state);
+        let boards = Vec::from_iter(game.and_then(|game| self.camera.board(&game, is_asked).ok()));
+        feed.tell_boards(&Boards { running: !complete, in_play: boards.len(), boards });
+        feed.tell_progress(&Progress::of_one_game(complete));
+    }
+}
+
+struct Both<'a> {
+    single: &'a SingleGame,
+    also: &'a dyn Observer,
+}
+
+impl Observer for Both<'_> {
+    fn notice(&self, event: Event) {
+        match event {
+            Event::Started { .. } => self.single.change(|state| {
+                (state.has_started, state.game.asked_at_ms) = (true, now_ms());
+            }),
+            Event::Moved { played, .. } => self.single.change(|state| {
+                state.game.moves.push(played.clone());
+                state.game.asked_at_ms = now_ms();
+            }),
+            Event::Prompt { seat, .. } => {
+                return self.single.change(|state| {
+                    (state.asked, state.game.asked_at_ms) = (Some(seat), now_ms());
+                });
+            }
+            Event::Stderr { .. } => {}
+        }
+        self.also.notice(event);
+    }
+
+    fn answer(&self, seat: Seat) -> Answer {
+        let answer = lock(&self.single.state).answer.take_if(|(from, _)| *from == seat);
+        answer.map_or(Answer::NotYet, |(_, notation)| Answer::Given(notation))
+    }
+}
+
+impl Show for SingleGame {
+    fn document(&self, which: Document) -> Result<Option<Bytes>> {
+        Ok((which == Document::About).then(|| self.about.clone()))
+    }
+
+    fn record(&self, id: &str) -> Result<Option<GameRecord>> {
+        let record = lock(&self.state).end.as_ref().map(|(record, _)| record.clone());
+        Ok(record.filter(|record| record.id == id))
+    }
+
+    fn replay(&self, id: &str) -> Result<Option<Replay>> {
+        let state = lock(&self.state);
+        let (game, end) = (state.game.clone(), state.end.clone());
+        drop(state);
+        match end {
+            _ if game.id != id => Ok(None),
+            Some((record, logs)) => self.camera.finished(record, logs).map(Some),
+            None => self.camera.in_play(game).map(Some),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Writes the pages as files that need no server.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::tables::Tables;
+use super::{About, Document, Publication, assets, evaluation, json};
+use crate::error::refuse;
+use crate::files;
+use crate::process::{Cores, yield_to_everyone};
+use crate::store::Ledger;
+use crate::text::slug;
+
+/// Holds the documents, and marks a folder as a site that may be written over.
+const DATA: &str = "testgame-data";
+
+/// Gives the path of the front page.
+pub fn write_site(ledger: Ledger, out: &Path, how: Publication, graphs: bool) -> Result<PathBuf> {
+    let mut tables = Tables::new(ledger, how)?;
+    let about = tables.about()?;
+    if graphs && !about.has_graphs {
+        refuse!("{} has no evaluation; leave out --graphs", tables.ledger.game.info().name);
+    }
+    let data = out.join(DATA);
+    if !data.is_dir() {
+        files::claim_empty_folder(out)?;
+    }
+    // An earlier export may have had logs, or games that no longer count.
+    files::remove_folder(&data).with_context(|| format!("cannot clear {}", data.display()))?;
+
+    let page = front_page(&about.title, &tables);
+    write_document(&data, "about", &json(&About { has_graphs: graphs, ..about })?)?;
+    let teams =
+        (0..tables.rows().len()).map(|team| (format!("teams/{team}"), Document::Team(team)));
+    let shared = [("overview", Document::Overview), ("crosstable", Document::Crosstable)];
+    for (name, which) in shared.map(|(name, which)| (name.into(), which)).into_iter().chain(teams) {
+        write_document(&data, &name, &tables.document(which)?.unwrap_or_default())?;
+    }
+    let cores = Cores::allowed();
+    if graphs {
+        yield_to_everyone();
+    }
+    for game in tables.ledger.counted_of(None) {
+        if !game.id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
+            refuse!(
+                "the id of game {} is damaged; restore the journal from a backup",
+                slug(&game.id)
+            );
+        }
+        write_document(&data, &format!("replays/{}", game.id), &json(&tables.replay(game)?)?)?;
+        if graphs {
+            let graph = evaluation::graph(&tables.record(game)?, &cores);
+            write_document(&data, &format!("graphs/{}", game.id), &json(&graph)?)?;
+        }
+    }
+    for asset in assets::files() {
+        write(&out.join(asset.name), &asset.text)?;
+    }
+    let index = out.join("index.html");
+    write(&index, &page).map(|()| index)
+}
+
+/// As a script, which is all that a page in a plain folder may load.
+fn write_document(data: &Path, name: &str, json: &[u8]) -> Result<()> {
+    // `<` can only be inside a string. Escaped, it is harmless whatever a host takes the file for.
+    let json = String::from_utf8_lossy(json).replace('<', r"\u003c");
+    write(&data.join(format!("{name}.js")), &format!("document.currentScript.data = {json};\n"))
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+    made.and_then(|()| fs::write(path, text))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// With the standings written out, for a reader that runs no scripts.
+fn front_page(title: &str, tables: &Tables) -> String {
+    let rows = tables.rows().iter().map(|row| {
+        let name = escaped(&row.name);
+        format!("<tr><td>{}</td><td>{name}</td><td>{}</td></tr>\n", row.rank, row.points)
+    });
+    let rows: String = rows.collect();
+    let table =
+        format!("<table><tr><th>Rank</th><th>Team</th><th>Points</th></tr>\n{rows}</table>");
+    assets::PAGE
+        .replacen("<html ", &format!("<html data-folder=\"{DATA}\" "), 1)
+        .replacen("<title>testgame", &format!("<title>{}", escaped(title)), 1)
+        .replacen("</noscript>", &format!("{table}</noscript>"), 1)
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
