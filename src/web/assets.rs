@@ -5,6 +5,7 @@ pub const PAGE: &str = include_str!("assets/index.html");
 const STYLES: &[&str] = &[
     include_str!("assets/base.css"),
     include_str!("assets/tables.css"),
+    include_str!("assets/home.css"),
     include_str!("assets/game.css"),
 ];
 

@@ -17,7 +17,7 @@ use crate::store::live::{self, LiveGame};
 use crate::store::{Folder, Ledger};
 use crate::text::printable;
 
-const RESULTS_INTERVAL: Duration = Duration::from_millis(200);
+const RESULTS_INTERVAL: Duration = Duration::from_millis(40);
 const BOARDS_INTERVAL: Duration = Duration::from_millis(10);
 /// The least wait after each look, as a multiple of what the look took.
 const RESULTS_REST: u32 = 20;

@@ -56,7 +56,9 @@ impl Evaluator {
     #[inline(always)]
     pub fn score(self, cpu: impl Cpu, node: &Node) -> i32 {
         match self {
-            Evaluator::Patterns(evaluation) => wary_of_wipe_outs(node.board, evaluation.score(cpu, node)),
+            Evaluator::Patterns(evaluation) => {
+                wary_of_wipe_outs(node.board, evaluation.score(cpu, node))
+            }
             Evaluator::Squares => squares::lead(node.board) * DISC / 8,
             Evaluator::Discs => node.board.lead() * DISC,
         }

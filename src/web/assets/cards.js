@@ -35,7 +35,7 @@ export function liveCard(board) {
 /** @param {[GameLine, Shot]} finished */
 export function resultCard([game, shot]) {
   const { id, names, points } = game;
-  const result = points.map(halves).join("–");
+  const result = `Ended ${points.map(halves).join("–")}`;
   return card(id, shot, [result, oddEnding(game)].filter(Boolean).join(", "), (seat) => ({
     name: names[seat],
     figure: "",

@@ -2,7 +2,7 @@
 
 import { ARROWS, address, html, paint, sectionHead, teamLink } from "./dom.js";
 import { load } from "./source.js";
-import { count, halves } from "./words.js";
+import { halves } from "./words.js";
 
 /** @import {Crosstable, View} from "./types.js" */
 
@@ -31,7 +31,7 @@ export function crosstableView() {
     const [[name, meetings], [opponent]] = cursor.map((at) => teams[at] ?? []);
     if (!meetings || cursor[0] === cursor[1]) return INSTRUCTIONS;
     const [, points, games] = meetings.find(([column]) => column === cursor[1]) ?? [];
-    const result = games ? `${halves(points ?? 0)} from ${count(games, "game")}` : "no games";
+    const result = games ? `${halves(points ?? 0)} out of ${games}` : "no games";
     return [html("bdi", {}, name), " against ", html("bdi", {}, opponent), `: ${result}`];
   };
 

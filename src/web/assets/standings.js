@@ -74,6 +74,6 @@ function interval(row, across) {
   if (rating === null || low === null || high === null) return null;
   const style = `--low: ${across(low)}; --at: ${across(rating)}; --high: ${across(high)}; --zero: ${across(0)}`;
   const words = intervalText(row);
-  const drawn = [html("span.span"), html("span.dot")];
+  const drawn = [html("span.span"), html("span.mark")];
   return html("div.scale", { style, role: "img", "aria-label": words, title: words }, drawn);
 }

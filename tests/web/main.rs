@@ -1,0 +1,96 @@
+//! The web pages, through the executable: by HTTP, and in Chromium.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod browser;
+mod http;
+mod pages;
+mod playing;
+mod serving;
+mod site;
+
+use common::{Background, Scene, wait_until};
+use serde_json::Value;
+
+/// A name that would run a script if it were ever taken for markup.
+const MARKUP: &str = "</script><img src=x onerror=\"document.title='run'\">";
+
+/// A command that serves pages.
+struct Served {
+    process: Background,
+    /// The first that it printed.
+    link: String,
+    address: String,
+}
+
+impl Served {
+    fn start(scene: &Scene, line: &str) -> Served {
+        Served::of(scene.start(&format!("{line} --listen 127.0.0.1:0")))
+    }
+
+    fn of(mut process: Background) -> Served {
+        let link = |process: &Background| {
+            let said = process.stderr();
+            Some(said[said.find("http://")?..].split_once('\n')?.0.to_owned())
+        };
+        wait_until("it printed a link", || process.has_ended() || link(&process).is_some());
+        let link = link(&process).unwrap_or_else(|| panic!("{}", process.stderr()));
+        Served { address: link.split('/').nth(2).unwrap().into(), link, process }
+    }
+
+    fn get(&self, path: &str) -> http::Response {
+        http::request(&self.address, "GET", path, &[], "")
+    }
+
+    fn json(&self, path: &str) -> Value {
+        self.get(path).json()
+    }
+
+    fn events(&self) -> http::Events {
+        http::Events::open(&self.address)
+    }
+}
+
+/// Plays three built-ins into the folder `r`, and gives their games.
+fn small_tournament(scene: &Scene) -> Vec<Value> {
+    scene.run("tournament SimplePlayer BetterPlayer ConstantTimePlayer --out r").succeeded();
+    scene.games("r")
+}
+
+/// Writes a bot that holds its third move of each game until the file `go` exists.
+/// It has to run with `--no-isolate`, to see that file.
+fn gated_bot(scene: &Scene) {
+    let wait = format!("3=sh until [ -e {} ]; do sleep 0.05; done", scene.path("go").display());
+    scene.rogue("bots/gated", &[&wait]);
+}
+
+/// Plays a tournament into `r` in which names, replies, logs and problems are all awkward.
+fn awkward_tournament(scene: &Scene) {
+    let home = scene.path("").display().to_string();
+    scene.script("bots/crasher", "echo ready; read move; echo 'secret <b>log</b>' >&2; exit 3");
+    scene.script("bots/talker", &format!("echo ready; read move; echo '<i>hi</i> {home}'; cat"));
+    scene.write("bots/unstartable", format!("#!{home}missing\n"));
+    scene.shell("chmod +x bots/unstartable");
+    scene.write("bots/unbuilt/Makefile", format!("player:\n\techo error: secret {home}; false\n"));
+    let quoted = MARKUP.replace('"', "\"\"");
+    scene.write(
+        "roster.csv",
+        format!(
+            "name,path\n\"{quoted}\",bots/talker\ncrasher,bots/crasher\n\
+             unstartable,bots/unstartable\nunbuilt,bots/unbuilt\n"
+        ),
+    );
+    scene.run("tournament roster.csv SimplePlayer --games-per-pair 1 --out r").succeeded();
+}
+
+/// The id of a game between these two.
+fn game_between(scene: &Scene, names: [&str; 2]) -> String {
+    let has = |game: &Value, name| (0..2).any(|seat| game["players"][seat]["name"] == name);
+    let found = scene.games("r").into_iter().find(|game| names.iter().all(|&name| has(game, name)));
+    id(&found.unwrap()).into()
+}
+
+fn id(game: &Value) -> &str {
+    game["id"].as_str().unwrap()
+}
