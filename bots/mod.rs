@@ -2,8 +2,13 @@
 //!
 //! A game's players are a folder with a [`Roster`](roster::Roster), and a line in [`ROSTERS`].
 
+mod alpha_beta;
 mod clock;
+mod gomoku;
+mod lines;
 mod mcts;
+mod network;
+mod nim;
 mod options;
 pub mod othello;
 mod roster;
@@ -19,7 +24,8 @@ use crate::error::bad_input;
 use crate::game::Game;
 use crate::text::{quote, suggest};
 
-const ROSTERS: &[&dyn AnyRoster] = &[&othello::ROSTER];
+const ROSTERS: &[&dyn AnyRoster] =
+    &[&othello::ROSTER, &gomoku::ROSTER, &network::ROSTER, &nim::ROSTER];
 
 /// A generator that gives the same numbers for a seed on every machine and in every release.
 pub type Random = rand_chacha::ChaCha8Rng;

@@ -1,5 +1,4 @@
 //! A player gives a move or a fault, never a verdict. Each wire protocol is one.
-#![expect(dead_code, reason = "for the games to come")]
 
 use std::os::fd::BorrowedFd;
 use std::time::Duration;
@@ -38,6 +37,9 @@ pub trait Wire {
 
     /// The next line, without its end.
     fn read_line(&mut self) -> Result<Vec<u8>, Stop>;
+
+    /// For a protocol in which CR alone may end a line.
+    fn end_lines_at_carriage_returns(&mut self);
 
     /// The next line that is not blank.
     fn read_reply(&mut self) -> Result<Vec<u8>, Stop> {

@@ -4,14 +4,14 @@ use anyhow::Result;
 
 use crate::bots;
 
-/// Run a built-in player as a plain CS2 bot on stdin and stdout
+/// Run a built-in player on stdin and stdout: as a CS2 bot, or in other games by the line protocol
 #[derive(clap::Args)]
 #[command(after_help = "TESTGAME_SEED, a whole number, makes the player's random choices repeat.")]
 pub struct Args {
     /// The player and its options, such as BetterPlayer or SearchPlayer:depth=4
     builtin: String,
 
-    /// The side that it plays: Black or White
+    /// The side that it plays: Black or White, or in Nim first or second
     seat: String,
 
     /// The game that it plays

@@ -17,7 +17,7 @@ use crate::units::{Bytes, Millis};
 #[derive(Args)]
 #[command(next_help_heading = "The game and its limits")]
 pub struct GameFlags {
-    /// The game to play [default: othello]
+    /// The game to play: othello, gomoku, network or nim [default: othello]
     #[arg(long, value_parser = game_name)]
     pub game: Option<&'static str>,
 

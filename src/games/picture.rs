@@ -15,7 +15,7 @@ pub trait Pictured: Game {
     fn picture(&self, last: Option<Self::Move>) -> Picture;
 
     /// How a person makes this move.
-    fn gesture(legal: Self::Move) -> Gesture;
+    fn gesture(&self, legal: Self::Move) -> Gesture;
 }
 
 #[derive(Debug, Serialize)]
@@ -78,7 +78,7 @@ impl Frame {
             picture: position.picture(last),
             to_move: position.outcome().is_none().then(|| position.to_move()),
             scores: position.scores(),
-            legal: legal.map(|legal| (legal.to_string(), G::gesture(legal))).collect(),
+            legal: legal.map(|legal| (legal.to_string(), position.gesture(legal))).collect(),
         }
     }
 }

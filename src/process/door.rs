@@ -1,5 +1,4 @@
 //! The ways to a program besides its pipes: files in its working folder, or a port that it calls.
-#![allow(dead_code, reason = "for the games to come")]
 
 use std::fs;
 use std::io::{self, ErrorKind};

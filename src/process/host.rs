@@ -25,6 +25,15 @@ pub fn raise_descriptor_limit(wanted: u64) -> u64 {
         .map_or(current, |()| raised)
 }
 
+pub fn ensure_free_space(folder: &Path) -> Result<()> {
+    const NEARLY_FULL: u64 = 1 << 20;
+    let space = rustix::fs::statvfs(folder);
+    let full = space
+        .is_ok_and(|space| space.f_blocks > 0 && space.f_bavail * space.f_frsize < NEARLY_FULL);
+    ensure!(!full, "the disk that holds {} is full; free some space", folder.display());
+    Ok(())
+}
+
 /// Remembers the machine as it was when a game began.
 pub struct HostWatch {
     out_of_memory_kills: u64,
@@ -38,13 +47,9 @@ impl HostWatch {
     /// Fails if the machine is in a state that would explain the end of a program that writes
     /// to `folder`.
     pub fn rule_out(&self, exit: Exit, folder: &Path) -> Result<()> {
-        const NEARLY_FULL: u64 = 1 << 20;
         let culled = exit.is_kill() && os::out_of_memory_kills() > self.out_of_memory_kills;
         ensure!(!culled, "the machine ran out of memory and killed a bot; use fewer --jobs");
-        let space = rustix::fs::statvfs(folder);
-        let full = space
-            .is_ok_and(|space| space.f_blocks > 0 && space.f_bavail * space.f_frsize < NEARLY_FULL);
-        ensure!(!full, "the disk that holds {} is full; free some space", folder.display());
+        ensure_free_space(folder)?;
         let spare = std::thread::Builder::new().spawn(|| ());
         let _ = spare.context("this user has run out of processes; use fewer --jobs")?.join();
         Ok(())

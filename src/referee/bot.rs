@@ -15,6 +15,8 @@ pub struct Bot {
     pub running: Running,
     pub dismissed: bool,
     pub ran_since_inspection: bool,
+    /// Ends a line as LF does.
+    pub other_line_end: u8,
     /// Output that no line has taken yet starts at `taken`.
     inbox: Vec<u8>,
     taken: usize,
@@ -22,7 +24,14 @@ pub struct Bot {
 
 impl Bot {
     pub fn new(running: Running) -> Bot {
-        Bot { running, dismissed: false, ran_since_inspection: true, inbox: Vec::new(), taken: 0 }
+        Bot {
+            running,
+            dismissed: false,
+            ran_since_inspection: true,
+            other_line_end: b'\n',
+            inbox: Vec::new(),
+            taken: 0,
+        }
     }
 
     /// Reads what is waiting on stdout, and says whether there was any.
@@ -44,7 +53,7 @@ impl Bot {
     /// The next whole line. Once the bot is `finished`, the last one needs no line end.
     pub fn take_line(&mut self, finished: bool) -> Result<Option<Vec<u8>>, Fault> {
         let waiting = &self.inbox[self.taken..];
-        let end = waiting.iter().position(|&byte| byte == b'\n');
+        let end = waiting.iter().position(|&byte| byte == b'\n' || byte == self.other_line_end);
         if end.unwrap_or(waiting.len()) > MAX_LINE {
             let expected = format!("a line of at most {} KiB", MAX_LINE >> 10);
             return Err(Fault::BadReply { sent: quote(waiting), expected });

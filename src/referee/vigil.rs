@@ -283,6 +283,10 @@ impl Wire for Vigil<'_, '_> {
         }
     }
 
+    fn end_lines_at_carriage_returns(&mut self) {
+        self.table.bots[self.seat].iter_mut().for_each(|bot| bot.other_line_end = b'\r');
+    }
+
     fn wait_for(&mut self, source: Option<BorrowedFd>, time: Duration) -> Result<(), Stop> {
         match self.ended_bot() {
             Some(bot) => Err(bot.crash().into()),

@@ -41,7 +41,7 @@ impl Pictured for Othello {
         Picture { pieces, last, caption, ..Picture::default() }
     }
 
-    fn gesture(legal: Move) -> Gesture {
+    fn gesture(&self, legal: Move) -> Gesture {
         match legal {
             Move::Place(square) => Gesture::Clicks(vec![square.index()]),
             Move::Pass => Gesture::Button("Pass".into()),

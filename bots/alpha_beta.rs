@@ -1,0 +1,224 @@
+//! SearchPlayer for any game whose turns alternate and that can be estimated: alpha-beta, deepened
+//! until time is up, with a table of what has been searched.
+
+use std::marker::PhantomData;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rand::seq::SliceRandom;
+
+use super::options::Options;
+use super::{Bot, Random, clock};
+use crate::game::{Game, Outcome};
+
+pub const MOST_DEPTH: u32 = 60;
+/// Less one for each ply until the win. Every estimate is far smaller.
+const WIN: i32 = 1_000_000;
+const TABLE_SIZE: usize = 1 << 17;
+const NODES_BETWEEN_CLOCK_READINGS: u32 = 128;
+/// A player is not told whether its time is for the move or the game. An eighth is safe for both.
+const SHARE_OF_TIME: u32 = 8;
+const MOVES_TO_RESERVE_FOR: u32 = 50;
+
+pub type MoveOf<S> = <<S as Study>::Game as Game>::Move;
+
+/// A position, with what a game's evaluation keeps about it.
+pub trait Study: Clone + 'static {
+    type Game: Game;
+
+    fn of(position: &Self::Game) -> Self;
+    fn position(&self) -> &Self::Game;
+    fn play(&mut self, legal: MoveOf<Self>);
+
+    /// Differs from ply to ply, so that a stored win is as many plies away when it is found again.
+    fn key(&self) -> u64;
+
+    /// The only move worth making, if there is one. It is followed at no cost in depth.
+    fn forced_move(&self) -> Option<MoveOf<Self>> {
+        None
+    }
+
+    /// At least one legal move, the most promising first.
+    fn candidates(&self, depth: u32) -> Vec<MoveOf<Self>>;
+
+    /// For the side to move.
+    fn estimate(&self) -> i32;
+}
+
+/// Spreads a number over all 64 bits, for [`Study::key`].
+pub fn scramble(number: u64) -> u64 {
+    let product = u128::from(number ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
+    let folded = (product >> 64) as u64 ^ product as u64;
+    (folded ^ folded >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+}
+
+struct SearchPlayer<S> {
+    random: Random,
+    depth: Option<u32>,
+    study: PhantomData<S>,
+}
+
+pub fn build<S: Study>(options: &mut Options, random: Random) -> Result<Box<dyn Bot<S::Game>>> {
+    let depth = options.number("depth", 1..=MOST_DEPTH)?;
+    Ok(Box::new(SearchPlayer::<S> { random, depth, study: PhantomData }))
+}
+
+impl<S: Study> Bot<S::Game> for SearchPlayer<S> {
+    fn choose(&mut self, position: &S::Game, time_left: Option<Duration>) -> MoveOf<S> {
+        let started = Instant::now();
+        let root = S::of(position);
+        let mut moves = root.forced_move().map_or_else(|| root.candidates(1), |only| vec![only]);
+        if let [only] = moves[..] {
+            return only;
+        }
+        // The first of equally good moves is played, so this varies the games.
+        moves.shuffle(&mut self.random);
+        let allowed = match time_left {
+            Some(left) => Some(clock::spendable(left, MOVES_TO_RESERVE_FOR) / SHARE_OF_TIME),
+            None => self.depth.is_none().then_some(clock::UNTIMED_MOVE),
+        };
+        let mut search = Search::<S> {
+            table: vec![None; TABLE_SIZE],
+            killers: Vec::new(),
+            deadline: None,
+            nodes: 0,
+        };
+        for depth in 1..=self.depth.unwrap_or(MOST_DEPTH) {
+            match search.rank(&root, &mut moves, depth) {
+                Some(score) if score.abs() < WIN / 2 => {}
+                _ => break,
+            }
+            // Only now, so that even with no time it looks one move ahead.
+            search.deadline = allowed.and_then(|allowed| started.checked_add(allowed));
+        }
+        moves[0]
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Entry<M> {
+    key: u64,
+    depth: u32,
+    at_least: i32,
+    at_most: i32,
+    best: M,
+}
+
+struct Search<S: Study> {
+    table: Vec<Option<Entry<MoveOf<S>>>>,
+    /// For each ply, the last two moves that refuted a line there.
+    killers: Vec<[Option<MoveOf<S>>; 2]>,
+    deadline: Option<Instant>,
+    nodes: u32,
+}
+
+/// Each method gives `None` once time is up.
+impl<S: Study> Search<S> {
+    /// Brings each move to the front that proves better than those before it.
+    fn rank(&mut self, root: &S, moves: &mut [MoveOf<S>], depth: u32) -> Option<i32> {
+        let mut best = -WIN;
+        for at in 0..moves.len() {
+            let score = self.score_move(root, moves[at], at == 0, depth, 0, (best, WIN))?;
+            if score > best {
+                best = score;
+                moves[..=at].rotate_right(1);
+            }
+        }
+        Some(best)
+    }
+
+    /// A move after the first is probably worse, which a narrow window shows cheaply.
+    fn score_move(
+        &mut self,
+        node: &S,
+        tried: MoveOf<S>,
+        is_first: bool,
+        depth: u32,
+        ply: usize,
+        (alpha, beta): (i32, i32),
+    ) -> Option<i32> {
+        let mut child = node.clone();
+        child.play(tried);
+        if !is_first && depth > 1 && beta > alpha + 1 {
+            let probe = -self.score(&child, depth - 1, ply + 1, (-alpha - 1, -alpha))?;
+            if probe <= alpha || probe >= beta {
+                return Some(probe);
+            }
+        }
+        Some(-self.score(&child, depth - 1, ply + 1, (-beta, -alpha))?)
+    }
+
+    fn score(
+        &mut self,
+        node: &S,
+        depth: u32,
+        ply: usize,
+        (alpha, beta): (i32, i32),
+    ) -> Option<i32> {
+        self.nodes = self.nodes.wrapping_add(1);
+        if self.nodes.is_multiple_of(NODES_BETWEEN_CLOCK_READINGS)
+            && self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        {
+            return None;
+        }
+        match node.position().outcome() {
+            Some(Outcome::Won(seat)) if seat == node.position().to_move() => {
+                return Some(WIN - ply as i32);
+            }
+            Some(Outcome::Won(_)) => return Some(ply as i32 - WIN),
+            Some(Outcome::Drawn) => return Some(0),
+            None => {}
+        }
+        if let Some(only) = node.forced_move() {
+            return self.score_move(node, only, true, depth + 1, ply, (alpha, beta));
+        } else if depth == 0 {
+            return Some(node.estimate());
+        }
+        let key = node.key();
+        let slot = (key >> 32) as usize % TABLE_SIZE;
+        let known = self.table[slot].filter(|entry| entry.key == key);
+        match known.filter(|entry| entry.depth >= depth) {
+            Some(entry) if entry.at_least >= beta || entry.at_least == entry.at_most => {
+                return Some(entry.at_least);
+            }
+            Some(entry) if entry.at_most <= alpha => return Some(entry.at_most),
+            _ => {}
+        }
+
+        let moves = self.ordered(node.candidates(depth), known.map(|entry| entry.best), ply);
+        let (mut best_score, mut best) = (-WIN, moves[0]);
+        for (at, &tried) in moves.iter().enumerate() {
+            let score =
+                self.score_move(node, tried, at == 0, depth, ply, (alpha.max(best_score), beta))?;
+            if score > best_score {
+                (best_score, best) = (score, tried);
+            }
+            if score >= beta {
+                if self.killers[ply][0] != Some(tried) {
+                    self.killers[ply] = [Some(tried), self.killers[ply][0]];
+                }
+                break;
+            }
+        }
+        let at_least = if best_score > alpha { best_score } else { -WIN };
+        let at_most = if best_score < beta { best_score } else { WIN };
+        self.table[slot] = Some(Entry { key, depth, at_least, at_most, best });
+        Some(best_score)
+    }
+
+    fn ordered(
+        &mut self,
+        mut moves: Vec<MoveOf<S>>,
+        best_before: Option<MoveOf<S>>,
+        ply: usize,
+    ) -> Vec<MoveOf<S>> {
+        self.killers.resize(self.killers.len().max(ply + 1), [None; 2]);
+        let [newer, older] = self.killers[ply];
+        for favourite in [older, newer, best_before].into_iter().flatten() {
+            if let Some(at) = moves.iter().position(|&candidate| candidate == favourite) {
+                moves[..=at].rotate_right(1);
+            }
+        }
+        moves
+    }
+}

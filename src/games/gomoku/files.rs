@@ -1,0 +1,297 @@
+//! The course's protocol of files. Each bot has a folder to itself, in which we play the opponent.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::folder::Folder;
+use super::rules::{Gomoku, Point};
+use crate::fault::Fault;
+use crate::game::{Game, Outcome, Seat};
+use crate::games::settings;
+use crate::player::{Finale, Player, Situation, Stop, Wire, illegal};
+use crate::process::{Channel, Door};
+use crate::record::Reason;
+use crate::spec::Protocol;
+use crate::text::quote;
+
+const MOVE_FILE: &str = "move_file";
+const END_FILE: &str = "end_game";
+const HISTORY_FILE: &str = "history_file";
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+/// As long as the course's referee waits for `h 1` to become `h 12`.
+const SETTLING_TIME: Duration = Duration::from_millis(100);
+const LONGEST_NAME: usize = 60;
+const NO_OPENINGS: &str = "as move_file holds only one move, enter it under another protocol";
+
+pub struct Files {
+    /// The names that the bot has compiled in, where they were given.
+    own_name: Option<String>,
+    opponent_name: Option<String>,
+    pause: Duration,
+    folder: Option<Folder>,
+}
+
+impl Files {
+    pub fn new(protocol: &Protocol, pause: Duration) -> Result<Files> {
+        settings::refuse_options_but(&["name", "opponent"], protocol)?;
+        let expected = format!("one word of at most {LONGEST_NAME} characters, without a /");
+        let name = |key| {
+            let read =
+                |name: &str| Some(as_word(name)).filter(|word| word == name && !name.is_empty());
+            settings::get(&protocol.options, key, &expected, read)
+        };
+        Ok(Files { own_name: name("name")?, opponent_name: name("opponent")?, pause, folder: None })
+    }
+
+    fn folder(&self) -> Result<&Folder> {
+        self.folder.as_ref().context("a bot has no folder")
+    }
+
+    fn own_name(&self) -> &str {
+        self.own_name.as_deref().unwrap_or_default()
+    }
+
+    /// The two always differ, or a takeover would leave `move_file` unchanged.
+    fn name(&self, seat: Seat, now: &Situation<Gomoku>) -> String {
+        if seat == now.seat {
+            return self.own_name().into();
+        }
+        let name = self.opponent_name.clone().unwrap_or_else(|| as_word(&now.names[seat]));
+        if name.is_empty() || name == self.own_name() { format!("{name}2") } else { name }
+    }
+
+    fn go_file(&self, seat: Seat, now: &Situation<Gomoku>) -> String {
+        format!("{}.go", self.name(seat, now))
+    }
+
+    fn line(&self, ply: usize, now: &Situation<Gomoku>) -> String {
+        let (name, at) = (self.name(Seat::BOTH[ply % 2], now), now.history[ply]);
+        format!("{name} {} {}\n", at.letter(), at.row() + 1)
+    }
+
+    /// Gives what `move_file` then holds.
+    fn post_last_move(&self, now: &Situation<Gomoku>) -> Result<String, Stop> {
+        let line = now.history.len().checked_sub(1).map(|ply| self.line(ply, now));
+        let line = line.unwrap_or_default();
+        self.folder()?.write(MOVE_FILE, &line).map(|()| line)
+    }
+
+    /// What the bot has put in the place of `posted`. Bots empty the file first, and write later.
+    fn await_line(
+        &self,
+        wire: &mut dyn Wire,
+        posted: &[u8],
+        go_file: &str,
+    ) -> Result<Vec<u8>, Stop> {
+        let folder = self.folder()?;
+        let look =
+            || folder.read(MOVE_FILE).map(|found| if found == posted { Vec::new() } else { found });
+        let mut has_settled = false;
+        loop {
+            let waited = wire.wait_for(None, POLL_INTERVAL);
+            let mut found = look()?;
+            // When time is up, whatever the bot has written is its reply.
+            let is_late =
+                matches!(&waited, Err(Stop::Fault(fault)) if fault.reason() == Reason::Timeout);
+            if is_late && !found.trim_ascii().is_empty() {
+                return Ok(found);
+            }
+            waited?;
+            if is_whole(&found) && !has_settled {
+                // Bots sleep a little after a move, and move again if the file is still there.
+                folder.remove(go_file)?;
+                wire.rest(SETTLING_TIME)?;
+                (found, has_settled) = (look()?, true);
+            }
+            if is_whole(&found) {
+                return Ok(found);
+            }
+        }
+    }
+}
+
+impl Player<Gomoku> for Files {
+    fn channel(&self) -> Channel {
+        Channel::Folder
+    }
+
+    fn take_door(&mut self, door: Door, now: &Situation<Gomoku>) -> Result<(), Stop> {
+        let Door::Folder(folder) = door else { return Err(anyhow!("a bot has no folder").into()) };
+        let folder = Folder(folder);
+        self.own_name.get_or_insert_with(|| {
+            let entrant = &now.names[now.seat];
+            let stem = [".py", ".jar", ".sh"].iter().find_map(|end| entrant.strip_suffix(end));
+            as_word(stem.unwrap_or(entrant))
+        });
+        // Teams hand in what their last game left behind.
+        let go_files = Seat::BOTH.map(|seat| self.go_file(seat, now));
+        for stale in [END_FILE, HISTORY_FILE, &go_files[0], &go_files[1]] {
+            folder.remove(stale)?;
+        }
+        self.folder.insert(folder).write(MOVE_FILE, "")
+    }
+
+    fn start(&mut self, wire: &mut dyn Wire, now: &Situation<Gomoku>) -> Result<(), Stop> {
+        if now.history.len() > now.seat as usize {
+            return Err(Fault::NoOpenings { how_to_opt_in: NO_OPENINGS }.into());
+        }
+        // There is no sign of being ready, other than being alive.
+        wire.rest(self.pause)?;
+        wire.wait_for(None, Duration::ZERO)
+    }
+
+    fn alias(&self) -> Option<String> {
+        self.own_name.clone()
+    }
+
+    /// Bots count on the pause to sleep in, and some must see that their `.go` file has gone.
+    fn follow(&mut self, wire: &mut dyn Wire, now: &Situation<Gomoku>) -> Result<(), Stop> {
+        if now.position.to_move() != now.seat && !now.history.is_empty() {
+            self.post_last_move(now)?;
+            wire.rest(self.pause)?;
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<Gomoku>) -> Result<Point, Stop> {
+        let (posted, go_file) = (self.post_last_move(now)?, self.go_file(now.seat, now));
+        self.folder()?.write(&go_file, "go!\n")?;
+        let written = self.await_line(wire, posted.as_bytes(), &go_file)?;
+        let sent = quote(first_line(&written));
+        match parse_reply(&written, self.own_name()) {
+            Reply::Move(at) if now.position.is_legal(at) => Ok(at),
+            Reply::Move(at) => Err(illegal(now.position, format!("{at} ({sent})")).into()),
+            Reply::OffBoard => {
+                Err(illegal(now.position, format!("a point off the board ({sent})")).into())
+            }
+            Reply::Garbled => {
+                let expected =
+                    format!("a line such as {}", quote(format!("{} h 8", self.own_name())));
+                Err(Fault::BadReply { sent, expected }.into())
+            }
+        }
+    }
+
+    fn finish(
+        &mut self,
+        wire: &mut dyn Wire,
+        now: &Situation<Gomoku>,
+        finale: Finale,
+    ) -> Result<(), Stop> {
+        let won = |winner: Seat, reason| {
+            let [winner, loser] = [winner, winner.other()].map(|seat| self.name(seat, now));
+            format!("END: {winner} WINS!  {loser} LOSES!  {reason}\n")
+        };
+        let verdict = match (finale, now.position.outcome()) {
+            (Finale::Forfeit(loser, fault), _) => match fault.reason() {
+                Reason::IllegalMove | Reason::BadReply => won(loser.other(), "invalid move"),
+                _ => won(loser.other(), "out of time"),
+            },
+            (Finale::PlayedOut, Some(Outcome::Won(winner))) => won(winner, "5 in a row!"),
+            (Finale::PlayedOut, _) => "END: TIE! board full!\n".into(),
+        };
+        self.post_last_move(now)?;
+        let folder = self.folder()?;
+        folder.write(END_FILE, &verdict)?;
+        let history: String = (0..now.history.len()).map(|ply| self.line(ply, now)).collect();
+        folder.write(HISTORY_FILE, &history)?;
+        // Many bots look for the end only when it is their turn.
+        for seat in Seat::BOTH {
+            folder.write(&self.go_file(seat, now), "go!\n")?;
+        }
+        wire.rest(self.pause)
+    }
+
+    fn advice(&self, fault: &Fault) -> Option<String> {
+        matches!(fault.reason(), Reason::Timeout | Reason::BadReply).then(|| {
+            let go_file = quote(format!("{}.go", self.own_name()));
+            format!(
+                "its turn is signalled by {go_file}, and if it has other names compiled in, enter it as \
+                 files:name=NAME,opponent=NAME:COMMAND"
+            )
+        })
+    }
+}
+
+/// A name that can stand in a file's name and as a field of a line.
+fn as_word(name: &str) -> String {
+    let fitting = |c: char| if c == '/' || c.is_whitespace() || c.is_control() { '_' } else { c };
+    name.chars().map(fitting).take(LONGEST_NAME).collect()
+}
+
+fn first_line(contents: &[u8]) -> &[u8] {
+    contents.split(|&byte| byte == b'\n').next().unwrap_or_default().trim_ascii()
+}
+
+fn fields(contents: &[u8]) -> Vec<&[u8]> {
+    first_line(contents).split(u8::is_ascii_whitespace).filter(|field| !field.is_empty()).collect()
+}
+
+/// Whether the first line has all its fields, or has ended without them.
+fn is_whole(contents: &[u8]) -> bool {
+    let count = fields(contents).len();
+    count >= 3 || count > 0 && contents.contains(&b'\n')
+}
+
+#[derive(Debug, PartialEq)]
+enum Reply {
+    Move(Point),
+    OffBoard,
+    Garbled,
+}
+
+fn parse_reply(contents: &[u8], own_name: &str) -> Reply {
+    let [name, &[letter], row, ..] = fields(contents)[..] else { return Reply::Garbled };
+    let digits = row.strip_prefix(b"-").unwrap_or(row);
+    let is_number = !digits.is_empty() && digits.iter().all(u8::is_ascii_digit);
+    if name != own_name.as_bytes() || !is_number || letter.is_ascii_digit() {
+        return Reply::Garbled;
+    }
+    let written = format!("{}{}", char::from(letter), String::from_utf8_lossy(row));
+    Gomoku::parse_move(&written).map_or(Reply::OffBoard, Reply::Move)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn odd_lines_get_the_right_reading() {
+        for line in ["g1 z 1", "g1 h 0", "g1 h -1", "g1 ` 3", "g1 h 99999999999999999999"] {
+            assert_eq!(parse_reply(line.as_bytes(), "g1"), Reply::OffBoard, "{line}");
+        }
+        for line in ["G1 h 8", "g1 h8", "g1 hh 8", "g1 h x", "g1 7 7", "g1 h 8.0", "\ng1 h 8"] {
+            assert_eq!(parse_reply(line.as_bytes(), "g1"), Reply::Garbled, "{line}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn a_point_survives_case_spacing_and_further_fields(
+            letter in "[a-oA-O]", row in 1..=15, gap in "[ \t]{1,3}", rest in "(\r?\n\\PC*| \\PC*)?",
+        ) {
+            let line = format!("g1{gap}{letter}{gap}{row}{rest}");
+            let expected = Gomoku::parse_move(&format!("{letter}{row}")).unwrap();
+            prop_assert!(is_whole(line.as_bytes()));
+            prop_assert_eq!(parse_reply(line.as_bytes(), "g1"), Reply::Move(expected));
+        }
+
+        #[test]
+        fn what_is_not_whole_is_never_a_move(contents in "[g1h8 \n]{0,9}") {
+            let is_move = matches!(parse_reply(contents.as_bytes(), "g"), Reply::Move(_));
+            prop_assert!(is_whole(contents.as_bytes()) || !is_move);
+        }
+
+        #[test]
+        fn any_name_makes_one_field_and_one_file(name in ".{1,300}") {
+            let word = as_word(&name);
+            prop_assert_eq!(fields(word.as_bytes()).len(), 1);
+            prop_assert!(!word.contains(['/', '\0']) && word.len() + ".go".len() < 256);
+        }
+    }
+}

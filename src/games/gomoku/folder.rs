@@ -1,0 +1,69 @@
+//! Files in a folder that a bot can write to as well, and so may have laid traps in.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::OwnedFd;
+
+use anyhow::anyhow;
+use rustix::fs::{AtFlags, Mode, OFlags, openat, renameat, unlinkat};
+use rustix::io::Errno;
+
+use crate::fault::Fault;
+use crate::player::Stop;
+use crate::process::ensure_free_space;
+use crate::text::quote;
+
+const MOST_READ: u64 = 4096;
+const DRAFT: &str = ".testgame-draft";
+
+pub struct Folder(pub OwnedFd);
+
+impl Folder {
+    /// The start of a plain file. A link could lead where the bot cannot go, and a pipe could block.
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, Stop> {
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let file = match openat(&self.0, name, flags, Mode::empty()) {
+            Ok(file) => File::from(file),
+            Err(Errno::NOENT | Errno::LOOP | Errno::ACCESS | Errno::NXIO) => return Ok(Vec::new()),
+            Err(cause) => return Err(blame(name, cause.into())),
+        };
+        let mut contents = Vec::new();
+        if file.metadata().is_ok_and(|found| found.is_file()) {
+            file.take(MOST_READ).read_to_end(&mut contents).map_err(|cause| blame(name, cause))?;
+        }
+        Ok(contents)
+    }
+
+    /// The file appears whole, or not at all.
+    pub fn write(&self, name: &str, contents: &str) -> Result<(), Stop> {
+        self.remove(DRAFT)?;
+        let write = || {
+            let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+            let draft = openat(&self.0, DRAFT, flags, Mode::RUSR | Mode::WUSR)?;
+            File::from(draft).write_all(contents.as_bytes())?;
+            Ok(renameat(&self.0, DRAFT, &self.0, name)?)
+        };
+        write().map_err(|cause| blame(name, cause))
+    }
+
+    pub fn remove(&self, name: &str) -> Result<(), Stop> {
+        match unlinkat(&self.0, name, AtFlags::empty()) {
+            Ok(()) | Err(Errno::NOENT) => Ok(()),
+            Err(cause) => Err(blame(name, cause.into())),
+        }
+    }
+}
+
+/// A bot can fill, lock or remove its folder, or take a name. Anything else is the host's failure.
+fn blame(name: &str, cause: io::Error) -> Stop {
+    use ErrorKind::*;
+    let is_own_doing = match cause.kind() {
+        StorageFull => ensure_free_space(&std::env::temp_dir()).is_ok(),
+        kind => [NotFound, PermissionDenied, AlreadyExists, IsADirectory].contains(&kind),
+    };
+    let what = format!("{} cannot be used ({})", quote(name), cause.kind());
+    match is_own_doing {
+        true => Fault::Crash { how: format!("left its folder so that {what}") }.into(),
+        false => Stop::Void(anyhow!("in a bot's folder, {what}")),
+    }
+}

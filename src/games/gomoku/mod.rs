@@ -1,0 +1,9 @@
+//! Gomoku, as in WPI CS4341.
+
+mod course;
+mod draw;
+mod files;
+mod folder;
+mod gomocup;
+mod picture;
+pub mod rules;

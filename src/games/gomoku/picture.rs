@@ -1,0 +1,47 @@
+//! The board in a browser.
+
+use super::rules::{Gomoku, Point};
+use crate::games::picture::{
+    Gesture, Picture, Pictured, Scenery, Shade, letters, numbers, ruled_lines,
+};
+
+const WOOD: &str = "#dcb467";
+const INK: &str = "#6b4e1e";
+
+impl Gomoku {
+    fn cell(&self, at: Point) -> usize {
+        at.row() * self.size() + at.column()
+    }
+}
+
+impl Pictured for Gomoku {
+    fn scenery(&self) -> Scenery {
+        let side = self.size();
+        let wood = format!(r#"<rect width="{side}" height="{side}" fill="{WOOD}"/>"#);
+        Scenery {
+            side,
+            backdrop: wood + &ruled_lines(0.5, side, INK),
+            columns: letters('a', side),
+            rows: numbers(1, side),
+            shades: [Shade::Light, Shade::Dark],
+            score_unit: None,
+        }
+    }
+
+    fn picture(&self, last: Option<Point>) -> Picture {
+        let stone = |at| Some((self.cell(at), Some(self.stone(at)?)));
+        let pieces: Vec<_> = self.points().filter_map(stone).collect();
+        let line = last.and_then(|last| self.winning_line(last)).unwrap_or_default();
+        let taken_over = self.plies() == 2 && pieces.len() == 1;
+        Picture {
+            pieces,
+            last: last.map(|at| self.cell(at)).into_iter().collect(),
+            line: line.into_iter().map(|at| self.cell(at)).collect(),
+            caption: if taken_over { "Black took over the first stone." } else { "" }.into(),
+        }
+    }
+
+    fn gesture(&self, legal: Point) -> Gesture {
+        Gesture::Clicks(vec![self.cell(legal)])
+    }
+}

@@ -1,0 +1,104 @@
+//! The referee's side of the line protocol, which fits any game. `docs/adding-a-game.md` has it.
+
+use super::Course;
+use crate::fault::Fault;
+use crate::game::{Game, Seat};
+use crate::player::{Finale, Player, Situation, Stop, Wire, illegal};
+use crate::spec::Rules;
+use crate::text::quote;
+
+pub struct Lines {
+    greeting: String,
+    /// How many moves the bot knows of.
+    told: usize,
+}
+
+impl Lines {
+    pub fn player<G: Course>(rules: &Rules) -> Box<dyn Player<G>> {
+        let word = |(key, value): (_, &String)| {
+            format!(" {key}={}", value.replace(char::is_whitespace, ""))
+        };
+        let greeting = format!("start{}", rules.iter().map(word).collect::<String>());
+        Box::new(Lines { greeting, told: 0 })
+    }
+
+    fn news<G: Game>(&self, now: &Situation<G>) -> Vec<String> {
+        now.history.iter().skip(self.told).map(|played| format!("play {played}")).collect()
+    }
+}
+
+impl<G: Course> Player<G> for Lines {
+    fn arguments(&self, seat: Seat) -> Vec<String> {
+        vec![G::INFO.seats[seat].into()]
+    }
+
+    fn start(&mut self, wire: &mut dyn Wire, _: &Situation<G>) -> Result<(), Stop> {
+        wire.send(&self.greeting)?;
+        match wire.read_reply()? {
+            line if line.trim_ascii() == b"ready" => Ok(()),
+            line => Err(Fault::BadReply { sent: quote(line), expected: quote("ready") }.into()),
+        }
+    }
+
+    fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<G>) -> Result<G::Move, Stop> {
+        let mut lines = self.news(now);
+        let millis = now.time_left.map_or(-1, |left| left.as_millis().max(1) as i64);
+        lines.push(format!("go {millis}"));
+        wire.send(&lines.join("\n"))?;
+        self.told = now.history.len() + 1;
+        Ok(parse_reply(&wire.read_reply()?, now.position)?)
+    }
+
+    fn finish(&mut self, wire: &mut dyn Wire, now: &Situation<G>, _: Finale) -> Result<(), Stop> {
+        self.news(now).iter().try_for_each(|line| wire.send(line))
+    }
+}
+
+fn parse_reply<G: Game>(line: &[u8], position: &G) -> Result<G::Move, Fault> {
+    let text = str::from_utf8(line).unwrap_or_default().trim();
+    if text.eq_ignore_ascii_case("resign") {
+        return Err(Fault::Resigned);
+    } else if let Some(description) = text.strip_prefix("illegal ") {
+        return Err(illegal(position, quote(description)));
+    }
+    G::parse_move(text).ok_or_else(|| {
+        let example = position.legal_moves().first().map(ToString::to_string).unwrap_or_default();
+        Fault::BadReply { sent: quote(line), expected: format!("a move such as {example}") }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::games::nim::rules::Nim;
+    use crate::record::Reason;
+
+    fn read(line: &[u8]) -> Result<String, Reason> {
+        let read = parse_reply(line, &Nim::new(100, 4, 3));
+        read.map(|chosen| chosen.to_string()).map_err(|fault| fault.reason())
+    }
+
+    #[test]
+    fn words_that_are_no_move_have_their_own_faults() {
+        assert_eq!(read(b" Resign"), Err(Reason::Resigned));
+        assert_eq!(read(b"illegal null"), Err(Reason::IllegalMove));
+        assert_eq!(read(b"3 r"), Err(Reason::BadReply));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn a_move_survives_spacing(written in "[1-9][0-9]{0,3}r?", lead in "[ \t]{0,3}", end in " ?\r?") {
+            prop_assert_eq!(read(format!("{lead}{written}{end}").as_bytes()), Ok(written));
+        }
+
+        #[test]
+        fn a_line_without_digits_is_never_a_move(mut line in any::<Vec<u8>>()) {
+            line.retain(|byte| !byte.is_ascii_digit());
+            prop_assert_eq!(read(&line), Err(Reason::BadReply));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The server's side of the course's protocol, toward one client.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::connection::Connection;
+use super::lobby::{self, Lobby};
+use super::messages::{Edition, State, briefing, read_move};
+use super::rules::{Move, Nim};
+use crate::fault::Fault;
+use crate::game::Game;
+use crate::player::{Finale, Player, Situation, Stop, Wire};
+use crate::process::{Channel, Door};
+
+/// Clients have no way to be told that a game is untimed.
+const USUAL_CLOCK: Duration = Duration::from_secs(120);
+const NO_OPENINGS: &str = "as a client cannot be made to move, enter it under another protocol";
+
+pub struct Client {
+    edition: Edition,
+    /// `None` for one that is started by hand.
+    port: Option<u16>,
+    lobby: Option<lobby::Shared>,
+    seated: Option<(Connection, String)>,
+    /// How many moves it has been told of, once it has had its briefing.
+    told: Option<usize>,
+    took_one_too_many: bool,
+}
+
+impl Client {
+    fn new(edition: Edition, port: Option<u16>, lobby: Option<lobby::Shared>) -> Client {
+        Client { edition, port, lobby, seated: None, told: None, took_one_too_many: false }
+    }
+
+    pub fn launched(edition: Edition, port: u16) -> Client {
+        Client::new(edition, Some(port), None)
+    }
+
+    pub fn guest(edition: Edition, lobby: lobby::Shared) -> Client {
+        Client::new(edition, None, Some(lobby))
+    }
+
+    fn connection(&mut self) -> Result<&mut Connection> {
+        self.seated.as_mut().map(|(connection, _)| connection).context("a client has no seat")
+    }
+
+    fn tell(
+        &mut self,
+        wire: &mut dyn Wire,
+        state: State,
+        now: &Situation<Nim>,
+    ) -> Result<(), Stop> {
+        let message = state.message(self.edition, now.names, now.used);
+        self.connection()?.send(wire, message)
+    }
+}
+
+impl Player<Nim> for Client {
+    fn channel(&self) -> Channel {
+        self.port.map_or(Channel::Pipes, Channel::Port)
+    }
+
+    fn take_door(&mut self, door: Door, _: &Situation<Nim>) -> Result<(), Stop> {
+        let Door::Port(port) = door else { return Err(anyhow!("a client has no port").into()) };
+        self.lobby = Some(Lobby::for_bot(port));
+        Ok(())
+    }
+
+    fn start(&mut self, wire: &mut dyn Wire, now: &Situation<Nim>) -> Result<(), Stop> {
+        // Taken, so that the port closes whatever happens: the other bot may need it.
+        let lobby = self.lobby.take().context("a client has no port")?;
+        if now.history.len() > now.seat as usize {
+            return Err(Fault::NoOpenings { how_to_opt_in: NO_OPENINGS }.into());
+        }
+        self.seated = Some(lobby.borrow_mut().admit(wire, now.seat, now.limits.init_limit)?);
+        Ok(())
+    }
+
+    fn alias(&self) -> Option<String> {
+        self.seated.as_ref().map(|(_, name)| name.clone())
+    }
+
+    fn follow(&mut self, wire: &mut dyn Wire, now: &Situation<Nim>) -> Result<(), Stop> {
+        let told = self.told.replace(now.history.len());
+        if told.is_none() {
+            let clock = now.limits.clock.map_or(USUAL_CLOCK, |clock| clock.duration());
+            let message = briefing(self.edition, now.position, clock);
+            self.connection()?.send(wire, message)?;
+        }
+        match now.history[told.unwrap_or(0)..] {
+            [.., last] => self.tell(wire, State::after(last, *now.position), now),
+            [] => Ok(()),
+        }
+    }
+
+    fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<Nim>) -> Result<Move, Stop> {
+        let chosen = read_move(&self.connection()?.receive(wire)?)?;
+        self.took_one_too_many = chosen.take == i32::from(now.position.cap()) + 1;
+        Ok(chosen)
+    }
+
+    fn finish(
+        &mut self,
+        wire: &mut dyn Wire,
+        now: &Situation<Nim>,
+        finale: Finale,
+    ) -> Result<(), Stop> {
+        self.follow(wire, now)?;
+        if let (Finale::Forfeit(loser, fault), None) = (finale, now.position.outcome()) {
+            self.tell(wire, State::forfeit(loser, fault, *now.position), now)?;
+        }
+        self.connection()?.part(wire)
+    }
+
+    fn advice(&self, fault: &Fault) -> Option<String> {
+        Some(match (fault, self.port) {
+            (Fault::InitTimeout, Some(port)) => {
+                format!("it must connect to 127.0.0.1:{port} and send its name and order")
+            }
+            (Fault::InitTimeout, None) => "start it sooner, or raise --init-limit".into(),
+            (Fault::BadReply { .. }, Some(_)) if self.seated.is_none() => {
+                "its greeting must ask for the seat that it has, so give a command for each, FIRST || SECOND".into()
+            }
+            (Fault::BadReply { .. }, _) => "docs/games/nim.md has the messages".into(),
+            (Fault::Timeout { .. }, _) => "check that it watches the clock".into(),
+            (Fault::IllegalMove { .. }, _) if self.took_one_too_many && self.edition == Edition::Of2025 => {
+                "if it was written for the server of 2018, add --rule edition=2018".into()
+            }
+            _ => return None,
+        })
+    }
+}

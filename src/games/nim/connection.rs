@@ -1,0 +1,143 @@
+//! One client's socket. A client crashes if one read gives it two messages, so each message is held
+//! back until the one before has been read.
+
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::TcpStream;
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use super::messages::{LONGEST_MESSAGE, take_message};
+use crate::fault::Fault;
+use crate::player::{Stop, Wire};
+use crate::process::SocketTable;
+
+/// Stands in for knowing that a message has been read, as for a client on another machine.
+const PAUSE: Duration = Duration::from_millis(50);
+/// How long after hanging up a bot may take to exit, so that we can say how it did.
+const EXIT_PATIENCE: Duration = Duration::from_millis(500);
+const PARTING_LOOKS: u32 = 100;
+const PARTING_INTERVAL: Duration = Duration::from_millis(5);
+
+pub struct Connection {
+    stream: TcpStream,
+    /// `None` if the client's end is not in it.
+    sockets: Option<SocketTable>,
+    inbox: Vec<u8>,
+    outbox: VecDeque<String>,
+    last_sent: Sent,
+    pub is_closed: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Sent {
+    UnderWay { since: Instant },
+    Arrived,
+    Read,
+}
+
+impl Connection {
+    pub fn new(stream: TcpStream, sockets: &SocketTable) -> io::Result<Connection> {
+        stream.set_nonblocking(true)?;
+        // It fails on some systems if the client has hung up, which shows soon enough.
+        let _ = stream.set_nodelay(true);
+        // The listing can skip a row while other programs' connections come and go.
+        let is_listed = (0..3).any(|_| sockets.unread_by_peer(&stream).is_some());
+        Ok(Connection {
+            stream,
+            sockets: is_listed.then(|| sockets.clone()),
+            inbox: Vec::new(),
+            outbox: VecDeque::new(),
+            last_sent: Sent::Read,
+            is_closed: false,
+        })
+    }
+
+    /// A message that has come, without waiting for one.
+    pub fn poll(&mut self) -> Result<Option<Value>, Fault> {
+        if self.inbox.len() < LONGEST_MESSAGE {
+            let mut buffer = [0; LONGEST_MESSAGE];
+            match self.stream.read(&mut buffer) {
+                Ok(length @ 1..) => self.inbox.extend(&buffer[..length]),
+                Err(cause) if cause.kind() == ErrorKind::WouldBlock => {}
+                Ok(0) | Err(_) => self.is_closed = true,
+            }
+        }
+        take_message(&mut self.inbox)
+    }
+
+    /// Waits for a message, and meanwhile sends what was held back.
+    pub fn receive(&mut self, wire: &mut dyn Wire) -> Result<Value, Stop> {
+        let began = Instant::now();
+        loop {
+            self.deliver(wire)?;
+            if let Some(message) = self.poll()? {
+                return Ok(message);
+            } else if self.is_closed {
+                return Err(hang_up(wire));
+            }
+            // Reading the table is slow, so a bot that is busy is looked at less and less often.
+            let next_look = (began.elapsed() / 4).clamp(Duration::from_millis(1), PAUSE);
+            let wait = if self.outbox.is_empty() { Duration::MAX } else { next_look };
+            wire.wait_for(Some(self.stream.as_fd()), wait)?;
+        }
+    }
+
+    pub fn send(&mut self, wire: &mut dyn Wire, message: String) -> Result<(), Stop> {
+        self.outbox.push_back(message);
+        self.deliver(wire)
+    }
+
+    /// Gives the client a little time to read all that it has been sent.
+    pub fn part(&mut self, wire: &mut dyn Wire) -> Result<(), Stop> {
+        for _ in 0..PARTING_LOOKS {
+            self.deliver(wire)?;
+            self.inbox.clear();
+            let _ = self.poll();
+            if self.is_closed || self.outbox.is_empty() && self.has_read(wire)? {
+                break;
+            }
+            wire.rest(PARTING_INTERVAL)?;
+        }
+        Ok(())
+    }
+
+    fn deliver(&mut self, wire: &mut dyn Wire) -> Result<(), Stop> {
+        while !self.outbox.is_empty() && self.has_read(wire)? {
+            let message = self.outbox.pop_front().unwrap_or_default();
+            tracing::trace!("sent {message}");
+            // Not listening is no fault as long as its moves come.
+            let _ = self.stream.write(message.as_bytes());
+            self.last_sent = match self.unread() {
+                Some(1..) => Sent::Arrived,
+                _ => Sent::UnderWay { since: Instant::now() },
+            };
+        }
+        Ok(())
+    }
+
+    fn unread(&self) -> Option<u64> {
+        self.sockets.as_ref()?.unread_by_peer(&self.stream)
+    }
+
+    fn has_read(&mut self, wire: &mut dyn Wire) -> Result<bool, Stop> {
+        if let Sent::UnderWay { since } = self.last_sent {
+            // A bot that we cannot watch may have been frozen all the while.
+            let passed = self.sockets.as_ref().map_or(Duration::ZERO, |_| since.elapsed());
+            wire.rest(PAUSE.saturating_sub(passed))?;
+            self.last_sent = if self.sockets.is_some() { Sent::Arrived } else { Sent::Read };
+        }
+        if matches!(self.last_sent, Sent::Arrived) && self.unread() == Some(0) {
+            self.last_sent = Sent::Read;
+        }
+        Ok(matches!(self.last_sent, Sent::Read))
+    }
+}
+
+/// A bot's exit says more than its socket does.
+fn hang_up(wire: &mut dyn Wire) -> Stop {
+    let ended = wire.rest(EXIT_PATIENCE).and_then(|()| wire.wait_for(None, Duration::ZERO));
+    ended.err().unwrap_or(Fault::Crash { how: "closed its connection".into() }.into())
+}

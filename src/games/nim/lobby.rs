@@ -1,0 +1,143 @@
+//! Where clients wait between connecting and being given a seat.
+
+use std::cell::RefCell;
+use std::io::ErrorKind;
+use std::net::SocketAddr;
+use std::os::fd::AsFd;
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::connection::Connection;
+use super::messages::{Greeting, read_greeting};
+use crate::fault::Fault;
+use crate::game::Seat;
+use crate::output::{note, warn};
+use crate::player::{Stop, Wire};
+use crate::process::Port;
+use crate::units::Millis;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+/// Beyond this the oldest silent one is dropped, so that strangers cannot fill the lobby.
+const MOST_CALLERS: usize = 8;
+
+pub struct Lobby {
+    /// Where to listen for clients that are started by hand.
+    public_address: Option<SocketAddr>,
+    port: Option<Port>,
+    seats: usize,
+    seats_left: usize,
+    /// In the order that they connected.
+    callers: Vec<(Connection, Option<Greeting>)>,
+}
+
+pub type Shared = Rc<RefCell<Lobby>>;
+
+impl Lobby {
+    fn new(public_address: Option<SocketAddr>, port: Option<Port>, seats: usize) -> Shared {
+        let lobby = Lobby { public_address, port, seats, seats_left: seats, callers: Vec::new() };
+        Rc::new(RefCell::new(lobby))
+    }
+
+    pub fn for_guests(address: SocketAddr, seats: &[Seat]) -> Shared {
+        Lobby::new(Some(address), None, seats.len())
+    }
+
+    pub fn for_bot(port: Port) -> Shared {
+        Lobby::new(None, Some(port), 1)
+    }
+
+    /// Waits for this seat's client, and gives its name.
+    pub fn admit(
+        &mut self,
+        wire: &mut dyn Wire,
+        seat: Seat,
+        patience: Millis,
+    ) -> Result<(Connection, String), Stop> {
+        if let (Some(address), None) = (self.public_address, &self.port) {
+            let port = self.port.insert(Port::open(address, Duration::from_secs(1))?);
+            let address = port.listener.local_addr().context("cannot listen")?;
+            let whom = if self.seats == 1 { "a client" } else { "two clients" };
+            note(&format!("Waiting up to {patience} for {whom} at {address}."));
+        }
+        let waited = self.fill(wire);
+        self.seats_left -= 1;
+        if self.seats_left == 0 {
+            self.port = None;
+        }
+        let greeted = self.greeted();
+        let chosen = match (waited, &greeted[..]) {
+            // The course's rule: the later one moves first if it asked to.
+            (Ok(()), [_, (later, Seat::First), ..]) if self.seats_left == 1 => *later,
+            (Ok(()), [(earlier, _), ..]) => *earlier,
+            // It is the other one that has not come.
+            (Err(Stop::Fault(Fault::InitTimeout)), [(only, asked)]) if *asked == seat => *only,
+            (waited, _) => return Err(waited.err().unwrap_or(Fault::InitTimeout.into())),
+        };
+        let (connection, greeting) = self.callers.remove(chosen);
+        let greeting = greeting.context("a client has not spoken")?;
+        if self.seats == 1 && greeting.seat != seat {
+            // It would play as if it had the seat that it asked for.
+            let [sent, expected] =
+                [greeting.seat, seat].map(|seat| format!("order {}", seat as u8));
+            return Err(Fault::BadReply { sent, expected }.into());
+        }
+        Ok((connection, greeting.name))
+    }
+
+    /// Each caller that has spoken, and the seat that it asked for.
+    fn greeted(&self) -> Vec<(usize, Seat)> {
+        let seats = self.callers.iter().map(|(_, greeting)| Some(greeting.as_ref()?.seat));
+        seats.enumerate().filter_map(|(at, seat)| Some((at, seat?))).collect()
+    }
+
+    fn fill(&mut self, wire: &mut dyn Wire) -> Result<(), Stop> {
+        loop {
+            self.accept()?;
+            self.hear_greetings()?;
+            if self.greeted().len() >= self.seats_left {
+                return Ok(());
+            }
+            wire.wait_for(self.port.as_ref().map(|port| port.listener.as_fd()), POLL_INTERVAL)?;
+        }
+    }
+
+    fn accept(&mut self) -> Result<()> {
+        let port = self.port.as_ref().context("a client has no port")?;
+        let stream = match port.listener.accept() {
+            Ok((stream, _)) => stream,
+            Err(cause)
+                if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::ConnectionAborted) =>
+            {
+                return Ok(());
+            }
+            Err(cause) => return Err(cause).context("cannot accept a connection"),
+        };
+        self.callers.push((Connection::new(stream, &port.sockets)?, None));
+        let silent = self.callers.iter().position(|(_, greeting)| greeting.is_none());
+        if let Some(oldest) = silent.filter(|_| self.callers.len() > MOST_CALLERS) {
+            self.callers.remove(oldest);
+        }
+        Ok(())
+    }
+
+    fn hear_greetings(&mut self) -> Result<(), Fault> {
+        for (connection, greeting) in self.callers.iter_mut().filter(|(_, said)| said.is_none()) {
+            match connection
+                .poll()
+                .and_then(|message| message.as_ref().map(read_greeting).transpose())
+            {
+                Ok(heard) => *greeting = heard,
+                // Anyone can call a public port, so this need not be the player.
+                Err(Fault::BadReply { sent, expected }) if self.public_address.is_some() => {
+                    warn(&format!("a caller sent {sent} instead of {expected}, and was dropped"));
+                    connection.is_closed = true;
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+        self.callers.retain(|(connection, greeting)| greeting.is_some() || !connection.is_closed);
+        Ok(())
+    }
+}

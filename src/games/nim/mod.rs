@@ -1,0 +1,9 @@
+//! Expanding Nim, as in NYU's Heuristic Problem Solving.
+
+mod client;
+mod connection;
+mod course;
+mod draw;
+mod lobby;
+mod messages;
+pub mod rules;

@@ -1,0 +1,46 @@
+//! Every game, and each course's protocols, driven through the executable with real processes.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod conformance;
+mod gomocup;
+mod gomoku;
+mod network;
+mod nim;
+mod nim_guests;
+mod recorded;
+mod strength;
+
+use serde_json::Value;
+
+use self::common::{Background, Ran, Scene, assert_has};
+
+/// What `TESTGAME_WITHOUT` is set to.
+const MACHINES: [&str; 2] = ["", "namespaces"];
+
+impl Scene {
+    fn run_without(&self, mechanisms: &str, line: &str) -> Ran {
+        Background::start(self.command(line).env("TESTGAME_WITHOUT", mechanisms)).wait()
+    }
+
+    /// A game's record, and all that was shown meanwhile, which includes what the bots printed.
+    fn watch(&self, mechanisms: &str, arguments: &str) -> (Value, String) {
+        let ran = self.run_without(mechanisms, &format!("play --json {arguments}"));
+        let shown = ran.stderr.clone();
+        (serde_json::from_str(&ran.succeeded()).unwrap(), shown)
+    }
+}
+
+#[track_caller]
+fn assert_finished(game: &Value) {
+    assert_eq!(game["result"]["kind"], "finished", "{game:#}");
+}
+
+#[track_caller]
+fn assert_forfeit(game: &Value, loser: usize, reason: &str, saying: &[&str]) {
+    let result = &game["result"];
+    assert_eq!([&result["kind"], &result["reason"]], ["forfeit", reason], "{game:#}");
+    assert_eq!(result["winner"], game["players"][1 - loser]["seat"], "{game:#}");
+    assert_has(result["detail"].as_str().unwrap(), saying);
+}
