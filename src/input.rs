@@ -53,7 +53,10 @@ fn decode(bytes: &[u8]) -> Option<String> {
         '\u{feff}' | '\u{200b}' => None,
         c => Some(c),
     });
-    Some(plain.collect())
+    let plain: String = plain.collect();
+    // Text that was pasted from a chat or a page of Markdown. The lines keep their numbers.
+    let unfenced = plain.split('\n').map(|line| if line.starts_with("```") { "" } else { line });
+    Some(unfenced.collect::<Vec<_>>().join("\n"))
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {

@@ -211,7 +211,7 @@ fn headcount(out: &Path, stored: Option<&Tournament>, changes: &[Change]) -> Res
             )
         }
         _ if entrants == 0 => refuse!(
-            "{} holds no tournament to go on with; name the entrants to begin one",
+            "there are no entrants, and no tournament in {} to go on with; name the entrants",
             out.display()
         ),
         _ if entrants == 1 => refuse!(

@@ -108,8 +108,16 @@ pub fn read(path: &Path, reader: &Reader) -> Result<Vec<Submission>> {
         !header[at].is_empty() && !is_ours.contains(&Some(at))
     };
 
+    // A team may well be called "#1" or "Total", but then it has handed something in.
+    let is_remark = |cells: &[String]| {
+        let is_filled = |at: usize| cells.get(at).is_some_and(|cell| !cell.is_empty());
+        let is_sum = ["total", "totals", "pointspossible"].contains(&plain(&cells[0]).as_str());
+        let has_entry = path_column.into_iter().chain(url).any(is_filled);
+        cells[0].starts_with("# ") || (is_sum || cells[0].starts_with('#')) && !has_entry
+    };
+
     let (mut teams, mut lines) = (Vec::new(), HashMap::new());
-    for (line, cells) in rows.filter(|(_, cells)| *cells != header && !cells[0].starts_with('#')) {
+    for (line, cells) in rows.filter(|(_, cells)| *cells != header && !is_remark(cells)) {
         let at_line = |cause: anyhow::Error| bad_input!("{shown} line {line}: {cause:#}");
         if teams.len() == MAX_ENTRANTS {
             return Err(at_line(bad_input!(

@@ -42,6 +42,7 @@ fn assert_same_plan(file: &str, arguments: &str, clean: &str, others: &[&str]) {
 fn a_roster_reads_the_same_however_it_was_saved() {
     let others = [
         "Teams, winter term\n\nNAME;Path;SID\nZoë;SimplePlayer;007\n;;\nb;betterplayer;008\n",
+        "```csv\nname,path,SID\nZoë,SimplePlayer,007\n#late\nb,BetterPlayer,008\nTotal,,2\n```\n",
         "sep=\t\n SID \t Name \t path\n007\t Zoë \tSimplePlayer\n008\tb\tBetterPlayer\t\n",
     ];
     assert_same_plan(

@@ -130,7 +130,7 @@ fn a_tournament_with_no_games_has_null_ratings() {
 fn odd_names_stay_text_everywhere() {
     let scene = Scene::new();
     scene.rogue("a b/$(touch x) 'q\"", &["1=sh echo log >&2"]);
-    let names = ["=cmd|x", "Жук", "жук", "..", "bell\u{7}\u{1b}[2J", "a,\"b\"", "../../up"];
+    let names = ["=cmd|x", "#1", "Жук", "жук", "..", "bell\u{7}\u{1b}[2J", "a,\"b\"", "../../up"];
     let quoted = |name: &&str| format!("\"{}\",SimplePlayer\n", name.replace('"', "\"\""));
     scene.write(
         "roster.csv",
@@ -140,13 +140,13 @@ fn odd_names_stay_text_everywhere() {
     assert!(!format!("{}{}", ran.stderr, ran.stdout).contains(['\u{7}', '\u{1b}']));
     assert_has(&ran.succeeded(), &[r"bell\u{7}\u{1b}[2J", "$(touch x) 'q\""]);
     let standings = scene.standings("r/$x y");
-    assert!(names.iter().all(|name| row(&standings, name)["played"] == 14));
+    assert!(names.iter().all(|name| row(&standings, name)["played"] == 16));
 
     let csv = scene.run("standings 'r/$x y' --format csv").succeeded();
     assert!(csv.starts_with("\u{feff}rank,name,points,"));
     assert_has(&csv, &[",'=cmd|x,", ",\"a,\"\"b\"\"\",", "\r\n"]);
     scene.run("bundle 'r/$x y' --out b").succeeded();
-    assert_eq!(fs::read_dir(scene.path("b")).unwrap().count(), 8);
+    assert_eq!(fs::read_dir(scene.path("b")).unwrap().count(), 9);
     assert_eq!(scene.shell("ls"), "a b\nb\nr\nroster.csv\n");
 }
 
