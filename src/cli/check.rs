@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         time_limit: args.submissions.build_limit.duration(),
     };
     let cores_per_game = args.isolation.cores_per_game.unwrap_or(1);
-    let jobs = runner::fitting_jobs(args.jobs, cores_per_game, limits.memory)?.min(changes.len());
+    let jobs = runner::fitting_jobs(args.jobs, cores_per_game, &limits)?.min(changes.len());
     let jobs = runner::jobs_for_channel(game.channel(&rules)?, workshop.mechanisms, jobs);
     let cores = Cores::claim(jobs, cores_per_game);
     note(&format!("Checking {}.", text::count(changes.len(), "entrant")));

@@ -93,11 +93,9 @@ pub fn run(args: Args) -> Result<()> {
         let jobs = match &cluster {
             Some(cluster) => cluster.slots(),
             None if args.plan_only => args.engine.jobs.unwrap_or(1),
-            None => runner::fitting_jobs(
-                args.engine.jobs,
-                settings.cores_per_game,
-                settings.limits.memory,
-            )?,
+            None => {
+                runner::fitting_jobs(args.engine.jobs, settings.cores_per_game, &settings.limits)?
+            }
         };
         let build_limit = args.submissions.build_limit.duration();
         runner::plan(&folder, Application { game, settings, enrolled, changes, build_limit })?;

@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<()> {
         .filter(|_| args.jobs.is_none())
         .map_or(usize::MAX, |cores| (cores / settings.cores_per_game).max(1));
     let jobs =
-        runner::fitting_jobs(args.jobs, settings.cores_per_game, settings.limits.memory)?.min(most);
+        runner::fitting_jobs(args.jobs, settings.cores_per_game, &settings.limits)?.min(most);
     let jobs = runner::jobs_for_ports(&ledger, jobs)?;
     runner::play_missing(&mut ledger, Run { jobs, shard: Some(args.shard) })?;
     note(&format!("Share {} is played as far as the plan goes, on {host}.", args.shard));

@@ -18,7 +18,7 @@ const PROJECT_PARTS: [&str; 17] = [
 /// The teams in a folder, or `None` if it is one team's.
 pub fn teams(folder: &Path, game: &Info) -> io::Result<Option<Vec<Submission>>> {
     let mut entries = visible_entries(folder)?;
-    entries.retain(|entry| entry.to_str().is_some() && !Folder::holds_results(entry));
+    entries.retain(|entry| entry.to_str().is_some() && !Folder::is_ours(entry));
     if find::has_recipe(folder) {
         return Ok(None);
     }

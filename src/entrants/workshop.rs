@@ -238,7 +238,7 @@ pub fn is_submitted(root: &Path, inner: &Path) -> bool {
     let name = file_name(inner);
     let is_cache = name == "target" && path.with_file_name("Cargo.toml").exists();
     let is_litter = [".git", "__MACOSX", "__pycache__", ".DS_Store"].contains(&name.as_str());
-    !is_cache && !is_litter && !Folder::holds_results(&path)
+    !is_cache && !is_litter && !Folder::is_ours(&path)
 }
 
 pub fn check_size(path: &Path) -> Result<(), String> {

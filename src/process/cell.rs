@@ -93,6 +93,7 @@ impl Cell {
     /// The inner error is the program's own fault.
     pub fn launch(self, invocation: Invocation) -> Result<Result<Running, String>> {
         tracing::debug!(words = ?invocation.words, folder = ?self.spec.folder, "launching");
+        let asked = Instant::now();
         self.send(&Request::Launch(invocation))?;
         match self.receive()? {
             (Report::Launched { pid }, pipes) => {
@@ -102,7 +103,7 @@ impl Cell {
                     false => Pid::from_raw(pid).context("a keeper gave no process id")?,
                 };
                 let pipes = pipes.try_into().ok().context("too many open files")?;
-                Running::new(self, leader, pipes).map(Ok)
+                Running::new(self, leader, pipes, asked.elapsed()).map(Ok)
             }
             (Report::Unlaunchable(cause), _) => Ok(Err(cause)),
             _ => bail!("a keeper spoke out of turn"),

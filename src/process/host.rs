@@ -34,6 +34,18 @@ pub fn ensure_free_space(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Lifts, as far as we may, the `ulimit`s that bots would inherit and die of. Gives what is left
+/// of those on memory and on processor seconds.
+pub fn lift_inherited_limits() -> (Option<Bytes>, Option<u64>) {
+    let [address_space, data, seconds] =
+        [Resource::As, Resource::Data, Resource::Cpu].map(|resource| {
+            let maximum = getrlimit(resource).maximum;
+            let _ = setrlimit(resource, Rlimit { current: maximum, maximum });
+            maximum
+        });
+    (address_space.into_iter().chain(data).min().map(Bytes), seconds)
+}
+
 /// Remembers the machine as it was when a game began.
 pub struct HostWatch {
     out_of_memory_kills: u64,

@@ -29,7 +29,10 @@ pub use cell::{Cell, CellSpec, Invocation, own_executable};
 pub use control::Exit;
 pub use cores::{Cores, pin_this_thread, yield_to_everyone};
 pub use door::{Channel, Door, Port, SocketTable};
-pub use host::{HostWatch, available_memory, ensure_free_space, host_name, raise_descriptor_limit};
+pub use host::{
+    HostWatch, available_memory, ensure_free_space, host_name, lift_inherited_limits,
+    raise_descriptor_limit,
+};
 pub use isolation::Mechanisms;
 pub use log::Log;
 pub use running::Running;

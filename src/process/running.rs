@@ -23,6 +23,8 @@ pub struct Running {
     /// Set by [`Running::take_report`].
     pub exit: Option<Exit>,
     pub peak_memory: Bytes,
+    /// It may have begun to run in this time, before we could watch it.
+    pub launch_time: Duration,
     /// The keeper does not reap it before the end, so its id cannot pass to a stranger.
     leader: Pid,
     /// Processes that left the leader's group, which its signals miss.
@@ -40,7 +42,12 @@ pub struct Remains {
 }
 
 impl Running {
-    pub(super) fn new(cell: Cell, leader: Pid, pipes: [OwnedFd; 3]) -> Result<Running> {
+    pub(super) fn new(
+        cell: Cell,
+        leader: Pid,
+        pipes: [OwnedFd; 3],
+        launch_time: Duration,
+    ) -> Result<Running> {
         for pipe in &pipes {
             ioctl_fionbio(pipe, true)?;
         }
@@ -52,6 +59,7 @@ impl Running {
             log: Log::default(),
             exit: None,
             peak_memory: Bytes(0),
+            launch_time,
             leader,
             strays: Vec::new(),
             frozen: false,

@@ -126,7 +126,9 @@ impl<G: Game> Refereed<'_, G> {
         let mut vigil =
             Vigil::begin(&mut self.table, seat, Some(self.sheet.init_allowance()), &|| false);
         let ready = player.start(&mut vigil, &now);
-        self.sheet.sides[seat].init = vigil.elapsed();
+        let waited = vigil.elapsed();
+        let launch_time = self.table.bots[seat].as_ref().map(|bot| bot.running.launch_time);
+        self.sheet.sides[seat].init = waited + launch_time.unwrap_or_default();
         self.sheet.sides[seat].is_ready = ready.is_ok();
         if let Some(alias) = player.alias() {
             self.names[seat] = alias;

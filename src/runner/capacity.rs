@@ -3,26 +3,28 @@
 use std::sync::Mutex;
 use std::sync::PoisonError;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::error::refuse;
 use crate::output::warn;
-use crate::process::{Channel, Cores, Mechanisms, available_memory, raise_descriptor_limit};
-use crate::spec::Launch;
+use crate::process::{
+    Channel, Cores, Mechanisms, available_memory, lift_inherited_limits, raise_descriptor_limit,
+};
+use crate::spec::{Launch, Limits};
 use crate::store::Ledger;
-use crate::units::Bytes;
 
 const DESCRIPTORS_A_JOB: u64 = 16;
 const DESCRIPTORS_BESIDES: u64 = 24;
 
 /// The jobs asked for, with a warning if they will not fit, or else as many as do.
-pub fn fitting_jobs(asked: Option<usize>, per_game: usize, memory: Bytes) -> Result<usize> {
+pub fn fitting_jobs(asked: Option<usize>, per_game: usize, limits: &Limits) -> Result<usize> {
     let cores = Cores::capacity();
     if per_game > cores {
         refuse!("--cores-per-game is {per_game}, but only {cores} can be used here; lower it");
     }
+    check_inherited_limits(limits)?;
     let by_cores = cores / per_game;
-    let by_memory = available_memory().map_or(u64::MAX, |free| free.0 / (2 * memory.0));
+    let by_memory = available_memory().map_or(u64::MAX, |free| free.0 / (2 * limits.memory.0));
     let by_memory = by_memory.clamp(1, 1 << 20) as usize;
     let jobs = asked.unwrap_or(by_cores.min(by_memory));
     if jobs > by_cores {
@@ -44,6 +46,29 @@ pub fn fitting_jobs(asked: Option<usize>, per_game: usize, memory: Bytes) -> Res
         ));
     }
     Ok(jobs.min(by_descriptors))
+}
+
+/// A bot that died of this account's limits would look as if it had crashed.
+fn check_inherited_limits(limits: &Limits) -> Result<()> {
+    let (memory, seconds) = lift_inherited_limits();
+    if let Some(memory) = memory {
+        ensure!(
+            memory > limits.memory,
+            "ulimit gives each process only {memory}, and a bot is due {}; have it lifted, or lower --memory",
+            limits.memory
+        );
+        warn(&format!(
+            "ulimit lets a process reserve only {memory}, which can crash a JVM or a bot with many threads"
+        ));
+    }
+    if let Some(seconds) = seconds {
+        let due = limits.clock.map_or(0, |clock| clock.0) + limits.init_limit.0;
+        ensure!(
+            seconds.saturating_mul(1000) > due,
+            "ulimit gives each process only {seconds} s, which is less than a bot is due; have it lifted, or lower --clock"
+        );
+    }
+    Ok(())
 }
 
 /// One job, with a warning, if every bot would call the same port of the host.

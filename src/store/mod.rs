@@ -39,8 +39,17 @@ pub struct Lock {
 }
 
 impl Folder {
-    pub fn holds_results(path: &Path) -> bool {
+    fn holds_results(path: &Path) -> bool {
         path.join(LOCK).is_file()
+    }
+
+    /// Whether this is a results folder, or one like `results/` that holds nothing but such.
+    pub fn is_ours(path: &Path) -> bool {
+        let is_parent = |inside: Vec<PathBuf>| {
+            !inside.is_empty() && inside.iter().all(|one| !one.is_symlink() && Folder::is_ours(one))
+        };
+        path.is_dir()
+            && (Folder::holds_results(path) || files::visible_entries(path).is_ok_and(is_parent))
     }
 
     pub fn open(path: &Path) -> Result<Folder> {

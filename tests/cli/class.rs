@@ -253,16 +253,25 @@ fn a_cargo_project_is_built_and_its_bot_found() {
 fn a_java_class_plays_through_the_adapter_though_it_prints_and_make_builds_a_stub() {
     let scene = Scene::new();
     scene.write("team/Makefile", "player:\n\tprintf '#!/bin/sh\\nexit 1' > player\n");
-    scene.write("team/java/OthelloPlayer.java", "public interface OthelloPlayer { void init(OthelloSide side); Move doMove(Move last, long left); }");
-    scene.write("team/java/OthelloSide.java", "public class OthelloSide { public static final OthelloSide BLACK = new OthelloSide(), WHITE = new OthelloSide(); }");
-    scene.write("team/java/Move.java", "public class Move { int x, y; public Move(int x, int y) { this.x = x; this.y = y; } public int getX() { return x; } public int getY() { return y; } }");
-    let entry =
-        include_str!("../bots/Relay.java").replace("ROGUE", rogue::executable().to_str().unwrap());
-    scene.write("team/java/Relay.java", entry);
+    scene.shell(&format!("cp -r '{}/tests/bots/java' team", env!("CARGO_MANIFEST_DIR")));
     sound_teams(&scene, "team SimplePlayer", &["SimplePlayer", "team"]);
     assert_has(&scene.shell("cat r/logs/*"), &["chatter on stdout"]);
     assert_has(
         &scene.shell("cd team; $TESTGAME java:Relay SimplePlayer --quiet --isolate"),
         &[" beats "],
     );
+}
+
+#[test]
+fn results_inside_a_submission_or_a_class_are_no_part_of_it() {
+    let scene = Scene::new();
+    scene.script("class/a/player", &bot());
+    scene.script("class/b/player", &bot());
+    for (folder, entrants) in [("class/a", ". SimplePlayer"), ("class", ".")] {
+        let line = format!("$TESTGAME tournament {entrants} --out results/mine 2>&1");
+        assert_has(
+            &scene.shell(&format!("cd {folder}; {line}; {line}")),
+            &["2 entrants, 2 games: all are played"],
+        );
+    }
 }

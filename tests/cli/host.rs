@@ -190,23 +190,68 @@ fn a_full_disk_stops_the_run_and_loses_nothing() {
     assert_eq!(scene.courses("r"), scene.courses("whole"));
 }
 
-#[test]
-fn a_shortage_of_descriptors_is_never_a_forfeit() {
+/// Under each of the limits a run ends well or names the cause, and then goes on to the same games.
+fn assert_survives(limited: impl Fn(u32) -> String, limits: &[u32], causes: &[&str]) {
     let scene = Scene::new();
     let line = "tournament SimplePlayer BetterPlayer --games-per-pair 6 --jobs 4";
     scene.run(&format!("{line} --out whole")).succeeded();
-    for limit in [8, 12, 15, 17, 19, 21, 24, 40] {
+    for &limit in limits {
         let said = scene.shell(&format!(
-            "(ulimit -n {limit}; exec $TESTGAME {line} --out r{limit}) 2>&1 || echo exit $?"
+            "({} $TESTGAME {line} --out r{limit}) 2>&1 || echo exit $?",
+            limited(limit)
         ));
-        assert!(
-            !said.contains("exit ")
-                || said.contains("exit 1\n") && said.to_lowercase().contains("open files"),
-            "{limit}: {said}"
-        );
+        let names_cause =
+            said.ends_with("exit 1\n") && causes.iter().any(|cause| said.contains(cause));
+        assert!(!said.contains("exit ") || names_cause, "{limit}: {said}");
         scene.run(&format!("{line} --out r{limit}")).succeeded();
         assert_eq!(scene.courses(&format!("r{limit}")), scene.courses("whole"));
     }
+}
+
+#[test]
+fn a_shortage_of_descriptors_is_never_a_forfeit() {
+    assert_survives(
+        |limit| format!("ulimit -n {limit}; exec"),
+        &[8, 12, 15, 17, 19, 21, 24, 40],
+        &["open files"],
+    );
+}
+
+#[test]
+fn a_shortage_of_memory_is_never_a_forfeit() {
+    assert_survives(
+        |limit| format!("ulimit -v {limit}; exec"),
+        &[300_000, 700_000],
+        &["ulimit gives each process only"],
+    );
+}
+
+#[test]
+#[ignore = "needs util-linux, and an ordinary user for the limit to bind"]
+fn a_shortage_of_processes_is_never_a_forfeit() {
+    // In a user namespace the limit counts this run alone.
+    let limited = |limit| format!("exec unshare --map-current-user prlimit --nproc={limit}");
+    assert_survives(limited, &[1, 2, 4, 6, 8, 9, 10, 12, 16, 20], &["cannot start a", "processes"]);
+}
+
+#[test]
+#[ignore = "needs util-linux"]
+fn a_disk_that_really_fills_loses_nothing() {
+    let scene = Scene::new();
+    scene.rogue("talker", &["1=sh echo a log >&2"]);
+    let line = "tournament talker SimplePlayer --games-per-pair 60";
+    let mount = "mkdir small; mount -t tmpfs -o size=200k none small";
+    scene.script(
+        "fill",
+        &format!("{mount}; $TESTGAME {line} --out small/r 2>&1; echo exit $?; cp -r small/r r"),
+    );
+    assert_has(
+        &scene.shell("unshare --map-root-user --mount ./fill"),
+        &["No space left on device", "exit 1"],
+    );
+    scene.run("tournament --out r").succeeded();
+    scene.run(&format!("{line} --out whole")).succeeded();
+    assert_eq!(scene.courses("r"), scene.courses("whole"));
 }
 
 #[test]

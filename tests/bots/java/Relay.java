@@ -3,14 +3,15 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.Scanner;
 
-/** A Java entry that gets its moves from the program whose path replaces ROGUE. */
+/** A Java entry that gets its moves from a built-in of the executable that $TESTGAME names. */
 public class Relay implements OthelloPlayer {
     private Scanner replies;
     private PrintStream requests;
 
     public void init(OthelloSide side) {
         try {
-            Process bot = new ProcessBuilder("ROGUE", side == OthelloSide.BLACK ? "Black" : "White").start();
+            String colour = side == OthelloSide.BLACK ? "Black" : "White";
+            Process bot = new ProcessBuilder(System.getenv("TESTGAME"), "bot", "BetterPlayer", colour).start();
             replies = new Scanner(bot.getInputStream());
             requests = new PrintStream(bot.getOutputStream(), true);
             replies.nextLine();

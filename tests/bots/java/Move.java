@@ -1,0 +1,5 @@
+public record Move(int x, int y) {
+    public int getX() { return x; }
+
+    public int getY() { return y; }
+}

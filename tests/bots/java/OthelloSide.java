@@ -1,0 +1,1 @@
+public enum OthelloSide { BLACK, WHITE }
