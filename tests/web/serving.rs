@@ -49,7 +49,7 @@ fn serve_follows_the_moves_results_and_rulings_of_other_processes() {
     run.wait().succeeded();
     assert_eq!(served.json("/api/standings"), scene.standings("r"));
 
-    scene.run(&format!("rule r {} draw --reason 'a power cut'", id(board))).succeeded();
+    scene.run(&format!("rule r {} --draw --reason 'a power cut'", id(board))).succeeded();
     events.until("progress", |_| row(&served.json("/api/standings"), "gated")["draws"] == 1);
     assert_has(&served.get(&format!("/api/replays/{}", id(board))).body, &["a power cut"]);
 }
