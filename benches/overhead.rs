@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use common::scene::{Scene, moves, rogue};
 use common::{instant_bot, measure, median};
+use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
 const GAMES: usize = 1000;
 /// Each figure is the median of this many runs, taken in turn with the others.
@@ -27,7 +28,7 @@ fn main() {
 
     let (mut floors, mut costs) = (Vec::new(), variants.map(|_| Vec::new()));
     for round in 0..ROUNDS {
-        floors.push(floor_ms(plies));
+        floors.push(std::thread::spawn(move || floor_ms(plies)).join().unwrap());
         for (nth, (_, flags)) in variants.iter().enumerate() {
             costs[nth].push(measure(
                 &scene,
@@ -77,8 +78,11 @@ fn main() {
     }
 }
 
-/// No rules, limits or records.
+/// No rules, limits or records. Like a job slot it keeps to one core, which is the faster way.
 fn floor_ms(plies: usize) -> f64 {
+    let mut one_core = CpuSet::new();
+    one_core.set(sched_getcpu());
+    sched_setaffinity(None, &one_core).unwrap();
     let (began, mut line) = (Instant::now(), String::new());
     for _ in 0..GAMES {
         let mut bots = ["Black", "White"].map(|side| {

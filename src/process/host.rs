@@ -1,6 +1,8 @@
 //! The state of the machine, so that its troubles are not blamed on a bot.
 
+use std::cell::Cell;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -53,17 +55,28 @@ pub struct HostWatch {
 
 impl HostWatch {
     pub fn begin() -> HostWatch {
-        HostWatch { out_of_memory_kills: os::out_of_memory_kills() }
+        // Reading the count is a large part of a quick game, and an old one can only void a game.
+        HostWatch { out_of_memory_kills: out_of_memory_kills(Duration::from_secs(1)) }
     }
 
     /// Fails if the machine is in a state that would explain the end of a program that writes
     /// to `folder`.
     pub fn rule_out(&self, exit: Exit, folder: &Path) -> Result<()> {
-        let culled = exit.is_kill() && os::out_of_memory_kills() > self.out_of_memory_kills;
+        let culled =
+            exit.is_kill() && out_of_memory_kills(Duration::ZERO) > self.out_of_memory_kills;
         ensure!(!culled, "the machine ran out of memory and killed a bot; use fewer --jobs");
         ensure_free_space(folder)?;
         let spare = std::thread::Builder::new().spawn(|| ());
         let _ = spare.context("this user has run out of processes; use fewer --jobs")?.join();
         Ok(())
     }
+}
+
+/// The machine's count, as this thread read it less than `age` ago.
+fn out_of_memory_kills(age: Duration) -> u64 {
+    thread_local!(static LATEST: Cell<Option<(Instant, u64)>> = const { Cell::new(None) });
+    let recent = LATEST.get().filter(|(at, _)| at.elapsed() < age);
+    let (at, kills) = recent.unwrap_or_else(|| (Instant::now(), os::out_of_memory_kills()));
+    LATEST.set(Some((at, kills)));
+    kills
 }
