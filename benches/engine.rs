@@ -18,9 +18,7 @@ use serde_json::Value;
 
 const START: &str = "---------------------------OX------XO--------------------------- X";
 
-/// With these, NTest thinks for at least as long as SearchPlayer. The output shows both times.
 const NTEST_DEPTH: u32 = 12;
-const CLOCK: &str = "400ms";
 const GAMES: u32 = 400;
 
 fn main() {
@@ -108,27 +106,40 @@ fn solving(scene: &Scene, positions: &Path, edax: Option<&Path>) {
     );
 }
 
+/// NTest searches to a depth and ignores clocks, so a first match finds the time that it takes.
 fn playing(scene: &Scene, ntest: &Path) {
-    let (program, out) = (ntest.display(), scene.path("match"));
-    let mut command = scene.command(&format!(
-        "tournament SearchPlayer \"NTest=nboard:depth={NTEST_DEPTH}:'{program}' x\" --clock {CLOCK} \
-         --games-per-pair {GAMES} --openings balanced --seed 1 --jobs 1 --no-isolate"
-    ));
-    command.arg("--out").arg(out).current_dir(ntest.parent().unwrap());
-    Time::default().run(command);
+    play_match(scene, ntest, "trial", "depth=10", GAMES / 10);
+    let budget = thinking_ms(scene, "trial", "NTest");
+    play_match(scene, ntest, "match", &format!("budget={budget:.0}"), GAMES);
 
-    let (standings, games) = (scene.standings("match"), scene.games("match"));
+    let standings = scene.standings("match");
     for name in ["SearchPlayer", "NTest"] {
-        let seats = games.iter().flat_map(|game| game["players"].as_array().unwrap());
-        let own = seats.filter(|player| player["name"] == name);
-        let ms: f64 = own.map(|player| player["time_ms"].as_f64().unwrap()).sum();
+        assert_eq!(row(&standings, name)["forfeits"], 0, "{name}");
         println!(
-            "{name}: {:.1}% of {GAMES} games, {} forfeits, {:.0} ms a game",
+            "{name}: {:.1}% of {GAMES} games, {:.0} ms a game",
             100.0 * row(&standings, name)["points"].as_f64().unwrap() / f64::from(GAMES),
-            row(&standings, name)["forfeits"],
-            ms / f64::from(GAMES)
+            thinking_ms(scene, "match", name)
         );
     }
+}
+
+fn play_match(scene: &Scene, ntest: &Path, out: &str, options: &str, games: u32) {
+    let program = ntest.display();
+    let mut command = scene.command(&format!(
+        "tournament SearchPlayer=SearchPlayer:{options} \
+         \"NTest=nboard:depth={NTEST_DEPTH}:'{program}' x\" \
+         --games-per-pair {games} --openings balanced --seed 1 --no-isolate"
+    ));
+    command.arg("--out").arg(scene.path(out)).current_dir(ntest.parent().unwrap());
+    Time::default().run(command);
+}
+
+/// In a game, on average.
+fn thinking_ms(scene: &Scene, out: &str, name: &str) -> f64 {
+    let games = scene.games(out);
+    let seats = games.iter().flat_map(|game| game["players"].as_array().unwrap());
+    let own = seats.filter(|player| player["name"] == name);
+    own.map(|player| player["time_ms"].as_f64().unwrap()).sum::<f64>() / games.len() as f64
 }
 
 fn peer(program: &Path, options: &str) -> Command {

@@ -91,6 +91,17 @@ pub fn capitalised(word: &str) -> String {
     chars.next().map_or_else(String::new, |first| first.to_uppercase().chain(chars).collect())
 }
 
+/// The last few lines of a log.
+pub fn tail(text: &str) -> String {
+    const LINES: usize = 20;
+    const BYTES: usize = 2000;
+    let text = text.trim_end();
+    let by_lines = text.rmatch_indices('\n').nth(LINES - 1).map_or(0, |(at, _)| at + 1);
+    let start = by_lines.max(text.len().saturating_sub(BYTES));
+    let start = (start..text.len()).find(|&at| text.is_char_boundary(at));
+    start.map_or_else(String::new, |start| text[start..].to_owned())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

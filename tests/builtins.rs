@@ -45,6 +45,12 @@ fn the_players_that_watch_the_clock_finish_a_game_on_it() {
 }
 
 #[test]
+fn a_budget_binds_on_a_long_clock() {
+    let game = Scene::new().json("play SearchPlayer:budget=100ms SimplePlayer --clock 16m --json");
+    assert!(game["players"][0]["time_ms"].as_f64().unwrap() < 10_000.0, "{game}");
+}
+
+#[test]
 fn a_shallow_search_with_patterns_beats_better_player() {
     assert!(points("SearchPlayer:depth=6", "BetterPlayer", 20) >= 19.0);
 }

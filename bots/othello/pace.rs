@@ -11,14 +11,18 @@ const SECONDS_FOR_20_EMPTIES: f64 = 0.15;
 /// Each further empty square multiplies that by about this.
 const GROWTH: f64 = 2.2;
 
+/// How much of a clock may go on thinking in the rest of the game.
+pub fn spendable(time_left: Duration, empties: u32) -> Duration {
+    // A clock of years would overflow an `Instant`.
+    clock::spendable(time_left.min(Duration::from_secs(1 << 24)), empties / 2 + 1)
+}
+
 /// The deadlines for a move that was asked for at `start`.
-pub fn deadlines(start: Instant, time_left: Option<Duration>, empties: u32) -> Deadlines {
-    let Some(time_left) = time_left else {
+pub fn deadlines(start: Instant, spendable: Option<Duration>, empties: u32) -> Deadlines {
+    let Some(spendable) = spendable else {
         let share = clock::UNTIMED_MOVE;
         return Deadlines { soft: start + share.mul_f64(0.7), hard: start + share.mul_f64(1.2) };
     };
-    // A clock of years would overflow an `Instant`.
-    let spendable = clock::spendable(time_left.min(Duration::from_secs(1 << 24)), empties / 2 + 1);
 
     // Once the game is solved the moves are nearly free, so only those before then get a share.
     let last_share = spendable.as_secs_f64() / 4.0;
@@ -40,7 +44,8 @@ mod tests {
         for clock in [50, 1000, 60_000, 960_000, u64::MAX].map(Duration::from_millis) {
             let mut left = clock;
             for empties in (1..=60).rev().step_by(2) {
-                let Deadlines { soft, hard } = deadlines(start, Some(left), empties);
+                let Deadlines { soft, hard } =
+                    deadlines(start, Some(spendable(left, empties)), empties);
                 assert!(soft <= hard);
                 left -= hard - start;
             }

@@ -14,6 +14,7 @@ use crate::bots::options::{self, Options};
 use crate::bots::{Bot, Random};
 use crate::games::othello::board::{Square, squares};
 use crate::games::othello::rules::{Move, Othello};
+use crate::units::Millis;
 
 pub const MOST_THREADS: u32 = 64;
 
@@ -26,6 +27,8 @@ pub struct Settings {
     pub depth: Option<u32>,
     pub threads: u32,
     pub table_mib: u32,
+    /// A handicap: what is left of the time that it allows itself for the game.
+    budget: Option<Duration>,
     book: bool,
     probcut: bool,
     eval: Eval,
@@ -60,6 +63,9 @@ impl Settings {
             } else {
                 64
             }),
+            budget: options.get("budget", "a duration, such as 500ms", |text| {
+                text.parse().ok().map(Millis::duration)
+            })?,
             // Whoever sets a depth or an evaluation wants to see that at work from the first move.
             book: options.switch("book")?.unwrap_or(depth.is_none() && eval == Eval::Patterns),
             // ProbCut's margins were measured for the patterns, and fit nothing else.
@@ -79,14 +85,16 @@ impl Settings {
 
     /// The limits of a search that starts now. A clock binds even when the depth is set.
     pub fn limits(&self, time_left: Option<Duration>, empties: u32) -> Limits {
-        let mut deadlines = pace::deadlines(Instant::now(), time_left, empties);
+        let by_the_clock = time_left.map(|time_left| pace::spendable(time_left, empties));
+        let spendable = by_the_clock.into_iter().chain(self.budget).min();
+        let mut deadlines = pace::deadlines(Instant::now(), spendable, empties);
         if self.depth.is_some() {
             deadlines.soft = deadlines.hard;
         }
         Limits {
             depth: self.depth.unwrap_or(Limits::SOLVE.depth),
             selective: self.probcut,
-            deadlines: (time_left.is_some() || self.depth.is_none()).then_some(deadlines),
+            deadlines: (spendable.is_some() || self.depth.is_none()).then_some(deadlines),
         }
     }
 }
@@ -137,9 +145,12 @@ impl Bot<Othello> for SearchPlayer {
         if position.board.moves() == 0 {
             return Move::Pass;
         }
+        let asked = Instant::now();
         let limits = self.settings.limits(time_left, position.board.empties());
         let chosen = self.without_thinking(position);
         let chosen = chosen.or_else(|| self.engine().search(position.board, limits).best);
+        let budget = &mut self.settings.budget;
+        *budget = budget.map(|budget| budget.saturating_sub(asked.elapsed()));
         chosen.map_or(Move::Pass, Move::Place)
     }
 }

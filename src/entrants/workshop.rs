@@ -12,12 +12,12 @@ use super::{Source, Submission, build, builtin_build, enrol, java};
 use crate::files::{self, file_name, stable_hash};
 use crate::games::AnyGame;
 use crate::process::{
-    BatchLimits, Cell, CellSpec, Channel, Ending, Exit, HostWatch, Invocation, Log, Mechanisms,
+    BatchLimits, Cell, CellSpec, Channel, Ending, Exit, HostWatch, Invocation, Mechanisms,
     run_to_end,
 };
 use crate::spec::{Access, Contestant, Launch, Rules};
 use crate::store::Folder;
-use crate::text::{printable, slug};
+use crate::text::{printable, slug, tail};
 use crate::tournament::Entrant;
 use crate::units::Bytes;
 
@@ -108,9 +108,8 @@ impl Workshop<'_> {
     }
 
     pub fn end_of_log(&self, entrant: &Entrant) -> String {
-        let mut log = Log::default();
-        log.push(&fs::read(self.root.join(entrant.build_log())).unwrap_or_default());
-        log.tail()
+        let log = fs::read(self.root.join(entrant.build_log())).unwrap_or_default();
+        tail(&String::from_utf8_lossy(&log))
     }
 
     fn home(&self, name: &str, revision: u32) -> PathBuf {

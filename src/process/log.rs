@@ -30,16 +30,4 @@ impl Log {
         bytes.extend(&self.end);
         String::from_utf8_lossy(&bytes).into_owned()
     }
-
-    /// The last few lines.
-    pub fn tail(&self) -> String {
-        const LINES: usize = 20;
-        const BYTES: usize = 2000;
-        let text = self.text();
-        let text = text.trim_end();
-        let by_lines = text.rmatch_indices('\n').nth(LINES - 1).map_or(0, |(at, _)| at + 1);
-        let start = by_lines.max(text.len().saturating_sub(BYTES));
-        let start = (start..text.len()).find(|&at| text.is_char_boundary(at));
-        start.map_or_else(String::new, |start| text[start..].to_owned())
-    }
 }

@@ -10,6 +10,7 @@ use crate::player::Finale;
 use crate::process::{self, Log};
 use crate::record::{self, Ending, GameRecord, MoveRecord, PlayerRecord, Verdict};
 use crate::spec::GameSpec;
+use crate::text::tail;
 use crate::units::as_ms;
 
 pub struct Scoresheet<'a> {
@@ -91,7 +92,7 @@ impl<'a> Scoresheet<'a> {
                 peak_memory_bytes: side.peak_memory,
                 build: contestant.build.clone(),
                 fault: side.fault.as_ref().map(explain),
-                stderr_tail: side.crashed_at().map(|_| side.log.tail()),
+                stderr_tail: side.crashed_at().map(|_| tail(&side.log.text())),
             }
         });
         let record = GameRecord {

@@ -11,6 +11,7 @@ use crate::game::Seat;
 use crate::record::{GameRecord, Reason};
 use crate::referee::{Unobserved, Venue};
 use crate::spec::{Contestant, GameSpec, Launch, Limits};
+use crate::text::tail;
 use crate::tournament::Entrant;
 use crate::units::Millis;
 
@@ -104,14 +105,16 @@ struct Trial {
 impl Examiner<'_> {
     fn play_games(&mut self) -> Result<()> {
         let began = Instant::now();
+        let mut log = String::new();
         for seat in Seat::BOTH {
-            self.play(Trial { seat, opponent: SIMPLE, timed: true })?;
+            log = self.play(Trial { seat, opponent: SIMPLE, timed: true })?;
         }
         if self.limits.clock.is_some() && self.found.problems.is_empty() {
-            self.play(Trial { seat: Seat::First, opponent: SIMPLE, timed: false })?;
+            log = self.play(Trial { seat: Seat::First, opponent: SIMPLE, timed: false })?;
         }
         if !self.has_moved && self.found.problems.is_empty() {
             self.found.problems.push("it made no move in any game; end each reply with a line end and flush it, or check with a longer --clock".into());
+            self.found.evidence = tail(&log);
         }
         let patience = self
             .limits
@@ -143,7 +146,8 @@ impl Examiner<'_> {
         [PASSED, SAW_PASS].into_iter().filter(is_unmet).collect()
     }
 
-    fn play(&mut self, trial: Trial) -> Result<()> {
+    /// Gives the entrant's stderr.
+    fn play(&mut self, trial: Trial) -> Result<String> {
         let opponent = Contestant {
             name: trial.opponent.into(),
             build: builtin_build(),
@@ -164,10 +168,10 @@ impl Examiner<'_> {
             players,
         };
         self.venue.conditions.conceal_clock = !trial.timed;
-        let record = self.workshop.game.play(&spec, self.venue, &Unobserved)?.record;
-        self.measure(trial, &record)?;
-        self.diagnose(trial, &record);
-        Ok(())
+        let mut played = self.workshop.game.play(&spec, self.venue, &Unobserved)?;
+        self.measure(trial, &played.record)?;
+        self.diagnose(trial, &played.record);
+        Ok(std::mem::take(&mut played.logs[trial.seat]))
     }
 
     fn measure(&mut self, trial: Trial, record: &GameRecord) -> Result<()> {

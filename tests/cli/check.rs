@@ -37,7 +37,7 @@ fn a_fault_that_shows_only_in_some_games_is_found() {
         ("a", "untimed=say -1 -1", "in an untimed game"),
         ("b", "pass=abort", "SIGABRT"),
         ("c", "start=hold 200", "Make its tables smaller"),
-        ("d", "1=sleep 600000", "made no move in any game"),
+        ("d", "1=sh echo stuck >&2; sleep 600", "made no move in any game"),
     ];
     teams
         .iter()
@@ -51,6 +51,7 @@ fn a_fault_that_shows_only_in_some_games_is_found() {
         assert_has(&found["problems"].to_string(), &[saying]);
     }
     assert_eq!(found.len(), 5);
+    assert_eq!(found[3]["evidence"], "stuck");
 }
 
 #[test]
