@@ -44,11 +44,9 @@ fn ranking(standings: &Standings) -> String {
         );
         cells.push(format!("{:+}", row.score_diff));
         let rating = row.rating.zip(row.rating_high);
-        cells.push(
-            rating.map_or("-".into(), |(rating, high)| {
-                format!("{rating:+.0} ±{:<3.0}", high - rating)
-            }),
-        );
+        cells.push(rating.map_or("-".into(), |(rating, high)| {
+            format!("{:+} ±{:<3.0}", rating.round() as i64, high - rating)
+        }));
         cells
     };
     table(&headings, standings.standings.iter().map(row))

@@ -3,7 +3,7 @@
 import { boardPicture, token } from "./board.js";
 import { address, html } from "./dom.js";
 import { known, usedNow } from "./source.js";
-import { clockFace, halves } from "./words.js";
+import { clockFace } from "./words.js";
 
 /** @import {Board, GameLine, Shot} from "./types.js" */
 
@@ -35,8 +35,9 @@ export function liveCard(board) {
 /** @param {[GameLine, Shot]} finished */
 export function resultCard([game, shot]) {
   const { id, names, points } = game;
-  const result = `Ended ${points.map(halves).join("–")}`;
-  return card(id, shot, [result, oddEnding(game)].filter(Boolean).join(", "), (seat) => ({
+  const result = points.includes(1) ? `${names[points.indexOf(1)]} won` : "Drawn";
+  const footer = game.ruled ? "Set by a ruling" : oddEnding(game) || result;
+  return card(id, shot, footer, (seat) => ({
     name: names[seat],
     figure: "",
     stressed: points[seat] === 1,

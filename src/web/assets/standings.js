@@ -56,16 +56,14 @@ function standingsRow(row, across) {
     html("td.games", {}, row.played),
     html("td.record", {}, `${row.wins}–${row.draws}–${row.losses}`),
     known.about.scenery.score_unit && html("td.margin", {}, signed(row.score_diff)),
-    html("td.rating", {}, row.rating === null ? "–" : signed(Math.round(row.rating))),
+    html("td.rating", {}, row.rating === null ? "–" : signed(row.rating)),
     html("td.interval", {}, interval(row, across)),
   );
 }
 
 /** @param {Row} row */
 export function intervalText({ rating_low: low, rating_high: high }) {
-  return low === null || high === null
-    ? ""
-    : `${signed(Math.round(low))} to ${signed(Math.round(high))}`;
+  return low === null || high === null ? "" : `${signed(low)} to ${signed(high)}`;
 }
 
 /** @param {Row} row @param {(elo: number) => string} across */

@@ -86,7 +86,7 @@ function teamSummary(row) {
         count(row.forfeits, "forfeit"),
       ),
       unit && fact("Difference", signed(row.score_diff), unit),
-      row.rating !== null && fact("Rating", signed(Math.round(row.rating)), intervalText(row)),
+      row.rating !== null && fact("Rating", signed(row.rating), intervalText(row)),
     ),
   ];
 }

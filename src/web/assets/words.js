@@ -15,9 +15,10 @@ export function halves(points) {
   return Number.isInteger(points) ? String(points) : `${Math.floor(points) || ""}½`;
 }
 
-/** @param {number} number */
+/** Rounded as the terminal's table is. @param {number} number */
 export function signed(number) {
-  return number > 0 ? `+${number}` : String(number).replace("-", "−");
+  const rounded = Number(number.toFixed(0));
+  return rounded > 0 ? `+${rounded}` : String(rounded).replace("-", "−");
 }
 
 /** @param {number} ms */
