@@ -39,6 +39,8 @@ const ATTEMPTS: u32 = 3;
 const VOIDS_TO_GIVE_UP: u32 = 9;
 /// Games waiting for a slot, so that none stands idle while the disk syncs.
 const BACKLOG: usize = 16;
+/// Games that end in quicker succession than this share a sync of the disk.
+const BETWEEN_SYNCS: Duration = Duration::from_millis(20);
 const TICK: Duration = Duration::from_millis(40);
 
 #[derive(Clone, Copy)]
@@ -87,7 +89,7 @@ struct Runner<'a> {
 
 impl Runner<'_> {
     fn play(&mut self) -> Result<()> {
-        let mut posted_at = Instant::now();
+        let (mut posted_at, mut next_sync) = (Instant::now(), Instant::now());
         loop {
             self.hand_out();
             if self.handed_out.is_empty() {
@@ -95,8 +97,8 @@ impl Runner<'_> {
             }
             match self.slots.finished.recv_timeout(TICK) {
                 Ok(first) => {
-                    let batch = [first].into_iter().chain(self.slots.finished.try_iter()).collect();
-                    self.store(batch)?;
+                    self.store(self.gather(first, next_sync))?;
+                    next_sync = Instant::now() + BETWEEN_SYNCS;
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
@@ -110,6 +112,14 @@ impl Runner<'_> {
             }
             self.scribe.keep_current(self.ledger)?;
         }
+    }
+
+    /// Waits for more games to end, but not so long that a slot could run out of work.
+    fn gather(&self, first: (Job, Finished), until: Instant) -> Vec<(Job, Finished)> {
+        let finished = &self.slots.finished;
+        let next = || finished.recv_timeout(until.saturating_duration_since(Instant::now())).ok();
+        let awaited = std::iter::from_fn(next).take((self.handed_out.len() - 1).min(BACKLOG / 2));
+        [first].into_iter().chain(awaited).chain(finished.try_iter()).collect()
     }
 
     fn hand_out(&mut self) {
