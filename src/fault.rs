@@ -28,6 +28,7 @@ pub enum Fault {
     Processes,
     IllegalMove {
         played: String,
+        objection: Option<&'static str>,
         legal: Vec<String>,
     },
     /// `sent` is quoted, and `expected` goes after "instead of".
@@ -101,8 +102,12 @@ impl Fault {
                 "had more than the {} processes and threads allowed {when}",
                 limits.processes
             ),
-            Fault::IllegalMove { played, legal } => {
-                format!("played {played} {when}, which is not legal; it could play {}", list(legal))
+            Fault::IllegalMove { played, objection, legal } => {
+                let why = objection.map(|why| format!(" ({why})")).unwrap_or_default();
+                format!(
+                    "played {played} {when}, which is not legal{why}; it could play {}",
+                    list(legal)
+                )
             }
             Fault::BadReply { sent, expected } => {
                 format!("sent {sent} {when} instead of {expected}")

@@ -68,6 +68,11 @@ pub trait Game: Clone + Send + 'static {
         self.legal_moves().contains(&candidate)
     }
 
+    /// The rule that an illegal move breaks, where the list of legal ones does not show it.
+    fn objection(&self, _illegal: Self::Move) -> Option<&'static str> {
+        None
+    }
+
     /// Makes a move that is known to be legal.
     fn play(&mut self, legal: Self::Move);
 

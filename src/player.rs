@@ -134,6 +134,14 @@ pub trait Player<G: Game> {
 
 /// The fault of playing something that is not among the legal moves.
 pub fn illegal<G: Game>(position: &G, played: String) -> Fault {
-    let legal = position.legal_moves().iter().map(ToString::to_string).collect();
-    Fault::IllegalMove { played, legal }
+    Fault::IllegalMove { played, objection: None, legal: notations(position) }
+}
+
+/// The same for a move that the notation can hold. `played` is how to show it.
+pub fn against_the_rules<G: Game>(position: &G, tried: G::Move, played: String) -> Fault {
+    Fault::IllegalMove { played, objection: position.objection(tried), legal: notations(position) }
+}
+
+fn notations<G: Game>(position: &G) -> Vec<String> {
+    position.legal_moves().iter().map(ToString::to_string).collect()
 }

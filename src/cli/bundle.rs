@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::standings::warn_if_unfinished;
 use crate::files::claim_empty_folder;
 use crate::output::print;
 use crate::report;
+use crate::standings::Standings;
 use crate::store::Ledger;
 use crate::text::count;
 
@@ -35,6 +37,7 @@ pub fn run(args: Args) -> Result<()> {
         .filter(|&team| only.is_none_or(|only| only == team))
         .collect();
     claim_empty_folder(&args.out)?;
+    warn_if_unfinished(&Standings::of(&ledger), "bundles");
     console::set_colors_enabled(false);
     let mut taken = HashSet::new();
     for &team in &teams {

@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         );
     }
     let mut reader = Reader::new(game, &rules, args.submissions.deadline.clone());
-    let changes = enrol(&[], reader.read_all(&args.entrants)?, &[])?;
+    let changes = enrol(&mut [], reader.read_all(&args.entrants)?, &[])?;
     if let Some(who) = changes.iter().find_map(|change| change.submission.source.attended()) {
         refuse!("{who} cannot be checked; give a bot");
     }

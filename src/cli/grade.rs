@@ -5,12 +5,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::flags::TableFormat;
+use super::standings::warn_if_unfinished;
 use crate::error::refuse;
 use crate::output::{print, print_json, print_raw, warn};
-use crate::report;
 use crate::standings::Standings;
 use crate::standings::grades::{Benchmark, CS2_TA_POINTS, cs2_benchmarks, grades};
 use crate::store::Ledger;
+use crate::text::quote;
+use crate::tournament::Schedule;
+use crate::{bots, report};
 
 const ABOUT: &str = "\
 A student earns a benchmark's points by beating or drawing with it once, or by outranking it.
@@ -62,20 +65,27 @@ pub fn run(args: Args) -> Result<()> {
             None => benchmarks.push(Benchmark { name, points }),
         }
     }
+    let standings = Standings::of(&ledger);
+    benchmarks.iter().try_for_each(|benchmark| refuse_if_withdrawn(benchmark, &standings))?;
     if benchmarks.is_empty() {
-        let dir = args.dir.display();
+        let usual = format!(
+            ", or add one with `testgame tournament BetterPlayer --out {}`",
+            args.dir.display()
+        );
+        let has_usual = bots::names(ledger.game.info().name).contains(&"BetterPlayer");
         refuse!(
-            "no benchmark is in the field; name one with --benchmark NAME=POINTS, or add one with `testgame tournament BetterPlayer --out {dir}`"
+            "no benchmark is in the field; name one with --benchmark NAME=POINTS{}",
+            if has_usual { &usual } else { "" }
         );
     }
-    let standings = Standings::of(&ledger);
-    if !standings.complete {
-        warn(&format!(
-            "only {} of {} games are played, so these grades can change",
-            standings.games_played, standings.games_scheduled
-        ));
+    warn_if_unfinished(&standings, "grades");
+    if tournament.settings.schedule != Schedule::RoundRobin {
+        warn("this was no round robin, so who met or outranked a benchmark owes much to the draw");
     }
     let grades = grades(&ledger, &standings, &benchmarks);
+    if grades.is_empty() {
+        warn("every entrant is a built-in or a benchmark, so there is nobody to grade");
+    }
     match args.format {
         TableFormat::Table => print(&report::grades::text(&grades)),
         TableFormat::Json => {
@@ -83,4 +93,17 @@ pub fn run(args: Args) -> Result<()> {
         }
         TableFormat::Csv => print_raw(&report::grades::csv(&grades, &benchmarks, tournament)?),
     }
+}
+
+/// It has no games and the last rank, so everyone would outrank it.
+fn refuse_if_withdrawn(benchmark: &Benchmark, standings: &Standings) -> Result<()> {
+    let row = standings.standings.iter().find(|row| row.name == benchmark.name);
+    if benchmark.points > 0.0 && row.is_some_and(|row| row.withdrawn.is_some()) {
+        refuse!(
+            "the benchmark {} is withdrawn; put it back with `testgame withdraw --undo`, or add --benchmark {}",
+            quote(&benchmark.name),
+            quote(format!("{}=0", benchmark.name))
+        );
+    }
+    Ok(())
 }

@@ -107,6 +107,9 @@ pub fn main() -> ExitCode {
             "\"{name}\" was taken as a command; write ./{name} to play the one in this folder"
         ));
     }
+    if code == 2 && typed.get(1).is_some_and(|word| word == "rerun" || word == "resume") {
+        note("`testgame tournament --out DIR` resumes, and with --rerun NAME replays a team");
+    }
     ExitCode::from(code)
 }
 

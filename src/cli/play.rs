@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<()> {
     let scratch = scratch_folder()?;
     let (reader, here) = (Reader::new(game, &rules, None), std::env::current_dir()?);
     let submissions = [&args.black, &args.white].map(|player| reader.read_named(player, &here));
-    let submissions: Vec<_> = enrol(&[], submissions.into_iter().collect::<Result<_>>()?, &[])?
+    let submissions: Vec<_> = enrol(&mut [], submissions.into_iter().collect::<Result<_>>()?, &[])?
         .into_iter()
         .map(|change| change.submission)
         .collect();
@@ -129,6 +129,8 @@ pub fn run(args: Args) -> Result<()> {
         cores: cores.as_ref().map(|cores| cores.of_slot(0)).unwrap_or_default(),
         hidden: Arc::new(workshop.hidden.clone()),
         root: scratch.path().into(),
+        is_mirror: submissions[0].origin.place == submissions[1].origin.place
+            && submissions.iter().all(|submission| !submission.name_is_given),
         ..Conditions::default()
     });
     let terminal = Terminal::open(game, &spec, args.quiet)?;

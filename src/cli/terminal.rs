@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::io::{self, BufRead, Read, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel, sync_channel};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use console::style;
@@ -15,13 +16,14 @@ use crate::games::AnyGame;
 use crate::output::note;
 use crate::record::MoveRecord;
 use crate::referee::{Answer, Event, Observer};
-use crate::spec::{GameSpec, Launch};
+use crate::spec::{Contestant, GameSpec, Launch};
 use crate::text::{capitalised, printable};
 use crate::units::readable_ms;
 
 /// A bot that prints faster than the terminal takes it must not be slowed, or fill our memory.
 const MOST_UNSHOWN_BYTES: usize = 1 << 20;
 const LONGEST_LINE: usize = 4096;
+const PATIENCE: Duration = Duration::from_secs(5);
 
 enum Sight {
     Moved(Seat, MoveRecord),
@@ -128,18 +130,34 @@ struct Painter {
 
 impl Painter {
     fn paint(mut self, sights: Receiver<Sight>, quiet: bool) {
-        for sight in sights {
+        let mut hint_at = (!quiet).then(|| Instant::now() + PATIENCE);
+        loop {
+            let wait =
+                hint_at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
+            let sight = match sights.recv_timeout(wait) {
+                Ok(sight) => sight,
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => {
+                    hint_at = None;
+                    self.hint_at_flushing();
+                    continue;
+                }
+            };
             match sight {
                 Sight::Moved(seat, played) => {
                     self.used_ms[seat] += played.ms;
                     self.moves.push(played.notation.clone());
                     self.board_is_shown = false;
+                    // A bot that has moved once knows how to.
+                    let is_first = self.moves.len() == self.spec.opening.len() + 1;
+                    hint_at = (is_first && !quiet).then(|| Instant::now() + PATIENCE);
                     if !quiet {
                         self.show_move(seat, &played);
                     }
                 }
                 Sight::Stderr(seat, text) => self.show_stderr(seat, &text),
                 Sight::Prompt(text) => {
+                    hint_at = None;
                     self.show_board();
                     let _ = write!(io::stderr(), "{text}: ");
                 }
@@ -148,6 +166,17 @@ impl Painter {
         Seat::BOTH.into_iter().for_each(|seat| self.end_line(seat));
         if let dropped @ 1.. = self.backlog.dropped.load(Relaxed) {
             note(&format!("[{dropped} bytes of stderr came too fast to show]"));
+        }
+    }
+
+    /// In an untimed game a line that is stuck in a bot's buffer looks like thought, for ever.
+    fn hint_at_flushing(&self) {
+        let is_program = |player: &Contestant| matches!(player.launch, Launch::Program(_));
+        if self.spec.players.iter().any(is_program) {
+            note(&format!(
+                "Still waiting for move {}. A bot must end and flush each line; -vv shows what arrives.",
+                self.moves.len() + 1
+            ));
         }
     }
 

@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// Build this team again and replay its games. The old ones stay on record
+    /// Build this team again and replay its games; NAME=PATH takes it from a new place
     #[arg(long, value_name = "NAME")]
     rerun: Vec<String>,
 
@@ -77,8 +77,8 @@ pub fn run(args: Args) -> Result<()> {
     let (game, rules) =
         args.settings.game.game(before.map(|before| (before.game.as_str(), &before.rules)))?;
     let mut reader = Reader::new(game, &rules, args.submissions.deadline.clone());
-    let changes = changes(&args, out, stored.as_ref(), &mut reader)?;
-    let enrolled = stored.as_ref().map(|stored| stored.entrants.clone()).unwrap_or_default();
+    let mut enrolled = stored.as_ref().map(|stored| stored.entrants.clone()).unwrap_or_default();
+    let changes = changes(&args, out, stored.as_ref(), &mut enrolled, &mut reader)?;
     let settings =
         args.settings.settings(game, &rules, headcount(out, stored.as_ref(), &changes)?, before)?;
 
@@ -143,9 +143,17 @@ fn changes(
     args: &Args,
     out: &Path,
     stored: Option<&Tournament>,
+    enrolled: &mut [Entrant],
     reader: &mut Reader,
 ) -> Result<Vec<Change>> {
-    let submissions = reader.read_all(&args.entrants)?;
+    let (mut arguments, mut rerun_names) = (args.entrants.clone(), Vec::new());
+    for typed in &args.rerun {
+        let is_a_name = stored.is_some_and(|stored| stored.position(typed).is_some());
+        let moved = typed.split_once('=').filter(|_| !is_a_name);
+        rerun_names.push(moved.map_or(typed.as_str(), |(name, _)| name));
+        arguments.extend(moved.map(|_| typed.clone()));
+    }
+    let submissions = reader.read_all(&arguments)?;
     if let Some(who) = submissions.iter().find_map(|submission| submission.source.attended()) {
         refuse!("{who} cannot enter a tournament; use `testgame play`");
     }
@@ -153,16 +161,16 @@ fn changes(
         if !args.rerun.is_empty() {
             refuse!("{} holds no tournament to rerun a team in; check --out", out.display());
         }
-        return enrol(&[], submissions, &[]);
+        return enrol(enrolled, submissions, &[]);
     };
-    let reruns = args.rerun.iter().map(|name| stored.find(name)).collect::<Result<Vec<_>>>()?;
-    let mut changes = enrol(&stored.entrants, submissions, &reruns)?;
+    let reruns = rerun_names.iter().map(|name| stored.find(name)).collect::<Result<Vec<_>>>()?;
+    let mut changes = enrol(enrolled, submissions, &reruns)?;
     let is_replaced =
         |changes: &[Change], at| changes.iter().any(|change| change.replaces == Some(at));
     for &at in &reruns {
         if !is_replaced(&changes, at) {
             changes.extend(enrol(
-                &stored.entrants,
+                enrolled,
                 vec![reader.read_again(&stored.entrants[at])?],
                 &reruns,
             )?);

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::error::refuse;
 use crate::output::print;
 use crate::record::now_ms;
 use crate::runner::record_decision;
 use crate::store::{Entry, Ledger, Withdrawal};
-use crate::text::printable;
+use crate::text::{printable, quote};
 
 /// Take a team out of the standings. Its games stay on record
 #[derive(clap::Args)]
@@ -23,8 +24,8 @@ pub struct Args {
     name: String,
 
     /// Why; the standings show it
-    #[arg(long, value_name = "TEXT", value_parser = super::flags::reason)]
-    reason: String,
+    #[arg(long, value_name = "TEXT", value_parser = super::flags::reason, required_unless_present = "undo")]
+    reason: Option<String>,
 
     /// Put a withdrawn team back
     #[arg(long)]
@@ -33,7 +34,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let mut ledger = Ledger::open(&args.dir)?;
-    let name = ledger.tournament.entrants[ledger.tournament.find(&args.name)?].name().to_owned();
+    let team = ledger.tournament.find(&args.name)?;
+    let name = ledger.tournament.entrants[team].name().to_owned();
+    if args.undo && ledger.withdrawal(team).is_none() {
+        refuse!("{} is not withdrawn, so there is nothing to undo", quote(&name));
+    }
     let done =
         format!("{} is {}.", printable(&name), if args.undo { "back in" } else { "withdrawn" });
     record_decision(
@@ -41,7 +46,7 @@ pub fn run(args: Args) -> Result<()> {
         Entry::Withdrawal(Withdrawal {
             name,
             withdrawn: !args.undo,
-            reason: args.reason,
+            reason: args.reason.unwrap_or_default(),
             at_ms: now_ms(),
         }),
     )?;

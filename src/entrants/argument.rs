@@ -10,6 +10,7 @@ use super::{Deadline, Source, Submission, archive, class, config, git, program, 
 use crate::error::{bad_input, refuse};
 use crate::files::{extension, file_name, visible_entries};
 use crate::games::AnyGame;
+use crate::output::warn;
 use crate::spec::Rules;
 use crate::text::{closest, list, quote};
 use crate::tournament::{Entrant, MAX_ENTRANTS};
@@ -73,7 +74,26 @@ impl<'a> Reader<'a> {
             (submission.origin.argument, submission.origin.typed_in) =
                 (argument.into(), typed_in.into());
         }
+        self.apply_deadline(&mut submissions);
         Ok(submissions)
+    }
+
+    /// A folder that is a clone has a history to go back in, and nothing else on disk does.
+    fn apply_deadline(&self, submissions: &mut [Submission]) {
+        let Some(deadline) = &self.deadline else { return };
+        let mut undated = Vec::new();
+        for Submission { name, source, .. } in submissions {
+            if let Source::Folder(folder) = source
+                && let Some(clone) = git::Repository::cloned_in(folder, deadline)
+            {
+                *source = Source::Git(clone);
+            } else if matches!(source, Source::Folder(_) | Source::Files(_) | Source::InPlace(_)) {
+                undated.push(quote(name));
+            }
+        }
+        if !undated.is_empty() {
+            warn(&format!("the deadline is not applied without a git history: {}", list(undated)));
+        }
     }
 
     /// Anything but a TOML file.
@@ -128,7 +148,7 @@ impl<'a> Reader<'a> {
         } else if let Some((protocol, words)) = program::parse_command(player, info)? {
             self.game.check_protocol(&protocol, self.rules)?;
             program::from_command(protocol, words, &resolved(base)?)
-        } else if git::is_url(player) && !path.exists() {
+        } else if git::is_repository(player, base) && !path.exists() {
             Ok(git::submission(player, base, None, self.deadline.clone()))
         } else if path.is_dir() {
             let folder = resolved(&path)?;

@@ -13,6 +13,7 @@ use super::workshop::Bench;
 use super::{Commands, find, java};
 use crate::error::BadInput;
 use crate::files::{self, extension};
+use crate::games::GAMES;
 use crate::spec::{Access, Program, Protocol};
 use crate::text::{printable, quote};
 
@@ -63,7 +64,9 @@ fn build_or_refuse(bench: &mut Bench, team: &str, given: Commands) -> Result<Pro
         }
         (None, Some(run)) => own_command(bench, &run)?,
         (None, None) => {
-            let bot = find::bot(&bench.folder, team).map_err(BadInput)?;
+            let bot = find::bot(&bench.folder, team).map_err(|cause| {
+                BadInput(meant_for_another_game(&bench.folder).unwrap_or(cause))
+            })?;
             (Protocol::default(), program::words(&bench.folder, &bot).map_err(BadInput)?)
         }
     };
@@ -72,6 +75,11 @@ fn build_or_refuse(bench: &mut Bench, team: &str, given: Commands) -> Result<Pro
     }
     let folder = bench.folder.strip_prefix(bench.workshop.root)?.to_owned();
     Ok(Program { protocol, words, folder, access: Access::Private, shown: Vec::new() })
+}
+
+fn meant_for_another_game(folder: &Path) -> Option<String> {
+    let game = GAMES.iter().find(|game| !java::entries(folder, game.info()).is_empty())?;
+    Some(format!("it holds a Java entry for {0}; add --game {0}", game.info().name))
 }
 
 fn own_command(bench: &Bench, run: &str) -> Result<(Protocol, Vec<String>)> {

@@ -33,9 +33,10 @@ pub fn checked_name(name: &str) -> Result<String> {
     }
 }
 
-/// What is new among the submissions, or named in `reruns`. Any other change is refused.
+/// What is new among the submissions, or named in `reruns`. A roster's identifiers can be
+/// corrected, and any other change is refused.
 pub fn enrol(
-    existing: &[Entrant],
+    existing: &mut [Entrant],
     mut submissions: Vec<Submission>,
     reruns: &[usize],
 ) -> Result<Vec<Change>> {
@@ -53,7 +54,13 @@ pub fn enrol(
     make_names_distinct(existing, &mut submissions, &known);
 
     let mut changes = Vec::new();
-    for (submission, replaces) in submissions.into_iter().zip(known) {
+    for (mut submission, replaces) in submissions.into_iter().zip(known) {
+        if let Some(entrant) = replaces.map(|at| &mut existing[at]) {
+            if !submission.identifiers.is_empty() {
+                entrant.identifiers = submission.identifiers;
+            }
+            submission.identifiers = entrant.identifiers.clone();
+        }
         if let Some(at) = replaces.filter(|at| !reruns.contains(at)) {
             let before = &existing[at].origin.fingerprint;
             if *before == submission.origin.fingerprint {

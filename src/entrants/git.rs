@@ -42,17 +42,21 @@ impl FromStr for Deadline {
                 Ok(Deadline(full))
             }
             _ => Err(format!(
-                "{} is not a deadline; write it like 2026-03-09, 2026-03-09 17:00 or 2026-03-09T17:00-08:00",
+                "{} is not a deadline; write it like 2026-03-09, 2026-03-09 17:00 or 2026-03-09T17:00-08:00 (in a spreadsheet, as text)",
                 quote(text)
             )),
         }
     }
 }
 
-pub fn is_url(text: &str) -> bool {
-    ["https://", "http://", "ssh://", "git://", "file://", "git@"]
-        .iter()
-        .any(|start| text.starts_with(start))
+/// A URL, or a folder with `#COMMIT`.
+pub fn is_repository(text: &str, base: &Path) -> bool {
+    let schemes = ["https://", "http://", "ssh://", "git://", "file://", "git@"];
+    let is_local = |(folder, _)| {
+        [".git", "HEAD"].iter().any(|sign| base.join::<&str>(folder).join(sign).exists())
+    };
+    schemes.iter().any(|start| text.starts_with(start))
+        || text.split_once('#').is_some_and(is_local)
 }
 
 /// `URL#COMMIT` also pins it.
@@ -81,6 +85,12 @@ pub fn submission(
 }
 
 impl Repository {
+    /// `None` unless the folder is a clone.
+    pub fn cloned_in(folder: &Path, deadline: &Deadline) -> Option<Repository> {
+        let (url, deadline) = (folder.display().to_string(), Some(deadline.clone()));
+        folder.join(".git").exists().then_some(Repository { url, commit: None, deadline })
+    }
+
     /// What was asked for, not what was found: a push during the night must not stop a resume.
     pub fn request(&self) -> String {
         let deadline = self.deadline.as_ref().map_or("", |deadline| &deadline.0);

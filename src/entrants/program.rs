@@ -15,6 +15,8 @@ use crate::games::Info;
 use crate::spec::{Access, Program, Protocol};
 use crate::text::quote;
 
+const SPREADSHEETS: [&str; 4] = ["xlsx", "xls", "ods", "numbers"];
+
 /// What a file is, by its first bytes and then by its name.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
@@ -86,6 +88,7 @@ pub fn from_file(path: &Path, typed: &str) -> Result<Submission> {
     if !is_interpreted && !is_executable(path) {
         let way_out = match kind(path) {
             Kind::Native | Kind::Script(_) => "run chmod +x on it",
+            _ if SPREADSHEETS.contains(&extension(path).as_str()) => "save a roster as CSV",
             _ => "give the built program or its folder or, if this is the bot, run chmod +x on it",
         };
         refuse!("{} is not executable; {way_out}", quote(typed));

@@ -211,7 +211,7 @@ impl<G: Course> AnyGame for Registered<G> {
             _ => G::guests(addresses, &spec.rules)?,
         };
         let mut player = |seat: Seat| match &spec.players[seat].launch {
-            Launch::Human => Ok(Box::new(Human) as Box<dyn Player<G>>),
+            Launch::Human => Ok(Box::new(Human::default()) as Box<dyn Player<G>>),
             Launch::Guest(_) => guests[seat].take().context("a guest has no seat"),
             Launch::Program(program) => Self::program_player(program, &spec.rules),
             Launch::Builtin(_) | Launch::Broken(_) => {

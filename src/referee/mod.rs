@@ -16,7 +16,7 @@ use self::scoresheet::Scoresheet;
 use self::vigil::{Table, Vigil};
 use crate::fault::{Fault, Moment};
 use crate::game::{Game, Seat};
-use crate::player::{Player, Situation, Stop, illegal};
+use crate::player::{Player, Situation, Stop, against_the_rules};
 use crate::process::HostWatch;
 use crate::record::GameRecord;
 use crate::spec::GameSpec;
@@ -49,7 +49,8 @@ pub fn referee<G: Game>(
 ) -> Result<Played> {
     let host = HostWatch::begin();
     let (table, sheet) = (Table::new(spec.limits.memory, observer), Scoresheet::new(spec));
-    let names = spec.players.each_ref().map(|player| player.name.clone());
+    let namesakes = if venue.conditions.is_mirror { [Seat::First; 2] } else { Seat::BOTH };
+    let names = namesakes.map(|seat| spec.players[seat].name.clone());
     let mut game = Refereed { setup, spec, venue, table, sheet, history: Vec::new(), names };
     game.force_opening()?;
     observer.notice(Event::Started { spec });
@@ -178,7 +179,7 @@ impl<G: Game> Refereed<'_, G> {
         let mut vigil = Vigil::begin(&mut self.table, seat, allowance, &opponent_is_needed);
         let chosen = match self.setup.players[seat].choose(&mut vigil, &now) {
             Ok(chosen) if !position.is_legal(chosen) => {
-                Err(illegal(position, chosen.to_string()).into())
+                Err(against_the_rules(position, chosen, chosen.to_string()).into())
             }
             chosen => chosen,
         };

@@ -38,6 +38,8 @@ pub struct Conditions {
     pub stop_when_ready: bool,
     /// Tell the bots that the game is untimed, and still end it by the clock.
     pub conceal_clock: bool,
+    /// One bot plays itself, and so both go by the first one's name in their protocol.
+    pub is_mirror: bool,
 }
 
 impl Conditions {

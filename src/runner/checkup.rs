@@ -224,7 +224,9 @@ impl Examiner<'_> {
             (None, _) if fault.reason == Reason::Resigned => found.warnings.push(detail.clone()),
             (None, timed) => {
                 let untimed = if timed { "" } else { "in an untimed game, where the time left is given as -1, " };
-                found.problems.push(format!("{untimed}{detail}{}", fix_for(fault.reason)));
+                let never_began = fault.reason == Reason::Timeout && !self.has_moved;
+                let fix = if never_began { "" } else { fix_for(fault.reason) };
+                found.problems.push(format!("{untimed}{detail}{fix}"));
                 if found.evidence.is_empty() {
                     found.evidence = own.stderr_tail.clone().unwrap_or_default();
                 }

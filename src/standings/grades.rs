@@ -8,7 +8,7 @@ use super::{Row, Standings};
 use crate::spec::Launch;
 use crate::store::Ledger;
 use crate::text::count;
-use crate::tournament::{Entrant, Tournament};
+use crate::tournament::{Entrant, Schedule, Tournament};
 
 /// The second week of CS2.
 const CS2_BENCHMARKS: [(&str, f64); 4] =
@@ -106,6 +106,10 @@ fn objective(
     } else {
         format!("lost to it in {0} of {games}", meeting.played)
     };
+    // A bye, or more games in a gauntlet, can lift a rank by itself.
+    let has_scored = student.wins + student.draws > 0;
+    let had_more_games = matches!(standings.settings.schedule, Schedule::Gauntlet { .. })
+        && rival.is_some_and(|rival| student.played > rival.played);
     let (earned, why) = if let Some(reason) = &student.withdrawn {
         (false, format!("withdrawn: {reason}"))
     } else if let Some(problem) = &student.problem {
@@ -120,6 +124,8 @@ fn objective(
                 meeting.draws
             ),
         )
+    } else if own_rank < rival_rank && (!has_scored || had_more_games) {
+        (false, format!("{lost}, and owes its higher rank to the schedule: {ranks}"))
     } else if own_rank < rival_rank {
         (true, format!("{lost}, but outranked it: {ranks}"))
     } else if both_forfeited {

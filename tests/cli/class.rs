@@ -210,6 +210,14 @@ fn a_repository_is_taken_at_its_commit_or_deadline() {
     assert_problem(&standings, "missing", &["check the URL"]);
     assert_has(&scene.run("export r --team timely").succeeded(), &[&format!("git:{good}")]);
     scene.run("tournament roster.csv --out r").ended_with(0, &["all are played"]);
+
+    scene.script("plain/player", &bot());
+    scene
+        .run(&format!(
+            "tournament repo 'pinned=repo#{good}' plain --deadline 2026-03-09 --out clones"
+        ))
+        .ended_with(0, &["not applied without a git history: \"plain\""]);
+    assert!(scene.games("clones").iter().all(|game| game["result"]["kind"] == "finished"));
 }
 
 #[test]

@@ -88,8 +88,49 @@ fn a_withdrawn_teams_games_stop_counting_until_it_is_put_back() {
     );
     assert_eq!(scene.games("r --replaced").len(), 6);
     assert_has(&scene.run("grade r").succeeded(), &["withdrawn: copied"]);
-    scene.run("withdraw r strong --undo --reason cleared").succeeded();
+    scene.run("withdraw r strong --undo").succeeded();
     assert_eq!(scene.standings("r"), before);
+    scene.run("withdraw r strong --undo").refused(&["is not withdrawn"]);
+}
+
+#[test]
+fn a_withdrawn_benchmark_gives_no_points_away() {
+    let scene = class();
+    scene.run("withdraw r BetterPlayer --reason mistake").succeeded();
+    scene.run("grade r").refused(&["\"BetterPlayer\" is withdrawn", "BetterPlayer=0"]);
+    assert_eq!(
+        scene.json("grade r --benchmark BetterPlayer=0 --format json")["grades"][0]["total"],
+        0.0
+    );
+}
+
+#[test]
+fn a_rank_that_comes_from_the_schedule_earns_nothing() {
+    let scene = Scene::new();
+    scene.rogue("weak", &[]);
+    scene.rogue("buggy", &["2=abort"]);
+    for (out, entrants) in [
+        ("knockout", "buggy SearchPlayer:depth=4 BetterPlayer"),
+        ("gauntlet", "weak BetterPlayer a=buggy b=buggy"),
+    ] {
+        scene.run(&format!("tournament {entrants} --schedule {out} --out {out}")).succeeded();
+        let ran = scene.run(&format!("grade {out} --format json"));
+        ran.ended_with(0, &["no round robin"]);
+        assert_has(&ran.stdout, &["owes its higher rank to the schedule"]);
+        let grades: Value = serde_json::from_str(&ran.stdout).unwrap();
+        assert!(grades["grades"].as_array().unwrap().iter().all(|grade| grade["total"] == 0.0));
+    }
+}
+
+#[test]
+fn identifiers_are_corrected_without_a_replay_and_survive_a_move() {
+    let scene = class();
+    scene.write("roster.csv", scene.read("roster.csv").replace("008", "800"));
+    scene.run("tournament roster.csv --out r").ended_with(0, &["all are played"]);
+    scene.rogue("fixed/player", &[]);
+    scene.run("tournament --out r --rerun buggy=fixed").ended_with(0, &["6 still to play"]);
+    assert_eq!(row(&scene.standings("r"), "buggy")["forfeits"], 0);
+    assert_has(&scene.run("grade r --format csv").succeeded(), &[",800\r\n"]);
 }
 
 #[test]

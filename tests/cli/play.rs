@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::{Background, Scene, assert_has, moves};
+use crate::common::{Background, Scene, assert_has, moves, wait_until};
 
 const SHORTEST_GAME: &str = "e6 f4 e3 f6 g5 d6 e7 f5 c5";
 
@@ -83,12 +83,29 @@ fn a_human_is_asked_again_after_a_typo_and_passes_without_being_asked() {
     // After these moves Black has to pass.
     let ran = scene.run_with_input(
         "Human Human --opening 'd3 c3 b3 b2 f5 a3' --json",
-        "zz\nA1\nc1\ne3\nresign\n",
+        "zz\nA 1\nc1\ne3\nresign\n",
     );
     ran.ended_with(0, &["\"zz\" is not a legal move", " * "]);
     let game = serde_json::from_str(&ran.stdout).unwrap();
     assert_eq!(moves(&game)[6..], ["a1", "c1", "pass", "e3"]);
     assert_eq!([&game["result"]["reason"], &game["result"]["winner"]], ["resigned", "white"]);
+}
+
+#[test]
+fn a_silent_first_move_brings_a_hint() {
+    let scene = Scene::new();
+    scene.rogue("silent", &["1=sleep 600000"]);
+    let game = scene.start("silent SimplePlayer");
+    wait_until("the hint", || game.stderr().contains("Still waiting for move 1"));
+}
+
+#[test]
+fn the_verdict_names_the_broken_rule_or_the_line_that_was_taken_for_ready() {
+    let scene = Scene::new();
+    scene.rogue("wrong", &["1=say 0 0"]);
+    scene.script("early", "echo loading; echo ready; cat");
+    assert_has(&scene.run("wrong SimplePlayer -q").succeeded(), &["not legal (it flips nothing)"]);
+    assert_has(&scene.run("early SimplePlayer -q").succeeded(), &["first line, \"loading\""]);
 }
 
 #[test]

@@ -45,6 +45,19 @@ fn two_bots_see_the_files_that_the_course_s_referee_writes() {
 }
 
 #[test]
+fn a_bot_that_plays_itself_keeps_its_name_on_both_sides() {
+    let scene = Scene::new();
+    bot(
+        &scene,
+        "g1",
+        "g1",
+        "[ $n = 1 ] && { [ -s move_file ] && at=o || at=a; }; echo g1 $at $n >move_file",
+    );
+    let game = scene.json(&format!("{QUICK} g1 g1 --json"));
+    assert_eq!(moves(&game).join(" "), "a1 o1 a2 o2 a3 o3 a4 o4 a5");
+}
+
+#[test]
 fn games_at_once_each_have_a_clean_folder() {
     for (without, flag) in [(MACHINES[0], ""), (MACHINES[1], ""), ("", "--no-isolate")] {
         let scene = Scene::new();

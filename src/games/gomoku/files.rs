@@ -9,7 +9,7 @@ use super::rules::{Gomoku, Point};
 use crate::fault::Fault;
 use crate::game::{Game, Outcome, Seat};
 use crate::games::settings;
-use crate::player::{Finale, Player, Situation, Stop, Wire, illegal};
+use crate::player::{Finale, Player, Situation, Stop, Wire, against_the_rules, illegal};
 use crate::process::{Channel, Door};
 use crate::record::Reason;
 use crate::spec::Protocol;
@@ -161,7 +161,9 @@ impl Player<Gomoku> for Files {
         let sent = quote(first_line(&written));
         match parse_reply(&written, self.own_name()) {
             Reply::Move(at) if now.position.is_legal(at) => Ok(at),
-            Reply::Move(at) => Err(illegal(now.position, format!("{at} ({sent})")).into()),
+            Reply::Move(at) => {
+                Err(against_the_rules(now.position, at, format!("{at} ({sent})")).into())
+            }
             Reply::OffBoard => {
                 Err(illegal(now.position, format!("a point off the board ({sent})")).into())
             }
@@ -207,7 +209,7 @@ impl Player<Gomoku> for Files {
         matches!(fault.reason(), Reason::Timeout | Reason::BadReply).then(|| {
             let go_file = quote(format!("{}.go", self.own_name()));
             format!(
-                "its turn is signalled by {go_file}, and if it has other names compiled in, enter it as \
+                "it must overwrite move_file when {go_file} appears, and if it has other names compiled in, enter it as \
                  files:name=NAME,opponent=NAME:COMMAND"
             )
         })

@@ -138,6 +138,10 @@ impl Game for Gomoku {
         self.outcome().is_none() && self.holds(candidate) && self.is_open(candidate)
     }
 
+    fn objection(&self, illegal: Point) -> Option<&'static str> {
+        Some(if self.holds(illegal) { "the point is taken" } else { "it is off the board" })
+    }
+
     fn play(&mut self, legal: Point) {
         let mover = self.to_move();
         self.empties -= u16::from(self.cells[legal.index()].replace(mover).is_none());

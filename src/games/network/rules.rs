@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::board::{Side, squares};
+use super::board::{CORNERS, GOALS, Side, squares};
 use crate::game::{Game, Outcome, Seat};
 
 pub const CHIPS: u32 = 10;
@@ -117,6 +117,22 @@ impl Game for Network {
             && self.targets(from) & to.bit() != 0
     }
 
+    fn objection(&self, Move { from, to }: Move) -> Option<&'static str> {
+        let [one_goal, other_goal] = GOALS[self.to_move().other()];
+        let is_adding = self.chips[self.to_move()].count_ones() < CHIPS;
+        Some(match from {
+            Some(_) if is_adding => "it still has chips to add",
+            None if !is_adding => "all its chips are down, so it must step",
+            Some(from) if from.bit() & self.chips[self.to_move()] == 0 => {
+                "it has no chip there to lift"
+            }
+            _ if to.bit() & !CORNERS == 0 => "the square is a corner or off the board",
+            _ if to.bit() & (self.chips[0] | self.chips[1]) != 0 => "the square is taken",
+            _ if to.bit() & (one_goal | other_goal) != 0 => "the square is in the opponent's goal",
+            _ => "it makes a group of three",
+        })
+    }
+
     fn play(&mut self, Move { from, to }: Move) {
         let mover = self.to_move();
         self.chips[mover] ^= from.map_or(0, Square::bit) | to.bit();
@@ -150,6 +166,24 @@ mod tests {
         let touches =
             |other: &usize| (other % 8).abs_diff(of % 8).max((other / 8).abs_diff(of / 8)) == 1;
         squares(chips).filter(touches).count()
+    }
+
+    #[test]
+    fn each_broken_rule_is_named() {
+        let mut position = Network::new(200);
+        for played in ["22", "55", "23", "10"] {
+            position.play(Network::parse_move(played).unwrap());
+        }
+        for (tried, rule) in [
+            ("24", "three"),
+            ("55", "taken"),
+            ("30", "goal"),
+            ("77", "corner"),
+            ("22-44", "to add"),
+        ] {
+            let objection = position.objection(Network::parse_move(tried).unwrap());
+            assert!(objection.unwrap().contains(rule), "{tried}");
+        }
     }
 
     proptest! {

@@ -119,7 +119,7 @@ impl Player<Nim> for Client {
                 format!("it must connect to 127.0.0.1:{port} and send its name and order")
             }
             (Fault::InitTimeout, None) => "start it sooner, or raise --init-limit".into(),
-            (Fault::BadReply { .. }, Some(_)) if self.seated.is_none() => {
+            (Fault::BadReply { expected, .. }, Some(_)) if expected.starts_with("order") => {
                 "its greeting must ask for the seat that it has, so give a command for each, FIRST || SECOND".into()
             }
             (Fault::BadReply { .. }, _) => "docs/games/nim.md has the messages".into(),

@@ -6,7 +6,7 @@ use super::board::Square;
 use super::rules::{Move, Othello};
 use crate::fault::Fault;
 use crate::game::{Game, Seat};
-use crate::player::{Player, Situation, Stop, Wire, illegal};
+use crate::player::{Player, Situation, Stop, Wire, against_the_rules, illegal};
 use crate::text::quote;
 
 const OPT_IN: &str = "to opt in, end its ready line with the word +openings and play out the \
@@ -15,6 +15,8 @@ const OPT_IN: &str = "to opt in, end its ready line with the word +openings and 
 #[derive(Default)]
 pub struct Cs2 {
     opening_plies: usize,
+    /// Quoted, until a first move has shown that it was the right line.
+    ready_line: Option<String>,
 }
 
 impl Player<Othello> for Cs2 {
@@ -24,6 +26,7 @@ impl Player<Othello> for Cs2 {
 
     fn start(&mut self, wire: &mut dyn Wire, now: &Situation<Othello>) -> Result<(), Stop> {
         let ready = wire.read_line()?;
+        self.ready_line = Some(quote(&ready));
         self.opening_plies = now.history.len();
         if now.history.is_empty() {
             return Ok(());
@@ -42,9 +45,15 @@ impl Player<Othello> for Cs2 {
         wire.send(&format!("{} {millis}", coordinates(last)))?;
         let line = wire.read_reply()?;
         let played = match parse_reply(&line) {
-            Reply::Move(chosen) if now.position.is_legal(chosen) => return Ok(chosen),
+            Reply::Move(chosen) if now.position.is_legal(chosen) => {
+                self.ready_line = None;
+                return Ok(chosen);
+            }
             Reply::Move(Move::Pass) => format!("a pass ({})", quote(&line)),
-            Reply::Move(chosen) => format!("{chosen} ({})", quote(&line)),
+            Reply::Move(chosen) => {
+                let shown = format!("{chosen} ({})", quote(&line));
+                return Err(against_the_rules(now.position, chosen, shown).into());
+            }
             Reply::OffBoard => format!("a square off the board ({})", quote(&line)),
             Reply::Garbled => {
                 let expected = "two numbers, \"x y\"".into();
@@ -52,6 +61,13 @@ impl Player<Othello> for Cs2 {
             }
         };
         Err(illegal(now.position, played).into())
+    }
+
+    fn advice(&self, fault: &Fault) -> Option<String> {
+        let ready = self.ready_line.as_ref().filter(|_| matches!(fault, Fault::BadReply { .. }))?;
+        Some(format!(
+            "debug output belongs on stderr, and its first line, {ready}, was taken to mean ready"
+        ))
     }
 }
 

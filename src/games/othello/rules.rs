@@ -62,6 +62,15 @@ impl Game for Othello {
         }
     }
 
+    fn objection(&self, illegal: Move) -> Option<&'static str> {
+        let Move::Place(at) = illegal else { return None };
+        Some(if self.board.empty() & at.bit() == 0 {
+            "the square is taken"
+        } else {
+            "it flips nothing"
+        })
+    }
+
     fn play(&mut self, legal: Move) {
         self.board = match legal {
             Move::Place(square) => self.board.played(square),
