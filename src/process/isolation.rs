@@ -1,6 +1,7 @@
 //! Finds the isolation that this kernel offers by trying it, and names what is left open.
 
 use std::ffi::OsString;
+#[cfg(target_os = "linux")]
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -113,7 +114,8 @@ impl Mechanisms {
 }
 
 /// The usual homes of keys and tokens. A bot's log goes back to its team.
-pub fn secret_paths() -> Vec<PathBuf> {
+#[cfg(target_os = "linux")]
+fn secret_paths() -> Vec<PathBuf> {
     const IN_HOME: [&str; 8] = [
         ".ssh",
         ".gnupg",
