@@ -31,7 +31,7 @@ enum Kind {
     /// Learn the evaluation from nothing, by self-play
     Weights {
         /// Rounds of playing and fitting; the file is saved after each
-        #[arg(long, default_value_t = 60, value_parser = value_parser!(u32).range(1..))]
+        #[arg(long, default_value_t = 52, value_parser = value_parser!(u32).range(1..))]
         generations: u32,
         #[command(flatten)]
         job: Job,
