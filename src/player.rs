@@ -8,6 +8,9 @@ use crate::game::{Game, Seat};
 use crate::process::{Channel, Door};
 use crate::spec::Limits;
 
+/// How long after closing its pipe or socket a bot may take to exit, so that we can say how it did.
+pub const EXIT_PATIENCE: Duration = Duration::from_millis(500);
+
 /// Why a player gives no move.
 #[derive(Debug)]
 pub enum Stop {
@@ -75,6 +78,13 @@ pub struct Situation<'a, G: Game> {
     /// What each side's moves have taken.
     pub used: [Duration; 2],
     pub limits: &'a Limits,
+}
+
+impl<G: Game> Situation<'_, G> {
+    /// -1 if untimed. Never 0, which some bots take for that.
+    pub fn millis_left(&self) -> i64 {
+        self.time_left.map_or(-1, |left| left.as_millis().max(1) as i64)
+    }
 }
 
 /// How a game has ended.

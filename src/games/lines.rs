@@ -42,8 +42,7 @@ impl<G: Course> Player<G> for Lines {
 
     fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<G>) -> Result<G::Move, Stop> {
         let mut lines = self.news(now);
-        let millis = now.time_left.map_or(-1, |left| left.as_millis().max(1) as i64);
-        lines.push(format!("go {millis}"));
+        lines.push(format!("go {}", now.millis_left()));
         wire.send(&lines.join("\n"))?;
         self.told = now.history.len() + 1;
         Ok(parse_reply(&wire.read_reply()?, now.position)?)

@@ -13,7 +13,7 @@ use super::{Answer, Event, Observer};
 use crate::fault::Fault;
 use crate::game::Seat;
 use crate::interrupt;
-use crate::player::{Stop, Wire};
+use crate::player::{EXIT_PATIENCE, Stop, Wire};
 use crate::process::wait_for_any;
 use crate::stopwatch::{Stopwatch, own_cpu_time};
 use crate::text::quote;
@@ -24,8 +24,6 @@ const SHORTEST_INTERVAL: Duration = Duration::from_millis(20);
 const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
 /// A frozen bot cannot grow, but one that got round the freeze could.
 const ROUNDS_BETWEEN_FROZEN_INSPECTIONS: u32 = 10;
-/// How long after closing its output a bot may take to exit, so that we can say how it did.
-const EXIT_PATIENCE: Duration = Duration::from_millis(500);
 /// A quick mover is heard before its opponent's death is, so that the verdict is not a race.
 const DEATH_NOTICE_DELAY: Duration = Duration::from_millis(200);
 

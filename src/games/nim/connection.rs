@@ -11,13 +11,11 @@ use serde_json::Value;
 
 use super::messages::{LONGEST_MESSAGE, take_message};
 use crate::fault::Fault;
-use crate::player::{Stop, Wire};
+use crate::player::{EXIT_PATIENCE, Stop, Wire};
 use crate::process::SocketTable;
 
 /// Stands in for knowing that a message has been read, as for a client on another machine.
 const PAUSE: Duration = Duration::from_millis(50);
-/// How long after hanging up a bot may take to exit, so that we can say how it did.
-const EXIT_PATIENCE: Duration = Duration::from_millis(500);
 const PARTING_LOOKS: u32 = 100;
 const PARTING_INTERVAL: Duration = Duration::from_millis(5);
 

@@ -40,9 +40,7 @@ impl Player<Othello> for Cs2 {
 
     fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<Othello>) -> Result<Move, Stop> {
         let last = now.history[self.opening_plies..].last().copied().unwrap_or(Move::Pass);
-        // Never 0, which some bots take for "untimed".
-        let millis = now.time_left.map_or(-1, |left| left.as_millis().max(1) as i64);
-        wire.send(&format!("{} {millis}", coordinates(last)))?;
+        wire.send(&format!("{} {}", coordinates(last), now.millis_left()))?;
         let line = wire.read_reply()?;
         let played = match parse_reply(&line) {
             Reply::Move(chosen) if now.position.is_legal(chosen) => {
