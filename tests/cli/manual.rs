@@ -1,9 +1,7 @@
-//! The README and the docs are true, and what earlier releases wrote still opens.
+//! The README and the docs are true.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-
-use serde_json::Value;
 
 use crate::common::{Scene, assert_has, testgame};
 
@@ -102,37 +100,6 @@ fn real_output_fits_the_schemas() {
         "sed s/black/white/ sprt/standings.json > wrong; ! {}",
         validate("game", "wrong")
     ));
-}
-
-/// Whether `now` has all that `then` had, since a later release may add fields.
-fn keeps(now: &Value, then: &Value) -> bool {
-    match (now, then) {
-        (Value::Object(now), Value::Object(then)) => {
-            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| keeps(now, then)))
-        }
-        (Value::Array(now), Value::Array(then)) => {
-            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| keeps(now, then))
-        }
-        _ => now == then,
-    }
-}
-
-#[test]
-fn a_folder_of_format_1_opens_whole_and_goes_on() {
-    let scene = Scene::new();
-    scene.shell(&format!("cp -r {} r", in_project("results/example").display()));
-    let stored = scene.standings("r");
-    assert_eq!(stored["format"], 1);
-    assert!(keeps(&scene.json("standings r --format json"), &stored));
-    let shown: String = scene
-        .games("r")
-        .iter()
-        .map(|game| scene.run(&format!("show r {}", game["id"])).succeeded())
-        .collect();
-    assert_eq!(shown.matches("\nBlack is ").count(), 12);
-    assert_has(&shown, &["Traceback", "Set by a ruling", "Before a rerun"]);
-    scene.run("tournament --out r").ended_with(0, &["all are played"]);
-    assert!(keeps(&scene.standings("r"), &stored));
 }
 
 #[test]

@@ -1,0 +1,190 @@
+//! The release's results folders open whole, and go on with the same games.
+
+use serde_json::Value;
+
+use crate::common::{Scene, assert_has};
+use crate::fixtures::{
+    assert_keeps, copy_in, documents, folders, format_1, in_project, keeps, read, scene_with,
+};
+
+fn stored_standings(name: &str) -> Value {
+    documents(&read(&format_1(&format!("folders/{name}/standings.json")))).remove(0)
+}
+
+fn expected(name: &str, ending: &str) -> Vec<Value> {
+    documents(&read(&format_1(&format!("expected/{name}.{ending}"))))
+}
+
+#[track_caller]
+fn assert_same_games(now: &[Value], then: &[Value], name: &str) {
+    let ids = |games: &[Value]| games.iter().map(|game| game["id"].clone()).collect::<Vec<_>>();
+    assert_eq!(ids(now), ids(then), "the games of {name}");
+    for (now, then) in now.iter().zip(then) {
+        assert_keeps(now, then, &format!("a game of {name}"));
+    }
+}
+
+/// Each journal's name and text.
+fn journals(scene: &Scene, name: &str) -> Vec<(String, String)> {
+    let files = scene.shell(&format!("ls {name}/journal/*"));
+    files.lines().map(|file| (file.to_owned(), scene.read(file))).collect()
+}
+
+/// Checks that a copy of `NAME-half` has become what the release made of it.
+#[track_caller]
+fn assert_finished_as_the_release_did(scene: &Scene, half: &str) {
+    let name = half.strip_suffix("-half").unwrap();
+    let (mut games, mut standings) = (expected(name, "games.jsonl"), stored_standings(name));
+    // A new forfeit may be worded anew, and this machine may enforce less.
+    for game in &mut games {
+        game["result"].as_object_mut().unwrap().remove("detail");
+    }
+    standings.as_object_mut().unwrap().remove("not_enforced");
+    assert_same_games(&scene.games(half), &games, half);
+    assert_keeps(&scene.standings(half), &standings, &format!("the standings of {half}"));
+}
+
+#[test]
+fn a_folder_of_format_1_opens_whole_and_goes_on() {
+    let scene = Scene::new();
+    copy_in(&scene, &in_project("results/example"), "r");
+    let stored = scene.standings("r");
+    assert_eq!(stored["format"], 1);
+    assert!(keeps(&scene.json("standings r --format json"), &stored));
+    let shown: String = scene
+        .games("r")
+        .iter()
+        .map(|game| scene.run(&format!("show r {}", game["id"])).succeeded())
+        .collect();
+    assert_eq!(shown.matches("\nBlack is ").count(), 12);
+    assert_has(&shown, &["Traceback", "Set by a ruling", "Before a rerun"]);
+    scene.run("tournament --out r").ended_with(0, &["all are played"]);
+    assert!(keeps(&scene.standings("r"), &stored));
+}
+
+#[test]
+fn every_folder_gives_the_releases_standings() {
+    for name in folders() {
+        let scene = scene_with(&[&name]);
+        // So that they have to come from the journals.
+        scene.shell(&format!("rm {name}/standings.json"));
+        let standings = scene.json(&format!("standings {name} --format json"));
+        assert_keeps(&standings, &stored_standings(&name), &format!("the standings of {name}"));
+    }
+}
+
+#[test]
+fn every_folder_exports_the_releases_games() {
+    for name in folders() {
+        let scene = scene_with(&[&name]);
+        assert_same_games(&scene.games(&name), &expected(&name, "games.jsonl"), &name);
+        let has_replaced = format_1(&format!("expected/{name}.replaced.jsonl")).exists();
+        let replaced = if has_replaced { expected(&name, "replaced.jsonl") } else { Vec::new() };
+        assert_same_games(&scene.games(&format!("{name} --replaced")), &replaced, &name);
+    }
+}
+
+#[test]
+fn an_exported_game_has_all_that_its_journal_holds() {
+    let scene = scene_with(&["class"]);
+    let games = scene.games("class");
+    let lines: Vec<_> =
+        journals(&scene, "class").iter().flat_map(|(_, text)| documents(text)).collect();
+    assert_eq!(games.len(), lines.len());
+    for stored in lines.iter().map(|line| &line["entry"]["game"]["record"]) {
+        let game = games.iter().find(|game| game["id"] == stored["id"]).unwrap();
+        assert_keeps(game, stored, "a record");
+    }
+}
+
+#[test]
+fn every_game_of_every_folder_is_listed_and_shown() {
+    for name in folders() {
+        let scene = scene_with(&[&name]);
+        let list = scene.run(&format!("show {name}")).succeeded();
+        for game in expected(&name, "games.jsonl") {
+            let id = game["id"].as_str().unwrap();
+            assert_has(&list, &[id]);
+            let shown = scene.run(&format!("show {name} {id}")).succeeded();
+            assert_has(&shown, &[0, 1].map(|seat| game["players"][seat]["name"].as_str().unwrap()));
+            assert!(!shown.contains("cannot be read"), "{shown}");
+        }
+    }
+}
+
+#[test]
+fn folders_with_students_give_the_releases_grades() {
+    for name in ["class", "class-half", "rerun", "rerun-half"] {
+        let grades = scene_with(&[name]).json(&format!("grade {name} --format json --ta alpha"));
+        assert_keeps(&grades, &expected(name, "grades.json")[0], &format!("the grades of {name}"));
+    }
+}
+
+#[test]
+fn an_unfinished_folder_goes_on_with_the_releases_games() {
+    for half in folders().iter().filter(|name| name.ends_with("-half")) {
+        assert_eq!(stored_standings(half)["complete"], false, "{half}");
+        let scene = Scene::new();
+        copy_in(&scene, &format_1("folders").join(half), half);
+        let before = journals(&scene, half);
+        scene.run(&format!("tournament --out {half}")).succeeded();
+        assert_finished_as_the_release_did(&scene, half);
+        let after = journals(&scene, half);
+        assert!(before.iter().all(|old| after.contains(old)), "a journal of {half} was edited");
+    }
+}
+
+#[test]
+fn the_command_that_began_a_folder_goes_on_with_it() {
+    let nim = "--game nim --rule stones=12 --rule resets=1 owl=SimplePlayer bee=SimplePlayer \
+               yak=SimplePlayer ant=SimplePlayer hen=SimplePlayer";
+    let othello = "SimplePlayer ConstantTimePlayer BetterPlayer";
+    for (half, arguments) in [
+        ("round-robin-1-half", format!("{nim} --games-per-pair 1")),
+        ("swiss-3-half", format!("{nim} --games-per-pair 3 --schedule swiss --rounds 3")),
+        ("openings-half", format!("{othello} --openings openings.txt")),
+        ("class-half", "roster.csv ConstantTimePlayer BetterPlayer".into()),
+    ] {
+        let scene = scene_with(&[half]);
+        scene.run(&format!("tournament {arguments} --out {half}")).succeeded();
+        assert_finished_as_the_release_did(&scene, half);
+    }
+}
+
+#[test]
+fn workers_go_on_with_the_releases_games() {
+    for half in ["round-robin-1-half", "gauntlet-3-half", "class-half"] {
+        let scene = scene_with(&[half]);
+        scene.run(&format!("tournament --out {half} --plan-only")).succeeded();
+        for shard in ["0/2", "1/2"] {
+            scene.run(&format!("work {half} --shard {shard}")).succeeded();
+        }
+        assert_finished_as_the_release_did(&scene, half);
+    }
+}
+
+#[test]
+fn a_finished_folder_has_nothing_left_to_play() {
+    for name in folders().iter().filter(|name| !name.ends_with("-half")) {
+        let scene = scene_with(&[name]);
+        let before = journals(&scene, name);
+        scene.run(&format!("tournament --out {name}")).succeeded();
+        assert!(journals(&scene, name) == before, "the journals of {name} changed");
+        let what = format!("the standings of {name}");
+        assert_keeps(&scene.standings(name), &stored_standings(name), &what);
+    }
+}
+
+#[test]
+fn no_fixture_names_the_machine_that_made_it() {
+    let entries = ["folders", "expected", "course"].map(format_1).map(walkdir::WalkDir::new);
+    let files = entries.into_iter().flatten().map(|entry| entry.unwrap().into_path());
+    for file in files.filter(|file| file.is_file()) {
+        let text = read(&file);
+        for top in ["tmp", "work", "root", "home", "Users"] {
+            assert!(!text.contains(&format!("/{top}")), "/{top} in {}", file.display());
+        }
+        let hosts = text.matches(r#""host":"#).count();
+        assert_eq!(text.matches(r#""host":"classroom""#).count(), hosts, "{}", file.display());
+    }
+}
