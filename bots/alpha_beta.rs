@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 
 use super::options::Options;
 use super::{Bot, Random, clock};
-use crate::game::{Game, Outcome};
+use crate::model::game::{Game, Outcome};
 
 pub const MOST_DEPTH: u32 = 60;
 /// Less one for each ply until the win. Every estimate is far smaller.
@@ -20,10 +20,10 @@ const NODES_BETWEEN_CLOCK_READINGS: u32 = 128;
 const SHARE_OF_TIME: u32 = 8;
 const MOVES_TO_RESERVE_FOR: u32 = 50;
 
-pub type MoveOf<S> = <<S as Study>::Game as Game>::Move;
+pub type MoveOf<S> = <<S as Heuristic>::Game as Game>::Move;
 
 /// A position, with what a game's evaluation keeps about it.
-pub trait Study: Clone + 'static {
+pub trait Heuristic: Clone + 'static {
     type Game: Game;
 
     fn of(position: &Self::Game) -> Self;
@@ -45,7 +45,7 @@ pub trait Study: Clone + 'static {
     fn estimate(&self) -> i32;
 }
 
-/// Spreads a number over all 64 bits, for [`Study::key`].
+/// Spreads a number over all 64 bits, for [`Heuristic::key`].
 pub fn scramble(number: u64) -> u64 {
     let product = u128::from(number ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
     let folded = (product >> 64) as u64 ^ product as u64;
@@ -55,15 +55,15 @@ pub fn scramble(number: u64) -> u64 {
 struct SearchPlayer<S> {
     random: Random,
     depth: Option<u32>,
-    study: PhantomData<S>,
+    heuristic: PhantomData<S>,
 }
 
-pub fn build<S: Study>(options: &mut Options, random: Random) -> Result<Box<dyn Bot<S::Game>>> {
+pub fn build<S: Heuristic>(options: &mut Options, random: Random) -> Result<Box<dyn Bot<S::Game>>> {
     let depth = options.number("depth", 1..=MOST_DEPTH)?;
-    Ok(Box::new(SearchPlayer::<S> { random, depth, study: PhantomData }))
+    Ok(Box::new(SearchPlayer::<S> { random, depth, heuristic: PhantomData }))
 }
 
-impl<S: Study> Bot<S::Game> for SearchPlayer<S> {
+impl<S: Heuristic> Bot<S::Game> for SearchPlayer<S> {
     fn choose(&mut self, position: &S::Game, time_left: Option<Duration>) -> MoveOf<S> {
         let started = Instant::now();
         let root = S::of(position);
@@ -104,7 +104,7 @@ struct Entry<M> {
     best: M,
 }
 
-struct Search<S: Study> {
+struct Search<S: Heuristic> {
     table: Vec<Option<Entry<MoveOf<S>>>>,
     /// For each ply, the last two moves that refuted a line there.
     killers: Vec<[Option<MoveOf<S>>; 2]>,
@@ -113,7 +113,7 @@ struct Search<S: Study> {
 }
 
 /// Each method gives `None` once time is up.
-impl<S: Study> Search<S> {
+impl<S: Heuristic> Search<S> {
     /// Brings each move to the front that proves better than those before it.
     fn rank(&mut self, root: &S, moves: &mut [MoveOf<S>], depth: u32) -> Option<i32> {
         let mut best = -WIN;

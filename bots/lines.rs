@@ -6,13 +6,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Bot;
-use crate::error::{bad_input, refuse};
-use crate::games::Course;
-use crate::spec::Rules;
-use crate::text::quote;
+use crate::games::GameDefinition;
+use crate::model::spec::Rules;
+use crate::support::error::{bad_input, refuse};
+use crate::support::text::quote;
 
 /// Answers requests until stdin closes.
-pub fn serve<G: Course>(bot: &mut dyn Bot<G>, seat: &str) -> Result<()> {
+pub fn serve<G: GameDefinition>(bot: &mut dyn Bot<G>, seat: &str) -> Result<()> {
     let [first, second] = G::INFO.seats;
     if !G::INFO.seats.iter().any(|name| name.eq_ignore_ascii_case(seat)) {
         refuse!("no side {} in {}; write {first} or {second}", quote(seat), G::INFO.name);
@@ -31,7 +31,7 @@ pub fn serve<G: Course>(bot: &mut dyn Bot<G>, seat: &str) -> Result<()> {
     Ok(())
 }
 
-fn respond<G: Course>(
+fn respond<G: GameDefinition>(
     bot: &mut dyn Bot<G>,
     position: &mut G,
     line: &str,

@@ -11,7 +11,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::options::Options;
 use super::{Bot, Random, clock};
-use crate::game::{Game, Seat};
+use crate::model::game::{Game, Seat};
 
 /// How much UCB1 favours moves that it knows little about.
 const EXPLORATION: f32 = 0.7;
@@ -134,7 +134,7 @@ mod tests {
     use rand::SeedableRng;
 
     use super::*;
-    use crate::game::Outcome;
+    use crate::model::game::Outcome;
 
     /// Take one or two stones; the last one wins. Whoever leaves exactly three moves again.
     #[derive(Clone)]

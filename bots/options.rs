@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
-use crate::error::{bad_input, refuse};
-use crate::text::{quote, suggest};
+use crate::support::error::{bad_input, refuse};
+use crate::support::text::{quote, suggest};
 
 /// A player's name, and the text of its options.
 pub fn split(spec: &str) -> (&str, &str) {

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 
 use super::options::Options;
 use super::{Bot, Random};
-use crate::game::Game;
+use crate::model::game::Game;
 
 struct SimplePlayer(Random);
 

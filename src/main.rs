@@ -1,31 +1,20 @@
 //! A referee and tournament runner for game-AI courses. `docs/architecture.md` is the map.
 
+mod analyze;
 #[path = "../bots/mod.rs"]
 mod bots;
 mod cli;
 mod entrants;
-mod error;
-mod fault;
-mod files;
-mod game;
 mod games;
-mod input;
-mod interrupt;
-mod output;
-mod player;
+mod model;
 mod process;
-mod record;
 mod referee;
 mod report;
 mod runner;
 mod schedule;
-mod spec;
 mod standings;
-mod stopwatch;
 mod store;
-mod text;
-mod tournament;
-mod units;
+mod support;
 mod web;
 
 fn main() -> std::process::ExitCode {

@@ -1,18 +1,18 @@
 //! The players of Network.
 
-mod study;
+mod heuristic;
 
-use super::roster::Roster;
+use super::builtins::Builtins;
 use super::{alpha_beta, lines, mcts, simple};
 use crate::games::network::rules::Network;
 
-pub const ROSTER: Roster<Network> = Roster {
-    game: "network",
+pub const BUILTINS: Builtins<Network> = Builtins {
     players: &[
         ("SimplePlayer", simple::build),
         ("MctsPlayer", mcts::build),
-        ("SearchPlayer", alpha_beta::build::<study::Paths>),
+        ("SearchPlayer", alpha_beta::build::<heuristic::Paths>),
     ],
     protocol: lines::serve,
     balanced_openings: None,
+    lead_estimator: None,
 };

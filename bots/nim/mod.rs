@@ -2,12 +2,11 @@
 
 mod solver;
 
-use super::roster::Roster;
+use super::builtins::Builtins;
 use super::{lines, mcts, simple};
 use crate::games::nim::rules::Nim;
 
-pub const ROSTER: Roster<Nim> = Roster {
-    game: "nim",
+pub const BUILTINS: Builtins<Nim> = Builtins {
     players: &[
         ("SimplePlayer", simple::build),
         ("MctsPlayer", mcts::build),
@@ -15,4 +14,5 @@ pub const ROSTER: Roster<Nim> = Roster {
     ],
     protocol: lines::serve,
     balanced_openings: None,
+    lead_estimator: None,
 };

@@ -8,8 +8,8 @@ use rand::seq::SliceRandom;
 use crate::bots::alpha_beta::MOST_DEPTH;
 use crate::bots::options::Options;
 use crate::bots::{Bot, Random};
-use crate::game::Game;
 use crate::games::nim::rules::{Move, Nim};
+use crate::model::game::Game;
 
 struct SearchPlayer {
     random: Random,

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::game::Game;
 use crate::games::othello::board::{Board, Square, squares};
 use crate::games::othello::rules::Othello;
 use crate::games::othello::transcript;
+use crate::model::game::Game;
 
 /// From a position to those that its best moves lead to. All are canonical, so one line of the
 /// file serves every rotation and reflection.

@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::bots::Bot;
-use crate::error::{bad_input, refuse};
-use crate::game::{Game, Seat};
 use crate::games::othello::board::Square;
 use crate::games::othello::rules::{Move, Othello};
-use crate::text::quote;
+use crate::model::game::{Game, Seat};
+use crate::support::error::{bad_input, refuse};
+use crate::support::text::quote;
 
 /// An opening of a whole game takes about 400.
 const MOST_LINE_BYTES: usize = 4096;

@@ -1,7 +1,7 @@
 //! The players of Othello, from the weakest to the strongest.
 
+mod benchmarks;
 mod book;
-mod course;
 mod cs2;
 pub mod eval;
 mod pace;
@@ -11,24 +11,24 @@ pub mod train;
 
 use self::eval::{DISC, Evaluator};
 use self::search::{Engine, Limits};
-use super::roster::Roster;
+use super::builtins::Builtins;
 use super::{mcts, simple};
-use crate::game::Game;
 use crate::games::othello::rules::Othello;
+use crate::model::game::Game;
 
-pub const ROSTER: Roster<Othello> = Roster {
-    game: "othello",
+pub const BUILTINS: Builtins<Othello> = Builtins {
     players: &[
         ("SimplePlayer", simple::build),
-        ("ConstantTimePlayer", course::constant_time),
-        ("BetterPlayer", course::better),
-        ("OogeePlayer", course::oogee),
+        ("ConstantTimePlayer", benchmarks::constant_time),
+        ("BetterPlayer", benchmarks::better),
+        ("OogeePlayer", benchmarks::oogee),
         ("MctsPlayer", mcts::build),
         ("DeepKwok", search_player::deep_kwok),
         ("SearchPlayer", search_player::build),
     ],
     protocol: cs2::serve,
     balanced_openings: Some(balanced_openings()),
+    lead_estimator: Some(evaluate_line),
 };
 
 /// Distinct eight-move openings that leave the game even, one transcript a line.
@@ -37,7 +37,7 @@ pub const fn balanced_openings() -> &'static str {
 }
 
 /// Black's expected lead in discs after these moves.
-pub fn evaluate_line(moves: &[String]) -> Option<f32> {
+fn evaluate_line(moves: &[String]) -> Option<f32> {
     let mut position = Othello::START;
     for notation in moves {
         Othello::parse_move(notation).filter(|&read| position.try_play(read))?;

@@ -14,7 +14,7 @@ use crate::bots::options::{self, Options};
 use crate::bots::{Bot, Random};
 use crate::games::othello::board::{Square, squares};
 use crate::games::othello::rules::{Move, Othello};
-use crate::units::Millis;
+use crate::model::units::Millis;
 
 pub const MOST_THREADS: u32 = 64;
 

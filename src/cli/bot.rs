@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::bots;
+use crate::{bots, games};
 
 /// Run a built-in player on stdin and stdout: as a CS2 bot, or in other games by the line protocol
 #[derive(clap::Args)]
@@ -20,5 +20,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    bots::serve(&args.game, &args.builtin, &args.seat, bots::seed_from_environment()?)
+    games::find(&args.game)?.builtins().serve(
+        &args.builtin,
+        &args.seat,
+        bots::seed_from_environment()?,
+    )
 }

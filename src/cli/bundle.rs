@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::standings::warn_if_unfinished;
-use crate::files::claim_empty_folder;
-use crate::output::print;
 use crate::report;
 use crate::standings::Standings;
 use crate::store::Ledger;
-use crate::text::count;
+use crate::support::files::claim_empty_folder;
+use crate::support::output::print;
+use crate::support::text::count;
 
 /// Write a folder for each team, with its own games and logs and nobody else's logs
 #[derive(clap::Args)]
@@ -71,7 +71,7 @@ fn write_bundle(ledger: &Ledger, team: usize, folder: &Path) -> Result<()> {
         let opponent = usize::from(game.fixture.seats()[0] == team);
         (stored.logs[opponent], stored.record.players[opponent].stderr_tail) = (None, None);
         let text =
-            report::game::in_full(ledger.game, &stored.record, &ledger.folder.logs(&stored))?;
+            report::game::in_full(&*ledger.game, &stored.record, &ledger.folder.logs(&stored))?;
         fs::write(folder.join("games").join(format!("{}.txt", game.id)), text + "\n")?;
         records += &(serde_json::to_string(&stored.record)? + "\n");
     }

@@ -7,14 +7,15 @@ use anyhow::Result;
 
 use super::flags::{GameFlags, IsolationFlags, SubmissionFlags, count};
 use crate::entrants::{Change, Reader, Workshop, enrol, hidden_paths};
-use crate::error::refuse;
-use crate::output::{note, print, print_json};
+use crate::model::spec::Limits;
+use crate::model::units::Millis;
 use crate::process::{Cores, scratch_folder};
-use crate::referee::{Conditions, Venue};
+use crate::referee::{Conditions, Launcher};
+use crate::report;
 use crate::runner::{self, Checkup, signals};
-use crate::spec::Limits;
-use crate::units::Millis;
-use crate::{report, text};
+use crate::support::error::refuse;
+use crate::support::output::{note, print, print_json};
+use crate::support::text;
 
 const CLOCK: Millis = Millis::seconds(10);
 
@@ -62,7 +63,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             "a check has to end, and plays an untimed game of its own accord; give --clock a time"
         );
     }
-    let mut reader = Reader::new(game, &rules, args.submissions.deadline.clone());
+    let mut reader = Reader::new(game.clone(), &rules, args.submissions.deadline.clone());
     let changes = enrol(&mut [], reader.read_all(&args.entrants)?, &[])?;
     if let Some(who) = changes.iter().find_map(|change| change.submission.source.attended()) {
         refuse!("{who} cannot be checked; give a bot");
@@ -70,7 +71,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let scratch = scratch_folder()?;
     let workshop = Workshop {
         root: scratch.path(),
-        game,
+        game: game.clone(),
         rules: &rules,
         mechanisms: runner::isolation(args.isolation.isolate().unwrap_or(true))?,
         hidden: hidden_paths(
@@ -85,7 +86,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let cores = Cores::claim(jobs, cores_per_game);
     note(&format!("Checking {}.", text::count(changes.len(), "entrant")));
     let checkups = runner::in_parallel(changes, jobs, |job, Change { submission, .. }| {
-        let mut venue = Venue::new(Conditions {
+        let mut launcher = Launcher::new(Conditions {
             mechanisms: workshop.mechanisms,
             freeze: args.isolation.ponder != Some(true),
             cores: cores.of_slot(job),
@@ -96,7 +97,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let checkup = runner::check(
             &workshop.prepare(submission, 0)?,
             &workshop,
-            &mut venue,
+            &mut launcher,
             limits,
             args.game.seed.unwrap_or(1),
         )?;

@@ -8,8 +8,8 @@ use clap::CommandFactory;
 
 use super::Cli;
 use crate::entrants::config::{Config, Setting};
-use crate::files::extension;
-use crate::text::{quote, suggest};
+use crate::support::files::extension;
+use crate::support::text::{quote, suggest};
 
 /// Settings that are paths, which start from the file's folder.
 const PATHS: [&str; 4] = ["out", "openings", "hosts", "worker"];

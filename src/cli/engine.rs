@@ -7,11 +7,11 @@ use clap::{Args, ValueEnum};
 
 use super::flags::count;
 use crate::entrants::split_command;
-use crate::error::refuse;
-use crate::input::{content_lines, read_text};
-use crate::runner::cluster::{Engine, Parallel, Slurm, Worker};
-use crate::text::quote;
-use crate::tournament::Settings;
+use crate::model::tournament::Settings;
+use crate::runner::cluster::{Cluster, Parallel, Slurm, Worker};
+use crate::support::error::refuse;
+use crate::support::input::{content_lines, read_text};
+use crate::support::text::quote;
 
 #[derive(Args)]
 #[command(next_help_heading = "Where to play")]
@@ -50,7 +50,7 @@ enum Kind {
 
 impl EngineFlags {
     /// `None` for this machine.
-    pub fn cluster(&self, results: &Path, settings: &Settings) -> Result<Option<Box<dyn Engine>>> {
+    pub fn cluster(&self, results: &Path, settings: &Settings) -> Result<Option<Box<dyn Cluster>>> {
         let worker = || -> Result<Worker> {
             let executable =
                 self.worker.clone().map_or_else(std::env::current_exe, std::path::absolute);

@@ -6,11 +6,11 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::serve::PageFlags;
-use crate::error::refuse;
 use crate::games::AnyGame;
-use crate::output::{print, print_lines};
-use crate::record::GameRecord;
+use crate::model::record::GameRecord;
 use crate::store::Ledger;
+use crate::support::error::refuse;
+use crate::support::output::{print, print_lines};
 use crate::web::write_site;
 
 const EXAMPLES: &str = "\
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     let team = args.team.map(|name| ledger.tournament.find(&name)).transpose()?;
     let games = if args.replaced { ledger.uncounted_of(team) } else { ledger.counted_of(team) };
-    print_lines(games.into_iter().map(|game| write(ledger.game, &ledger.load(game)?.record)))
+    print_lines(games.into_iter().map(|game| write(&*ledger.game, &ledger.load(game)?.record)))
 }
 
 fn export_site(args: Args, ledger: Ledger) -> Result<()> {

@@ -7,11 +7,11 @@ use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum, value_parser};
 
 use crate::entrants::Deadline;
-use crate::error::bad_input;
-use crate::games::{self, AnyGame, GAMES};
-use crate::spec::{Limits, Rules};
-use crate::text::quote;
-use crate::units::{Bytes, Millis};
+use crate::games::{self, AnyGame, SharedGame};
+use crate::model::spec::{Limits, Rules};
+use crate::model::units::{Bytes, Millis};
+use crate::support::error::bad_input;
+use crate::support::text::quote;
 
 /// Each is optional, so that a resumed tournament can tell what was typed from what was not.
 #[derive(Args)]
@@ -56,8 +56,9 @@ pub struct GameFlags {
 
 impl GameFlags {
     /// The game and its rules. What was not typed is as `before`.
-    pub fn game(&self, before: Option<(&str, &Rules)>) -> Result<(&'static dyn AnyGame, Rules)> {
-        let game = self.game.or(before.map(|(game, _)| game)).map_or(Ok(GAMES[0]), games::find)?;
+    pub fn game(&self, before: Option<(&str, &Rules)>) -> Result<(SharedGame, Rules)> {
+        let game =
+            self.game.or(before.map(|(game, _)| game)).map_or(Ok(games::default()), games::find)?;
         let mut rules = before
             .filter(|(name, _)| *name == game.info().name)
             .map(|(_, rules)| rules.clone())

@@ -6,14 +6,14 @@ use anyhow::Result;
 
 use super::flags::TableFormat;
 use super::standings::warn_if_unfinished;
-use crate::error::refuse;
-use crate::output::{print, print_json, print_raw, warn};
+use crate::model::tournament::Schedule;
+use crate::report;
 use crate::standings::Standings;
 use crate::standings::grades::{Benchmark, CS2_TA_POINTS, cs2_benchmarks, grades};
 use crate::store::Ledger;
-use crate::text::quote;
-use crate::tournament::Schedule;
-use crate::{bots, report};
+use crate::support::error::refuse;
+use crate::support::output::{print, print_json, print_raw, warn};
+use crate::support::text::quote;
 
 const ABOUT: &str = "\
 A student earns a benchmark's points by beating or drawing with it once, or by outranking it.
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<()> {
             ", or add one with `testgame tournament BetterPlayer --out {}`",
             args.dir.display()
         );
-        let has_usual = bots::names(ledger.game.info().name).contains(&"BetterPlayer");
+        let has_usual = ledger.game.builtins().has("BetterPlayer");
         refuse!(
             "no benchmark is in the field; name one with --benchmark NAME=POINTS{}",
             if has_usual { &usual } else { "" }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::error::refuse;
-use crate::output::print;
+use crate::support::error::refuse;
+use crate::support::output::print;
 
 /// Write a commented TOML file of a tournament's entrants and settings
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap_complete::Shell;
 use clap_mangen::Man as Page;
 
-use crate::output::print_raw;
+use crate::support::output::print_raw;
 
 /// Print a shell's completions
 #[derive(clap::Args)]

@@ -19,7 +19,6 @@ mod settings;
 mod show;
 mod standings;
 mod starter;
-mod terminal;
 mod tournament;
 mod train;
 mod withdraw;
@@ -34,10 +33,10 @@ use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
-use crate::error::BadInput;
-use crate::interrupt::Interrupted;
-use crate::output::note;
-use crate::text::{closest, printable_lines};
+use crate::support::error::BadInput;
+use crate::support::interrupt::Interrupted;
+use crate::support::output::note;
+use crate::support::text::{closest, printable_lines};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,19 +7,19 @@ use anyhow::Result;
 
 use super::flags::{self, GameFlags, IsolationFlags, TimeLimit};
 use super::serve::ServerFlags;
-use super::terminal::Terminal;
 use crate::entrants::{Reader, Workshop, enrol, hidden_paths};
-use crate::error::refuse;
-use crate::fault::Fault;
-use crate::game::Seat;
 use crate::games::AnyGame;
-use crate::output::{note, print, warn};
+use crate::model::game::Seat;
+use crate::model::spec::{Contestant, GameSpec, Limits};
 use crate::process::{Cores, scratch_folder};
-use crate::referee::{Conditions, Played, Venue};
+use crate::referee::fault::Fault;
+use crate::referee::{Conditions, Launcher, Played};
 use crate::report;
+use crate::report::terminal::Terminal;
 use crate::runner::{isolation, signals};
-use crate::spec::{Contestant, GameSpec, Limits};
-use crate::text::{printable, printable_lines, quote, slug};
+use crate::support::error::refuse;
+use crate::support::output::{note, print, warn};
+use crate::support::text::{printable, printable_lines, quote, slug};
 use crate::web::Server;
 
 const BUILD_LIMIT: Duration = Duration::from_secs(600);
@@ -80,11 +80,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     signals::listen(false)?;
     let (game, rules) = args.game.game(None)?;
-    let opening = flags::opening(game, &rules, args.opening.as_deref().unwrap_or_default())?;
-    let door = args.server.open_if(args.web, "--web")?;
+    let opening = flags::opening(&*game, &rules, args.opening.as_deref().unwrap_or_default())?;
+    let listener = args.server.open_if(args.web, "--web")?;
     let isolate = args.isolation.isolate().unwrap_or(false);
     let scratch = scratch_folder()?;
-    let (reader, here) = (Reader::new(game, &rules, None), std::env::current_dir()?);
+    let (reader, here) = (Reader::new(game.clone(), &rules, None), std::env::current_dir()?);
     let submissions = [&args.black, &args.white].map(|player| reader.read_named(player, &here));
     let submissions: Vec<_> = enrol(&mut [], submissions.into_iter().collect::<Result<_>>()?, &[])?
         .into_iter()
@@ -92,7 +92,7 @@ pub fn run(args: Args) -> Result<()> {
         .collect();
     let workshop = Workshop {
         root: scratch.path(),
-        game,
+        game: game.clone(),
         rules: &rules,
         mechanisms: isolation(isolate)?,
         hidden: hidden_paths(
@@ -120,10 +120,11 @@ pub fn run(args: Args) -> Result<()> {
         opening,
         players,
     };
-    let (server, page) = door.map(|door| door.show_game(game, &spec)).transpose()?.unzip();
+    let (server, page) =
+        listener.map(|listener| listener.show_game(game.clone(), &spec)).transpose()?.unzip();
     let cores =
         args.isolation.cores_per_game.or(isolate.then_some(1)).map(|cores| Cores::claim(1, cores));
-    let mut venue = Venue::new(Conditions {
+    let mut launcher = Launcher::new(Conditions {
         mechanisms: workshop.mechanisms,
         freeze: !args.isolation.ponder.unwrap_or(!isolate),
         cores: cores.as_ref().map(|cores| cores.of_slot(0)).unwrap_or_default(),
@@ -133,16 +134,16 @@ pub fn run(args: Args) -> Result<()> {
             && submissions.iter().all(|submission| !submission.name_is_given),
         ..Conditions::default()
     });
-    let terminal = Terminal::open(game, &spec, args.quiet)?;
+    let terminal = Terminal::open(game.clone(), &spec, args.quiet)?;
     let played = match &page {
-        Some(page) => game.play(&spec, &mut venue, &page.beside(&terminal)),
-        None => game.play(&spec, &mut venue, &terminal),
+        Some(page) => game.play(&spec, &mut launcher, &page.beside(&terminal)),
+        None => game.play(&spec, &mut launcher, &terminal),
     };
     terminal.close();
     let played = played?;
     page.inspect(|page| page.finish(&played));
-    print_result(game, played, args.json)?;
-    drop((venue, cores));
+    print_result(&*game, played, args.json)?;
+    drop((launcher, cores));
     server.into_iter().for_each(Server::linger);
     Ok(())
 }

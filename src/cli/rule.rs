@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ArgGroup;
 
-use crate::error::refuse;
-use crate::output::print;
-use crate::record::now_ms;
+use crate::model::record::now_ms;
 use crate::report::game::headline;
 use crate::runner::record_decision;
 use crate::store::{Decision, Entry, Ledger, Ruling};
-use crate::text::{quote, suggest};
+use crate::support::error::refuse;
+use crate::support::output::print;
+use crate::support::text::{quote, suggest};
 
 /// Set a game's result. What was played stays on record
 #[derive(clap::Args)]

@@ -4,9 +4,9 @@ use anyhow::Result;
 use clap::ValueEnum;
 use schemars::generate::SchemaSettings;
 
-use crate::output::print_json;
-use crate::record::GameRecord;
+use crate::model::record::GameRecord;
 use crate::standings::Standings;
+use crate::support::output::print_json;
 
 /// Print the JSON Schema of the standings or of a game record
 #[derive(clap::Args)]

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::output::warn;
 use crate::runner::signals;
 use crate::store::Ledger;
-use crate::web::{Door, Publication};
+use crate::support::output::warn;
+use crate::web::{Listener, Publication};
 
 const LONGEST_TITLE: usize = 200;
 const LONGEST_HOST_NAME: usize = 253;
@@ -57,12 +57,12 @@ pub struct PageFlags {
 }
 
 impl ServerFlags {
-    pub fn open(&self) -> Result<Door> {
-        Door::open(self.listen, self.allow_host.clone(), self.pages.publication())
+    pub fn open(&self) -> Result<Listener> {
+        Listener::open(self.listen, self.allow_host.clone(), self.pages.publication())
     }
 
     /// For a command that serves only when `flag` is given.
-    pub fn open_if(&self, wanted: bool, flag: &str) -> Result<Option<Door>> {
+    pub fn open_if(&self, wanted: bool, flag: &str) -> Result<Option<Listener>> {
         if !wanted && (self.listen.is_some() || !self.allow_host.is_empty() || self.pages.any()) {
             warn(&format!("the settings for web pages do nothing without {flag}"));
         }

@@ -9,15 +9,16 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
 use super::flags::{self, GameFlags, IsolationFlags, count};
-use crate::error::{bad_input, refuse};
-use crate::files::stable_hash;
+use crate::bots;
 use crate::games::AnyGame;
-use crate::input::{content_lines, read_text};
+use crate::model::spec::Rules;
+use crate::model::tournament::{Schedule, Settings};
+use crate::model::units::Millis;
 use crate::schedule::{default_rounds, most_rounds};
-use crate::spec::Rules;
-use crate::tournament::{Schedule, Settings};
-use crate::units::Millis;
-use crate::{bots, text};
+use crate::support::error::{bad_input, refuse};
+use crate::support::files::stable_hash;
+use crate::support::input::{content_lines, read_text};
+use crate::support::text;
 
 const MAX_OPENINGS: usize = 100_000;
 const SPRT_GAMES: u32 = 2000;
@@ -241,7 +242,7 @@ impl SettingFlags {
                 .collect(),
             (None, Some(source)) if is_balanced(source) => {
                 let name = game.info().name;
-                let listed = bots::balanced_openings(name).ok_or_else(|| {
+                let listed = game.builtins().balanced_openings().ok_or_else(|| {
                     bad_input!("{name} has no built-in openings; give --openings a file")
                 })?;
                 let mut openings = read_openings(game, rules, source, listed)?;

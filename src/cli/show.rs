@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::output::print;
 use crate::report;
 use crate::store::Ledger;
+use crate::support::output::print;
 
 /// Show a game's moves, clocks, board, verdict and logs, or list the games
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub fn run(args: Args) -> Result<()> {
     let game = ledger.find(id)?;
     let stored = ledger.load(game)?;
     let mut parts =
-        vec![report::game::in_full(ledger.game, &stored.record, &ledger.folder.logs(&stored))?];
+        vec![report::game::in_full(&*ledger.game, &stored.record, &ledger.folder.logs(&stored))?];
     for earlier in ledger.replaced.iter().filter(|earlier| earlier.id == game.id) {
         parts.push(format!(
             "Before a rerun: {}",

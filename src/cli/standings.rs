@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::flags::TableFormat;
-use crate::output::{print, print_json, print_raw, warn};
 use crate::report::standings::{csv, text};
 use crate::standings::Standings;
 use crate::store::Ledger;
+use crate::support::output::{print, print_json, print_raw, warn};
 
 /// Show the standings, during a run too
 #[derive(clap::Args)]

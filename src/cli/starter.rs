@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use crate::files::claim_empty_folder;
-use crate::output::print;
+use crate::support::files::claim_empty_folder;
+use crate::support::output::print;
 
 const CPP: &[(&str, &str)] = &[
     ("Makefile", include_str!("../../bots/starters/cpp/Makefile")),

@@ -9,15 +9,16 @@ use super::flags::SubmissionFlags;
 use super::serve::ServerFlags;
 use super::settings::SettingFlags;
 use crate::entrants::{Change, Reader, enrol};
-use crate::error::refuse;
-use crate::output::{note, print};
+use crate::model::tournament::{Entrant, MAX_ENTRANTS, Tournament};
+use crate::report;
 use crate::runner::{self, Application, Run, cluster, signals};
 use crate::standings::Standings;
 use crate::store::{Folder, Ledger};
-use crate::text::{list, quote};
-use crate::tournament::{Entrant, MAX_ENTRANTS, Tournament};
+use crate::support::error::refuse;
+use crate::support::files;
+use crate::support::output::{note, print};
+use crate::support::text::{list, quote};
 use crate::web::Server;
-use crate::{files, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,13 +77,17 @@ pub fn run(args: Args) -> Result<()> {
     let before = stored.as_ref().map(|stored| &stored.settings);
     let (game, rules) =
         args.settings.game.game(before.map(|before| (before.game.as_str(), &before.rules)))?;
-    let mut reader = Reader::new(game, &rules, args.submissions.deadline.clone());
+    let mut reader = Reader::new(game.clone(), &rules, args.submissions.deadline.clone());
     let mut enrolled = stored.as_ref().map(|stored| stored.entrants.clone()).unwrap_or_default();
     let changes = changes(&args, out, stored.as_ref(), &mut enrolled, &mut reader)?;
-    let settings =
-        args.settings.settings(game, &rules, headcount(out, stored.as_ref(), &changes)?, before)?;
+    let settings = args.settings.settings(
+        &*game,
+        &rules,
+        headcount(out, stored.as_ref(), &changes)?,
+        before,
+    )?;
 
-    let door = args.server.open_if(args.serve, "--serve")?;
+    let listener = args.server.open_if(args.serve, "--serve")?;
 
     let is_new = !out.exists();
     let (folder, lock) = Folder::claim(out)?;
@@ -115,7 +120,8 @@ pub fn run(args: Args) -> Result<()> {
         ));
         return ledger.folder.write_standings(&Standings::of(&ledger));
     }
-    let server = door.map(|door| door.show_tournament(Ledger::read(ledger.folder.clone())?));
+    let server =
+        listener.map(|listener| listener.show_tournament(Ledger::read(ledger.folder.clone())?));
     let server = server.transpose()?;
     let played = match cluster {
         Some(mut cluster) => cluster::play_missing(&mut ledger, cluster.as_mut()),
@@ -135,7 +141,7 @@ pub fn run(args: Args) -> Result<()> {
 
 fn typable(path: &Path) -> String {
     let path = path.to_string_lossy();
-    crate::text::printable(&shlex::try_quote(&path).unwrap_or_default())
+    crate::support::text::printable(&shlex::try_quote(&path).unwrap_or_default())
 }
 
 /// The late entrants and the reruns. Any other change to an entrant is refused.

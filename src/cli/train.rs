@@ -11,9 +11,9 @@ use tempfile::NamedTempFile;
 
 use crate::bots::othello::train::generations::Trainer;
 use crate::bots::othello::train::{book, errors, openings};
-use crate::error::{bad_input, refuse};
-use crate::output::note;
-use crate::text::printable;
+use crate::support::error::{bad_input, refuse};
+use crate::support::output::note;
+use crate::support::text::printable;
 
 /// Make SearchPlayer's weights, ProbCut margins, book or balanced openings
 #[derive(clap::Args)]

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::error::refuse;
-use crate::output::print;
-use crate::record::now_ms;
+use crate::model::record::now_ms;
 use crate::runner::record_decision;
 use crate::store::{Entry, Ledger, Withdrawal};
-use crate::text::{printable, quote};
+use crate::support::error::refuse;
+use crate::support::output::print;
+use crate::support::text::{printable, quote};
 
 /// Take a team out of the standings. Its games stay on record
 #[derive(clap::Args)]

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::flags::count;
-use crate::error::refuse;
-use crate::output::note;
+use crate::model::tournament::{Entrant, VERSION};
 use crate::process::host_name;
 use crate::runner::{self, Run, Shard, signals};
 use crate::store::{Folder, Ledger};
-use crate::tournament::{Entrant, VERSION};
+use crate::support::error::refuse;
+use crate::support::output::note;
 
 /// Play a share of a planned tournament. It is safe to repeat, to kill, and to run twice at once
 #[derive(clap::Args)]

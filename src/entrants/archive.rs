@@ -7,10 +7,10 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::files::file_name;
-use crate::interrupt;
-use crate::text::quote;
-use crate::units::Bytes;
+use crate::model::units::Bytes;
+use crate::support::files::file_name;
+use crate::support::interrupt;
+use crate::support::text::quote;
 
 #[derive(Clone, Copy)]
 pub struct SizeLimits {

@@ -7,25 +7,26 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::{Deadline, Source, Submission, archive, class, config, git, program, roster};
-use crate::error::{bad_input, refuse};
-use crate::files::{extension, file_name, visible_entries};
-use crate::games::AnyGame;
-use crate::output::warn;
-use crate::spec::Rules;
-use crate::text::{closest, list, quote};
-use crate::tournament::{Entrant, MAX_ENTRANTS};
-use crate::{bots, interrupt};
+use crate::games;
+use crate::games::SharedGame;
+use crate::model::spec::Rules;
+use crate::model::tournament::{Entrant, MAX_ENTRANTS};
+use crate::support::error::{bad_input, refuse};
+use crate::support::files::{extension, file_name, visible_entries};
+use crate::support::interrupt;
+use crate::support::output::warn;
+use crate::support::text::{closest, list, quote};
 
 /// Unpacked archives last as long as this does.
 pub struct Reader<'a> {
-    pub game: &'static dyn AnyGame,
+    pub game: SharedGame,
     pub rules: &'a Rules,
     pub deadline: Option<Deadline>,
     unpacked: Vec<TempDir>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(game: &'static dyn AnyGame, rules: &'a Rules, deadline: Option<Deadline>) -> Self {
+    pub fn new(game: SharedGame, rules: &'a Rules, deadline: Option<Deadline>) -> Self {
         Reader { game, rules, deadline, unpacked: Vec::new() }
     }
 
@@ -101,7 +102,7 @@ impl<'a> Reader<'a> {
         interrupt::check()?;
         match base.join(argument) {
             path if roster::is_roster(&path) => roster::read(&path, self),
-            path if path.is_dir() && !argument.is_empty() && !bots::is_builtin(argument) => {
+            path if path.is_dir() && !argument.is_empty() && !games::is_builtin(argument) => {
                 self.read_folder(&path)
             }
             path if archive::is_archive(&path) => self.read_archive(&path),
@@ -132,8 +133,8 @@ impl<'a> Reader<'a> {
             );
         } else if player.eq_ignore_ascii_case("Human") {
             Ok(Submission::new("Human".into(), Source::Human))
-        } else if bots::is_builtin(player) {
-            let builtin = bots::canonical(info.name, player)?;
+        } else if games::is_builtin(player) {
+            let builtin = self.game.builtins().canonical(player)?;
             Ok(Submission::new(builtin.clone(), Source::Builtin(builtin)))
         } else if let Some(typed) = player.strip_prefix("listen:") {
             let address = listening_address(typed)?;
@@ -194,7 +195,7 @@ impl<'a> Reader<'a> {
     }
 
     fn unknown(&self, player: &str, path: &Path) -> anyhow::Error {
-        let mut builtins = bots::names(self.game.info().name);
+        let mut builtins = self.game.builtins().names();
         builtins.push("Human");
         let neighbours = visible_entries(path.parent().unwrap_or(path)).unwrap_or_default();
         let known = neighbours

@@ -11,11 +11,11 @@ use super::config::{Config, TEAM_FILE};
 use super::program::{self, Kind, kind};
 use super::workshop::Bench;
 use super::{Commands, find, java};
-use crate::error::BadInput;
-use crate::files::{self, extension};
-use crate::games::GAMES;
-use crate::spec::{Access, Program, Protocol};
-use crate::text::{printable, quote};
+use crate::games;
+use crate::model::spec::{Access, Program, Protocol};
+use crate::support::error::BadInput;
+use crate::support::files::{self, extension};
+use crate::support::text::{printable, quote};
 
 /// The time stamp of every binary that was handed in, so that `make` builds it again.
 const STALE: Duration = Duration::from_secs(86_400);
@@ -78,7 +78,8 @@ fn build_or_refuse(bench: &mut Bench, team: &str, given: Commands) -> Result<Pro
 }
 
 fn meant_for_another_game(folder: &Path) -> Option<String> {
-    let game = GAMES.iter().find(|game| !java::entries(folder, game.info()).is_empty())?;
+    let game =
+        games::all().into_iter().find(|game| !java::entries(folder, game.info()).is_empty())?;
     Some(format!("it holds a Java entry for {0}; add --game {0}", game.info().name))
 }
 

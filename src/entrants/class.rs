@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::program::{Kind, is_executable, kind};
 use super::{Source, Submission, archive, find, platform};
-use crate::files::{extension, file_name, visible_entries};
 use crate::games::Info;
 use crate::store::Folder;
+use crate::support::files::{extension, file_name, visible_entries};
 
 /// Folders with these names are parts of a project, not teams.
 const PROJECT_PARTS: [&str; 17] = [

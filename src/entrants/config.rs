@@ -9,9 +9,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Commands, Reader, Source, Submission, enrol, git, program};
-use crate::error::{BadInput, bad_input, refuse};
-use crate::input::read_text;
-use crate::text::{quote, suggest};
+use crate::support::error::{BadInput, bad_input, refuse};
+use crate::support::input::read_text;
+use crate::support::text::{quote, suggest};
 
 /// The file in which a team gives its own commands.
 pub const TEAM_FILE: &str = "testgame.toml";

@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::{Source, Submission, workshop};
-use crate::error::refuse;
-use crate::files::{self, file_name, stable_hash};
-use crate::text::quote;
-use crate::tournament::Entrant;
+use crate::model::tournament::Entrant;
+use crate::support::error::refuse;
+use crate::support::files::{self, file_name, stable_hash};
+use crate::support::text::quote;
 
 const MAX_NAME_CHARS: usize = 200;
 

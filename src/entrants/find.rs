@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::config::TEAM_FILE;
 use super::program::{Kind, is_executable, kind};
 use super::{Commands, build, java};
-use crate::files::{self, extension, file_name, visible_entries};
 use crate::games::Info;
-use crate::input::read_text;
-use crate::text::{list, quote};
+use crate::support::files::{self, extension, file_name, visible_entries};
+use crate::support::input::read_text;
+use crate::support::text::{list, quote};
 
 /// How many wrapping folders are looked through.
 const MAX_DEPTH: usize = 4;

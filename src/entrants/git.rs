@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::workshop::Bench;
 use super::{Source, Submission};
-use crate::files;
-use crate::text::quote;
+use crate::support::files;
+use crate::support::text::quote;
 
 #[derive(Clone, Debug)]
 pub struct Repository {

@@ -9,12 +9,12 @@ use anyhow::Result;
 
 use super::config::TEAM_FILE;
 use super::workshop::Bench;
-use crate::error::refuse;
-use crate::files::{self, extension, file_name, visible_entries};
 use crate::games::{Info, JavaAdapter};
-use crate::input::read_text;
-use crate::spec::{Access, Program, Protocol};
-use crate::text::{list, quote, suggest};
+use crate::model::spec::{Access, Program, Protocol};
+use crate::support::error::refuse;
+use crate::support::files::{self, extension, file_name, visible_entries};
+use crate::support::input::read_text;
+use crate::support::text::{list, quote, suggest};
 
 /// Where a submission's classes and sources may start.
 const ROOTS: [&str; 3] = ["java", ".", "src"];

@@ -18,8 +18,8 @@ mod workshop;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
-use crate::spec::Program;
-use crate::tournament::{Origin, VERSION};
+use crate::model::spec::Program;
+use crate::model::tournament::{Origin, VERSION};
 
 pub use argument::Reader;
 pub use enrol::{Change, enrol};

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{Source, Submission};
-use crate::files::file_name;
-use crate::input::read_text;
+use crate::support::files::file_name;
+use crate::support::input::read_text;
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())

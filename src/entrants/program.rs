@@ -9,11 +9,11 @@ use anyhow::Result;
 
 use super::argument::resolved;
 use super::{Source, Submission};
-use crate::error::{bad_input, refuse};
-use crate::files::{extension, file_name};
 use crate::games::Info;
-use crate::spec::{Access, Program, Protocol};
-use crate::text::quote;
+use crate::model::spec::{Access, Program, Protocol};
+use crate::support::error::{bad_input, refuse};
+use crate::support::files::{extension, file_name};
+use crate::support::text::quote;
 
 const SPREADSHEETS: [&str; 4] = ["xlsx", "xls", "ods", "numbers"];
 

@@ -7,11 +7,11 @@ use anyhow::Result;
 
 use super::config::Team;
 use super::{Reader, Submission};
-use crate::error::{bad_input, refuse};
-use crate::files::extension;
-use crate::input::read_text;
-use crate::text::{closest, quote};
-use crate::tournament::MAX_ENTRANTS;
+use crate::model::tournament::MAX_ENTRANTS;
+use crate::support::error::{bad_input, refuse};
+use crate::support::files::extension;
+use crate::support::input::read_text;
+use crate::support::text::{closest, quote};
 
 /// The headings that each column goes by, best first. The long ones are GitHub Classroom's.
 const NAME: &[&str] =

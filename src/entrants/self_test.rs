@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::{Workshop, find};
-use crate::input::read_text;
-use crate::spec::{Access, Launch};
-use crate::text::quote;
-use crate::tournament::Entrant;
+use crate::model::spec::{Access, Launch};
+use crate::model::tournament::Entrant;
+use crate::support::input::read_text;
+use crate::support::text::quote;
 
 impl Workshop<'_> {
     /// `None` if the entrant has no such test. The inner error says how it failed.

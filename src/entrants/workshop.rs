@@ -9,17 +9,17 @@ use anyhow::{Context, Result};
 
 use super::archive::{self, SUBMISSION_LIMITS};
 use super::{Source, Submission, build, builtin_build, enrol, java};
-use crate::files::{self, file_name, stable_hash};
-use crate::games::AnyGame;
+use crate::games::SharedGame;
+use crate::model::spec::{Access, Contestant, Launch, Rules};
+use crate::model::tournament::Entrant;
+use crate::model::units::Bytes;
 use crate::process::{
-    BatchLimits, Cell, CellSpec, Channel, Ending, Exit, HostWatch, Invocation, Mechanisms,
+    BatchEnd, BatchLimits, Channel, Exit, HostWatch, Invocation, Mechanisms, Sandbox, SandboxSpec,
     run_to_end,
 };
-use crate::spec::{Access, Contestant, Launch, Rules};
 use crate::store::Folder;
-use crate::text::{printable, slug, tail};
-use crate::tournament::Entrant;
-use crate::units::Bytes;
+use crate::support::files::{self, file_name, stable_hash};
+use crate::support::text::{printable, slug, tail};
 
 const BUILD_MEMORY: Bytes = Bytes::mebibytes(4096);
 const BUILD_DISK: Bytes = Bytes::mebibytes(4096);
@@ -28,7 +28,7 @@ const BUILD_PROCESSES: u32 = 1024;
 pub struct Workshop<'a> {
     /// The results folder. Copies go under its `entrants`.
     pub root: &'a Path,
-    pub game: &'static dyn AnyGame,
+    pub game: SharedGame,
     pub rules: &'a Rules,
     pub mechanisms: Mechanisms,
     pub hidden: Vec<PathBuf>,
@@ -187,7 +187,7 @@ impl Bench<'_> {
         words: &[&str],
         shown: &[PathBuf],
     ) -> Result<Result<String, String>> {
-        let cell = Cell::open(CellSpec {
+        let sandbox = Sandbox::open(SandboxSpec {
             folder: self.folder.clone(),
             access: Access::Writable,
             hidden: self.workshop.hidden.clone(),
@@ -215,15 +215,15 @@ impl Bench<'_> {
         };
         let host = HostWatch::begin();
         let (ending, log) = run_to_end(
-            cell,
+            sandbox,
             invocation,
             BatchLimits { time: self.workshop.time_limit, memory: BUILD_MEMORY },
         )?;
         let output = log.text();
         self.log += &format!("$ {}\n{output}[{ending}]\n", words.join(" "));
         match ending {
-            Ending::Exited(Exit::Status(0)) => return Ok(Ok(output)),
-            Ending::Exited(exit) => host.rule_out(exit, &self.folder)?,
+            BatchEnd::Exited(Exit::Status(0)) => return Ok(Ok(output)),
+            BatchEnd::Exited(exit) => host.rule_out(exit, &self.folder)?,
             _ => {}
         }
         let clue = build::telling_line(&output).map(|line| format!(": {line}")).unwrap_or_default();

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use serde_json::Value;
 
 use super::picture::{Frame, Gesture};
-use super::{AnyGame, GAMES, find};
-use crate::spec::Rules;
+use super::{AnyGame, all, find};
+use crate::model::spec::Rules;
 
 fn last_frame(game: &dyn AnyGame, moves: &[String]) -> Frame {
     game.frames(&Rules::new(), moves, moves.len()).unwrap().remove(0)
@@ -33,11 +33,11 @@ proptest! {
 
     #[test]
     fn a_random_game_ends_and_can_be_written_read_and_shown(picks in prop::collection::vec(any::<usize>(), 300)) {
-        for game in GAMES {
+        for game in all() {
             let (rules, mut moves) = (Rules::new(), Vec::new());
             let cells = game.scenery(&rules).unwrap().side.pow(2);
             for pick in &picks {
-                let frame = last_frame(*game, &moves);
+                let frame = last_frame(&*game, &moves);
                 assert_can_be_shown(&frame, cells);
                 prop_assert_eq!(frame.legal.is_empty(), frame.to_move.is_none());
                 let Some((chosen, _)) = frame.legal.get(pick % frame.legal.len().max(1)) else { break };
@@ -58,10 +58,10 @@ proptest! {
 
     #[test]
     fn any_text_is_read_as_moves_or_refused(text in "[a-z0-9 +é-]{0,12}") {
-        for game in GAMES {
+        for game in all() {
             match game.read_moves(&Rules::new(), &text) {
                 Ok(moves) => prop_assert!(game.movers(&Rules::new(), &moves).is_ok()),
-                Err(cause) => prop_assert!(cause.is::<crate::error::BadInput>()),
+                Err(cause) => prop_assert!(cause.is::<crate::support::error::BadInput>()),
             }
         }
     }
@@ -79,7 +79,8 @@ fn every_recorded_position_has_the_recorded_number_of_moves() {
     {
         let record: Value = serde_json::from_str(line).unwrap();
         let Some(counts) = record["legal"].as_array() else { continue };
-        let (game, keys) = (find(name).unwrap(), find(name).unwrap().info().rules.iter());
+        let game = find(name).unwrap();
+        let keys = game.info().rules.iter();
         let rules =
             keys.filter_map(|&key| Some((key.into(), record.get(key)?.to_string()))).collect();
         let take = |pair: &Value| format!("{}{}", pair[0], if pair[1] == 1 { "r" } else { "" });

@@ -1,11 +1,11 @@
 //! The referee's side of the line protocol, which fits any game. `docs/adding-a-game.md` has it.
 
-use super::Course;
-use crate::fault::Fault;
-use crate::game::{Game, Seat};
-use crate::player::{Finale, Player, Situation, Stop, Wire, illegal};
-use crate::spec::Rules;
-use crate::text::quote;
+use super::GameDefinition;
+use crate::model::game::{Game, Seat};
+use crate::model::spec::Rules;
+use crate::referee::fault::Fault;
+use crate::referee::player::{Finale, Player, Situation, Stop, Wire, illegal};
+use crate::support::text::quote;
 
 pub struct Lines {
     greeting: String,
@@ -14,7 +14,7 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub fn player<G: Course>(rules: &Rules) -> Box<dyn Player<G>> {
+    pub fn player<G: GameDefinition>(rules: &Rules) -> Box<dyn Player<G>> {
         let word = |(key, value): (_, &String)| {
             format!(" {key}={}", value.replace(char::is_whitespace, ""))
         };
@@ -27,7 +27,7 @@ impl Lines {
     }
 }
 
-impl<G: Course> Player<G> for Lines {
+impl<G: GameDefinition> Player<G> for Lines {
     fn arguments(&self, seat: Seat) -> Vec<String> {
         vec![G::INFO.seats[seat].into()]
     }
@@ -72,7 +72,7 @@ mod tests {
 
     use super::*;
     use crate::games::nim::rules::Nim;
-    use crate::record::Reason;
+    use crate::model::record::Reason;
 
     fn read(line: &[u8]) -> Result<String, Reason> {
         let read = parse_reply(line, &Nim::new(100, 4, 3));

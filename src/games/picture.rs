@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 
-use crate::game::{Game, Seat};
+use crate::model::game::{Game, Seat};
 
 pub trait Pictured: Game {
     /// What stays the same all through the game that starts from this position.

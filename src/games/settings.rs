@@ -2,11 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::Result;
-
-use crate::error::{bad_input, refuse};
-use crate::spec::{Protocol, Rules};
-use crate::text::{quote, suggest};
+use crate::model::spec::{Protocol, Rules};
+use crate::support::error::{BadInput, refuse};
+use crate::support::text::{quote, suggest};
 
 /// The setting as `read` understands it. `expected` tells the user what that would be.
 pub fn get<T>(
@@ -14,18 +12,26 @@ pub fn get<T>(
     key: &str,
     expected: &str,
     read: impl FnOnce(&str) -> Option<T>,
-) -> Result<Option<T>> {
+) -> Result<Option<T>, BadInput> {
     let Some(value) = settings.get(key) else { return Ok(None) };
-    let refusal = || bad_input!("{key} cannot be {}; use {expected}", quote(value));
+    let refusal = || BadInput(format!("{key} cannot be {}; use {expected}", quote(value)));
     read(value).map(Some).ok_or_else(refusal)
 }
 
-pub fn number(settings: &Rules, key: &str, range: RangeInclusive<u16>) -> Result<Option<u16>> {
+pub fn number(
+    settings: &Rules,
+    key: &str,
+    range: RangeInclusive<u16>,
+) -> Result<Option<u16>, BadInput> {
     let expected = format!("a whole number from {} to {}", range.start(), range.end());
     get(settings, key, &expected, |value| value.parse().ok().filter(|n| range.contains(n)))
 }
 
-pub fn choice<T: Copy>(settings: &Rules, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+pub fn choice<T: Copy>(
+    settings: &Rules,
+    key: &str,
+    choices: &[(&str, T)],
+) -> Result<Option<T>, BadInput> {
     let words: Vec<_> = choices.iter().map(|(word, _)| *word).collect();
     get(settings, key, &words.join(" or "), |value| {
         let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(value));
@@ -33,7 +39,7 @@ pub fn choice<T: Copy>(settings: &Rules, key: &str, choices: &[(&str, T)]) -> Re
     })
 }
 
-pub fn refuse_options_but(known: &[&str], protocol: &Protocol) -> Result<()> {
+pub fn refuse_options_but(known: &[&str], protocol: &Protocol) -> Result<(), BadInput> {
     match protocol.options.keys().find(|key| !known.contains(&key.as_str())) {
         Some(key) => {
             refuse!("{} has no option {}; {}", protocol.name, quote(key), suggest(key, known))

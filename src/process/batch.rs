@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
 
-use super::{Cell, Excess, Exit, Invocation, Log, Running, wait_for_any};
-use crate::interrupt;
-use crate::stopwatch::Stopwatch;
-use crate::units::{Bytes, as_ms, readable_ms};
+use super::{Excess, Exit, Invocation, Log, Running, Sandbox, wait_for_any};
+use crate::model::units::{Bytes, as_ms, readable_ms};
+use crate::process::stopwatch::Stopwatch;
+use crate::support::interrupt;
 
 const INSPECTION_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -19,36 +19,36 @@ pub struct BatchLimits {
     pub memory: Bytes,
 }
 
-pub enum Ending {
+pub enum BatchEnd {
     Exited(Exit),
     Unlaunchable(String),
     OutOfTime(Duration),
     Stopped(Excess),
 }
 
-impl fmt::Display for Ending {
+impl fmt::Display for BatchEnd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Ending::Exited(exit) => exit.fmt(f),
-            Ending::Unlaunchable(cause) => write!(f, "could not start: {cause}"),
-            Ending::OutOfTime(limit) => {
+            BatchEnd::Exited(exit) => exit.fmt(f),
+            BatchEnd::Unlaunchable(cause) => write!(f, "could not start: {cause}"),
+            BatchEnd::OutOfTime(limit) => {
                 write!(f, "was stopped after {}", readable_ms(as_ms(*limit)))
             }
-            Ending::Stopped(Excess::Memory(used)) => write!(f, "was stopped at {used} of memory"),
-            Ending::Stopped(Excess::Processes) => f.write_str("started too many processes"),
+            BatchEnd::Stopped(Excess::Memory(used)) => write!(f, "was stopped at {used} of memory"),
+            BatchEnd::Stopped(Excess::Processes) => f.write_str("started too many processes"),
         }
     }
 }
 
 /// The log holds stdout and stderr together.
 pub fn run_to_end(
-    cell: Cell,
+    sandbox: Sandbox,
     invocation: Invocation,
     limits: BatchLimits,
-) -> Result<(Ending, Log)> {
-    let mut running = match cell.launch(invocation)? {
+) -> Result<(BatchEnd, Log)> {
+    let mut running = match sandbox.launch(invocation)? {
         Ok(running) => running,
-        Err(cause) => return Ok((Ending::Unlaunchable(cause), Log::default())),
+        Err(cause) => return Ok((BatchEnd::Unlaunchable(cause), Log::default())),
     };
     running.stdin = None;
     let ending = watch(&mut running, limits)?;
@@ -56,7 +56,7 @@ pub fn run_to_end(
     Ok((ending, running.await_end(|_| ())?.log))
 }
 
-fn watch(running: &mut Running, limits: BatchLimits) -> Result<Ending> {
+fn watch(running: &mut Running, limits: BatchLimits) -> Result<BatchEnd> {
     let mut buffer = [0; 1 << 16];
     let mut stopwatch = Stopwatch::start();
     let mut inspected_at = Duration::ZERO;
@@ -73,16 +73,16 @@ fn watch(running: &mut Running, limits: BatchLimits) -> Result<Ending> {
         running.log.push(output);
         running.read_stderr(&mut buffer)?;
         if let Some(exit) = running.exit {
-            return Ok(Ending::Exited(exit));
+            return Ok(BatchEnd::Exited(exit));
         }
         let elapsed = stopwatch.lap(INSPECTION_INTERVAL);
         if elapsed > limits.time {
-            return Ok(Ending::OutOfTime(limits.time));
+            return Ok(BatchEnd::OutOfTime(limits.time));
         }
         if elapsed - inspected_at >= INSPECTION_INTERVAL {
             inspected_at = elapsed;
             if let Some(excess) = running.inspect(limits.memory)? {
-                return Ok(Ending::Stopped(excess));
+                return Ok(BatchEnd::Stopped(excess));
             }
         }
     }

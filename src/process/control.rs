@@ -15,11 +15,11 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::cell::Invocation;
+use super::sandbox::Invocation;
 
 const MAX_DESCRIPTORS: usize = 4;
 
-/// Follows the opening message, which is the `CellSpec`.
+/// Follows the opening message, which is the `SandboxSpec`.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     Launch(Invocation),
@@ -40,7 +40,7 @@ pub enum Report {
     /// The program is to blame: it is missing, say, or not executable.
     Unlaunchable(String),
     Exited(Exit),
-    /// No process is left. A cell that is `untouched` can serve another game.
+    /// No process is left. A sandbox that is `untouched` can serve another game.
     Ended {
         peak_memory: u64,
         untouched: bool,

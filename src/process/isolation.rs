@@ -10,10 +10,11 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BatchLimits, Cell, CellSpec, Channel, Ending, Exit, Invocation, os, own_executable, run_to_end,
+    BatchEnd, BatchLimits, Channel, Exit, Invocation, Sandbox, SandboxSpec, os, own_executable,
+    run_to_end,
 };
-use crate::spec::Access;
-use crate::units::Bytes;
+use crate::model::spec::Access;
+use crate::model::units::Bytes;
 
 /// Mechanisms named here are left untried, to see how a lesser machine would behave.
 const SKIP_VARIABLE: &str = "TESTGAME_WITHOUT";
@@ -52,7 +53,7 @@ impl Mechanisms {
                 Ok(()) => return Ok(*FOUND.get_or_init(|| set)),
                 Err(cause) => failure = cause,
             }
-            crate::interrupt::check()?;
+            crate::support::interrupt::check()?;
             tracing::info!(?set, cause = format!("{failure:#}"), "isolation is not available");
         }
         Err(failure)
@@ -75,7 +76,7 @@ impl Mechanisms {
     }
 
     fn try_out(self, channel: Channel) -> Result<()> {
-        let cell = Cell::open(CellSpec {
+        let sandbox = Sandbox::open(SandboxSpec {
             folder: "/usr".into(),
             access: Access::ReadOnly,
             hidden: Vec::new(),
@@ -88,8 +89,8 @@ impl Mechanisms {
         })?;
         let words = vec![own_executable()?.to_string_lossy().into(), "--version".into()];
         let limits = BatchLimits { time: Duration::from_secs(30), memory: Bytes::mebibytes(768) };
-        match run_to_end(cell, Invocation { words, environment: Vec::new() }, limits)? {
-            (Ending::Exited(Exit::Status(0)), _) => Ok(()),
+        match run_to_end(sandbox, Invocation { words, environment: Vec::new() }, limits)? {
+            (BatchEnd::Exited(Exit::Status(0)), _) => Ok(()),
             (ending, _) => anyhow::bail!("a trial program {ending}"),
         }
     }
@@ -136,8 +137,8 @@ pub fn secret_variables() -> impl Iterator<Item = OsString> {
     names.filter(|name| MARKS.iter().any(|mark| name.to_string_lossy().contains(mark)))
 }
 
-/// Everything that an isolated cell keeps out of sight.
+/// Everything that an isolated sandbox keeps out of sight.
 #[cfg(target_os = "linux")]
-pub fn hidden_paths(spec: &CellSpec) -> Vec<PathBuf> {
+pub fn hidden_paths(spec: &SandboxSpec) -> Vec<PathBuf> {
     [spec.hidden.clone(), secret_paths(), vec![super::storage::scratch_root()]].concat()
 }

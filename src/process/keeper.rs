@@ -19,8 +19,8 @@ use rustix::process::{Pid, Resource, Signal, kill_process, kill_process_group};
 use super::control::{self, Report, Request};
 use super::storage::Storage;
 use super::unix::{self, Reaped};
-use super::{CellSpec, Channel, Exit, Invocation, os, wait_for_any};
-use crate::text::quote;
+use super::{Channel, Exit, Invocation, SandboxSpec, os, wait_for_any};
+use crate::support::text::quote;
 
 /// The first argument that makes the executable a keeper. Its stdin is then the socket.
 pub const COMMAND: &str = "--keeper";
@@ -39,7 +39,7 @@ pub fn main() -> ExitCode {
 
 struct Keeper<'a> {
     socket: &'a UnixStream,
-    spec: CellSpec,
+    spec: SandboxSpec,
     confinement: os::Confinement,
     storage: Storage,
     child_ended: UnixStream,
@@ -54,10 +54,10 @@ impl<'a> Keeper<'a> {
         // Out of reach of the terminal's Ctrl-C, which would look like the bot's own crash.
         rustix::process::setsid()?;
         unix::outlast_polite_signals();
-        let (spec, _): (CellSpec, _) = control::receive(socket)?;
+        let (spec, _): (SandboxSpec, _) = control::receive(socket)?;
         super::pin_this_thread(&spec.cores);
         let (mut storage, mut confinement) = os::enter(&spec)?;
-        let door: Option<OwnedFd> = match spec.channel {
+        let endpoint: Option<OwnedFd> = match spec.channel {
             Channel::Pipes | Channel::SharedPort => None,
             Channel::Folder => Some(File::open(storage.folder_of_its_own(&spec)?)?.into()),
             Channel::Port(port) => {
@@ -72,7 +72,7 @@ impl<'a> Keeper<'a> {
             unix::lower_limit(Resource::Fsize, disk.0)?;
         }
         let child_ended = unix::notice_ended_children()?;
-        control::send(socket, &Report::Ready, door.as_ref().map(AsFd::as_fd).as_slice())?;
+        control::send(socket, &Report::Ready, endpoint.as_ref().map(AsFd::as_fd).as_slice())?;
         let (leader, exit_reported, peak_memory) = (None, false, 0);
         Ok(Keeper {
             socket,

@@ -10,7 +10,7 @@ use std::process::Command;
 use anyhow::Result;
 use rustix::process::Pid;
 
-use super::CellSpec;
+use super::SandboxSpec;
 use super::cores::Core;
 use super::storage::Storage;
 use super::usage::Member;
@@ -20,7 +20,7 @@ pub struct Confinement;
 impl Confinement {
     pub fn apply_to(&self, _: &mut Command) {}
 
-    pub fn listen(&mut self, _: &CellSpec, _port: u16) -> io::Result<TcpListener> {
+    pub fn listen(&mut self, _: &SandboxSpec, _port: u16) -> io::Result<TcpListener> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
@@ -31,7 +31,7 @@ impl Confinement {
     pub fn answer_call(&mut self) {}
 }
 
-pub fn enter(spec: &CellSpec) -> Result<(Storage, Confinement)> {
+pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
     Ok((Storage::copied(spec)?, Confinement))
 }
 

@@ -1,4 +1,4 @@
-//! A program that is running in a cell: its pipes, its freezing and its end.
+//! A program that is running in a sandbox: its pipes, its freezing and its end.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,8 +11,8 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::control::{Report, Request};
 use super::usage::Usage;
-use super::{Cell, Channel, Excess, Exit, Log};
-use crate::units::Bytes;
+use super::{Channel, Excess, Exit, Log, Sandbox};
+use crate::model::units::Bytes;
 
 pub struct Running {
     /// `None` once closed. None of the pipes blocks.
@@ -30,20 +30,20 @@ pub struct Running {
     /// Processes that left the leader's group, which its signals miss.
     strays: Vec<Pid>,
     frozen: bool,
-    cell: Cell,
+    sandbox: Sandbox,
 }
 
 /// What is left when every process has gone.
 pub struct Remains {
     pub log: Log,
     pub peak_memory: Bytes,
-    /// The cell, if the program left no trace in it.
-    pub reusable: Option<Cell>,
+    /// The sandbox, if the program left no trace in it.
+    pub reusable: Option<Sandbox>,
 }
 
 impl Running {
     pub(super) fn new(
-        cell: Cell,
+        sandbox: Sandbox,
         leader: Pid,
         pipes: [OwnedFd; 3],
         launch_time: Duration,
@@ -54,7 +54,7 @@ impl Running {
         let [stdin, stdout, stderr] = pipes.map(|pipe| Some(File::from(pipe)));
         Ok(Running {
             stdin,
-            stdout: stdout.filter(|_| cell.spec.channel == Channel::Pipes),
+            stdout: stdout.filter(|_| sandbox.spec.channel == Channel::Pipes),
             stderr,
             log: Log::default(),
             exit: None,
@@ -63,17 +63,17 @@ impl Running {
             leader,
             strays: Vec::new(),
             frozen: false,
-            cell,
+            sandbox,
         })
     }
 
     /// Becomes readable when the program ends, even if a child of it keeps the pipes open.
     pub fn reports(&self) -> BorrowedFd<'_> {
-        self.cell.reports()
+        self.sandbox.reports()
     }
 
     pub fn take_report(&mut self) -> Result<()> {
-        let (Report::Exited(exit), _) = self.cell.receive()? else {
+        let (Report::Exited(exit), _) = self.sandbox.receive()? else {
             bail!("a keeper spoke out of turn")
         };
         self.exit = Some(exit);
@@ -110,7 +110,7 @@ impl Running {
         // Failure means that they have ended, which the keeper reports.
         let _ = kill_process_group(self.leader, signal);
         for &stray in &self.strays {
-            if super::usage::descends_from(stray, self.cell.keeper()) {
+            if super::usage::descends_from(stray, self.sandbox.keeper()) {
                 let _ = kill_process(stray, signal);
             }
         }
@@ -118,8 +118,8 @@ impl Running {
 
     /// Measures the whole tree, and says which limit it has passed, if any.
     pub fn inspect(&mut self, memory_cap: Bytes) -> Result<Option<Excess>> {
-        let process_cap = self.cell.spec.processes;
-        let usage = Usage::measure(self.cell.keeper(), self.leader, memory_cap, process_cap)
+        let process_cap = self.sandbox.spec.processes;
+        let usage = Usage::measure(self.sandbox.keeper(), self.leader, memory_cap, process_cap)
             .context("cannot measure a bot's memory")?;
         self.peak_memory = self.peak_memory.max(usage.memory);
         self.strays = usage.strays;
@@ -139,13 +139,13 @@ impl Running {
         if !grace.is_zero() {
             self.thaw();
         }
-        self.cell.send(&Request::End { grace })
+        self.sandbox.send(&Request::End { grace })
     }
 
     /// Follows [`Running::dismiss`]. `last_words` gets the stderr that was still unread.
     pub fn await_end(mut self, mut last_words: impl FnMut(&[u8])) -> Result<Remains> {
         let (kernel_peak, untouched) = loop {
-            match self.cell.receive()? {
+            match self.sandbox.receive()? {
                 (Report::Ended { peak_memory, untouched }, _) => break (peak_memory, untouched),
                 (Report::Exited(_), _) => {}
                 _ => bail!("a keeper spoke out of turn"),
@@ -158,9 +158,9 @@ impl Running {
         // Sampling sees nothing of a program that has ended; what one does once dismissed is free.
         let unseen = self.exit.is_some() || self.peak_memory == Bytes(0);
         let peak_memory = self.peak_memory.max(Bytes(if unseen { kernel_peak } else { 0 }));
-        // Any other channel's door has gone to this game's player.
-        let reusable = untouched && self.cell.spec.channel == Channel::Pipes;
-        Ok(Remains { log: self.log, peak_memory, reusable: reusable.then_some(self.cell) })
+        // Any other channel's endpoint has gone to this game's player.
+        let reusable = untouched && self.sandbox.spec.channel == Channel::Pipes;
+        Ok(Remains { log: self.log, peak_memory, reusable: reusable.then_some(self.sandbox) })
     }
 }
 

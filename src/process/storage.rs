@@ -10,12 +10,12 @@ use rustix::fs::statvfs;
 use rustix::process::geteuid;
 use tempfile::TempDir;
 
-use super::{CellSpec, Channel};
-use crate::files;
-use crate::spec::Access;
+use super::{Channel, SandboxSpec};
+use crate::model::spec::Access;
+use crate::support::files;
 
 pub struct Storage {
-    /// The working directory: the cell's folder, or a copy of it.
+    /// The working directory: the sandbox's folder, or a copy of it.
     pub folder: PathBuf,
     /// What `TMPDIR` names.
     pub temporary: Option<PathBuf>,
@@ -29,7 +29,7 @@ pub struct Storage {
     fresh: u64,
 }
 
-/// Holds the scratch folders of all this user's cells, so that one path hides them all.
+/// Holds the scratch folders of all this user's sandboxes, so that one path hides them all.
 pub fn scratch_root() -> PathBuf {
     let temporary = std::env::temp_dir();
     temporary.canonicalize().unwrap_or(temporary).join(format!("testgame-{}", geteuid().as_raw()))
@@ -47,17 +47,17 @@ pub fn scratch_folder() -> Result<TempDir> {
 }
 
 impl Storage {
-    /// For a cell with mounts of its own, the first of which is its temporary folder.
+    /// For a sandbox with mounts of its own, the first of which is its temporary folder.
     #[cfg(target_os = "linux")]
-    pub fn mounted(spec: &CellSpec, in_memory: Vec<PathBuf>) -> Storage {
+    pub fn mounted(spec: &SandboxSpec, in_memory: Vec<PathBuf>) -> Storage {
         let mut storage = Storage::in_place(spec);
         storage.temporary = in_memory.first().cloned();
         storage.in_memory = in_memory;
         storage.sealed(spec)
     }
 
-    /// For a cell that shares the host's mounts, where private means copied.
-    pub fn copied(spec: &CellSpec) -> Result<Storage> {
+    /// For a sandbox that shares the host's mounts, where private means copied.
+    pub fn copied(spec: &SandboxSpec) -> Result<Storage> {
         let mut storage = Storage::in_place(spec);
         if spec.access == Access::Private
             || spec.mechanisms.any()
@@ -77,11 +77,11 @@ impl Storage {
         Ok(storage.sealed(spec))
     }
 
-    /// A working folder that no other game shares. Unless the cell's is private, that is a new one
+    /// A working folder that no other game shares. Unless the sandbox's is private, that is a new one
     /// with links to what lies there: a copy could be huge, and would reveal what is hidden.
-    pub fn folder_of_its_own(&mut self, spec: &CellSpec) -> Result<&Path> {
+    pub fn folder_of_its_own(&mut self, spec: &SandboxSpec) -> Result<&Path> {
         if spec.access != Access::Private {
-            let temporary = self.temporary.as_ref().context("a cell has no temporary folder")?;
+            let temporary = self.temporary.as_ref().context("a sandbox has no temporary folder")?;
             let own = tempfile::Builder::new().prefix("folder").tempdir_in(temporary)?.keep();
             for entry in fs::read_dir(&self.folder)?.flatten() {
                 symlink(entry.path(), own.join(entry.file_name())).with_context(|| {
@@ -93,7 +93,7 @@ impl Storage {
         Ok(&self.folder)
     }
 
-    fn in_place(spec: &CellSpec) -> Storage {
+    fn in_place(spec: &SandboxSpec) -> Storage {
         let watched = spec.access == Access::Writable && spec.disk.is_some();
         Storage {
             folder: spec.folder.clone(),
@@ -107,7 +107,7 @@ impl Storage {
     }
 
     /// Takes the present state as the one that writes are counted from.
-    fn sealed(mut self, spec: &CellSpec) -> Storage {
+    fn sealed(mut self, spec: &SandboxSpec) -> Storage {
         self.ceiling = spec.disk.map(|disk| self.used_on_disk() + disk.0);
         self.fresh = self.fingerprint();
         self

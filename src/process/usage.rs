@@ -5,7 +5,7 @@ use std::io;
 use rustix::process::{Pid, getpgid};
 
 use super::os;
-use crate::units::Bytes;
+use crate::model::units::Bytes;
 
 /// One process, as the operating system reports it.
 #[derive(Clone, Copy, Debug)]

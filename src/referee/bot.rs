@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::fault::Fault;
+use crate::model::units::Bytes;
 use crate::process::{Excess, Running};
-use crate::text::quote;
-use crate::units::Bytes;
+use crate::referee::fault::Fault;
+use crate::support::text::quote;
 
 const MAX_LINE: usize = 64 << 10;
 

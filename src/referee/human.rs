@@ -1,9 +1,9 @@
 //! A person as a player, in any game.
 
-use crate::fault::Fault;
-use crate::game::Game;
-use crate::player::{Player, Situation, Stop, Wire};
-use crate::text::{list, quote};
+use crate::model::game::Game;
+use crate::referee::fault::Fault;
+use crate::referee::player::{Player, Situation, Stop, Wire};
+use crate::support::text::{list, quote};
 
 #[derive(Default)]
 pub struct Human {

@@ -1,11 +1,13 @@
 //! Runs one game. It alone owns the clocks and gives the verdict.
 
 mod bot;
+pub mod fault;
 mod human;
+mod launcher;
 mod observer;
+pub mod player;
 mod scoresheet;
-mod venue;
-mod vigil;
+mod timed_wire;
 
 use std::time::Duration;
 
@@ -13,17 +15,17 @@ use anyhow::{Context, Result};
 
 use self::bot::Bot;
 use self::scoresheet::Scoresheet;
-use self::vigil::{Table, Vigil};
-use crate::fault::{Fault, Moment};
-use crate::game::{Game, Seat};
-use crate::player::{Player, Situation, Stop, against_the_rules};
+use self::timed_wire::{Bots, TimedWire};
+use crate::model::game::{Game, Seat};
+use crate::model::record::GameRecord;
+use crate::model::spec::GameSpec;
 use crate::process::HostWatch;
-use crate::record::GameRecord;
-use crate::spec::GameSpec;
+use crate::referee::fault::{Fault, Moment};
+use crate::referee::player::{Player, Situation, Stop, against_the_rules};
 
 pub use human::Human;
-pub use observer::{Answer, Event, Observer, Unobserved};
-pub use venue::{Conditions, Venue};
+pub use launcher::{Conditions, Launcher};
+pub use observer::{Answer, Event, Notice, Observer, Unobserved};
 
 /// A game with a result, and both bots' stderr.
 pub struct Played {
@@ -44,14 +46,14 @@ pub struct Setup<G: Game> {
 pub fn referee<G: Game>(
     setup: Setup<G>,
     spec: &GameSpec,
-    venue: &mut Venue,
+    launcher: &mut Launcher,
     observer: &dyn Observer,
 ) -> Result<Played> {
     let host = HostWatch::begin();
-    let (table, sheet) = (Table::new(spec.limits.memory, observer), Scoresheet::new(spec));
-    let namesakes = if venue.conditions.is_mirror { [Seat::First; 2] } else { Seat::BOTH };
+    let (bots, sheet) = (Bots::new(spec.limits.memory, observer), Scoresheet::new(spec));
+    let namesakes = if launcher.conditions.is_mirror { [Seat::First; 2] } else { Seat::BOTH };
     let names = namesakes.map(|seat| spec.players[seat].name.clone());
-    let mut game = Refereed { setup, spec, venue, table, sheet, history: Vec::new(), names };
+    let mut game = Refereed { setup, spec, launcher, bots, sheet, history: Vec::new(), names };
     game.force_opening()?;
     observer.notice(Event::Started { spec });
     if game.is_on() {
@@ -60,7 +62,7 @@ pub fn referee<G: Game>(
             game.start(seat)?;
         }
     }
-    while game.is_on() && !game.venue.conditions.stop_when_ready {
+    while game.is_on() && !game.launcher.conditions.stop_when_ready {
         game.brief_players()?;
         if game.is_on() {
             game.take_turn()?;
@@ -69,14 +71,14 @@ pub fn referee<G: Game>(
     game.take_leave();
     game.dismiss_bots(&host)?;
     let channels = game.setup.players.each_ref().map(|player| player.channel());
-    Ok(game.sheet.close(&game.setup, game.venue.conditions.not_enforced(channels)))
+    Ok(game.sheet.close(&game.setup, game.launcher.conditions.not_enforced(channels)))
 }
 
 struct Refereed<'a, G: Game> {
     setup: Setup<G>,
     spec: &'a GameSpec,
-    venue: &'a mut Venue,
-    table: Table<'a>,
+    launcher: &'a mut Launcher,
+    bots: Bots<'a>,
     sheet: Scoresheet<'a>,
     history: Vec<G::Move>,
     names: [String; 2],
@@ -120,15 +122,15 @@ impl<G: Game> Refereed<'_, G> {
     fn start(&mut self, seat: Seat) -> Result<()> {
         let now = situation!(self, seat);
         let player = self.setup.players[seat].as_mut();
-        match self.venue.launch(self.spec, self.setup.game, player, &now) {
-            Ok(running) => self.table.bots[seat] = running.map(Bot::new),
+        match self.launcher.launch(self.spec, self.setup.game, player, &now) {
+            Ok(running) => self.bots.bots[seat] = running.map(Bot::new),
             Err(stop) => return self.blame(seat, stop, Moment::Starting),
         }
-        let mut vigil =
-            Vigil::begin(&mut self.table, seat, Some(self.sheet.init_allowance()), &|| false);
-        let ready = player.start(&mut vigil, &now);
-        let waited = vigil.elapsed();
-        let launch_time = self.table.bots[seat].as_ref().map(|bot| bot.running.launch_time);
+        let mut wire =
+            TimedWire::begin(&mut self.bots, seat, Some(self.sheet.init_allowance()), &|| false);
+        let ready = player.start(&mut wire, &now);
+        let waited = wire.elapsed();
+        let launch_time = self.bots.bots[seat].as_ref().map(|bot| bot.running.launch_time);
         self.sheet.sides[seat].init = waited + launch_time.unwrap_or_default();
         self.sheet.sides[seat].is_ready = ready.is_ok();
         if let Some(alias) = player.alias() {
@@ -148,8 +150,8 @@ impl<G: Game> Refereed<'_, G> {
                 break;
             }
             let now = situation!(self, seat);
-            let mut vigil = Vigil::aside(&mut self.table, seat, self.sheet.init_allowance());
-            let followed = self.setup.players[seat].follow(&mut vigil, &now);
+            let mut wire = TimedWire::aside(&mut self.bots, seat, self.sheet.init_allowance());
+            let followed = self.setup.players[seat].follow(&mut wire, &now);
             self.freeze(seat);
             let moment = Moment::Move { number: self.history.len().max(1), unasked: false };
             followed.or_else(|stop| self.blame(seat, stop, moment))?;
@@ -158,11 +160,11 @@ impl<G: Game> Refereed<'_, G> {
     }
 
     fn relaunch(&mut self, seat: Seat) -> Result<()> {
-        let Some(mut old) = self.table.bots[seat].take() else { return Ok(()) };
+        let Some(mut old) = self.bots.bots[seat].take() else { return Ok(()) };
         old.dismiss(Duration::ZERO)?;
         let remains = old.running.await_end(|_| {})?;
         self.start(seat)?;
-        if let Some(Bot { running, .. }) = &mut self.table.bots[seat] {
+        if let Some(Bot { running, .. }) = &mut self.bots.bots[seat] {
             let since = std::mem::replace(&mut running.log, remains.log);
             running.log.push(since.text().as_bytes());
         }
@@ -176,14 +178,14 @@ impl<G: Game> Refereed<'_, G> {
         let now = situation!(self, seat);
         let opponent_is_needed = || opponent_moves_next(position);
 
-        let mut vigil = Vigil::begin(&mut self.table, seat, allowance, &opponent_is_needed);
-        let chosen = match self.setup.players[seat].choose(&mut vigil, &now) {
+        let mut wire = TimedWire::begin(&mut self.bots, seat, allowance, &opponent_is_needed);
+        let chosen = match self.setup.players[seat].choose(&mut wire, &now) {
             Ok(chosen) if !position.is_legal(chosen) => {
                 Err(against_the_rules(position, chosen, chosen.to_string()).into())
             }
             chosen => chosen,
         };
-        let (took, unasked) = (vigil.elapsed(), chosen.is_err() && vigil.reply_came_unasked());
+        let (took, unasked) = (wire.elapsed(), chosen.is_err() && wire.reply_came_unasked());
         self.freeze(seat);
 
         self.sheet.sides[seat].used += took;
@@ -192,19 +194,19 @@ impl<G: Game> Refereed<'_, G> {
             Ok(legal) => self.make_move(legal, took),
             Err(stop) => return self.blame(seat, stop, Moment::Move { number, unasked }),
         }
-        self.table.observer.notice(Event::Moved { seat, played: &self.sheet.moves[number - 1] });
+        self.bots.observer.notice(Event::Moved { seat, played: &self.sheet.moves[number - 1] });
         Ok(())
     }
 
     fn time_to_tell(&self, seat: Seat) -> Option<Duration> {
         let allowance =
-            self.sheet.move_allowance(seat).filter(|_| !self.venue.conditions.conceal_clock);
+            self.sheet.move_allowance(seat).filter(|_| !self.launcher.conditions.conceal_clock);
         allowance.map(|allowance| allowance.time)
     }
 
     fn freeze(&mut self, seat: Seat) {
-        let is_due = |bot: &&mut Bot| self.venue.conditions.freeze && !bot.running.is_frozen();
-        if let Some(bot) = self.table.bots[seat].as_mut().filter(is_due) {
+        let is_due = |bot: &&mut Bot| self.launcher.conditions.freeze && !bot.running.is_frozen();
+        if let Some(bot) = self.bots.bots[seat].as_mut().filter(is_due) {
             bot.running.freeze();
         }
     }
@@ -216,17 +218,17 @@ impl<G: Game> Refereed<'_, G> {
             Stop::Void(cause) => return Err(cause),
         };
         self.sheet.sides[seat].fault = Some((fault, moment));
-        self.table.bots[seat].as_mut().map_or(Ok(()), |bot| bot.dismiss(Duration::ZERO))
+        self.bots.bots[seat].as_mut().map_or(Ok(()), |bot| bot.dismiss(Duration::ZERO))
     }
 
     fn take_leave(&mut self) {
         for seat in Seat::BOTH {
-            let is_gone = self.table.bots[seat].as_ref().is_some_and(|bot| bot.dismissed);
+            let is_gone = self.bots.bots[seat].as_ref().is_some_and(|bot| bot.dismissed);
             if self.sheet.sides[seat].is_ready && !is_gone {
                 let now = situation!(self, seat);
-                let mut vigil = Vigil::aside(&mut self.table, seat, self.sheet.init_allowance());
+                let mut wire = TimedWire::aside(&mut self.bots, seat, self.sheet.init_allowance());
                 // The result stands, whatever keeps a bot from hearing it.
-                let _ = self.setup.players[seat].finish(&mut vigil, &now, self.sheet.finale());
+                let _ = self.setup.players[seat].finish(&mut wire, &now, self.sheet.finale());
             }
         }
     }
@@ -235,24 +237,24 @@ impl<G: Game> Refereed<'_, G> {
         let (cap, played_out) = (self.spec.limits.memory, !self.sheet.has_fault());
         let last_move = Moment::Move { number: self.history.len().max(1), unasked: false };
         for seat in Seat::BOTH {
-            let Some(bot) = self.table.bots[seat].as_mut().filter(|bot| !bot.dismissed) else {
+            let Some(bot) = self.bots.bots[seat].as_mut().filter(|bot| !bot.dismissed) else {
                 continue;
             };
             if let Some(excess) = bot.inspect(cap)?.filter(|_| played_out) {
                 self.sheet.sides[seat].fault = Some((excess, last_move));
             }
-            bot.dismiss(self.venue.parting_time())?;
+            bot.dismiss(self.launcher.parting_time())?;
         }
 
         for seat in Seat::BOTH {
-            let Some(Bot { running, .. }) = self.table.bots[seat].take() else { continue };
-            let (observer, exit) = (self.table.observer, running.exit);
+            let Some(Bot { running, .. }) = self.bots.bots[seat].take() else { continue };
+            let (observer, exit) = (self.bots.observer, running.exit);
             let remains =
                 running.await_end(|text| observer.notice(Event::Stderr { seat, text }))?;
             let side = &mut self.sheet.sides[seat];
             let crashed_at = side.crashed_at();
             if let Some(exit) = exit.filter(|_| crashed_at.is_some()) {
-                self.venue.await_shutdown(exit)?;
+                self.launcher.await_shutdown(exit)?;
                 host.rule_out(exit, &std::env::temp_dir())?;
             }
             // A bot that has ended shows its peak only now.
@@ -263,7 +265,7 @@ impl<G: Game> Refereed<'_, G> {
                 side.fault = Some((Fault::Memory { peak }, moment));
             }
             (side.peak_memory, side.log) = (peak.0, remains.log);
-            self.venue.keep(remains.reusable);
+            self.launcher.keep(remains.reusable);
         }
         Ok(())
     }

@@ -1,8 +1,11 @@
 //! How the outside follows a game, and how a person takes part in one.
 
-use crate::game::Seat;
-use crate::record::MoveRecord;
-use crate::spec::GameSpec;
+use std::net::SocketAddr;
+
+use crate::model::game::Seat;
+use crate::model::record::MoveRecord;
+use crate::model::spec::GameSpec;
+use crate::model::units::Millis;
 
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
@@ -21,6 +24,21 @@ pub enum Event<'a> {
     Prompt {
         seat: Seat,
         text: &'a str,
+    },
+    Notice(&'a Notice),
+}
+
+/// News about clients that are started by hand, for the person who runs the game.
+pub enum Notice {
+    AwaitingClients {
+        clients: usize,
+        address: SocketAddr,
+        patience: Millis,
+    },
+    /// Something connected that does not speak the protocol.
+    CallerDropped {
+        sent: String,
+        expected: String,
     },
 }
 

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use super::vigil::Allowance;
+use super::timed_wire::Allowance;
 use super::{Played, Setup};
-use crate::fault::{Fault, Moment};
-use crate::game::{Game, Outcome, Seat};
-use crate::player::Finale;
+use crate::model::game::{Game, Outcome, Seat};
+use crate::model::record::{self, Ending, GameRecord, MoveRecord, PlayerRecord, Verdict};
+use crate::model::spec::GameSpec;
+use crate::model::units::as_ms;
 use crate::process::{self, Log};
-use crate::record::{self, Ending, GameRecord, MoveRecord, PlayerRecord, Verdict};
-use crate::spec::GameSpec;
-use crate::text::tail;
-use crate::units::as_ms;
+use crate::referee::fault::{Fault, Moment};
+use crate::referee::player::Finale;
+use crate::support::text::tail;
 
 pub struct Scoresheet<'a> {
     spec: &'a GameSpec,

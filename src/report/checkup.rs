@@ -2,10 +2,10 @@
 
 use console::style;
 
+use crate::model::spec::Limits;
+use crate::model::units::{Bytes, readable_ms};
 use crate::runner::Checkup;
-use crate::spec::Limits;
-use crate::text::{count, printable, printable_lines};
-use crate::units::{Bytes, readable_ms};
+use crate::support::text::{count, printable, printable_lines};
 
 pub fn text(checkup: &Checkup, limits: &Limits) -> String {
     let verdict = if checkup.ok { style("ok").green() } else { style("BROKEN").red() };

@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::table::table;
-use crate::game::Seat;
 use crate::games::AnyGame;
-use crate::record::{Ending, GameRecord, PlayerRecord};
+use crate::model::game::Seat;
+use crate::model::record::{Ending, GameRecord, PlayerRecord};
+use crate::model::units::{Bytes, readable_ms};
 use crate::store::{Ledger, Summary};
-use crate::text::{capitalised, list, printable, printable_lines};
-use crate::units::{Bytes, readable_ms};
+use crate::support::text::{capitalised, list, printable, printable_lines};
 
 /// Who won and how, in one line.
 pub fn headline(record: &GameRecord) -> String {

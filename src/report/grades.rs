@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::sheet;
 use super::table::table;
+use crate::model::tournament::Tournament;
 use crate::standings::grades::{Benchmark, Grade};
-use crate::tournament::Tournament;
 
 pub fn text(grades: &[Grade]) -> String {
     let mut rows = Vec::new();

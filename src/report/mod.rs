@@ -3,6 +3,8 @@
 pub mod checkup;
 pub mod game;
 pub mod grades;
+mod remedies;
 mod sheet;
 pub mod standings;
 mod table;
+pub mod terminal;

@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::sheet;
 use super::table::table;
+use crate::model::tournament::{Schedule, Tournament};
 use crate::schedule::SprtAnswer;
 use crate::standings::{BracketTie, Row, Standings};
-use crate::text::{count, list, printable};
-use crate::tournament::{Schedule, Tournament};
+use crate::support::text::{count, list, printable};
 
 /// A wider one would wrap.
 const CROSSTABLE_ENTRANTS: usize = 20;

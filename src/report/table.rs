@@ -2,7 +2,7 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use crate::text::printable;
+use crate::support::text::printable;
 
 /// A heading that starts with `<` is over words, which are set flush left. Numbers are flush right.
 pub fn table<H: AsRef<str>>(headings: &[H], rows: impl IntoIterator<Item = Vec<String>>) -> String {

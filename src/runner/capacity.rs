@@ -5,13 +5,13 @@ use std::sync::PoisonError;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::error::refuse;
-use crate::output::warn;
+use crate::model::spec::{Launch, Limits};
 use crate::process::{
     Channel, Cores, Mechanisms, available_memory, lift_inherited_limits, raise_descriptor_limit,
 };
-use crate::spec::{Launch, Limits};
 use crate::store::Ledger;
+use crate::support::error::refuse;
+use crate::support::output::warn;
 
 const DESCRIPTORS_A_JOB: u64 = 16;
 const DESCRIPTORS_BESIDES: u64 = 24;

@@ -7,13 +7,13 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::entrants::{Workshop, builtin_build};
-use crate::game::Seat;
-use crate::record::{GameRecord, Reason};
-use crate::referee::{Unobserved, Venue};
-use crate::spec::{Contestant, GameSpec, Launch, Limits};
-use crate::text::tail;
-use crate::tournament::Entrant;
-use crate::units::Millis;
+use crate::model::game::Seat;
+use crate::model::record::{GameRecord, Reason};
+use crate::model::spec::{Contestant, GameSpec, Launch, Limits};
+use crate::model::tournament::Entrant;
+use crate::model::units::Millis;
+use crate::referee::{Launcher, Unobserved};
+use crate::support::text::tail;
 
 const SIMPLE: &str = "SimplePlayer";
 /// A bot that beats SimplePlayer is seldom made to pass by it.
@@ -49,7 +49,7 @@ pub struct Checkup {
 pub fn check(
     entrant: &Entrant,
     workshop: &Workshop,
-    venue: &mut Venue,
+    launcher: &mut Launcher,
     limits: Limits,
     seed: u64,
 ) -> Result<Checkup> {
@@ -66,7 +66,7 @@ pub fn check(
     let mut examiner = Examiner {
         entrant,
         workshop,
-        venue,
+        launcher,
         limits,
         seed,
         found,
@@ -87,7 +87,7 @@ pub fn check(
 struct Examiner<'a> {
     entrant: &'a Entrant,
     workshop: &'a Workshop<'a>,
-    venue: &'a mut Venue,
+    launcher: &'a mut Launcher,
     limits: Limits,
     seed: u64,
     found: Checkup,
@@ -167,15 +167,16 @@ impl Examiner<'_> {
             opening: Vec::new(),
             players,
         };
-        self.venue.conditions.conceal_clock = !trial.timed;
-        let mut played = self.workshop.game.play(&spec, self.venue, &Unobserved)?;
+        self.launcher.conditions.conceal_clock = !trial.timed;
+        let mut played = self.workshop.game.play(&spec, self.launcher, &Unobserved)?;
         self.measure(trial, &played.record)?;
         self.diagnose(trial, &played.record);
         Ok(std::mem::take(&mut played.logs[trial.seat]))
     }
 
     fn measure(&mut self, trial: Trial, record: &GameRecord) -> Result<()> {
-        let (game, own, found) = (self.workshop.game, &record.players[trial.seat], &mut self.found);
+        let (game, own, found) =
+            (&self.workshop.game, &record.players[trial.seat], &mut self.found);
         found.games += 1;
         found.init_ms = found.init_ms.max(own.init_ms);
         found.time_ms = found.time_ms.max(if trial.timed { own.time_ms } else { 0.0 });

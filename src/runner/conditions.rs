@@ -7,15 +7,15 @@ use anyhow::Result;
 
 use super::in_parallel;
 use crate::entrants;
-use crate::error::refuse;
-use crate::fault::Fault;
 use crate::games::AnyGame;
-use crate::output::warn;
+use crate::model::spec::{Contestant, GameSpec, Launch};
+use crate::model::tournament::{Entrant, Settings};
 use crate::process::Mechanisms;
-use crate::referee::{Conditions, Unobserved, Venue};
-use crate::spec::{Contestant, GameSpec, Launch};
-use crate::text::{list, quote};
-use crate::tournament::{Entrant, Settings};
+use crate::referee::fault::Fault;
+use crate::referee::{Conditions, Launcher, Unobserved};
+use crate::support::error::refuse;
+use crate::support::output::warn;
+use crate::support::text::{list, quote};
 
 /// The isolation to use. It says once what this machine cannot enforce.
 pub fn isolation(wanted: bool) -> Result<Mechanisms> {
@@ -74,12 +74,12 @@ pub fn refuse_openings_unless_accepted(
             opening: opening.clone(),
             players: [entrant.contestant.clone(), nobody],
         };
-        let mut venue = Venue::new(Conditions {
+        let mut launcher = Launcher::new(Conditions {
             stop_when_ready: true,
             keep_files: false,
             ..conditions.clone()
         });
-        Ok(match game.play(&spec, &mut venue, &Unobserved)?.faults {
+        Ok(match game.play(&spec, &mut launcher, &Unobserved)?.faults {
             [Some(Fault::NoOpenings { how_to_opt_in }), _] => {
                 Some((quote(entrant.name()), how_to_opt_in))
             }

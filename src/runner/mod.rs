@@ -7,9 +7,9 @@ mod conditions;
 mod planning;
 mod progress;
 mod queue;
-mod scribe;
 pub mod signals;
 mod slots;
+mod standings_writer;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::mpsc::RecvTimeoutError;
@@ -19,11 +19,11 @@ use anyhow::{Result, anyhow};
 
 use self::conditions::{conditions, refuse_openings_unless_accepted};
 use self::queue::Queue;
-use self::scribe::Scribe;
 use self::slots::{Finished, Job, Slots};
-use crate::interrupt::{self, Interrupted};
+use self::standings_writer::StandingsWriter;
 use crate::schedule::Fixture;
 use crate::store::{Entry, Journal, Ledger, StoredGame, live};
+use crate::support::interrupt::{self, Interrupted};
 
 pub use capacity::{fitting_jobs, in_parallel, jobs_for_channel, jobs_for_ports};
 pub use checkup::{Checkup, check};
@@ -31,7 +31,7 @@ pub use conditions::isolation;
 pub use planning::{Application, plan};
 pub use progress::announce;
 pub use queue::Shard;
-pub use scribe::record_decision;
+pub use standings_writer::record_decision;
 
 /// How often a void game is tried before it is left for the next run.
 const ATTEMPTS: u32 = 3;
@@ -56,7 +56,7 @@ pub fn play_missing(ledger: &mut Ledger, run: Run) -> Result<()> {
     let mut runner = Runner {
         slots: Slots::start(ledger, run)?,
         poster: live::Poster::new(&ledger.folder, &journal.writer),
-        scribe: Scribe::new(ledger, run.shard.is_none())?,
+        writer: StandingsWriter::new(ledger, run.shard.is_none())?,
         queue: Queue::new(ledger, run.shard.unwrap_or(Shard::WHOLE)),
         capacity: run.jobs + BACKLOG,
         handed_out: HashSet::new(),
@@ -67,9 +67,9 @@ pub fn play_missing(ledger: &mut Ledger, run: Run) -> Result<()> {
         ledger,
     };
     let played = runner.play();
-    let Runner { slots, scribe, ledger, .. } = runner;
+    let Runner { slots, writer, ledger, .. } = runner;
     slots.close(played.is_err());
-    let published = scribe.finish(ledger);
+    let published = writer.finish(ledger);
     played.and(published)
 }
 
@@ -78,7 +78,7 @@ struct Runner<'a> {
     journal: Journal,
     slots: Slots,
     poster: live::Poster,
-    scribe: Scribe,
+    writer: StandingsWriter,
     queue: Queue,
     capacity: usize,
     handed_out: HashSet<Fixture>,
@@ -110,7 +110,7 @@ impl Runner<'_> {
                 self.poster.post(self.slots.in_play());
                 posted_at = Instant::now();
             }
-            self.scribe.keep_current(self.ledger)?;
+            self.writer.keep_current(self.ledger)?;
         }
     }
 
@@ -148,7 +148,7 @@ impl Runner<'_> {
                             &played.logs[seat],
                         )?;
                     }
-                    self.scribe.progress.mention(&played.record);
+                    self.writer.progress.mention(&played.record);
                     let Fixture { round, number, .. } = job.fixture;
                     let stored = StoredGame {
                         round,
@@ -175,7 +175,7 @@ impl Runner<'_> {
     }
 
     fn note_void(&mut self, job: &Job, cause: anyhow::Error) {
-        self.scribe
+        self.writer
             .progress
             .say(&format!("{} is void, and counts against nobody: {cause:#}", job.spec.id));
         *self.failures.entry(job.fixture).or_default() += 1;

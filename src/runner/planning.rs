@@ -7,17 +7,17 @@ use anyhow::Result;
 
 use super::{conditions, in_parallel, isolation, refuse_openings_unless_accepted};
 use crate::entrants::{Change, Source, Workshop, hidden_paths};
-use crate::games::AnyGame;
-use crate::output::{note, warn};
+use crate::games::SharedGame;
+use crate::model::record::FORMAT;
+use crate::model::tournament::{Entrant, Settings, Tournament, VERSION};
 use crate::process::Cores;
-use crate::record::FORMAT;
 use crate::store::Folder;
-use crate::text::{count, printable};
-use crate::tournament::{Entrant, Settings, Tournament, VERSION};
+use crate::support::output::{note, warn};
+use crate::support::text::{count, printable};
 
 /// What a command line asks of a results folder.
 pub struct Application {
-    pub game: &'static dyn AnyGame,
+    pub game: SharedGame,
     pub settings: Settings,
     /// The entrants that the folder already has.
     pub enrolled: Vec<Entrant>,
@@ -34,7 +34,7 @@ pub fn plan(folder: &Folder, application: Application) -> Result<()> {
         .chain(changes.iter().map(|change| &change.submission.origin));
     let workshop = Workshop {
         root: &folder.path,
-        game,
+        game: game.clone(),
         rules: &settings.rules,
         mechanisms: isolation(settings.isolate)?,
         hidden: hidden_paths(&folder.path, origins),
@@ -73,7 +73,7 @@ pub fn plan(folder: &Folder, application: Application) -> Result<()> {
     }
     let fresh: Vec<_> = fresh.into_iter().map(|at| &entrants[at]).collect();
     let conditions = conditions(&folder.path, &settings, &entrants)?;
-    refuse_openings_unless_accepted(game, &settings, &conditions, &fresh, Cores::capacity())?;
+    refuse_openings_unless_accepted(&*game, &settings, &conditions, &fresh, Cores::capacity())?;
 
     let tournament = Tournament { format: FORMAT, version: VERSION.into(), settings, entrants };
     if folder.tournament().is_ok_and(|stored| stored == tournament) {

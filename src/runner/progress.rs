@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::output::note;
-use crate::record::GameRecord;
+use crate::model::record::GameRecord;
+use crate::model::units::{as_ms, readable_ms};
 use crate::store::Ledger;
-use crate::text::{count, printable};
-use crate::units::{as_ms, readable_ms};
+use crate::support::output::note;
+use crate::support::text::{count, printable};
 
 /// How often a log file gets a line, in place of the bar.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
@@ -23,7 +23,7 @@ pub fn announce(ledger: &Ledger, jobs: usize) {
     let thinking = limits.clock.map(|clock| clock.0).into_iter().chain(turns).min();
     // A round cannot start before the last has ended, so each may leave slots idle.
     let rounds = match ledger.tournament.settings.schedule {
-        crate::tournament::Schedule::Swiss { rounds } => u64::from(rounds),
+        crate::model::tournament::Schedule::Swiss { rounds } => u64::from(rounds),
         _ if plan.later_games > 0 => u64::from(ledger.tournament.entrants.len().ilog2()) + 2,
         _ => 1,
     };

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::model::tournament::Schedule;
 use crate::schedule::{Fixture, Match};
 use crate::store::Ledger;
-use crate::tournament::Schedule;
 
 /// Every `of`th game of the plan, starting at `index`.
 #[derive(Clone, Copy, Debug, PartialEq)]

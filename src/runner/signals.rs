@@ -6,8 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::output::note;
-use crate::{interrupt, process};
+use crate::process;
+use crate::support::interrupt;
+use crate::support::output::note;
 
 /// After a stop, whatever has not noticed it by now is abandoned. The keepers end the bots.
 const PATIENCE: Duration = Duration::from_millis(1700);

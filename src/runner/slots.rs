@@ -11,15 +11,16 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 
 use super::{Run, conditions, signals};
-use crate::games::AnyGame;
+use crate::entrants;
+use crate::games::SharedGame;
+use crate::model::record::now_ms;
+use crate::model::spec::{GameSpec, Launch};
 use crate::process::{Cores, pin_this_thread};
-use crate::record::now_ms;
-use crate::referee::{Conditions, Event, Observer, Played, Venue};
+use crate::referee::{Conditions, Event, Launcher, Observer, Played};
 use crate::schedule::Fixture;
-use crate::spec::{GameSpec, Launch};
 use crate::store::Ledger;
 use crate::store::live::LiveGame;
-use crate::{entrants, interrupt};
+use crate::support::interrupt;
 
 pub struct Job {
     pub fixture: Fixture,
@@ -59,7 +60,7 @@ pub struct Slots {
 }
 
 struct Shared {
-    game: &'static dyn AnyGame,
+    game: SharedGame,
     waiting: Mutex<Receiver<Job>>,
     boards: Vec<Board>,
     /// For each entrant that runs where it lies, its file as it was when the run began.
@@ -81,14 +82,14 @@ impl Slots {
         let common = conditions(&ledger.folder.path, &tournament.settings, &tournament.entrants)?;
         let cores = Cores::claim(run.jobs, tournament.settings.cores_per_game);
         if cores.crowded && run.jobs * tournament.settings.cores_per_game <= Cores::capacity() {
-            crate::output::warn(
+            crate::support::output::warn(
                 "another testgame is using some of these cores, so bots will think more slowly",
             );
         }
         let ((jobs, waiting), (report, finished)) = (channel(), channel());
         let files = tournament.entrants.iter().map(|entrant| entrant.origin.live_file.as_ref());
         let shared = Arc::new(Shared {
-            game: ledger.game,
+            game: ledger.game.clone(),
             waiting: Mutex::new(waiting),
             boards: (0..run.jobs).map(|_| Board::default()).collect(),
             live_files: files.map(|file| file.map(|file| (file.clone(), stamp(file)))).collect(),
@@ -148,7 +149,7 @@ impl Shared {
     fn work(&self, slot: usize, conditions: Conditions, report: &Sender<(Job, Finished)>) {
         // Beside its bots, a move costs no wake-up of another core, and none of another game's time.
         pin_this_thread(&conditions.cores);
-        let mut venue = Venue::new(conditions);
+        let mut launcher = Launcher::new(conditions);
         while slot < self.open.load(Relaxed) {
             let Ok(job) = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).recv() else {
                 return;
@@ -156,7 +157,7 @@ impl Shared {
             let finished = if signals::is_stopping() || self.abandoned.load(Relaxed) {
                 Finished::Skipped
             } else {
-                self.play(&job, &mut venue, &self.boards[slot])
+                self.play(&job, &mut launcher, &self.boards[slot])
                     .map_or_else(Finished::Void, Finished::Played)
             };
             self.boards[slot].update(|game| *game = None);
@@ -165,9 +166,9 @@ impl Shared {
         }
     }
 
-    fn play(&self, job: &Job, venue: &mut Venue, board: &Board) -> Result<Box<Played>> {
+    fn play(&self, job: &Job, launcher: &mut Launcher, board: &Board) -> Result<Box<Played>> {
         self.check_unchanged(job)?;
-        let played = self.game.play(&job.spec, venue, board)?;
+        let played = self.game.play(&job.spec, launcher, board)?;
         if played.faults.iter().any(Option::is_some) {
             // Either of these can be the true cause of what looks like a forfeit.
             interrupt::check()?;
@@ -213,7 +214,7 @@ impl Observer for Board {
                     game.asked_at_ms = now_ms();
                 }
             }),
-            Event::Stderr { .. } | Event::Prompt { .. } => return,
+            Event::Stderr { .. } | Event::Prompt { .. } | Event::Notice(_) => return,
         }
         self.changed.store(true, Relaxed);
     }

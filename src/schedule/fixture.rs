@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::files::stable_hash;
-use crate::spec::GameSpec;
-use crate::text::slug;
-use crate::tournament::Tournament;
+use crate::model::spec::GameSpec;
+use crate::model::tournament::Tournament;
+use crate::support::files::stable_hash;
+use crate::support::text::slug;
 
 pub type Results = BTreeMap<Fixture, Score>;
 
@@ -34,7 +34,7 @@ pub struct Score {
     /// The first seat's lead.
     pub margin: i32,
     /// Equal for games of a pair that went exactly the same way.
-    pub course: u64,
+    pub moves_hash: u64,
 }
 
 impl Match {

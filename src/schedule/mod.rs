@@ -12,7 +12,7 @@ mod tally;
 
 use std::collections::BTreeSet;
 
-use crate::tournament::{Schedule, Tournament};
+use crate::model::tournament::{Schedule, Tournament};
 
 pub use fixture::{Fixture, Match, Results, Score};
 pub use knockout::Tie;

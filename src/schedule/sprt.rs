@@ -41,7 +41,7 @@ pub fn plan(field: &Field, elo0: f64, elo1: f64) -> Plan {
     let (mut seen, mut repeats, mut judged) = (HashSet::new(), 0, 0);
     while let (None, Some(score)) = (state.answer, field.results.get(&whole.fixture(judged))) {
         let seat = usize::from(whole.fixture(judged).seats()[1] == 0);
-        if seen.insert((seat, score.course)) {
+        if seen.insert((seat, score.moves_hash)) {
             let [own, others] =
                 [seat, 1 - seat].map(|seat| f64::from(score.half_points[seat]) / 2.0);
             state.llr += own * (p1 / p0).ln() + others * ((1.0 - p1) / (1.0 - p0)).ln();

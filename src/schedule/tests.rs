@@ -5,8 +5,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::spec::{Contestant, Launch, Limits};
-use crate::tournament::{Entrant, Settings};
+use crate::model::spec::{Contestant, Launch, Limits};
+use crate::model::tournament::{Entrant, Settings};
 
 fn tournament(entrants: usize, schedule: Schedule, games_per_pair: u32) -> Tournament {
     let entrant = |number| Entrant {
@@ -58,9 +58,11 @@ fn play_out(tournament: &Tournament, mut first_seat_wins: impl FnMut([usize; 2])
         }
         for fixture in missing {
             let half_points = if first_seat_wins(fixture.seats()) { [2, 0] } else { [0, 2] };
-            let course = results.len() as u64;
-            results
-                .insert(fixture, Score { half_points, forfeited: [false; 2], margin: 0, course });
+            let moves_hash = results.len() as u64;
+            results.insert(
+                fixture,
+                Score { half_points, forfeited: [false; 2], margin: 0, moves_hash },
+            );
         }
         before = Some(plan);
     }

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use super::{Row, Standings};
-use crate::spec::Launch;
+use crate::model::spec::Launch;
+use crate::model::tournament::{Entrant, Schedule, Tournament};
 use crate::store::Ledger;
-use crate::text::count;
-use crate::tournament::{Entrant, Schedule, Tournament};
+use crate::support::text::count;
 
 /// The second week of CS2.
 const CS2_BENCHMARKS: [(&str, f64); 4] =

@@ -9,10 +9,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::ratings::Encounter;
-use crate::record::FORMAT;
+use crate::model::record::FORMAT;
+use crate::model::tournament::Settings;
 use crate::schedule::{Plan, Results, SprtState, Tally, rank};
 use crate::store::Ledger;
-use crate::tournament::Settings;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Standings {
@@ -212,7 +212,7 @@ fn encounters(plan: &Plan, results: &Results) -> (Vec<Encounter>, u64) {
     for one in &plan.matches {
         let mut points = [0.0; 2];
         for (fixture, score) in one.played(results) {
-            if seen.insert((fixture.seats(), score.course)) {
+            if seen.insert((fixture.seats(), score.moves_hash)) {
                 for (entrant, half_points) in fixture.seats().into_iter().zip(score.half_points) {
                     points[usize::from(entrant == one.pair[1])] += f64::from(half_points) / 2.0;
                 }

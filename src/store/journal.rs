@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Folder;
-use crate::files::sync_folder;
-use crate::record::{GameRecord, now_ms};
-use crate::text::slug;
+use crate::model::record::{GameRecord, now_ms};
+use crate::support::files::sync_folder;
+use crate::support::text::slug;
 
 pub const FOLDER: &str = "journal";
 pub const LOGS: &str = "logs";

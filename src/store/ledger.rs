@@ -11,19 +11,19 @@ use anyhow::{Context, Result, anyhow};
 
 use super::journal::{self, Decision, Entry, Ruling, StoredGame, Withdrawal};
 use super::{Folder, TOURNAMENT};
-use crate::error::{bad_input, refuse};
-use crate::games::{self, AnyGame};
-use crate::record::{Ending, Overruled, Reason, Verdict};
+use crate::games::{self, SharedGame};
+use crate::model::record::{Ending, Overruled, Reason, Verdict};
+use crate::model::tournament::Tournament;
 use crate::schedule::{Field, Fixture, Results, Score};
-use crate::text::{list, quote};
-use crate::tournament::Tournament;
+use crate::support::error::{bad_input, refuse};
+use crate::support::text::{list, quote};
 
 const MAX_LINE: u64 = 64 << 20;
 
 pub struct Ledger {
     pub folder: Folder,
     pub tournament: Arc<Tournament>,
-    pub game: &'static dyn AnyGame,
+    pub game: SharedGame,
     /// Of the current revisions, with the rulings applied.
     pub results: Results,
     pub summaries: BTreeMap<Fixture, Summary>,
@@ -119,12 +119,12 @@ impl Ledger {
 
     fn journals(&self) -> Result<Vec<PathBuf>> {
         let mut journals =
-            match crate::files::visible_entries(&self.folder.path.join(journal::FOLDER)) {
+            match crate::support::files::visible_entries(&self.folder.path.join(journal::FOLDER)) {
                 Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
                 listed => listed
                     .with_context(|| format!("cannot read {}", self.folder.shown.display()))?,
             };
-        journals.retain(|path| crate::files::extension(path) == "jsonl");
+        journals.retain(|path| crate::support::files::extension(path) == "jsonl");
         Ok(journals)
     }
 
@@ -333,11 +333,11 @@ fn score(game: &StoredGame, forfeit_margin: i32) -> Score {
         Ending::Finished => record.players[0].score.saturating_sub(record.players[1].score),
         Ending::Forfeit | Ending::DoubleForfeit => sign * forfeit_margin,
     };
-    let mut course = DefaultHasher::new();
-    record.moves.iter().for_each(|played| played.notation.hash(&mut course));
-    half_points.hash(&mut course);
+    let mut moves_hash = DefaultHasher::new();
+    record.moves.iter().for_each(|played| played.notation.hash(&mut moves_hash));
+    half_points.hash(&mut moves_hash);
     let forfeited = record.players.each_ref().map(|player| player.fault.is_some());
-    Score { half_points, forfeited, margin, course: course.finish() }
+    Score { half_points, forfeited, margin, moves_hash: moves_hash.finish() }
 }
 
 /// A changed result says nothing of the board, so it has no margin.

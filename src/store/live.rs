@@ -8,9 +8,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Folder;
-use crate::files::visible_entries;
-use crate::record::{MoveRecord, now_ms};
-use crate::spec::GameSpec;
+use crate::model::record::{MoveRecord, now_ms};
+use crate::model::spec::GameSpec;
+use crate::support::files::visible_entries;
 
 const FOLDER: &str = "live";
 /// A process posts at least this often, so a much older post is from one that died.

@@ -12,10 +12,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{bad_input, refuse};
-use crate::files::{self, Durability};
-use crate::record::FORMAT;
-use crate::tournament::Tournament;
+use crate::model::record::FORMAT;
+use crate::model::tournament::Tournament;
+use crate::support::error::{bad_input, refuse};
+use crate::support::files::{self, Durability};
 
 pub use journal::{Decision, Entry, Journal, Ruling, StoredGame, Withdrawal};
 pub use ledger::{Ledger, Summary};

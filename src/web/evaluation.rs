@@ -8,10 +8,10 @@ use axum::body::Bytes;
 use tokio::sync::oneshot;
 
 use super::{json, spawn};
-use crate::bots;
+use crate::games;
+use crate::model::record::GameRecord;
+use crate::process::stopwatch::own_cpu_time;
 use crate::process::{Cores, pin_this_thread, yield_to_everyone};
-use crate::record::GameRecord;
-use crate::stopwatch::own_cpu_time;
 
 const MOST_WAITING: usize = 32;
 const MOST_KEPT: usize = 1000;
@@ -21,10 +21,10 @@ const REST: u32 = 100;
 
 type Request = (GameRecord, oneshot::Sender<Bytes>);
 
-pub struct Analyst(SyncSender<Request>);
+pub struct GraphWorker(SyncSender<Request>);
 
-impl Analyst {
-    pub fn start() -> Result<Analyst> {
+impl GraphWorker {
+    pub fn start() -> Result<GraphWorker> {
         let (requests, waiting) = sync_channel::<Request>(MOST_WAITING);
         spawn("web-graphs", move || {
             let (mut kept, cores) = (HashMap::new(), Cores::allowed());
@@ -40,7 +40,7 @@ impl Analyst {
                 }
             }
         })?;
-        Ok(Analyst(requests))
+        Ok(GraphWorker(requests))
     }
 
     /// `None` if too many are waiting. The reply never comes for a game that has no evaluation.
@@ -52,7 +52,8 @@ impl Analyst {
 
 /// The first seat's expected lead in each position. It runs on those of `cores` that have no game.
 pub fn graph(record: &GameRecord, cores: &[usize]) -> Option<Vec<f32>> {
-    let (evaluate, moves) = (bots::evaluator(&record.game)?, record.notations());
+    let (evaluate, moves) =
+        (games::find(&record.game).ok()?.builtins().lead_estimator()?, record.notations());
     let lead_after = |ply| {
         let (spare, before) = (Cores::unclaimed(cores), own_cpu_time());
         pin_this_thread(if spare.is_empty() { cores } else { &spare });

@@ -9,8 +9,8 @@ use futures_util::stream::{self, Stream, StreamExt};
 use serde::Serialize;
 use tokio::sync::watch;
 
-use super::replay::Board;
-use crate::record::now_ms;
+use super::replay::LiveBoard;
+use crate::model::record::now_ms;
 
 /// More would not fit on a screen, and a cluster can have hundreds in play.
 pub const MOST_BOARDS: usize = 24;
@@ -28,7 +28,7 @@ pub struct Boards {
     /// Whether any process is playing.
     pub running: bool,
     pub in_play: usize,
-    pub boards: Vec<Board>,
+    pub boards: Vec<LiveBoard>,
 }
 
 impl Feed {

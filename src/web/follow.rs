@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use axum::body::Bytes;
 
+use super::documents::Documents;
 use super::feed::{Boards, Feed, MOST_BOARDS};
-use super::replay::{Camera, Replay};
-use super::tables::Tables;
-use super::{Document, Publication, Show, lock, spawn};
-use crate::output::warn;
-use crate::record::GameRecord;
+use super::replay::{Renderer, Replay};
+use super::{Content, Document, Publication, lock, spawn};
+use crate::model::record::GameRecord;
 use crate::store::live::{self, LiveGame};
 use crate::store::{Folder, Ledger};
-use crate::text::printable;
+use crate::support::output::warn;
+use crate::support::text::printable;
 
 const RESULTS_INTERVAL: Duration = Duration::from_millis(40);
 const BOARDS_INTERVAL: Duration = Duration::from_millis(10);
@@ -25,20 +25,27 @@ const BOARDS_REST: u32 = 4;
 /// A look also takes long when this process was suspended in the middle of it.
 const LONGEST_REST: Duration = Duration::from_secs(10);
 
-pub struct Followed {
-    tables: Mutex<Tables>,
+pub struct FollowedFolder {
+    documents: Mutex<Documents>,
     in_play: Mutex<Vec<LiveGame>>,
-    camera: Camera,
+    renderer: Renderer,
 }
 
-impl Followed {
-    pub fn start(ledger: Ledger, how: Publication, feed: &Arc<Feed>) -> Result<Arc<Followed>> {
+impl FollowedFolder {
+    pub fn start(
+        ledger: Ledger,
+        how: Publication,
+        feed: &Arc<Feed>,
+    ) -> Result<Arc<FollowedFolder>> {
         let folder = ledger.folder.clone();
-        let tables = Tables::new(ledger, how)?;
-        feed.tell_progress(&tables.progress());
-        let camera = tables.camera.clone();
-        let followed =
-            Arc::new(Followed { tables: tables.into(), in_play: Mutex::default(), camera });
+        let documents = Documents::new(ledger, how)?;
+        feed.tell_progress(&documents.progress());
+        let renderer = documents.renderer.clone();
+        let followed = Arc::new(FollowedFolder {
+            documents: documents.into(),
+            in_play: Mutex::default(),
+            renderer,
+        });
         // On two threads, so that no move waits for the ratings.
         let (this, told) = (Arc::clone(&followed), Arc::clone(feed));
         spawn("web-results", move || this.follow_results(&told))?;
@@ -50,12 +57,12 @@ impl Followed {
     fn follow_results(&self, feed: &Feed) {
         let mut last_problem = None;
         loop {
-            let (mut tables, began) = (lock(&self.tables), Instant::now());
-            let refreshed = tables.refresh();
+            let (mut documents, began) = (lock(&self.documents), Instant::now());
+            let refreshed = documents.refresh();
             if !matches!(refreshed, Ok(false)) {
-                feed.tell_progress(&tables.progress());
+                feed.tell_progress(&documents.progress());
             }
-            drop(tables);
+            drop(documents);
             let problem = refreshed.err().map(|cause| printable(&format!("{cause:#}")));
             if let Some(new) = problem.as_ref().filter(|_| problem != last_problem) {
                 warn(&format!("the pages may be out of date: {new}"));
@@ -85,7 +92,7 @@ impl Followed {
     fn tell_boards(&self, posts: Vec<live::Post>, feed: &Feed) {
         let running = !posts.is_empty();
         let games: Vec<_> = posts.into_iter().flat_map(|post| post.games).collect();
-        let boards = games.iter().filter_map(|game| self.camera.board(game, false).ok());
+        let boards = games.iter().filter_map(|game| self.renderer.board(game, false).ok());
         let news =
             Boards { running, in_play: games.len(), boards: boards.take(MOST_BOARDS).collect() };
         *lock(&self.in_play) = games;
@@ -93,23 +100,23 @@ impl Followed {
     }
 }
 
-impl Show for Followed {
+impl Content for FollowedFolder {
     fn document(&self, which: Document) -> Result<Option<Bytes>> {
-        lock(&self.tables).document(which)
+        lock(&self.documents).document(which)
     }
 
     fn record(&self, id: &str) -> Result<Option<GameRecord>> {
-        let tables = lock(&self.tables);
-        tables.find(id).map(|game| tables.record(game)).transpose()
+        let documents = lock(&self.documents);
+        documents.find(id).map(|game| documents.record(game)).transpose()
     }
 
     fn replay(&self, id: &str) -> Result<Option<Replay>> {
-        let tables = lock(&self.tables);
-        if let Some(game) = tables.find(id) {
-            return tables.replay(game).map(Some);
+        let documents = lock(&self.documents);
+        if let Some(game) = documents.find(id) {
+            return documents.replay(game).map(Some);
         }
-        drop(tables);
+        drop(documents);
         let game = lock(&self.in_play).iter().find(|game| game.id == id).cloned();
-        game.map(|game| self.camera.in_play(game)).transpose()
+        game.map(|game| self.renderer.in_play(game)).transpose()
     }
 }

@@ -1,6 +1,7 @@
 //! The pages for spectators, served live or written as a static site. `docs/web.md` is the manual.
 
 mod assets;
+mod documents;
 mod evaluation;
 mod feed;
 mod follow;
@@ -11,7 +12,6 @@ mod routes;
 mod server;
 mod single;
 mod site;
-mod tables;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -21,10 +21,10 @@ use serde::Serialize;
 
 use crate::games::AnyGame;
 use crate::games::picture::Scenery;
-use crate::record::GameRecord;
-use crate::spec::{Limits, Rules};
+use crate::model::record::GameRecord;
+use crate::model::spec::{Limits, Rules};
 
-pub use server::{Door, Server};
+pub use server::{Listener, Server};
 pub use single::SingleGame;
 pub use site::write_site;
 
@@ -37,7 +37,7 @@ pub struct Publication {
 }
 
 /// What a server shows: a tournament or one game. Its methods may block.
-trait Show: Send + Sync {
+trait Content: Send + Sync {
     /// As JSON. `None` if there is no such thing.
     fn document(&self, which: Document) -> Result<Option<Bytes>>;
 
@@ -79,7 +79,7 @@ impl About {
             scenery: game.scenery(rules)?,
             clock_ms: limits.clock.map(|clock| clock.0),
             move_limit_ms: limits.move_limit.map(|limit| limit.0),
-            has_graphs: crate::bots::evaluator(game.info().name).is_some(),
+            has_graphs: game.builtins().lead_estimator().is_some(),
             only_game: None,
         })
     }

@@ -1,7 +1,7 @@
 //! Takes bots' logs and local paths out of what is published.
 
 use super::Publication;
-use crate::record::{GameRecord, Reason, Verdict};
+use crate::model::record::{GameRecord, Reason, Verdict};
 use crate::standings::Standings;
 use crate::store::Ledger;
 

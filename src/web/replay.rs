@@ -5,17 +5,17 @@ use std::fmt::Write;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::game::Seat;
-use crate::games::AnyGame;
+use crate::games::SharedGame;
 use crate::games::picture::{Frame, Gesture};
-use crate::record::{GameRecord, MoveRecord};
+use crate::model::game::Seat;
+use crate::model::record::{GameRecord, MoveRecord};
+use crate::model::spec::Rules;
 use crate::report::game::headline;
-use crate::spec::Rules;
 use crate::store::live::LiveGame;
 
 /// A position, kept small because a site holds hundreds of thousands.
 #[derive(Serialize)]
-pub struct Shot {
+pub struct Position {
     /// `x` and `o` are the seats' pieces and `n` nobody's. `*` is an empty cell where a legal move
     /// ends, and `.` any other. A number repeats the mark after it.
     cells: String,
@@ -36,13 +36,13 @@ pub struct Replay {
     moves: Vec<MoveRecord>,
     opening_plies: usize,
     /// One more than the moves.
-    shots: Vec<Shot>,
+    shots: Vec<Position>,
     /// `None` while it is in play.
-    ending: Option<Ending>,
+    ending: Option<Conclusion>,
 }
 
 #[derive(Serialize)]
-struct Ending {
+struct Conclusion {
     winner: Option<usize>,
     headline: String,
     details: Vec<String>,
@@ -53,14 +53,14 @@ struct Ending {
 
 /// A game in play, as the event stream gives it.
 #[derive(Serialize)]
-pub struct Board {
+pub struct LiveBoard {
     id: String,
     names: [String; 2],
     ply: usize,
     last: Option<MoveRecord>,
     used_ms: [f64; 2],
     asked_at_ms: u64,
-    shot: Shot,
+    shot: Position,
     /// What a person may play, if one is to move.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     choices: Vec<(String, Gesture)>,
@@ -68,15 +68,15 @@ pub struct Board {
 
 /// Draws the games of one tournament.
 #[derive(Clone)]
-pub struct Camera {
-    game: &'static dyn AnyGame,
+pub struct Renderer {
+    game: SharedGame,
     rules: Rules,
     cells: usize,
 }
 
-impl Camera {
-    pub fn new(game: &'static dyn AnyGame, rules: &Rules) -> Result<Camera> {
-        Ok(Camera { game, rules: rules.clone(), cells: game.scenery(rules)?.side.pow(2) })
+impl Renderer {
+    pub fn new(game: SharedGame, rules: &Rules) -> Result<Renderer> {
+        Ok(Renderer { cells: game.scenery(rules)?.side.pow(2), game, rules: rules.clone() })
     }
 
     pub fn finished(&self, record: GameRecord, logs: [String; 2]) -> Result<Replay> {
@@ -87,7 +87,7 @@ impl Camera {
             details.push(format!("As played: {}", headline(&played)));
             details.extend(played.result.detail);
         }
-        let ending = Ending {
+        let ending = Conclusion {
             winner: record.winner().map(|seat| seat as usize),
             headline: headline(&record),
             details,
@@ -109,12 +109,12 @@ impl Camera {
         Ok(Replay { shots: self.shots(&moves)?, id, names, moves, opening_plies: 0, ending: None })
     }
 
-    pub fn board(&self, game: &LiveGame, person_is_asked: bool) -> Result<Board> {
+    pub fn board(&self, game: &LiveGame, person_is_asked: bool) -> Result<LiveBoard> {
         let mut used_ms = [0.0; 2];
         let movers = self.game.movers(&self.rules, &notations(&game.moves))?;
         game.moves.iter().zip(movers).for_each(|(played, seat)| used_ms[seat] += played.ms);
         let frame = self.last_frame(&game.moves)?;
-        Ok(Board {
+        Ok(LiveBoard {
             id: game.id.clone(),
             names: game.names.clone(),
             ply: game.moves.len(),
@@ -131,12 +131,12 @@ impl Camera {
         frames.pop().context("a game has a position")
     }
 
-    fn shots(&self, moves: &[MoveRecord]) -> Result<Vec<Shot>> {
+    fn shots(&self, moves: &[MoveRecord]) -> Result<Vec<Position>> {
         let frames = self.game.frames(&self.rules, &notations(moves), 0)?;
         Ok(frames.iter().map(|frame| self.shot(frame)).collect())
     }
 
-    pub fn shot(&self, frame: &Frame) -> Shot {
+    pub fn shot(&self, frame: &Frame) -> Position {
         let Frame { picture, to_move, scores, legal } = frame;
         let mut marks = vec!['.'; self.cells];
         for (_, gesture) in legal {
@@ -154,7 +154,7 @@ impl Camera {
             }
             cells.push(run[0]);
         }
-        Shot {
+        Position {
             cells,
             turn: to_move.map(|seat| seat as usize),
             scores: *scores,

@@ -12,19 +12,19 @@ use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 
-use super::evaluation::Analyst;
+use super::evaluation::GraphWorker;
 use super::feed::Feed;
 use super::server::REQUEST_PATIENCE;
-use super::{Document, Show, SingleGame, assets, guard, json, lock};
+use super::{Content, Document, SingleGame, assets, guard, json, lock};
 
 const LONGEST_BODY: usize = 1024;
 
 pub struct App {
-    pub show: Arc<dyn Show>,
+    pub content: Arc<dyn Content>,
     /// The same, if it is one game.
     pub single: Option<Arc<SingleGame>>,
     pub feed: Arc<Feed>,
-    pub analyst: Analyst,
+    pub graphs: GraphWorker,
     /// `None` if any name will do.
     pub host_names: Option<Vec<String>>,
     pub last_request: Mutex<Option<Instant>>,
@@ -33,7 +33,7 @@ pub struct App {
 type Shared = State<Arc<App>>;
 type Reply = Result<Response, Refusal>;
 
-/// An answer in plain words, which a page can show as it is.
+/// An answer in plain words, which a page can content as it is.
 pub struct Refusal(StatusCode, String);
 
 impl Refusal {
@@ -102,10 +102,10 @@ async fn admit(State(app): Shared, request: Request, next: Next) -> Response {
 /// Reads on another thread, so that no event waits for the disk.
 async fn look_up<T: Send + 'static>(
     app: &App,
-    read: impl FnOnce(&dyn Show) -> Result<Option<T>> + Send + 'static,
+    read: impl FnOnce(&dyn Content) -> Result<Option<T>> + Send + 'static,
 ) -> Result<T, Refusal> {
-    let show = Arc::clone(&app.show);
-    let found = tokio::task::spawn_blocking(move || read(show.as_ref())).await;
+    let content = Arc::clone(&app.content);
+    let found = tokio::task::spawn_blocking(move || read(content.as_ref())).await;
     found.map_err(anyhow::Error::new)??.ok_or_else(Refusal::not_found)
 }
 
@@ -114,7 +114,7 @@ fn as_json(body: Bytes) -> Response {
 }
 
 async fn document(app: Arc<App>, which: Document) -> Reply {
-    look_up(&app, move |show| show.document(which)).await.map(as_json)
+    look_up(&app, move |content| content.document(which)).await.map(as_json)
 }
 
 async fn team(State(app): Shared, Path(place): Path<usize>) -> Reply {
@@ -122,17 +122,21 @@ async fn team(State(app): Shared, Path(place): Path<usize>) -> Reply {
 }
 
 async fn record(State(app): Shared, Path(id): Path<String>) -> Reply {
-    look_up(&app, move |show| show.record(&id)?.as_ref().map(json).transpose()).await.map(as_json)
+    look_up(&app, move |content| content.record(&id)?.as_ref().map(json).transpose())
+        .await
+        .map(as_json)
 }
 
 async fn replay(State(app): Shared, Path(id): Path<String>) -> Reply {
-    look_up(&app, move |show| show.replay(&id)?.as_ref().map(json).transpose()).await.map(as_json)
+    look_up(&app, move |content| content.replay(&id)?.as_ref().map(json).transpose())
+        .await
+        .map(as_json)
 }
 
 /// Only of a finished game, so that it cannot advise a player.
 async fn graph(State(app): Shared, Path(id): Path<String>) -> Reply {
-    let record = look_up(&app, move |show| show.record(&id)).await?;
-    let Some(answer) = app.analyst.ask(record) else {
+    let record = look_up(&app, move |content| content.record(&id)).await?;
+    let Some(answer) = app.graphs.ask(record) else {
         let why = "Many graphs are waiting for a free core; try again in a moment.";
         return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, why));
     };

@@ -14,18 +14,18 @@ use rustix::net::sockopt;
 use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 
-use super::evaluation::Analyst;
+use super::evaluation::GraphWorker;
 use super::feed::Feed;
-use super::follow::Followed;
+use super::follow::FollowedFolder;
 use super::routes::{App, router};
-use super::{Publication, Show, SingleGame, lock, spawn};
-use crate::error::bad_input;
-use crate::games::AnyGame;
-use crate::interrupt::{self, Interrupted};
-use crate::output::note;
+use super::{Content, Publication, SingleGame, lock, spawn};
+use crate::games::SharedGame;
+use crate::model::spec::GameSpec;
 use crate::process::{host_name, raise_descriptor_limit};
-use crate::spec::GameSpec;
 use crate::store::Ledger;
+use crate::support::error::bad_input;
+use crate::support::interrupt::{self, Interrupted};
+use crate::support::output::note;
 
 const USUAL_PORT: u16 = 8080;
 const MOST_CONNECTIONS: u64 = 2000;
@@ -38,7 +38,7 @@ const DESERTED_AFTER: Duration = Duration::from_secs(3);
 const TICK: Duration = Duration::from_millis(20);
 
 /// An address that is ours, taken early so that a busy one is found before any build or game.
-pub struct Door {
+pub struct Listener {
     listener: TcpListener,
     address: SocketAddr,
     host_names: Vec<String>,
@@ -50,12 +50,12 @@ pub struct Server {
     app: Arc<App>,
 }
 
-impl Door {
+impl Listener {
     pub fn open(
         address: Option<SocketAddr>,
         host_names: Vec<String>,
         publication: Publication,
-    ) -> Result<Door> {
+    ) -> Result<Listener> {
         let usual = SocketAddr::from((Ipv4Addr::LOCALHOST, USUAL_PORT));
         let listener = match TcpListener::bind(address.unwrap_or(usual)) {
             Err(cause) if address.is_none() && cause.kind() == ErrorKind::AddrInUse => {
@@ -73,22 +73,18 @@ impl Door {
         // A whole class connects in the same second.
         rustix::net::listen(&listener, MOST_CONNECTIONS as i32)?;
         listener.set_nonblocking(true)?;
-        Ok(Door { address: listener.local_addr()?, listener, host_names, publication })
+        Ok(Listener { address: listener.local_addr()?, listener, host_names, publication })
     }
 
     pub fn show_tournament(self, ledger: Ledger) -> Result<Server> {
         let feed = Arc::default();
-        let followed = Followed::start(ledger, self.publication.clone(), &feed)?;
+        let followed = FollowedFolder::start(ledger, self.publication.clone(), &feed)?;
         note(&format!("Watch at {}", self.link()));
         self.serve(followed, None, feed)
     }
 
     /// Returns once someone has opened the page, so that they miss no move and lose no time.
-    pub fn show_game(
-        self,
-        game: &'static dyn AnyGame,
-        spec: &GameSpec,
-    ) -> Result<(Server, Arc<SingleGame>)> {
+    pub fn show_game(self, game: SharedGame, spec: &GameSpec) -> Result<(Server, Arc<SingleGame>)> {
         let (feed, link) = (Arc::default(), self.link());
         let single = SingleGame::start(game, spec, self.publication.clone(), &feed)?;
         note(&match &single.key {
@@ -111,17 +107,17 @@ impl Door {
 
     fn serve(
         self,
-        show: Arc<dyn Show>,
+        content: Arc<dyn Content>,
         single: Option<Arc<SingleGame>>,
         feed: Arc<Feed>,
     ) -> Result<Server> {
         // On a network the server has names that we cannot know, unless we are told them.
         let checks_names = self.address.ip().is_loopback() || !self.host_names.is_empty();
         let app = Arc::new(App {
-            show,
+            content,
             single,
             feed,
-            analyst: Analyst::start()?,
+            graphs: GraphWorker::start()?,
             host_names: checks_names.then_some(self.host_names),
             last_request: Mutex::default(),
         });

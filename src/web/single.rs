@@ -9,18 +9,18 @@ use axum::body::Bytes;
 use axum::http::StatusCode;
 use serde::Deserialize;
 
+use super::documents::Progress;
 use super::feed::{Boards, Feed};
-use super::replay::{Camera, Replay};
+use super::replay::{Renderer, Replay};
 use super::routes::Refusal;
-use super::tables::Progress;
-use super::{About, Document, Publication, Show, json, lock, spawn};
-use crate::game::Seat;
-use crate::games::AnyGame;
-use crate::record::{GameRecord, now_ms};
+use super::{About, Content, Document, Publication, json, lock, spawn};
+use crate::games::SharedGame;
+use crate::model::game::Seat;
+use crate::model::record::{GameRecord, now_ms};
+use crate::model::spec::{GameSpec, Launch};
 use crate::referee::{Answer, Event, Observer, Played};
-use crate::spec::{GameSpec, Launch};
 use crate::store::live::LiveGame;
-use crate::text::{capitalised, list, quote};
+use crate::support::text::{capitalised, list, quote};
 
 /// Between two events, so that a fast game's moves are told several at once.
 const REST: Duration = Duration::from_millis(20);
@@ -28,7 +28,7 @@ const REST: Duration = Duration::from_millis(20);
 pub struct SingleGame {
     state: Mutex<State>,
     changed: SyncSender<()>,
-    camera: Camera,
+    renderer: Renderer,
     about: Bytes,
     publication: Publication,
     /// Whoever has it may move for the people in the game. `None` between two bots.
@@ -53,13 +53,13 @@ pub(super) struct Click {
 
 impl SingleGame {
     pub(super) fn start(
-        game: &'static dyn AnyGame,
+        game: SharedGame,
         spec: &GameSpec,
         publication: Publication,
         feed: &Arc<Feed>,
     ) -> Result<Arc<SingleGame>> {
         let title = publication.title.clone().unwrap_or_else(|| capitalised(game.info().name));
-        let about = About::new(title, game, &spec.rules, &spec.limits)?;
+        let about = About::new(title, &*game, &spec.rules, &spec.limits)?;
         let has_person = spec.players.iter().any(|player| player.launch == Launch::Human);
         let (changed, changes) = sync_channel(1);
         let single = Arc::new(SingleGame {
@@ -71,7 +71,7 @@ impl SingleGame {
                 end: None,
             }),
             changed,
-            camera: Camera::new(game, &spec.rules)?,
+            renderer: Renderer::new(game, &spec.rules)?,
             about: json(&About { only_game: Some(spec.id.clone()), ..about })?,
             publication,
             key: has_person.then(|| format!("{:032x}", rand::random::<u128>())),
@@ -103,7 +103,7 @@ impl SingleGame {
         let Some(seat) = state.asked.filter(|_| click.ply == state.game.moves.len()) else {
             return Err(Refusal::new(StatusCode::CONFLICT, "It is not your move."));
         };
-        let legal = self.camera.last_frame(&state.game.moves)?.legal;
+        let legal = self.renderer.last_frame(&state.game.moves)?.legal;
         let legal: Vec<_> = legal.into_iter().map(|(notation, _)| notation).collect();
         if click.notation != "resign" && !legal.contains(&click.notation) {
             let (typed, legal) = (quote(&click.notation), list(legal));
@@ -124,7 +124,8 @@ impl SingleGame {
         let (complete, is_asked) = (state.end.is_some(), state.asked.is_some());
         let game = (state.has_started && !complete).then(|| state.game.clone());
         drop(state);
-        let boards = Vec::from_iter(game.and_then(|game| self.camera.board(&game, is_asked).ok()));
+        let boards =
+            Vec::from_iter(game.and_then(|game| self.renderer.board(&game, is_asked).ok()));
         feed.tell_boards(&Boards { running: !complete, in_play: boards.len(), boards });
         feed.tell_progress(&Progress::of_one_game(complete));
     }
@@ -150,7 +151,7 @@ impl Observer for Both<'_> {
                     (state.asked, state.game.asked_at_ms) = (Some(seat), now_ms());
                 });
             }
-            Event::Stderr { .. } => {}
+            Event::Stderr { .. } | Event::Notice(_) => {}
         }
         self.also.notice(event);
     }
@@ -161,7 +162,7 @@ impl Observer for Both<'_> {
     }
 }
 
-impl Show for SingleGame {
+impl Content for SingleGame {
     fn document(&self, which: Document) -> Result<Option<Bytes>> {
         Ok((which == Document::About).then(|| self.about.clone()))
     }
@@ -177,8 +178,8 @@ impl Show for SingleGame {
         drop(state);
         match end {
             _ if game.id != id => Ok(None),
-            Some((record, logs)) => self.camera.finished(record, logs).map(Some),
-            None => self.camera.in_play(game).map(Some),
+            Some((record, logs)) => self.renderer.finished(record, logs).map(Some),
+            None => self.renderer.in_play(game).map(Some),
         }
     }
 }

@@ -5,23 +5,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::tables::Tables;
+use super::documents::Documents;
 use super::{About, Document, Publication, assets, evaluation, json};
-use crate::error::refuse;
-use crate::files;
 use crate::process::{Cores, yield_to_everyone};
 use crate::store::Ledger;
-use crate::text::slug;
+use crate::support::error::refuse;
+use crate::support::files;
+use crate::support::text::slug;
 
 /// Holds the documents, and marks a folder as a site that may be written over.
 const DATA: &str = "testgame-data";
 
 /// Gives the path of the front page.
 pub fn write_site(ledger: Ledger, out: &Path, how: Publication, graphs: bool) -> Result<PathBuf> {
-    let mut tables = Tables::new(ledger, how)?;
-    let about = tables.about()?;
+    let mut documents = Documents::new(ledger, how)?;
+    let about = documents.about()?;
     if graphs && !about.has_graphs {
-        refuse!("{} has no evaluation; leave out --graphs", tables.ledger.game.info().name);
+        refuse!("{} has no evaluation; leave out --graphs", documents.ledger.game.info().name);
     }
     let data = out.join(DATA);
     if !data.is_dir() {
@@ -30,28 +30,28 @@ pub fn write_site(ledger: Ledger, out: &Path, how: Publication, graphs: bool) ->
     // An earlier export may have had logs, or games that no longer count.
     files::remove_folder(&data).with_context(|| format!("cannot clear {}", data.display()))?;
 
-    let page = front_page(&about.title, &tables);
+    let page = front_page(&about.title, &documents);
     write_document(&data, "about", &json(&About { has_graphs: graphs, ..about })?)?;
     let teams =
-        (0..tables.rows().len()).map(|team| (format!("teams/{team}"), Document::Team(team)));
+        (0..documents.rows().len()).map(|team| (format!("teams/{team}"), Document::Team(team)));
     let shared = [("overview", Document::Overview), ("crosstable", Document::Crosstable)];
     for (name, which) in shared.map(|(name, which)| (name.into(), which)).into_iter().chain(teams) {
-        write_document(&data, &name, &tables.document(which)?.unwrap_or_default())?;
+        write_document(&data, &name, &documents.document(which)?.unwrap_or_default())?;
     }
     let cores = Cores::allowed();
     if graphs {
         yield_to_everyone();
     }
-    for game in tables.ledger.counted_of(None) {
+    for game in documents.ledger.counted_of(None) {
         if !game.id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
             refuse!(
                 "the id of game {} is damaged; restore the journal from a backup",
                 slug(&game.id)
             );
         }
-        write_document(&data, &format!("replays/{}", game.id), &json(&tables.replay(game)?)?)?;
+        write_document(&data, &format!("replays/{}", game.id), &json(&documents.replay(game)?)?)?;
         if graphs {
-            let graph = evaluation::graph(&tables.record(game)?, &cores);
+            let graph = evaluation::graph(&documents.record(game)?, &cores);
             write_document(&data, &format!("graphs/{}", game.id), &json(&graph)?)?;
         }
     }
@@ -76,8 +76,8 @@ fn write(path: &Path, text: &str) -> Result<()> {
 }
 
 /// With the standings written out, for a reader that runs no scripts.
-fn front_page(title: &str, tables: &Tables) -> String {
-    let rows = tables.rows().iter().map(|row| {
+fn front_page(title: &str, documents: &Documents) -> String {
+    let rows = documents.rows().iter().map(|row| {
         let name = escaped(&row.name);
         format!("<tr><td>{}</td><td>{name}</td><td>{}</td></tr>\n", row.rank, row.points)
     });

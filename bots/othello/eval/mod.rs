@@ -38,7 +38,7 @@ const WINDOW: usize = FEATURES + (1 << 16);
 static TRAINED: LazyLock<Evaluation> =
     LazyLock::new(|| Evaluation::new(&Weights::from_bytes(include_bytes!("../data/weights.bin"))));
 
-/// The ways to judge a position. Only the first is strong; the others are for study.
+/// The ways to judge a position. Only the first is strong; the others are for heuristic.
 #[derive(Clone, Copy)]
 pub enum Evaluator {
     Patterns(&'static Evaluation),

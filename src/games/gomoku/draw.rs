@@ -3,7 +3,7 @@
 use console::style;
 
 use super::rules::{Gomoku, Point};
-use crate::game::Seat;
+use crate::model::game::Seat;
 
 /// White is `O` and Black `X`. The last move is in brackets.
 pub fn board(position: &Gomoku, last: Option<Point>) -> String {

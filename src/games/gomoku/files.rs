@@ -6,14 +6,15 @@ use anyhow::{Context, Result, anyhow};
 
 use super::folder::Folder;
 use super::rules::{Gomoku, Point};
-use crate::fault::Fault;
-use crate::game::{Game, Outcome, Seat};
 use crate::games::settings;
-use crate::player::{Finale, Player, Situation, Stop, Wire, against_the_rules, illegal};
-use crate::process::{Channel, Door};
-use crate::record::Reason;
-use crate::spec::Protocol;
-use crate::text::quote;
+use crate::model::game::{Game, Outcome, Seat};
+use crate::model::record::Reason;
+use crate::model::spec::Protocol;
+use crate::process::{Channel, Endpoint};
+use crate::referee::fault::Fault;
+use crate::referee::player::{Finale, Player, Situation, Stop, Wire, against_the_rules, illegal};
+use crate::support::error::BadInput;
+use crate::support::text::quote;
 
 const MOVE_FILE: &str = "move_file";
 const END_FILE: &str = "end_game";
@@ -33,7 +34,7 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn new(protocol: &Protocol, pause: Duration) -> Result<Files> {
+    pub fn new(protocol: &Protocol, pause: Duration) -> Result<Files, BadInput> {
         settings::refuse_options_but(&["name", "opponent"], protocol)?;
         let expected = format!("one word of at most {LONGEST_NAME} characters, without a /");
         let name = |key| {
@@ -116,8 +117,10 @@ impl Player<Gomoku> for Files {
         Channel::Folder
     }
 
-    fn take_door(&mut self, door: Door, now: &Situation<Gomoku>) -> Result<(), Stop> {
-        let Door::Folder(folder) = door else { return Err(anyhow!("a bot has no folder").into()) };
+    fn take_endpoint(&mut self, endpoint: Endpoint, now: &Situation<Gomoku>) -> Result<(), Stop> {
+        let Endpoint::Folder(folder) = endpoint else {
+            return Err(anyhow!("a bot has no folder").into());
+        };
         let folder = Folder(folder);
         self.own_name.get_or_insert_with(|| {
             let entrant = &now.names[now.seat];

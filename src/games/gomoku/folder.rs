@@ -8,10 +8,10 @@ use anyhow::anyhow;
 use rustix::fs::{AtFlags, Mode, OFlags, openat, renameat, unlinkat};
 use rustix::io::Errno;
 
-use crate::fault::Fault;
-use crate::player::Stop;
 use crate::process::ensure_free_space;
-use crate::text::quote;
+use crate::referee::fault::Fault;
+use crate::referee::player::Stop;
+use crate::support::text::quote;
 
 const MOST_READ: u64 = 4096;
 const DRAFT: &str = ".testgame-draft";

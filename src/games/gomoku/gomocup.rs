@@ -1,11 +1,12 @@
 //! Gomocup's pipe protocol. Only the commands that every brain must know are used.
 
 use super::rules::{Gomoku, Point, has_takeover};
-use crate::fault::Fault;
-use crate::player::{Finale, Player, Situation, Stop, Wire, illegal};
-use crate::record::Reason;
-use crate::text::quote;
-use crate::units::Millis;
+use crate::model::record::Reason;
+use crate::model::units::Millis;
+use crate::referee::fault::Fault;
+use crate::referee::player::{Finale, Player, Situation, Stop, Wire, illegal};
+use crate::support::remedy::Remedy;
+use crate::support::text::quote;
 
 const UNLIMITED: u128 = i32::MAX as u128;
 
@@ -115,9 +116,10 @@ impl Player<Gomoku> for Gomocup {
 
     fn advice(&self, fault: &Fault) -> Option<String> {
         match (fault, fault.reason()) {
-            (Fault::BadReply { expected, .. }, _) if expected.contains("START") => {
-                Some("for a brain that knows only one board, there is --rule size=20".into())
-            }
+            (Fault::BadReply { expected, .. }, _) if expected.contains("START") => Some(format!(
+                "for a brain that knows only one board, {}",
+                Remedy::SetRule("size=20")
+            )),
             (_, Reason::BadReply) => Some("start any other line with MESSAGE or DEBUG".into()),
             (_, Reason::InitTimeout) => Some("it must answer START with OK, and flush".into()),
             _ => None,

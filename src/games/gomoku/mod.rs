@@ -1,6 +1,6 @@
 //! Gomoku, as in WPI CS4341.
 
-mod course;
+mod definition;
 mod draw;
 mod files;
 mod folder;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Game, Outcome, Seat};
+use crate::model::game::{Game, Outcome, Seat};
 
 pub const LARGEST_SIZE: usize = 20;
 pub const CELLS: usize = LARGEST_SIZE * LARGEST_SIZE;

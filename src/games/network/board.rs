@@ -1,6 +1,6 @@
 //! One side's chips as a bit for each square, `8 * y + x`: where more may go, and how they link.
 
-use crate::game::Seat;
+use crate::model::game::Seat;
 
 const LEFT: u64 = 0x0101_0101_0101_0101;
 const RIGHT: u64 = LEFT << 7;

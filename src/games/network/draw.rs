@@ -4,8 +4,8 @@ use console::style;
 
 use super::board::{CORNERS, squares};
 use super::rules::{Move, Network, Square};
-use crate::game::{Game, Outcome, Seat};
 use crate::games::picture::{Gesture, Picture, Pictured, Scenery, Shade, numbers, ruled_lines};
+use crate::model::game::{Game, Outcome, Seat};
 
 const FIELD: &str = "#8fa3ad";
 const WHITE_GOAL: &str = "#c5d2d8";

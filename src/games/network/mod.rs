@@ -1,6 +1,6 @@
 //! Network, as in Berkeley CS 61B.
 
 pub mod board;
-mod course;
+mod definition;
 mod draw;
 pub mod rules;

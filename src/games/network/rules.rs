@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::board::{CORNERS, GOALS, Side, squares};
-use crate::game::{Game, Outcome, Seat};
+use crate::model::game::{Game, Outcome, Seat};
 
 pub const CHIPS: u32 = 10;
 

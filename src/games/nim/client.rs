@@ -8,10 +8,11 @@ use super::connection::Connection;
 use super::lobby::{self, Lobby};
 use super::messages::{Edition, State, briefing, read_move};
 use super::rules::{Move, Nim};
-use crate::fault::Fault;
-use crate::game::Game;
-use crate::player::{Finale, Player, Situation, Stop, Wire};
-use crate::process::{Channel, Door};
+use crate::model::game::Game;
+use crate::process::{Channel, Endpoint};
+use crate::referee::fault::Fault;
+use crate::referee::player::{Finale, Player, Situation, Stop, Wire};
+use crate::support::remedy::Remedy;
 
 /// Clients have no way to be told that a game is untimed.
 const USUAL_CLOCK: Duration = Duration::from_secs(120);
@@ -61,8 +62,10 @@ impl Player<Nim> for Client {
         self.port.map_or(Channel::Pipes, Channel::Port)
     }
 
-    fn take_door(&mut self, door: Door, _: &Situation<Nim>) -> Result<(), Stop> {
-        let Door::Port(port) = door else { return Err(anyhow!("a client has no port").into()) };
+    fn take_endpoint(&mut self, endpoint: Endpoint, _: &Situation<Nim>) -> Result<(), Stop> {
+        let Endpoint::Port(port) = endpoint else {
+            return Err(anyhow!("a client has no port").into());
+        };
         self.lobby = Some(Lobby::for_bot(port));
         Ok(())
     }
@@ -118,14 +121,14 @@ impl Player<Nim> for Client {
             (Fault::InitTimeout, Some(port)) => {
                 format!("it must connect to 127.0.0.1:{port} and send its name and order")
             }
-            (Fault::InitTimeout, None) => "start it sooner, or raise --init-limit".into(),
+            (Fault::InitTimeout, None) => format!("start it sooner, or {}", Remedy::Raise("init-limit")),
             (Fault::BadReply { expected, .. }, Some(_)) if expected.starts_with("order") => {
                 "its greeting must ask for the seat that it has, so give a command for each, FIRST || SECOND".into()
             }
             (Fault::BadReply { .. }, _) => "docs/games/nim.md has the messages".into(),
             (Fault::Timeout { .. }, _) => "check that it watches the clock".into(),
             (Fault::IllegalMove { .. }, _) if self.took_one_too_many && self.edition == Edition::Of2025 => {
-                "if it was written for the server of 2018, add --rule edition=2018".into()
+                format!("if it was written for the server of 2018, {}", Remedy::SetRule("edition=2018"))
             }
             _ => return None,
         })

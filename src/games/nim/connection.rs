@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::messages::{LONGEST_MESSAGE, take_message};
-use crate::fault::Fault;
-use crate::player::{EXIT_PATIENCE, Stop, Wire};
 use crate::process::SocketTable;
+use crate::referee::fault::Fault;
+use crate::referee::player::{EXIT_PATIENCE, Stop, Wire};
 
 /// Stands in for knowing that a message has been read, as for a client on another machine.
 const PAUSE: Duration = Duration::from_millis(50);

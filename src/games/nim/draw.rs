@@ -1,9 +1,9 @@
 //! The pile, in a terminal and in a browser.
 
 use super::rules::{Move, Nim};
-use crate::game::Seat;
 use crate::games::picture::{Gesture, Picture, Pictured, Scenery, Shade};
-use crate::text::count;
+use crate::model::game::Seat;
+use crate::support::text::count;
 
 /// In a larger game each counter stands for several stones.
 const MOST_COUNTERS: usize = 400;

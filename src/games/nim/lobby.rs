@@ -11,12 +11,12 @@ use anyhow::{Context, Result};
 
 use super::connection::Connection;
 use super::messages::{Greeting, read_greeting};
-use crate::fault::Fault;
-use crate::game::Seat;
-use crate::output::{note, warn};
-use crate::player::{Stop, Wire};
+use crate::model::game::Seat;
+use crate::model::units::Millis;
 use crate::process::Port;
-use crate::units::Millis;
+use crate::referee::Notice;
+use crate::referee::fault::Fault;
+use crate::referee::player::{Stop, Wire};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 /// Beyond this the oldest silent one is dropped, so that strangers cannot fill the lobby.
@@ -58,8 +58,7 @@ impl Lobby {
         if let (Some(address), None) = (self.public_address, &self.port) {
             let port = self.port.insert(Port::open(address, Duration::from_secs(1))?);
             let address = port.listener.local_addr().context("cannot listen")?;
-            let whom = if self.seats == 1 { "a client" } else { "two clients" };
-            note(&format!("Waiting up to {patience} for {whom} at {address}."));
+            wire.notify(Notice::AwaitingClients { clients: self.seats, address, patience });
         }
         let waited = self.fill(wire);
         self.seats_left -= 1;
@@ -95,7 +94,7 @@ impl Lobby {
     fn fill(&mut self, wire: &mut dyn Wire) -> Result<(), Stop> {
         loop {
             self.accept()?;
-            self.hear_greetings()?;
+            self.hear_greetings(wire)?;
             if self.greeted().len() >= self.seats_left {
                 return Ok(());
             }
@@ -122,7 +121,7 @@ impl Lobby {
         Ok(())
     }
 
-    fn hear_greetings(&mut self) -> Result<(), Fault> {
+    fn hear_greetings(&mut self, wire: &dyn Wire) -> Result<(), Fault> {
         for (connection, greeting) in self.callers.iter_mut().filter(|(_, said)| said.is_none()) {
             match connection
                 .poll()
@@ -131,7 +130,7 @@ impl Lobby {
                 Ok(heard) => *greeting = heard,
                 // Anyone can call a public port, so this need not be the player.
                 Err(Fault::BadReply { sent, expected }) if self.public_address.is_some() => {
-                    warn(&format!("a caller sent {sent} instead of {expected}, and was dropped"));
+                    wire.notify(Notice::CallerDropped { sent, expected });
                     connection.is_closed = true;
                 }
                 Err(fault) => return Err(fault),

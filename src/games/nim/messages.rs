@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::rules::{Move, Nim};
-use crate::fault::Fault;
-use crate::game::{Game, Seat};
-use crate::record::Reason;
-use crate::text::quote;
+use crate::model::game::{Game, Seat};
+use crate::model::record::Reason;
+use crate::referee::fault::Fault;
+use crate::support::text::quote;
 
 pub const LONGEST_MESSAGE: usize = 4096;
 /// As JSON. A state holds a name four times, and has to fit a client's one read of 1024 bytes.
@@ -183,7 +183,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::player::illegal;
+    use crate::referee::player::illegal;
 
     fn told(state: &State, edition: Edition) -> Value {
         let message = state.message(edition, &["0".into(), "1".into()], Default::default());

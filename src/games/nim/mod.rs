@@ -2,7 +2,7 @@
 
 mod client;
 mod connection;
-mod course;
+mod definition;
 mod draw;
 mod lobby;
 mod messages;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Game, Outcome, Seat};
+use crate::model::game::{Game, Outcome, Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {

@@ -3,8 +3,8 @@
 use super::diagram::{self, Cell, LEGEND};
 use super::rules::{Move, Othello};
 use super::{ggf, transcript};
-use crate::game::{Game, Seat};
-use crate::text::{count, quote};
+use crate::model::game::{Game, Seat};
+use crate::support::text::{count, quote};
 
 const MOST_ITEMS: usize = 100_000;
 

@@ -4,10 +4,10 @@ use std::num::IntErrorKind;
 
 use super::board::Square;
 use super::rules::{Move, Othello};
-use crate::fault::Fault;
-use crate::game::{Game, Seat};
-use crate::player::{Player, Situation, Stop, Wire, against_the_rules, illegal};
-use crate::text::quote;
+use crate::model::game::{Game, Seat};
+use crate::referee::fault::Fault;
+use crate::referee::player::{Player, Situation, Stop, Wire, against_the_rules, illegal};
+use crate::support::text::quote;
 
 const OPT_IN: &str = "to opt in, end its ready line with the word +openings and play out the \
                       \"opening x y x y ...\" line that it then gets (see docs/protocol.md)";

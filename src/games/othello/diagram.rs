@@ -2,8 +2,8 @@
 
 use super::board::Board;
 use super::rules::Othello;
-use crate::game::Seat;
-use crate::text::quote;
+use crate::model::game::Seat;
+use crate::support::text::quote;
 
 /// What stands on a square.
 pub type Cell = Option<Seat>;

@@ -4,7 +4,7 @@ use console::style;
 
 use super::board::Square;
 use super::rules::{Move, Othello};
-use crate::game::{Game, Seat};
+use crate::model::game::{Game, Seat};
 
 /// Black is `X` and White `O`. The last move is in brackets, and a legal one is `*`.
 pub fn board(position: &Othello, last: Option<Move>, mark_legal: bool) -> String {

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::diagram;
 use super::rules::{Move, Othello};
 use super::transcript::Replay;
-use crate::game::{Game, Seat};
-use crate::text::{printable, quote};
+use crate::model::game::{Game, Seat};
+use crate::support::text::{printable, quote};
 
 const START: &str = "---------------------------O*------*O--------------------------- *";
 
@@ -19,14 +19,14 @@ pub struct Record<'a> {
     /// Each side's time for the whole game.
     pub clock: Option<Duration>,
     /// `None` while the game goes on.
-    pub ending: Option<Ending>,
+    pub ending: Option<Termination>,
     /// Every move, passes included, with the seconds that it took if they are known.
     pub moves: Vec<(Move, Option<f64>)>,
 }
 
 /// Each holds Black's margin in discs.
 #[derive(Clone, Copy)]
-pub enum Ending {
+pub enum Termination {
     PlayedOut(i32),
     Timeout(i32),
     /// Any other forfeit, which GGF can only call a resignation.
@@ -43,9 +43,9 @@ impl fmt::Display for Record<'_> {
         }
         f.write_str("TY[8]")?;
         match self.ending {
-            Some(Ending::PlayedOut(margin)) => write!(f, "RE[{margin:+}.000]")?,
-            Some(Ending::Timeout(margin)) => write!(f, "RE[{margin:+}.000:t]")?,
-            Some(Ending::Forfeit(margin)) => write!(f, "RE[{margin:+}.000:r]")?,
+            Some(Termination::PlayedOut(margin)) => write!(f, "RE[{margin:+}.000]")?,
+            Some(Termination::Timeout(margin)) => write!(f, "RE[{margin:+}.000:t]")?,
+            Some(Termination::Forfeit(margin)) => write!(f, "RE[{margin:+}.000:r]")?,
             None => f.write_str("RE[?]")?,
         }
         write!(f, "BO[8 {START}]")?;

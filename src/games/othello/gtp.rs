@@ -1,10 +1,10 @@
 //! The Go Text Protocol, as Othello engines such as GRhino and Edax speak it.
 
 use super::rules::{Move, Othello};
-use crate::fault::Fault;
-use crate::game::Game;
-use crate::player::{Player, Situation, Stop, Wire};
-use crate::text::quote;
+use crate::model::game::Game;
+use crate::referee::fault::Fault;
+use crate::referee::player::{Player, Situation, Stop, Wire};
+use crate::support::text::quote;
 
 const COLOURS: [&str; 2] = ["b", "w"];
 

@@ -2,8 +2,8 @@
 
 pub mod board;
 pub mod collection;
-mod course;
 mod cs2;
+mod definition;
 mod diagram;
 mod draw;
 pub mod ggf;

@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use super::ggf;
 use super::rules::{Move, Othello};
-use crate::error::{bad_input, refuse};
-use crate::fault::Fault;
-use crate::game::Game;
-use crate::player::{Player, Situation, Stop, Wire};
-use crate::text::{quote, suggest};
+use crate::model::game::Game;
+use crate::referee::fault::Fault;
+use crate::referee::player::{Player, Situation, Stop, Wire};
+use crate::support::error::{BadInput, refuse};
+use crate::support::text::{quote, suggest};
 
 const DEFAULT_DEPTH: u8 = 8;
 
@@ -21,15 +21,15 @@ pub struct Nboard {
 }
 
 impl Nboard {
-    pub fn new(options: &BTreeMap<String, String>) -> Result<Nboard> {
+    pub fn new(options: &BTreeMap<String, String>) -> Result<Nboard, BadInput> {
         let mut depth = DEFAULT_DEPTH;
         for (key, value) in options {
             if key != "depth" {
                 refuse!("nboard: has no option {}; {}", quote(key), suggest(key, &["depth"]));
             }
             let in_range = value.parse().ok().filter(|depth| (1..=60).contains(depth));
-            depth =
-                in_range.ok_or_else(|| bad_input!("depth is {}; give 1 to 60", quote(value)))?;
+            depth = in_range
+                .ok_or_else(|| BadInput(format!("depth is {}; give 1 to 60", quote(value))))?;
         }
         Ok(Nboard { depth, told: 0 })
     }

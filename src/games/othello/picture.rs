@@ -2,10 +2,10 @@
 
 use super::board::squares;
 use super::rules::{Move, Othello};
-use crate::game::Seat;
 use crate::games::picture::{
     Gesture, Picture, Pictured, Scenery, Shade, letters, numbers, ruled_lines,
 };
+use crate::model::game::Seat;
 
 const FELT: &str = "#1f8055";
 const INK: &str = "#11543a";

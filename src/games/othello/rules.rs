@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use super::board::{Board, Square, squares};
-use crate::game::{Game, Outcome, Seat};
+use crate::model::game::{Game, Outcome, Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {

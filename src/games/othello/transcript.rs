@@ -1,8 +1,8 @@
 //! A game as its squares, run together or spaced: `f5d6C3`.
 
 use super::rules::{Move, Othello};
-use crate::game::{Game, Seat};
-use crate::text::{list, quote};
+use crate::model::game::{Game, Seat};
+use crate::support::text::{list, quote};
 
 /// The moves of a game from the start, with any passes that were left out between them.
 pub fn parse(line: &str) -> Result<Vec<Move>, String> {

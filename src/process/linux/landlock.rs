@@ -11,9 +11,9 @@ use landlock::{
 };
 
 use super::mounts::HARMLESS_DEVICES;
+use crate::model::spec::Access;
 use crate::process::storage::Storage;
-use crate::process::{CellSpec, isolation};
-use crate::spec::Access;
+use crate::process::{SandboxSpec, isolation};
 
 /// The newest interface that we know; the crate leaves out what an older kernel lacks.
 const KNOWN: ABI = ABI::V6;
@@ -32,7 +32,7 @@ pub fn landlock_guards_signals() -> bool {
     kernel_version() >= 6
 }
 
-pub fn ruleset(spec: &CellSpec, storage: &Storage) -> Result<OwnedFd> {
+pub fn ruleset(spec: &SandboxSpec, storage: &Storage) -> Result<OwnedFd> {
     let (read, all) = (AccessFs::from_read(KNOWN), AccessFs::from_all(KNOWN));
     let mut hidden = isolation::hidden_paths(spec);
     hidden.push("/dev".into());

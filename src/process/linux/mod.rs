@@ -21,8 +21,8 @@ use anyhow::{Context, Result};
 use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
 
 pub use self::landlock::{landlock_guards_signals, landlock_guards_truncation};
-use self::network::Switchboard;
-use super::CellSpec;
+use self::network::ConnectInterceptor;
+use super::SandboxSpec;
 use super::storage::Storage;
 pub use machine::{
     CoreClaim, allowed_cores, available_memory, claim, is_claimed, out_of_memory_kills,
@@ -37,7 +37,7 @@ pub fn own_executable() -> io::Result<PathBuf> {
 /// What each program takes on between `fork` and `exec`, and the keeper itself does not.
 pub struct Confinement {
     rules: Arc<Rules>,
-    switchboard: Option<Switchboard>,
+    interceptor: Option<ConnectInterceptor>,
 }
 
 struct Rules {
@@ -45,8 +45,8 @@ struct Rules {
     seccomp: Option<Vec<libc::sock_filter>>,
 }
 
-/// Makes this process the keeper of a cell. With namespaces it is a child that returns.
-pub fn enter(spec: &CellSpec) -> Result<(Storage, Confinement)> {
+/// Makes this process the keeper of a sandbox. With namespaces it is a child that returns.
+pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
     // SAFETY: no pointers; it only marks what we inherited, so that no bot inherits it in turn.
     unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
     let storage = if spec.mechanisms.namespaces {
@@ -62,27 +62,27 @@ pub fn enter(spec: &CellSpec) -> Result<(Storage, Confinement)> {
     let landlock = spec.mechanisms.landlock.then(|| landlock::ruleset(spec, &storage));
     let seccomp = spec.mechanisms.seccomp.then(|| seccomp::filter(spec));
     let rules = Rules { landlock: landlock.transpose()?, seccomp: seccomp.transpose()? };
-    Ok((storage, Confinement { rules: Arc::new(rules), switchboard: None }))
+    Ok((storage, Confinement { rules: Arc::new(rules), interceptor: None }))
 }
 
 impl Confinement {
     /// The listener that programs reach at this port of 127.0.0.1.
-    pub fn listen(&mut self, spec: &CellSpec, port: u16) -> io::Result<TcpListener> {
+    pub fn listen(&mut self, spec: &SandboxSpec, port: u16) -> io::Result<TcpListener> {
         if spec.mechanisms.namespaces {
             return network::listen_in_namespace(port);
         }
-        let (switchboard, listener) = Switchboard::install(port)?;
-        self.switchboard = Some(switchboard);
+        let (interceptor, listener) = ConnectInterceptor::install(port)?;
+        self.interceptor = Some(interceptor);
         Ok(listener)
     }
 
     /// Becomes readable when a program waits for [`Confinement::answer_call`].
     pub fn calls(&self) -> Option<BorrowedFd<'_>> {
-        self.switchboard.as_ref().map(Switchboard::calls)
+        self.interceptor.as_ref().map(ConnectInterceptor::calls)
     }
 
     pub fn answer_call(&mut self) {
-        self.switchboard.iter_mut().for_each(Switchboard::answer);
+        self.interceptor.iter_mut().for_each(ConnectInterceptor::answer);
     }
 
     pub fn apply_to(&self, command: &mut Command) {

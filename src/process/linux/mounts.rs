@@ -1,4 +1,4 @@
-//! A cell's view of the files: the host's, read-only, with some hidden and a few writable.
+//! A sandbox's view of the files: the host's, read-only, with some hidden and a few writable.
 
 use std::ffi::CString;
 use std::fs::{self, File};
@@ -12,10 +12,10 @@ use anyhow::{Context, Result};
 use rustix::fs::{Mode, OFlags};
 use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_bind_recursive, mount_change};
 
-use crate::files;
+use crate::model::spec::Access;
 use crate::process::storage::Storage;
-use crate::process::{CellSpec, isolation};
-use crate::spec::Access;
+use crate::process::{SandboxSpec, isolation};
+use crate::support::files;
 
 pub const HARMLESS_DEVICES: [&str; 5] = ["null", "zero", "full", "random", "urandom"];
 const TMP: &str = "/tmp";
@@ -42,12 +42,12 @@ enum Step {
     ShowPrivately(Anchor),
 }
 
-pub fn arrange(spec: &CellSpec) -> Result<Storage> {
+pub fn arrange(spec: &SandboxSpec) -> Result<Storage> {
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
     let steps = steps(spec)?;
     let (host_tmp, host_dev) = (Anchor::at(TMP)?, Anchor::at("/dev")?);
 
-    // One file system holds all of the cell's writes, so that its size is the limit on them.
+    // One file system holds all of the sandbox's writes, so that its size is the limit on them.
     let size = spec.disk.map_or("50%".into(), |disk| disk.0.to_string());
     mount_memory(Path::new(TMP), &format!("size={size},nr_inodes=100000"))?;
     let store = Anchor::at(TMP)?;
@@ -87,7 +87,7 @@ pub fn arrange(spec: &CellSpec) -> Result<Storage> {
 }
 
 /// Outer paths come first, so that the innermost word on a path is the one that holds.
-fn steps(spec: &CellSpec) -> Result<Vec<(PathBuf, Step)>> {
+fn steps(spec: &SandboxSpec) -> Result<Vec<(PathBuf, Step)>> {
     let hidden = isolation::hidden_paths(spec).into_iter().filter(|path| !holds_tmp(path));
     let mut steps: Vec<_> = hidden.map(|path| (path, Step::Hide)).collect();
     for path in &spec.shown {

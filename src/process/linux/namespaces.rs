@@ -11,10 +11,10 @@ use rustix::thread::{CapabilitySet, UnshareFlags, capabilities, unshare_unsafe};
 
 use super::mounts;
 use crate::process::storage::Storage;
-use crate::process::{CellSpec, unix};
+use crate::process::{SandboxSpec, unix};
 
 /// Returns in the first process of the new PID namespace. The caller waits for that and exits.
-pub fn enter(spec: &CellSpec) -> Result<Storage> {
+pub fn enter(spec: &SandboxSpec) -> Result<Storage> {
     let (user, group) = (geteuid().as_raw(), getegid().as_raw());
     let all = UnshareFlags::NEWUSER
         | UnshareFlags::NEWNS
@@ -37,7 +37,7 @@ pub fn enter(spec: &CellSpec) -> Result<Storage> {
         }
     }
     let storage = mounts::arrange(spec)?;
-    // Here the limit counts this cell alone. It is a backstop: the verdict comes from sampling.
+    // Here the limit counts this sandbox alone. It is a backstop: the verdict comes from sampling.
     unix::lower_limit(Resource::Nproc, u64::from(spec.processes) * 2)?;
     Ok(storage)
 }

@@ -28,20 +28,20 @@ pub fn listen_in_namespace(port: u16) -> io::Result<TcpListener> {
 }
 
 /// Gives the first call to the referee's port a line that is already open, and refuses all others.
-pub struct Switchboard {
+pub struct ConnectInterceptor {
     calls: OwnedFd,
     port: u16,
     line: Option<TcpStream>,
 }
 
-impl Switchboard {
+impl ConnectInterceptor {
     /// Takes over `connect` for this process and all that it starts. The line waits at the listener.
-    pub fn install(port: u16) -> io::Result<(Switchboard, TcpListener)> {
+    pub fn install(port: u16) -> io::Result<(ConnectInterceptor, TcpListener)> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let line = TcpStream::connect(listener.local_addr()?)?;
         line.set_nodelay(true)?;
         let calls = seccomp::intercept(libc::SYS_connect)?;
-        Ok((Switchboard { calls, port, line: Some(line) }, listener))
+        Ok((ConnectInterceptor { calls, port, line: Some(line) }, listener))
     }
 
     /// Becomes readable when a call waits.

@@ -1,4 +1,4 @@
-//! Turns down the system calls that would reach past a cell.
+//! Turns down the system calls that would reach past a sandbox.
 //!
 //! The filter is assembled here because it needs a different answer for each call, and one filter
 //! for each answer, as seccompiler would have it, costs more to install than a game takes to play.
@@ -12,8 +12,8 @@ use libc::{
     ENOSYS, EPERM, c_long, sock_filter,
 };
 
-use crate::process::{CellSpec, Channel};
-use crate::spec::Access;
+use crate::model::spec::Access;
+use crate::process::{Channel, SandboxSpec};
 
 /// The "error" of a call that is skipped, but which programs expect to succeed.
 const PRETEND: i32 = 0;
@@ -43,7 +43,7 @@ const SYS_FCHMODAT2: c_long = 452;
 const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
 
-fn rules(spec: &CellSpec) -> Vec<Rule> {
+fn rules(spec: &SandboxSpec) -> Vec<Rule> {
     use libc::*;
     let always = |error, calls: &[c_long]| -> Vec<Rule> {
         calls.iter().map(|&call| Rule(call, error, Unless::Never)).collect()
@@ -120,7 +120,7 @@ fn answer(k: u32) -> sock_filter {
     sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k }
 }
 
-pub fn filter(spec: &CellSpec) -> Result<Vec<sock_filter>> {
+pub fn filter(spec: &SandboxSpec) -> Result<Vec<sock_filter>> {
     const X32_CALLS: u32 = 1 << 30;
     // The kernel's names for them.
     let architecture = match std::env::consts::ARCH {

@@ -1,6 +1,6 @@
-//! Hands the missing games to a cluster's own engine, as shards for `testgame work`.
+//! Hands the missing games to a cluster's own cluster, as shards for `testgame work`.
 //!
-//! Only the journals say what is done: an engine's exit codes do not.
+//! Only the journals say what is done: an cluster's exit codes do not.
 
 mod parallel;
 mod slurm;
@@ -14,14 +14,14 @@ use std::{fs, thread};
 
 use anyhow::{Context, Result, bail};
 
-use super::scribe::Scribe;
 use super::signals;
-use crate::error::bad_input;
-use crate::files::{extension, visible_entries};
-use crate::interrupt::{self, Interrupted};
-use crate::output::note;
+use super::standings_writer::StandingsWriter;
 use crate::store::Ledger;
-use crate::text::{count, printable};
+use crate::support::error::bad_input;
+use crate::support::files::{extension, visible_entries};
+use crate::support::interrupt::{self, Interrupted};
+use crate::support::output::note;
+use crate::support::text::{count, printable};
 
 pub use parallel::Parallel;
 pub use slurm::Slurm;
@@ -33,7 +33,7 @@ const TICK: Duration = Duration::from_millis(100);
 const FILE_SERVER_LAG: Duration = Duration::from_secs(2);
 const LOGS: &str = "cluster";
 
-pub trait Engine {
+pub trait Cluster {
     /// How many games it plays at once, as far as that is known.
     fn slots(&self) -> usize;
     /// How many shards to cut so many games into.
@@ -66,22 +66,26 @@ impl Worker {
     }
 }
 
-pub fn play_missing(ledger: &mut Ledger, engine: &mut dyn Engine) -> Result<()> {
-    let mut scribe = Scribe::new(ledger, true)?;
-    let played = drive(ledger, engine, &mut scribe);
+pub fn play_missing(ledger: &mut Ledger, cluster: &mut dyn Cluster) -> Result<()> {
+    let mut writer = StandingsWriter::new(ledger, true)?;
+    let played = drive(ledger, cluster, &mut writer);
     match &played {
         Err(_) if signals::has_hung_up() => {
             note("The workers go on; the same command attaches to them again.")
         }
-        _ => signals::undisturbed(|| engine.cancel())?,
+        _ => signals::undisturbed(|| cluster.cancel())?,
     }
-    played.and(scribe.finish(ledger))
+    played.and(writer.finish(ledger))
 }
 
-fn drive(ledger: &mut Ledger, engine: &mut dyn Engine, scribe: &mut Scribe) -> Result<()> {
-    if engine.is_busy()? {
-        scribe.progress.say("Attached to the workers that are already at work.");
-        await_workers(ledger, engine, scribe)?;
+fn drive(
+    ledger: &mut Ledger,
+    cluster: &mut dyn Cluster,
+    writer: &mut StandingsWriter,
+) -> Result<()> {
+    if cluster.is_busy()? {
+        writer.progress.say("Attached to the workers that are already at work.");
+        await_workers(ledger, cluster, writer)?;
     }
     let (mut fruitless, mut submissions) = (0, 0);
     while let missing @ [_, ..] = &missing_places(ledger)[..] {
@@ -95,20 +99,20 @@ fn drive(ledger: &mut Ledger, engine: &mut dyn Engine, scribe: &mut Scribe) -> R
             );
         }
         // What one lost shard left lies at even steps, which a cut one smaller spreads out.
-        let most = engine.shards(missing.len());
+        let most = cluster.shards(missing.len());
         let cuts = [most.saturating_sub(1).max(1), most]
             .map(|of| (missing.iter().map(|place| place % of).collect::<BTreeSet<_>>(), of));
         let (indices, of) =
             cuts.into_iter().max_by_key(|(indices, _)| indices.len()).unwrap_or_default();
-        let started = engine.submit(&indices, of)?;
+        let started = cluster.submit(&indices, of)?;
         let which = if submissions == 0 { "" } else { " still missing" };
-        scribe.progress.say(&format!(
+        writer.progress.say(&format!(
             "Submitted {}{which} as {} ({started}).",
             count(missing.len(), "game"),
             count(indices.len(), "shard")
         ));
         let before = ledger.results.len();
-        await_workers(ledger, engine, scribe)?;
+        await_workers(ledger, cluster, writer)?;
         fruitless = if ledger.results.len() == before { fruitless + 1 } else { 0 };
         submissions += 1;
     }
@@ -126,19 +130,23 @@ fn missing_places(ledger: &Ledger) -> Vec<usize> {
 }
 
 /// Returns when every game is played, or no worker is left.
-fn await_workers(ledger: &mut Ledger, engine: &mut dyn Engine, scribe: &mut Scribe) -> Result<()> {
+fn await_workers(
+    ledger: &mut Ledger,
+    cluster: &mut dyn Cluster,
+    writer: &mut StandingsWriter,
+) -> Result<()> {
     let (began, mut seen) = (Instant::now(), None);
     let mut next_question = began;
     let mut idle_since = None;
     loop {
         interrupt::check()?;
-        scribe.keep_current(ledger)?;
+        writer.keep_current(ledger)?;
         if seen.replace(ledger.changes) != Some(ledger.changes) && missing_places(ledger).is_empty()
         {
             return Ok(());
         }
         if idle_since.is_none() && Instant::now() >= next_question {
-            idle_since = (!engine.is_busy()?).then(Instant::now);
+            idle_since = (!cluster.is_busy()?).then(Instant::now);
             // A shared scheduler must not be pestered all night.
             next_question =
                 Instant::now() + (began.elapsed() / 20).clamp(TICK * 5, Duration::from_secs(30));
@@ -192,7 +200,7 @@ fn cannot_start(command: &Command, cause: &std::io::Error) -> anyhow::Error {
     let tool = command.get_program().display();
     match cause.kind() {
         ErrorKind::NotFound => bad_input!(
-            "there is no {tool} on the PATH; run this where it is installed, or use --engine local"
+            "there is no {tool} on the PATH; run this where it is installed, or use --cluster local"
         ),
         _ => anyhow::anyhow!("cannot start {tool}: {cause}"),
     }

@@ -9,9 +9,9 @@ use std::process::{Child, Command};
 use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{Engine, Worker, ask, cannot_start};
-use crate::error::refuse;
+use super::{Cluster, Worker, ask, cannot_start};
 use crate::process::host_name;
+use crate::support::error::refuse;
 
 /// Several shards a host let a fast host take more, but each ends with some cores idle.
 const SHARDS_A_HOST: usize = 4;
@@ -53,7 +53,7 @@ impl Parallel {
     }
 }
 
-impl Engine for Parallel {
+impl Cluster for Parallel {
     fn slots(&self) -> usize {
         self.hosts.len() * self.jobs_a_host.unwrap_or(1)
     }

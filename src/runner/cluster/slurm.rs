@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Engine, Worker, ask};
-use crate::error::refuse;
-use crate::files::stable_hash;
-use crate::output::note;
-use crate::tournament::Settings;
+use super::{Cluster, Worker, ask};
+use crate::model::tournament::Settings;
+use crate::support::error::refuse;
+use crate::support::files::stable_hash;
+use crate::support::output::note;
 
 /// A controller can be away for a restart without its jobs coming to harm.
 const CONTROLLER_PATIENCE: Duration = Duration::from_secs(600);
@@ -97,7 +97,7 @@ impl Slurm {
     }
 }
 
-impl Engine for Slurm {
+impl Cluster for Slurm {
     fn slots(&self) -> usize {
         self.tasks
     }

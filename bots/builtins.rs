@@ -1,0 +1,85 @@
+//! The built-in players of one game, by name.
+
+use anyhow::Result;
+use rand::SeedableRng;
+
+use super::options::{self, Options};
+use super::{Bot, Random};
+use crate::games::GameDefinition;
+use crate::model::game::Game;
+use crate::support::error::bad_input;
+use crate::support::text::{quote, suggest};
+
+/// Makes a player. It must be quick, as it also checks options: see [`Bot::prepare`].
+pub type Build<G> = fn(&mut Options, Random) -> Result<Box<dyn Bot<G>>>;
+
+/// Gives the first seat's expected lead after these moves, or `None` if they are not legal.
+pub type LeadEstimator = fn(&[String]) -> Option<f32>;
+
+pub struct Builtins<G: Game> {
+    pub players: &'static [(&'static str, Build<G>)],
+    /// The bot's side of the game's protocol, played from the named seat.
+    pub protocol: fn(&mut dyn Bot<G>, &str) -> Result<()>,
+    /// Lines of even first moves, if the game's search has made any.
+    pub balanced_openings: Option<&'static str>,
+    /// For the evaluation graphs of the web pages.
+    pub lead_estimator: Option<LeadEstimator>,
+}
+
+impl<G: GameDefinition> Builtins<G> {
+    /// The player that `spec` describes, such as `SearchPlayer:depth=2`.
+    pub fn build(&self, spec: &str, seed: u64) -> Result<Box<dyn Bot<G>>> {
+        self.read(spec, seed).map(|(_, bot)| bot)
+    }
+
+    fn read(&self, spec: &str, seed: u64) -> Result<(Options, Box<dyn Bot<G>>)> {
+        let (typed, settings) = options::split(spec);
+        let found = self.players.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
+        let (name, build) = found.ok_or_else(|| {
+            let way_out = suggest(typed, &self.names());
+            bad_input!("no built-in player {} for {}; {way_out}", quote(typed), G::INFO.name)
+        })?;
+        let mut options = Options::parse(name, settings)?;
+        let bot = build(&mut options, Random::seed_from_u64(seed))?;
+        options.refuse_unknown()?;
+        Ok((options, bot))
+    }
+}
+
+/// [`Builtins`] without the game's type. A `spec` is a player's name with any options.
+pub trait AnyBuiltins {
+    fn names(&self) -> Vec<&str>;
+    fn balanced_openings(&self) -> Option<&str>;
+    fn lead_estimator(&self) -> Option<LeadEstimator>;
+    /// Checks the name and options, and spells them in the standard way.
+    fn canonical(&self, spec: &str) -> Result<String>;
+    /// Plays one game on stdin and stdout.
+    fn serve(&self, spec: &str, seat: &str, seed: u64) -> Result<()>;
+
+    fn has(&self, spec: &str) -> bool {
+        let (name, _) = options::split(spec);
+        self.names().iter().any(|known| known.eq_ignore_ascii_case(name))
+    }
+}
+
+impl<G: GameDefinition> AnyBuiltins for Builtins<G> {
+    fn names(&self) -> Vec<&str> {
+        self.players.iter().map(|(name, _)| *name).collect()
+    }
+
+    fn balanced_openings(&self) -> Option<&str> {
+        self.balanced_openings
+    }
+
+    fn lead_estimator(&self) -> Option<LeadEstimator> {
+        self.lead_estimator
+    }
+
+    fn canonical(&self, spec: &str) -> Result<String> {
+        self.read(spec, 0).map(|(options, _)| options.to_string())
+    }
+
+    fn serve(&self, spec: &str, seat: &str, seed: u64) -> Result<()> {
+        (self.protocol)(self.build(spec, seed)?.as_mut(), seat)
+    }
+}

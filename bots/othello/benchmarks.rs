@@ -1,0 +1,144 @@
+//! The course's own opponents. Students are graded against them, so every oddity is kept.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use anyhow::Result;
+use rand::seq::IndexedRandom;
+
+use super::eval::squares::{lead, sum};
+use crate::bots::options::Options;
+use crate::bots::{Bot, Random};
+use crate::games::othello::board::{Board, squares};
+use crate::games::othello::rules::{Move, Othello};
+use crate::model::game::Game;
+
+fn after(position: &Othello, chosen: Move) -> Board {
+    let mut next = *position;
+    next.play(chosen);
+    next.board
+}
+
+/// Takes the best-looking move without looking ahead.
+struct ConstantTimePlayer(Random);
+
+pub fn constant_time(_: &mut Options, random: Random) -> Result<Box<dyn Bot<Othello>>> {
+    Ok(Box::new(ConstantTimePlayer(random)))
+}
+
+fn best_looking(position: &Othello) -> Vec<Move> {
+    let worth = |candidate: &Move| -lead(after(position, *candidate));
+    let mut moves = position.legal_moves();
+    let best = moves.iter().map(worth).max();
+    moves.retain(|candidate| Some(worth(candidate)) == best);
+    moves
+}
+
+impl Bot<Othello> for ConstantTimePlayer {
+    fn choose(&mut self, position: &Othello, _: Option<Duration>) -> Move {
+        *best_looking(position).choose(&mut self.0).expect("the game is not over")
+    }
+}
+
+/// Looks ahead, but is not minimax: it adds up discounted values along the line.
+struct Lookahead {
+    levels: u32,
+    discount: f32,
+    /// The worth of a turn without a move.
+    stuck: i32,
+}
+
+pub fn better(_: &mut Options, _: Random) -> Result<Box<dyn Bot<Othello>>> {
+    Ok(Box::new(Lookahead { levels: 3, discount: 0.85, stuck: -35 }))
+}
+
+/// The original was never published. The course calls it BetterPlayer one level deeper with other
+/// parameters, so these are our own.
+pub fn oogee(_: &mut Options, _: Random) -> Result<Box<dyn Bot<Othello>>> {
+    Ok(Box::new(Lookahead { levels: 4, discount: 0.95, stuck: -50 }))
+}
+
+impl Lookahead {
+    /// The worth of a move, which led to `board`, to the side that made it.
+    fn worth(&self, board: Board, ours: bool, levels: u32) -> i32 {
+        let reply = self.reply(board, !ours, levels);
+        (value(board.passed(), ours) as f32 - self.discount * reply as f32) as i32
+    }
+
+    fn reply(&self, board: Board, ours: bool, levels: u32) -> i32 {
+        if levels == 0 {
+            return value(board, ours);
+        }
+        let worths =
+            squares(board.moves()).map(|at| self.worth(board.played(at), ours, levels - 1));
+        worths.max().unwrap_or(self.stuck)
+    }
+}
+
+/// The original subtracts the other side's discs only when it values its own.
+fn value(board: Board, ours: bool) -> i32 {
+    if ours { lead(board) } else { sum(board.mover) }
+}
+
+impl Bot<Othello> for Lookahead {
+    fn choose(&mut self, position: &Othello, _: Option<Duration>) -> Move {
+        let worth = |candidate: &Move| self.worth(after(position, *candidate), true, self.levels);
+        // Of equals, `min_by_key` keeps the first, as the original does; `max_by_key` would not.
+        let best = position.legal_moves().into_iter().min_by_key(|m| Reverse(worth(m)));
+        best.expect("the game is not over")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::bots::othello::BUILTINS;
+    use crate::model::game::Seat;
+
+    fn recorded(jsonl: &str) -> impl Iterator<Item = Value> {
+        jsonl.lines().map(|line| serde_json::from_str(line).unwrap())
+    }
+
+    fn names(moves: Vec<Move>) -> Value {
+        moves.iter().map(Move::to_string).collect()
+    }
+
+    #[test]
+    fn the_players_agree_with_the_originals_on_every_recorded_position() {
+        let mut better = BUILTINS.build("BetterPlayer", 0).unwrap();
+        for record in recorded(include_str!("../../tests/data/othello/positions.jsonl")) {
+            let cells = record["board"].as_str().unwrap();
+            let discs = |mark| cells.match_indices(mark).map(|(at, _)| 1 << at).sum();
+            let black_first = Board { mover: discs('X'), waiter: discs('O') };
+            let position = match record["to_move"].as_str() {
+                Some("X") => Othello { board: black_first, to_move: Seat::First },
+                _ => Othello { board: black_first.passed(), to_move: Seat::Second },
+            };
+            let mut placements = position.legal_moves();
+            placements.retain(|&legal| legal != Move::Pass);
+            assert_eq!(names(placements), record["legal"], "{record}");
+            assert_eq!(names(best_looking(&position)), record["constant_time"], "{record}");
+            assert_eq!(better.choose(&position, None).to_string(), record["better"], "{record}");
+        }
+    }
+
+    #[test]
+    fn every_recorded_game_is_played_out_as_the_original_did() {
+        let mut better = BUILTINS.build("BetterPlayer", 0).unwrap();
+        for record in recorded(include_str!("../../tests/data/othello/games.jsonl")) {
+            let mut position = Othello::START;
+            for (ply, word) in (0..).zip(record["moves"].as_str().unwrap().split(' ')) {
+                let played = Othello::parse_move(word).unwrap();
+                if record["better_from_ply"].as_u64().is_some_and(|from| ply >= from) {
+                    assert_eq!(better.choose(&position, None), played, "ply {ply} of {record}");
+                }
+                assert!(position.try_play(played), "ply {ply} of {record}");
+            }
+            assert!(position.outcome().is_some(), "{record}");
+            let [black, white] = position.scores();
+            assert!(record["black"] == black && record["white"] == white, "{record}");
+        }
+    }
+}

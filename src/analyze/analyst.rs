@@ -1,0 +1,160 @@
+//! Whoever is being asked: the engine, which gives scores, or a player that only gives moves.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::bots::Bot;
+use crate::bots::othello::BUILTINS;
+use crate::bots::othello::eval::DISC;
+use crate::bots::othello::search::{Engine, Finding, Limits};
+use crate::bots::othello::search_player::Settings;
+use crate::games::othello::rules::{Move, Othello};
+use crate::model::game::{Game, Seat};
+use crate::support::error::refuse;
+
+/// More would take days.
+pub const MOST_SOLVED_EMPTIES: u32 = 36;
+
+/// A review searches this deep, unless the player has a depth of its own.
+const REVIEW_DEPTH: u32 = 12;
+
+/// A review is exact from this many empty squares, and with `--solve` from that many.
+const REVIEW_SOLVES: u32 = 18;
+const SOLVING_REVIEW_SOLVES: u32 = 24;
+
+pub enum Analyst {
+    Engine { engine: Engine, settings: Settings, solve: bool },
+    Player(Box<dyn Bot<Othello>>),
+}
+
+pub struct Advice {
+    /// `None` when the game is over.
+    pub best: Option<Move>,
+    pub estimate: Option<Estimate>,
+    pub nodes: u64,
+    pub took: Duration,
+}
+
+#[derive(Clone, Copy)]
+pub struct Estimate {
+    /// For the side to move, in [`DISC`]s.
+    pub score: i32,
+    pub exact: bool,
+    pub depth: u32,
+}
+
+impl Analyst {
+    pub fn new(player: &str, solve: bool, threads: Option<u32>, seed: u64) -> Result<Analyst> {
+        let bot = BUILTINS.build(player, seed)?;
+        match Settings::of(player)? {
+            Some(mut settings) => {
+                settings.threads = threads.unwrap_or(settings.threads);
+                if solve {
+                    settings.table_mib = 128;
+                }
+                Ok(Analyst::Engine { engine: settings.engine(), settings, solve })
+            }
+            None if threads.is_some_and(|threads| threads > 1) => {
+                refuse!("only SearchPlayer and --solve can use more threads; leave out --threads")
+            }
+            None => Ok(Analyst::Player(bot)),
+        }
+    }
+
+    /// Thinks about a position by itself, so the order of a file's lines does not matter.
+    pub fn advise(&mut self, position: &Othello) -> Advice {
+        let started = Instant::now();
+        match self {
+            Analyst::Engine { engine, settings, solve } => {
+                let untimed = settings.limits(None, position.board.empties());
+                engine.forget();
+                let finding =
+                    engine.search(position.board, if *solve { Limits::SOLVE } else { untimed });
+                Advice::found(position, finding, started)
+            }
+            Analyst::Player(bot) => {
+                let best = position.outcome().is_none().then(|| bot.choose(position, None));
+                Advice { best, estimate: None, nodes: 0, took: started.elapsed() }
+            }
+        }
+    }
+
+    /// Advice on a position from a game, and how much worse than the best the move played was.
+    pub fn judge(&mut self, position: &Othello, played: Move) -> (Advice, Option<i32>) {
+        let Analyst::Engine { engine, settings, solve } = self else {
+            return (self.advise(position), None);
+        };
+        let (started, empties) = (Instant::now(), position.board.empties());
+        let solved = empties <= if *solve { SOLVING_REVIEW_SOLVES } else { REVIEW_SOLVES };
+        let depth = settings.depth.unwrap_or(if solved { empties } else { REVIEW_DEPTH });
+        let limits = Limits { depth, deadlines: None, ..settings.limits(None, empties) };
+        let mut finding = engine.search(position.board, limits);
+        let mut loss = 0;
+        if let Move::Place(square) = played
+            && finding.best != Some(square)
+        {
+            // Looking exactly as far ahead makes the two scores comparable.
+            let limits = Limits { depth: depth - 1, ..limits };
+            let reply = engine.search(position.board.played(square), limits);
+            finding.nodes += reply.nodes;
+            loss = (finding.score + reply.score).max(0);
+        }
+        (Advice::found(position, finding, started), Some(loss))
+    }
+}
+
+impl Advice {
+    fn found(position: &Othello, finding: Finding, started: Instant) -> Advice {
+        let Finding { best, score, depth, exact, nodes } = finding;
+        Advice {
+            best: position.outcome().is_none().then(|| best.map_or(Move::Pass, Move::Place)),
+            estimate: Some(Estimate { score, exact, depth }),
+            nodes,
+            took: started.elapsed(),
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        json!({
+            "move": self.best.map(|best| best.to_string()),
+            "score": self.estimate.map(|estimate| discs(estimate.score)),
+            "exact": self.estimate.is_some_and(|estimate| estimate.exact),
+            "depth": self.estimate.map(|estimate| estimate.depth),
+            "nodes": self.nodes,
+            "ms": milliseconds(self.took),
+        })
+    }
+}
+
+impl Estimate {
+    /// Another score, shown as precisely as this one.
+    pub fn with_score(self, score: i32) -> Estimate {
+        Estimate { score, ..self }
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let decimals = if self.exact { 0 } else { 1 };
+        write!(f, "{:+.decimals$}", f64::from(self.score) / f64::from(DISC))
+    }
+}
+
+/// A score in discs, as a whole number if it is one.
+pub fn discs(score: i32) -> Value {
+    match score % DISC {
+        0 => json!(score / DISC),
+        _ => json!((f64::from(score) * 100.0 / f64::from(DISC)).round() / 100.0),
+    }
+}
+
+pub fn milliseconds(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1000.0
+}
+
+pub fn side(seat: Seat) -> &'static str {
+    ["Black", "White"][seat]
+}

@@ -1,0 +1,132 @@
+//! Asks a built-in Othello player, or the solver, about the positions and games in a file.
+
+mod analyst;
+mod review;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use serde_json::json;
+
+use self::analyst::{Advice, Analyst, MOST_SOLVED_EMPTIES, milliseconds, side};
+use crate::bots::othello::search::leaves;
+use crate::games::othello::collection::{self, Item};
+use crate::model::game::Game;
+use crate::support::error::{bad_input, refuse};
+use crate::support::input::read_text;
+use crate::support::output::note;
+use crate::support::text::printable;
+
+pub struct Request {
+    pub file: PathBuf,
+    /// A built-in player, with any options.
+    pub player: String,
+    /// Search to the end of the game, for exact scores.
+    pub solve: bool,
+    pub threads: Option<u32>,
+    /// Review unfinished games move by move, as finished ones always are.
+    pub review: bool,
+    /// Only count the leaves of the game tree to this depth.
+    pub leaves: Option<u32>,
+    pub seed: u64,
+    pub json: bool,
+}
+
+/// Writes the answer for each position or game as soon as it is known.
+pub fn write_all(out: &mut impl Write, request: &Request) -> Result<()> {
+    if let Some(depth) = request.leaves {
+        return request
+            .read()?
+            .iter()
+            .try_for_each(|item| count_leaves(out, item, depth, request.json));
+    }
+    let mut analyst = Analyst::new(&request.player, request.solve, request.threads, request.seed)?;
+    let mut needs_heading = !request.json;
+    for item in request.read()? {
+        if request.reviews(&item) {
+            review::write(out, &mut analyst, &item, request.json)?;
+            needs_heading = !request.json;
+            continue;
+        }
+        if std::mem::take(&mut needs_heading) {
+            writeln!(out, "line  to move  move    score  depth          nodes         ms")?;
+        }
+        write_advice(out, &item, &analyst.advise(&item.end()), request.json)?;
+    }
+    Ok(())
+}
+
+impl Request {
+    /// Reads and checks the whole file, so that a slip near its end does not waste a long run.
+    fn read(&self) -> Result<Vec<Item>> {
+        let name = self.file.to_string_lossy();
+        let name = if name == "-" { "standard input".into() } else { printable(&name) };
+        let items = collection::parse(&read_text(&self.file)?)
+            .map_err(|fault| bad_input!("{name}, line {}: {}", fault.line, fault.cause))?;
+        if items.is_empty() {
+            refuse!(
+                "{name} holds no position or game; see `testgame analyze --help` for the forms"
+            );
+        }
+        for item in &items {
+            let (line, end) = (item.line, item.end());
+            let empties = if end.outcome().is_some() { 0 } else { end.board.empties() };
+            if self.solve && !self.reviews(item) && empties > MOST_SOLVED_EMPTIES {
+                refuse!(
+                    "{name}, line {line}: {empties} empty squares are too many to solve (the limit \
+                     is {MOST_SOLVED_EMPTIES}); leave out --solve for an estimate"
+                );
+            }
+            if item.turn_inferred {
+                note(&format!(
+                    "note: {name}, line {line}: taking {} to move, from the number of discs; to \
+                     choose, put \"Black to move\" or \"White to move\" under the diagram",
+                    side(end.to_move)
+                ));
+            }
+        }
+        Ok(items)
+    }
+
+    fn reviews(&self, item: &Item) -> bool {
+        !item.moves.is_empty() && (self.review || item.has_result || item.end().outcome().is_some())
+    }
+}
+
+fn write_advice(out: &mut impl Write, item: &Item, advice: &Advice, json: bool) -> Result<()> {
+    if json {
+        let mut row = advice.to_json();
+        row["line"] = item.line.into();
+        return Ok(writeln!(out, "{row}")?);
+    }
+    let depth = match advice.estimate {
+        Some(estimate) if estimate.exact => "exact".into(),
+        Some(estimate) => estimate.depth.to_string(),
+        None => "-".into(),
+    };
+    writeln!(
+        out,
+        "{:>4}  {:<7}  {:<5}  {:>6}  {depth:>5}  {:>13}  {:>9.1}",
+        item.line,
+        side(item.end().to_move),
+        advice.best.map_or("over".into(), |best| best.to_string()),
+        advice.estimate.map_or("-".into(), |estimate| estimate.to_string()),
+        advice.nodes,
+        milliseconds(advice.took),
+    )?;
+    Ok(())
+}
+
+fn count_leaves(out: &mut impl Write, item: &Item, depth: u32, json: bool) -> Result<()> {
+    let (line, started) = (item.line, Instant::now());
+    let leaves = leaves::count(item.end().board, depth);
+    let ms = milliseconds(started.elapsed());
+    if json {
+        writeln!(out, "{}", json!({"line": line, "depth": depth, "leaves": leaves, "ms": ms}))?;
+    } else {
+        writeln!(out, "line {line}: {leaves} leaves at depth {depth}, in {ms:.1} ms")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! A whole game: what each move lost against the best one, and where the game turned.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::analyst::{Advice, Analyst, Estimate, discs, side};
+use crate::bots::othello::eval::DISC;
+use crate::games::othello::collection::Item;
+use crate::games::othello::rules::Move;
+use crate::model::game::{Game, Seat};
+use crate::support::text::printable;
+
+struct Step {
+    /// From 1, passes included.
+    ply: usize,
+    mover: Seat,
+    played: Move,
+    advice: Advice,
+    loss: Option<i32>,
+}
+
+impl Step {
+    /// The mover's score with the best move, and with the one played.
+    fn scores(&self) -> Option<(Estimate, Estimate)> {
+        let best = self.advice.estimate?;
+        Some((best, best.with_score(best.score - self.loss?)))
+    }
+}
+
+pub fn write(out: &mut impl Write, analyst: &mut Analyst, game: &Item, json: bool) -> Result<()> {
+    if !json {
+        writeln!(out, "{}", title(game))?;
+        writeln!(out, " ply  side   played  best    score   loss")?;
+    }
+    let mut position = game.start;
+    let mut steps = Vec::new();
+    for (ply, &played) in (1..).zip(&game.moves) {
+        let (advice, loss) = analyst.judge(&position, played);
+        let step = Step { ply, mover: position.to_move, played, advice, loss };
+        if !json {
+            writeln!(out, "{}", row(&step).trim_end())?;
+        }
+        steps.push(step);
+        position.play(played);
+    }
+    let turn = turning_point(&steps);
+    if !json {
+        return write_summary(out, &steps, turn);
+    }
+    for step in &steps {
+        let mut row = step.advice.to_json();
+        row["line"] = game.line.into();
+        row["ply"] = step.ply.into();
+        row["side"] = side(step.mover).to_lowercase().into();
+        row["played"] = step.played.to_string().into();
+        row["loss"] = step.loss.map(discs).into();
+        row["turning_point"] = turn.is_some_and(|turn| turn.ply == step.ply).into();
+        writeln!(out, "{row}")?;
+    }
+    Ok(())
+}
+
+/// The last move that gave away a win or a draw; failing that, the one that lost most.
+fn turning_point(steps: &[Step]) -> Option<&Step> {
+    let changed_the_result = |step: &&Step| {
+        step.scores().is_some_and(|(best, played)| played.score.signum() < best.score.signum())
+    };
+    let mistakes = || steps.iter().filter(|step| step.loss >= Some(DISC));
+    mistakes().rfind(changed_the_result).or_else(|| mistakes().max_by_key(|step| step.loss))
+}
+
+fn title(game: &Item) -> String {
+    let [black, white] = Seat::BOTH.map(|seat| match game.names[seat].as_str() {
+        "" => side(seat).to_owned(),
+        name => format!("{} ({})", printable(name), side(seat)),
+    });
+    let [black_discs, white_discs] = game.end().scores();
+    format!("Game on line {}: {black} {black_discs}, {white} {white_discs}", game.line)
+}
+
+fn row(step: &Step) -> String {
+    let loss = match step.scores() {
+        Some((best, played)) if played.score < best.score => {
+            best.with_score(best.score - played.score).to_string().replace('+', "")
+        }
+        _ => String::new(),
+    };
+    format!(
+        "{:>4}  {}  {:<6}  {:<5}  {:>6}  {loss:>5}",
+        step.ply,
+        side(step.mover),
+        step.played.to_string(),
+        step.advice.best.map_or(String::new(), |best| best.to_string()),
+        step.advice.estimate.map_or("-".into(), |estimate| estimate.to_string()),
+    )
+}
+
+fn write_summary(out: &mut impl Write, steps: &[Step], turn: Option<&Step>) -> Result<()> {
+    if steps.iter().all(|step| step.loss.is_none()) {
+        return Ok(writeln!(out, "This player gives no scores; SearchPlayer shows the losses.\n")?);
+    }
+    let [black, white] = Seat::BOTH.map(|seat| {
+        let losses = steps.iter().filter(|step| step.mover == seat).filter_map(|step| step.loss);
+        f64::from(losses.sum::<i32>()) / f64::from(DISC)
+    });
+    writeln!(out, "Discs lost in all: Black {black:.1}, White {white:.1}.")?;
+    match turn.and_then(|step| Some((step, step.advice.best?, step.scores()?))) {
+        Some((step, best_move, (best, played))) => writeln!(
+            out,
+            "The game turned at ply {}: {} played {} ({played}) instead of {best_move} ({best}).\n",
+            step.ply,
+            side(step.mover),
+            step.played,
+        )?,
+        None => writeln!(out, "The game never turned: no move lost as much as a disc.\n")?,
+    }
+    Ok(())
+}

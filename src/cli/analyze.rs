@@ -1,0 +1,67 @@
+//! `testgame analyze`: asks a built-in player, or the solver, about positions and games in a file.
+
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::value_parser;
+
+use crate::analyze::{self, Request};
+use crate::bots::othello::search_player::MOST_THREADS;
+
+/// Find the best move in Othello positions, or the mistakes in whole games
+#[derive(clap::Args)]
+#[command(after_help = "\
+FILE holds any mix of position lines (64 of X, O and -, then the side to move), diagrams of eight \
+rows, transcripts (f5d6c3...) and GGF. A finished game is reviewed move by move; an unfinished one \
+stands for the position that it reaches. Scores are in discs, for the side to move.
+
+Examples:
+  testgame analyze endgames.obf --solve
+  testgame analyze position.txt --player BetterPlayer
+  echo f5d6c3 | testgame analyze - --json")]
+pub struct Args {
+    /// The positions and games; - is standard input
+    file: PathBuf,
+
+    /// The built-in player to ask, with any options
+    #[arg(long, value_name = "BUILTIN", default_value = "SearchPlayer")]
+    player: String,
+
+    /// Find the exact final margin with perfect play; empty squares go to the winner
+    #[arg(long, conflicts_with = "player")]
+    solve: bool,
+
+    /// Threads for SearchPlayer or the solver [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_THREADS)))]
+    threads: Option<u32>,
+
+    /// Review unfinished games move by move too
+    #[arg(long)]
+    review: bool,
+
+    /// Count the leaves of each position's game tree to this depth instead
+    #[arg(long, value_name = "DEPTH", visible_alias = "perft")]
+    #[arg(value_parser = value_parser!(u32).range(0..=20))]
+    #[arg(conflicts_with_all = ["player", "solve", "threads", "review"])]
+    leaves: Option<u32>,
+
+    /// The seed of a player that chooses at random
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Print one line of JSON for each position
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let Args { file, player, solve, threads, review, leaves, seed, json } = args;
+    let request = Request { file, player, solve, threads, review, leaves, seed, json };
+    let is_closed = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
+    match analyze::write_all(&mut io::stdout().lock(), &request) {
+        // Whoever was reading has seen enough.
+        Err(error) if error.downcast_ref().is_some_and(is_closed) => Ok(()),
+        done => done,
+    }
+}

@@ -1,0 +1,103 @@
+//! What a game defines besides its rules: names, default limits, settings and protocols.
+
+use std::net::SocketAddr;
+
+use anyhow::Result;
+
+use super::picture::Pictured;
+use crate::model::record::GameRecord;
+use crate::model::spec::{Limits, Protocol, Rules};
+use crate::referee::player::Player;
+use crate::support::error::{BadInput, bad_input};
+use crate::support::text::{list, quote};
+
+pub struct Info {
+    pub name: &'static str,
+    pub seats: [&'static str; 2],
+    /// In a tournament. A single game starts with no clock.
+    pub limits: Limits,
+    /// The keys of the game's own settings.
+    pub rules: &'static [&'static str],
+    /// The prefixes that choose a protocol other than the course's own.
+    pub protocols: &'static [&'static str],
+    /// What a forfeit counts as in the score difference.
+    pub forfeit_margin: i32,
+    /// The most moves that one side can be asked for.
+    pub most_turns: u64,
+    pub java: Option<JavaAdapter>,
+    pub self_test: Option<SelfTest>,
+}
+
+/// A Makefile target that builds a program of the same name, which tests the student's search.
+pub struct SelfTest {
+    pub target: &'static str,
+    /// How a line of its output starts if all is well.
+    pub success: &'static str,
+    pub fix: &'static str,
+}
+
+/// A program of ours that makes a student's Java class speak the game's protocol.
+pub struct JavaAdapter {
+    pub class: &'static str,
+    pub source: &'static str,
+    /// What the source of a student's entry says after its class name.
+    pub entry_mark: &'static str,
+    /// Classes with that mark which the course handed out.
+    pub handed_out: &'static [&'static str],
+    /// What every entry is called, in a course that tells them apart by package.
+    pub entry_class: Option<&'static str>,
+    /// The file names and sources of the classes that entries build on. An entry's own copy wins.
+    pub stand_ins: &'static [(&'static str, &'static str)],
+}
+
+/// A game as a course plays it.
+pub trait GameDefinition: Pictured {
+    const INFO: Info;
+
+    /// The starting position. The keys of `rules` are known to be among [`Info::rules`].
+    fn start(rules: &Rules) -> Result<Self>;
+
+    /// Fails on options that the protocol does not take.
+    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Self>>, BadInput>;
+
+    /// The protocol that a program speaks if its file has this name, and nobody says otherwise.
+    fn protocol_by_name(_file: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// Players for the seats whose clients call these addresses of their own accord.
+    fn guests(_: [Option<SocketAddr>; 2], _: &Rules) -> Result<[Option<Box<dyn Player<Self>>>; 2]> {
+        Err(bad_input!(
+            "{} bots do not connect to a port; give the program itself",
+            Self::INFO.name
+        ))
+    }
+
+    /// The board as lines of text.
+    fn draw(&self, last: Option<Self::Move>, mark_legal: bool) -> String;
+
+    /// Reads the moves of a game from this position, or says what is wrong with them.
+    fn read_moves(mut self, line: &str) -> Result<Vec<Self::Move>, String> {
+        let words = line.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty());
+        let play = |word| match Self::parse_move(word).filter(|&read| self.try_play(read)) {
+            Some(played) => Ok(played),
+            None if self.outcome().is_some() => {
+                Err(format!("{} comes after the end; remove it", quote(word)))
+            }
+            None => Err(format!(
+                "{} is not legal there; choose from {}",
+                quote(word),
+                list(self.legal_moves())
+            )),
+        };
+        words.map(play).collect()
+    }
+
+    fn transcript(moves: &[Self::Move]) -> String {
+        moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    fn ggf(_record: &GameRecord, _moves: &[Self::Move]) -> Option<String> {
+        None
+    }
+}

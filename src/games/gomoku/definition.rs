@@ -1,0 +1,65 @@
+//! Gomoku's limits, settings and protocols.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::draw;
+use super::files::Files;
+use super::gomocup::Gomocup;
+use super::rules::{Gomoku, LARGEST_SIZE, Point};
+use crate::games::lines::Lines;
+use crate::games::{GameDefinition, Info, settings};
+use crate::model::spec::{Limits, Protocol, Rules};
+use crate::model::units::Millis;
+use crate::referee::player::Player;
+use crate::support::error::BadInput;
+
+const GOMOCUP: &str = "gomocup";
+const LINES: &str = "lines";
+
+impl GameDefinition for Gomoku {
+    const INFO: Info = Info {
+        name: "gomoku",
+        seats: ["white", "black"],
+        limits: Limits { move_limit: Some(Millis::seconds(10)), ..Limits::UNTIMED },
+        rules: &["size", "takeover", "pause"],
+        protocols: &["files", GOMOCUP, LINES],
+        forfeit_margin: 0,
+        most_turns: 113,
+        java: None,
+        self_test: None,
+    };
+
+    fn start(rules: &Rules) -> Result<Gomoku> {
+        pause(rules)?;
+        let size = settings::number(rules, "size", 5..=LARGEST_SIZE as u16)?;
+        let switch = [("on", true), ("off", false), ("true", true), ("false", false)];
+        let takeover = settings::choice(rules, "takeover", &switch)?;
+        Ok(Gomoku::new(size.unwrap_or(15).into(), takeover.unwrap_or(true)))
+    }
+
+    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Gomoku>>, BadInput> {
+        let player = match protocol.name.as_str() {
+            GOMOCUP => Box::new(Gomocup::default()),
+            LINES | Protocol::BUILTIN => Lines::player(rules),
+            _ => return Ok(Box::new(Files::new(protocol, pause(rules)?)?)),
+        };
+        settings::refuse_options_but(&[], protocol).map(|()| player)
+    }
+
+    fn protocol_by_name(file: &str) -> Option<&'static str> {
+        file.starts_with("pbrain-").then_some(GOMOCUP)
+    }
+
+    fn draw(&self, last: Option<Point>, _: bool) -> String {
+        draw::board(self, last)
+    }
+}
+
+/// The course's referee waits a second at the start and after each move.
+fn pause(rules: &Rules) -> Result<Duration, BadInput> {
+    let read = |value: &str| value.parse().ok().filter(|&time| time <= Millis::seconds(60));
+    let pause = settings::get(rules, "pause", "a time from 1ms to 1m", read)?;
+    Ok(pause.unwrap_or(Millis::seconds(1)).duration())
+}

@@ -1,0 +1,52 @@
+//! Network's limits, its setting, and its Java interface.
+
+use anyhow::Result;
+
+use super::draw;
+use super::rules::{Move, Network};
+use crate::games::lines::Lines;
+use crate::games::{GameDefinition, Info, JavaAdapter, settings};
+use crate::model::spec::{Limits, Protocol, Rules};
+use crate::model::units::Millis;
+use crate::referee::player::Player;
+use crate::support::error::BadInput;
+
+const USUAL_MAX_PLIES: u16 = 200;
+
+impl GameDefinition for Network {
+    const INFO: Info = Info {
+        name: "network",
+        seats: ["white", "black"],
+        // The handout says 5 s, which bots use in full; the course's referee allows this.
+        limits: Limits { move_limit: Some(Millis(5500)), ..Limits::UNTIMED },
+        rules: &["max_plies"],
+        protocols: &["lines"],
+        forfeit_margin: 0,
+        most_turns: USUAL_MAX_PLIES as u64 / 2,
+        java: Some(JavaAdapter {
+            class: "NetworkAdapter",
+            source: include_str!("java/NetworkAdapter.java"),
+            entry_mark: "extends Player",
+            handed_out: &[],
+            entry_class: Some("MachinePlayer"),
+            stand_ins: &[
+                ("Move.java", include_str!("java/player/Move.java")),
+                ("Player.java", include_str!("java/player/Player.java")),
+            ],
+        }),
+        self_test: None,
+    };
+
+    fn start(rules: &Rules) -> Result<Network> {
+        let max_plies = settings::number(rules, "max_plies", 1..=10_000)?;
+        Ok(Network::new(max_plies.unwrap_or(USUAL_MAX_PLIES)))
+    }
+
+    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Network>>, BadInput> {
+        settings::refuse_options_but(&[], protocol).map(|()| Lines::player(rules))
+    }
+
+    fn draw(&self, last: Option<Move>, _: bool) -> String {
+        draw::board(self, last)
+    }
+}

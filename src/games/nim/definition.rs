@@ -1,0 +1,81 @@
+//! Nim's limits, settings and protocols.
+
+use std::net::SocketAddr;
+
+use anyhow::Result;
+
+use super::client::Client;
+use super::draw;
+use super::lobby::Lobby;
+use super::messages::Edition;
+use super::rules::{Move, Nim};
+use crate::games::lines::Lines;
+use crate::games::{GameDefinition, Info, settings};
+use crate::model::game::Seat;
+use crate::model::spec::{Limits, Protocol, Rules};
+use crate::model::units::Millis;
+use crate::referee::player::Player;
+use crate::support::error::BadInput;
+
+const LINES: &str = "lines";
+
+impl GameDefinition for Nim {
+    const INFO: Info = Info {
+        name: "nim",
+        seats: ["first", "second"],
+        limits: Limits { clock: Some(Millis::seconds(120)), ..Limits::UNTIMED },
+        rules: &["stones", "resets", "init_max", "edition", "port"],
+        protocols: &["tcp", LINES],
+        forfeit_margin: 0,
+        most_turns: 500,
+        java: None,
+        self_test: None,
+    };
+
+    fn start(rules: &Rules) -> Result<Nim> {
+        edition(rules).and(port(rules))?;
+        Ok(Nim::new(
+            settings::number(rules, "stones", 1..=10_000)?.unwrap_or(100),
+            settings::number(rules, "resets", 0..=10)?.unwrap_or(4),
+            settings::number(rules, "init_max", 1..=1000)?.unwrap_or(3),
+        ))
+    }
+
+    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Nim>>, BadInput> {
+        if let LINES | Protocol::BUILTIN = protocol.name.as_str() {
+            return settings::refuse_options_but(&[], protocol).map(|()| Lines::player(rules));
+        }
+        settings::refuse_options_but(&["edition", "port"], protocol)?;
+        let mut own = rules.clone();
+        own.extend(protocol.options.clone());
+        Ok(Box::new(Client::launched(edition(&own)?, port(&own)?)))
+    }
+
+    fn guests(
+        addresses: [Option<SocketAddr>; 2],
+        rules: &Rules,
+    ) -> Result<[Option<Box<dyn Player<Nim>>>; 2]> {
+        let edition = edition(rules)?;
+        let lobbies = match addresses {
+            [Some(address), other] if other == Some(address) => {
+                let shared = Lobby::for_guests(address, &Seat::BOTH);
+                [Some(shared.clone()), Some(shared)]
+            }
+            _ => Seat::BOTH.map(|seat| Some(Lobby::for_guests(addresses[seat]?, &[seat]))),
+        };
+        Ok(lobbies.map(|lobby| Some(Box::new(Client::guest(edition, lobby?)) as _)))
+    }
+
+    fn draw(&self, last: Option<Move>, _: bool) -> String {
+        draw::pile(self, last)
+    }
+}
+
+fn edition(rules: &Rules) -> Result<Edition, BadInput> {
+    let editions = [("2018", Edition::Of2018), ("2025", Edition::Of2025)];
+    Ok(settings::choice(rules, "edition", &editions)?.unwrap_or(Edition::Of2025))
+}
+
+fn port(rules: &Rules) -> Result<u16, BadInput> {
+    Ok(settings::number(rules, "port", 1024..=u16::MAX)?.unwrap_or(9000))
+}

@@ -1,0 +1,100 @@
+//! Othello's limits, protocols and exports.
+
+use anyhow::Result;
+
+use super::rules::{Move, Othello};
+use super::{cs2, draw, ggf, gtp, nboard, transcript};
+use crate::games::{GameDefinition, Info, JavaAdapter, SelfTest};
+use crate::model::game::Seat;
+use crate::model::record::{Ending, GameRecord, Reason};
+use crate::model::spec::{Limits, Protocol, Rules};
+use crate::model::units::Millis;
+use crate::referee::player::Player;
+use crate::support::error::BadInput;
+use crate::support::error::refuse;
+use crate::support::text::quote;
+
+impl GameDefinition for Othello {
+    const INFO: Info = Info {
+        name: "othello",
+        seats: ["black", "white"],
+        limits: Limits { clock: Some(Millis::seconds(16 * 60)), ..Limits::UNTIMED },
+        rules: &[],
+        protocols: &["gtp", "nboard"],
+        forfeit_margin: 64,
+        most_turns: 60,
+        java: Some(JavaAdapter {
+            class: "OthelloAdapter",
+            source: include_str!("OthelloAdapter.java"),
+            entry_mark: "implements OthelloPlayer",
+            handed_out: &[
+                "WrapperPlayer",
+                "SimplePlayer",
+                "ConstantTimePlayer",
+                "BetterPlayer",
+                "OthelloDisplay",
+            ],
+            entry_class: None,
+            stand_ins: &[],
+        }),
+        self_test: Some(SelfTest {
+            target: "testminimax",
+            success: "Correct move",
+            fix: "when testingMinimax is set, search two plies and score by disc difference",
+        }),
+    };
+
+    fn start(_: &Rules) -> Result<Othello> {
+        Ok(Othello::START)
+    }
+
+    fn player(protocol: &Protocol, _: &Rules) -> Result<Box<dyn Player<Othello>>, BadInput> {
+        Ok(match (protocol.name.as_str(), protocol.options.keys().next()) {
+            ("nboard", _) => Box::new(nboard::Nboard::new(&protocol.options)?),
+            (_, Some(key)) => refuse!(
+                "this protocol has no way to set {}; put the engine's own flag in its command",
+                quote(key)
+            ),
+            ("gtp", None) => Box::new(gtp::Gtp::default()),
+            (_, None) => Box::new(cs2::Cs2::default()),
+        })
+    }
+
+    fn draw(&self, last: Option<Move>, mark_legal: bool) -> String {
+        draw::board(self, last, mark_legal)
+    }
+
+    fn read_moves(self, line: &str) -> Result<Vec<Move>, String> {
+        transcript::parse(line)
+    }
+
+    fn transcript(moves: &[Move]) -> String {
+        transcript::write(moves)
+    }
+
+    fn ggf(record: &GameRecord, moves: &[Move]) -> Option<String> {
+        let [black, white] = &record.players;
+        let whole_board = match record.winner() {
+            Some(Seat::First) => 64,
+            Some(Seat::Second) => -64,
+            None => 0,
+        };
+        let ending = match (record.result.kind, record.result.reason) {
+            (Ending::Finished, _) if record.ruling.is_none() => {
+                // Outside formats give the empty squares to the winner.
+                let empty = 64 - black.score - white.score;
+                ggf::Termination::PlayedOut(black.score - white.score + empty * whole_board / 64)
+            }
+            (_, Some(Reason::Timeout)) => ggf::Termination::Timeout(whole_board),
+            _ => ggf::Termination::Forfeit(whole_board),
+        };
+        let seconds = record.moves.iter().map(|played| Some(played.ms / 1e3));
+        let game = ggf::Record {
+            names: [&black.name, &white.name],
+            clock: record.limits.clock.map(Millis::duration),
+            ending: Some(ending),
+            moves: moves.iter().copied().zip(seconds).collect(),
+        };
+        Some(game.to_string())
+    }
+}

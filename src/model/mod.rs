@@ -1,0 +1,7 @@
+//! The plain data that the layers pass to each other, and the trait for a game's rules.
+
+pub mod game;
+pub mod record;
+pub mod spec;
+pub mod tournament;
+pub mod units;

@@ -1,0 +1,135 @@
+//! A finished game as plain data. Its JSON form is a promise to outside scripts.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::model::game::Seat;
+use crate::model::spec::{Limits, Rules};
+
+/// The version of the results folder and of the documents in it.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct GameRecord {
+    pub format: u32,
+    pub id: String,
+    pub game: String,
+    /// The first moves first.
+    pub players: [PlayerRecord; 2],
+    pub moves: Vec<MoveRecord>,
+    pub result: Verdict,
+    /// How many of the moves were forced.
+    pub opening_plies: usize,
+    pub seed: u64,
+    pub rules: Rules,
+    pub limits: Limits,
+    /// The protections that were off or missing in this game.
+    pub not_enforced: Vec<String>,
+    pub host: String,
+    /// Milliseconds since 1970.
+    pub finished_at_ms: u64,
+    /// Present when `result` was set by the staff.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ruling: Option<Overruled>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct PlayerRecord {
+    pub name: String,
+    pub seat: String,
+    pub score: i32,
+    pub time_ms: f64,
+    pub init_ms: f64,
+    pub peak_memory_bytes: u64,
+    /// Names the exact bytes that played.
+    pub build: String,
+    /// Why this player forfeited, if it did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<FaultRecord>,
+    /// The end of its stderr, if it crashed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr_tail: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct FaultRecord {
+    pub reason: Reason,
+    pub detail: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct MoveRecord {
+    #[serde(rename = "move")]
+    pub notation: String,
+    pub ms: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Verdict {
+    pub kind: Ending,
+    /// A seat.
+    pub winner: Option<String>,
+    pub reason: Option<Reason>,
+    pub detail: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Overruled {
+    pub reason: String,
+    /// What the referee had decided.
+    pub replaced: Verdict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Finished,
+    Forfeit,
+    DoubleForfeit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    LaunchFailed,
+    InitTimeout,
+    Timeout,
+    Crash,
+    Memory,
+    Processes,
+    IllegalMove,
+    BadReply,
+    Resigned,
+}
+
+impl Reason {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Reason::LaunchFailed => "could not start",
+            Reason::InitTimeout => "never got ready",
+            Reason::Timeout => "ran out of time",
+            Reason::Crash => "crashed",
+            Reason::Memory => "used too much memory",
+            Reason::Processes => "started too many processes",
+            Reason::IllegalMove => "played an illegal move",
+            Reason::BadReply => "sent a bad reply",
+            Reason::Resigned => "resigned",
+        }
+    }
+}
+
+impl GameRecord {
+    pub fn winner(&self) -> Option<Seat> {
+        let winner = self.result.winner.as_ref()?;
+        Seat::BOTH.into_iter().find(|&seat| self.players[seat].seat == *winner)
+    }
+
+    pub fn notations(&self) -> Vec<String> {
+        self.moves.iter().map(|played| played.notation.clone()).collect()
+    }
+}
+
+/// Milliseconds since 1970.
+pub fn now_ms() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
+}

@@ -1,0 +1,126 @@
+//! Everything that decides one game, as plain data.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::model::game::Seat;
+use crate::model::units::{Bytes, Millis};
+
+/// A game's own settings, as `--rule KEY=VALUE` gives them.
+pub type Rules = BTreeMap<String, String>;
+
+#[derive(Clone, Debug)]
+pub struct GameSpec {
+    pub id: String,
+    pub rules: Rules,
+    pub limits: Limits,
+    pub seed: u64,
+    /// Forced first moves.
+    pub opening: Vec<String>,
+    pub players: [Contestant; 2],
+}
+
+/// What each bot may use in one game.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Limits {
+    /// For all of its moves together.
+    #[serde(rename = "clock_ms")]
+    pub clock: Option<Millis>,
+    #[serde(rename = "move_limit_ms")]
+    pub move_limit: Option<Millis>,
+    #[serde(rename = "init_limit_ms")]
+    pub init_limit: Millis,
+    #[serde(rename = "memory_bytes")]
+    pub memory: Bytes,
+    /// Processes and threads at one time.
+    pub processes: u32,
+    #[serde(rename = "disk_bytes")]
+    pub disk: Bytes,
+}
+
+impl Limits {
+    /// What a game starts from when it states its own.
+    pub const UNTIMED: Limits = Limits {
+        clock: None,
+        move_limit: None,
+        init_limit: Millis::seconds(30),
+        memory: Bytes::mebibytes(768),
+        processes: 1024,
+        disk: Bytes::mebibytes(1024),
+    };
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contestant {
+    pub name: String,
+    /// Names the exact bytes that play.
+    pub build: String,
+    pub launch: Launch,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Launch {
+    Human,
+    /// A client that someone else starts, and that calls this address.
+    Guest(SocketAddr),
+    /// With its options, as in `SearchPlayer:depth=4`.
+    Builtin(String),
+    Program(Program),
+    /// It forfeits every game, for this reason.
+    Broken(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    pub protocol: Protocol,
+    /// One command, or one for each seat with [`Program::OR`] between them.
+    pub words: Vec<String>,
+    /// The working directory. A relative one lies in the results folder.
+    pub folder: PathBuf,
+    pub access: Access,
+    /// What else it needs from among the things that bots cannot see.
+    #[serde(default)]
+    pub shown: Vec<PathBuf>,
+}
+
+impl Program {
+    pub const OR: &str = "||";
+
+    pub fn command(&self, seat: Seat) -> &[String] {
+        let mut commands = self.words.split(|word| word == Program::OR);
+        commands.nth(seat as usize).unwrap_or(&self.words)
+    }
+}
+
+/// How to talk to a program.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Protocol {
+    /// The prefix that chose it, such as `gtp`. Empty for the course's own protocol.
+    pub name: String,
+    #[serde(default)]
+    pub options: BTreeMap<String, String>,
+}
+
+impl Protocol {
+    /// What built-in players speak.
+    pub const BUILTIN: &str = "builtin";
+
+    pub fn named(name: &str) -> Protocol {
+        Protocol { name: name.into(), options: BTreeMap::new() }
+    }
+}
+
+/// What a program may do to its folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Access {
+    ReadOnly,
+    /// It may write, and the writes vanish with the game.
+    Private,
+    Writable,
+}

@@ -1,0 +1,155 @@
+//! Durations and sizes as people type and read them.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::support::text::quote;
+
+/// A length of time in whole milliseconds.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+pub struct Millis(pub u64);
+
+/// A size in bytes.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+pub struct Bytes(pub u64);
+
+impl Millis {
+    /// Bots read their clock into a 32-bit `int`, which holds a little more than this.
+    const MAX: Millis = Millis(24 * 24 * 3_600_000);
+
+    pub const fn seconds(seconds: u64) -> Millis {
+        Millis(seconds * 1000)
+    }
+
+    pub fn duration(self) -> Duration {
+        Duration::from_millis(self.0)
+    }
+}
+
+impl Bytes {
+    const MAX: Bytes = Bytes(1 << 44);
+
+    pub const fn mebibytes(mebibytes: u64) -> Bytes {
+        Bytes(mebibytes << 20)
+    }
+}
+
+/// `1.5 s` as 1.5 and `s`.
+fn number_and_unit(text: &str) -> Option<(f64, String)> {
+    let text = text.trim();
+    let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    Some((text[..end].parse().ok()?, text[end..].trim().to_ascii_lowercase()))
+}
+
+impl FromStr for Millis {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let millis = number_and_unit(text).and_then(|(number, unit)| match unit.as_str() {
+            "" | "ms" => Some(number),
+            "s" | "sec" => Some(number * 1e3),
+            "m" | "min" => Some(number * 60e3),
+            "h" => Some(number * 3600e3),
+            _ => None,
+        });
+        match millis.map(|millis| Millis(millis.round() as u64)) {
+            Some(millis) if (Millis(1)..=Millis::MAX).contains(&millis) => Ok(millis),
+            Some(_) => Err(format!("{} is out of range; give from 1ms to 576h", quote(text))),
+            None => Err(format!(
+                "{} is not a duration; write it like 960000 (milliseconds), 500ms, 30s or 16m",
+                quote(text)
+            )),
+        }
+    }
+}
+
+impl FromStr for Bytes {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let bytes = number_and_unit(text).and_then(|(number, unit)| {
+            let shift = match unit.as_str() {
+                "" | "b" => 0,
+                "k" | "kb" | "kib" => 10,
+                "m" | "mb" | "mib" => 20,
+                "g" | "gb" | "gib" => 30,
+                _ => return None,
+            };
+            Some(Bytes((number * f64::from(1 << shift)) as u64))
+        });
+        match bytes {
+            Some(bytes) if (Bytes::mebibytes(1)..=Bytes::MAX).contains(&bytes) => Ok(bytes),
+            Some(_) => Err(format!(
+                "{} is out of range; give from 1M to 16384G, with the unit, like 768M",
+                quote(text)
+            )),
+            None => Err(format!("{} is not a size; write it like 768M or 2G", quote(text))),
+        }
+    }
+}
+
+/// In the form that [`FromStr`] reads back.
+impl fmt::Display for Millis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            millis if millis % 60_000 == 0 => write!(f, "{}m", millis / 60_000),
+            millis if millis % 1000 == 0 => write!(f, "{}s", millis / 1000),
+            millis => write!(f, "{millis}ms"),
+        }
+    }
+}
+
+/// Rounded up, so that a size just over a limit never reads as equal to it.
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} MiB", self.0.div_ceil(1 << 20))
+    }
+}
+
+/// Milliseconds to the microsecond, as records hold them.
+pub fn as_ms(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1e3
+}
+
+/// A measured time at the precision that a reader cares about.
+pub fn readable_ms(ms: f64) -> String {
+    let seconds = (ms / 1e3).round() as u64;
+    match ms {
+        ..10.0 => format!("{ms:.2} ms"),
+        ..1e3 => format!("{ms:.0} ms"),
+        ..60e3 => format!("{:.1} s", ms / 1e3),
+        ..3600e3 => format!("{} min {} s", seconds / 60, seconds % 60),
+        _ => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_and_sizes_are_read_in_every_spelling() {
+        for text in ["960000", "960000ms", "960s", "16m", " 16 MIN "] {
+            assert_eq!(text.parse(), Ok(Millis(960_000)));
+        }
+        for text in ["768M", "768MB", "768MiB", "0.75g", "805306368"] {
+            assert_eq!(text.parse(), Ok(Bytes(768 << 20)));
+        }
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        for text in ["", "0", "-5", "5x", "1e3", "1.2.3s", "99999999999999999999h"] {
+            assert!(text.parse::<Millis>().is_err(), "{text}");
+        }
+        assert!("768".parse::<Bytes>().unwrap_err().contains("with the unit"));
+    }
+}

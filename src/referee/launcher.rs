@@ -1,0 +1,177 @@
+//! Where one job slot's games are played: the conditions there, and the sandboxes it keeps ready.
+
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::model::game::Game;
+use crate::model::spec::{Access, GameSpec, Launch, Limits, Program, Protocol};
+use crate::process::{
+    Channel, Endpoint, Exit, Invocation, Mechanisms, Port, Running, Sandbox, SandboxSpec,
+    own_executable,
+};
+use crate::referee::fault::Fault;
+use crate::referee::player::{Player, Situation, Stop};
+use crate::support::interrupt;
+
+/// Making a sandbox costs more than an instant game, and a pair's games follow one another.
+const SANDBOXES_KEPT: usize = 3;
+
+#[derive(Clone, Debug, Default)]
+pub struct Conditions {
+    pub mechanisms: Mechanisms,
+    /// Whether a bot is stopped on its opponent's turn.
+    pub freeze: bool,
+    /// Empty for any core.
+    pub cores: Vec<usize>,
+    /// The results and the entrants.
+    pub hidden: Arc<Vec<PathBuf>>,
+    /// What programs' relative folders start from.
+    pub root: PathBuf,
+    /// Whether bots' writes last from game to game.
+    pub keep_files: bool,
+    /// Whether a cluster may end this process, and its bots first.
+    pub on_cluster: bool,
+    /// Only start the bots, to see whether they get ready.
+    pub stop_when_ready: bool,
+    /// Tell the bots that the game is untimed, and still end it by the clock.
+    pub conceal_clock: bool,
+    /// One bot plays itself, and so both go by the first one's name in their protocol.
+    pub is_mirror: bool,
+}
+
+impl Conditions {
+    pub fn not_enforced(&self, channels: [Channel; 2]) -> Vec<String> {
+        let mut open = self.mechanisms.not_enforced();
+        let shares_port = channels.iter().any(|&wanted| self.mechanisms.grant(wanted) != wanted);
+        if shares_port && !open.contains(&"network") {
+            open.push("network");
+        }
+        if !self.freeze {
+            open.push("freezing");
+        }
+        open.into_iter().map(String::from).collect()
+    }
+}
+
+pub struct Launcher {
+    pub conditions: Conditions,
+    idle: Vec<Sandbox>,
+}
+
+impl Launcher {
+    pub fn new(conditions: Conditions) -> Launcher {
+        Launcher { conditions, idle: Vec::new() }
+    }
+
+    /// Gives no process for a person or a guest.
+    pub(super) fn launch<G: Game>(
+        &mut self,
+        spec: &GameSpec,
+        game: &str,
+        player: &mut dyn Player<G>,
+        now: &Situation<G>,
+    ) -> Result<Option<Running>, Stop> {
+        let (seat, failed) = (now.seat, |cause| Stop::from(Fault::LaunchFailed { cause }));
+        let program = match &spec.players[seat].launch {
+            Launch::Human | Launch::Guest(_) => return Ok(None),
+            Launch::Broken(cause) => return Err(failed(cause.clone())),
+            Launch::Program(program) => program,
+            Launch::Builtin(builtin) => &Program {
+                protocol: Protocol::named(Protocol::BUILTIN),
+                words: vec![
+                    own_executable()?.to_string_lossy().into(),
+                    "bot".into(),
+                    format!("--game={game}"),
+                    builtin.clone(),
+                ],
+                folder: "/".into(),
+                access: Access::ReadOnly,
+                shown: Vec::new(),
+            },
+        };
+        let wanted = self.sandbox_spec(program, &spec.limits, player.channel());
+        let mut sandbox = match self.idle.iter().position(|sandbox| sandbox.spec == wanted) {
+            Some(found) => self.idle.remove(found),
+            None => Sandbox::open(wanted)?,
+        };
+        if let (Channel::Port(port), Channel::SharedPort) = (player.channel(), sandbox.spec.channel)
+        {
+            let patience = spec.limits.init_limit.duration();
+            sandbox.endpoint =
+                Some(Endpoint::Port(Port::open((Ipv4Addr::LOCALHOST, port).into(), patience)?));
+        }
+        let mut words = [program.command(seat), &player.arguments(seat)].concat();
+        if sandbox.spec.channel == Channel::Folder && sandbox.spec.access != Access::Private {
+            // It works in a folder of links, whose parent is another.
+            for word in words.iter_mut().filter(|word| word.starts_with("../")) {
+                *word = sandbox.spec.folder.join(&word).to_string_lossy().into();
+            }
+        }
+        if let Some(endpoint) = sandbox.endpoint.take() {
+            player.take_endpoint(endpoint, now)?;
+        }
+        let seed = spec.seed.wrapping_mul(2) + seat as u64;
+        let environment =
+            vec![("TESTGAME_SEED".into(), seed.to_string()), java_options(&spec.limits)];
+        sandbox.launch(Invocation { words, environment })?.map(Some).map_err(failed)
+    }
+
+    fn sandbox_spec(&self, program: &Program, limits: &Limits, channel: Channel) -> SandboxSpec {
+        let Conditions { mechanisms, cores, hidden, root, .. } = &self.conditions;
+        let kept = self.conditions.keep_files && program.access == Access::Private;
+        let in_place =
+            !mechanisms.any() && program.access == Access::ReadOnly && channel != Channel::Folder;
+        SandboxSpec {
+            folder: root.join(&program.folder),
+            access: if kept { Access::Writable } else { program.access },
+            hidden: if mechanisms.any() { hidden.to_vec() } else { Vec::new() },
+            shown: program.shown.iter().map(|path| root.join(path)).collect(),
+            cores: cores.clone(),
+            mechanisms: *mechanisms,
+            disk: (!in_place).then_some(limits.disk),
+            processes: limits.processes,
+            channel: mechanisms.grant(channel),
+        }
+    }
+
+    pub(super) fn keep(&mut self, sandbox: Option<Sandbox>) {
+        self.idle.extend(sandbox);
+        if self.idle.len() > SANDBOXES_KEPT {
+            self.idle.remove(0);
+        }
+    }
+
+    /// How long a bot has to end by itself after a game. One that learns saves its files then.
+    pub(super) fn parting_time(&self) -> Duration {
+        Duration::from_millis(if self.conditions.keep_files { 3000 } else { 100 })
+    }
+
+    /// A shutdown can reach the bots before it reaches us. This fails if ours follows in time.
+    pub(super) fn await_shutdown(&self, exit: Exit) -> Result<()> {
+        let patience = match (self.conditions.on_cluster, exit.may_come_from_outside()) {
+            (true, true) => 2000,
+            (true, false) => 250,
+            (false, true) => 500,
+            (false, false) => 0,
+        };
+        let deadline = Instant::now() + Duration::from_millis(patience);
+        while Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(10));
+            interrupt::check()?;
+        }
+        Ok(())
+    }
+}
+
+/// A JVM sizes its heap by the host's memory, and would outgrow the limit on garbage alone.
+/// The variable reaches one that a wrapper starts; the user's own options come last, and win.
+fn java_options(limits: &Limits) -> (String, String) {
+    const VARIABLE: &str = "JAVA_TOOL_OPTIONS";
+    let (memory, own) = (limits.memory.0, std::env::var(VARIABLE).unwrap_or_default());
+    let options = format!("-XX:MaxRAM={memory} -XX:MaxRAMPercentage=70 -XX:-UsePerfData {own}");
+    (VARIABLE.into(), options.trim_end().into())
+}

@@ -1,0 +1,327 @@
+//! Waits for one player while keeping watch on both bots. This is the timing path.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags};
+
+use super::bot::Bot;
+use super::{Answer, Event, Notice, Observer};
+use crate::model::game::Seat;
+use crate::model::units::Bytes;
+use crate::process::stopwatch::{Stopwatch, own_cpu_time};
+use crate::process::wait_for_any;
+use crate::referee::fault::Fault;
+use crate::referee::player::{EXIT_PATIENCE, Stop, Wire};
+use crate::support::interrupt;
+use crate::support::text::quote;
+
+/// Inspections are spaced to take a hundredth of a core, within these bounds.
+const SHORTEST_INTERVAL: Duration = Duration::from_millis(20);
+const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
+/// A frozen bot cannot grow, but one that got round the freeze could.
+const ROUNDS_BETWEEN_FROZEN_INSPECTIONS: u32 = 10;
+/// A quick mover is heard before its opponent's death is, so that the verdict is not a race.
+const DEATH_NOTICE_DELAY: Duration = Duration::from_millis(200);
+
+/// Both bots. A person's seat is empty.
+pub struct Bots<'a> {
+    pub bots: [Option<Bot>; 2],
+    pub observer: &'a dyn Observer,
+    memory_cap: Bytes,
+    next_inspection: Instant,
+    inspection_rounds: u32,
+    buffer: Vec<u8>,
+}
+
+impl<'a> Bots<'a> {
+    pub fn new(memory_cap: Bytes, observer: &'a dyn Observer) -> Self {
+        Bots {
+            bots: [None, None],
+            observer,
+            memory_cap,
+            next_inspection: Instant::now() + SHORTEST_INTERVAL,
+            inspection_rounds: 0,
+            buffer: vec![0; 1 << 14],
+        }
+    }
+}
+
+/// How long a player may take, and what it is to take longer.
+pub struct Allowance {
+    pub time: Duration,
+    pub overrun: Fault,
+}
+
+pub struct TimedWire<'t, 'a> {
+    bots: &'t mut Bots<'a>,
+    seat: Seat,
+    allowance: Option<Allowance>,
+    opponent_is_needed: &'t dyn Fn() -> bool,
+    stopwatch: Stopwatch,
+    spoke_before_asked: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Output,
+    RoomForInput,
+    Stderr,
+    Keeper,
+}
+
+impl<'t, 'a> TimedWire<'t, 'a> {
+    /// Starts the player's time.
+    pub fn begin(
+        bots: &'t mut Bots<'a>,
+        seat: Seat,
+        allowance: Option<Allowance>,
+        opponent_is_needed: &'t dyn Fn() -> bool,
+    ) -> Self {
+        let spoke_before_asked = bots.bots[seat].as_mut().is_some_and(|bot| {
+            bot.ran_since_inspection = true;
+            bot.collect_output(&mut bots.buffer).is_ok() && bot.has_spoken()
+        });
+        let stopwatch = Stopwatch::start();
+        TimedWire { bots, seat, allowance, opponent_is_needed, stopwatch, spoke_before_asked }
+    }
+
+    /// For a word with a player out of its turn.
+    pub fn aside(bots: &'t mut Bots<'a>, seat: Seat, allowance: Allowance) -> Self {
+        let (allowance, stopwatch) = (Some(allowance), Stopwatch::start());
+        let opponent_is_needed = &|| false;
+        TimedWire {
+            bots,
+            seat,
+            allowance,
+            opponent_is_needed,
+            stopwatch,
+            spoke_before_asked: false,
+        }
+    }
+
+    /// The time to charge: up to when the last wait ended.
+    pub fn elapsed(&self) -> Duration {
+        self.stopwatch.elapsed()
+    }
+
+    /// A frozen bot's surplus line comes out only once it thaws, with the request still unread.
+    pub fn reply_came_unasked(&self) -> bool {
+        let stdin = self.bots.bots[self.seat].as_ref().and_then(|bot| bot.running.stdin.as_ref());
+        let unread = stdin.and_then(|stdin| rustix::io::ioctl_fionread(stdin).ok());
+        self.spoke_before_asked || unread.is_some_and(|bytes| bytes > 0)
+    }
+
+    fn bot(&mut self) -> Result<&mut Bot> {
+        self.bots.bots[self.seat].as_mut().context("a person has no pipes")
+    }
+
+    fn ended_bot(&self) -> Option<&Bot> {
+        self.bots.bots[self.seat].as_ref().filter(|bot| bot.running.exit.is_some())
+    }
+
+    /// Waits a little, at most until `awaited` is ready, and does whatever else is due.
+    fn wait(&mut self, awaited: Option<Source>) -> Result<(), Stop> {
+        self.wait_also(awaited, None, Duration::MAX)
+    }
+
+    /// `endpoint` is a source of the player's own.
+    fn wait_also(
+        &mut self,
+        awaited: Option<Source>,
+        endpoint: Option<BorrowedFd>,
+        at_most: Duration,
+    ) -> Result<(), Stop> {
+        interrupt::check().map_err(anyhow::Error::new)?;
+        if let Some(bot) = &mut self.bots.bots[self.seat] {
+            bot.running.thaw();
+        }
+        if Instant::now() >= self.bots.next_inspection {
+            self.inspect()?;
+            self.check_opponent_lives()?;
+        }
+        let mut timeout =
+            self.bots.next_inspection.saturating_duration_since(Instant::now()).min(at_most);
+        if let Some(allowance) = &self.allowance {
+            timeout = timeout.min(allowance.time.saturating_sub(self.elapsed()));
+        }
+        let ready = self.poll(awaited, endpoint, timeout).context("cannot wait for a bot")?;
+        let elapsed = self.stopwatch.lap(timeout);
+        for (seat, source) in ready {
+            self.attend_to(seat, source)?;
+        }
+        match &self.allowance {
+            Some(allowance) if elapsed >= allowance.time => Err(allowance.overrun.clone().into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn poll(
+        &self,
+        awaited: Option<Source>,
+        endpoint: Option<BorrowedFd>,
+        timeout: Duration,
+    ) -> io::Result<Vec<(Seat, Source)>> {
+        let (mut sources, mut polled) = (Vec::with_capacity(5), Vec::with_capacity(5));
+        for seat in Seat::BOTH {
+            let Some(Bot { running, dismissed: false, .. }) = &self.bots.bots[seat] else {
+                continue;
+            };
+            let own = awaited.filter(|_| seat == self.seat);
+            for source in own.into_iter().chain([Source::Stderr, Source::Keeper]) {
+                let (pipe, event) = match source {
+                    Source::Output => (running.stdout.as_ref().map(File::as_fd), PollFlags::IN),
+                    Source::RoomForInput => {
+                        (running.stdin.as_ref().map(File::as_fd), PollFlags::OUT)
+                    }
+                    Source::Stderr => (running.stderr.as_ref().map(File::as_fd), PollFlags::IN),
+                    Source::Keeper => (Some(running.reports()), PollFlags::IN),
+                };
+                if let Some(pipe) = pipe {
+                    sources.push((seat, source));
+                    polled.push(PollFd::from_borrowed_fd(pipe, event));
+                }
+            }
+        }
+        polled.extend(endpoint.map(|endpoint| PollFd::from_borrowed_fd(endpoint, PollFlags::IN)));
+        wait_for_any(&mut polled, timeout)?;
+        let mut events = polled.iter().map(PollFd::revents);
+        sources.retain(|_| events.next().is_some_and(|events| !events.is_empty()));
+        Ok(sources)
+    }
+
+    fn attend_to(&mut self, seat: Seat, source: Source) -> Result<()> {
+        let Bots { bots, buffer, observer, .. } = self.bots;
+        let Some(bot) = &mut bots[seat] else { return Ok(()) };
+        match source {
+            Source::Output => _ = bot.collect_output(buffer)?,
+            Source::RoomForInput => {}
+            Source::Stderr => {
+                observer.notice(Event::Stderr { seat, text: bot.running.read_stderr(buffer)? })
+            }
+            Source::Keeper => bot.running.take_report()?,
+        }
+        Ok(())
+    }
+
+    fn inspect(&mut self) -> Result<(), Stop> {
+        let bots = &mut *self.bots;
+        let before = own_cpu_time();
+        bots.inspection_rounds += 1;
+        let everyone = bots.inspection_rounds.is_multiple_of(ROUNDS_BETWEEN_FROZEN_INSPECTIONS);
+        for seat in Seat::BOTH {
+            let Some(bot) = bots.bots[seat].as_mut().filter(|bot| !bot.dismissed) else {
+                continue;
+            };
+            if everyone || bot.ran_since_inspection || !bot.running.is_frozen() {
+                match bot.inspect(bots.memory_cap)? {
+                    Some(fault) if seat == self.seat => return Err(Stop::Fault(fault)),
+                    Some(fault) => return Err(Stop::OpponentFault(fault)),
+                    None => {}
+                }
+            }
+        }
+        let cost = own_cpu_time().saturating_sub(before);
+        self.stopwatch.excuse(cost);
+        bots.next_inspection =
+            Instant::now() + (cost * 100).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
+        Ok(())
+    }
+
+    /// A bot may end after its last reply, so its death is a fault only once it has to speak again.
+    fn check_opponent_lives(&mut self) -> Result<(), Stop> {
+        let Some(opponent) = &mut self.bots.bots[self.seat.other()] else { return Ok(()) };
+        if opponent.running.exit.is_some() && self.stopwatch.elapsed() > DEATH_NOTICE_DELAY {
+            opponent.collect_output(&mut self.bots.buffer)?;
+            if !opponent.has_spoken() && (self.opponent_is_needed)() {
+                return Err(Stop::OpponentFault(opponent.crash()));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Wire for TimedWire<'_, '_> {
+    fn send(&mut self, lines: &str) -> Result<(), Stop> {
+        tracing::trace!(seat = ?self.seat, "sent {lines:?}");
+        let text = [lines.as_bytes(), b"\n"].concat();
+        let mut unsent = &text[..];
+        while !unsent.is_empty() {
+            let running = &mut self.bot()?.running;
+            match running.stdin.as_mut().map(|stdin| stdin.write(unsent)) {
+                Some(Ok(sent)) => unsent = &unsent[sent..],
+                Some(Err(cause))
+                    if cause.kind() == ErrorKind::WouldBlock && running.exit.is_none() =>
+                {
+                    self.wait(Some(Source::RoomForInput))?;
+                }
+                // It has stopped listening, which is no fault if it has said all that it must.
+                Some(Err(_)) | None => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn read_line(&mut self) -> Result<Vec<u8>, Stop> {
+        let mut closed_at = None;
+        loop {
+            let elapsed = self.elapsed();
+            let Bots { bots, buffer, .. } = &mut *self.bots;
+            let bot = bots[self.seat].as_mut().context("a person has no pipes")?;
+            // A child can keep stdout open after the bot dies, so end of file alone would miss it.
+            let drained = bot.running.exit.is_some() && !bot.collect_output(buffer)?;
+            let closed = bot.running.stdout.is_none();
+            if let Some(line) = bot.take_line(drained || closed)? {
+                tracing::trace!(seat = ?self.seat, "got {}", quote(&line));
+                return Ok(line);
+            }
+            if drained || closed && elapsed - *closed_at.get_or_insert(elapsed) > EXIT_PATIENCE {
+                return Err(bot.crash().into());
+            }
+            match self.wait(Some(Source::Output)) {
+                Err(Stop::Fault(_)) if closed => return Err(self.bot()?.crash().into()),
+                waited => waited?,
+            }
+        }
+    }
+
+    fn end_lines_at_carriage_returns(&mut self) {
+        self.bots.bots[self.seat].iter_mut().for_each(|bot| bot.other_line_end = b'\r');
+    }
+
+    fn wait_for(&mut self, source: Option<BorrowedFd>, time: Duration) -> Result<(), Stop> {
+        match self.ended_bot() {
+            Some(bot) => Err(bot.crash().into()),
+            None => self.wait_also(None, source, time),
+        }
+    }
+
+    fn rest(&mut self, time: Duration) -> Result<(), Stop> {
+        let began = Instant::now();
+        let idle = Allowance { time: Duration::MAX, overrun: Fault::MoveTimeout };
+        let mut resting = TimedWire::aside(self.bots, self.seat, idle);
+        while resting.elapsed() < time && resting.ended_bot().is_none() {
+            resting.wait_also(None, None, time - resting.elapsed())?;
+        }
+        self.stopwatch.excuse(began.elapsed());
+        Ok(())
+    }
+
+    fn notify(&self, notice: Notice) {
+        self.bots.observer.notice(Event::Notice(&notice));
+    }
+
+    fn ask_person(&mut self, prompt: &str) -> Result<Option<String>, Stop> {
+        self.bots.observer.notice(Event::Prompt { seat: self.seat, text: prompt });
+        loop {
+            match self.bots.observer.answer(self.seat) {
+                Answer::Given(answer) => return Ok(Some(answer)),
+                Answer::Left => return Ok(None),
+                Answer::NotYet => self.wait(None)?,
+            }
+        }
+    }
+}

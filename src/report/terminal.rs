@@ -1,0 +1,247 @@
+//! Shows a game on stderr as it goes, and reads a person's moves from stdin.
+
+use std::cell::OnceCell;
+use std::io::{self, BufRead, Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel, sync_channel};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use console::style;
+
+use crate::games::SharedGame;
+use crate::model::game::Seat;
+use crate::model::record::MoveRecord;
+use crate::model::spec::{Contestant, GameSpec, Launch};
+use crate::model::units::readable_ms;
+use crate::referee::{Answer, Event, Notice, Observer};
+use crate::support::output::{note, warn};
+use crate::support::text::{capitalised, printable};
+
+/// A bot that prints faster than the terminal takes it must not be slowed, or fill our memory.
+const MOST_UNSHOWN_BYTES: usize = 1 << 20;
+const LONGEST_LINE: usize = 4096;
+const PATIENCE: Duration = Duration::from_secs(5);
+
+enum Sight {
+    Moved(Seat, MoveRecord),
+    Stderr(Seat, Vec<u8>),
+    Prompt(String),
+}
+
+pub struct Terminal {
+    sights: Sender<Sight>,
+    backlog: Arc<Backlog>,
+    painter: JoinHandle<()>,
+    /// Stdin is left alone until a person is asked.
+    typed: OnceCell<Receiver<String>>,
+    quiet: bool,
+}
+
+#[derive(Default)]
+struct Backlog {
+    unshown: AtomicUsize,
+    dropped: AtomicUsize,
+}
+
+impl Terminal {
+    pub fn open(game: SharedGame, spec: &GameSpec, quiet: bool) -> Result<Terminal> {
+        let ((sights, seen), backlog) = (channel(), Arc::<Backlog>::default());
+        let painter = Painter {
+            game,
+            spec: spec.clone(),
+            moves: spec.opening.clone(),
+            used_ms: [0.0; 2],
+            unended: Default::default(),
+            board_is_shown: false,
+            backlog: Arc::clone(&backlog),
+        };
+        let painter = thread::Builder::new()
+            .spawn(move || painter.paint(seen, quiet))
+            .context("cannot start a thread")?;
+        Ok(Terminal { sights, backlog, painter, typed: OnceCell::new(), quiet })
+    }
+
+    /// Returns when everything has been shown.
+    pub fn close(self) {
+        drop(self.sights);
+        let _ = self.painter.join();
+    }
+}
+
+impl Observer for Terminal {
+    fn notice(&self, event: Event) {
+        let sight = match event {
+            Event::Started { .. } => return,
+            Event::Notice(Notice::AwaitingClients { clients, address, patience }) => {
+                let whom = if *clients == 1 { "a client" } else { "two clients" };
+                return note(&format!("Waiting up to {patience} for {whom} at {address}."));
+            }
+            Event::Notice(Notice::CallerDropped { sent, expected }) => {
+                return warn(&format!(
+                    "a caller sent {sent} instead of {expected}, and was dropped"
+                ));
+            }
+            Event::Stderr { .. } if self.quiet => return,
+            Event::Stderr { text, .. }
+                if self.backlog.unshown.load(Relaxed) > MOST_UNSHOWN_BYTES =>
+            {
+                self.backlog.dropped.fetch_add(text.len(), Relaxed);
+                return;
+            }
+            Event::Stderr { seat, text } => {
+                self.backlog.unshown.fetch_add(text.len(), Relaxed);
+                Sight::Stderr(seat, text.into())
+            }
+            Event::Moved { seat, played } => Sight::Moved(seat, played.clone()),
+            Event::Prompt { text, .. } => Sight::Prompt(text.into()),
+        };
+        let _ = self.sights.send(sight);
+    }
+
+    fn answer(&self, _: Seat) -> Answer {
+        match self.typed.get_or_init(read_lines).try_recv() {
+            Ok(line) => Answer::Given(line),
+            Err(TryRecvError::Empty) => Answer::NotYet,
+            Err(TryRecvError::Disconnected) => Answer::Left,
+        }
+    }
+}
+
+fn read_lines() -> Receiver<String> {
+    let (lines, typed) = sync_channel(1);
+    thread::spawn(move || {
+        let mut line = Vec::new();
+        while let Ok(1..) =
+            io::stdin().lock().take(LONGEST_LINE as u64).read_until(b'\n', &mut line)
+        {
+            if lines.send(String::from_utf8_lossy(&std::mem::take(&mut line)).into_owned()).is_err()
+            {
+                return;
+            }
+        }
+    });
+    typed
+}
+
+struct Painter {
+    game: SharedGame,
+    spec: GameSpec,
+    moves: Vec<String>,
+    used_ms: [f64; 2],
+    /// Each bot's stderr since its last line end.
+    unended: [Vec<u8>; 2],
+    board_is_shown: bool,
+    backlog: Arc<Backlog>,
+}
+
+impl Painter {
+    fn paint(mut self, sights: Receiver<Sight>, quiet: bool) {
+        let mut hint_at = (!quiet).then(|| Instant::now() + PATIENCE);
+        loop {
+            let wait =
+                hint_at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
+            let sight = match sights.recv_timeout(wait) {
+                Ok(sight) => sight,
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => {
+                    hint_at = None;
+                    self.hint_at_flushing();
+                    continue;
+                }
+            };
+            match sight {
+                Sight::Moved(seat, played) => {
+                    self.used_ms[seat] += played.ms;
+                    self.moves.push(played.notation.clone());
+                    self.board_is_shown = false;
+                    // A bot that has moved once knows how to.
+                    let is_first = self.moves.len() == self.spec.opening.len() + 1;
+                    hint_at = (is_first && !quiet).then(|| Instant::now() + PATIENCE);
+                    if !quiet {
+                        self.show_move(seat, &played);
+                    }
+                }
+                Sight::Stderr(seat, text) => self.show_stderr(seat, &text),
+                Sight::Prompt(text) => {
+                    hint_at = None;
+                    self.show_board();
+                    let _ = write!(io::stderr(), "{text}: ");
+                }
+            }
+        }
+        Seat::BOTH.into_iter().for_each(|seat| self.end_line(seat));
+        if let dropped @ 1.. = self.backlog.dropped.load(Relaxed) {
+            note(&format!("[{dropped} bytes of stderr came too fast to show]"));
+        }
+    }
+
+    /// In an untimed game a line that is stuck in a bot's buffer looks like thought, for ever.
+    fn hint_at_flushing(&self) {
+        let is_program = |player: &Contestant| matches!(player.launch, Launch::Program(_));
+        if self.spec.players.iter().any(is_program) {
+            note(&format!(
+                "Still waiting for move {}. A bot must end and flush each line; -vv shows what arrives.",
+                self.moves.len() + 1
+            ));
+        }
+    }
+
+    fn show_move(&mut self, seat: Seat, played: &MoveRecord) {
+        Seat::BOTH.into_iter().for_each(|seat| self.end_line(seat));
+        let (number, name) = (self.moves.len(), printable(&self.spec.players[seat].name));
+        note(&format!(
+            "{number}. {name} plays {} ({})",
+            style(&played.notation).bold(),
+            readable_ms(played.ms)
+        ));
+        self.show_board();
+    }
+
+    /// The last board is left to the result.
+    fn show_board(&mut self) {
+        let (game, rules) = (&self.game, &self.spec.rules);
+        let to_move = game
+            .movers(rules, &self.moves)
+            .ok()
+            .and_then(|movers| movers.get(self.moves.len()).copied());
+        let Some(to_move) = to_move.filter(|_| !std::mem::replace(&mut self.board_is_shown, true))
+        else {
+            return;
+        };
+        let board = game
+            .draw(rules, &self.moves, self.spec.players[to_move].launch == Launch::Human)
+            .unwrap_or_default();
+        let [first, second] = Seat::BOTH.map(|seat| {
+            let (side, used) = (capitalised(game.info().seats[seat]), self.used_ms[seat]);
+            match self.spec.limits.clock {
+                Some(clock) => format!("{side} has {} left", readable_ms(clock.0 as f64 - used)),
+                None => format!("{side} has used {}", readable_ms(used)),
+            }
+        });
+        note(&format!("{board}\n{first}; {second}.\n"));
+    }
+
+    fn show_stderr(&mut self, seat: Seat, text: &[u8]) {
+        for piece in text.split_inclusive(|&byte| byte == b'\n') {
+            self.unended[seat].extend(piece);
+            if piece.ends_with(b"\n") || self.unended[seat].len() >= LONGEST_LINE {
+                self.end_line(seat);
+            }
+        }
+        self.backlog.unshown.fetch_sub(text.len(), Relaxed);
+    }
+
+    fn end_line(&mut self, seat: Seat) {
+        let line = std::mem::take(&mut self.unended[seat]);
+        if !line.is_empty() {
+            let margin = style(format!("{} |", printable(&self.spec.players[seat].name))).dim();
+            note(&format!(
+                "{margin} {}",
+                printable(&String::from_utf8_lossy(line.trim_ascii_end()).replace('\t', "    "))
+            ));
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Keeps `standings.json` and the progress bar current, at a cost that stays a small share of a run.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::progress::Progress;
+use crate::standings::Standings;
+use crate::store::{Entry, Journal, Ledger};
+use crate::support::output::note;
+use crate::support::text::count;
+
+const SHORTEST_INTERVAL: Duration = Duration::from_millis(200);
+/// The wait after each update, as a multiple of what the update took.
+const REST: u32 = 100;
+
+pub struct StandingsWriter {
+    pub progress: Progress,
+    owns_standings: bool,
+    next_update: Instant,
+    published: Option<u64>,
+}
+
+impl StandingsWriter {
+    pub fn new(ledger: &mut Ledger, owns_standings: bool) -> Result<StandingsWriter> {
+        let progress = Progress::new(owns_standings);
+        let mut writer = StandingsWriter {
+            progress,
+            owns_standings,
+            next_update: Instant::now(),
+            published: None,
+        };
+        writer.keep_current(ledger)?;
+        Ok(writer)
+    }
+
+    /// Also takes in other processes' games and rulings.
+    pub fn keep_current(&mut self, ledger: &mut Ledger) -> Result<()> {
+        let began = Instant::now();
+        if began >= self.next_update {
+            ledger.refresh()?;
+            if self.owns_standings {
+                self.publish(ledger)?;
+            }
+            // Hundreds of workers may be reading each other's journals over a network.
+            let shortest = SHORTEST_INTERVAL * if self.owns_standings { 1 } else { 25 };
+            self.next_update = Instant::now() + shortest.max(began.elapsed() * REST);
+        }
+        Ok(())
+    }
+
+    fn publish(&mut self, ledger: &Ledger) -> Result<()> {
+        if self.published.replace(ledger.changes) != Some(ledger.changes) {
+            let standings = Standings::of(ledger);
+            self.progress.show(standings.games_played, standings.games_scheduled);
+            ledger.folder.write_standings(&standings)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, ledger: &mut Ledger) -> Result<()> {
+        if !self.owns_standings {
+            return publish_unless_running(ledger);
+        }
+        ledger.refresh()?;
+        self.publish(ledger)
+    }
+}
+
+/// Stores a ruling or a withdrawal.
+pub fn record_decision(ledger: &mut Ledger, decision: Entry) -> Result<()> {
+    Journal::new(&ledger.folder).append(&[decision])?;
+    ledger.refresh()?;
+    let plan = ledger.field().plan();
+    if let missing @ 1.. = plan.games() - plan.played(&ledger.results).count() as u64 {
+        let folder = ledger.folder.shown.display();
+        note(&format!(
+            "Still to play: {}. Go on with: testgame tournament --out {folder}",
+            count(missing as usize, "game")
+        ));
+    }
+    publish_unless_running(ledger)
+}
+
+/// Brings the standings up to date, unless a run is doing so.
+fn publish_unless_running(ledger: &mut Ledger) -> Result<()> {
+    let Some(_lock) = ledger.folder.wait_for_lock(Duration::from_millis(300)) else {
+        return Ok(());
+    };
+    ledger.refresh()?;
+    ledger.folder.write_standings(&Standings::of(ledger))
+}

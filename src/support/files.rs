@@ -1,0 +1,196 @@
+//! Whole files and folders: copying, measuring, hashing and replacing them.
+
+use std::fs::{self, File, Metadata, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use crate::support::error::refuse;
+
+/// Everything under `root`, parents first and in name order, as paths relative to it.
+/// Links are not followed, and a folder that `keep` turns down is not entered.
+pub fn walk(
+    root: &Path,
+    keep: impl Fn(&Path) -> bool,
+) -> impl Iterator<Item = io::Result<(PathBuf, Metadata)>> {
+    let relative = move |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
+    let entries = walkdir::WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
+    entries.filter_entry(move |entry| keep(&relative(entry.path()))).map(move |entry| {
+        let entry = entry?;
+        Ok((relative(entry.path()), entry.path().symlink_metadata()?))
+    })
+}
+
+/// What lies directly in a folder, in name order, leaving out hidden files and macOS's litter.
+pub fn visible_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name();
+        if !name.as_bytes().starts_with(b".") && name != "__MACOSX" {
+            entries.push(entry.path());
+        }
+    }
+    entries.sort();
+    Ok(entries)
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// In lower case, and empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// Copies what `keep` accepts. Links stay links, so a submission cannot pull in outside files.
+pub fn copy_folder(from: &Path, to: &Path, keep: impl Fn(&Path) -> bool) -> io::Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in walk(from, keep) {
+        let (path, metadata) = entry?;
+        let (source, copy) = (from.join(&path), to.join(&path));
+        if metadata.is_dir() {
+            fs::create_dir_all(copy)?;
+        } else if metadata.is_symlink() {
+            symlink(fs::read_link(source)?, copy)?;
+        } else if metadata.is_file() {
+            let mut copy = File::create_new(copy)?;
+            io::copy(&mut File::open(source)?, &mut copy)?;
+            copy.set_permissions(Permissions::from_mode(metadata.mode() & 0o777 | 0o600))?;
+            copy.set_modified(metadata.modified()?)?;
+        }
+    }
+    Ok(())
+}
+
+/// Makes a folder to write into, unless that could overwrite something.
+pub fn claim_empty_folder(folder: &Path) -> anyhow::Result<()> {
+    match fs::create_dir_all(folder)
+        .and_then(|()| fs::read_dir(folder))
+        .map(|mut entries| entries.next())
+    {
+        Ok(None) => Ok(()),
+        Ok(Some(_)) => {
+            refuse!("{} holds other files; give a new or empty folder", folder.display())
+        }
+        Err(cause) => refuse!("cannot make {}: {cause}; give another folder", folder.display()),
+    }
+}
+
+/// Removes a folder if it is there, even one whose owner took away its own permissions.
+pub fn remove_folder(folder: &Path) -> io::Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+        Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+            unlock(folder)?;
+            fs::remove_dir_all(folder)
+        }
+        done => done,
+    }
+}
+
+fn unlock(folder: &Path) -> io::Result<()> {
+    let mut locked = vec![folder.to_owned()];
+    while let Some(folder) = locked.pop() {
+        fs::set_permissions(&folder, Permissions::from_mode(0o700))?;
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() {
+                locked.push(entry.path());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The space that a folder takes on its disk, as far as it can be read.
+pub fn disk_usage(folder: &Path) -> u64 {
+    const BLOCK: u64 = 4096;
+    walk(folder, |_| true).flatten().map(|(_, metadata)| BLOCK.max(metadata.blocks() * 512)).sum()
+}
+
+/// The SHA-256 of a file, or of the names and contents that `keep` accepts in a folder.
+pub fn digest(path: &Path, keep: impl Fn(&Path) -> bool) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    if path.is_dir() {
+        for entry in walk(path, keep) {
+            let (name, metadata) = entry?;
+            hasher.update([name.as_os_str().as_bytes(), b"\0"].concat());
+            if metadata.is_symlink() {
+                hasher.update(fs::read_link(path.join(name))?.as_os_str().as_bytes());
+            } else if metadata.is_file() {
+                hasher.update(metadata.len().to_le_bytes());
+                hash_contents(&path.join(name), &mut hasher)?;
+            }
+        }
+    } else {
+        hash_contents(path, &mut hasher)?;
+    }
+    Ok(hex(&hasher.finalize()))
+}
+
+fn hash_contents(path: &Path, hasher: &mut Sha256) -> io::Result<()> {
+    let (mut file, mut block) = (File::open(path)?, [0; 1 << 16]);
+    loop {
+        match file.read(&mut block)? {
+            0 => return Ok(()),
+            length => hasher.update(&block[..length]),
+        }
+    }
+}
+
+/// A hash of some words that is the same on every machine and in every version.
+pub fn stable_hash(words: &[&str]) -> u64 {
+    let mut hasher = Sha256::new();
+    for word in words {
+        hasher.update((word.len() as u64).to_le_bytes());
+        hasher.update(word);
+    }
+    hasher.finalize().iter().take(8).fold(0, |hash, &byte| hash << 8 | u64::from(byte))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Whether a write has to survive a power cut.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    Synced,
+    /// For what is derived, and can be made again.
+    Cached,
+}
+
+/// The start of the name of a file that [`replace`] has not finished.
+pub const UNFINISHED_PREFIX: &str = ".testgame-";
+
+/// Gives a file new contents in one step: a reader sees the old or the new, never a part.
+pub fn replace(path: &Path, contents: &[u8], durability: Durability) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut draft = tempfile::Builder::new()
+        .prefix(UNFINISHED_PREFIX)
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    draft.write_all(contents)?;
+    if durability == Durability::Synced {
+        draft.as_file().sync_all()?;
+    }
+    draft.persist(path)?;
+    if durability == Durability::Synced {
+        sync_folder(folder)?;
+    }
+    Ok(())
+}
+
+/// A new file is safe from a power cut only once its folder is.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    match File::open(folder)?.sync_all() {
+        // Some network file systems cannot sync a folder, and have no need to.
+        Err(cause) if cause.kind() == io::ErrorKind::InvalidInput => Ok(()),
+        done => done,
+    }
+}
