@@ -91,11 +91,15 @@ impl Bot<Othello> for Lookahead {
 
 #[cfg(test)]
 mod tests {
+    use rand::SeedableRng;
     use serde_json::Value;
 
     use super::*;
-    use crate::bots::othello::BUILTINS;
     use crate::model::game::Seat;
+
+    fn better_player() -> Box<dyn Bot<Othello>> {
+        better(&mut Options::parse("BetterPlayer", "").unwrap(), Random::seed_from_u64(0)).unwrap()
+    }
 
     fn recorded(jsonl: &str) -> impl Iterator<Item = Value> {
         jsonl.lines().map(|line| serde_json::from_str(line).unwrap())
@@ -107,7 +111,7 @@ mod tests {
 
     #[test]
     fn the_players_agree_with_the_originals_on_every_recorded_position() {
-        let mut better = BUILTINS.build("BetterPlayer", 0).unwrap();
+        let mut better = better_player();
         for record in recorded(include_str!("../../tests/data/othello/positions.jsonl")) {
             let cells = record["board"].as_str().unwrap();
             let discs = |mark| cells.match_indices(mark).map(|(at, _)| 1 << at).sum();
@@ -126,7 +130,7 @@ mod tests {
 
     #[test]
     fn every_recorded_game_is_played_out_as_the_original_did() {
-        let mut better = BUILTINS.build("BetterPlayer", 0).unwrap();
+        let mut better = better_player();
         for record in recorded(include_str!("../../tests/data/othello/games.jsonl")) {
             let mut position = Othello::START;
             for (ply, word) in (0..).zip(record["moves"].as_str().unwrap().split(' ')) {

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use super::FEATURES;
+use super::features::FEATURES;
 use super::patterns::{FILLINGS, mirror_images};
 
 pub const KNOTS: usize = 8;

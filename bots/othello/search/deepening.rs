@@ -1,9 +1,9 @@
 //! Iterative deepening: each search is quick because the one before it has ordered the moves, and
 //! there is always an answer when time runs out.
 
-use super::probcut::Confidence;
-use super::pvs::Leader;
-use super::{Draft, Finding, INFINITY, Limits, Searcher, Stopped, Task};
+use super::limits::Limits;
+use super::searcher::Searcher;
+use super::task::{Confidence, Draft, INFINITY, Leader, Stopped, Task};
 use crate::bots::othello::eval::{DISC, Node};
 use crate::games::othello::board::{Board, Square};
 use crate::games::othello::simd::{Cpu, tuned};
@@ -14,6 +14,18 @@ const LAST_LEAP: u32 = 10;
 /// The fewest empty squares at which each selective search to the end pays for itself.
 const REHEARSALS: [(Confidence, u32); 3] =
     [(Confidence::PLAY, 15), (Confidence(1), 18), (Confidence(2), 21)];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Finding {
+    /// `None` if the side to move has no move.
+    pub best: Option<Square>,
+    /// For the side to move, in [`DISC`]s.
+    pub score: i32,
+    pub depth: u32,
+    /// The score is the final margin with perfect play.
+    pub exact: bool,
+    pub nodes: u64,
+}
 
 /// The drafts to search in turn: ever deeper, and then to the end with ever more confidence.
 fn drafts(empties: u32, limits: Limits) -> Vec<Draft> {

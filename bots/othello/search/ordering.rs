@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::last_squares::CORNERS;
-use super::probcut::Confidence;
-use super::{Draft, INFINITY, Searcher, Stopped, Task};
+use super::searcher::Searcher;
+use super::task::{Confidence, Draft, INFINITY, Stopped, Task};
 use crate::bots::othello::eval::DISC;
 use crate::games::othello::board::{Square, squares};
 use crate::games::othello::simd::Cpu;

@@ -8,8 +8,10 @@ use arrayvec::ArrayVec;
 use super::endgame::SOLVER_EMPTIES;
 use super::last_squares::prefer;
 use super::ordering::{Candidate, Candidates};
+use super::searcher::Searcher;
+use super::stability;
 use super::table::{Entry, Key};
-use super::{Draft, INFINITY, Searcher, Stopped, Task, stability};
+use super::task::{Draft, INFINITY, Leader, Stopped, Task};
 use crate::bots::othello::eval::{DISC, Node};
 use crate::games::othello::board::{Square, squares};
 use crate::games::othello::simd::{Cpu, tuned};
@@ -17,13 +19,6 @@ use crate::games::othello::simd::{Cpu, tuned};
 /// From these depths, looking every move up in the table is cheap beside searching one.
 const LOOK_AHEAD_DEPTH: u32 = 7;
 const LOOK_AHEAD_EMPTIES: u32 = SOLVER_EMPTIES + 2;
-
-/// The best move so far at one position.
-#[derive(Clone, Copy)]
-pub struct Leader {
-    pub square: Square,
-    pub score: i32,
-}
 
 impl<C: Cpu> Searcher<'_, C> {
     /// The score of a position. The depth must not be more than its empty squares.

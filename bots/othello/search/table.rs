@@ -6,8 +6,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::probcut::Confidence;
-use super::{Draft, INFINITY};
+use super::task::{Confidence, Draft, INFINITY};
 use crate::games::othello::board::{Board, Square};
 use crate::games::othello::simd::{in_huge_pages, prefetch};
 

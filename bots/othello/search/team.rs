@@ -7,14 +7,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
-use super::pvs::Leader;
+use super::limits::Deadlines;
 use super::table::hash;
-use super::{Deadlines, Searcher, Stopped, Task};
+use super::task::Task;
 use crate::games::othello::board::Board;
-use crate::games::othello::simd::Cpu;
-
-/// About a tenth of a millisecond.
-const NODES_BETWEEN_CHECKS: u64 = 1500;
 
 const SHARED_DEPTH: u32 = 5;
 const SHARED_EMPTIES: u32 = 14;
@@ -65,29 +61,8 @@ impl Team {
         self.deadlines.is_none_or(|deadlines| Instant::now() < deadlines.soft)
     }
 
-    fn must_stop(&self) -> bool {
+    pub fn must_stop(&self) -> bool {
         self.finished.load(Relaxed)
             || self.deadlines.is_some_and(|deadlines| Instant::now() >= deadlines.hard)
-    }
-}
-
-impl<C: Cpu> Searcher<'_, C> {
-    /// The answer, if another thread has finished this position while we worked on it.
-    pub(super) fn settled_by_a_colleague(&self, task: &Task) -> Option<Leader> {
-        let entry = self.table.get(self.table.key(task.node.board))?;
-        // A wider window may be the root's, whose best move must come from its own search.
-        let score = entry.answer(task.draft, task.alpha, task.beta)?;
-        task.is_yes_or_no().then_some(Leader { square: entry.best, score })
-    }
-
-    #[inline(always)]
-    pub(super) fn check_for_stop(&mut self) -> Result<(), Stopped> {
-        if self.nodes >= self.next_check {
-            if self.team.must_stop() {
-                return Err(Stopped);
-            }
-            self.next_check = self.nodes + NODES_BETWEEN_CHECKS;
-        }
-        Ok(())
     }
 }

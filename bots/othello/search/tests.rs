@@ -1,11 +1,15 @@
 //! Every short cut is checked against plain alpha-beta, which takes none.
 
+use std::time::Instant;
+
 use rand::{RngExt, SeedableRng};
 
-use super::*;
+use super::task::INFINITY;
+use super::{Deadlines, Engine, Limits, stability};
 use crate::bots::Random;
-use crate::games::othello::board::squares;
-use crate::games::othello::simd::Portable;
+use crate::bots::othello::eval::{DISC, Evaluator, Node};
+use crate::games::othello::board::{Board, Square, squares};
+use crate::games::othello::simd::{Portable, on_best_cpu};
 
 /// From random games. The side to move has a move.
 fn positions(empties: u32, count: usize) -> Vec<Board> {

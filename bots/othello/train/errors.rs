@@ -3,12 +3,12 @@
 use rand::RngExt;
 use rayon::prelude::*;
 
+use super::reproducible::{new_engine, stream};
 use super::self_play::random_move;
-use super::{new_engine, stream};
 use crate::bots::Random;
 use crate::bots::othello::eval::{DISC, Evaluator, Node};
 use crate::bots::othello::search::Limits;
-use crate::bots::othello::search::probcut::{MEASURED_DEPTHS, shallow_depth};
+use crate::bots::othello::search::prediction::{MEASURED_DEPTHS, shallow_depth};
 use crate::games::othello::board::Board;
 use crate::games::othello::simd::Portable;
 

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::model::Model;
+use super::reproducible::stream;
 use super::self_play::{self, Lesson};
-use super::stream;
 use crate::bots::Random;
 use crate::bots::othello::eval::weights::Weights;
 use crate::bots::othello::eval::{DISC, Evaluation, Node};

@@ -5,8 +5,8 @@ use std::iter;
 
 use rayon::prelude::*;
 
+use super::reproducible::{new_engine, stream};
 use super::self_play::random_move;
-use super::{new_engine, stream};
 use crate::bots::Random;
 use crate::bots::othello::eval::DISC;
 use crate::bots::othello::search::Limits;

@@ -1,0 +1,86 @@
+//! Scores a position, by the learnt weights or by one of two simple rules.
+
+use std::sync::LazyLock;
+
+use super::features::{FEATURES, Node, STAGES, stage};
+use super::squares;
+use super::weights::{self, Weights};
+use crate::games::othello::board::Board;
+use crate::games::othello::simd::{Cpu, in_huge_pages};
+
+/// A score of one disc. Scores are finer than discs so that close moves can be told apart.
+pub const DISC: i32 = 64;
+
+/// No guess is as good as a certain wipe-out.
+const HIGHEST_GUESS: i32 = 63 * DISC;
+
+/// A table is read through a window that any 16-bit number fits, to spare the bounds checks.
+const WINDOW: usize = FEATURES + (1 << 16);
+
+static TRAINED: LazyLock<Evaluation> =
+    LazyLock::new(|| Evaluation::new(&Weights::from_bytes(include_bytes!("../data/weights.bin"))));
+
+/// The ways to judge a position. Only the first is strong; the others are for heuristic.
+#[derive(Clone, Copy)]
+pub enum Evaluator {
+    Patterns(&'static Evaluation),
+    /// The course's table of squares.
+    Squares,
+    /// The difference in discs.
+    Discs,
+}
+
+impl Evaluator {
+    pub fn trained() -> Evaluator {
+        Evaluator::Patterns(&TRAINED)
+    }
+
+    #[inline(always)]
+    pub fn score(self, cpu: impl Cpu, node: &Node) -> i32 {
+        match self {
+            Evaluator::Patterns(evaluation) => {
+                wary_of_wipe_outs(node.board, evaluation.score(cpu, node))
+            }
+            Evaluator::Squares => squares::lead(node.board) * DISC / 8,
+            Evaluator::Discs => node.board.lead() * DISC,
+        }
+    }
+}
+
+/// Few discs usually mean few moves for the opponent, so the patterns like them, and self-play
+/// seldom shows the catch: a greedy opponent may take the last one. Each spare disc therefore
+/// allows only so much optimism. Close games never reach the cap.
+#[inline(always)]
+fn wary_of_wipe_outs(board: Board, guess: i32) -> i32 {
+    let cap = |discs: u64| (discs.count_ones() as i32 - 1) * 4 * DISC;
+    if board.mover == 0 { -64 * DISC } else { guess.min(cap(board.mover)).max(-cap(board.waiter)) }
+}
+
+/// The weights laid out for speed: a table for each stage, one after another.
+pub struct Evaluation(Vec<i16>);
+
+impl Evaluation {
+    pub fn new(weights: &Weights) -> Evaluation {
+        let slots = weights::slots();
+        let length = (STAGES - 1) * FEATURES + WINDOW;
+        let mut tables = in_huge_pages(length);
+        for stage in 0..STAGES {
+            let blended = weights.at_stage(stage);
+            tables.extend(slots.iter().map(|&slot| blended[slot as usize]));
+        }
+        tables.resize(length, 0);
+        Evaluation(tables)
+    }
+
+    /// The expected final margin of the side to move, in [`DISC`]s.
+    #[inline(always)]
+    pub fn score(&self, cpu: impl Cpu, node: &Node) -> i32 {
+        let table = &self.0[stage(node.board) * FEATURES..][..WINDOW];
+        let mut sum = 0;
+        node.patterns.for_each(|_, feature| sum += i32::from(table[feature]));
+        for feature in node.counts(cpu) {
+            sum += i32::from(table[feature]);
+        }
+        sum.clamp(-HIGHEST_GUESS, HIGHEST_GUESS)
+    }
+}

@@ -1,0 +1,76 @@
+//! The values that the parts of the search pass to each other.
+
+use crate::bots::othello::eval::{DISC, Node};
+use crate::games::othello::board::Square;
+
+/// Beyond any score.
+pub const INFINITY: i32 = 66 * DISC;
+
+/// How sure a prediction must be: a place in [`DEVIATIONS`], or beyond them for no predictions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Confidence(pub u8);
+
+/// The safety margin at each confidence, in tenths of a standard deviation.
+pub const DEVIATIONS: [i32; 3] = [12, 16, 21];
+
+impl Confidence {
+    /// The depth gained by bold cuts is worth more than their mistakes cost.
+    pub const PLAY: Confidence = Confidence(0);
+    pub const CERTAIN: Confidence = Confidence(DEVIATIONS.len() as u8);
+}
+
+/// How thoroughly a position is searched. Of two drafts, the deeper is the greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Draft {
+    pub depth: u32,
+    pub confidence: Confidence,
+}
+
+impl Draft {
+    pub fn exact(empties: u32) -> Draft {
+        Draft { depth: empties, confidence: Confidence::CERTAIN }
+    }
+
+    #[inline(always)]
+    pub fn after_a_move(self) -> Draft {
+        Draft { depth: self.depth - 1, ..self }
+    }
+
+    /// Whether a result at this draft will do where `wanted` is asked for.
+    #[inline(always)]
+    pub fn covers(self, wanted: Draft) -> bool {
+        self.depth >= wanted.depth && self.confidence >= wanted.confidence
+    }
+}
+
+/// A position to search. Only scores between `alpha` and `beta` need to be exact.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub node: &'a Node,
+    pub draft: Draft,
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Task<'_> {
+    #[inline(always)]
+    pub fn is_to_the_end(&self) -> bool {
+        self.draft.depth == self.node.board.empties()
+    }
+
+    /// No score fits inside the window, so the answer can only be "above" or "below".
+    #[inline(always)]
+    pub fn is_yes_or_no(&self) -> bool {
+        self.beta == self.alpha + 1
+    }
+}
+
+/// The search was called off, and its unfinished results mean nothing.
+pub struct Stopped;
+
+/// The best move so far at one position.
+#[derive(Clone, Copy)]
+pub struct Leader {
+    pub square: Square,
+    pub score: i32,
+}

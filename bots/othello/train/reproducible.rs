@@ -1,0 +1,19 @@
+//! Keeps the results of training the same for any number of threads.
+
+use rand::SeedableRng;
+
+use crate::bots::Random;
+use crate::bots::othello::eval::Evaluator;
+use crate::bots::othello::search::Engine;
+
+/// A generator for each numbered piece of work, so that threads can take them in any order.
+pub fn stream(seed: u64, number: usize) -> Random {
+    let mut random = Random::seed_from_u64(seed);
+    random.set_stream(number as u64);
+    random
+}
+
+/// Each piece of work gets a new engine too, as what a table remembers can change a result.
+pub fn new_engine() -> Engine {
+    Engine::new(Evaluator::trained(), 2 << 20, 1)
+}
