@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::report::server::ServerEvent;
 use crate::runner::signals;
 use crate::store::Ledger;
-use crate::support::output::warn;
+use crate::support::output::{note, warn};
 use crate::web::{Listener, Publication};
 
 const LONGEST_TITLE: usize = 200;
@@ -58,7 +59,7 @@ pub struct PageFlags {
 
 impl ServerFlags {
     pub fn open(&self) -> Result<Listener> {
-        Listener::open(self.listen, self.allow_host.clone(), self.pages.publication())
+        Listener::open(self.listen, self.allow_host.clone(), self.pages.publication(), print_event)
     }
 
     /// For a command that serves only when `flag` is given.
@@ -84,6 +85,11 @@ pub fn run(args: Args) -> Result<()> {
     signals::listen(false)?;
     let ledger = Ledger::open(&args.dir)?;
     args.server.open()?.show_tournament(ledger)?.until_interrupted()
+}
+
+fn print_event(event: ServerEvent) {
+    let print = if event.is_warning() { warn } else { note };
+    print(&event.to_string());
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {

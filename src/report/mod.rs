@@ -4,6 +4,7 @@ pub mod checkup;
 pub mod game;
 pub mod grades;
 mod remedies;
+pub mod server;
 mod sheet;
 pub mod standings;
 mod table;

@@ -7,8 +7,9 @@ use anyhow::Result;
 use axum::body::Bytes;
 use serde::Serialize;
 
+use super::content::{About, Document, json};
+use super::publication::Publication;
 use super::replay::{Position, Renderer, Replay};
-use super::{About, Document, Publication, json};
 use crate::model::record::GameRecord;
 use crate::model::tournament::Schedule;
 use crate::standings::{BracketTie, Row, Standings};

@@ -7,7 +7,8 @@ use anyhow::Result;
 use axum::body::Bytes;
 use tokio::sync::oneshot;
 
-use super::{json, spawn};
+use super::content::json;
+use super::threads::spawn;
 use crate::games;
 use crate::model::record::GameRecord;
 use crate::process::stopwatch::own_cpu_time;

@@ -7,14 +7,16 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use axum::body::Bytes;
 
+use super::content::{Content, Document};
 use super::documents::Documents;
 use super::feed::{Boards, Feed, MOST_BOARDS};
+use super::publication::Publication;
 use super::replay::{Renderer, Replay};
-use super::{Content, Document, Publication, lock, spawn};
+use super::threads::{lock, spawn};
 use crate::model::record::GameRecord;
+use crate::report::server::ServerEvent;
 use crate::store::live::{self, LiveGame};
 use crate::store::{Folder, Ledger};
-use crate::support::output::warn;
 use crate::support::text::printable;
 
 const RESULTS_INTERVAL: Duration = Duration::from_millis(40);
@@ -36,6 +38,7 @@ impl FollowedFolder {
         ledger: Ledger,
         how: Publication,
         feed: &Arc<Feed>,
+        notify: fn(ServerEvent),
     ) -> Result<Arc<FollowedFolder>> {
         let folder = ledger.folder.clone();
         let documents = Documents::new(ledger, how)?;
@@ -48,13 +51,13 @@ impl FollowedFolder {
         });
         // On two threads, so that no move waits for the ratings.
         let (this, told) = (Arc::clone(&followed), Arc::clone(feed));
-        spawn("web-results", move || this.follow_results(&told))?;
+        spawn("web-results", move || this.follow_results(&told, notify))?;
         let (this, told) = (Arc::clone(&followed), Arc::clone(feed));
         spawn("web-boards", move || this.follow_boards(&folder, &told))?;
         Ok(followed)
     }
 
-    fn follow_results(&self, feed: &Feed) {
+    fn follow_results(&self, feed: &Feed, notify: fn(ServerEvent)) {
         let mut last_problem = None;
         loop {
             let (mut documents, began) = (lock(&self.documents), Instant::now());
@@ -65,7 +68,7 @@ impl FollowedFolder {
             drop(documents);
             let problem = refreshed.err().map(|cause| printable(&format!("{cause:#}")));
             if let Some(new) = problem.as_ref().filter(|_| problem != last_problem) {
-                warn(&format!("the pages may be out of date: {new}"));
+                notify(ServerEvent::RefreshFailed { cause: new });
             }
             last_problem = problem;
             sleep((began.elapsed() * RESULTS_REST).clamp(RESULTS_INTERVAL, LONGEST_REST));

@@ -6,7 +6,8 @@ use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use axum::http::{StatusCode, uri::Authority};
 use sha2::{Digest, Sha256};
 
-use super::routes::Refusal;
+use super::refusal::Refusal;
+use crate::support::remedy::Remedy;
 
 const SAFEGUARDS: [(HeaderName, &str); 4] = [
     (
@@ -39,7 +40,7 @@ pub fn check_host(headers: &HeaderMap, allowed: &[String]) -> Result<(), Refusal
         return Ok(());
     }
     let why =
-        "This server does not go by that name; use its address, or start it with --allow-host.";
+        format!("This server does not go by that name; use its address, or {}.", Remedy::AllowHost);
     Err(Refusal::new(StatusCode::FORBIDDEN, why))
 }
 

@@ -1,7 +1,7 @@
 //! What each address answers.
 
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use axum::Router;
@@ -12,11 +12,16 @@ use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 
+use super::content::{Content, Document, json};
 use super::evaluation::GraphWorker;
 use super::feed::Feed;
-use super::server::REQUEST_PATIENCE;
-use super::{Content, Document, SingleGame, assets, guard, json, lock};
+use super::refusal::Refusal;
+use super::single::SingleGame;
+use super::threads::lock;
+use super::{assets, guard};
 
+/// The time allowed for a request's headers, and again for its body.
+pub const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
 const LONGEST_BODY: usize = 1024;
 
 pub struct App {
@@ -32,34 +37,6 @@ pub struct App {
 
 type Shared = State<Arc<App>>;
 type Reply = Result<Response, Refusal>;
-
-/// An answer in plain words, which a page can content as it is.
-pub struct Refusal(StatusCode, String);
-
-impl Refusal {
-    pub fn new(status: StatusCode, why: impl Into<String>) -> Refusal {
-        Refusal(status, why.into())
-    }
-
-    fn not_found() -> Refusal {
-        Refusal::new(StatusCode::NOT_FOUND, "There is no such page, team or game here.")
-    }
-}
-
-/// The cause can hold paths, so it stays with whoever runs the server.
-impl From<anyhow::Error> for Refusal {
-    fn from(cause: anyhow::Error) -> Refusal {
-        tracing::error!("cannot answer a spectator: {cause:#}");
-        let why = "The results cannot be read; the server says why when it is started with -v.";
-        Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, why)
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.0, self.1).into_response()
-    }
-}
 
 pub fn router(app: Arc<App>) -> Router {
     let fixed = |which| get(move |State(app): Shared| document(app, which));

@@ -14,23 +14,26 @@ use rustix::net::sockopt;
 use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 
+use super::content::Content;
 use super::evaluation::GraphWorker;
 use super::feed::Feed;
 use super::follow::FollowedFolder;
-use super::routes::{App, router};
-use super::{Content, Publication, SingleGame, lock, spawn};
+use super::publication::Publication;
+use super::routes::{App, REQUEST_PATIENCE, router};
+use super::single::SingleGame;
+use super::threads::{lock, spawn};
 use crate::games::SharedGame;
 use crate::model::spec::GameSpec;
 use crate::process::{host_name, raise_descriptor_limit};
+use crate::report::server::ServerEvent;
 use crate::store::Ledger;
 use crate::support::error::bad_input;
 use crate::support::interrupt::{self, Interrupted};
-use crate::support::output::note;
+use crate::support::remedy::Remedy;
 
 const USUAL_PORT: u16 = 8080;
 const MOST_CONNECTIONS: u64 = 2000;
 const LONGEST_HEAD: usize = 32 << 10;
-pub const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
 /// Left to itself the kernel would keep megabytes of stale events for a stalled spectator.
 const SEND_BUFFER: usize = 64 << 10;
 /// Long enough for a page to reload.
@@ -43,11 +46,13 @@ pub struct Listener {
     address: SocketAddr,
     host_names: Vec<String>,
     publication: Publication,
+    notify: fn(ServerEvent),
 }
 
 /// Serves until the process ends.
 pub struct Server {
     app: Arc<App>,
+    notify: fn(ServerEvent),
 }
 
 impl Listener {
@@ -55,6 +60,7 @@ impl Listener {
         address: Option<SocketAddr>,
         host_names: Vec<String>,
         publication: Publication,
+        notify: fn(ServerEvent),
     ) -> Result<Listener> {
         let usual = SocketAddr::from((Ipv4Addr::LOCALHOST, USUAL_PORT));
         let listener = match TcpListener::bind(address.unwrap_or(usual)) {
@@ -65,21 +71,18 @@ impl Listener {
         };
         let listener = listener.map_err(|cause| {
             let address = address.unwrap_or(usual);
-            bad_input!(
-                "cannot listen on {address}: {cause}; give another --listen, such as 127.0.0.1:0 \
-                 for any free port"
-            )
+            bad_input!("cannot listen on {address}: {cause}; {}", Remedy::ListenElsewhere)
         })?;
         // A whole class connects in the same second.
         rustix::net::listen(&listener, MOST_CONNECTIONS as i32)?;
         listener.set_nonblocking(true)?;
-        Ok(Listener { address: listener.local_addr()?, listener, host_names, publication })
+        Ok(Listener { address: listener.local_addr()?, listener, host_names, publication, notify })
     }
 
     pub fn show_tournament(self, ledger: Ledger) -> Result<Server> {
         let feed = Arc::default();
-        let followed = FollowedFolder::start(ledger, self.publication.clone(), &feed)?;
-        note(&format!("Watch at {}", self.link()));
+        let followed = FollowedFolder::start(ledger, self.publication.clone(), &feed, self.notify)?;
+        (self.notify)(ServerEvent::Serving { link: &self.link(), key: None });
         self.serve(followed, None, feed)
     }
 
@@ -87,11 +90,8 @@ impl Listener {
     pub fn show_game(self, game: SharedGame, spec: &GameSpec) -> Result<(Server, Arc<SingleGame>)> {
         let (feed, link) = (Arc::default(), self.link());
         let single = SingleGame::start(game, spec, self.publication.clone(), &feed)?;
-        note(&match &single.key {
-            Some(key) => format!("Play at {link}#key={key}\nOthers can watch at {link}"),
-            None => format!("Watch at {link}"),
-        });
-        note("The game starts when the page is opened.");
+        (self.notify)(ServerEvent::Serving { link: &link, key: single.key.as_deref() });
+        (self.notify)(ServerEvent::AwaitingFirstVisit);
         let server = self.serve(single.clone(), Some(Arc::clone(&single)), feed)?;
         wait_until(|| lock(&server.app.last_request).is_some())?;
         Ok((server, single))
@@ -129,7 +129,7 @@ impl Listener {
             runtime.block_on(async { tokio::net::TcpListener::from_std(self.listener) })?;
         let accepting = accept(listener, router(Arc::clone(&app)));
         spawn("web-server", move || runtime.block_on(accepting))?;
-        Ok(Server { app })
+        Ok(Server { app, notify: self.notify })
     }
 }
 
@@ -142,8 +142,7 @@ impl Server {
     /// The job is done by now, so Ctrl-C is no failure.
     pub fn linger(self) {
         let attended = io::stdin().is_terminal() && io::stderr().is_terminal();
-        let until = if attended { "Ctrl-C" } else { "the last one is closed" };
-        note(&format!("The pages stay up until {until}."));
+        (self.notify)(ServerEvent::Lingering { until_interrupted: attended });
         let mut watched_at = Instant::now();
         let _ = wait_until(|| {
             if attended || self.app.feed.has_spectators() {

@@ -9,11 +9,13 @@ use axum::body::Bytes;
 use axum::http::StatusCode;
 use serde::Deserialize;
 
+use super::content::{About, Content, Document, json};
 use super::documents::Progress;
 use super::feed::{Boards, Feed};
+use super::publication::Publication;
+use super::refusal::Refusal;
 use super::replay::{Renderer, Replay};
-use super::routes::Refusal;
-use super::{About, Content, Document, Publication, json, lock, spawn};
+use super::threads::{lock, spawn};
 use crate::games::SharedGame;
 use crate::model::game::Seat;
 use crate::model::record::{GameRecord, now_ms};

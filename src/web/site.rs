@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::content::{About, Document, json};
 use super::documents::Documents;
-use super::{About, Document, Publication, assets, evaluation, json};
+use super::publication::Publication;
+use super::{assets, evaluation};
 use crate::process::{Cores, yield_to_everyone};
 use crate::store::Ledger;
 use crate::support::error::refuse;
 use crate::support::files;
+use crate::support::remedy::Remedy;
 use crate::support::text::slug;
 
 /// Holds the documents, and marks a folder as a site that may be written over.
@@ -21,7 +24,8 @@ pub fn write_site(ledger: Ledger, out: &Path, how: Publication, graphs: bool) ->
     let mut documents = Documents::new(ledger, how)?;
     let about = documents.about()?;
     if graphs && !about.has_graphs {
-        refuse!("{} has no evaluation; leave out --graphs", documents.ledger.game.info().name);
+        let game = documents.ledger.game.info().name;
+        refuse!("{game} has no evaluation; {}", Remedy::LeaveOutGraphs);
     }
     let data = out.join(DATA);
     if !data.is_dir() {

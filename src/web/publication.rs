@@ -1,9 +1,16 @@
 //! Takes bots' logs and local paths out of what is published.
 
-use super::Publication;
 use crate::model::record::{GameRecord, Reason, Verdict};
 use crate::standings::Standings;
 use crate::store::Ledger;
+
+/// What the person who publishes the pages has chosen.
+#[derive(Clone)]
+pub struct Publication {
+    pub title: Option<String>,
+    /// Whether to include bots' logs, build problems and host names.
+    pub logs: bool,
+}
 
 impl Publication {
     pub(super) fn standings(&self, ledger: &Ledger) -> Standings {
