@@ -3,9 +3,9 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::error::AnalyzeError;
 use crate::bots::Bot;
 use crate::bots::othello::BUILTINS;
 use crate::bots::othello::eval::DISC;
@@ -13,7 +13,6 @@ use crate::bots::othello::search::{Engine, Finding, Limits};
 use crate::bots::othello::search_player::Settings;
 use crate::games::othello::rules::{Move, Othello};
 use crate::model::game::{Game, Seat};
-use crate::support::error::refuse;
 
 /// More would take days.
 pub const MOST_SOLVED_EMPTIES: u32 = 36;
@@ -21,8 +20,9 @@ pub const MOST_SOLVED_EMPTIES: u32 = 36;
 /// A review searches this deep, unless the player has a depth of its own.
 const REVIEW_DEPTH: u32 = 12;
 
-/// A review is exact from this many empty squares, and with `--solve` from that many.
+/// A review is exact from this many empty squares.
 const REVIEW_SOLVES: u32 = 18;
+/// The same, when exact scores were asked for.
 const SOLVING_REVIEW_SOLVES: u32 = 24;
 
 pub enum Analyst {
@@ -47,7 +47,12 @@ pub struct Estimate {
 }
 
 impl Analyst {
-    pub fn new(player: &str, solve: bool, threads: Option<u32>, seed: u64) -> Result<Analyst> {
+    pub fn new(
+        player: &str,
+        solve: bool,
+        threads: Option<u32>,
+        seed: u64,
+    ) -> Result<Analyst, AnalyzeError> {
         let bot = BUILTINS.build(player, seed)?;
         match Settings::of(player)? {
             Some(mut settings) => {
@@ -58,7 +63,7 @@ impl Analyst {
                 Ok(Analyst::Engine { engine: settings.engine(), settings, solve })
             }
             None if threads.is_some_and(|threads| threads > 1) => {
-                refuse!("only SearchPlayer and --solve can use more threads; leave out --threads")
+                Err(AnalyzeError::SingleThreadedPlayer)
             }
             None => Ok(Analyst::Player(bot)),
         }

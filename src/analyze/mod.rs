@@ -1,6 +1,7 @@
 //! Asks a built-in Othello player, or the solver, about the positions and games in a file.
 
 mod analyst;
+mod error;
 mod review;
 
 use std::io::Write;
@@ -11,12 +12,12 @@ use anyhow::Result;
 use serde_json::json;
 
 use self::analyst::{Advice, Analyst, MOST_SOLVED_EMPTIES, milliseconds, side};
+pub use self::error::AnalyzeError;
 use crate::bots::othello::search::leaves;
 use crate::games::othello::collection::{self, Item};
 use crate::model::game::Game;
-use crate::support::error::{bad_input, refuse};
+use crate::support::error::bad_input;
 use crate::support::input::read_text;
-use crate::support::output::note;
 use crate::support::text::printable;
 
 pub struct Request {
@@ -34,17 +35,28 @@ pub struct Request {
     pub json: bool,
 }
 
+/// A diagram did not say who is to move, so `side` was inferred from the number of discs.
+pub struct InferredTurn<'a> {
+    pub file: &'a str,
+    pub line: usize,
+    pub side: &'static str,
+}
+
 /// Writes the answer for each position or game as soon as it is known.
-pub fn write_all(out: &mut impl Write, request: &Request) -> Result<()> {
+pub fn write_all(
+    out: &mut impl Write,
+    request: &Request,
+    notify: fn(InferredTurn),
+) -> Result<(), AnalyzeError> {
     if let Some(depth) = request.leaves {
-        return request
-            .read()?
-            .iter()
-            .try_for_each(|item| count_leaves(out, item, depth, request.json));
+        for item in request.read(notify)? {
+            count_leaves(out, &item, depth, request.json)?;
+        }
+        return Ok(());
     }
     let mut analyst = Analyst::new(&request.player, request.solve, request.threads, request.seed)?;
     let mut needs_heading = !request.json;
-    for item in request.read()? {
+    for item in request.read(notify)? {
         if request.reviews(&item) {
             review::write(out, &mut analyst, &item, request.json)?;
             needs_heading = !request.json;
@@ -60,31 +72,23 @@ pub fn write_all(out: &mut impl Write, request: &Request) -> Result<()> {
 
 impl Request {
     /// Reads and checks the whole file, so that a slip near its end does not waste a long run.
-    fn read(&self) -> Result<Vec<Item>> {
+    fn read(&self, notify: fn(InferredTurn)) -> Result<Vec<Item>, AnalyzeError> {
         let name = self.file.to_string_lossy();
         let name = if name == "-" { "standard input".into() } else { printable(&name) };
         let items = collection::parse(&read_text(&self.file)?)
             .map_err(|fault| bad_input!("{name}, line {}: {}", fault.line, fault.cause))?;
         if items.is_empty() {
-            refuse!(
-                "{name} holds no position or game; see `testgame analyze --help` for the forms"
-            );
+            return Err(AnalyzeError::EmptyFile { file: name });
         }
         for item in &items {
             let (line, end) = (item.line, item.end());
             let empties = if end.outcome().is_some() { 0 } else { end.board.empties() };
             if self.solve && !self.reviews(item) && empties > MOST_SOLVED_EMPTIES {
-                refuse!(
-                    "{name}, line {line}: {empties} empty squares are too many to solve (the limit \
-                     is {MOST_SOLVED_EMPTIES}); leave out --solve for an estimate"
-                );
+                let limit = MOST_SOLVED_EMPTIES;
+                return Err(AnalyzeError::TooManyEmpties { file: name, line, empties, limit });
             }
             if item.turn_inferred {
-                note(&format!(
-                    "note: {name}, line {line}: taking {} to move, from the number of discs; to \
-                     choose, put \"Black to move\" or \"White to move\" under the diagram",
-                    side(end.to_move)
-                ));
+                notify(InferredTurn { file: &name, line, side: side(end.to_move) });
             }
         }
         Ok(items)
