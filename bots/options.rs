@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
-use crate::support::error::{bad_input, refuse};
+use crate::games::settings;
+use crate::support::error::{BadInput, bad_input, refuse};
 use crate::support::text::{quote, suggest};
 
 /// A player's name, and the text of its options.
@@ -36,23 +37,18 @@ impl Options {
         Ok(Options { player, given, known: Vec::new() })
     }
 
-    /// The option as `read` understands it. `expected` tells the user what that would be.
+    /// The option as `parse` reads it. `expected` describes a valid value, for the error message.
     pub fn get<T>(
         &mut self,
         key: &'static str,
         expected: &str,
-        read: impl FnOnce(&str) -> Option<T>,
+        parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<Option<T>> {
-        self.known.push(key);
-        let Some(value) = self.given.get(key) else { return Ok(None) };
-        read(value).map(Some).ok_or_else(|| {
-            bad_input!("{}'s {key} cannot be {}; use {expected}", self.player, quote(value))
-        })
+        self.mark_known(key, settings::get(&self.given, key, expected, parse))
     }
 
     pub fn number(&mut self, key: &'static str, range: RangeInclusive<u32>) -> Result<Option<u32>> {
-        let expected = format!("a whole number from {} to {}", range.start(), range.end());
-        self.get(key, &expected, |value| value.parse().ok().filter(|n| range.contains(n)))
+        self.mark_known(key, settings::number(&self.given, key, range))
     }
 
     pub fn choice<T: Copy>(
@@ -60,10 +56,7 @@ impl Options {
         key: &'static str,
         choices: &[(&str, T)],
     ) -> Result<Option<T>> {
-        let words: Vec<_> = choices.iter().map(|(word, _)| *word).collect();
-        self.get(key, &words.join(" or "), |value| {
-            choices.iter().find(|(word, _)| *word == value).map(|(_, meaning)| *meaning)
-        })
+        self.mark_known(key, settings::choice(&self.given, key, choices))
     }
 
     pub fn switch(&mut self, key: &'static str) -> Result<Option<bool>> {
@@ -72,6 +65,12 @@ impl Options {
             "off" | "false" | "no" | "0" => Some(false),
             _ => None,
         })
+    }
+
+    /// Records that the player has this option, and puts the player's name before any error.
+    fn mark_known<T>(&mut self, key: &'static str, value: Result<T, BadInput>) -> Result<T> {
+        self.known.push(key);
+        value.map_err(|cause| bad_input!("{}'s {cause}", self.player))
     }
 
     pub fn refuse_unknown(&self) -> Result<()> {

@@ -11,7 +11,7 @@ pub mod nim;
 pub mod othello;
 pub mod picture;
 mod registry;
-mod settings;
+pub mod settings;
 
 pub use any_game::{AnyGame, SharedGame};
 pub use definition::{GameDefinition, Info, JavaAdapter, SelfTest};

@@ -1,12 +1,14 @@
-//! Reads a game's rules and a protocol's options.
+//! Reads `KEY=VALUE` settings: a game's rules, and the options of a protocol or a built-in player.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use crate::model::spec::{Protocol, Rules};
 use crate::support::error::{BadInput, refuse};
 use crate::support::text::{quote, suggest};
 
-/// The setting as `read` understands it. `expected` tells the user what that would be.
+/// The setting as `read` parses it. `expected` describes a valid value, for the error message.
 pub fn get<T>(
     settings: &Rules,
     key: &str,
@@ -18,11 +20,11 @@ pub fn get<T>(
     read(value).map(Some).ok_or_else(refusal)
 }
 
-pub fn number(
+pub fn number<T: FromStr + PartialOrd + Display>(
     settings: &Rules,
     key: &str,
-    range: RangeInclusive<u16>,
-) -> Result<Option<u16>, BadInput> {
+    range: RangeInclusive<T>,
+) -> Result<Option<T>, BadInput> {
     let expected = format!("a whole number from {} to {}", range.start(), range.end());
     get(settings, key, &expected, |value| value.parse().ok().filter(|n| range.contains(n)))
 }
