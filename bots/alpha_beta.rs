@@ -20,7 +20,7 @@ const NODES_BETWEEN_CLOCK_READINGS: u32 = 128;
 const SHARE_OF_TIME: u32 = 8;
 const MOVES_TO_RESERVE_FOR: u32 = 50;
 
-pub type MoveOf<S> = <<S as Heuristic>::Game as Game>::Move;
+pub type MoveOf<H> = <<H as Heuristic>::Game as Game>::Move;
 
 /// A position, with what a game's evaluation keeps about it.
 pub trait Heuristic: Clone + 'static {
@@ -52,21 +52,21 @@ pub fn scramble(number: u64) -> u64 {
     (folded ^ folded >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }
 
-struct SearchPlayer<S> {
+struct SearchPlayer<H> {
     random: Random,
     depth: Option<u32>,
-    heuristic: PhantomData<S>,
+    heuristic: PhantomData<H>,
 }
 
-pub fn build<S: Heuristic>(options: &mut Options, random: Random) -> Result<Box<dyn Bot<S::Game>>> {
+pub fn build<H: Heuristic>(options: &mut Options, random: Random) -> Result<Box<dyn Bot<H::Game>>> {
     let depth = options.number("depth", 1..=MOST_DEPTH)?;
-    Ok(Box::new(SearchPlayer::<S> { random, depth, heuristic: PhantomData }))
+    Ok(Box::new(SearchPlayer::<H> { random, depth, heuristic: PhantomData }))
 }
 
-impl<S: Heuristic> Bot<S::Game> for SearchPlayer<S> {
-    fn choose(&mut self, position: &S::Game, time_left: Option<Duration>) -> MoveOf<S> {
+impl<H: Heuristic> Bot<H::Game> for SearchPlayer<H> {
+    fn choose(&mut self, position: &H::Game, time_left: Option<Duration>) -> MoveOf<H> {
         let started = Instant::now();
-        let root = S::of(position);
+        let root = H::of(position);
         let mut moves = root.forced_move().map_or_else(|| root.candidates(1), |only| vec![only]);
         if let [only] = moves[..] {
             return only;
@@ -77,7 +77,7 @@ impl<S: Heuristic> Bot<S::Game> for SearchPlayer<S> {
             Some(left) => Some(clock::spendable(left, MOVES_TO_RESERVE_FOR) / SHARE_OF_TIME),
             None => self.depth.is_none().then_some(clock::UNTIMED_MOVE),
         };
-        let mut search = Search::<S> {
+        let mut search = Search::<H> {
             table: vec![None; TABLE_SIZE],
             killers: Vec::new(),
             deadline: None,
@@ -104,18 +104,18 @@ struct Entry<M> {
     best: M,
 }
 
-struct Search<S: Heuristic> {
-    table: Vec<Option<Entry<MoveOf<S>>>>,
+struct Search<H: Heuristic> {
+    table: Vec<Option<Entry<MoveOf<H>>>>,
     /// For each ply, the last two moves that refuted a line there.
-    killers: Vec<[Option<MoveOf<S>>; 2]>,
+    killers: Vec<[Option<MoveOf<H>>; 2]>,
     deadline: Option<Instant>,
     nodes: u32,
 }
 
 /// Each method gives `None` once time is up.
-impl<S: Heuristic> Search<S> {
+impl<H: Heuristic> Search<H> {
     /// Brings each move to the front that proves better than those before it.
-    fn rank(&mut self, root: &S, moves: &mut [MoveOf<S>], depth: u32) -> Option<i32> {
+    fn rank(&mut self, root: &H, moves: &mut [MoveOf<H>], depth: u32) -> Option<i32> {
         let mut best = -WIN;
         for at in 0..moves.len() {
             let score = self.score_move(root, moves[at], at == 0, depth, 0, (best, WIN))?;
@@ -130,8 +130,8 @@ impl<S: Heuristic> Search<S> {
     /// A move after the first is probably worse, which a narrow window shows cheaply.
     fn score_move(
         &mut self,
-        node: &S,
-        tried: MoveOf<S>,
+        node: &H,
+        tried: MoveOf<H>,
         is_first: bool,
         depth: u32,
         ply: usize,
@@ -150,7 +150,7 @@ impl<S: Heuristic> Search<S> {
 
     fn score(
         &mut self,
-        node: &S,
+        node: &H,
         depth: u32,
         ply: usize,
         (alpha, beta): (i32, i32),
@@ -208,10 +208,10 @@ impl<S: Heuristic> Search<S> {
 
     fn ordered(
         &mut self,
-        mut moves: Vec<MoveOf<S>>,
-        best_before: Option<MoveOf<S>>,
+        mut moves: Vec<MoveOf<H>>,
+        best_before: Option<MoveOf<H>>,
         ply: usize,
-    ) -> Vec<MoveOf<S>> {
+    ) -> Vec<MoveOf<H>> {
         self.killers.resize(self.killers.len().max(ply + 1), [None; 2]);
         let [newer, older] = self.killers[ply];
         for favourite in [older, newer, best_before].into_iter().flatten() {

@@ -92,13 +92,13 @@ impl<G: Game> Tree<'_, G> {
     /// UCB1: the best average reward, plus a bonus that shrinks as a move is tried.
     fn select(&self, children: Range<usize>, parent_visits: u32) -> Option<usize> {
         let log_visits = (parent_visits as f32).ln();
-        let appeal = |child: usize| match self.nodes[child].visits as f32 {
+        let priority = |child: usize| match self.nodes[child].visits as f32 {
             0.0 => f32::INFINITY,
             visits => {
                 self.nodes[child].reward / visits + EXPLORATION * (log_visits / visits).sqrt()
             }
         };
-        let rated = children.map(|child| (child, appeal(child)));
+        let rated = children.map(|child| (child, priority(child)));
         rated.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(child, _)| child)
     }
 

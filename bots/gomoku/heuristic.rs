@@ -13,7 +13,7 @@ const WORTH: [u16; 8] = [0, 2, 5, 7, 22, 26, 90, 300];
 const FORK_WORTH: u16 = 80;
 const MOST_CANDIDATES: usize = 14;
 /// A first stone is worth taking over if it is at least this far from every edge.
-const ROOMY: usize = 3;
+const TAKEOVER_MARGIN: usize = 3;
 const STEPS: [i64; 8] = [-4, -3, -2, -1, 1, 2, 3, 4];
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -101,15 +101,17 @@ impl Threats {
     fn opening_move(&self) -> Option<Point> {
         let (position, size) = (&self.position, self.position.size());
         let diagonal = |at: usize| Point::at(at as i64, at as i64);
-        let is_roomy = |at: &Point| {
-            [at.column(), at.row()].iter().all(|line| (ROOMY..size - ROOMY).contains(line))
+        let is_central = |at: &Point| {
+            [at.column(), at.row()]
+                .iter()
+                .all(|line| (TAKEOVER_MARGIN..size - TAKEOVER_MARGIN).contains(line))
         };
         match (position.plies(), position.allows_takeover()) {
             (0, false) => diagonal(size / 2),
-            (0, true) => diagonal(ROOMY - 1),
+            (0, true) => diagonal(TAKEOVER_MARGIN - 1),
             (1, true) => {
                 let stone = position.points().find(|&at| position.stone(at).is_some());
-                stone.filter(is_roomy).or(diagonal(size / 2))
+                stone.filter(is_central).or(diagonal(size / 2))
             }
             _ => None,
         }
@@ -176,24 +178,26 @@ impl Heuristic for Threats {
     fn candidates(&self, _: u32) -> Vec<Point> {
         let mover = self.position.to_move();
         // Against an open three, only a block or a four of one's own will do.
-        let is_pressed = self.has(mover.other(), Threat::Unstoppable);
+        let must_defend = self.has(mover.other(), Threat::Unstoppable);
         let mut rated = Vec::with_capacity(CELLS / 2);
         self.position.points().for_each(|at| {
             let prospects = self.prospects[at.index()];
-            let appeal = 3 * prospects[mover].worth + 2 * prospects[mover.other()].worth;
-            if appeal > 0 && (!is_pressed || prospects.iter().any(|one| one.threat >= Threat::Four))
+            let priority = 3 * prospects[mover].worth + 2 * prospects[mover.other()].worth;
+            if priority > 0
+                && (!must_defend || prospects.iter().any(|one| one.threat >= Threat::Four))
             {
-                rated.push((Reverse(appeal), at.index(), at));
+                rated.push((Reverse(priority), at.index(), at));
             }
         });
         if rated.is_empty() {
             return self.position.legal_moves();
-        } else if rated.len() > MOST_CANDIDATES && !is_pressed {
-            rated
-                .select_nth_unstable_by_key(MOST_CANDIDATES, |&(appeal, index, _)| (appeal, index));
+        } else if rated.len() > MOST_CANDIDATES && !must_defend {
+            rated.select_nth_unstable_by_key(MOST_CANDIDATES, |&(priority, index, _)| {
+                (priority, index)
+            });
             rated.truncate(MOST_CANDIDATES);
         }
-        rated.sort_unstable_by_key(|&(appeal, index, _)| (appeal, index));
+        rated.sort_unstable_by_key(|&(priority, index, _)| (priority, index));
         rated.into_iter().map(|(.., at)| at).collect()
     }
 

@@ -49,7 +49,7 @@ fn after(position: &Nim, legal: Move) -> Nim {
 
 /// Everything about a position but its pile.
 #[derive(Clone, Copy)]
-struct Terms {
+struct CapState {
     /// How far the cap has grown beyond the root's.
     growth: usize,
     own_resets: usize,
@@ -73,20 +73,20 @@ impl Solution {
         let largest_piles = std::iter::successors(Some(root.pile.into()), grow).collect();
         let reset_counts = usize::from(root.resets[0].max(root.resets[1])) + 1;
         let mut solution = Solution { root: *root, largest_piles, reset_counts, lost: Vec::new() };
-        let all_terms = solution.all_terms();
-        solution.lost = vec![0; (all_terms.len() * (usize::from(root.pile) + 1)).div_ceil(64)];
+        let all_states = solution.all_states();
+        solution.lost = vec![0; (all_states.len() * (usize::from(root.pile) + 1)).div_ceil(64)];
 
         // With the largest lost pile so far under each terms, one comparison tries every take.
-        let mut last_lost = vec![0; all_terms.len()];
+        let mut last_lost = vec![0; all_states.len()];
         let mut newly_lost = Vec::new();
         for pile in 1..=usize::from(root.pile) {
             let reachable =
-                all_terms.iter().take_while(|terms| pile <= solution.largest_piles[terms.growth]);
+                all_states.iter().take_while(|state| pile <= solution.largest_piles[state.growth]);
             newly_lost
-                .extend(reachable.filter(|&&terms| !solution.can_win(pile, terms, &last_lost)));
-            for terms in newly_lost.drain(..) {
-                last_lost[solution.number(terms)] = pile;
-                let bit = solution.bit(pile, terms);
+                .extend(reachable.filter(|&&state| !solution.can_win(pile, state, &last_lost)));
+            for state in newly_lost.drain(..) {
+                last_lost[solution.number(state)] = pile;
+                let bit = solution.bit(pile, state);
                 solution.lost[bit / 64] |= 1 << (bit % 64);
             }
         }
@@ -94,9 +94,9 @@ impl Solution {
     }
 
     /// In the order of [`Solution::number`].
-    fn all_terms(&self) -> Vec<Terms> {
+    fn all_states(&self) -> Vec<CapState> {
         let counts = self.reset_counts;
-        let numbered = |number: usize| Terms {
+        let numbered = |number: usize| CapState {
             growth: number / 2 / counts / counts,
             own_resets: number / 2 / counts % counts,
             other_resets: number / 2 % counts,
@@ -105,33 +105,33 @@ impl Solution {
         (0..self.largest_piles.len() * counts * counts * 2).map(numbered).collect()
     }
 
-    fn number(&self, terms: Terms) -> usize {
+    fn number(&self, state: CapState) -> usize {
         let counts = self.reset_counts;
-        ((terms.growth * counts + terms.own_resets) * counts + terms.other_resets) * 2
-            + usize::from(terms.is_reset)
+        ((state.growth * counts + state.own_resets) * counts + state.other_resets) * 2
+            + usize::from(state.is_reset)
     }
 
-    fn bit(&self, pile: usize, terms: Terms) -> usize {
-        self.number(terms) * (usize::from(self.root.pile) + 1) + pile
+    fn bit(&self, pile: usize, state: CapState) -> usize {
+        self.number(state) * (usize::from(self.root.pile) + 1) + pile
     }
 
-    fn loses(&self, pile: usize, terms: Terms) -> bool {
-        let bit = self.bit(pile, terms);
+    fn loses(&self, pile: usize, state: CapState) -> bool {
+        let bit = self.bit(pile, state);
         self.lost[bit / 64] >> (bit % 64) & 1 != 0
     }
 
-    fn can_win(&self, pile: usize, terms: Terms, last_lost: &[usize]) -> bool {
-        let grown_cap = usize::from(self.root.grown_cap()) + terms.growth;
-        let cap = if terms.is_reset { self.root.init_max.into() } else { grown_cap };
+    fn can_win(&self, pile: usize, state: CapState, last_lost: &[usize]) -> bool {
+        let grown_cap = usize::from(self.root.grown_cap()) + state.growth;
+        let cap = if state.is_reset { self.root.init_max.into() } else { grown_cap };
         let wins_with = |spent: usize| {
-            let (own_resets, other_resets) = (terms.other_resets, terms.own_resets - spent);
-            let next = Terms { own_resets, other_resets, is_reset: spent == 1, ..terms };
+            let (own_resets, other_resets) = (state.other_resets, state.own_resets - spent);
+            let next = CapState { own_resets, other_resets, is_reset: spent == 1, ..state };
             // Only taking all of the grown cap makes it grow.
             pile - last_lost[self.number(next)] <= cap.min(grown_cap - 1)
                 || cap == grown_cap
-                    && self.loses(pile - cap, Terms { growth: terms.growth + 1, ..next })
+                    && self.loses(pile - cap, CapState { growth: state.growth + 1, ..next })
         };
-        pile <= cap || wins_with(0) || terms.own_resets > 0 && wins_with(1)
+        pile <= cap || wins_with(0) || state.own_resets > 0 && wins_with(1)
     }
 
     fn covers(&self, position: &Nim) -> bool {
@@ -143,13 +143,13 @@ impl Solution {
     }
 
     fn is_lost(&self, position: &Nim) -> bool {
-        let terms = Terms {
+        let state = CapState {
             growth: (position.grown_cap() - self.root.grown_cap()).into(),
             own_resets: position.resets[position.to_move].into(),
             other_resets: position.resets[position.to_move.other()].into(),
             is_reset: position.is_reset,
         };
-        position.pile == 0 || self.loses(position.pile.into(), terms)
+        position.pile == 0 || self.loses(position.pile.into(), state)
     }
 }
 

@@ -115,7 +115,7 @@ mod tests {
         for record in recorded(include_str!("../../tests/data/othello/positions.jsonl")) {
             let cells = record["board"].as_str().unwrap();
             let discs = |mark| cells.match_indices(mark).map(|(at, _)| 1 << at).sum();
-            let black_first = Board { mover: discs('X'), waiter: discs('O') };
+            let black_first = Board { mover: discs('X'), opponent: discs('O') };
             let position = match record["to_move"].as_str() {
                 Some("X") => Othello { board: black_first, to_move: Seat::First },
                 _ => Othello { board: black_first.passed(), to_move: Seat::Second },

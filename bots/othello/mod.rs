@@ -10,7 +10,7 @@ pub mod search_player;
 pub mod train;
 
 use self::eval::{DISC, Evaluator};
-use self::search::{Engine, Limits};
+use self::search::{Engine, SearchLimits};
 use super::builtins::Builtins;
 use super::{mcts, simple};
 use crate::games::othello::rules::Othello;
@@ -48,7 +48,7 @@ fn evaluate_line(moves: &[String]) -> Option<f32> {
 /// A quick estimate of the final margin for the side to move, in discs. Exact near the end.
 fn evaluate(position: &Othello) -> f32 {
     let empties = position.board.empties();
-    let limits = Limits::to_depth(if empties <= 12 { empties } else { 4 });
-    let finding = Engine::new(Evaluator::trained(), 64 << 10, 1).search(position.board, limits);
-    finding.score as f32 / DISC as f32
+    let limits = SearchLimits::to_depth(if empties <= 12 { empties } else { 4 });
+    let result = Engine::new(Evaluator::trained(), 64 << 10, 1).search(position.board, limits);
+    result.score as f32 / DISC as f32
 }

@@ -9,7 +9,7 @@ use rand::seq::IndexedRandom;
 use super::book::BOOK;
 use super::eval::Evaluator;
 use super::pace;
-use super::search::{Engine, Limits};
+use super::search::{Engine, SearchLimits};
 use crate::bots::options::{self, Options};
 use crate::bots::{Bot, Random};
 use crate::games::othello::board::{Square, squares};
@@ -22,7 +22,7 @@ pub const MOST_THREADS: u32 = 64;
 const MOST_TABLE_MIB: u32 = 640;
 
 #[derive(Clone, Copy)]
-pub struct Settings {
+pub struct SearchSettings {
     /// `None` for as deep as time allows.
     pub depth: Option<u32>,
     pub threads: u32,
@@ -41,21 +41,21 @@ enum Eval {
     Discs,
 }
 
-impl Settings {
+impl SearchSettings {
     /// The settings in `spec`, if that names SearchPlayer.
-    pub fn of(spec: &str) -> Result<Option<Settings>> {
+    pub fn of(spec: &str) -> Result<Option<SearchSettings>> {
         let (name, text) = options::split(spec);
         let named = name.eq_ignore_ascii_case("SearchPlayer");
-        named.then(|| Settings::read(&mut Options::parse("SearchPlayer", text)?)).transpose()
+        named.then(|| SearchSettings::read(&mut Options::parse("SearchPlayer", text)?)).transpose()
     }
 
-    fn read(options: &mut Options) -> Result<Settings> {
+    fn read(options: &mut Options) -> Result<SearchSettings> {
         let evals =
             [("patterns", Eval::Patterns), ("squares", Eval::Squares), ("discs", Eval::Discs)];
         let eval = options.choice("eval", &evals)?.unwrap_or(Eval::Patterns);
         let depth = options.number("depth", 1..=60)?;
         let shallow = depth.is_some_and(|depth| depth <= 8);
-        Ok(Settings {
+        Ok(SearchSettings {
             depth,
             threads: options.number("threads", 1..=MOST_THREADS)?.unwrap_or(1),
             table_mib: options.number("table", 1..=MOST_TABLE_MIB)?.unwrap_or(if shallow {
@@ -84,15 +84,15 @@ impl Settings {
     }
 
     /// The limits of a search that starts now. A clock binds even when the depth is set.
-    pub fn limits(&self, time_left: Option<Duration>, empties: u32) -> Limits {
+    pub fn limits(&self, time_left: Option<Duration>, empties: u32) -> SearchLimits {
         let by_the_clock = time_left.map(|time_left| pace::spendable(time_left, empties));
         let spendable = by_the_clock.into_iter().chain(self.budget).min();
         let mut deadlines = pace::deadlines(Instant::now(), spendable, empties);
         if self.depth.is_some() {
             deadlines.soft = deadlines.hard;
         }
-        Limits {
-            depth: self.depth.unwrap_or(Limits::SOLVE.depth),
+        SearchLimits {
+            depth: self.depth.unwrap_or(SearchLimits::SOLVE.depth),
             selective: self.probcut,
             deadlines: (spendable.is_some() || self.depth.is_none()).then_some(deadlines),
         }
@@ -100,14 +100,14 @@ impl Settings {
 }
 
 struct SearchPlayer {
-    settings: Settings,
+    settings: SearchSettings,
     /// Made on first use, so that checking the options costs nothing.
     engine: Option<Engine>,
     random: Random,
 }
 
 pub fn build(options: &mut Options, random: Random) -> Result<Box<dyn Bot<Othello>>> {
-    Ok(Box::new(SearchPlayer { settings: Settings::read(options)?, engine: None, random }))
+    Ok(Box::new(SearchPlayer { settings: SearchSettings::read(options)?, engine: None, random }))
 }
 
 /// The original was never published. The course calls it alpha-beta with a book, a transposition

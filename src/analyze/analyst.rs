@@ -9,8 +9,8 @@ use super::error::AnalyzeError;
 use crate::bots::Bot;
 use crate::bots::othello::BUILTINS;
 use crate::bots::othello::eval::DISC;
-use crate::bots::othello::search::{Engine, Finding, Limits};
-use crate::bots::othello::search_player::Settings;
+use crate::bots::othello::search::{Engine, SearchLimits, SearchResult};
+use crate::bots::othello::search_player::SearchSettings;
 use crate::games::othello::rules::{Move, Othello};
 use crate::model::game::{Game, Seat};
 
@@ -21,16 +21,16 @@ pub const MOST_SOLVED_EMPTIES: u32 = 36;
 const REVIEW_DEPTH: u32 = 12;
 
 /// A review is exact from this many empty squares.
-const REVIEW_SOLVES: u32 = 18;
+const REVIEW_EXACT_EMPTIES: u32 = 18;
 /// The same, when exact scores were asked for.
-const SOLVING_REVIEW_SOLVES: u32 = 24;
+const SOLVING_REVIEW_EXACT_EMPTIES: u32 = 24;
 
 pub enum Analyst {
-    Engine { engine: Engine, settings: Settings, solve: bool },
+    Engine { engine: Engine, settings: SearchSettings, solve: bool },
     Player(Box<dyn Bot<Othello>>),
 }
 
-pub struct Advice {
+pub struct Analysis {
     /// `None` when the game is over.
     pub best: Option<Move>,
     pub estimate: Option<Estimate>,
@@ -54,7 +54,7 @@ impl Analyst {
         seed: u64,
     ) -> Result<Analyst, AnalyzeError> {
         let bot = BUILTINS.build(player, seed)?;
-        match Settings::of(player)? {
+        match SearchSettings::of(player)? {
             Some(mut settings) => {
                 settings.threads = threads.unwrap_or(settings.threads);
                 if solve {
@@ -70,51 +70,52 @@ impl Analyst {
     }
 
     /// Thinks about a position by itself, so the order of a file's lines does not matter.
-    pub fn advise(&mut self, position: &Othello) -> Advice {
+    pub fn analyze(&mut self, position: &Othello) -> Analysis {
         let started = Instant::now();
         match self {
             Analyst::Engine { engine, settings, solve } => {
                 let untimed = settings.limits(None, position.board.empties());
                 engine.forget();
-                let finding =
-                    engine.search(position.board, if *solve { Limits::SOLVE } else { untimed });
-                Advice::found(position, finding, started)
+                let result = engine
+                    .search(position.board, if *solve { SearchLimits::SOLVE } else { untimed });
+                Analysis::found(position, result, started)
             }
             Analyst::Player(bot) => {
                 let best = position.outcome().is_none().then(|| bot.choose(position, None));
-                Advice { best, estimate: None, nodes: 0, took: started.elapsed() }
+                Analysis { best, estimate: None, nodes: 0, took: started.elapsed() }
             }
         }
     }
 
     /// Advice on a position from a game, and how much worse than the best the move played was.
-    pub fn judge(&mut self, position: &Othello, played: Move) -> (Advice, Option<i32>) {
+    pub fn review_move(&mut self, position: &Othello, played: Move) -> (Analysis, Option<i32>) {
         let Analyst::Engine { engine, settings, solve } = self else {
-            return (self.advise(position), None);
+            return (self.analyze(position), None);
         };
         let (started, empties) = (Instant::now(), position.board.empties());
-        let solved = empties <= if *solve { SOLVING_REVIEW_SOLVES } else { REVIEW_SOLVES };
+        let solved =
+            empties <= if *solve { SOLVING_REVIEW_EXACT_EMPTIES } else { REVIEW_EXACT_EMPTIES };
         let depth = settings.depth.unwrap_or(if solved { empties } else { REVIEW_DEPTH });
-        let limits = Limits { depth, deadlines: None, ..settings.limits(None, empties) };
-        let mut finding = engine.search(position.board, limits);
+        let limits = SearchLimits { depth, deadlines: None, ..settings.limits(None, empties) };
+        let mut result = engine.search(position.board, limits);
         let mut loss = 0;
         if let Move::Place(square) = played
-            && finding.best != Some(square)
+            && result.best != Some(square)
         {
             // Looking exactly as far ahead makes the two scores comparable.
-            let limits = Limits { depth: depth - 1, ..limits };
+            let limits = SearchLimits { depth: depth - 1, ..limits };
             let reply = engine.search(position.board.played(square), limits);
-            finding.nodes += reply.nodes;
-            loss = (finding.score + reply.score).max(0);
+            result.nodes += reply.nodes;
+            loss = (result.score + reply.score).max(0);
         }
-        (Advice::found(position, finding, started), Some(loss))
+        (Analysis::found(position, result, started), Some(loss))
     }
 }
 
-impl Advice {
-    fn found(position: &Othello, finding: Finding, started: Instant) -> Advice {
-        let Finding { best, score, depth, exact, nodes } = finding;
-        Advice {
+impl Analysis {
+    fn found(position: &Othello, result: SearchResult, started: Instant) -> Analysis {
+        let SearchResult { best, score, depth, exact, nodes } = result;
+        Analysis {
             best: position.outcome().is_none().then(|| best.map_or(Move::Pass, Move::Place)),
             estimate: Some(Estimate { score, exact, depth }),
             nodes,

@@ -11,7 +11,7 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::json;
 
-use self::analyst::{Advice, Analyst, MOST_SOLVED_EMPTIES, milliseconds, side};
+use self::analyst::{Analysis, Analyst, MOST_SOLVED_EMPTIES, milliseconds, side};
 pub use self::error::AnalyzeError;
 use crate::bots::othello::search::leaves;
 use crate::games::othello::collection::{self, Item};
@@ -65,7 +65,7 @@ pub fn write_all(
         if std::mem::take(&mut needs_heading) {
             writeln!(out, "line  to move  move    score  depth          nodes         ms")?;
         }
-        write_advice(out, &item, &analyst.advise(&item.end()), request.json)?;
+        write_analysis(out, &item, &analyst.analyze(&item.end()), request.json)?;
     }
     Ok(())
 }
@@ -99,13 +99,18 @@ impl Request {
     }
 }
 
-fn write_advice(out: &mut impl Write, item: &Item, advice: &Advice, json: bool) -> Result<()> {
+fn write_analysis(
+    out: &mut impl Write,
+    item: &Item,
+    analysis: &Analysis,
+    json: bool,
+) -> Result<()> {
     if json {
-        let mut row = advice.to_json();
+        let mut row = analysis.to_json();
         row["line"] = item.line.into();
         return Ok(writeln!(out, "{row}")?);
     }
-    let depth = match advice.estimate {
+    let depth = match analysis.estimate {
         Some(estimate) if estimate.exact => "exact".into(),
         Some(estimate) => estimate.depth.to_string(),
         None => "-".into(),
@@ -115,10 +120,10 @@ fn write_advice(out: &mut impl Write, item: &Item, advice: &Advice, json: bool) 
         "{:>4}  {:<7}  {:<5}  {:>6}  {depth:>5}  {:>13}  {:>9.1}",
         item.line,
         side(item.end().to_move),
-        advice.best.map_or("over".into(), |best| best.to_string()),
-        advice.estimate.map_or("-".into(), |estimate| estimate.to_string()),
-        advice.nodes,
-        milliseconds(advice.took),
+        analysis.best.map_or("over".into(), |best| best.to_string()),
+        analysis.estimate.map_or("-".into(), |estimate| estimate.to_string()),
+        analysis.nodes,
+        milliseconds(analysis.took),
     )?;
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::analyst::{Advice, Analyst, Estimate, discs, side};
+use super::analyst::{Analysis, Analyst, Estimate, discs, side};
 use crate::bots::othello::eval::DISC;
 use crate::games::othello::collection::Item;
 use crate::games::othello::rules::Move;
@@ -16,14 +16,14 @@ struct Step {
     ply: usize,
     mover: Seat,
     played: Move,
-    advice: Advice,
+    analysis: Analysis,
     loss: Option<i32>,
 }
 
 impl Step {
     /// The mover's score with the best move, and with the one played.
     fn scores(&self) -> Option<(Estimate, Estimate)> {
-        let best = self.advice.estimate?;
+        let best = self.analysis.estimate?;
         Some((best, best.with_score(best.score - self.loss?)))
     }
 }
@@ -36,8 +36,8 @@ pub fn write(out: &mut impl Write, analyst: &mut Analyst, game: &Item, json: boo
     let mut position = game.start;
     let mut steps = Vec::new();
     for (ply, &played) in (1..).zip(&game.moves) {
-        let (advice, loss) = analyst.judge(&position, played);
-        let step = Step { ply, mover: position.to_move, played, advice, loss };
+        let (analysis, loss) = analyst.review_move(&position, played);
+        let step = Step { ply, mover: position.to_move, played, analysis, loss };
         if !json {
             writeln!(out, "{}", row(&step).trim_end())?;
         }
@@ -49,7 +49,7 @@ pub fn write(out: &mut impl Write, analyst: &mut Analyst, game: &Item, json: boo
         return write_summary(out, &steps, turn);
     }
     for step in &steps {
-        let mut row = step.advice.to_json();
+        let mut row = step.analysis.to_json();
         row["line"] = game.line.into();
         row["ply"] = step.ply.into();
         row["side"] = side(step.mover).to_lowercase().into();
@@ -91,8 +91,8 @@ fn row(step: &Step) -> String {
         step.ply,
         side(step.mover),
         step.played.to_string(),
-        step.advice.best.map_or(String::new(), |best| best.to_string()),
-        step.advice.estimate.map_or("-".into(), |estimate| estimate.to_string()),
+        step.analysis.best.map_or(String::new(), |best| best.to_string()),
+        step.analysis.estimate.map_or("-".into(), |estimate| estimate.to_string()),
     )
 }
 
@@ -105,7 +105,7 @@ fn write_summary(out: &mut impl Write, steps: &[Step], turn: Option<&Step>) -> R
         f64::from(losses.sum::<i32>()) / f64::from(DISC)
     });
     writeln!(out, "Discs lost in all: Black {black:.1}, White {white:.1}.")?;
-    match turn.and_then(|step| Some((step, step.advice.best?, step.scores()?))) {
+    match turn.and_then(|step| Some((step, step.analysis.best?, step.scores()?))) {
         Some((step, best_move, (best, played))) => writeln!(
             out,
             "The game turned at ply {}: {} played {} ({played}) instead of {best_move} ({best}).\n",

@@ -8,9 +8,9 @@ use crate::referee::player::{Finale, Player, Situation, Stop, Wire, illegal};
 use crate::support::text::quote;
 
 pub struct Lines {
-    greeting: String,
+    start_line: String,
     /// How many moves the bot knows of.
-    told: usize,
+    moves_known: usize,
 }
 
 impl Lines {
@@ -18,12 +18,12 @@ impl Lines {
         let word = |(key, value): (_, &String)| {
             format!(" {key}={}", value.replace(char::is_whitespace, ""))
         };
-        let greeting = format!("start{}", rules.iter().map(word).collect::<String>());
-        Box::new(Lines { greeting, told: 0 })
+        let start_line = format!("start{}", rules.iter().map(word).collect::<String>());
+        Box::new(Lines { start_line, moves_known: 0 })
     }
 
-    fn news<G: Game>(&self, now: &Situation<G>) -> Vec<String> {
-        now.history.iter().skip(self.told).map(|played| format!("play {played}")).collect()
+    fn unsent_moves<G: Game>(&self, now: &Situation<G>) -> Vec<String> {
+        now.history.iter().skip(self.moves_known).map(|played| format!("play {played}")).collect()
     }
 }
 
@@ -33,7 +33,7 @@ impl<G: GameDefinition> Player<G> for Lines {
     }
 
     fn start(&mut self, wire: &mut dyn Wire, _: &Situation<G>) -> Result<(), Stop> {
-        wire.send(&self.greeting)?;
+        wire.send(&self.start_line)?;
         match wire.read_reply()? {
             line if line.trim_ascii() == b"ready" => Ok(()),
             line => Err(Fault::BadReply { sent: quote(line), expected: quote("ready") }.into()),
@@ -41,15 +41,15 @@ impl<G: GameDefinition> Player<G> for Lines {
     }
 
     fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<G>) -> Result<G::Move, Stop> {
-        let mut lines = self.news(now);
+        let mut lines = self.unsent_moves(now);
         lines.push(format!("go {}", now.millis_left()));
         wire.send(&lines.join("\n"))?;
-        self.told = now.history.len() + 1;
+        self.moves_known = now.history.len() + 1;
         Ok(parse_reply(&wire.read_reply()?, now.position)?)
     }
 
     fn finish(&mut self, wire: &mut dyn Wire, now: &Situation<G>, _: Finale) -> Result<(), Stop> {
-        self.news(now).iter().try_for_each(|line| wire.send(line))
+        self.unsent_moves(now).iter().try_for_each(|line| wire.send(line))
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Documents {
     /// The ledger's count of changes when the standings were worked out.
     version: u64,
     /// So that a room of spectators costs no more than one.
-    written: HashMap<Document, Bytes>,
+    cached: HashMap<Document, Bytes>,
 }
 
 #[derive(Serialize)]
@@ -84,7 +84,7 @@ impl Documents {
             renderer: Renderer::new(ledger.game.clone(), &ledger.tournament.settings.rules)?,
             standings: publication.standings(&ledger),
             version: ledger.changes,
-            written: HashMap::new(),
+            cached: HashMap::new(),
             publication,
             ledger,
         })
@@ -97,7 +97,7 @@ impl Documents {
         if changed {
             self.standings = self.publication.standings(&self.ledger);
             self.version = self.ledger.changes;
-            self.written.clear();
+            self.cached.clear();
         }
         read.map(|()| changed)
     }
@@ -114,10 +114,10 @@ impl Documents {
     }
 
     pub fn document(&mut self, which: Document) -> Result<Option<Bytes>> {
-        if let Some(written) = self.written.get(&which) {
-            return Ok(Some(written.clone()));
+        if let Some(cached) = self.cached.get(&which) {
+            return Ok(Some(cached.clone()));
         }
-        let written = match which {
+        let cached = match which {
             Document::About => json(&self.about()?),
             Document::Standings => json(&self.standings),
             Document::Overview => json(&self.overview()?),
@@ -128,8 +128,8 @@ impl Documents {
                 json(&games.into_iter().map(|game| self.line(game)).collect::<Vec<_>>())
             }
         }?;
-        self.written.insert(which, written.clone());
-        Ok(Some(written))
+        self.cached.insert(which, cached.clone());
+        Ok(Some(cached))
     }
 
     pub fn find(&self, id: &str) -> Option<&Summary> {
@@ -170,9 +170,9 @@ impl Documents {
         let (standings, tournament) = (&self.standings, &self.ledger.tournament);
         let mut games = self.ledger.counted_of(None);
         games.sort_by_key(|game| Reverse(game.finished_at_ms));
-        let pictured = |game| {
+        let with_position = |game| {
             let frame = self.renderer.last_frame(&self.ledger.load(game)?.record.moves)?;
-            Ok((self.line(game), self.renderer.shot(&frame)))
+            Ok((self.line(game), self.renderer.position(&frame)))
         };
         let answered = standings.sprt.is_some_and(|test| test.answer.is_some());
         let sprt = crate::report::standings::sprt(standings, tournament).filter(|_| answered);
@@ -186,7 +186,11 @@ impl Documents {
             groups: &standings.groups,
             bracket: &standings.bracket,
             notes: sprt.into_iter().chain(rulings).collect(),
-            latest: games.into_iter().take(LATEST_GAMES).map(pictured).collect::<Result<_>>()?,
+            latest: games
+                .into_iter()
+                .take(LATEST_GAMES)
+                .map(with_position)
+                .collect::<Result<_>>()?,
         })
     }
 

@@ -15,10 +15,10 @@ use crate::process::stopwatch::own_cpu_time;
 use crate::process::{Cores, pin_this_thread, yield_to_everyone};
 
 const MOST_WAITING: usize = 32;
-const MOST_KEPT: usize = 1000;
+const MOST_CACHED: usize = 1000;
 /// Priorities count only among processes of one scheduling group. So when every core has a game,
 /// the wait after each position is also this multiple of the work.
-const REST: u32 = 100;
+const BACKOFF: u32 = 100;
 
 type Request = (GameRecord, oneshot::Sender<Bytes>);
 
@@ -28,14 +28,14 @@ impl GraphWorker {
     pub fn start() -> Result<GraphWorker> {
         let (requests, waiting) = sync_channel::<Request>(MOST_WAITING);
         spawn("web-graphs", move || {
-            let (mut kept, cores) = (HashMap::new(), Cores::allowed());
+            let (mut cache, cores) = (HashMap::new(), Cores::allowed());
             yield_to_everyone();
             for (record, reply) in waiting.iter().filter(|(_, reply)| !reply.is_closed()) {
-                if kept.len() >= MOST_KEPT {
-                    kept.clear();
+                if cache.len() >= MOST_CACHED {
+                    cache.clear();
                 }
                 let drawn =
-                    kept.entry(record.notations()).or_insert_with(|| graph(&record, &cores));
+                    cache.entry(record.notations()).or_insert_with(|| graph(&record, &cores));
                 if let Some(Ok(drawn)) = drawn.as_ref().map(json) {
                     let _ = reply.send(drawn);
                 }
@@ -60,7 +60,7 @@ pub fn graph(record: &GameRecord, cores: &[usize]) -> Option<Vec<f32>> {
         pin_this_thread(if spare.is_empty() { cores } else { &spare });
         let lead = evaluate(&moves[..ply])?;
         if spare.is_empty() && !cores.is_empty() {
-            std::thread::sleep(own_cpu_time().saturating_sub(before) * REST);
+            std::thread::sleep(own_cpu_time().saturating_sub(before) * BACKOFF);
         }
         Some((lead * 10.0).round() / 10.0)
     };

@@ -32,11 +32,11 @@ pub struct Boards {
 }
 
 impl Feed {
-    pub fn tell_progress(&self, progress: &impl Serialize) {
+    pub fn publish_progress(&self, progress: &impl Serialize) {
         publish(&self.progress, event("progress", progress));
     }
 
-    pub fn tell_boards(&self, boards: &Boards) {
+    pub fn publish_boards(&self, boards: &Boards) {
         publish(&self.boards, event("boards", boards));
     }
 
@@ -45,9 +45,9 @@ impl Feed {
     }
 
     pub fn events(&self) -> impl Stream<Item = Result<Bytes, Infallible>> + use<> {
-        let mut news = [&self.progress, &self.boards].map(watch::Sender::subscribe);
-        news.iter_mut().for_each(watch::Receiver::mark_changed);
-        let news = stream::unfold(news, |[mut progress, mut boards]| async {
+        let mut updates = [&self.progress, &self.boards].map(watch::Sender::subscribe);
+        updates.iter_mut().for_each(watch::Receiver::mark_changed);
+        let updates = stream::unfold(updates, |[mut progress, mut boards]| async {
             let text = tokio::select! {
                 biased;
                 open = progress.changed() => open.map(|()| progress.borrow_and_update().clone()),
@@ -58,7 +58,7 @@ impl Feed {
         });
         // A page runs the clocks itself, and its own may be set wrong.
         let hello = event("hello", &serde_json::json!({ "now_ms": now_ms() }));
-        stream::iter([hello]).chain(news).map(Ok)
+        stream::iter([hello]).chain(updates).map(Ok)
     }
 }
 

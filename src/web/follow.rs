@@ -22,10 +22,10 @@ use crate::support::text::printable;
 const RESULTS_INTERVAL: Duration = Duration::from_millis(40);
 const BOARDS_INTERVAL: Duration = Duration::from_millis(10);
 /// The least wait after each look, as a multiple of what the look took.
-const RESULTS_REST: u32 = 20;
-const BOARDS_REST: u32 = 4;
+const RESULTS_BACKOFF: u32 = 20;
+const BOARDS_BACKOFF: u32 = 4;
 /// A look also takes long when this process was suspended in the middle of it.
-const LONGEST_REST: Duration = Duration::from_secs(10);
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 pub struct FollowedFolder {
     documents: Mutex<Documents>,
@@ -36,13 +36,13 @@ pub struct FollowedFolder {
 impl FollowedFolder {
     pub fn start(
         ledger: Ledger,
-        how: Publication,
+        publication: Publication,
         feed: &Arc<Feed>,
         notify: fn(ServerEvent),
     ) -> Result<Arc<FollowedFolder>> {
         let folder = ledger.folder.clone();
-        let documents = Documents::new(ledger, how)?;
-        feed.tell_progress(&documents.progress());
+        let documents = Documents::new(ledger, publication)?;
+        feed.publish_progress(&documents.progress());
         let renderer = documents.renderer.clone();
         let followed = Arc::new(FollowedFolder {
             documents: documents.into(),
@@ -50,10 +50,10 @@ impl FollowedFolder {
             renderer,
         });
         // On two threads, so that no move waits for the ratings.
-        let (this, told) = (Arc::clone(&followed), Arc::clone(feed));
-        spawn("web-results", move || this.follow_results(&told, notify))?;
-        let (this, told) = (Arc::clone(&followed), Arc::clone(feed));
-        spawn("web-boards", move || this.follow_boards(&folder, &told))?;
+        let (this, thread_feed) = (Arc::clone(&followed), Arc::clone(feed));
+        spawn("web-results", move || this.follow_results(&thread_feed, notify))?;
+        let (this, thread_feed) = (Arc::clone(&followed), Arc::clone(feed));
+        spawn("web-boards", move || this.follow_boards(&folder, &thread_feed))?;
         Ok(followed)
     }
 
@@ -63,7 +63,7 @@ impl FollowedFolder {
             let (mut documents, began) = (lock(&self.documents), Instant::now());
             let refreshed = documents.refresh();
             if !matches!(refreshed, Ok(false)) {
-                feed.tell_progress(&documents.progress());
+                feed.publish_progress(&documents.progress());
             }
             drop(documents);
             let problem = refreshed.err().map(|cause| printable(&format!("{cause:#}")));
@@ -71,7 +71,7 @@ impl FollowedFolder {
                 notify(ServerEvent::RefreshFailed { cause: new });
             }
             last_problem = problem;
-            sleep((began.elapsed() * RESULTS_REST).clamp(RESULTS_INTERVAL, LONGEST_REST));
+            sleep((began.elapsed() * RESULTS_BACKOFF).clamp(RESULTS_INTERVAL, LONGEST_WAIT));
         }
     }
 
@@ -83,23 +83,23 @@ impl FollowedFolder {
                 let stamps = Some(posts.iter().map(|post| post.at_ms).collect::<Vec<_>>());
                 if stamps != seen {
                     seen = stamps;
-                    self.tell_boards(posts, feed);
+                    self.publish_boards(posts, feed);
                 }
             }
             let interval =
                 if feed.has_spectators() { BOARDS_INTERVAL } else { 5 * BOARDS_INTERVAL };
-            sleep((began.elapsed() * BOARDS_REST).clamp(interval, LONGEST_REST));
+            sleep((began.elapsed() * BOARDS_BACKOFF).clamp(interval, LONGEST_WAIT));
         }
     }
 
-    fn tell_boards(&self, posts: Vec<live::Post>, feed: &Feed) {
+    fn publish_boards(&self, posts: Vec<live::Post>, feed: &Feed) {
         let running = !posts.is_empty();
         let games: Vec<_> = posts.into_iter().flat_map(|post| post.games).collect();
         let boards = games.iter().filter_map(|game| self.renderer.board(game, false).ok());
-        let news =
+        let update =
             Boards { running, in_play: games.len(), boards: boards.take(MOST_BOARDS).collect() };
         *lock(&self.in_play) = games;
-        feed.tell_boards(&news);
+        feed.publish_boards(&update);
     }
 }
 

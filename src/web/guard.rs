@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::refusal::Refusal;
 use crate::support::remedy::Remedy;
 
-const SAFEGUARDS: [(HeaderName, &str); 4] = [
+const SECURITY_HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
         "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -19,8 +19,8 @@ const SAFEGUARDS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-pub fn safeguard(headers: &mut HeaderMap) {
-    headers.extend(SAFEGUARDS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+pub fn add_security_headers(headers: &mut HeaderMap) {
+    headers.extend(SECURITY_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
 }
 
 fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {

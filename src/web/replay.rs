@@ -36,7 +36,8 @@ pub struct Replay {
     moves: Vec<MoveRecord>,
     opening_plies: usize,
     /// One more than the moves.
-    shots: Vec<Position>,
+    #[serde(rename = "shots")]
+    positions: Vec<Position>,
     /// `None` while it is in play.
     ending: Option<Conclusion>,
 }
@@ -60,7 +61,8 @@ pub struct LiveBoard {
     last: Option<MoveRecord>,
     used_ms: [f64; 2],
     asked_at_ms: u64,
-    shot: Position,
+    #[serde(rename = "shot")]
+    position: Position,
     /// What a person may play, if one is to move.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     choices: Vec<(String, Gesture)>,
@@ -95,7 +97,7 @@ impl Renderer {
             logs,
         };
         Ok(Replay {
-            shots: self.shots(&record.moves)?,
+            positions: self.positions(&record.moves)?,
             id: record.id,
             names: record.players.map(|player| player.name),
             moves: record.moves,
@@ -106,7 +108,14 @@ impl Renderer {
 
     pub fn in_play(&self, game: LiveGame) -> Result<Replay> {
         let LiveGame { id, names, moves, .. } = game;
-        Ok(Replay { shots: self.shots(&moves)?, id, names, moves, opening_plies: 0, ending: None })
+        Ok(Replay {
+            positions: self.positions(&moves)?,
+            id,
+            names,
+            moves,
+            opening_plies: 0,
+            ending: None,
+        })
     }
 
     pub fn board(&self, game: &LiveGame, person_is_asked: bool) -> Result<LiveBoard> {
@@ -121,7 +130,7 @@ impl Renderer {
             last: game.moves.last().cloned(),
             used_ms,
             asked_at_ms: game.asked_at_ms,
-            shot: self.shot(&frame),
+            position: self.position(&frame),
             choices: if person_is_asked { frame.legal } else { Vec::new() },
         })
     }
@@ -131,12 +140,12 @@ impl Renderer {
         frames.pop().context("a game has a position")
     }
 
-    fn shots(&self, moves: &[MoveRecord]) -> Result<Vec<Position>> {
+    fn positions(&self, moves: &[MoveRecord]) -> Result<Vec<Position>> {
         let frames = self.game.frames(&self.rules, &notations(moves), 0)?;
-        Ok(frames.iter().map(|frame| self.shot(frame)).collect())
+        Ok(frames.iter().map(|frame| self.position(frame)).collect())
     }
 
-    pub fn shot(&self, frame: &Frame) -> Position {
+    pub fn position(&self, frame: &Frame) -> Position {
         let Frame { picture, to_move, scores, legal } = frame;
         let mut marks = vec!['.'; self.cells];
         for (_, gesture) in legal {

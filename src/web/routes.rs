@@ -21,7 +21,7 @@ use super::threads::lock;
 use super::{assets, guard};
 
 /// The time allowed for a request's headers, and again for its body.
-pub const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
+pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_BODY: usize = 1024;
 
 pub struct App {
@@ -72,7 +72,7 @@ async fn admit(State(app): Shared, request: Request, next: Next) -> Response {
             next.run(request).await
         }
     };
-    guard::safeguard(response.headers_mut());
+    guard::add_security_headers(response.headers_mut());
     response
 }
 
@@ -133,7 +133,7 @@ async fn make_move(State(app): Shared, request: Request) -> Reply {
         return Err(Refusal::new(StatusCode::FORBIDDEN, "Spectators can only watch."));
     };
     guard::check_mover(request.headers(), key)?;
-    let body = tokio::time::timeout(REQUEST_PATIENCE, Bytes::from_request(request, &())).await;
+    let body = tokio::time::timeout(REQUEST_TIMEOUT, Bytes::from_request(request, &())).await;
     let click = body.ok().and_then(|body| serde_json::from_slice(&body.ok()?).ok());
     let Some(click) = click else {
         let why = format!(r#"Send {{"ply": 0, "move": "f5"}}, in at most {LONGEST_BODY} bytes."#);

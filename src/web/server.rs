@@ -19,7 +19,7 @@ use super::evaluation::GraphWorker;
 use super::feed::Feed;
 use super::follow::FollowedFolder;
 use super::publication::Publication;
-use super::routes::{App, REQUEST_PATIENCE, router};
+use super::routes::{App, REQUEST_TIMEOUT, router};
 use super::single::SingleGame;
 use super::threads::{lock, spawn};
 use crate::games::SharedGame;
@@ -37,7 +37,7 @@ const LONGEST_HEAD: usize = 32 << 10;
 /// Left to itself the kernel would keep megabytes of stale events for a stalled spectator.
 const SEND_BUFFER: usize = 64 << 10;
 /// Long enough for a page to reload.
-const DESERTED_AFTER: Duration = Duration::from_secs(3);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(3);
 const TICK: Duration = Duration::from_millis(20);
 
 /// An address that is ours, taken early so that a busy one is found before any build or game.
@@ -141,15 +141,15 @@ impl Server {
     /// Keeps the pages up after the last game: in a terminal until Ctrl-C, or else while in use.
     /// The job is done by now, so Ctrl-C is no failure.
     pub fn linger(self) {
-        let attended = io::stdin().is_terminal() && io::stderr().is_terminal();
-        (self.notify)(ServerEvent::Lingering { until_interrupted: attended });
+        let has_terminal = io::stdin().is_terminal() && io::stderr().is_terminal();
+        (self.notify)(ServerEvent::Lingering { until_interrupted: has_terminal });
         let mut watched_at = Instant::now();
         let _ = wait_until(|| {
-            if attended || self.app.feed.has_spectators() {
+            if has_terminal || self.app.feed.has_spectators() {
                 watched_at = Instant::now();
             }
             let asked_at = lock(&self.app.last_request).unwrap_or(watched_at);
-            watched_at.max(asked_at).elapsed() > DESERTED_AFTER
+            watched_at.max(asked_at).elapsed() > IDLE_TIMEOUT
         });
     }
 }
@@ -165,8 +165,8 @@ fn wait_until(mut condition: impl FnMut() -> bool) -> Result<(), Interrupted> {
 async fn accept(listener: tokio::net::TcpListener, router: Router) {
     // The games in this process need descriptors too.
     let share = raise_descriptor_limit(4 * MOST_CONNECTIONS) / 2;
-    let room = Arc::new(Semaphore::new(share.min(MOST_CONNECTIONS) as usize));
-    while let Ok(place) = Arc::clone(&room).acquire_owned().await {
+    let permits = Arc::new(Semaphore::new(share.min(MOST_CONNECTIONS) as usize));
+    while let Ok(permit) = Arc::clone(&permits).acquire_owned().await {
         let Ok((stream, _)) = listener.accept().await else {
             tokio::time::sleep(TICK).await;
             continue;
@@ -175,12 +175,12 @@ async fn accept(listener: tokio::net::TcpListener, router: Router) {
         tokio::spawn(async move {
             let _ = tune(&stream);
             let mut http = http1::Builder::new();
-            http.timer(TokioTimer::new()).header_read_timeout(REQUEST_PATIENCE);
+            http.timer(TokioTimer::new()).header_read_timeout(REQUEST_TIMEOUT);
             let _ = http
                 .max_buf_size(LONGEST_HEAD)
                 .serve_connection(TokioIo::new(stream), service)
                 .await;
-            drop(place);
+            drop(permit);
         });
     }
 }

@@ -25,7 +25,7 @@ use crate::store::live::LiveGame;
 use crate::support::text::{capitalised, list, quote};
 
 /// Between two events, so that a fast game's moves are told several at once.
-const REST: Duration = Duration::from_millis(20);
+const EVENT_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct SingleGame {
     state: Mutex<State>,
@@ -81,8 +81,8 @@ impl SingleGame {
         let (this, feed) = (Arc::clone(&single), Arc::clone(feed));
         spawn("web-boards", move || {
             for () in changes {
-                this.tell(&feed);
-                std::thread::sleep(REST);
+                this.publish(&feed);
+                std::thread::sleep(EVENT_INTERVAL);
             }
         })?;
         single.change(|_| ());
@@ -91,7 +91,7 @@ impl SingleGame {
 
     /// Shows the game to `also` too, but keeps a person's prompts from it.
     pub fn beside<'a>(&'a self, also: &'a dyn Observer) -> impl Observer + 'a {
-        Both { single: self, also }
+        WithPage { single: self, also }
     }
 
     pub fn finish(&self, played: &Played) {
@@ -121,24 +121,24 @@ impl SingleGame {
         let _ = self.changed.try_send(());
     }
 
-    fn tell(&self, feed: &Feed) {
+    fn publish(&self, feed: &Feed) {
         let state = lock(&self.state);
         let (complete, is_asked) = (state.end.is_some(), state.asked.is_some());
         let game = (state.has_started && !complete).then(|| state.game.clone());
         drop(state);
         let boards =
             Vec::from_iter(game.and_then(|game| self.renderer.board(&game, is_asked).ok()));
-        feed.tell_boards(&Boards { running: !complete, in_play: boards.len(), boards });
-        feed.tell_progress(&Progress::of_one_game(complete));
+        feed.publish_boards(&Boards { running: !complete, in_play: boards.len(), boards });
+        feed.publish_progress(&Progress::of_one_game(complete));
     }
 }
 
-struct Both<'a> {
+struct WithPage<'a> {
     single: &'a SingleGame,
     also: &'a dyn Observer,
 }
 
-impl Observer for Both<'_> {
+impl Observer for WithPage<'_> {
     fn notice(&self, event: Event) {
         match event {
             Event::Started { .. } => self.single.change(|state| {

@@ -20,8 +20,13 @@ use crate::support::text::slug;
 const DATA: &str = "testgame-data";
 
 /// Gives the path of the front page.
-pub fn write_site(ledger: Ledger, out: &Path, how: Publication, graphs: bool) -> Result<PathBuf> {
-    let mut documents = Documents::new(ledger, how)?;
+pub fn write_site(
+    ledger: Ledger,
+    out: &Path,
+    publication: Publication,
+    graphs: bool,
+) -> Result<PathBuf> {
+    let mut documents = Documents::new(ledger, publication)?;
     let about = documents.about()?;
     if graphs && !about.has_graphs {
         let game = documents.ledger.game.info().name;

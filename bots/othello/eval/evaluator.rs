@@ -12,7 +12,7 @@ use crate::games::othello::simd::{Cpu, in_huge_pages};
 pub const DISC: i32 = 64;
 
 /// No guess is as good as a certain wipe-out.
-const HIGHEST_GUESS: i32 = 63 * DISC;
+const HIGHEST_ESTIMATE: i32 = 63 * DISC;
 
 /// A table is read through a window that any 16-bit number fits, to spare the bounds checks.
 const WINDOW: usize = FEATURES + (1 << 16);
@@ -39,7 +39,7 @@ impl Evaluator {
     pub fn score(self, cpu: impl Cpu, node: &Node) -> i32 {
         match self {
             Evaluator::Patterns(evaluation) => {
-                wary_of_wipe_outs(node.board, evaluation.score(cpu, node))
+                capped_by_disc_count(node.board, evaluation.score(cpu, node))
             }
             Evaluator::Squares => squares::lead(node.board) * DISC / 8,
             Evaluator::Discs => node.board.lead() * DISC,
@@ -51,9 +51,13 @@ impl Evaluator {
 /// seldom shows the catch: a greedy opponent may take the last one. Each spare disc therefore
 /// allows only so much optimism. Close games never reach the cap.
 #[inline(always)]
-fn wary_of_wipe_outs(board: Board, guess: i32) -> i32 {
+fn capped_by_disc_count(board: Board, estimate: i32) -> i32 {
     let cap = |discs: u64| (discs.count_ones() as i32 - 1) * 4 * DISC;
-    if board.mover == 0 { -64 * DISC } else { guess.min(cap(board.mover)).max(-cap(board.waiter)) }
+    if board.mover == 0 {
+        -64 * DISC
+    } else {
+        estimate.min(cap(board.mover)).max(-cap(board.opponent))
+    }
 }
 
 /// The weights laid out for speed: a table for each stage, one after another.
@@ -81,6 +85,6 @@ impl Evaluation {
         for feature in node.counts(cpu) {
             sum += i32::from(table[feature]);
         }
-        sum.clamp(-HIGHEST_GUESS, HIGHEST_GUESS)
+        sum.clamp(-HIGHEST_ESTIMATE, HIGHEST_ESTIMATE)
     }
 }

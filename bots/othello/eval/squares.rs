@@ -26,5 +26,5 @@ pub fn sum(discs: u64) -> i32 {
 
 /// How far the side to move is ahead by the course's table of squares.
 pub fn lead(board: Board) -> i32 {
-    sum(board.mover) - sum(board.waiter)
+    sum(board.mover) - sum(board.opponent)
 }

@@ -1,22 +1,22 @@
 //! Iterative deepening: each search is quick because the one before it has ordered the moves, and
 //! there is always an answer when time runs out.
 
-use super::limits::Limits;
+use super::limits::SearchLimits;
 use super::searcher::Searcher;
-use super::task::{Confidence, Draft, INFINITY, Leader, Stopped, Task};
+use super::task::{BestMove, Confidence, Draft, INFINITY, Stopped, Task};
 use crate::bots::othello::eval::{DISC, Node};
 use crate::games::othello::board::{Board, Square};
 use crate::games::othello::simd::{Cpu, tuned};
 
 /// Once a search comes this close to the end, going all the way costs little more.
-const LAST_LEAP: u32 = 10;
+const SOLVE_WITHIN_PLIES: u32 = 10;
 
 /// The fewest empty squares at which each selective search to the end pays for itself.
-const REHEARSALS: [(Confidence, u32); 3] =
+const SELECTIVE_SOLVES: [(Confidence, u32); 3] =
     [(Confidence::PLAY, 15), (Confidence(1), 18), (Confidence(2), 21)];
 
 #[derive(Clone, Copy, Debug)]
-pub struct Finding {
+pub struct SearchResult {
     /// `None` if the side to move has no move.
     pub best: Option<Square>,
     /// For the side to move, in [`DISC`]s.
@@ -28,14 +28,17 @@ pub struct Finding {
 }
 
 /// The drafts to search in turn: ever deeper, and then to the end with ever more confidence.
-fn drafts(empties: u32, limits: Limits) -> Vec<Draft> {
+fn drafts(empties: u32, limits: SearchLimits) -> Vec<Draft> {
     let confidence = if limits.selective { Confidence::PLAY } else { Confidence::CERTAIN };
     let solving = limits.depth >= empties;
-    let deepest = if solving { empties.saturating_sub(LAST_LEAP) } else { limits.depth.max(1) };
+    let deepest =
+        if solving { empties.saturating_sub(SOLVE_WITHIN_PLIES) } else { limits.depth.max(1) };
     let mut drafts: Vec<_> = (1..=deepest).map(|depth| Draft { depth, confidence }).collect();
     if solving {
-        let rehearsals = REHEARSALS.iter().filter(|(_, from)| limits.selective && empties >= *from);
-        drafts.extend(rehearsals.map(|&(confidence, _)| Draft { depth: empties, confidence }));
+        let selective_solves =
+            SELECTIVE_SOLVES.iter().filter(|(_, from)| limits.selective && empties >= *from);
+        drafts
+            .extend(selective_solves.map(|&(confidence, _)| Draft { depth: empties, confidence }));
         drafts.push(Draft::exact(empties));
     }
     drafts
@@ -43,43 +46,50 @@ fn drafts(empties: u32, limits: Limits) -> Vec<Draft> {
 
 impl<C: Cpu> Searcher<'_, C> {
     /// The last draft that this thread finished, and what it found. There must be a move.
-    pub(super) fn deepen(&mut self, board: Board, limits: Limits) -> (Draft, Finding) {
+    pub(super) fn deepen(&mut self, board: Board, limits: SearchLimits) -> (Draft, SearchResult) {
         let node = Node::new(board);
-        let mut leader = Leader { square: Square::first_of(board.moves()), score: 0 };
+        let mut best_move = BestMove { square: Square::first_of(board.moves()), score: 0 };
         let mut finished = Draft { depth: 0, confidence: Confidence::PLAY };
         for draft in drafts(board.empties(), limits) {
             // The first draft is tiny and always finishes, so that no move is a blind one.
             let is_first = finished.depth == 0;
             self.next_check = if is_first { u64::MAX } else { self.nodes };
-            let in_time = is_first || self.team.has_time_to_deepen();
-            if !in_time || self.aspire(&node, draft, &mut leader).is_err() {
+            let in_time = is_first || self.coordinator.has_time_to_deepen();
+            if !in_time || self.aspiration_search(&node, draft, &mut best_move).is_err() {
                 break;
             }
             finished = draft;
         }
-        self.team.finish();
+        self.coordinator.finish();
         let exact = finished == Draft::exact(board.empties());
-        let (best, score) = (Some(leader.square), leader.score);
-        (finished, Finding { best, score, depth: finished.depth, exact, nodes: self.nodes })
+        let (best, score) = (Some(best_move.square), best_move.score);
+        (finished, SearchResult { best, score, depth: finished.depth, exact, nodes: self.nodes })
     }
 
     /// Searches a narrow window round the last score, and moves it until the new score is inside.
-    fn aspire(&mut self, node: &Node, draft: Draft, leader: &mut Leader) -> Result<(), Stopped> {
+    fn aspiration_search(
+        &mut self,
+        node: &Node,
+        draft: Draft,
+        best_move: &mut BestMove,
+    ) -> Result<(), Stopped> {
         let (mut guess, mut reach) = match draft.depth {
             // Final margins are even, so this window holds just one.
-            depth if depth == node.board.empties() => ((leader.score + DISC) & -(2 * DISC), DISC),
+            depth if depth == node.board.empties() => {
+                ((best_move.score + DISC) & -(2 * DISC), DISC)
+            }
             ..4 => (0, INFINITY),
-            _ => (leader.score, 3 * DISC / 2),
+            _ => (best_move.score, 3 * DISC / 2),
         };
         for attempt in 0.. {
             let (alpha, beta) = ((guess - reach).max(-INFINITY), (guess + reach).min(INFINITY));
             let task = Task { node, draft, alpha, beta };
-            let mut found = Leader { square: leader.square, score: -INFINITY };
-            let (moves, hint) = (node.board.moves(), leader.square.bit());
+            let mut found = BestMove { square: best_move.square, score: -INFINITY };
+            let (moves, hint) = (node.board.moves(), best_move.square.bit());
             let outcome = tuned!(self.cpu, self.try_moves(&task, moves, hint, &mut found));
             // Even an unfinished search may have shown that another move is better.
             if found.score > alpha {
-                *leader = found;
+                *best_move = found;
             }
             outcome?;
             if alpha < found.score && found.score < beta {

@@ -6,9 +6,9 @@
 use arrayvec::ArrayVec;
 
 use super::last_squares::{LastSquares, NO_MOVE, odd_quadrants};
-use super::memos::MemoKey;
-use super::ordering::freedom;
+use super::ordering::weighted_mobility;
 use super::searcher::Searcher;
+use super::solver_cache::CacheKey;
 use super::stability;
 use crate::bots::othello::eval::DISC;
 use crate::games::othello::board::{Board, squares};
@@ -21,7 +21,7 @@ pub const SOLVER_EMPTIES: u32 = 11;
 const UNORDERED_EMPTIES: u32 = 5;
 
 /// With fewer than this, so does remembering the result.
-const REMEMBERED_EMPTIES: u32 = 7;
+const CACHED_EMPTIES: u32 = 7;
 
 /// A move's promise falls by this for each reply that it leaves, and rises by that for parity.
 const PER_REPLY: i32 = 16;
@@ -29,7 +29,7 @@ const FOR_PARITY: i32 = 6;
 
 /// Breaks ties between moves: corners first, and the squares beside them last.
 #[rustfmt::skip]
-static SQUARE_PROMISE: [i8; 64] = [
+static SQUARE_PRIORITY: [i8; 64] = [
     9, 2, 7, 6, 6, 7, 2, 9,
     2, 0, 3, 4, 4, 3, 0, 2,
     7, 3, 6, 5, 5, 6, 3, 7,
@@ -85,15 +85,15 @@ impl<C: Cpu> Searcher<'_, C> {
                     replies => -self.solve(board.passed(), replies, -alpha - 1),
                 };
             }
-            if board.empties() < REMEMBERED_EMPTIES {
+            if board.empties() < CACHED_EMPTIES {
                 return self.try_in_order(board, moves, alpha);
             }
-            let key = MemoKey::of(board);
-            if let Some(bound) = self.memos.answer(key, alpha) {
+            let key = CacheKey::of(board);
+            if let Some(bound) = self.cache.answer(key, alpha) {
                 return bound;
             }
             let bound = self.try_in_order(board, moves, alpha);
-            self.memos.remember(key, alpha, bound);
+            self.cache.remember(key, alpha, bound);
             bound
         })
     }
@@ -108,14 +108,14 @@ impl<C: Cpu> Searcher<'_, C> {
         let mut highest = 0;
         for square in squares(moves) {
             let child = self.cpu.played(board, square);
-            if board.empties() > REMEMBERED_EMPTIES {
-                self.memos.prefetch(MemoKey::of(child));
+            if board.empties() > CACHED_EMPTIES {
+                self.cache.prefetch(CacheKey::of(child));
             }
             let replies = self.cpu.moves(child);
-            let promise = i32::from(SQUARE_PROMISE[square.index()])
+            let priority = i32::from(SQUARE_PRIORITY[square.index()])
                 + FOR_PARITY * i32::from(odd & square.bit() != 0)
-                + PER_REPLY * (64 - freedom(replies));
-            let rank = (promise as usize * PLACES + children.len()) as u16;
+                + PER_REPLY * (64 - weighted_mobility(replies));
+            let rank = (priority as usize * PLACES + children.len()) as u16;
             ranks[children.len()] = rank;
             highest = highest.max(rank);
             children.push((child, replies));

@@ -2,62 +2,68 @@
 
 use std::thread;
 
-use super::deepening::Finding;
-use super::limits::Limits;
-use super::memos::Memos;
+use super::coordinator::Coordinator;
+use super::deepening::SearchResult;
+use super::limits::SearchLimits;
 use super::prediction;
 use super::searcher::Searcher;
-use super::table::Table;
-use super::team::Team;
+use super::solver_cache::SolverCache;
+use super::table::TranspositionTable;
 use crate::bots::othello::eval::{DISC, Evaluator};
 use crate::games::othello::board::Board;
 use crate::games::othello::simd::{Cpu, on_best_cpu};
 
 pub struct Engine {
     evaluator: Evaluator,
-    table: Table,
+    table: TranspositionTable,
     /// One for each thread.
-    memos: Vec<Memos>,
+    caches: Vec<SolverCache>,
 }
 
 impl Engine {
     pub fn new(evaluator: Evaluator, table_bytes: usize, threads: usize) -> Engine {
-        let memos = (0..threads).map(|_| Memos::new()).collect();
-        Engine { evaluator, table: Table::new(table_bytes), memos }
+        let caches = (0..threads).map(|_| SolverCache::new()).collect();
+        Engine { evaluator, table: TranspositionTable::new(table_bytes), caches }
     }
 
     /// Keeps earlier searches from changing the scores of the next.
     pub fn forget(&mut self) {
         self.table.forget();
-        self.memos.iter_mut().for_each(Memos::forget);
+        self.caches.iter_mut().for_each(SolverCache::forget);
     }
 
-    pub fn search(&mut self, board: Board, limits: Limits) -> Finding {
+    pub fn search(&mut self, board: Board, limits: SearchLimits) -> SearchResult {
         if board.moves() != 0 {
-            self.table.grow_older();
-            return on_best_cpu!(|cpu| self.search_as_team(cpu, board, limits));
+            self.table.advance_age();
+            return on_best_cpu!(|cpu| self.search_on_all_threads(cpu, board, limits));
         }
         if board.passed().moves() != 0 {
             let reply = self.search(board.passed(), limits);
-            return Finding { best: None, score: -reply.score, ..reply };
+            return SearchResult { best: None, score: -reply.score, ..reply };
         }
-        Finding { best: None, score: board.final_margin() * DISC, depth: 0, exact: true, nodes: 1 }
+        SearchResult {
+            best: None,
+            score: board.final_margin() * DISC,
+            depth: 0,
+            exact: true,
+            nodes: 1,
+        }
     }
 
-    pub(super) fn search_as_team(
+    pub(super) fn search_on_all_threads(
         &mut self,
         cpu: impl Cpu,
         board: Board,
-        limits: Limits,
-    ) -> Finding {
-        let team = Team::new(self.memos.len(), limits.deadlines);
-        let mut searchers = self.memos.iter_mut().map(|memos| Searcher {
+        limits: SearchLimits,
+    ) -> SearchResult {
+        let coordinator = Coordinator::new(self.caches.len(), limits.deadlines);
+        let mut searchers = self.caches.iter_mut().map(|cache| Searcher {
             cpu,
             evaluator: self.evaluator,
             table: &self.table,
-            team: &team,
+            coordinator: &coordinator,
             errors: &prediction::MEASURED,
-            memos,
+            cache,
             killers: [0; 65],
             nodes: 0,
             next_check: 0,
@@ -70,16 +76,16 @@ impl Engine {
                     thread::Builder::new().spawn_scoped(scope, move || helper.deepen(board, limits))
                 })
                 .collect();
-            let (mut draft, mut finding) = own.deepen(board, limits);
+            let (mut draft, mut result) = own.deepen(board, limits);
             for helper in helpers {
-                let (its_draft, its_finding) = helper.join().expect("a search does not panic");
-                let nodes = finding.nodes + its_finding.nodes;
+                let (its_draft, its_result) = helper.join().expect("a search does not panic");
+                let nodes = result.nodes + its_result.nodes;
                 if its_draft > draft {
-                    (draft, finding) = (its_draft, its_finding);
+                    (draft, result) = (its_draft, its_result);
                 }
-                finding.nodes = nodes;
+                result.nodes = nodes;
             }
-            finding
+            result
         })
     }
 }

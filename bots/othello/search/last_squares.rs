@@ -121,11 +121,11 @@ impl<C: Cpu> LastSquares<C> {
         let (flips_a, flips_b) = (self.cpu.flips(board, a), self.cpu.flips(board, b));
         if flips_a != 0 {
             self.nodes += 1;
-            best = -one(board.waiter ^ flips_a, b);
+            best = -one(board.opponent ^ flips_a, b);
         }
         if best <= alpha && flips_b != 0 {
             self.nodes += 1;
-            best = best.max(-one(board.waiter ^ flips_b, a));
+            best = best.max(-one(board.opponent ^ flips_b, a));
         }
         best
     }

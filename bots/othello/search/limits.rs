@@ -4,7 +4,7 @@ use std::time::Instant;
 
 /// When a search ends, unless it has solved the position by then.
 #[derive(Clone, Copy)]
-pub struct Limits {
+pub struct SearchLimits {
     /// In moves; a pass is free.
     pub depth: u32,
     /// Whether ProbCut may skip lines that are probably irrelevant.
@@ -12,11 +12,11 @@ pub struct Limits {
     pub deadlines: Option<Deadlines>,
 }
 
-impl Limits {
-    pub const SOLVE: Limits = Limits::to_depth(64);
+impl SearchLimits {
+    pub const SOLVE: SearchLimits = SearchLimits::to_depth(64);
 
-    pub const fn to_depth(depth: u32) -> Limits {
-        Limits { depth, selective: true, deadlines: None }
+    pub const fn to_depth(depth: u32) -> SearchLimits {
+        SearchLimits { depth, selective: true, deadlines: None }
     }
 }
 

@@ -4,28 +4,28 @@
 //! - [`deepening`] searches again and again, deeper each time, until time or the game runs out.
 //! - [`pvs`] is the alpha-beta search itself, which [`ordering`] and [`probcut`] make fast.
 //! - [`endgame`] and [`last_squares`] take over near the end, helped by [`stability`] and
-//!   [`memos`].
-//! - [`table`] remembers results, and with [`team`] lets threads share the work.
+//!   [`solver_cache`].
+//! - [`table`] remembers results, and with [`coordinator`] lets threads share the work.
 
+mod coordinator;
 mod deepening;
 mod endgame;
 mod engine;
 pub mod last_squares;
 pub mod leaves;
 mod limits;
-mod memos;
 mod ordering;
 pub mod prediction;
 mod probcut;
 mod pvs;
 mod searcher;
+mod solver_cache;
 mod stability;
 mod table;
 mod task;
-mod team;
 #[cfg(test)]
 mod tests;
 
-pub use deepening::Finding;
+pub use deepening::SearchResult;
 pub use engine::Engine;
-pub use limits::{Deadlines, Limits};
+pub use limits::{Deadlines, SearchLimits};

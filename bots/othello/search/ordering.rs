@@ -41,8 +41,8 @@ impl Candidates {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, square: Square, flips: u64, promise: i32) {
-        let rank = promise << 13 | (square.index() << 7 | self.ranks.len()) as i32;
+    pub fn add(&mut self, square: Square, flips: u64, priority: i32) {
+        let rank = priority << 13 | (square.index() << 7 | self.ranks.len()) as i32;
         if self.left == 0 || self.highest != TAKEN {
             self.highest = self.highest.max(rank);
         }
@@ -76,7 +76,7 @@ impl Candidates {
 
 /// The number of moves, with corners counted twice.
 #[inline(always)]
-pub fn freedom(moves: u64) -> i32 {
+pub fn weighted_mobility(moves: u64) -> i32 {
     (moves.count_ones() + (moves & CORNERS).count_ones()) as i32
 }
 
@@ -89,9 +89,9 @@ impl<C: Cpu> Searcher<'_, C> {
         moves: u64,
         candidates: &mut Candidates,
     ) -> Result<(), Stopped> {
-        let mut glance = Draft { depth: glance_depth(task), confidence: Confidence::PLAY };
-        if glance.depth > 0 && self.evaluate(task.node) < task.alpha - HOPELESS {
-            glance.depth = 0;
+        let mut shallow = Draft { depth: ordering_depth(task), confidence: Confidence::PLAY };
+        if shallow.depth > 0 && self.evaluate(task.node) < task.alpha - HOPELESS {
+            shallow.depth = 0;
         }
         // A solver needs any move that is good enough, and wants the one with the smallest tree.
         let per_reply =
@@ -101,8 +101,12 @@ impl<C: Cpu> Searcher<'_, C> {
         for square in squares(moves) {
             let flips = self.cpu.flips(task.node.board, square);
             let child = task.node.with_flips(square, flips);
-            let score = -self.search(&child, glance, -top, -floor)?;
-            candidates.add(square, flips, score - per_reply * freedom(self.cpu.moves(child.board)));
+            let score = -self.search(&child, shallow, -top, -floor)?;
+            candidates.add(
+                square,
+                flips,
+                score - per_reply * weighted_mobility(self.cpu.moves(child.board)),
+            );
         }
         Ok(())
     }
@@ -110,7 +114,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
 /// How deep to look at each move. The bigger the tree, the more a good order saves.
 #[inline(always)]
-fn glance_depth(task: &Task) -> u32 {
+fn ordering_depth(task: &Task) -> u32 {
     let depth = task.draft.depth;
     let usual = depth.saturating_sub(if task.is_to_the_end() { 16 } else { 5 }) / 3;
     // A mistake on the principal variation costs a second search.

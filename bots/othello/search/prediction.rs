@@ -16,14 +16,14 @@ pub fn shallow_depth(depth: u32, to_the_end: bool) -> u32 {
 /// Deeper searches are too slow to measure, and use the error of the deepest like them.
 pub const MEASURED_DEPTHS: RangeInclusive<u32> = 2..=9;
 
-pub static MEASURED: LazyLock<Errors> =
-    LazyLock::new(|| Errors::parse(include_str!("../data/probcut.txt")));
+pub static MEASURED: LazyLock<PredictionErrors> =
+    LazyLock::new(|| PredictionErrors::parse(include_str!("../data/probcut.txt")));
 
 /// The usual error of a prediction, by the number of empty squares and the depth predicted.
-pub struct Errors([[i16; 65]; 65]);
+pub struct PredictionErrors([[i16; 65]; 65]);
 
-impl Errors {
-    fn parse(text: &str) -> Errors {
+impl PredictionErrors {
+    fn parse(text: &str) -> PredictionErrors {
         let rows = |kind: &str| -> Vec<Vec<f32>> {
             let numbers = |row: &str| row.split_whitespace().flat_map(str::parse).collect();
             text.lines().filter_map(|line| line.strip_prefix(kind)).map(numbers).collect()
@@ -37,7 +37,7 @@ impl Errors {
             let nearest = rows.iter().min_by_key(|row| (row[0] as u32).abs_diff(empties));
             nearest.expect("the table has rows")[column as usize + 1]
         };
-        Errors(array::from_fn(|empties| {
+        PredictionErrors(array::from_fn(|empties| {
             array::from_fn(|depth| (error(empties as u32, depth as u32) * DISC as f32) as i16)
         }))
     }

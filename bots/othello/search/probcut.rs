@@ -13,7 +13,7 @@ impl<C: Cpu> Searcher<'_, C> {
     pub(super) fn probcut(&mut self, task: &Task) -> Result<Option<i32>, Stopped> {
         let Task { node, draft, alpha, .. } = *task;
         let tenths = DEVIATIONS.get(usize::from(draft.confidence.0));
-        let Some(tenths) = tenths.filter(|_| task.is_yes_or_no()) else { return Ok(None) };
+        let Some(tenths) = tenths.filter(|_| task.is_null_window()) else { return Ok(None) };
         let margin = self.errors.deviation(node.board.empties(), draft.depth) * tenths / 10;
 
         // Final margins are even, so there the choice is between two that are two discs apart.

@@ -10,8 +10,8 @@ use super::last_squares::prefer;
 use super::ordering::{Candidate, Candidates};
 use super::searcher::Searcher;
 use super::stability;
-use super::table::{Entry, Key};
-use super::task::{Draft, INFINITY, Leader, Stopped, Task};
+use super::table::{Key, TableEntry};
+use super::task::{BestMove, Draft, INFINITY, Stopped, Task};
 use crate::bots::othello::eval::{DISC, Node};
 use crate::games::othello::board::{Square, squares};
 use crate::games::othello::simd::{Cpu, tuned};
@@ -103,10 +103,11 @@ impl<C: Cpu> Searcher<'_, C> {
             }
 
             let hint = known.map_or(0, |entry| entry.best.bit()) & moves;
-            let mut leader = Leader { square: Square::first_of(moves), score: -INFINITY };
-            self.try_moves(task, moves, hint, &mut leader)?;
-            self.table.put(key, Entry::new(draft, alpha, beta, leader.score, leader.square));
-            Ok(leader.score)
+            let mut best_move = BestMove { square: Square::first_of(moves), score: -INFINITY };
+            self.try_moves(task, moves, hint, &mut best_move)?;
+            self.table
+                .put(key, TableEntry::new(draft, alpha, beta, best_move.score, best_move.square));
+            Ok(best_move.score)
         })
     }
 
@@ -141,7 +142,7 @@ impl<C: Cpu> Searcher<'_, C> {
         task: &Task,
         moves: u64,
         hint: u64,
-        leader: &mut Leader,
+        best_move: &mut BestMove,
     ) -> Result<(), Stopped> {
         // The hint goes alone: if it is good enough, the others need not even be rated.
         let first = if moves.is_power_of_two() { moves } else { hint };
@@ -151,28 +152,28 @@ impl<C: Cpu> Searcher<'_, C> {
             candidates.add(square, self.cpu.flips(task.node.board, square), 0);
         }
         let mut postponed = 0;
-        while leader.score < task.beta {
+        while best_move.score < task.beta {
             if candidates.is_empty() && unrated != 0 {
-                let alpha = task.alpha.max(leader.score);
+                let alpha = task.alpha.max(best_move.score);
                 self.rate(&Task { alpha, ..*task }, std::mem::take(&mut unrated), &mut candidates)?;
             }
             let Some(next) = candidates.take_best() else { break };
 
             // Threads take the first move together, as it usually makes the others needless.
             let mut claim = None;
-            if leader.score > -INFINITY && self.team.shares(task) {
-                if let Some(settled) = self.settled_by_a_colleague(task) {
-                    *leader = settled;
+            if best_move.score > -INFINITY && self.coordinator.is_worth_sharing(task) {
+                if let Some(settled) = self.result_from_another_thread(task) {
+                    *best_move = settled;
                     break;
                 }
-                claim = self.team.claim(task.node.board.with_flips(next.square, next.flips));
+                claim = self.coordinator.claim(task.node.board.with_flips(next.square, next.flips));
                 if claim.is_none() && postponed & next.square.bit() == 0 {
                     postponed |= next.square.bit();
                     candidates.postpone(next);
                     continue;
                 }
             }
-            self.try_move(task, next, leader)?;
+            self.try_move(task, next, best_move)?;
             drop(claim);
         }
         Ok(())
@@ -183,17 +184,20 @@ impl<C: Cpu> Searcher<'_, C> {
         &mut self,
         task: &Task,
         next: Candidate,
-        leader: &mut Leader,
+        best_move: &mut BestMove,
     ) -> Result<(), Stopped> {
         let child = task.node.with_flips(next.square, next.flips);
-        let (draft, earlier) = (task.draft.after_a_move(), *leader);
+        let (draft, earlier) = (task.draft.after_a_move(), *best_move);
         let alpha = task.alpha.max(earlier.score);
         // The first move gets the whole window. Another gets it only once it has proved better.
         let mut beta = if earlier.score == -INFINITY { task.beta } else { alpha + 1 };
         loop {
             let score = -self.search(&child, draft, -beta, -alpha)?;
-            *leader =
-                if score > earlier.score { Leader { square: next.square, score } } else { earlier };
+            *best_move = if score > earlier.score {
+                BestMove { square: next.square, score }
+            } else {
+                earlier
+            };
             if beta == task.beta || score <= alpha || score >= task.beta {
                 return Ok(());
             }

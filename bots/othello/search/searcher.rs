@@ -1,10 +1,10 @@
 //! The state of one thread's search, and its checks on the clock and on the other threads.
 
-use super::memos::Memos;
-use super::prediction::Errors;
-use super::table::Table;
-use super::task::{Leader, Stopped, Task};
-use super::team::Team;
+use super::coordinator::Coordinator;
+use super::prediction::PredictionErrors;
+use super::solver_cache::SolverCache;
+use super::table::TranspositionTable;
+use super::task::{BestMove, Stopped, Task};
 use crate::bots::othello::eval::Evaluator;
 use crate::games::othello::simd::Cpu;
 
@@ -15,10 +15,10 @@ const NODES_BETWEEN_CHECKS: u64 = 1500;
 pub struct Searcher<'a, C> {
     pub cpu: C,
     pub evaluator: Evaluator,
-    pub table: &'a Table,
-    pub team: &'a Team,
-    pub errors: &'static Errors,
-    pub memos: &'a mut Memos,
+    pub table: &'a TranspositionTable,
+    pub coordinator: &'a Coordinator,
+    pub errors: &'static PredictionErrors,
+    pub cache: &'a mut SolverCache,
     /// For each number of empty squares, the move that last refuted a position there.
     pub killers: [u64; 65],
     pub nodes: u64,
@@ -28,17 +28,17 @@ pub struct Searcher<'a, C> {
 
 impl<C: Cpu> Searcher<'_, C> {
     /// The answer, if another thread has finished this position while we worked on it.
-    pub(super) fn settled_by_a_colleague(&self, task: &Task) -> Option<Leader> {
+    pub(super) fn result_from_another_thread(&self, task: &Task) -> Option<BestMove> {
         let entry = self.table.get(self.table.key(task.node.board))?;
         // A wider window may be the root's, whose best move must come from its own search.
         let score = entry.answer(task.draft, task.alpha, task.beta)?;
-        task.is_yes_or_no().then_some(Leader { square: entry.best, score })
+        task.is_null_window().then_some(BestMove { square: entry.best, score })
     }
 
     #[inline(always)]
     pub(super) fn check_for_stop(&mut self) -> Result<(), Stopped> {
         if self.nodes >= self.next_check {
-            if self.team.must_stop() {
+            if self.coordinator.must_stop() {
                 return Err(Stopped);
             }
             self.next_check = self.nodes + NODES_BETWEEN_CHECKS;

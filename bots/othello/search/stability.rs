@@ -11,18 +11,18 @@ const COLUMN_A: u64 = 0x0101_0101_0101_0101;
 #[inline(always)]
 pub fn ceiling(board: Board, alpha: i32) -> Option<i32> {
     // Counting seldom pays unless the waiter has discs to spare and the board is nearly full.
-    let spare_discs = board.waiter.count_ones() as i32 - (64 - alpha) / 2;
+    let spare_discs = board.opponent.count_ones() as i32 - (64 - alpha) / 2;
     if spare_discs < 5 || alpha < 2 * board.empties() as i32 - 6 {
         return None;
     }
-    let ceiling = 64 - 2 * stable_waiters(board).count_ones() as i32;
+    let ceiling = 64 - 2 * stable_opponent_discs(board).count_ones() as i32;
     (ceiling <= alpha).then_some(ceiling)
 }
 
 /// A disc is safe along a line that is full, or where it has the rim or a stable friend beside it.
 /// It is stable when it is safe along all four. This finds most stable discs, and no others.
 #[inline(always)]
-fn stable_waiters(board: Board) -> u64 {
+fn stable_opponent_discs(board: Board) -> u64 {
     let empty = board.empty();
     let safe = [
         (1, full_rows(!empty) | SIDE_COLUMNS),
@@ -32,7 +32,7 @@ fn stable_waiters(board: Board) -> u64 {
     ];
     let mut stable = 0;
     loop {
-        let mut grown = board.waiter;
+        let mut grown = board.opponent;
         for (step, safe) in safe {
             grown &= safe | stable << step | stable >> step;
         }

@@ -15,20 +15,20 @@ pub struct Key(u64);
 
 /// The true score at `draft` lies from `lower` to `upper`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Entry {
+pub struct TableEntry {
     pub draft: Draft,
     pub lower: i32,
     pub upper: i32,
     pub best: Square,
 }
 
-impl Entry {
+impl TableEntry {
     /// What a search of the window from `alpha` to `beta` has shown by returning `score`.
     #[inline(always)]
-    pub fn new(draft: Draft, alpha: i32, beta: i32, score: i32, best: Square) -> Entry {
+    pub fn new(draft: Draft, alpha: i32, beta: i32, score: i32, best: Square) -> TableEntry {
         let lower = if score > alpha { score } else { -INFINITY };
         let upper = if score < beta { score } else { INFINITY };
-        Entry { draft, lower, upper, best }
+        TableEntry { draft, lower, upper, best }
     }
 
     /// What such a search would return, if this entry makes it needless.
@@ -45,7 +45,7 @@ impl Entry {
 
     /// Adds a new result for the same position.
     #[inline(always)]
-    fn updated(self, new: Entry) -> Entry {
+    fn updated(self, new: TableEntry) -> TableEntry {
         if new.draft < self.draft {
             return self;
         }
@@ -53,9 +53,9 @@ impl Entry {
         let best = if new.lower == -INFINITY { self.best } else { new.best };
         let (lower, upper) = (self.lower.max(new.lower), self.upper.min(new.upper));
         if new.draft == self.draft && lower <= upper {
-            Entry { lower, upper, best, ..new }
+            TableEntry { lower, upper, best, ..new }
         } else {
-            Entry { best, ..new }
+            TableEntry { best, ..new }
         }
     }
 
@@ -70,9 +70,9 @@ impl Entry {
     }
 
     #[inline(always)]
-    fn unpacked(bits: u64) -> Entry {
+    fn unpacked(bits: u64) -> TableEntry {
         let (confidence, depth) = (Confidence((bits >> 40) as u8), u32::from((bits >> 48) as u8));
-        Entry {
+        TableEntry {
             draft: Draft { depth, confidence },
             lower: i32::from(bits as i16),
             upper: i32::from((bits >> 16) as i16),
@@ -92,22 +92,22 @@ struct Slot {
 #[repr(align(64))]
 struct Bucket([Slot; 4]);
 
-pub struct Table {
+pub struct TranspositionTable {
     buckets: Vec<Bucket>,
     /// Counts searches, so that entries from earlier ones give way first.
     age: u8,
     salt: u64,
 }
 
-impl Table {
-    pub fn new(bytes: usize) -> Table {
+impl TranspositionTable {
+    pub fn new(bytes: usize) -> TranspositionTable {
         let count = (bytes / size_of::<Bucket>()).max(1);
         let mut buckets = in_huge_pages(count);
         buckets.resize_with(count, Bucket::default);
-        Table { buckets, age: 0, salt: 0x243f_6a88_85a3_08d3 }
+        TranspositionTable { buckets, age: 0, salt: 0x243f_6a88_85a3_08d3 }
     }
 
-    pub fn grow_older(&mut self) {
+    pub fn advance_age(&mut self) {
         self.age = self.age.wrapping_add(1);
     }
 
@@ -125,11 +125,11 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn get(&self, key: Key) -> Option<Entry> {
+    pub fn get(&self, key: Key) -> Option<TableEntry> {
         for slot in &self.bucket(key).0 {
             let bits = slot.entry.load(Relaxed);
             if bits ^ slot.check.load(Relaxed) == key.0 {
-                return Some(Entry::unpacked(bits));
+                return Some(TableEntry::unpacked(bits));
             }
         }
         None
@@ -137,13 +137,13 @@ impl Table {
 
     /// Without a slot of its own, an entry takes that of the oldest, and then the shallowest.
     #[inline(always)]
-    pub fn put(&self, key: Key, mut entry: Entry) {
+    pub fn put(&self, key: Key, mut entry: TableEntry) {
         let slots = &self.bucket(key).0;
         let (mut chosen, mut lowest_worth) = (&slots[0], u64::MAX);
         for slot in slots {
             let bits = slot.entry.load(Relaxed);
             if bits ^ slot.check.load(Relaxed) == key.0 {
-                (chosen, entry) = (slot, Entry::unpacked(bits).updated(entry));
+                (chosen, entry) = (slot, TableEntry::unpacked(bits).updated(entry));
                 break;
             }
             // This makes the present age the highest, at 255.
@@ -167,7 +167,7 @@ impl Table {
 #[inline(always)]
 pub fn hash(board: Board, salt: u64) -> u64 {
     let half = scramble(board.mover ^ salt, 0x9e37_79b9_7f4a_7c15);
-    scramble(board.waiter ^ half, 0xd6e8_feb8_6659_fd93)
+    scramble(board.opponent ^ half, 0xd6e8_feb8_6659_fd93)
 }
 
 /// Lets every bit of `bits` affect every bit of the result.

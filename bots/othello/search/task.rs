@@ -60,7 +60,7 @@ impl Task<'_> {
 
     /// No score fits inside the window, so the answer can only be "above" or "below".
     #[inline(always)]
-    pub fn is_yes_or_no(&self) -> bool {
+    pub fn is_null_window(&self) -> bool {
         self.beta == self.alpha + 1
     }
 }
@@ -70,7 +70,7 @@ pub struct Stopped;
 
 /// The best move so far at one position.
 #[derive(Clone, Copy)]
-pub struct Leader {
+pub struct BestMove {
     pub square: Square,
     pub score: i32,
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use rand::{RngExt, SeedableRng};
 
 use super::task::INFINITY;
-use super::{Deadlines, Engine, Limits, stability};
+use super::{Deadlines, Engine, SearchLimits, stability};
 use crate::bots::Random;
 use crate::bots::othello::eval::{DISC, Evaluator, Node};
 use crate::games::othello::board::{Board, Square, squares};
@@ -51,7 +51,7 @@ fn the_solver_finds_the_margin_and_a_move_that_keeps_it() {
     let mut engine = engine(1);
     for empties in 1..=13 {
         for board in positions(empties, if empties < 11 { 60 } else { 10 }) {
-            let found = engine.search(board, Limits::SOLVE);
+            let found = engine.search(board, SearchLimits::SOLVE);
             let (alpha, beta) = (found.score - 1, found.score + 1);
             assert!(found.exact);
             assert_eq!(plain(board, empties, alpha, beta), found.score, "{board:?}");
@@ -65,7 +65,7 @@ fn the_solver_finds_the_margin_and_a_move_that_keeps_it() {
 fn without_probcut_the_search_gives_the_minimax_score() {
     for (empties, depth) in [(52, 6), (40, 5), (30, 4), (20, 3), (14, 7), (12, 1)] {
         for board in positions(empties, 5) {
-            let limits = Limits { selective: false, ..Limits::to_depth(depth) };
+            let limits = SearchLimits { selective: false, ..SearchLimits::to_depth(depth) };
             let score = engine(1).search(board, limits).score;
             assert_eq!(score, plain(board, depth, -INFINITY, INFINITY), "{board:?}");
         }
@@ -76,8 +76,9 @@ fn without_probcut_the_search_gives_the_minimax_score() {
 fn probcut_saves_most_of_the_work_and_changes_the_score_little() {
     let (mut nodes, mut difference) = ([0, 0], 0);
     for board in positions(40, 8) {
-        let [full, cut] = [false, true]
-            .map(|selective| engine(1).search(board, Limits { selective, ..Limits::to_depth(8) }));
+        let [full, cut] = [false, true].map(|selective| {
+            engine(1).search(board, SearchLimits { selective, ..SearchLimits::to_depth(8) })
+        });
         nodes = [nodes[0] + full.nodes, nodes[1] + cut.nodes];
         difference += (full.score - cut.score).abs();
     }
@@ -88,10 +89,10 @@ fn probcut_saves_most_of_the_work_and_changes_the_score_little() {
 #[test]
 fn threads_a_tiny_table_and_reflection_do_not_change_a_solution() {
     for (symmetry, board) in positions(17, 8).into_iter().enumerate() {
-        let score = engine(1).search(board, Limits::SOLVE).score;
-        assert_eq!(engine(3).search(board, Limits::SOLVE).score, score, "{board:?}");
+        let score = engine(1).search(board, SearchLimits::SOLVE).score;
+        assert_eq!(engine(3).search(board, SearchLimits::SOLVE).score, score, "{board:?}");
         let mut cramped = Engine::new(Evaluator::Discs, 4096, 2);
-        assert_eq!(cramped.search(board.transformed(symmetry), Limits::SOLVE).score, score);
+        assert_eq!(cramped.search(board.transformed(symmetry), SearchLimits::SOLVE).score, score);
     }
 }
 
@@ -99,9 +100,9 @@ fn threads_a_tiny_table_and_reflection_do_not_change_a_solution() {
 fn the_portable_engine_searches_the_same_tree_as_the_fast_one() {
     for (empties, depth) in [(40, 8), (15, 15)] {
         for board in positions(empties, 4) {
-            let limits = Limits::to_depth(depth);
-            let fast = on_best_cpu!(|cpu| engine(1).search_as_team(cpu, board, limits));
-            let plain = engine(1).search_as_team(Portable, board, limits);
+            let limits = SearchLimits::to_depth(depth);
+            let fast = on_best_cpu!(|cpu| engine(1).search_on_all_threads(cpu, board, limits));
+            let plain = engine(1).search_on_all_threads(Portable, board, limits);
             assert_eq!((fast.best, fast.score, fast.nodes), (plain.best, plain.score, plain.nodes));
         }
     }
@@ -111,7 +112,7 @@ fn the_portable_engine_searches_the_same_tree_as_the_fast_one() {
 fn a_search_that_is_out_of_time_still_gives_a_legal_move() {
     let deadlines = Some(Deadlines { soft: Instant::now(), hard: Instant::now() });
     for board in positions(30, 5) {
-        let found = engine(2).search(board, Limits { deadlines, ..Limits::SOLVE });
+        let found = engine(2).search(board, SearchLimits { deadlines, ..SearchLimits::SOLVE });
         assert_eq!((found.depth, found.exact), (1, false));
         assert_ne!(board.moves() & found.best.unwrap().bit(), 0);
     }
@@ -133,7 +134,7 @@ fn stable_discs_never_put_the_ceiling_below_the_margin() {
 fn a_lone_disc_is_never_thought_to_be_winning() {
     for board in (30..50).flat_map(|empties| positions(empties, 10)) {
         let mover = Square::first_of(board.mover).bit();
-        let cornered = Board { mover, waiter: !board.empty() ^ mover };
+        let cornered = Board { mover, opponent: !board.empty() ^ mover };
         assert!(Evaluator::trained().score(Portable, &Node::new(cornered)) <= 0, "{cornered:?}");
     }
 }

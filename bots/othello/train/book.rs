@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::bots::othello::eval::{DISC, Evaluator};
-use crate::bots::othello::search::{Engine, Limits};
+use crate::bots::othello::search::{Engine, SearchLimits};
 use crate::games::othello::board::{Board, Square, squares};
 
 /// A line ends when it has spent its allowance: this much a move, and what each move gives away.
@@ -15,39 +15,39 @@ const AS_GOOD: i32 = DISC / 2;
 /// A move that a quick search puts this far beyond the allowance gets no deeper look.
 const HOPELESS: i32 = 2 * DISC;
 
-struct Page {
+struct BookEntry {
     line: String,
     replies: Vec<Square>,
     score: i32,
     allowance: i32,
 }
 
-struct Author {
+struct BookBuilder {
     engine: Engine,
     depth: u32,
-    pages: HashMap<Board, Page>,
+    entries: HashMap<Board, BookEntry>,
 }
 
 /// The text of a book that follows the best line for `moves` moves.
 pub fn grow(moves: u32, depth: u32) -> String {
     let engine = Engine::new(Evaluator::trained(), 256 << 20, 1);
-    let mut author = Author { engine, depth, pages: HashMap::new() };
-    author.write(Board::START, "", moves as i32 * COST_OF_A_MOVE);
-    let mut pages: Vec<_> = author.pages.into_values().collect();
-    pages.sort_by(|a, b| a.line.cmp(&b.line));
-    let text = pages.iter().map(|page| {
-        let replies: Vec<_> = page.replies.iter().map(Square::to_string).collect();
-        format!("{}: {}\n", page.line, replies.join(" "))
+    let mut builder = BookBuilder { engine, depth, entries: HashMap::new() };
+    builder.write(Board::START, "", moves as i32 * COST_OF_A_MOVE);
+    let mut entries: Vec<_> = builder.entries.into_values().collect();
+    entries.sort_by(|a, b| a.line.cmp(&b.line));
+    let text = entries.iter().map(|entry| {
+        let replies: Vec<_> = entry.replies.iter().map(Square::to_string).collect();
+        format!("{}: {}\n", entry.line, replies.join(" "))
     });
     text.collect()
 }
 
-impl Author {
+impl BookBuilder {
     /// Adds a position and the lines from it. Gives its score, backed up from their ends.
     fn write(&mut self, board: Board, line: &str, allowance: i32) -> i32 {
-        let written = self.pages.get(&board.canonical());
-        if let Some(page) = written.filter(|page| page.allowance >= allowance) {
-            return page.score;
+        let written = self.entries.get(&board.canonical());
+        if let Some(entry) = written.filter(|entry| entry.allowance >= allowance) {
+            return entry.score;
         }
         let mut rated = self.rate(board, squares(board.moves()), self.depth / 2);
         let bar = best(&rated) - allowance.min(4 * DISC) - HOPELESS;
@@ -65,7 +65,8 @@ impl Author {
         let score = best(&rated);
         let good = rated.iter().filter(|&&(_, its_score)| its_score >= score - AS_GOOD);
         let replies = good.map(|&(square, _)| square).collect();
-        self.pages.insert(board.canonical(), Page { line: line.into(), replies, score, allowance });
+        self.entries
+            .insert(board.canonical(), BookEntry { line: line.into(), replies, score, allowance });
         score
     }
 
@@ -77,7 +78,7 @@ impl Author {
     ) -> Vec<(Square, i32)> {
         // Searching the canonical board gives mirror-image moves one score, for the price of one.
         let reply = |square| board.played(square).canonical();
-        let limits = Limits::to_depth(depth - 1);
+        let limits = SearchLimits::to_depth(depth - 1);
         moves.map(|square| (square, -self.engine.search(reply(square), limits).score)).collect()
     }
 }

@@ -7,7 +7,7 @@ use super::reproducible::{new_engine, stream};
 use super::self_play::random_move;
 use crate::bots::Random;
 use crate::bots::othello::eval::{DISC, Evaluator, Node};
-use crate::bots::othello::search::Limits;
+use crate::bots::othello::search::SearchLimits;
 use crate::bots::othello::search::prediction::{MEASURED_DEPTHS, shallow_depth};
 use crate::games::othello::board::Board;
 use crate::games::othello::simd::Portable;
@@ -43,7 +43,14 @@ fn misses(board: Board, depths: &[u32]) -> Vec<i32> {
         engine.forget();
         match depth {
             0 => Evaluator::trained().score(Portable, &Node::new(board)),
-            _ => engine.search(board, Limits { selective: false, ..Limits::to_depth(depth) }).score,
+            _ => {
+                engine
+                    .search(
+                        board,
+                        SearchLimits { selective: false, ..SearchLimits::to_depth(depth) },
+                    )
+                    .score
+            }
         }
     };
     let miss = |&depth| score(depth) - score(shallow_depth(depth, depth == board.empties()));
@@ -55,9 +62,9 @@ fn sample(empties: u32, random: &mut Random) -> Board {
     let mut engine = new_engine();
     let mut board = Board::START;
     while board.empties() > empties {
-        let best = engine.search(board, Limits::to_depth(2)).best.expect("there is a move");
-        let wanders = board.empties() > 54 || random.random_ratio(1, 12);
-        board = board.played(if wanders { random_move(board, random) } else { best });
+        let best = engine.search(board, SearchLimits::to_depth(2)).best.expect("there is a move");
+        let plays_at_random = board.empties() > 54 || random.random_ratio(1, 12);
+        board = board.played(if plays_at_random { random_move(board, random) } else { best });
         if board.moves() == 0 {
             board = Board::START;
         }

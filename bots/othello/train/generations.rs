@@ -4,20 +4,20 @@ use rayon::prelude::*;
 
 use super::model::Model;
 use super::reproducible::stream;
-use super::self_play::{self, Lesson};
+use super::self_play::{self, Example};
 use crate::bots::Random;
 use crate::bots::othello::eval::weights::Weights;
 use crate::bots::othello::eval::{DISC, Evaluation, Node};
 use crate::games::othello::simd::{Portable, on_best_cpu};
 
 /// Older lessons come from weaker players, and are forgotten beyond this many (about 900 MB).
-const MOST_LESSONS: usize = 36_000_000;
+const MOST_EXAMPLES: usize = 36_000_000;
 
 pub struct Trainer {
     seed: u64,
     model: Model,
     shuffler: Random,
-    lessons: Vec<Lesson>,
+    examples: Vec<Example>,
     games: usize,
 }
 
@@ -32,7 +32,7 @@ pub struct Generation {
 impl Trainer {
     pub fn new(seed: u64) -> Trainer {
         let shuffler = stream(seed, usize::MAX);
-        Trainer { seed, model: Model::blank(), shuffler, lessons: Vec::new(), games: 0 }
+        Trainer { seed, model: Model::blank(), shuffler, examples: Vec::new(), games: 0 }
     }
 
     pub fn next_generation(&mut self) -> Generation {
@@ -46,24 +46,24 @@ impl Trainer {
         let evaluation = Evaluation::new(&self.model.weights());
         let play = |game| {
             let mut random = stream(self.seed, self.games + game);
-            on_best_cpu!(|cpu| self_play::lessons(cpu, &evaluation, depth, &mut random))
+            on_best_cpu!(|cpu| self_play::examples(cpu, &evaluation, depth, &mut random))
         };
-        let fresh: Vec<Lesson> = (0..games).into_par_iter().flat_map_iter(play).collect();
+        let fresh: Vec<Example> = (0..games).into_par_iter().flat_map_iter(play).collect();
         let error = error(&evaluation, &fresh);
 
-        let excess = (self.lessons.len() + fresh.len()).saturating_sub(MOST_LESSONS);
-        self.lessons.drain(..excess.max(fresh.len() / 3).min(self.lessons.len()));
-        self.lessons.extend(fresh);
+        let excess = (self.examples.len() + fresh.len()).saturating_sub(MOST_EXAMPLES);
+        self.examples.drain(..excess.max(fresh.len() / 3).min(self.examples.len()));
+        self.examples.extend(fresh);
         self.games += games;
-        on_best_cpu!(|cpu| self.model.fit(cpu, &self.lessons, &mut self.shuffler));
+        on_best_cpu!(|cpu| self.model.fit(cpu, &self.examples, &mut self.shuffler));
         Generation { weights: self.model.weights(), games_so_far: self.games, depth, error }
     }
 }
 
-fn error(evaluation: &Evaluation, lessons: &[Lesson]) -> f64 {
-    let squared = lessons.iter().map(|lesson| {
-        let guess = evaluation.score(Portable, &Node::new(lesson.board));
-        (f64::from(guess) / f64::from(DISC) - f64::from(lesson.label)).powi(2)
+fn error(evaluation: &Evaluation, examples: &[Example]) -> f64 {
+    let squared = examples.iter().map(|example| {
+        let guess = evaluation.score(Portable, &Node::new(example.board));
+        (f64::from(guess) / f64::from(DISC) - f64::from(example.label)).powi(2)
     });
-    (squared.sum::<f64>() / lessons.len() as f64).sqrt()
+    (squared.sum::<f64>() / examples.len() as f64).sqrt()
 }

@@ -6,7 +6,7 @@ use std::array;
 
 use rand::RngExt;
 
-use super::self_play::Lesson;
+use super::self_play::Example;
 use crate::bots::Random;
 use crate::bots::othello::eval::patterns::PLACEMENTS;
 use crate::bots::othello::eval::weights::{KNOTS, Weights, locate, slots};
@@ -21,7 +21,7 @@ const RATE: f32 = 0.015;
 const RARE: f32 = 0.0003;
 
 /// A lesson also teaches the other stages: this much less for each knot further away.
-const REACH: f32 = 0.88;
+const KNOT_DECAY: f32 = 0.88;
 
 /// Lessons are drawn this many at a time, so that their trips to memory overlap.
 const BATCH: usize = 256;
@@ -48,30 +48,30 @@ impl Model {
     }
 
     /// Draws as many lessons as there are, and learns from each.
-    pub fn fit(&mut self, cpu: impl Cpu, lessons: &[Lesson], random: &mut Random) {
+    pub fn fit(&mut self, cpu: impl Cpu, examples: &[Example], random: &mut Random) {
         let blends: [Blend; STAGES] = array::from_fn(Blend::at);
-        let paces = self.paces(cpu, lessons);
-        let batches = lessons.len().div_ceil(BATCH);
+        let rate_scales = self.rate_scales(cpu, examples);
+        let batches = examples.len().div_ceil(BATCH);
         for batch in 0..batches {
             let rate = RATE * (1.0 - batch as f32 / batches as f32);
-            let drawn: [&Lesson; BATCH] = array::from_fn(|_| {
-                let lesson = &lessons[random.random_range(0..lessons.len())];
-                prefetch(lesson);
-                lesson
+            let drawn: [&Example; BATCH] = array::from_fn(|_| {
+                let example = &examples[random.random_range(0..examples.len())];
+                prefetch(example);
+                example
             });
             tuned!(cpu, {
-                for lesson in drawn {
-                    let active = active_slots(cpu, lesson.board);
-                    let blend = &blends[stage(lesson.board)];
-                    let error = lesson.label - self.guess(&active, blend);
-                    self.nudge(&active, &paces, blend.pull.map(|pull| pull * rate * error));
+                for example in drawn {
+                    let active = active_slots(cpu, example.board);
+                    let blend = &blends[stage(example.board)];
+                    let error = example.label - self.predict(&active, blend);
+                    self.update(&active, &rate_scales, blend.pull.map(|pull| pull * rate * error));
                 }
             });
         }
     }
 
     #[inline(always)]
-    fn guess(&self, active: &[usize], blend: &Blend) -> f32 {
+    fn predict(&self, active: &[usize], blend: &Blend) -> f32 {
         let mut sums = [0.0; KNOTS];
         for &slot in active {
             for (sum, weight) in sums.iter_mut().zip(self.0[slot].0) {
@@ -82,22 +82,22 @@ impl Model {
     }
 
     #[inline(always)]
-    fn nudge(&mut self, active: &[usize], paces: &[f32], steps: [f32; KNOTS]) {
+    fn update(&mut self, active: &[usize], rate_scales: &[f32], steps: [f32; KNOTS]) {
         for &slot in active {
-            let pace = paces[slot];
+            let scale = rate_scales[slot];
             for (weight, step) in self.0[slot].0.iter_mut().zip(steps) {
-                *weight += step * pace;
+                *weight += step * scale;
             }
         }
     }
 
     /// How fast each slot learns, from how often a sample of the lessons uses it.
-    fn paces(&self, cpu: impl Cpu, lessons: &[Lesson]) -> Vec<f32> {
-        let sample = &lessons[lessons.len().saturating_sub(1_000_000)..];
+    fn rate_scales(&self, cpu: impl Cpu, examples: &[Example]) -> Vec<f32> {
+        let sample = &examples[examples.len().saturating_sub(1_000_000)..];
         let mut uses = vec![0_u32; self.0.len()];
         tuned!(cpu, {
-            for lesson in sample {
-                for slot in active_slots(cpu, lesson.board) {
+            for example in sample {
+                for slot in active_slots(cpu, example.board) {
                     uses[slot] += 1;
                 }
             }
@@ -132,7 +132,8 @@ impl Blend {
         let mut shares = [0.0; KNOTS];
         shares[knot] = 1.0 - next_share;
         shares[knot + 1] = next_share;
-        let reach = |from: usize, to: usize| (0..from.abs_diff(to)).fold(1.0, |x, _| x * REACH);
+        let reach =
+            |from: usize, to: usize| (0..from.abs_diff(to)).fold(1.0, |x, _| x * KNOT_DECAY);
         let pull = array::from_fn(|to| (0..KNOTS).map(|from| shares[from] * reach(from, to)).sum());
         Blend { shares, pull }
     }

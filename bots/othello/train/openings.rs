@@ -9,13 +9,13 @@ use super::reproducible::{new_engine, stream};
 use super::self_play::random_move;
 use crate::bots::Random;
 use crate::bots::othello::eval::DISC;
-use crate::bots::othello::search::Limits;
+use crate::bots::othello::search::SearchLimits;
 use crate::games::othello::board::Board;
 
 const MOVES: usize = 8;
 
 /// The score must be within so much at each depth. Cheap searches sift first.
-const SIEVES: [(u32, i32); 3] = [(2, 3 * DISC), (6, 2 * DISC), (12, 3 * DISC / 2)];
+const FILTERS: [(u32, i32); 3] = [(2, 3 * DISC), (6, 2 * DISC), (12, 3 * DISC / 2)];
 
 /// One transcript a line. No two reach the same position, even turned or mirrored.
 pub fn find(seed: u64, count: usize) -> String {
@@ -45,7 +45,7 @@ fn random_opening(random: &mut Random) -> Option<(Board, String)> {
 
 fn is_even(board: Board) -> bool {
     let mut engine = new_engine();
-    SIEVES
-        .iter()
-        .all(|&(depth, most)| engine.search(board, Limits::to_depth(depth)).score.abs() <= most)
+    FILTERS.iter().all(|&(depth, most)| {
+        engine.search(board, SearchLimits::to_depth(depth)).score.abs() <= most
+    })
 }

@@ -30,7 +30,7 @@ const INFINITY: i32 = 65 * DISC;
 
 /// A position, and what it turned out to be worth to the side to move, in discs.
 #[derive(Clone, Copy)]
-pub struct Lesson {
+pub struct Example {
     pub board: Board,
     pub label: f32,
 }
@@ -44,21 +44,22 @@ struct Turn {
     then_pass: bool,
 }
 
-pub fn lessons(
+pub fn examples(
     cpu: impl Cpu,
     evaluation: &Evaluation,
     depth: u32,
     random: &mut Random,
-) -> Vec<Lesson> {
-    let mut player = Player { cpu, evaluation, killers: [0; 64] };
+) -> Vec<Example> {
+    let mut player = SelfPlayer { cpu, evaluation, killers: [0; 64] };
     let opening_ends = 60 - random.random_range(2..=RANDOM_OPENING);
     let mut board = Board::START;
     let mut turns = Vec::new();
     while board.empties() >= FEWEST_EMPTIES && cpu.moves(board) != 0 {
         let solved = board.empties() <= SOLVED_EMPTIES;
         let (best, score) = player.best_move(board, if solved { board.empties() } else { depth });
-        let wanders = board.empties() > opening_ends || random.random_ratio(1, BLUNDER_ODDS);
-        let chosen = if wanders { random_move(board, random) } else { best };
+        let plays_at_random =
+            board.empties() > opening_ends || random.random_ratio(1, BLUNDER_ODDS);
+        let chosen = if plays_at_random { random_move(board, random) } else { best };
         let next = cpu.played(board, chosen);
         let then_pass = cpu.moves(next) == 0;
         let searched = score as f32 / DISC as f32;
@@ -74,29 +75,29 @@ pub fn random_move(board: Board, random: &mut Random) -> Square {
 }
 
 /// TD(lambda): going backwards, each label blends the position's search with the next label.
-fn label(turns: &[Turn]) -> Vec<Lesson> {
-    let mut lessons: Vec<Lesson> = Vec::with_capacity(turns.len());
+fn label(turns: &[Turn]) -> Vec<Example> {
+    let mut examples: Vec<Example> = Vec::with_capacity(turns.len());
     for turn in turns.iter().rev() {
-        let label = match lessons.last() {
+        let label = match examples.last() {
             Some(next) if !turn.settled => {
                 let later = if turn.then_pass { next.label } else { -next.label };
                 LAMBDA * later + (1.0 - LAMBDA) * turn.searched
             }
             _ => turn.searched,
         };
-        lessons.push(Lesson { board: turn.board, label });
+        examples.push(Example { board: turn.board, label });
     }
-    lessons
+    examples
 }
 
-struct Player<'a, C> {
+struct SelfPlayer<'a, C> {
     cpu: C,
     evaluation: &'a Evaluation,
     /// The move that last refuted a position with this many empty squares.
     killers: [u64; 64],
 }
 
-impl<C: Cpu> Player<'_, C> {
+impl<C: Cpu> SelfPlayer<'_, C> {
     fn best_move(&mut self, board: Board, depth: u32) -> (Square, i32) {
         tuned!(self.cpu, {
             let node = Node::new(board);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::folder::Folder;
+use super::folder::BotFolder;
 use super::rules::{Gomoku, Point};
 use crate::games::settings;
 use crate::model::game::{Game, Outcome, Seat};
@@ -30,7 +30,7 @@ pub struct Files {
     own_name: Option<String>,
     opponent_name: Option<String>,
     pause: Duration,
-    folder: Option<Folder>,
+    folder: Option<BotFolder>,
 }
 
 impl Files {
@@ -45,7 +45,7 @@ impl Files {
         Ok(Files { own_name: name("name")?, opponent_name: name("opponent")?, pause, folder: None })
     }
 
-    fn folder(&self) -> Result<&Folder> {
+    fn folder(&self) -> Result<&BotFolder> {
         self.folder.as_ref().context("a bot has no folder")
     }
 
@@ -72,7 +72,7 @@ impl Files {
     }
 
     /// Gives what `move_file` then holds.
-    fn post_last_move(&self, now: &Situation<Gomoku>) -> Result<String, Stop> {
+    fn write_last_move(&self, now: &Situation<Gomoku>) -> Result<String, Stop> {
         let line = now.history.len().checked_sub(1).map(|ply| self.line(ply, now));
         let line = line.unwrap_or_default();
         self.folder()?.write(MOVE_FILE, &line).map(|()| line)
@@ -99,13 +99,13 @@ impl Files {
                 return Ok(found);
             }
             waited?;
-            if is_whole(&found) && !has_settled {
+            if is_complete(&found) && !has_settled {
                 // Bots sleep a little after a move, and move again if the file is still there.
                 folder.remove(go_file)?;
                 wire.rest(SETTLING_TIME)?;
                 (found, has_settled) = (look()?, true);
             }
-            if is_whole(&found) {
+            if is_complete(&found) {
                 return Ok(found);
             }
         }
@@ -121,7 +121,7 @@ impl Player<Gomoku> for Files {
         let Endpoint::Folder(folder) = endpoint else {
             return Err(anyhow!("a bot has no folder").into());
         };
-        let folder = Folder(folder);
+        let folder = BotFolder(folder);
         self.own_name.get_or_insert_with(|| {
             let entrant = &now.names[now.seat];
             let stem = [".py", ".jar", ".sh"].iter().find_map(|end| entrant.strip_suffix(end));
@@ -151,14 +151,14 @@ impl Player<Gomoku> for Files {
     /// Bots count on the pause to sleep in, and some must see that their `.go` file has gone.
     fn follow(&mut self, wire: &mut dyn Wire, now: &Situation<Gomoku>) -> Result<(), Stop> {
         if now.position.to_move() != now.seat && !now.history.is_empty() {
-            self.post_last_move(now)?;
+            self.write_last_move(now)?;
             wire.rest(self.pause)?;
         }
         Ok(())
     }
 
     fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<Gomoku>) -> Result<Point, Stop> {
-        let (posted, go_file) = (self.post_last_move(now)?, self.go_file(now.seat, now));
+        let (posted, go_file) = (self.write_last_move(now)?, self.go_file(now.seat, now));
         self.folder()?.write(&go_file, "go!\n")?;
         let written = self.await_line(wire, posted.as_bytes(), &go_file)?;
         let sent = quote(first_line(&written));
@@ -196,7 +196,7 @@ impl Player<Gomoku> for Files {
             (Finale::PlayedOut, Some(Outcome::Won(winner))) => won(winner, "5 in a row!"),
             (Finale::PlayedOut, _) => "END: TIE! board full!\n".into(),
         };
-        self.post_last_move(now)?;
+        self.write_last_move(now)?;
         let folder = self.folder()?;
         folder.write(END_FILE, &verdict)?;
         let history: String = (0..now.history.len()).map(|ply| self.line(ply, now)).collect();
@@ -234,7 +234,7 @@ fn fields(contents: &[u8]) -> Vec<&[u8]> {
 }
 
 /// Whether the first line has all its fields, or has ended without them.
-fn is_whole(contents: &[u8]) -> bool {
+fn is_complete(contents: &[u8]) -> bool {
     let count = fields(contents).len();
     count >= 3 || count > 0 && contents.contains(&b'\n')
 }
@@ -282,14 +282,14 @@ mod tests {
         ) {
             let line = format!("g1{gap}{letter}{gap}{row}{rest}");
             let expected = Gomoku::parse_move(&format!("{letter}{row}")).unwrap();
-            prop_assert!(is_whole(line.as_bytes()));
+            prop_assert!(is_complete(line.as_bytes()));
             prop_assert_eq!(parse_reply(line.as_bytes(), "g1"), Reply::Move(expected));
         }
 
         #[test]
         fn what_is_not_whole_is_never_a_move(contents in "[g1h8 \n]{0,9}") {
             let is_move = matches!(parse_reply(contents.as_bytes(), "g"), Reply::Move(_));
-            prop_assert!(is_whole(contents.as_bytes()) || !is_move);
+            prop_assert!(is_complete(contents.as_bytes()) || !is_move);
         }
 
         #[test]

@@ -14,11 +14,11 @@ use crate::referee::player::Stop;
 use crate::support::text::quote;
 
 const MOST_READ: u64 = 4096;
-const DRAFT: &str = ".testgame-draft";
+const TEMPORARY_FILE: &str = ".testgame-draft";
 
-pub struct Folder(pub OwnedFd);
+pub struct BotFolder(pub OwnedFd);
 
-impl Folder {
+impl BotFolder {
     /// The start of a plain file. A link could lead where the bot cannot go, and a pipe could block.
     pub fn read(&self, name: &str) -> Result<Vec<u8>, Stop> {
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
@@ -36,12 +36,12 @@ impl Folder {
 
     /// The file appears whole, or not at all.
     pub fn write(&self, name: &str, contents: &str) -> Result<(), Stop> {
-        self.remove(DRAFT)?;
+        self.remove(TEMPORARY_FILE)?;
         let write = || {
             let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-            let draft = openat(&self.0, DRAFT, flags, Mode::RUSR | Mode::WUSR)?;
-            File::from(draft).write_all(contents.as_bytes())?;
-            Ok(renameat(&self.0, DRAFT, &self.0, name)?)
+            let temporary = openat(&self.0, TEMPORARY_FILE, flags, Mode::RUSR | Mode::WUSR)?;
+            File::from(temporary).write_all(contents.as_bytes())?;
+            Ok(renameat(&self.0, TEMPORARY_FILE, &self.0, name)?)
         };
         write().map_err(|cause| blame(name, cause))
     }

@@ -13,7 +13,7 @@ const UNLIMITED: u128 = i32::MAX as u128;
 #[derive(Default)]
 pub struct Gomocup {
     /// How many moves the brain knows of.
-    told: usize,
+    moves_known: usize,
     /// Some brains answer `UNKNOWN` to an `INFO`, which asks for no answer.
     infos_sent: usize,
 }
@@ -25,7 +25,7 @@ impl Gomocup {
     }
 
     /// The next line that is an answer, and its meaning.
-    fn hear(&mut self, wire: &mut dyn Wire) -> Result<(Vec<u8>, Reply), Stop> {
+    fn read_answer(&mut self, wire: &mut dyn Wire) -> Result<(Vec<u8>, Reply), Stop> {
         loop {
             let line = wire.read_reply()?;
             match parse_reply(&line) {
@@ -37,7 +37,7 @@ impl Gomocup {
     }
 
     fn request(&self, now: &Situation<Gomoku>) -> Vec<String> {
-        match now.history[self.told..] {
+        match now.history[self.moves_known..] {
             [] => vec!["BEGIN".into()],
             [last] => vec![format!("TURN {}", coordinates(last))],
             _ => {
@@ -58,7 +58,7 @@ impl Player<Gomoku> for Gomocup {
         wire.end_lines_at_carriage_returns();
         let start = format!("START {}", now.position.size());
         self.send(wire, std::slice::from_ref(&start))?;
-        let (line, reply) = self.hear(wire)?;
+        let (line, reply) = self.read_answer(wire)?;
         if reply != Reply::Ok {
             let expected = format!("\"OK\" to {}", quote(start));
             return Err(Fault::BadReply { sent: quote(line), expected }.into());
@@ -77,16 +77,16 @@ impl Player<Gomoku> for Gomocup {
 
     /// No command changes a stone's colour, and a brain need not know `RESTART`.
     fn needs_relaunch(&self, history: &[Point]) -> bool {
-        self.told > 0 && history.len() == 2 && has_takeover(history)
+        self.moves_known > 0 && history.len() == 2 && has_takeover(history)
     }
 
     fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<Gomoku>) -> Result<Point, Stop> {
         let left = |clock: Millis| clock.duration().saturating_sub(now.used[now.seat]);
         let left = now.limits.clock.map_or(UNLIMITED, |clock| left(clock).as_millis());
         self.send(wire, &[vec![format!("INFO time_left {left}")], self.request(now)].concat())?;
-        self.told = now.history.len() + 1;
+        self.moves_known = now.history.len() + 1;
         loop {
-            let (line, reply) = self.hear(wire)?;
+            let (line, reply) = self.read_answer(wire)?;
             match reply {
                 Reply::Suggestion(Some(at)) => {
                     self.send(wire, &[format!("PLAY {}", coordinates(at))])?

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::connection::Connection;
 use super::lobby::{self, Lobby};
-use super::messages::{Edition, State, briefing, read_move};
+use super::messages::{Edition, State, initial_message, read_move};
 use super::rules::{Move, Nim};
 use crate::model::game::Game;
 use crate::process::{Channel, Endpoint};
@@ -25,13 +25,13 @@ pub struct Client {
     lobby: Option<lobby::Shared>,
     seated: Option<(Connection, String)>,
     /// How many moves it has been told of, once it has had its briefing.
-    told: Option<usize>,
+    moves_known: Option<usize>,
     took_one_too_many: bool,
 }
 
 impl Client {
     fn new(edition: Edition, port: Option<u16>, lobby: Option<lobby::Shared>) -> Client {
-        Client { edition, port, lobby, seated: None, told: None, took_one_too_many: false }
+        Client { edition, port, lobby, seated: None, moves_known: None, took_one_too_many: false }
     }
 
     pub fn launched(edition: Edition, port: u16) -> Client {
@@ -46,7 +46,7 @@ impl Client {
         self.seated.as_mut().map(|(connection, _)| connection).context("a client has no seat")
     }
 
-    fn tell(
+    fn send_state(
         &mut self,
         wire: &mut dyn Wire,
         state: State,
@@ -85,14 +85,14 @@ impl Player<Nim> for Client {
     }
 
     fn follow(&mut self, wire: &mut dyn Wire, now: &Situation<Nim>) -> Result<(), Stop> {
-        let told = self.told.replace(now.history.len());
-        if told.is_none() {
+        let moves_known = self.moves_known.replace(now.history.len());
+        if moves_known.is_none() {
             let clock = now.limits.clock.map_or(USUAL_CLOCK, |clock| clock.duration());
-            let message = briefing(self.edition, now.position, clock);
+            let message = initial_message(self.edition, now.position, clock);
             self.connection()?.send(wire, message)?;
         }
-        match now.history[told.unwrap_or(0)..] {
-            [.., last] => self.tell(wire, State::after(last, *now.position), now),
+        match now.history[moves_known.unwrap_or(0)..] {
+            [.., last] => self.send_state(wire, State::after(last, *now.position), now),
             [] => Ok(()),
         }
     }
@@ -111,9 +111,9 @@ impl Player<Nim> for Client {
     ) -> Result<(), Stop> {
         self.follow(wire, now)?;
         if let (Finale::Forfeit(loser, fault), None) = (finale, now.position.outcome()) {
-            self.tell(wire, State::forfeit(loser, fault, *now.position), now)?;
+            self.send_state(wire, State::forfeit(loser, fault, *now.position), now)?;
         }
-        self.connection()?.part(wire)
+        self.connection()?.flush(wire)
     }
 
     fn advice(&self, fault: &Fault) -> Option<String> {

@@ -16,8 +16,8 @@ use crate::referee::player::{EXIT_PATIENCE, Stop, Wire};
 
 /// Stands in for knowing that a message has been read, as for a client on another machine.
 const PAUSE: Duration = Duration::from_millis(50);
-const PARTING_LOOKS: u32 = 100;
-const PARTING_INTERVAL: Duration = Duration::from_millis(5);
+const FLUSH_ATTEMPTS: u32 = 100;
+const FLUSH_INTERVAL: Duration = Duration::from_millis(5);
 
 pub struct Connection {
     stream: TcpStream,
@@ -74,7 +74,7 @@ impl Connection {
             if let Some(message) = self.poll()? {
                 return Ok(message);
             } else if self.is_closed {
-                return Err(hang_up(wire));
+                return Err(disconnection_fault(wire));
             }
             // Reading the table is slow, so a bot that is busy is looked at less and less often.
             let next_look = (began.elapsed() / 4).clamp(Duration::from_millis(1), PAUSE);
@@ -89,15 +89,15 @@ impl Connection {
     }
 
     /// Gives the client a little time to read all that it has been sent.
-    pub fn part(&mut self, wire: &mut dyn Wire) -> Result<(), Stop> {
-        for _ in 0..PARTING_LOOKS {
+    pub fn flush(&mut self, wire: &mut dyn Wire) -> Result<(), Stop> {
+        for _ in 0..FLUSH_ATTEMPTS {
             self.deliver(wire)?;
             self.inbox.clear();
             let _ = self.poll();
             if self.is_closed || self.outbox.is_empty() && self.has_read(wire)? {
                 break;
             }
-            wire.rest(PARTING_INTERVAL)?;
+            wire.rest(FLUSH_INTERVAL)?;
         }
         Ok(())
     }
@@ -135,7 +135,7 @@ impl Connection {
 }
 
 /// A bot's exit says more than its socket does.
-fn hang_up(wire: &mut dyn Wire) -> Stop {
+fn disconnection_fault(wire: &mut dyn Wire) -> Stop {
     let ended = wire.rest(EXIT_PATIENCE).and_then(|()| wire.wait_for(None, Duration::ZERO));
     ended.err().unwrap_or(Fault::Crash { how: "closed its connection".into() }.into())
 }

@@ -60,7 +60,7 @@ impl Lobby {
             let address = port.listener.local_addr().context("cannot listen")?;
             wire.notify(Notice::AwaitingClients { clients: self.seats, address, patience });
         }
-        let waited = self.fill(wire);
+        let waited = self.wait_for_clients(wire);
         self.seats_left -= 1;
         if self.seats_left == 0 {
             self.port = None;
@@ -91,10 +91,10 @@ impl Lobby {
         seats.enumerate().filter_map(|(at, seat)| Some((at, seat?))).collect()
     }
 
-    fn fill(&mut self, wire: &mut dyn Wire) -> Result<(), Stop> {
+    fn wait_for_clients(&mut self, wire: &mut dyn Wire) -> Result<(), Stop> {
         loop {
             self.accept()?;
-            self.hear_greetings(wire)?;
+            self.read_greetings(wire)?;
             if self.greeted().len() >= self.seats_left {
                 return Ok(());
             }
@@ -121,7 +121,7 @@ impl Lobby {
         Ok(())
     }
 
-    fn hear_greetings(&mut self, wire: &dyn Wire) -> Result<(), Fault> {
+    fn read_greetings(&mut self, wire: &dyn Wire) -> Result<(), Fault> {
         for (connection, greeting) in self.callers.iter_mut().filter(|(_, said)| said.is_none()) {
             match connection
                 .poll()

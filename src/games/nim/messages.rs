@@ -46,16 +46,16 @@ pub fn take_message(inbox: &mut Vec<u8>) -> Result<Option<Value>, Fault> {
     }
 }
 
-fn unlike(message: &Value, expected: &str) -> Fault {
+fn bad_reply(message: &Value, expected: &str) -> Fault {
     Fault::BadReply { sent: quote(message.to_string()), expected: expected.into() }
 }
 
 pub fn read_greeting(message: &Value) -> Result<Greeting, Fault> {
     let (Some(name), Some(order)) = (message["name"].as_str(), message.get("order")) else {
-        return Err(unlike(message, r#"a greeting such as {"name": "A", "order": 0}"#));
+        return Err(bad_reply(message, r#"a greeting such as {"name": "A", "order": 0}"#));
     };
-    if fitted(name) != name {
-        return Err(unlike(message, &format!("a name of at most {LONGEST_NAME} bytes")));
+    if truncated(name) != name {
+        return Err(bad_reply(message, &format!("a name of at most {LONGEST_NAME} bytes")));
     }
     let seat =
         if order.as_f64() == Some(0.0) || order == false { Seat::First } else { Seat::Second };
@@ -65,7 +65,7 @@ pub fn read_greeting(message: &Value) -> Result<Greeting, Fault> {
 pub fn read_move(message: &Value) -> Result<Move, Fault> {
     let take = message["num_stones"].as_f64().filter(|take| take.fract() == 0.0);
     let (Some(take), Some(reset)) = (take, message.get("reset")) else {
-        return Err(unlike(message, r#"a move such as {"num_stones": 3, "reset": false}"#));
+        return Err(bad_reply(message, r#"a move such as {"num_stones": 3, "reset": false}"#));
     };
     // As Python reads it.
     let reset = match reset {
@@ -80,7 +80,7 @@ pub fn read_move(message: &Value) -> Result<Move, Fault> {
 }
 
 /// As much of a name as a message has room for.
-fn fitted(name: &str) -> String {
+fn truncated(name: &str) -> String {
     let mut name: String = name.chars().take(LONGEST_NAME).collect();
     while text(&name).len() > LONGEST_NAME + r#""""#.len() {
         name.pop();
@@ -99,7 +99,7 @@ fn object(fields: &[(&str, String)]) -> String {
 }
 
 /// The first message of a game. Resets are read off the second seat, which has not moved.
-pub fn briefing(edition: Edition, position: &Nim, clock: Duration) -> String {
+pub fn initial_message(edition: Edition, position: &Nim, clock: Duration) -> String {
     let fields = [
         ("init_stones", position.stones_at_start.to_string()),
         ("init_resets", position.resets[Seat::Second].to_string()),
@@ -144,7 +144,7 @@ impl State {
     }
 
     pub fn message(&self, edition: Edition, names: &[String; 2], used: [Duration; 2]) -> String {
-        let (position, names) = (&self.position, names.each_ref().map(|name| fitted(name)));
+        let (position, names) = (&self.position, names.each_ref().map(|name| truncated(name)));
         let current_max = match edition {
             Edition::Of2018 if position.is_reset => position.init_max - 1,
             Edition::Of2018 => position.largest_take,

@@ -81,15 +81,15 @@ pub const fn transformed(mut set: u64, symmetry: usize) -> u64 {
     }
     if symmetry & 4 != 0 {
         // Rows become columns: trade blocks of 4x4, then 2x2, then single squares.
-        set = trade(set, 0x0f0f_0f0f_0000_0000, 28);
-        set = trade(set, 0x3333_0000_3333_0000, 14);
-        set = trade(set, 0x5500_5500_5500_5500, 7);
+        set = swap_bits(set, 0x0f0f_0f0f_0000_0000, 28);
+        set = swap_bits(set, 0x3333_0000_3333_0000, 14);
+        set = swap_bits(set, 0x5500_5500_5500_5500, 7);
     }
     set
 }
 
 /// Exchanges the bits under `mask` with those `distance` below them.
-const fn trade(set: u64, mask: u64, distance: u32) -> u64 {
+const fn swap_bits(set: u64, mask: u64, distance: u32) -> u64 {
     let differing = (set ^ set << distance) & mask;
     set ^ differing ^ differing >> distance
 }
@@ -98,7 +98,7 @@ const fn trade(set: u64, mask: u64, distance: u32) -> u64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Board {
     pub mover: u64,
-    pub waiter: u64,
+    pub opponent: u64,
 }
 
 /// A disc on the a or h file cannot be flanked sideways; masking them stops shifts from wrapping.
@@ -109,23 +109,23 @@ const LINES: [(u32, u64); 4] =
     [(1, INNER_COLUMNS), (8, !0), (7, INNER_COLUMNS), (9, INNER_COLUMNS)];
 
 impl Board {
-    pub const START: Board = Board { mover: 1 << 28 | 1 << 35, waiter: 1 << 27 | 1 << 36 };
+    pub const START: Board = Board { mover: 1 << 28 | 1 << 35, opponent: 1 << 27 | 1 << 36 };
 
     /// The squares where the mover may place a disc.
     pub fn moves(self) -> u64 {
         let mut moves = 0;
         for (shift, flankable) in LINES {
-            let (up, down) = runs(self.mover, self.waiter & flankable, shift);
+            let (up, down) = runs(self.mover, self.opponent & flankable, shift);
             moves |= up << shift | down >> shift;
         }
-        moves & !(self.mover | self.waiter)
+        moves & !(self.mover | self.opponent)
     }
 
     /// The discs that a disc placed on `square` would turn.
     pub fn flips(self, square: Square) -> u64 {
         let mut flips = 0;
         for (shift, flankable) in LINES {
-            let (up, down) = runs(square.bit(), self.waiter & flankable, shift);
+            let (up, down) = runs(square.bit(), self.opponent & flankable, shift);
             flips |= if up << shift & self.mover != 0 { up } else { 0 };
             flips |= if down >> shift & self.mover != 0 { down } else { 0 };
         }
@@ -138,17 +138,17 @@ impl Board {
 
     #[inline(always)]
     pub fn with_flips(self, square: Square, flips: u64) -> Board {
-        Board { mover: self.waiter ^ flips, waiter: self.mover | flips | square.bit() }
+        Board { mover: self.opponent ^ flips, opponent: self.mover | flips | square.bit() }
     }
 
     #[inline(always)]
     pub fn passed(self) -> Board {
-        Board { mover: self.waiter, waiter: self.mover }
+        Board { mover: self.opponent, opponent: self.mover }
     }
 
     #[inline(always)]
     pub fn empty(self) -> u64 {
-        !(self.mover | self.waiter)
+        !(self.mover | self.opponent)
     }
 
     #[inline(always)]
@@ -159,7 +159,7 @@ impl Board {
     /// How many discs the mover is ahead.
     #[inline(always)]
     pub fn lead(self) -> i32 {
-        self.mover.count_ones() as i32 - self.waiter.count_ones() as i32
+        self.mover.count_ones() as i32 - self.opponent.count_ones() as i32
     }
 
     /// The mover's margin in a finished game as solvers count it: empty squares go to the winner.
@@ -169,8 +169,8 @@ impl Board {
     }
 
     pub fn transformed(self, symmetry: usize) -> Board {
-        let [mover, waiter] = [self.mover, self.waiter].map(|set| transformed(set, symmetry));
-        Board { mover, waiter }
+        let [mover, opponent] = [self.mover, self.opponent].map(|set| transformed(set, symmetry));
+        Board { mover, opponent }
     }
 
     /// The same board for all eight rotations and reflections of this one.

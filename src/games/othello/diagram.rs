@@ -41,7 +41,7 @@ pub fn leading_cells(text: &str, most: usize) -> (Vec<Cell>, &str) {
 pub fn position(cells: &[Cell], to_move: Seat) -> Othello {
     let discs =
         |seat| (0..64).zip(cells).map(|(at, &cell)| u64::from(cell == Some(seat)) << at).sum();
-    Othello { board: Board { mover: discs(to_move), waiter: discs(to_move.other()) }, to_move }
+    Othello { board: Board { mover: discs(to_move), opponent: discs(to_move.other()) }, to_move }
 }
 
 /// A position line: the cells from a1 to h8, the side to move, and anything after a `;`.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::diagram;
 use super::rules::{Move, Othello};
-use super::transcript::Replay;
+use super::transcript::MoveChecker;
 use crate::model::game::{Game, Seat};
 use crate::support::text::{printable, quote};
 
@@ -86,12 +86,12 @@ pub fn parse(text: &str) -> Result<(Parsed, &str), (String, &str)> {
         names: Default::default(),
         has_result: false,
     };
-    let mut replay = Replay::from(game.start);
+    let mut checker = MoveChecker::from(game.start);
     let mut rest = text.strip_prefix("(;").ok_or(("a game starts with (;".into(), text))?;
     loop {
         rest = rest.trim_start();
         if let Some(after) = rest.strip_prefix(";)") {
-            return Ok((Parsed { moves: replay.moves, ..game }, after));
+            return Ok((Parsed { moves: checker.moves, ..game }, after));
         }
         let Some((key, value, after)) = property(rest) else {
             return Err(match rest.lines().next() {
@@ -99,7 +99,7 @@ pub fn parse(text: &str) -> Result<(Parsed, &str), (String, &str)> {
                 Some(line) => (format!("{} is not GGF; write KEY[value]", quote(line)), rest),
             });
         };
-        apply(&key.to_ascii_uppercase(), value.trim(), &mut game, &mut replay)
+        apply(&key.to_ascii_uppercase(), value.trim(), &mut game, &mut checker)
             .map_err(|cause| (cause, rest))?;
         rest = after;
     }
@@ -112,7 +112,12 @@ fn property(text: &str) -> Option<(&str, &str, &str)> {
     key.chars().all(|c| c.is_ascii_alphanumeric()).then_some((key, value, after))
 }
 
-fn apply(key: &str, value: &str, game: &mut Parsed, replay: &mut Replay) -> Result<(), String> {
+fn apply(
+    key: &str,
+    value: &str,
+    game: &mut Parsed,
+    checker: &mut MoveChecker,
+) -> Result<(), String> {
     match key {
         "GM" if !["othello", "reversi"].contains(&value.to_lowercase().as_str()) => {
             return Err(format!("this is a game of {}; only Othello can be read", quote(value)));
@@ -121,10 +126,10 @@ fn apply(key: &str, value: &str, game: &mut Parsed, replay: &mut Replay) -> Resu
         "PB" => game.names[Seat::First] = value.into(),
         "PW" => game.names[Seat::Second] = value.into(),
         "RE" => game.has_result = value.contains(|c: char| c.is_ascii_digit()),
-        "BO" if replay.moves.is_empty() => {
+        "BO" if checker.moves.is_empty() => {
             let cells = value.strip_prefix('8').ok_or("the board is not 8x8; remove the game")?;
             game.start = diagram::parse_line(cells)?;
-            *replay = Replay::from(game.start);
+            *checker = MoveChecker::from(game.start);
         }
         "BO" => return Err("the board comes after a move; put BO[...] first".into()),
         "B" | "W" => {
@@ -132,8 +137,8 @@ fn apply(key: &str, value: &str, game: &mut Parsed, replay: &mut Replay) -> Resu
             let played = Othello::parse_move(square).ok_or_else(|| {
                 format!("{} is not a move; write a square such as f5, or PA", quote(square))
             })?;
-            replay.push(played)?;
-            if (key == "B") != (replay.position.to_move == Seat::Second) {
+            checker.push(played)?;
+            if (key == "B") != (checker.position.to_move == Seat::Second) {
                 return Err(format!("{key}[{played}] is out of turn; check for a missing move"));
             }
         }

@@ -11,18 +11,18 @@ const COLOURS: [&str; 2] = ["b", "w"];
 #[derive(Default)]
 pub struct Gtp {
     /// How many moves the engine knows of.
-    told: usize,
+    moves_known: usize,
 }
 
 impl Gtp {
     fn catch_up(&mut self, wire: &mut dyn Wire, history: &[Move]) -> Result<(), Stop> {
-        for (ply, &played) in history.iter().enumerate().skip(self.told) {
+        for (ply, &played) in history.iter().enumerate().skip(self.moves_known) {
             // GRhino refuses to be told of a pass, and every engine works it out.
             if played != Move::Pass {
                 require(wire, &format!("play {} {played}", COLOURS[ply % 2]))?;
             }
         }
-        self.told = history.len();
+        self.moves_known = history.len();
         Ok(())
     }
 }
@@ -48,7 +48,7 @@ impl Player<Othello> for Gtp {
             ask(wire, &format!("time_left {colour} {} 0", left.as_secs().max(1)))?;
         }
         let answer = require(wire, &format!("genmove {colour}"))?;
-        self.told += 1;
+        self.moves_known += 1;
         Ok(parse_move(&answer)?)
     }
 }

@@ -17,7 +17,7 @@ const DEFAULT_DEPTH: u8 = 8;
 pub struct Nboard {
     depth: u8,
     /// How many moves the engine knows of. It makes not even its own until it is told.
-    told: usize,
+    moves_known: usize,
 }
 
 impl Nboard {
@@ -31,7 +31,7 @@ impl Nboard {
             depth = in_range
                 .ok_or_else(|| BadInput(format!("depth is {}; give 1 to 60", quote(value))))?;
         }
-        Ok(Nboard { depth, told: 0 })
+        Ok(Nboard { depth, moves_known: 0 })
     }
 }
 
@@ -41,7 +41,7 @@ impl Player<Othello> for Nboard {
         let game =
             ggf::Record { names: ["black", "white"], clock: now.time_left, ending: None, moves };
         wire.send(&format!("nboard 2\nset depth {}\nset game {game}\nping 1", self.depth))?;
-        self.told = now.history.len();
+        self.moves_known = now.history.len();
         while wire.read_line()?.trim_ascii() != b"pong 1" {}
         Ok(())
     }
@@ -50,12 +50,12 @@ impl Player<Othello> for Nboard {
         if now.position.is_legal(Move::Pass) {
             return Ok(Move::Pass);
         }
-        for &played in &now.history[self.told..] {
+        for &played in &now.history[self.moves_known..] {
             let notation =
                 if played == Move::Pass { "PA".into() } else { played.to_string().to_uppercase() };
             wire.send(&format!("move {notation}"))?;
         }
-        self.told = now.history.len();
+        self.moves_known = now.history.len();
         wire.send("go")?;
         loop {
             if let Some(chosen) = parse_choice(&wire.read_line()?) {

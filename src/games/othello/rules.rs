@@ -32,7 +32,7 @@ impl Othello {
     pub const START: Othello = Othello { board: Board::START, to_move: Seat::First };
 
     pub fn discs(&self, seat: Seat) -> u64 {
-        if seat == self.to_move { self.board.mover } else { self.board.waiter }
+        if seat == self.to_move { self.board.mover } else { self.board.opponent }
     }
 }
 

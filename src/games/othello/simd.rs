@@ -211,7 +211,7 @@ mod avx2 {
         let (step, mover) = (lanes(STEPS), all(board.mover));
         let double_step = add(step, step);
         let flankable =
-            and(all(board.waiter), lanes([INNER_COLUMNS, !0, INNER_COLUMNS, INNER_COLUMNS]));
+            and(all(board.opponent), lanes([INNER_COLUMNS, !0, INNER_COLUMNS, INNER_COLUMNS]));
         let rising_pairs = and(flankable, up(flankable, step));
         let falling_pairs = down(rising_pairs, step);
 
@@ -232,20 +232,20 @@ mod avx2 {
     #[target_feature(enable = "avx2")]
     #[inline]
     fn flips(board: Board, square: Square) -> u64 {
-        let (mover, waiter, none) = (all(board.mover), all(board.waiter), all(0));
+        let (mover, opponent, none) = (all(board.mover), all(board.opponent), all(0));
         let rays = &RAYS[square.index()];
 
         // Subtracting 1 changes every bit up to the lowest stop.
         let ray = lanes(rays.rising);
-        let stops = not_and(waiter, ray);
+        let stops = not_and(opponent, ray);
         let borrowed = add(stops, all(!0));
         let anchor = not_and(borrowed, and(mover, ray));
-        let rising = not_and(equal(anchor, none), and(borrowed, and(waiter, ray)));
+        let rising = not_and(equal(anchor, none), and(borrowed, and(opponent, ray)));
 
         // Nothing carries downwards, so the highest stop is smeared over all that is behind it.
         let (ray, step) = (lanes(rays.falling), lanes(STEPS));
         let double_step = add(step, step);
-        let mut hidden = not_and(waiter, ray);
+        let mut hidden = not_and(opponent, ray);
         hidden = or(hidden, down(hidden, step));
         hidden = or(hidden, down(hidden, double_step));
         hidden = or(hidden, down(hidden, add(double_step, double_step)));
@@ -294,7 +294,7 @@ mod tests {
         fn the_fast_path_equals_the_portable_one([a, b, c, d]: [u64; 4]) {
             // From scattered discs to long runs of one colour.
             for (filled, colour) in [(a, c), (a | b, c), (a | b, c & d), (a | b | d, c & b & a)] {
-                let board = Board { mover: filled & colour, waiter: filled & !colour };
+                let board = Board { mover: filled & colour, opponent: filled & !colour };
                 prop_assert_eq!(on_best_cpu!(|cpu| cpu.moves(board)), Portable.moves(board));
                 for square in squares(board.empty()) {
                     let flips = on_best_cpu!(|cpu| cpu.flips(board, square));

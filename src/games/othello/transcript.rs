@@ -6,7 +6,7 @@ use crate::support::text::{list, quote};
 
 /// The moves of a game from the start, with any passes that were left out between them.
 pub fn parse(line: &str) -> Result<Vec<Move>, String> {
-    let mut replay = Replay::from(Othello::START);
+    let mut checker = MoveChecker::from(Othello::START);
     let lowered = line.to_ascii_lowercase();
     let mut rest = skip_separators(&lowered);
     while !rest.is_empty() {
@@ -15,10 +15,10 @@ pub fn parse(line: &str) -> Result<Vec<Move>, String> {
             let stray = quote(&line[line.len() - rest.len()..]);
             return Err(format!("{stray} does not start with a move; write squares as in f5d6c3"));
         };
-        replay.push(written)?;
+        checker.push(written)?;
         rest = skip_separators(&rest[length..]);
     }
-    Ok(replay.moves)
+    Ok(checker.moves)
 }
 
 /// Whether a line was meant as a transcript, whatever mistakes follow its first square.
@@ -45,18 +45,18 @@ fn skip_separators(text: &str) -> &str {
 }
 
 /// Checks written moves against the rules, one by one.
-pub struct Replay {
+pub struct MoveChecker {
     pub position: Othello,
     pub moves: Vec<Move>,
 }
 
-impl From<Othello> for Replay {
-    fn from(position: Othello) -> Replay {
-        Replay { position, moves: Vec::new() }
+impl From<Othello> for MoveChecker {
+    fn from(position: Othello) -> MoveChecker {
+        MoveChecker { position, moves: Vec::new() }
     }
 }
 
-impl Replay {
+impl MoveChecker {
     /// Makes the move, after a forced pass if the writer left that out.
     pub fn push(&mut self, written: Move) -> Result<(), String> {
         if written != Move::Pass && self.position.try_play(Move::Pass) {

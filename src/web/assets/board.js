@@ -3,7 +3,7 @@
 import { html, svg } from "./dom.js";
 import { known } from "./source.js";
 
-/** @import {Shot} from "./types.js" */
+/** @import {Position} from "./types.js" */
 
 /** @type {Element | undefined} */
 let backdrop;
@@ -37,7 +37,7 @@ export function token(seat) {
 }
 
 /**
- * @param {Shot} shot
+ * @param {Position} shot
  * @param {{large?: boolean, hints?: boolean}} [detail] A large board has coordinates.
  */
 export function boardPicture(shot, { large = false, hints = false } = {}) {

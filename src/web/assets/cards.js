@@ -5,7 +5,7 @@ import { address, html } from "./dom.js";
 import { known, usedNow } from "./source.js";
 import { clockFace } from "./words.js";
 
-/** @import {Board, GameLine, Shot} from "./types.js" */
+/** @import {Board, GameLine, Position} from "./types.js" */
 
 /** The time left, or in an untimed game the time used. @param {number} usedMs */
 export function clockText(usedMs) {
@@ -32,7 +32,7 @@ export function liveCard(board) {
   }));
 }
 
-/** @param {[GameLine, Shot]} finished */
+/** @param {[GameLine, Position]} finished */
 export function resultCard([game, shot]) {
   const { id, names, points } = game;
   const result = points.includes(1) ? `${names[points.indexOf(1)]} won` : "Drawn";
@@ -46,7 +46,7 @@ export function resultCard([game, shot]) {
 
 /**
  * @param {string} id
- * @param {Shot} shot
+ * @param {Position} shot
  * @param {string} footer
  * @param {(seat: number) => {name: string, figure: string, stressed: boolean}} sideOf
  */

@@ -12,7 +12,7 @@ const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown", "onpointerover"
  */
 export function html(tag, attributes = {}, ...children) {
   const [name, ...classes] = tag.split(".");
-  return furnish(document.createElement(name), classes, attributes, children);
+  return populate(document.createElement(name), classes, attributes, children);
 }
 
 /**
@@ -23,7 +23,7 @@ export function html(tag, attributes = {}, ...children) {
 export function svg(tag, attributes = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
-  return furnish(element, classes, attributes, children);
+  return populate(element, classes, attributes, children);
 }
 
 /**
@@ -33,7 +33,7 @@ export function svg(tag, attributes = {}, ...children) {
  * @param {Attributes} attributes
  * @param {(Child | Child[])[]} children
  */
-function furnish(element, classes, attributes, children) {
+function populate(element, classes, attributes, children) {
   element.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
     if (value === false || value === null || value === undefined) continue;

@@ -5,7 +5,7 @@ import { clockText } from "./cards.js";
 import { evaluationChart, timeChart } from "./charts.js";
 import { address, html, icon, notice, paint, teamLink } from "./dom.js";
 import { Mover, mayMove } from "./mover.js";
-import { explain, known, load, paced, usedNow } from "./source.js";
+import { explain, known, load, throttled, usedNow } from "./source.js";
 import { capitalised, duration } from "./words.js";
 
 /** @import {Choice, Replay, View} from "./types.js" */
@@ -35,7 +35,7 @@ export class GameView {
   autoplay = 0;
   addressTimer = 0;
   hold = { ply: 0, until: 0 };
-  reload = paced(() => this.fetchReplay(), 50);
+  reload = throttled(() => this.fetchReplay(), 50);
   mover = new Mover(
     () => this.draw(),
     (ply) => {

@@ -9,10 +9,10 @@ import { count } from "./words.js";
 
 /** @import {View} from "./types.js" */
 
-const WALL_ROWS = 17;
-const WALL_BOARDS = 4;
+const PROJECTOR_ROWS = 17;
+const PROJECTOR_BOARDS = 4;
 /** The last rounds of a bracket, which fit on the wall. */
-const WALL_ROUNDS = 4;
+const PROJECTOR_ROUNDS = 4;
 const SLIDE_MS = 10_000;
 
 /** @param {HTMLElement[]} cards */
@@ -56,13 +56,13 @@ export function homeView() {
 }
 
 /** Fills a screen that nobody scrolls, so long standings come a slide at a time. @returns {View} */
-export function wallView() {
+export function projectorView() {
   const [table, games] = [html("section.panel"), html("section")];
   let slide = 0;
   const showResults = () => {
     const { standings, bracket } = known.overview;
-    const pages = Math.ceil(standings.length / WALL_ROWS);
-    const firstRound = Math.max(0, bracket.length - WALL_ROUNDS);
+    const pages = Math.ceil(standings.length / PROJECTOR_ROWS);
+    const firstRound = Math.max(0, bracket.length - PROJECTOR_ROUNDS);
     const hasBracket = bracket[firstRound]?.some((tie) => tie.entrants.some(Boolean)) ?? false;
     const slides = pages + Number(hasBracket);
     const page = (((slide % slides) + slides) % slides) - Number(hasBracket);
@@ -83,7 +83,7 @@ export function wallView() {
     const head = running
       ? sectionHead("In play", count(inPlay, "game"))
       : sectionHead("Latest games");
-    paint(games, head, cardGrid(cards.slice(0, WALL_BOARDS)));
+    paint(games, head, cardGrid(cards.slice(0, PROJECTOR_BOARDS)));
   };
   const turn = (/** @type {number} */ by) => {
     slide += by;

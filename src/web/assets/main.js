@@ -4,15 +4,15 @@ import { bracketView } from "./bracket.js";
 import { crosstableView } from "./crosstable.js";
 import { address, html, icon, notice, paint } from "./dom.js";
 import { GameView } from "./game.js";
-import { homeView, wallView } from "./home.js";
+import { homeView, projectorView } from "./home.js";
 import { takeKey } from "./mover.js";
-import { explain, isStatic, known, listen, load, paced } from "./source.js";
+import { explain, isStatic, known, listen, load, throttled } from "./source.js";
 import { teamView } from "./team.js";
 import { count, roughly } from "./words.js";
 
 /** @import {View} from "./types.js" */
 
-const RESULTS_REST_MS = 1000;
+const RESULTS_PAUSE_MS = 1000;
 const CLOCK_TICK_MS = 100;
 const THEME_ITEM = "testgame-theme";
 const THEME_ICON = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zm0 2v14a7 7 0 0 1 0-14z";
@@ -41,7 +41,7 @@ function chooseView() {
     case "":
       return homeView();
     case "projector":
-      return wallView();
+      return projectorView();
     case "crosstable":
       return crosstableView();
     case "bracket":
@@ -72,7 +72,7 @@ async function navigate() {
   }
 }
 
-const refreshResults = paced(async () => {
+const refreshResults = throttled(async () => {
   try {
     if (!known.about.only_game) known.overview = await load("overview");
     await view?.showResults();
@@ -82,7 +82,7 @@ const refreshResults = paced(async () => {
     if (!known.offline) refreshResults();
   }
   showLive();
-}, RESULTS_REST_MS);
+}, RESULTS_PAUSE_MS);
 
 /** Draws at most once a frame, however fast the moves come. */
 function showLive() {

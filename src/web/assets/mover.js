@@ -96,7 +96,7 @@ export class Mover {
     const buttons = [...next.keys()].sort((a, b) => a - b).map(target);
     return html(
       "div.targets",
-      { style, onkeydown: steer, role: "group", "aria-label": "Your moves" },
+      { style, onkeydown: moveFocus, role: "group", "aria-label": "Your moves" },
       buttons,
     );
   }
@@ -131,7 +131,7 @@ export class Mover {
 }
 
 /** Arrow keys go to the nearest target that way. @param {KeyboardEvent} event */
-function steer(event) {
+function moveFocus(event) {
   const [step, { target, currentTarget }] = [ARROWS[event.key], event];
   if (!step || !(target instanceof HTMLElement) || !(currentTarget instanceof Element)) return;
   event.preventDefault();

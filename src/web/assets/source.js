@@ -90,9 +90,9 @@ export function usedNow(board) {
 /**
  * Gives a function that starts `work`. Calls during the work and the rest after it become one more.
  * @param {() => Promise<void>} work
- * @param {number} restMs
+ * @param {number} pauseMs
  */
-export function paced(work, restMs) {
+export function throttled(work, pauseMs) {
   let [busy, wanted] = [false, false];
   return async () => {
     wanted = true;
@@ -102,7 +102,7 @@ export function paced(work, restMs) {
       while (wanted) {
         wanted = false;
         await work();
-        await new Promise((resolve) => setTimeout(resolve, restMs));
+        await new Promise((resolve) => setTimeout(resolve, pauseMs));
       }
     } finally {
       busy = false;

@@ -22,7 +22,7 @@
  */
 
 /**
- * @typedef {object} Shot
+ * @typedef {object} Position
  * @property {string} cells
  * @property {number | null} turn
  * @property {number[]} scores
@@ -43,14 +43,14 @@
  * @property {Move | null} last
  * @property {number[]} used_ms
  * @property {number} asked_at_ms
- * @property {Shot} shot
+ * @property {Position} shot
  * @property {Choice[]} [choices]
  */
 
 /** @typedef {{running: boolean, in_play: number, boards: Board[]}} Boards */
 
 /**
- * @typedef {object} Ending
+ * @typedef {object} Conclusion
  * @property {number | null} winner
  * @property {string} headline
  * @property {string[]} details
@@ -64,8 +64,8 @@
  * @property {string[]} names
  * @property {Move[]} moves
  * @property {number} opening_plies
- * @property {Shot[]} shots
- * @property {Ending | null} ending
+ * @property {Position[]} shots
+ * @property {Conclusion | null} ending
  */
 
 /**
@@ -115,7 +115,7 @@
  * @property {string[][]} groups
  * @property {Tie[][]} bracket
  * @property {string[]} notes
- * @property {[GameLine, Shot][]} latest
+ * @property {[GameLine, Position][]} latest
  */
 
 /** @typedef {[name: string, meetings: [row: number, points: number, games: number][]][]} Crosstable */

@@ -69,7 +69,7 @@ proptest! {
             let text = String::from_iter(marks);
             match parse(&text) {
                 Ok(items) => for Item { mut start, moves, .. } in items {
-                    prop_assert_eq!(start.board.mover & start.board.waiter, 0);
+                    prop_assert_eq!(start.board.mover & start.board.opponent, 0);
                     prop_assert!(moves.into_iter().all(|played| start.try_play(played)));
                 },
                 Err(fault) => prop_assert!((1..=text.lines().count()).contains(&fault.line)),

@@ -15,11 +15,11 @@ use crate::games::othello::board::Board;
 const SHARED_DEPTH: u32 = 5;
 const SHARED_EMPTIES: u32 = 14;
 
-const SIGNS: usize = 1 << 12;
+const CLAIM_SLOTS: usize = 1 << 12;
 
-pub struct Team {
+pub struct Coordinator {
     /// The keys of positions being searched. Empty when a thread works alone.
-    signs: Vec<AtomicU64>,
+    claims: Vec<AtomicU64>,
     deadlines: Option<Deadlines>,
     finished: AtomicBool,
 }
@@ -33,24 +33,25 @@ impl Drop for Claim<'_> {
     }
 }
 
-impl Team {
-    pub fn new(threads: usize, deadlines: Option<Deadlines>) -> Team {
-        let signs = (0..if threads > 1 { SIGNS } else { 0 }).map(|_| AtomicU64::new(0)).collect();
-        Team { signs, deadlines, finished: AtomicBool::new(false) }
+impl Coordinator {
+    pub fn new(threads: usize, deadlines: Option<Deadlines>) -> Coordinator {
+        let claims =
+            (0..if threads > 1 { CLAIM_SLOTS } else { 0 }).map(|_| AtomicU64::new(0)).collect();
+        Coordinator { claims, deadlines, finished: AtomicBool::new(false) }
     }
 
     /// Whether there are colleagues, and enough work here to be worth dividing.
     #[inline(always)]
-    pub(super) fn shares(&self, task: &Task) -> bool {
+    pub(super) fn is_worth_sharing(&self, task: &Task) -> bool {
         let least = if task.is_to_the_end() { SHARED_EMPTIES } else { SHARED_DEPTH };
-        !self.signs.is_empty() && task.draft.depth >= least
+        !self.claims.is_empty() && task.draft.depth >= least
     }
 
     /// `None` if a colleague was there first. A mistake either way only wastes a little work.
     pub fn claim(&self, board: Board) -> Option<Claim<'_>> {
         let key = hash(board, 0);
-        let sign = &self.signs[key as usize % SIGNS];
-        (sign.swap(key, Relaxed) != key).then(|| Claim(sign))
+        let slot = &self.claims[key as usize % CLAIM_SLOTS];
+        (slot.swap(key, Relaxed) != key).then(|| Claim(slot))
     }
 
     pub fn finish(&self) {

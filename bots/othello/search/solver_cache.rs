@@ -11,15 +11,15 @@ const SLOTS: usize = 1 << 17;
 const IS_LOWER_BOUND: u64 = 1 << 8;
 const CHECK: u64 = !0 << 9;
 
-pub struct Memos(Box<[u64; SLOTS]>);
+pub struct SolverCache(Box<[u64; SLOTS]>);
 
 #[derive(Clone, Copy)]
-pub struct MemoKey(u64);
+pub struct CacheKey(u64);
 
-impl MemoKey {
+impl CacheKey {
     #[inline(always)]
-    pub fn of(board: Board) -> MemoKey {
-        MemoKey(hash(board, 0))
+    pub fn of(board: Board) -> CacheKey {
+        CacheKey(hash(board, 0))
     }
 
     #[inline(always)]
@@ -28,9 +28,9 @@ impl MemoKey {
     }
 }
 
-impl Memos {
-    pub fn new() -> Memos {
-        Memos(vec![0; SLOTS].try_into().expect("the lengths are equal"))
+impl SolverCache {
+    pub fn new() -> SolverCache {
+        SolverCache(vec![0; SLOTS].try_into().expect("the lengths are equal"))
     }
 
     pub fn forget(&mut self) {
@@ -38,21 +38,21 @@ impl Memos {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, key: MemoKey) {
+    pub fn prefetch(&self, key: CacheKey) {
         prefetch(&self.0[key.slot()]);
     }
 
     /// A bound that shows whether the margin is above `alpha`, if one is remembered.
     #[inline(always)]
-    pub fn answer(&self, key: MemoKey, alpha: i32) -> Option<i32> {
-        let memo = self.0[key.slot()];
-        let bound = i32::from(memo as i8);
-        let answers = (bound > alpha) == (memo & IS_LOWER_BOUND != 0);
-        ((memo ^ key.0) & CHECK == 0 && answers).then_some(bound)
+    pub fn answer(&self, key: CacheKey, alpha: i32) -> Option<i32> {
+        let entry = self.0[key.slot()];
+        let bound = i32::from(entry as i8);
+        let answers = (bound > alpha) == (entry & IS_LOWER_BOUND != 0);
+        ((entry ^ key.0) & CHECK == 0 && answers).then_some(bound)
     }
 
     #[inline(always)]
-    pub fn remember(&mut self, key: MemoKey, alpha: i32, bound: i32) {
+    pub fn remember(&mut self, key: CacheKey, alpha: i32, bound: i32) {
         let kind = if bound > alpha { IS_LOWER_BOUND } else { 0 };
         self.0[key.slot()] = key.0 & CHECK | kind | u64::from(bound as u8);
     }
