@@ -1,5 +1,5 @@
-//! SearchPlayer for any game whose turns alternate and that can be estimated: alpha-beta, deepened
-//! until time is up, with a table of what has been searched.
+//! SearchPlayer for any game with alternating turns and a [`Heuristic`]: iterative-deepening
+//! alpha-beta with a transposition table.
 
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ use super::{Bot, Random, clock};
 use crate::model::game::{Game, Outcome};
 
 pub const MOST_DEPTH: u32 = 60;
-/// Less one for each ply until the win. Every estimate is far smaller.
+/// The score of a win, less one for each ply until it. Every estimate is far smaller.
 const WIN: i32 = 1_000_000;
 const TABLE_SIZE: usize = 1 << 17;
 const NODES_BETWEEN_CLOCK_READINGS: u32 = 128;
@@ -22,7 +22,7 @@ const MOVES_TO_RESERVE_FOR: u32 = 50;
 
 pub type MoveOf<H> = <<H as Heuristic>::Game as Game>::Move;
 
-/// A position, with what a game's evaluation keeps about it.
+/// What the search needs from a game: a position, with any state that its evaluation keeps.
 pub trait Heuristic: Clone + 'static {
     type Game: Game;
 
@@ -30,7 +30,8 @@ pub trait Heuristic: Clone + 'static {
     fn position(&self) -> &Self::Game;
     fn play(&mut self, legal: MoveOf<Self>);
 
-    /// Differs from ply to ply, so that a stored win is as many plies away when it is found again.
+    /// A hash of the position. It must differ from ply to ply, because a stored win's score depends
+    /// on the ply.
     fn key(&self) -> u64;
 
     /// The only move worth making, if there is one. It is followed at no cost in depth.
@@ -41,7 +42,7 @@ pub trait Heuristic: Clone + 'static {
     /// At least one legal move, the most promising first.
     fn candidates(&self, depth: u32) -> Vec<MoveOf<Self>>;
 
-    /// For the side to move.
+    /// The static evaluation, for the side to move.
     fn estimate(&self) -> i32;
 }
 
@@ -88,7 +89,8 @@ impl<H: Heuristic> Bot<H::Game> for SearchPlayer<H> {
                 Some(score) if score.abs() < WIN / 2 => {}
                 _ => break,
             }
-            // Only now, so that even with no time it looks one move ahead.
+            // The deadline applies only after depth 1, so that even with no time it looks one move
+            // ahead.
             search.deadline = allowed.and_then(|allowed| started.checked_add(allowed));
         }
         moves[0]
@@ -114,7 +116,7 @@ struct Search<H: Heuristic> {
 
 /// Each method gives `None` once time is up.
 impl<H: Heuristic> Search<H> {
-    /// Brings each move to the front that proves better than those before it.
+    /// Searches the root's moves, puts the best one first, and returns its score.
     fn rank(&mut self, root: &H, moves: &mut [MoveOf<H>], depth: u32) -> Option<i32> {
         let mut best = -WIN;
         for at in 0..moves.len() {
@@ -127,7 +129,7 @@ impl<H: Heuristic> Search<H> {
         Some(best)
     }
 
-    /// A move after the first is probably worse, which a narrow window shows cheaply.
+    /// Principal-variation search: a move after the first is tried with a null window first.
     fn score_move(
         &mut self,
         node: &H,

@@ -10,7 +10,8 @@ use crate::model::game::Game;
 use crate::support::error::bad_input;
 use crate::support::text::{quote, suggest};
 
-/// Makes a player. It must be quick, as it also checks options: see [`Bot::prepare`].
+/// Makes a player. It is also called just to check options, so slow work belongs in
+/// [`Bot::prepare`].
 pub type Build<G> = fn(&mut Options, Random) -> Result<Box<dyn Bot<G>>>;
 
 /// Gives the first seat's expected lead after these moves, or `None` if they are not legal.
@@ -20,7 +21,7 @@ pub struct Builtins<G: Game> {
     pub players: &'static [(&'static str, Build<G>)],
     /// The bot's side of the game's protocol, played from the named seat.
     pub protocol: fn(&mut dyn Bot<G>, &str) -> Result<()>,
-    /// Lines of even first moves, if the game's search has made any.
+    /// Openings that leave the game even, one on each line, if the game has such a list.
     pub balanced_openings: Option<&'static str>,
     /// For the evaluation graphs of the web pages.
     pub lead_estimator: Option<LeadEstimator>,

@@ -1,11 +1,11 @@
-//! How much of a game clock a player dares to spend.
+//! How much of its clock a built-in player can safely spend.
 
 use std::time::Duration;
 
 /// The thinking time for a move when there is no clock.
 pub const UNTIMED_MOVE: Duration = Duration::from_secs(1);
 
-/// Kept back in case a busy machine leaves the player waiting: once for long, and on every move.
+/// Kept back for scheduling delays on a busy machine: one long delay, and a short one each move.
 const RESERVE: Duration = Duration::from_millis(100);
 const RESERVE_PER_MOVE: Duration = Duration::from_millis(4);
 

@@ -13,7 +13,7 @@ use super::options::Options;
 use super::{Bot, Random, clock};
 use crate::model::game::{Game, Seat};
 
-/// How much UCB1 favours moves that it knows little about.
+/// UCB1's exploration constant: how much it favours moves with few visits.
 const EXPLORATION: f32 = 0.7;
 
 /// The tree stops growing here, well inside the memory limit.
@@ -39,7 +39,7 @@ impl<G: Game> Bot<G> for MctsPlayer {
         let mut plies = 0;
         for playouts in 1..=self.playouts.unwrap_or(MOST_PLAYOUTS) {
             plies += tree.play_out(position.clone(), moves.clone(), playouts);
-            // The playouts themselves tell how long the game is likely to last.
+            // The mean length of the playouts estimates how many moves are left.
             let moves_left = (plies / u64::from(playouts) / 2 + 1) as u32;
             let allowed = match time_left {
                 Some(time_left) => clock::spendable(time_left, moves_left) / moves_left,

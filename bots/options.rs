@@ -15,7 +15,7 @@ pub fn split(spec: &str) -> (&str, &str) {
     spec.split_once(':').unwrap_or((spec, ""))
 }
 
-/// A player asks for each option that it knows; whatever is left over is a mistake.
+/// One player's options. The player reads those that it knows, and any others are then refused.
 pub struct Options {
     player: &'static str,
     given: BTreeMap<String, String>,

@@ -1,4 +1,4 @@
-//! Gomoku for the search: what a stone of each side would be worth on every empty point.
+//! Gomoku's heuristic: what a stone of each side would be worth on every empty point.
 
 use std::cmp::Reverse;
 
@@ -7,9 +7,9 @@ use crate::bots::alpha_beta::{Heuristic, scramble};
 use crate::games::gomoku::rules::{CELLS, DIRECTIONS, Gomoku, Point};
 use crate::model::game::{Game, Seat};
 
-/// By [`Shape`].
+/// The worth of each [`Shape`].
 const WORTH: [u16; 8] = [0, 2, 5, 7, 22, 26, 90, 300];
-/// For two threats with one stone.
+/// The bonus for a stone that makes two threats at once.
 const FORK_WORTH: u16 = 80;
 const MOST_CANDIDATES: usize = 14;
 /// A first stone is worth taking over if it is at least this far from every edge.
@@ -19,13 +19,14 @@ const STEPS: [i64; 8] = [-4, -3, -2, -1, 1, 2, 3, 4];
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Threat {
     None,
-    /// It must be answered at once.
+    /// A four, which must be blocked at once.
     Four,
-    /// It makes five in two ways.
+    /// An open four or two fours, which cannot both be blocked.
     Unstoppable,
     Five,
 }
 
+/// What a stone of one side would achieve on one empty point.
 #[derive(Clone, Copy)]
 struct Prospect {
     worth: u16,
@@ -48,6 +49,7 @@ impl Prospect {
     }
 }
 
+/// A position with the prospects of every empty point, which are updated move by move.
 #[derive(Clone)]
 pub struct Threats {
     position: Gomoku,
@@ -69,7 +71,7 @@ impl Threats {
         self.threats[seat][new.threat as usize] += 1;
     }
 
-    /// Takes account of a stone that is already in the position.
+    /// Updates the key and the nearby prospects for a stone that is already in the position.
     fn note_stone(&mut self, at: Point, owner: Seat) {
         self.key ^= scramble(2 * at.index() as u64 + owner as u64);
         Seat::BOTH.into_iter().for_each(|seat| self.set_prospect(at, seat, Prospect::NONE));
@@ -97,7 +99,7 @@ impl Threats {
         self.threats[seat][threat as usize] > 0
     }
 
-    /// The first two moves are about the takeover, which no estimate of lines can judge.
+    /// A fixed choice for the first two moves, since the evaluation cannot judge a takeover.
     fn opening_move(&self) -> Option<Point> {
         let (position, size) = (&self.position, self.position.size());
         let diagonal = |at: usize| Point::at(at as i64, at as i64);
@@ -201,7 +203,7 @@ impl Heuristic for Threats {
         rated.into_iter().map(|(.., at)| at).collect()
     }
 
-    /// The mover gets to its points first.
+    /// The mover's prospects count for more, since it plays first.
     fn estimate(&self) -> i32 {
         let mover = self.position.to_move();
         5 * self.total_worth[mover] - 4 * self.total_worth[mover.other()]

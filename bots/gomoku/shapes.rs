@@ -1,4 +1,4 @@
-//! What a stone would make of one line through its point, judged by the four points on each side.
+//! Classifies the line that a new stone would make, from the four points on each side of it.
 
 use std::sync::LazyLock;
 
@@ -18,11 +18,12 @@ pub enum Shape {
 /// A side's stones along a line, a bit for each. Beyond the edge, both sides have the bit.
 pub type Neighbours = u8;
 
-/// The bit of the point so many steps away, from -4 to 4 but not 0.
+/// The bit for the point `steps` away, which is from -4 to 4 but not 0.
 pub fn bit(steps: i64) -> Neighbours {
     1 << (steps + if steps < 0 { 4 } else { 3 })
 }
 
+/// The shape for every arrangement of own and blocked neighbours.
 pub struct Shapes(Vec<Shape>);
 
 pub static SHAPES: LazyLock<Shapes> = LazyLock::new(|| {

@@ -1,17 +1,17 @@
-//! Network for the search: how well each side's chips link, and how far its paths lead.
+//! Network's heuristic: how many links each side's chips have, and how long its paths are.
 
 use crate::bots::alpha_beta::{Heuristic, scramble};
 use crate::games::network::board::{GOALS, NETWORK_LENGTH, Side, squares};
 use crate::games::network::rules::{Move, Network};
 use crate::model::game::{Game, Outcome};
 
-/// For each end of a link.
+/// The worth of a link, counted at each of its ends.
 const LINK_WORTH: i32 = 3;
 /// By the number of chips in a goal. A second is a spare, and more are wasted.
 const GOAL_WORTH: [i32; 7] = [0, 24, 24, 8, -10, -30, -50];
 /// By the number of chips in the longest path from a goal. One more than the last makes a network.
 const PATH_WORTH: [i32; NETWORK_LENGTH] = [0, 0, 6, 14, 26, 44];
-/// From this depth it pays to estimate every move, so as to try the best first.
+/// From this depth, moves are sorted by their estimates, so that the best is tried first.
 const SORTING_DEPTH: u32 = 2;
 
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! SearchPlayer for Nim, which works out every position that the game can still reach.
+//! SearchPlayer for Nim, which solves every reachable position by dynamic programming.
 
 use std::time::Duration;
 
@@ -17,7 +17,8 @@ struct SearchPlayer {
 }
 
 pub fn build(options: &mut Options, random: Random) -> Result<Box<dyn Bot<Nim>>> {
-    // Taken, so that one name serves in every game. Seeing to the end costs less than any depth.
+    // `depth` is accepted and ignored, so that one spec works in every game. Solving is cheaper
+    // than a search to any depth.
     options.number("depth", 1..=MOST_DEPTH)?;
     Ok(Box::new(SearchPlayer { random, solution: None }))
 }
@@ -29,7 +30,7 @@ impl Bot<Nim> for SearchPlayer {
         let mut moves = position.legal_moves();
         moves.shuffle(&mut self.random);
         let wins = |from: &Nim, legal| solution.is_lost(&after(from, legal));
-        // When lost, it leaves the opponent the smallest share of right answers.
+        // In a lost position, leave the opponent the smallest share of winning replies.
         let right_answers = |&legal: &Move| {
             let next = after(position, legal);
             let answers = next.legal_moves();
@@ -47,7 +48,7 @@ fn after(position: &Nim, legal: Move) -> Nim {
     next
 }
 
-/// Everything about a position but its pile.
+/// The cap and the resets: everything about a position except its pile.
 #[derive(Clone, Copy)]
 struct CapState {
     /// How far the cap has grown beyond the root's.
@@ -59,10 +60,10 @@ struct CapState {
 
 struct Solution {
     root: Nim,
-    /// For each growth, the largest pile that it can go with, as growing takes stones.
+    /// For each growth of the cap, the largest possible pile. Growing the cap takes stones.
     largest_piles: Vec<usize>,
     reset_counts: usize,
-    /// A bit for each pile and terms: whether the side to move loses.
+    /// A bit for each pile and state: whether the side to move loses.
     lost: Vec<u64>,
 }
 
@@ -76,7 +77,7 @@ impl Solution {
         let all_states = solution.all_states();
         solution.lost = vec![0; (all_states.len() * (usize::from(root.pile) + 1)).div_ceil(64)];
 
-        // With the largest lost pile so far under each terms, one comparison tries every take.
+        // Keeping the largest lost pile so far for each state lets one comparison test every take.
         let mut last_lost = vec![0; all_states.len()];
         let mut newly_lost = Vec::new();
         for pile in 1..=usize::from(root.pile) {

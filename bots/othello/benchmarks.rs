@@ -1,4 +1,5 @@
-//! The course's own opponents. Students are graded against them, so every oddity is kept.
+//! The course's benchmark opponents. Students are graded against them, so they keep every quirk of
+//! the originals.
 
 use std::cmp::Reverse;
 use std::time::Duration;
@@ -75,7 +76,7 @@ impl Lookahead {
     }
 }
 
-/// The original subtracts the other side's discs only when it values its own.
+/// As in the original, the other side's discs are subtracted only on our own turns.
 fn value(board: Board, ours: bool) -> i32 {
     if ours { lead(board) } else { sum(board.mover) }
 }

@@ -8,8 +8,8 @@ use crate::games::othello::rules::Othello;
 use crate::games::othello::transcript;
 use crate::model::game::Game;
 
-/// From a position to those that its best moves lead to. All are canonical, so one line of the
-/// file serves every rotation and reflection.
+/// Maps a position to those that its best moves lead to. All are canonical, so one line of the file
+/// serves every rotation and reflection.
 pub struct Book(HashMap<Board, Vec<Board>>);
 
 pub static BOOK: LazyLock<Book> = LazyLock::new(|| Book::parse(include_str!("data/book.txt")));

@@ -1,4 +1,4 @@
-//! Shares the clock out among the moves that need it.
+//! Time management: divides the clock among the moves that are left.
 
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use crate::bots::clock;
 /// A position with 20 empty squares takes about this long to solve.
 const SECONDS_FOR_20_EMPTIES: f64 = 0.15;
 
-/// Each further empty square multiplies that by about this.
+/// Each further empty square multiplies the time to solve by about this.
 const GROWTH: f64 = 2.2;
 
 /// How much of a clock may go on thinking in the rest of the game.
@@ -30,7 +30,8 @@ pub fn deadlines(start: Instant, spendable: Option<Duration>, empties: u32) -> D
     let costly_moves = (f64::from(empties) - solvable).max(0.0) / 2.0 + 2.5;
     let share = spendable.div_f64(costly_moves);
 
-    // One more draft takes about as long as all before it, so half a share is the time to stop.
+    // One more iteration takes about as long as all the earlier ones, so none starts much after
+    // half the share.
     Deadlines { soft: start + share.mul_f64(0.65), hard: start + (share * 2).min(spendable / 2) }
 }
 

@@ -21,13 +21,14 @@ pub const MOST_THREADS: u32 = 64;
 /// With the weights, the largest table still fits in the students' 768 MiB.
 const MOST_TABLE_MIB: u32 = 640;
 
+/// SearchPlayer's options, with their defaults filled in.
 #[derive(Clone, Copy)]
 pub struct SearchSettings {
     /// `None` for as deep as time allows.
     pub depth: Option<u32>,
     pub threads: u32,
     pub table_mib: u32,
-    /// A handicap: what is left of the time that it allows itself for the game.
+    /// A handicap: what remains of a self-imposed time limit for the whole game.
     budget: Option<Duration>,
     book: bool,
     probcut: bool,
@@ -66,7 +67,8 @@ impl SearchSettings {
             budget: options.get("budget", "a duration, such as 500ms", |text| {
                 text.parse().ok().map(Millis::duration)
             })?,
-            // Whoever sets a depth or an evaluation wants to see that at work from the first move.
+            // Setting a depth or an evaluation turns the book off, so that it applies from the
+            // first move.
             book: options.switch("book")?.unwrap_or(depth.is_none() && eval == Eval::Patterns),
             // ProbCut's margins were measured for the patterns, and fit nothing else.
             probcut: options.switch("probcut")?.unwrap_or(eval == Eval::Patterns),
@@ -83,7 +85,7 @@ impl SearchSettings {
         Engine::new(evaluator, (self.table_mib as usize) << 20, self.threads as usize)
     }
 
-    /// The limits of a search that starts now. A clock binds even when the depth is set.
+    /// The limits of a search that starts now. The clock applies even when a depth is set.
     pub fn limits(&self, time_left: Option<Duration>, empties: u32) -> SearchLimits {
         let by_the_clock = time_left.map(|time_left| pace::spendable(time_left, empties));
         let spendable = by_the_clock.into_iter().chain(self.budget).min();

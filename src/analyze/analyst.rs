@@ -1,4 +1,4 @@
-//! Whoever is being asked: the engine, which gives scores, or a player that only gives moves.
+//! Analyses one position, with the engine, which gives scores, or with a player that only moves.
 
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -14,7 +14,7 @@ use crate::bots::othello::search_player::SearchSettings;
 use crate::games::othello::rules::{Move, Othello};
 use crate::model::game::{Game, Seat};
 
-/// More would take days.
+/// The most empty squares that may be solved. More would take days.
 pub const MOST_SOLVED_EMPTIES: u32 = 36;
 
 /// A review searches this deep, unless the player has a depth of its own.
@@ -69,7 +69,7 @@ impl Analyst {
         }
     }
 
-    /// Thinks about a position by itself, so the order of a file's lines does not matter.
+    /// Starts from empty tables, so that the order of a file's lines does not change the results.
     pub fn analyze(&mut self, position: &Othello) -> Analysis {
         let started = Instant::now();
         match self {
@@ -87,7 +87,8 @@ impl Analyst {
         }
     }
 
-    /// Advice on a position from a game, and how much worse than the best the move played was.
+    /// Analyses a position from a game. Also returns how much the move played lost against the
+    /// best.
     pub fn review_move(&mut self, position: &Othello, played: Move) -> (Analysis, Option<i32>) {
         let Analyst::Engine { engine, settings, solve } = self else {
             return (self.analyze(position), None);
@@ -102,7 +103,7 @@ impl Analyst {
         if let Move::Place(square) = played
             && result.best != Some(square)
         {
-            // Looking exactly as far ahead makes the two scores comparable.
+            // Searching to the same total depth makes the two scores comparable.
             let limits = SearchLimits { depth: depth - 1, ..limits };
             let reply = engine.search(position.board.played(square), limits);
             result.nodes += reply.nodes;

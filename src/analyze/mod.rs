@@ -71,7 +71,8 @@ pub fn write_all(
 }
 
 impl Request {
-    /// Reads and checks the whole file, so that a slip near its end does not waste a long run.
+    /// Reads and checks the whole file first, so that a mistake near its end does not waste a long
+    /// run.
     fn read(&self, notify: fn(InferredTurn)) -> Result<Vec<Item>, AnalyzeError> {
         let name = self.file.to_string_lossy();
         let name = if name == "-" { "standard input".into() } else { printable(&name) };

@@ -1,4 +1,4 @@
-//! A whole game: what each move lost against the best one, and where the game turned.
+//! Reviews a whole game: what each move lost against the best one, and the turning point.
 
 use std::io::Write;
 

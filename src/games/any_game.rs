@@ -20,6 +20,7 @@ use crate::support::text::{quote, suggest};
 
 pub type SharedGame = Arc<dyn AnyGame>;
 
+/// A game and its built-in players, without the game's type.
 pub trait AnyGame: Send + Sync {
     fn info(&self) -> &Info;
     fn builtins(&self) -> &dyn AnyBuiltins;
@@ -27,8 +28,9 @@ pub trait AnyGame: Send + Sync {
     fn pass(&self) -> Option<String>;
     fn check_rules(&self, rules: &Rules) -> Result<()>;
     fn check_protocol(&self, protocol: &Protocol, rules: &Rules) -> Result<(), BadInput>;
+    /// Fails unless a client that someone else starts can play by connecting to `address`.
     fn check_guest(&self, address: SocketAddr, rules: &Rules) -> Result<()>;
-    /// How the course's own protocol reaches a bot.
+    /// How the referee talks to a bot under the game's default protocol.
     fn channel(&self, rules: &Rules) -> Result<Channel>;
     /// The moves in their standard spelling, with any passes that were left out.
     fn read_moves(&self, rules: &Rules, line: &str) -> Result<Vec<String>>;

@@ -1,4 +1,4 @@
-//! What the rest of the program takes for granted about every registered game.
+//! Tests that every registered game meets the assumptions of the rest of the program.
 
 use std::collections::HashSet;
 

@@ -11,10 +11,11 @@ use crate::referee::player::Player;
 use crate::support::error::{BadInput, bad_input};
 use crate::support::text::{list, quote};
 
+/// The fixed facts about a game.
 pub struct Info {
     pub name: &'static str,
     pub seats: [&'static str; 2],
-    /// In a tournament. A single game starts with no clock.
+    /// The default limits in a tournament. A single game has no clock by default.
     pub limits: Limits,
     /// The keys of the game's own settings.
     pub rules: &'static [&'static str],
@@ -40,32 +41,33 @@ pub struct SelfTest {
 pub struct JavaAdapter {
     pub class: &'static str,
     pub source: &'static str,
-    /// What the source of a student's entry says after its class name.
+    /// The text after the class name that marks a student's entry, such as `extends Player`.
     pub entry_mark: &'static str,
-    /// Classes with that mark which the course handed out.
+    /// Classes that have that mark but came from the course, and so are not entries.
     pub handed_out: &'static [&'static str],
-    /// What every entry is called, in a course that tells them apart by package.
+    /// The class name of every entry, in a course that tells entries apart by package.
     pub entry_class: Option<&'static str>,
     /// The file names and sources of the classes that entries build on. An entry's own copy wins.
     pub stand_ins: &'static [(&'static str, &'static str)],
 }
 
-/// A game as a course plays it.
+/// Everything that the referee needs to run a game as its course does.
 pub trait GameDefinition: Pictured {
     const INFO: Info;
 
     /// The starting position. The keys of `rules` are known to be among [`Info::rules`].
     fn start(rules: &Rules) -> Result<Self>;
 
-    /// Fails on options that the protocol does not take.
+    /// The referee's side of `protocol`. Fails on options that the protocol does not take.
     fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Self>>, BadInput>;
 
-    /// The protocol that a program speaks if its file has this name, and nobody says otherwise.
+    /// The default protocol for a program with this file name, if the name implies one.
     fn protocol_by_name(_file: &str) -> Option<&'static str> {
         None
     }
 
-    /// Players for the seats whose clients call these addresses of their own accord.
+    /// Players for the seats whose clients are started by someone else and connect to these
+    /// addresses.
     fn guests(_: [Option<SocketAddr>; 2], _: &Rules) -> Result<[Option<Box<dyn Player<Self>>>; 2]> {
         Err(bad_input!(
             "{} bots do not connect to a port; give the program itself",

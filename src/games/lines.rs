@@ -1,4 +1,4 @@
-//! The referee's side of the line protocol, which fits any game. `docs/adding-a-game.md` has it.
+//! The referee's side of the line protocol, which fits any game. See `docs/adding-a-game.md`.
 
 use super::GameDefinition;
 use crate::model::game::{Game, Seat};

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::model::game::{Game, Seat};
 
+/// A game that the web pages can draw, and that a person can play by clicking.
 pub trait Pictured: Game {
     /// What stays the same all through the game that starts from this position.
     fn scenery(&self) -> Scenery;
@@ -18,6 +19,7 @@ pub trait Pictured: Game {
     fn gesture(&self, legal: Self::Move) -> Gesture;
 }
 
+/// The parts of the board that do not change during a game.
 #[derive(Debug, Serialize)]
 pub struct Scenery {
     /// The cells along each side.
@@ -27,7 +29,7 @@ pub struct Scenery {
     /// Written around the board, and joined as a cell's name. Empty if cells have no names.
     pub columns: Vec<String>,
     pub rows: Vec<String>,
-    /// Each seat's pieces.
+    /// The colour of each seat's pieces.
     pub shades: [Shade; 2],
     /// What [`Game::scores`] counts, in the plural, if that is worth showing.
     pub score_unit: Option<&'static str>,
@@ -40,6 +42,7 @@ pub enum Shade {
     Light,
 }
 
+/// The parts of the board that change from move to move.
 #[derive(Debug, Default)]
 pub struct Picture {
     /// Each piece's cell, and its owner if it has one.
@@ -52,22 +55,23 @@ pub struct Picture {
     pub caption: String,
 }
 
+/// How a person enters a move in the browser.
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 pub enum Gesture {
-    /// The cells to click, in order. No legal move's cells may begin another's.
+    /// The cells to click, in order. No legal move's cells may be a prefix of another's.
     Clicks(Vec<usize>),
     /// The words on a button.
     Button(String),
 }
 
-/// A position in a game that has lost its type.
+/// What the web pages need to know about one position, without the game's type.
 pub struct Frame {
     pub picture: Picture,
     /// `None` once the game is over.
     pub to_move: Option<Seat>,
     pub scores: [i32; 2],
-    /// Each in the game's notation.
+    /// Each legal move in the game's notation, and how a person enters it.
     pub legal: Vec<(String, Gesture)>,
 }
 
@@ -92,7 +96,7 @@ pub fn numbers(first: usize, count: usize) -> Vec<String> {
     (first..first + count).map(|number| number.to_string()).collect()
 }
 
-/// `count` lines each way, a cell apart, from `offset` in both directions.
+/// An SVG grid of `count` lines each way, a cell apart, starting at `offset` on both axes.
 pub fn ruled_lines(offset: f32, count: usize, colour: &str) -> String {
     let length = count - 1;
     let both_ways = |at: f32| format!("M{offset} {at}h{length}M{at} {offset}v{length}");

@@ -1,4 +1,4 @@
-//! The page, its style and its script, which are part of the executable.
+//! The HTML, CSS and JavaScript of the pages, which are compiled into the executable.
 
 pub const PAGE: &str = include_str!("assets/index.html");
 
@@ -42,8 +42,8 @@ pub fn files() -> [Asset; 3] {
     ]
 }
 
-/// Browsers load no modules from a plain folder, so these are joined into one script. That takes
-/// each import to be one line, and no two modules to have a top-level name in common.
+/// Joins the modules into one script, since browsers do not load modules from `file:` URLs. Each
+/// import must be one line, and no two modules may share a top-level name.
 fn script() -> String {
     let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
     let lines = lines.filter(|line| !line.starts_with("import "));

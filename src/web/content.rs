@@ -12,27 +12,28 @@ use crate::model::spec::{Limits, Rules};
 
 /// What a server shows: a tournament or one game. Its methods may block.
 pub trait Content: Send + Sync {
-    /// As JSON. `None` if there is no such thing.
+    /// The document as JSON, or `None` if it does not exist.
     fn document(&self, which: Document) -> Result<Option<Bytes>>;
 
-    /// A finished game, without what is private.
+    /// A finished game's record, with private details removed.
     fn record(&self, id: &str) -> Result<Option<GameRecord>>;
 
     /// A game that is finished or in play.
     fn replay(&self, id: &str) -> Result<Option<Replay>>;
 }
 
+/// The JSON documents that the pages load.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Document {
     About,
     Standings,
     Overview,
     Crosstable,
-    /// By its place in the list of entrants.
+    /// One team's games. The number is its index among the entrants.
     Team(usize),
 }
 
-/// What a page needs to know once.
+/// The facts that never change, which a page loads once.
 #[derive(Serialize)]
 pub struct About {
     pub title: String,

@@ -1,4 +1,4 @@
-//! A results folder as the documents that its pages read.
+//! Builds the JSON documents of a tournament's pages from its results folder.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -19,7 +19,7 @@ use crate::support::text::capitalised;
 const LATEST_GAMES: usize = 6;
 /// The time remaining comes from the pace of this many of the latest games.
 const PACE_GAMES: usize = 300;
-/// Stands in for the clock of an untimed game, in telling a long game from a pause.
+/// The clock assumed for an untimed game, to tell a long game from a pause between runs.
 const LONGEST_THINKING_MS: u64 = 30 * 60 * 1000;
 
 pub struct Documents {
@@ -29,7 +29,7 @@ pub struct Documents {
     standings: Standings,
     /// The ledger's count of changes when the standings were worked out.
     version: u64,
-    /// So that a room of spectators costs no more than one.
+    /// Each document is serialised once for each version, however many spectators ask for it.
     cached: HashMap<Document, Bytes>,
 }
 
@@ -90,7 +90,7 @@ impl Documents {
         })
     }
 
-    /// Takes in what other processes have added, and says whether there was anything.
+    /// Reads results that other processes have added, and returns whether anything changed.
     pub fn refresh(&mut self) -> Result<bool> {
         let read = self.ledger.refresh();
         let changed = self.version != self.ledger.changes;
@@ -194,7 +194,8 @@ impl Documents {
         })
     }
 
-    /// In the order of the standings: each name, and `(opponent's row, points, games)` for each met.
+    /// In the order of the standings: each name, and `(row, points, games)` for each of its
+    /// opponents.
     fn crosstable(&self) -> impl Serialize {
         let meetings = |row: &Row| -> Vec<_> {
             let met = |(place, opponent): (usize, &Row)| {

@@ -1,4 +1,4 @@
-//! Works out evaluation graphs, one at a time, with only the processor time that no game wants.
+//! Computes evaluation graphs one at a time, at idle priority, so that they never slow a game.
 
 use std::collections::HashMap;
 use std::sync::mpsc::{SyncSender, sync_channel};
@@ -16,8 +16,8 @@ use crate::process::{Cores, pin_this_thread, yield_to_everyone};
 
 const MOST_WAITING: usize = 32;
 const MOST_CACHED: usize = 1000;
-/// Priorities count only among processes of one scheduling group. So when every core has a game,
-/// the wait after each position is also this multiple of the work.
+/// When every core has a game, the worker sleeps this many times as long as each position took.
+/// Idle priority is not enough, since it applies only within one scheduling group.
 const BACKOFF: u32 = 100;
 
 type Request = (GameRecord, oneshot::Sender<Bytes>);
@@ -44,7 +44,8 @@ impl GraphWorker {
         Ok(GraphWorker(requests))
     }
 
-    /// `None` if too many are waiting. The reply never comes for a game that has no evaluation.
+    /// Queues a request, or returns `None` if the queue is full. For a game that has no evaluation,
+    /// the channel closes without a reply.
     pub fn ask(&self, record: GameRecord) -> Option<oneshot::Receiver<Bytes>> {
         let (reply, answer) = oneshot::channel();
         self.0.try_send((record, reply)).ok().map(|()| answer)

@@ -1,5 +1,5 @@
-//! The event stream. Each event tells the whole state of its kind, so a spectator who falls behind
-//! skips to the newest, and nothing queues up for one who has stalled.
+//! The server-sent event stream. Each event carries the whole state of its kind, so a slow
+//! spectator skips to the newest, and nothing queues up for one who has stalled.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -14,7 +14,7 @@ use crate::model::record::now_ms;
 
 /// More would not fit on a screen, and a cluster can have hundreds in play.
 pub const MOST_BOARDS: usize = 24;
-/// Keeps proxies from closing a quiet stream, and finds the spectators who have gone.
+/// Keeps proxies from closing a quiet stream, and detects spectators who have disconnected.
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
 #[derive(Default)]
@@ -56,13 +56,14 @@ impl Feed {
             };
             Some((text.ok()?, [progress, boards]))
         });
-        // A page runs the clocks itself, and its own may be set wrong.
+        // A page animates the clocks itself, so it needs our time in case its own is wrong.
         let hello = event("hello", &serde_json::json!({ "now_ms": now_ms() }));
         stream::iter([hello]).chain(updates).map(Ok)
     }
 }
 
-/// Written once for everyone. Compact JSON has no line ends, so no name can end an event.
+/// Formats an event once for all spectators. Compact JSON has no line ends, so a team's name cannot
+/// end the event early.
 fn event(name: &str, data: &impl Serialize) -> Bytes {
     format!("event: {name}\ndata: {}\n\n", serde_json::to_string(data).unwrap_or_default()).into()
 }

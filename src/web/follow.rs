@@ -1,4 +1,4 @@
-//! Follows a results folder, whichever processes are playing in it.
+//! Polls a results folder and publishes its changes, whichever processes are playing in it.
 
 use std::sync::{Arc, Mutex};
 use std::thread::sleep;
@@ -21,10 +21,10 @@ use crate::support::text::printable;
 
 const RESULTS_INTERVAL: Duration = Duration::from_millis(40);
 const BOARDS_INTERVAL: Duration = Duration::from_millis(10);
-/// The least wait after each look, as a multiple of what the look took.
+/// The least wait after each poll, as a multiple of the time that the poll took.
 const RESULTS_BACKOFF: u32 = 20;
 const BOARDS_BACKOFF: u32 = 4;
-/// A look also takes long when this process was suspended in the middle of it.
+/// Caps the wait, since a poll also seems slow if this process was suspended during it.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 pub struct FollowedFolder {
@@ -49,7 +49,7 @@ impl FollowedFolder {
             in_play: Mutex::default(),
             renderer,
         });
-        // On two threads, so that no move waits for the ratings.
+        // Two threads, so that publishing a move never waits for the ratings to be computed.
         let (this, thread_feed) = (Arc::clone(&followed), Arc::clone(feed));
         spawn("web-results", move || this.follow_results(&thread_feed, notify))?;
         let (this, thread_feed) = (Arc::clone(&followed), Arc::clone(feed));

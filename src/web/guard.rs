@@ -1,4 +1,4 @@
-//! Who may read and who may move, and the headers that keep a page to itself.
+//! Access checks for reading and for moving, and the security headers on every response.
 
 use std::net::IpAddr;
 
@@ -27,7 +27,8 @@ fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
-/// Another site can point a name of its own at this machine, and then read as if it were us.
+/// Refuses unknown host names, against DNS rebinding: another site could point its own name at this
+/// machine and read the pages.
 pub fn check_host(headers: &HeaderMap, allowed: &[String]) -> Result<(), Refusal> {
     let Some(host) = text(headers, header::HOST) else { return Ok(()) };
     let is_ours = |authority: Authority| {
@@ -44,12 +45,13 @@ pub fn check_host(headers: &HeaderMap, allowed: &[String]) -> Result<(), Refusal
     Err(Refusal::new(StatusCode::FORBIDDEN, why))
 }
 
+/// A move needs the game's key, and must not come from another site's page.
 pub fn check_mover(headers: &HeaderMap, key: &str) -> Result<(), Refusal> {
     let origin = text(headers, header::ORIGIN).map(|origin| origin.split_once("://"));
     let is_our_page =
         origin.is_none_or(|origin| origin.map(|(_, host)| host) == text(headers, header::HOST));
     let given = text(headers, header::AUTHORIZATION).and_then(|text| text.strip_prefix("Bearer "));
-    // Comparing digests takes no longer for a guess that begins well.
+    // Digests are compared, so that timing does not reveal how much of a guess is right.
     if is_our_page && given.is_some_and(|given| Sha256::digest(given) == Sha256::digest(key)) {
         return Ok(());
     }

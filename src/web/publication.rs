@@ -1,4 +1,4 @@
-//! Takes bots' logs and local paths out of what is published.
+//! What is published. Unless logs are asked for, it removes them, host names and local paths.
 
 use crate::model::record::{GameRecord, Reason, Verdict};
 use crate::standings::Standings;
@@ -47,7 +47,7 @@ impl Publication {
     }
 }
 
-/// A bad reply is quoted, and is often a line of debug output.
+/// Hides local paths. A fault quotes the bot's bad reply, which is often a line of debug output.
 fn without_paths(text: &str) -> String {
     let is_break = |c: char| c.is_whitespace() || "\"'`=:,;()[]".contains(c);
     let hide = |piece: &str| {

@@ -5,7 +5,7 @@ use axum::response::{IntoResponse, Response};
 
 use crate::support::remedy::Remedy;
 
-/// An answer in plain words, which a page can content as it is.
+/// An HTTP error with a plain-text message that a page can show as it is.
 pub struct Refusal(StatusCode, String);
 
 impl Refusal {
@@ -18,7 +18,7 @@ impl Refusal {
     }
 }
 
-/// The cause can hold paths, so it stays with whoever runs the server.
+/// The cause can hold local paths, so it is logged and not sent.
 impl From<anyhow::Error> for Refusal {
     fn from(cause: anyhow::Error) -> Refusal {
         tracing::error!("cannot answer a spectator: {cause:#}");

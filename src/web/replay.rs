@@ -1,4 +1,4 @@
-//! A game as the pages draw it, position by position.
+//! Turns a game into the positions that the pages draw.
 
 use std::fmt::Write;
 
@@ -35,7 +35,7 @@ pub struct Replay {
     names: [String; 2],
     moves: Vec<MoveRecord>,
     opening_plies: usize,
-    /// One more than the moves.
+    /// The position before each move, and after the last.
     #[serde(rename = "shots")]
     positions: Vec<Position>,
     /// `None` while it is in play.
@@ -47,7 +47,7 @@ struct Conclusion {
     winner: Option<usize>,
     headline: String,
     details: Vec<String>,
-    /// With the time of a move that never came.
+    /// Each side's time, including a last turn that ended without a move.
     used_ms: [f64; 2],
     logs: [String; 2],
 }
@@ -68,7 +68,7 @@ pub struct LiveBoard {
     choices: Vec<(String, Gesture)>,
 }
 
-/// Draws the games of one tournament.
+/// Renders games that share one set of rules.
 #[derive(Clone)]
 pub struct Renderer {
     game: SharedGame,

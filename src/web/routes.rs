@@ -1,4 +1,4 @@
-//! What each address answers.
+//! The HTTP routes and their handlers.
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -24,13 +24,14 @@ use super::{assets, guard};
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_BODY: usize = 1024;
 
+/// The state that all handlers share.
 pub struct App {
     pub content: Arc<dyn Content>,
-    /// The same, if it is one game.
+    /// `content` again, if it is a single game, which can take moves.
     pub single: Option<Arc<SingleGame>>,
     pub feed: Arc<Feed>,
     pub graphs: GraphWorker,
-    /// `None` if any name will do.
+    /// The allowed host names besides `localhost` and IP addresses. `None` allows any name.
     pub host_names: Option<Vec<String>>,
     pub last_request: Mutex<Option<Instant>>,
 }
@@ -110,7 +111,7 @@ async fn replay(State(app): Shared, Path(id): Path<String>) -> Reply {
         .map(as_json)
 }
 
-/// Only of a finished game, so that it cannot advise a player.
+/// Only finished games have graphs, so that a player cannot use one for hints.
 async fn graph(State(app): Shared, Path(id): Path<String>) -> Reply {
     let record = look_up(&app, move |content| content.record(&id)).await?;
     let Some(answer) = app.graphs.ask(record) else {
@@ -122,7 +123,7 @@ async fn graph(State(app): Shared, Path(id): Path<String>) -> Reply {
 }
 
 async fn events(State(app): Shared) -> Response {
-    // The second keeps nginx from holding events back.
+    // `x-accel-buffering` keeps nginx from buffering the events.
     let headers = [("content-type", "text/event-stream"), ("x-accel-buffering", "no")];
     (headers, Body::from_stream(app.feed.events())).into_response()
 }

@@ -1,4 +1,4 @@
-//! Listens, and keeps each connection within bounds, so that spectators cannot harm a game.
+//! The HTTP server. It limits connections and buffers, so that spectators cannot disturb a game.
 
 use std::io::{self, ErrorKind, IsTerminal};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
@@ -34,13 +34,13 @@ use crate::support::remedy::Remedy;
 const USUAL_PORT: u16 = 8080;
 const MOST_CONNECTIONS: u64 = 2000;
 const LONGEST_HEAD: usize = 32 << 10;
-/// Left to itself the kernel would keep megabytes of stale events for a stalled spectator.
+/// By default the kernel would buffer megabytes of stale events for a stalled spectator.
 const SEND_BUFFER: usize = 64 << 10;
-/// Long enough for a page to reload.
+/// How long without a spectator before lingering ends. Long enough for a page to reload.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(3);
 const TICK: Duration = Duration::from_millis(20);
 
-/// An address that is ours, taken early so that a busy one is found before any build or game.
+/// A bound socket. It is opened early, so that a busy port is reported before any build or game.
 pub struct Listener {
     listener: TcpListener,
     address: SocketAddr,
@@ -73,7 +73,7 @@ impl Listener {
             let address = address.unwrap_or(usual);
             bad_input!("cannot listen on {address}: {cause}; {}", Remedy::ListenElsewhere)
         })?;
-        // A whole class connects in the same second.
+        // A long backlog, since a whole class connects in the same second.
         rustix::net::listen(&listener, MOST_CONNECTIONS as i32)?;
         listener.set_nonblocking(true)?;
         Ok(Listener { address: listener.local_addr()?, listener, host_names, publication, notify })
@@ -86,7 +86,7 @@ impl Listener {
         self.serve(followed, None, feed)
     }
 
-    /// Returns once someone has opened the page, so that they miss no move and lose no time.
+    /// Blocks until someone has opened the page, so that they miss no move and lose no time.
     pub fn show_game(self, game: SharedGame, spec: &GameSpec) -> Result<(Server, Arc<SingleGame>)> {
         let (feed, link) = (Arc::default(), self.link());
         let single = SingleGame::start(game, spec, self.publication.clone(), &feed)?;
@@ -111,7 +111,8 @@ impl Listener {
         single: Option<Arc<SingleGame>>,
         feed: Arc<Feed>,
     ) -> Result<Server> {
-        // On a network the server has names that we cannot know, unless we are told them.
+        // On a network the server may have names that we do not know, so they are checked only if
+        // given.
         let checks_names = self.address.ip().is_loopback() || !self.host_names.is_empty();
         let app = Arc::new(App {
             content,
@@ -188,7 +189,7 @@ async fn accept(listener: tokio::net::TcpListener, router: Router) {
 fn tune(stream: &TcpStream) -> io::Result<()> {
     stream.set_nodelay(true)?;
     sockopt::set_socket_send_buffer_size(stream, SEND_BUFFER)?;
-    // Frees the place of a spectator who has taken nothing for a minute.
+    // Drops a spectator who has acknowledged nothing for a minute.
     #[cfg(target_os = "linux")]
     sockopt::set_tcp_user_timeout(stream, 60_000)?;
     Ok(())

@@ -1,4 +1,4 @@
-//! One game shown as it goes, in which a person may move by clicking.
+//! Shows one game live, and lets a person move by clicking.
 
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
@@ -24,7 +24,7 @@ use crate::referee::{Answer, Event, Observer, Played};
 use crate::store::live::LiveGame;
 use crate::support::text::{capitalised, list, quote};
 
-/// Between two events, so that a fast game's moves are told several at once.
+/// The least time between two events, so that a fast game's moves are published in batches.
 const EVENT_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct SingleGame {
@@ -33,7 +33,7 @@ pub struct SingleGame {
     renderer: Renderer,
     about: Bytes,
     publication: Publication,
-    /// Whoever has it may move for the people in the game. `None` between two bots.
+    /// The secret that a move must come with. `None` if no person is playing.
     pub(super) key: Option<String>,
 }
 
@@ -89,7 +89,8 @@ impl SingleGame {
         Ok(single)
     }
 
-    /// Shows the game to `also` too, but keeps a person's prompts from it.
+    /// An observer that updates the page and forwards every event to `also`, except a person's
+    /// prompts.
     pub fn beside<'a>(&'a self, also: &'a dyn Observer) -> impl Observer + 'a {
         WithPage { single: self, also }
     }

@@ -19,7 +19,7 @@ use crate::support::text::slug;
 /// Holds the documents, and marks a folder as a site that may be written over.
 const DATA: &str = "testgame-data";
 
-/// Gives the path of the front page.
+/// Writes the site to `out`, and returns the path of its front page.
 pub fn write_site(
     ledger: Ledger,
     out: &Path,
@@ -71,9 +71,9 @@ pub fn write_site(
     write(&index, &page).map(|()| index)
 }
 
-/// As a script, which is all that a page in a plain folder may load.
+/// Writes a document as a script, since a page at a `file:` URL cannot fetch JSON.
 fn write_document(data: &Path, name: &str, json: &[u8]) -> Result<()> {
-    // `<` can only be inside a string. Escaped, it is harmless whatever a host takes the file for.
+    // `<` occurs only inside strings. Escaping it keeps the file harmless if it is served as HTML.
     let json = String::from_utf8_lossy(json).replace('<', r"\u003c");
     write(&data.join(format!("{name}.js")), &format!("document.currentScript.data = {json};\n"))
 }
@@ -84,7 +84,7 @@ fn write(path: &Path, text: &str) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// With the standings written out, for a reader that runs no scripts.
+/// The front page, with the standings as plain HTML for a browser without JavaScript.
 fn front_page(title: &str, documents: &Documents) -> String {
     let rows = documents.rows().iter().map(|row| {
         let name = escaped(&row.name);

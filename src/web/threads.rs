@@ -4,7 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 
-/// What these locks guard is whole after every step, so a panic elsewhere is no reason to stop.
+/// Ignores poisoning: the guarded state is valid after every step, so another thread's panic is no
+/// reason to stop.
 pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -11,16 +11,17 @@ use crate::games::othello::simd::{Cpu, in_huge_pages};
 /// A score of one disc. Scores are finer than discs so that close moves can be told apart.
 pub const DISC: i32 = 64;
 
-/// No guess is as good as a certain wipe-out.
+/// Estimates stay below 64 discs, so that a proven wipe-out always scores higher.
 const HIGHEST_ESTIMATE: i32 = 63 * DISC;
 
-/// A table is read through a window that any 16-bit number fits, to spare the bounds checks.
+/// Each stage's table is read through a slice this long. Any 16-bit pattern index fits it, so the
+/// compiler drops the bounds checks.
 const WINDOW: usize = FEATURES + (1 << 16);
 
 static TRAINED: LazyLock<Evaluation> =
     LazyLock::new(|| Evaluation::new(&Weights::from_bytes(include_bytes!("../data/weights.bin"))));
 
-/// The ways to judge a position. Only the first is strong; the others are for heuristic.
+/// The evaluation functions. Only the first is strong; the others are for teaching.
 #[derive(Clone, Copy)]
 pub enum Evaluator {
     Patterns(&'static Evaluation),
@@ -47,9 +48,9 @@ impl Evaluator {
     }
 }
 
-/// Few discs usually mean few moves for the opponent, so the patterns like them, and self-play
-/// seldom shows the catch: a greedy opponent may take the last one. Each spare disc therefore
-/// allows only so much optimism. Close games never reach the cap.
+/// Limits the estimate for a side with very few discs. The patterns favour having few discs, which
+/// leaves the opponent few moves, and self-play seldom shows the risk of losing the last one to a
+/// greedy opponent. Close games never reach the cap.
 #[inline(always)]
 fn capped_by_disc_count(board: Board, estimate: i32) -> i32 {
     let cap = |discs: u64| (discs.count_ones() as i32 - 1) * 4 * DISC;

@@ -6,11 +6,12 @@ use crate::games::othello::simd::Cpu;
 
 pub const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 
-/// Features that are counted rather than read off squares. Each has a block of weights.
+/// The number of features that are counts: each side's moves, and the odd quadrants. Each has a
+/// block of weights.
 pub const COUNTS: usize = 3;
 const COUNT_BLOCK: usize = 64;
 
-/// All the values of all the features.
+/// The number of weights in one stage's table: one for each value of each feature.
 pub const FEATURES: usize = FILLINGS + COUNTS * COUNT_BLOCK;
 
 /// What a feature is worth changes as the board fills, so each stage has its own table.
@@ -46,7 +47,7 @@ impl Node {
         Node { board: self.board.passed(), patterns: self.patterns.passed() }
     }
 
-    /// The places in a table of the counted features' weights.
+    /// The indices of the counted features' weights in a stage's table.
     #[inline(always)]
     pub fn counts(&self, cpu: impl Cpu) -> [usize; COUNTS] {
         let empty = self.board.empty();

@@ -1,4 +1,4 @@
-//! The evaluation: a guess at the final margin, as the sum of one learnt weight for each feature.
+//! The evaluation: an estimate of the final margin, as a sum of one learnt weight for each feature.
 //!
 //! The features are 46 [patterns](patterns), each side's number of moves, and parity.
 

@@ -1,7 +1,7 @@
-//! What the evaluation looks at: small groups of squares, each read as one number in base 3.
+//! The evaluation's patterns: small groups of squares, each read as one number in base 3.
 //!
-//! A square's digit is 0 for the waiter's disc, 1 if it is empty and 2 for the mover's. A move then
-//! only adds to the numbers, and handing over the turn subtracts each from its highest value.
+//! A square's digit is 0 for the opponent's disc, 1 if it is empty and 2 for the mover's. A move
+//! then only adds to the numbers, and changing sides subtracts each from its highest value.
 
 use std::array;
 use std::hint::black_box;
@@ -11,7 +11,7 @@ use crate::games::othello::board::{Board, Square, squares, transformed};
 /// Each shape stands for all of its rotations and reflections, which share their weights.
 /// The squares that change most come first: as low digits, they keep a search in few cache lines.
 const SHAPES: [&str; 11] = [
-    "d1 e1 c1 f1 b2 g2 b1 g1 a1 h1", // An edge, and the squares that give its corners away.
+    "d1 e1 c1 f1 b2 g2 b1 g1 a1 h1", // An edge, and its two X-squares.
     "e2 d2 c2 e1 d1 c1 b2 a2 b1 a1", // Two rows out of a corner.
     "c2 b3 d1 a4 c1 a3 b2 b1 a2 a1", // A corner's triangle.
     "c3 c2 b3 c1 a3 b2 b1 a2 a1",    // A corner's block.
@@ -24,19 +24,19 @@ const SHAPES: [&str; 11] = [
     "f3 e2 g4 d1 h5",
 ];
 
-/// The places on the board that the shapes fit.
+/// The number of distinct rotations and reflections of all the shapes.
 pub const PLACEMENTS: usize = 46;
 
 /// Room for the placements in a whole number of vector registers.
 const LANES: usize = PLACEMENTS.next_multiple_of(16);
 
-/// The ways to fill each shape, in all.
+/// The number of ways to fill a shape with discs, summed over the shapes.
 pub const FILLINGS: usize = LAYOUT.fillings;
 
 /// Where the weights of each placement's shape start.
 const OFFSETS: [usize; PLACEMENTS] = LAYOUT.offsets;
 
-/// The number of every placement.
+/// The base-3 number of each placement on one board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(32))]
 pub struct Patterns([u16; LANES]);
@@ -73,7 +73,7 @@ impl Patterns {
         self
     }
 
-    /// Calls `visit` with each placement, and the place of its filling among all [`FILLINGS`].
+    /// Calls `visit` with each placement, and the index of its filling among all [`FILLINGS`].
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(usize, usize)) {
         // Numbers are quicker to read from memory than to pick out of vector registers.
@@ -98,7 +98,7 @@ impl Patterns {
     }
 }
 
-/// For every filling of every shape, its mirror image, or itself if the shape is lopsided.
+/// For every filling of every shape, its mirror image, or itself if the shape has no symmetry.
 pub fn mirror_images() -> Vec<usize> {
     let mut images = Vec::with_capacity(FILLINGS);
     for shape in SHAPES {
@@ -148,7 +148,7 @@ const LAYOUT: Layout = {
         shape += 1;
     }
     assert!(lane == PLACEMENTS);
-    // Nobody reads the spare lanes, but zeros there would tempt the compiler to treat them apart.
+    // The spare lanes are never read, but zeros there make the compiler treat them separately.
     while lane < LANES {
         layout.highest.0[lane] = 2;
         lane += 1;

@@ -1,4 +1,4 @@
-//! The course's table of squares: a disc is worth a fixed amount for where it stands.
+//! The course's table of squares, which gives a disc a fixed worth on each square.
 
 use crate::games::othello::board::Board;
 

@@ -1,7 +1,7 @@
 //! How threads share a search (simplified ABDADA), and how they all stop.
 //!
-//! Every thread searches the whole tree. One that finds a colleague at work on a move leaves that
-//! move until last, by when its result is usually in the table.
+//! Every thread searches the whole tree. One that finds another thread searching a move postpones
+//! that move, and by then its result is usually in the table.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -12,6 +12,7 @@ use super::table::hash;
 use super::task::Task;
 use crate::games::othello::board::Board;
 
+/// The least depth at which threads divide the moves, in the midgame and in a search to the end.
 const SHARED_DEPTH: u32 = 5;
 const SHARED_EMPTIES: u32 = 14;
 
@@ -40,14 +41,14 @@ impl Coordinator {
         Coordinator { claims, deadlines, finished: AtomicBool::new(false) }
     }
 
-    /// Whether there are colleagues, and enough work here to be worth dividing.
+    /// Whether there are other threads, and enough work here to be worth dividing.
     #[inline(always)]
     pub(super) fn is_worth_sharing(&self, task: &Task) -> bool {
         let least = if task.is_to_the_end() { SHARED_EMPTIES } else { SHARED_DEPTH };
         !self.claims.is_empty() && task.draft.depth >= least
     }
 
-    /// `None` if a colleague was there first. A mistake either way only wastes a little work.
+    /// `None` if another thread has claimed the position. A wrong answer only wastes a little work.
     pub fn claim(&self, board: Board) -> Option<Claim<'_>> {
         let key = hash(board, 0);
         let slot = &self.claims[key as usize % CLAIM_SLOTS];

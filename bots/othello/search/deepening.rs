@@ -1,5 +1,5 @@
-//! Iterative deepening: each search is quick because the one before it has ordered the moves, and
-//! there is always an answer when time runs out.
+//! Iterative deepening. Each iteration orders the moves for the next, and there is always a move to
+//! play when time runs out.
 
 use super::limits::SearchLimits;
 use super::searcher::Searcher;
@@ -8,10 +8,11 @@ use crate::bots::othello::eval::{DISC, Node};
 use crate::games::othello::board::{Board, Square};
 use crate::games::othello::simd::{Cpu, tuned};
 
-/// Once a search comes this close to the end, going all the way costs little more.
+/// Once the depth is within this many plies of the end, the next iteration goes to the end.
 const SOLVE_WITHIN_PLIES: u32 = 10;
 
-/// The fewest empty squares at which each selective search to the end pays for itself.
+/// Selective searches to the end that precede the exact one, each with the fewest empty squares at
+/// which it saves time.
 const SELECTIVE_SOLVES: [(Confidence, u32); 3] =
     [(Confidence::PLAY, 15), (Confidence(1), 18), (Confidence(2), 21)];
 
@@ -51,7 +52,8 @@ impl<C: Cpu> Searcher<'_, C> {
         let mut best_move = BestMove { square: Square::first_of(board.moves()), score: 0 };
         let mut finished = Draft { depth: 0, confidence: Confidence::PLAY };
         for draft in drafts(board.empties(), limits) {
-            // The first draft is tiny and always finishes, so that no move is a blind one.
+            // The first iteration ignores the clock, so that the move is never chosen without a
+            // search.
             let is_first = finished.depth == 0;
             self.next_check = if is_first { u64::MAX } else { self.nodes };
             let in_time = is_first || self.coordinator.has_time_to_deepen();
@@ -66,7 +68,7 @@ impl<C: Cpu> Searcher<'_, C> {
         (finished, SearchResult { best, score, depth: finished.depth, exact, nodes: self.nodes })
     }
 
-    /// Searches a narrow window round the last score, and moves it until the new score is inside.
+    /// Searches a narrow window around the last score, and moves it until the new score is inside.
     fn aspiration_search(
         &mut self,
         node: &Node,

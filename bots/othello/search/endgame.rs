@@ -14,16 +14,17 @@ use crate::bots::othello::eval::DISC;
 use crate::games::othello::board::{Board, squares};
 use crate::games::othello::simd::{Cpu, tuned};
 
-/// This solver takes over with so many empty squares.
+/// This solver takes over at this many empty squares.
 pub const SOLVER_EMPTIES: u32 = 11;
 
-/// With this few, ordering the moves costs more than it saves.
+/// With this many empty squares or fewer, ordering the moves costs more than it saves.
 const UNORDERED_EMPTIES: u32 = 5;
 
-/// With fewer than this, so does remembering the result.
+/// With fewer empty squares than this, caching the result costs more than it saves.
 const CACHED_EMPTIES: u32 = 7;
 
-/// A move's promise falls by this for each reply that it leaves, and rises by that for parity.
+/// A move's priority falls by `PER_REPLY` for each reply that it leaves, and rises by `FOR_PARITY`
+/// in a quadrant with an odd number of empty squares.
 const PER_REPLY: i32 = 16;
 const FOR_PARITY: i32 = 6;
 
@@ -44,7 +45,7 @@ static SQUARE_PRIORITY: [i8; 64] = [
 const PLACES: usize = 16;
 
 impl<C: Cpu> Searcher<'_, C> {
-    /// Answers for any window, in [`DISC`]s, by halving it with yes-or-no questions.
+    /// Solves for any window, in [`DISC`]s, by bisecting it with null-window searches.
     #[inline(always)]
     pub(super) fn solve_between(&mut self, board: Board, alpha: i32, beta: i32) -> i32 {
         let (mut lower, mut upper) = (-64, 64);
@@ -103,7 +104,7 @@ impl<C: Cpu> Searcher<'_, C> {
     fn try_in_order(&mut self, board: Board, moves: u64, alpha: i32) -> i32 {
         let odd = odd_quadrants(board.empty());
         let mut children = ArrayVec::<(Board, u64), PLACES>::new();
-        // A rank is a move's promise above its place, or 0 once it has been tried.
+        // A rank packs a move's priority above its index. It is 0 once the move has been tried.
         let mut ranks = [0; PLACES];
         let mut highest = 0;
         for square in squares(moves) {

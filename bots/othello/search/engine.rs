@@ -16,7 +16,7 @@ use crate::games::othello::simd::{Cpu, on_best_cpu};
 pub struct Engine {
     evaluator: Evaluator,
     table: TranspositionTable,
-    /// One for each thread.
+    /// One cache for each thread.
     caches: Vec<SolverCache>,
 }
 
@@ -26,7 +26,7 @@ impl Engine {
         Engine { evaluator, table: TranspositionTable::new(table_bytes), caches }
     }
 
-    /// Keeps earlier searches from changing the scores of the next.
+    /// Clears the tables, so that earlier searches cannot change the scores of the next.
     pub fn forget(&mut self) {
         self.table.forget();
         self.caches.iter_mut().for_each(SolverCache::forget);
@@ -70,7 +70,7 @@ impl Engine {
         });
         let mut own = searchers.next().expect("there is at least one thread");
         thread::scope(|scope| {
-            // A thread that the system refuses only makes the search slower.
+            // If a thread cannot be started, the search is only slower.
             let helpers: Vec<_> = searchers
                 .flat_map(|mut helper| {
                     thread::Builder::new().spawn_scoped(scope, move || helper.deepen(board, limits))

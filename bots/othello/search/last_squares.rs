@@ -1,8 +1,8 @@
 //! The last few empty squares, where a solver spends most of its time.
 //!
-//! Nothing here sorts moves or looks in a table: trying a square costs less than thinking about it.
-//! Margins are whole discs. Each function only has to show whether the margin is above `alpha`, and
-//! returns a bound on the side that it falls.
+//! Nothing here sorts moves or uses a table, since trying a square is cheaper than either. Margins
+//! are whole discs. Every search has a null window: it returns a lower bound if the margin is above
+//! `alpha`, and otherwise an upper bound.
 
 use crate::bots::othello::eval::QUADRANTS;
 use crate::games::othello::board::{Board, Square};
@@ -84,7 +84,7 @@ impl<C: Cpu> LastSquares<C> {
         let first = Square::first_of(empty & odd_quadrants(empty));
         let second = Square::first_of(empty ^ first.bit());
         let third = Square::first_of(empty ^ first.bit() ^ second.bit());
-        // All three are worked out at once, while the processor would otherwise wait for one.
+        // The three are independent, so the processor computes them in parallel.
         let first_flips = self.cpu.flips(board, first);
         let second_flips = self.cpu.flips(board, second);
         let third_flips = self.cpu.flips(board, third);

@@ -1,11 +1,12 @@
 //! SearchPlayer's engine. Read it from the root to the leaves:
 //!
 //! - [`engine`] starts a [`searcher`] on each thread, within the [`limits`].
-//! - [`deepening`] searches again and again, deeper each time, until time or the game runs out.
+//! - [`deepening`] searches deeper and deeper, until time runs out or the game is solved.
 //! - [`pvs`] is the alpha-beta search itself, which [`ordering`] and [`probcut`] make fast.
 //! - [`endgame`] and [`last_squares`] take over near the end, helped by [`stability`] and
 //!   [`solver_cache`].
-//! - [`table`] remembers results, and with [`coordinator`] lets threads share the work.
+//! - [`table`] stores results, and with [`coordinator`] lets threads share the work.
+//! - [`task`] and [`prediction`] hold the types and the measurements that the rest use.
 
 mod coordinator;
 mod deepening;

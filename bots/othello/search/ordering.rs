@@ -1,4 +1,4 @@
-//! Which move to try first. Alpha-beta is fast only when that is usually the best one.
+//! Move ordering. Alpha-beta is fast only when the first move tried is usually the best.
 
 use arrayvec::ArrayVec;
 
@@ -21,10 +21,10 @@ pub struct Candidate {
     pub flips: u64,
 }
 
-/// Moves yet to be tried. They are never sorted, as the first often makes the rest needless.
+/// Moves yet to be tried. They are picked one by one, not sorted, as the first often cuts off.
 pub struct Candidates {
-    /// A move's promise, its square and its place in these lists, in one number. The best move is
-    /// then a plain maximum, found without a branch to mispredict.
+    /// A move's priority, its square and its index in these lists, packed into one number. The best
+    /// move is then a plain maximum, found without a branch to mispredict.
     ranks: ArrayVec<i32, 128>,
     flips: ArrayVec<u64, 128>,
     /// The highest rank, or `TAKEN` if it must be looked for.
@@ -112,7 +112,7 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 }
 
-/// How deep to look at each move. The bigger the tree, the more a good order saves.
+/// The depth of the search that rates each move. The bigger the tree, the more a good order saves.
 #[inline(always)]
 fn ordering_depth(task: &Task) -> u32 {
     let depth = task.draft.depth;

@@ -13,7 +13,7 @@ pub fn shallow_depth(depth: u32, to_the_end: bool) -> u32 {
     2 * pairs + depth % 2
 }
 
-/// Deeper searches are too slow to measure, and use the error of the deepest like them.
+/// Deeper searches are too slow to measure, and use the error of the deepest of the same parity.
 pub const MEASURED_DEPTHS: RangeInclusive<u32> = 2..=9;
 
 pub static MEASURED: LazyLock<PredictionErrors> =

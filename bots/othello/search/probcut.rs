@@ -16,12 +16,12 @@ impl<C: Cpu> Searcher<'_, C> {
         let Some(tenths) = tenths.filter(|_| task.is_null_window()) else { return Ok(None) };
         let margin = self.errors.deviation(node.board.empties(), draft.depth) * tenths / 10;
 
-        // Final margins are even, so there the choice is between two that are two discs apart.
+        // Final margins are even, so in a search to the end the nearest scores are two discs apart.
         let step = if task.is_to_the_end() { 2 * DISC } else { 1 };
         let below = alpha & -step;
         let middle = below + step / 2;
 
-        // The evaluation tells which of the two cuts is worth a try.
+        // The static evaluation decides whether to try for a cut above the window or below it.
         let guess = self.evaluate(node);
         let rising = guess > middle;
         let bar = if rising { middle + margin } else { middle - margin };

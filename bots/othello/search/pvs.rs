@@ -1,5 +1,5 @@
-//! Principal-variation search: alpha-beta that expects its first move to be the best, and only
-//! asks of each later one whether it is any better. That yes-or-no question is much cheaper.
+//! Principal-variation search: alpha-beta that expects its first move to be the best, and tests
+//! each later one with a null window, which is much cheaper.
 //!
 //! A score at or below `alpha` is an upper bound, and one at or above `beta` a lower bound.
 
@@ -16,7 +16,7 @@ use crate::bots::othello::eval::{DISC, Node};
 use crate::games::othello::board::{Square, squares};
 use crate::games::othello::simd::{Cpu, tuned};
 
-/// From these depths, looking every move up in the table is cheap beside searching one.
+/// From these depths, every child is looked up in the table before any is searched.
 const LOOK_AHEAD_DEPTH: u32 = 7;
 const LOOK_AHEAD_EMPTIES: u32 = SOLVER_EMPTIES + 2;
 
@@ -46,7 +46,7 @@ impl<C: Cpu> Searcher<'_, C> {
         self.evaluator.score(self.cpu, node)
     }
 
-    /// At the edge of the tree, ordering moves would cost as much as trying them.
+    /// A search of depth 1, where ordering the moves would cost as much as trying them.
     fn search_one_move(&mut self, node: &Node, beta: i32) -> i32 {
         tuned!(self.cpu, {
             self.nodes += 1;
@@ -72,7 +72,7 @@ impl<C: Cpu> Searcher<'_, C> {
         })
     }
 
-    /// Looks for a way to avoid trying the moves, cheapest first, and tries them if there is none.
+    /// Tries each kind of cut-off, the cheapest first, and searches the moves if none applies.
     fn search_deeply(&mut self, task: &Task) -> Result<i32, Stopped> {
         tuned!(self.cpu, {
             let Task { node, draft, alpha, beta } = *task;
@@ -111,7 +111,7 @@ impl<C: Cpu> Searcher<'_, C> {
         })
     }
 
-    /// The table may already show that some move reaches `beta`.
+    /// Enhanced transposition cut-off: the table may already show that some move reaches `beta`.
     #[inline(always)]
     fn known_refutation(&self, task: &Task, moves: u64) -> Option<i32> {
         if task.draft.depth
@@ -144,7 +144,7 @@ impl<C: Cpu> Searcher<'_, C> {
         hint: u64,
         best_move: &mut BestMove,
     ) -> Result<(), Stopped> {
-        // The hint goes alone: if it is good enough, the others need not even be rated.
+        // The hint is tried first: if it cuts off, the other moves need not be rated.
         let first = if moves.is_power_of_two() { moves } else { hint };
         let mut unrated = moves ^ first;
         let mut candidates = Candidates::new();
@@ -159,7 +159,8 @@ impl<C: Cpu> Searcher<'_, C> {
             }
             let Some(next) = candidates.take_best() else { break };
 
-            // Threads take the first move together, as it usually makes the others needless.
+            // Every thread searches the first move, as it usually cuts off. Later moves are
+            // divided.
             let mut claim = None;
             if best_move.score > -INFINITY && self.coordinator.is_worth_sharing(task) {
                 if let Some(settled) = self.result_from_another_thread(task) {

@@ -8,10 +8,10 @@ use super::task::{BestMove, Stopped, Task};
 use crate::bots::othello::eval::Evaluator;
 use crate::games::othello::simd::Cpu;
 
-/// About a tenth of a millisecond.
+/// How often the clock is read: about every tenth of a millisecond.
 const NODES_BETWEEN_CHECKS: u64 = 1500;
 
-/// One thread's search. Its methods are spread over this folder's files, one idea to a file.
+/// One thread's search. Its methods are in this folder's other files, one technique to a file.
 pub struct Searcher<'a, C> {
     pub cpu: C,
     pub evaluator: Evaluator,

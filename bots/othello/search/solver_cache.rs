@@ -1,5 +1,5 @@
-//! The solver's latest results. Its positions are solved sooner than the big table would answer,
-//! so each thread also has this small one, which stays in the processor's cache.
+//! Each thread's cache of endgame results. These positions take less time to solve than a look-up
+//! in the transposition table, so they use a table small enough for the processor's cache.
 
 use super::table::hash;
 use crate::games::othello::board::Board;
@@ -7,7 +7,7 @@ use crate::games::othello::simd::prefetch;
 
 const SLOTS: usize = 1 << 17;
 
-/// A slot is a position's hash, with its low bits given over to a bound and this flag.
+/// A slot holds a position's hash, with the low bits replaced by a bound and this flag.
 const IS_LOWER_BOUND: u64 = 1 << 8;
 const CHECK: u64 = !0 << 9;
 

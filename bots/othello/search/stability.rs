@@ -1,4 +1,4 @@
-//! Discs that can never be turned. The opponent's put a ceiling on the mover's margin.
+//! Stable discs, which can never be flipped. The opponent's give an upper bound on the margin.
 
 use crate::games::othello::board::Board;
 
@@ -10,7 +10,7 @@ const COLUMN_A: u64 = 0x0101_0101_0101_0101;
 /// A bound on the mover's final margin, if stable discs show that it is at most `alpha` discs.
 #[inline(always)]
 pub fn ceiling(board: Board, alpha: i32) -> Option<i32> {
-    // Counting seldom pays unless the waiter has discs to spare and the board is nearly full.
+    // Counting seldom pays unless the opponent has discs to spare and the board is nearly full.
     let spare_discs = board.opponent.count_ones() as i32 - (64 - alpha) / 2;
     if spare_discs < 5 || alpha < 2 * board.empties() as i32 - 6 {
         return None;
@@ -19,8 +19,9 @@ pub fn ceiling(board: Board, alpha: i32) -> Option<i32> {
     (ceiling <= alpha).then_some(ceiling)
 }
 
-/// A disc is safe along a line that is full, or where it has the rim or a stable friend beside it.
-/// It is stable when it is safe along all four. This finds most stable discs, and no others.
+/// A disc is safe along a line that is full, or where the edge or a stable disc of its colour is
+/// beside it. It is stable when it is safe along all four. This finds most stable discs, and never
+/// an unstable one.
 #[inline(always)]
 fn stable_opponent_discs(board: Board) -> u64 {
     let empty = board.empty();

@@ -31,7 +31,7 @@ impl TableEntry {
         TableEntry { draft, lower, upper, best }
     }
 
-    /// What such a search would return, if this entry makes it needless.
+    /// The result of a search with this draft and window, if this entry already decides it.
     #[inline(always)]
     pub fn answer(&self, draft: Draft, alpha: i32, beta: i32) -> Option<i32> {
         if !self.draft.covers(draft) {
@@ -94,7 +94,7 @@ struct Bucket([Slot; 4]);
 
 pub struct TranspositionTable {
     buckets: Vec<Bucket>,
-    /// Counts searches, so that entries from earlier ones give way first.
+    /// Counts searches, so that entries from earlier ones are replaced first.
     age: u8,
     salt: u64,
 }
@@ -111,12 +111,12 @@ impl TranspositionTable {
         self.age = self.age.wrapping_add(1);
     }
 
-    /// New keys lose every entry at once, which is quicker than wiping them.
+    /// Changes the salt, which invalidates every entry and is quicker than clearing them.
     pub fn forget(&mut self) {
         self.salt = scramble(self.salt, 0x9e37_79b9_7f4a_7c15);
     }
 
-    /// Also starts fetching the position's bucket, as a look-up usually follows.
+    /// The position's key. It also prefetches the bucket, as a look-up usually follows.
     #[inline(always)]
     pub fn key(&self, board: Board) -> Key {
         let key = Key(hash(board, self.salt));
@@ -135,7 +135,7 @@ impl TranspositionTable {
         None
     }
 
-    /// Without a slot of its own, an entry takes that of the oldest, and then the shallowest.
+    /// Updates the position's entry, or else replaces the bucket's oldest and then shallowest.
     #[inline(always)]
     pub fn put(&self, key: Key, mut entry: TableEntry) {
         let slots = &self.bucket(key).0;

@@ -6,7 +6,8 @@ use crate::games::othello::board::Square;
 /// Beyond any score.
 pub const INFINITY: i32 = 66 * DISC;
 
-/// How sure a prediction must be: a place in [`DEVIATIONS`], or beyond them for no predictions.
+/// How sure ProbCut must be before it cuts: an index into [`DEVIATIONS`], or one past its end for
+/// no cuts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Confidence(pub u8);
 
@@ -14,7 +15,8 @@ pub struct Confidence(pub u8);
 pub const DEVIATIONS: [i32; 3] = [12, 16, 21];
 
 impl Confidence {
-    /// The depth gained by bold cuts is worth more than their mistakes cost.
+    /// The lowest confidence. In play, the depth that it gains is worth more than its mistakes
+    /// cost.
     pub const PLAY: Confidence = Confidence(0);
     pub const CERTAIN: Confidence = Confidence(DEVIATIONS.len() as u8);
 }
@@ -58,14 +60,15 @@ impl Task<'_> {
         self.draft.depth == self.node.board.empties()
     }
 
-    /// No score fits inside the window, so the answer can only be "above" or "below".
+    /// No score fits inside the window, so the search only tells whether the score is above
+    /// `alpha`.
     #[inline(always)]
     pub fn is_null_window(&self) -> bool {
         self.beta == self.alpha + 1
     }
 }
 
-/// The search was called off, and its unfinished results mean nothing.
+/// The search was stopped, and its unfinished results must not be used.
 pub struct Stopped;
 
 /// The best move so far at one position.

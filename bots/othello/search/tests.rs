@@ -1,4 +1,4 @@
-//! Every short cut is checked against plain alpha-beta, which takes none.
+//! Checks every optimisation against plain alpha-beta.
 
 use std::time::Instant;
 

@@ -6,7 +6,8 @@ use crate::bots::othello::eval::{DISC, Evaluator};
 use crate::bots::othello::search::{Engine, SearchLimits};
 use crate::games::othello::board::{Board, Square, squares};
 
-/// A line ends when it has spent its allowance: this much a move, and what each move gives away.
+/// A line ends when it has spent its allowance. Each move costs this, plus its loss against the
+/// best move.
 const COST_OF_A_MOVE: i32 = DISC / 2;
 
 /// The book chooses at random among moves this close to the best.
@@ -76,7 +77,7 @@ impl BookBuilder {
         moves: impl Iterator<Item = Square>,
         depth: u32,
     ) -> Vec<(Square, i32)> {
-        // Searching the canonical board gives mirror-image moves one score, for the price of one.
+        // Searching the canonical board gives mirror-image moves the same score from one search.
         let reply = |square| board.played(square).canonical();
         let limits = SearchLimits::to_depth(depth - 1);
         moves.map(|square| (square, -self.engine.search(reply(square), limits).score)).collect()

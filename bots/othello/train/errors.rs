@@ -17,7 +17,7 @@ const HEADING: &str = "\
 # Each row gives the empty squares, and then the error at each depth from 2 up, or to the end.
 ";
 
-/// The text of the table, from so many positions a row.
+/// The text of the table, with `positions` samples for each row.
 pub fn measure(seed: u64, positions: usize) -> String {
     let row = |kind: &str, empties: u32, depths: Vec<u32>| {
         let misses: Vec<Vec<i32>> = (0..positions)
@@ -57,7 +57,7 @@ fn misses(board: Board, depths: &[u32]) -> Vec<i32> {
     depths.iter().map(miss).collect()
 }
 
-/// A position such as a search meets: from a fair game with a few bad moves in it.
+/// A position typical of a search: from a well-played game with a few random moves in it.
 fn sample(empties: u32, random: &mut Random) -> Board {
     let mut engine = new_engine();
     let mut board = Board::START;

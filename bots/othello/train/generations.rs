@@ -10,7 +10,7 @@ use crate::bots::othello::eval::weights::Weights;
 use crate::bots::othello::eval::{DISC, Evaluation, Node};
 use crate::games::othello::simd::{Portable, on_best_cpu};
 
-/// Older lessons come from weaker players, and are forgotten beyond this many (about 900 MB).
+/// Older examples come from weaker weights, and are dropped beyond this many (about 900 MB).
 const MOST_EXAMPLES: usize = 36_000_000;
 
 pub struct Trainer {

@@ -1,4 +1,4 @@
-//! Makes all of SearchPlayer's data from nothing but the rules and a seed.
+//! Generates all of SearchPlayer's data from the rules and a seed.
 
 pub mod book;
 pub mod errors;

@@ -1,4 +1,4 @@
-//! Fits the weights to lessons by stochastic gradient descent on the squared error.
+//! Fits the weights to examples by stochastic gradient descent on the squared error.
 //!
 //! Only exactly rounded arithmetic is used, in a fixed order, so every machine gets the same bits.
 
@@ -14,16 +14,16 @@ use crate::bots::othello::eval::{COUNTS, DISC, Node, STAGES, stage};
 use crate::games::othello::board::Board;
 use crate::games::othello::simd::{Cpu, in_huge_pages, prefetch, tuned};
 
-/// The share of an error that a rare feature takes at first. It falls to zero over a pass.
+/// The learning rate of a rare feature at the start of a pass. It falls to zero by the end.
 const RATE: f32 = 0.015;
 
-/// Features seen more often than this learn more slowly, since they have many chances.
+/// Features that are more frequent than this get a lower learning rate.
 const RARE: f32 = 0.0003;
 
-/// A lesson also teaches the other stages: this much less for each knot further away.
+/// An example also updates the other knots, scaled by this for each knot of distance.
 const KNOT_DECAY: f32 = 0.88;
 
-/// Lessons are drawn this many at a time, so that their trips to memory overlap.
+/// Examples are drawn this many at a time, so that their memory fetches overlap.
 const BATCH: usize = 256;
 
 /// One slot's weight at every knot, in discs.
@@ -47,7 +47,7 @@ impl Model {
         Weights((0..KNOTS).flat_map(at_knot).collect())
     }
 
-    /// Draws as many lessons as there are, and learns from each.
+    /// One pass: draws as many examples as there are, with replacement, and takes a step for each.
     pub fn fit(&mut self, cpu: impl Cpu, examples: &[Example], random: &mut Random) {
         let blends: [Blend; STAGES] = array::from_fn(Blend::at);
         let rate_scales = self.rate_scales(cpu, examples);
@@ -91,7 +91,7 @@ impl Model {
         }
     }
 
-    /// How fast each slot learns, from how often a sample of the lessons uses it.
+    /// The factor on each slot's learning rate, from how often a sample of the examples uses it.
     fn rate_scales(&self, cpu: impl Cpu, examples: &[Example]) -> Vec<f32> {
         let sample = &examples[examples.len().saturating_sub(1_000_000)..];
         let mut uses = vec![0_u32; self.0.len()];
@@ -120,9 +120,9 @@ fn active_slots(cpu: impl Cpu, board: Board) -> [usize; PLACEMENTS + COUNTS] {
 
 /// How one stage relates to the knots.
 struct Blend {
-    /// What each knot adds to a guess.
+    /// Each knot's share of a prediction.
     shares: [f32; KNOTS],
-    /// How far a lesson moves each knot.
+    /// How far an example moves each knot.
     pull: [f32; KNOTS],
 }
 

@@ -1,4 +1,4 @@
-//! Finds openings that are varied but fair, for matches between players that never vary.
+//! Finds varied but even openings, for matches between deterministic players.
 
 use std::collections::HashSet;
 use std::iter;
@@ -14,7 +14,7 @@ use crate::games::othello::board::Board;
 
 const MOVES: usize = 8;
 
-/// The score must be within so much at each depth. Cheap searches sift first.
+/// Each is a depth and the largest score allowed there. The cheap searches come first.
 const FILTERS: [(u32, i32); 3] = [(2, 3 * DISC), (6, 2 * DISC), (12, 3 * DISC / 2)];
 
 /// One transcript a line. No two reach the same position, even turned or mirrored.

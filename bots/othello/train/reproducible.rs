@@ -13,7 +13,7 @@ pub fn stream(seed: u64, number: usize) -> Random {
     random
 }
 
-/// Each piece of work gets a new engine too, as what a table remembers can change a result.
+/// A fresh engine for each piece of work, since a table's earlier entries can change a result.
 pub fn new_engine() -> Engine {
     Engine::new(Evaluator::trained(), 2 << 20, 1)
 }

@@ -1,4 +1,4 @@
-//! One game of the evaluation against itself, turned into lessons for the next evaluation.
+//! Plays one game of the evaluation against itself, and labels its positions as training examples.
 //!
 //! The search here is plain alpha-beta, whose answers depend only on the evaluation. Tuning
 //! SearchPlayer therefore never changes the weights that a seed gives.
@@ -11,7 +11,7 @@ use crate::bots::othello::search::last_squares::LastSquares;
 use crate::games::othello::board::{Board, Square, squares};
 use crate::games::othello::simd::{Cpu, tuned};
 
-/// From here on, play is perfect and labels are exact.
+/// From this many empty squares, the search is exact and so are the labels.
 const SOLVED_EMPTIES: u32 = 11;
 
 /// Nothing is learnt from fewer empty squares: SearchPlayer solves such positions.
@@ -38,7 +38,7 @@ pub struct Example {
 struct Turn {
     board: Board,
     searched: f32,
-    /// The rest of the game says nothing more about this position.
+    /// The label is the search's score alone: it is exact, or the move played was not the best.
     settled: bool,
     /// The same side moved again.
     then_pass: bool,
@@ -168,7 +168,7 @@ impl<C: Cpu> SelfPlayer<'_, C> {
         })
     }
 
-    /// Halves the window with yes-or-no questions until the margin is known, or outside it.
+    /// Bisects the window with null-window searches until the margin is known, or outside it.
     fn solve(&mut self, board: Board, alpha: i32, beta: i32) -> i32 {
         let mut solver = LastSquares { cpu: self.cpu, nodes: 0 };
         let (mut low, mut high) = (alpha.div_euclid(DISC), (beta + DISC - 1).div_euclid(DISC));
@@ -182,7 +182,8 @@ impl<C: Cpu> SelfPlayer<'_, C> {
         low * DISC
     }
 
-    /// The moves from best-looking to worst, each as its reply's score above its square's index.
+    /// The moves from best-looking to worst, each packed as the reply's score above the square's
+    /// index.
     #[inline(always)]
     fn rank<'r>(&self, node: &Node, room: &'r mut [i32; 64]) -> &'r [i32] {
         let moves = self.cpu.moves(node.board);

@@ -1,4 +1,5 @@
-//! The course's protocol of files. Each bot has a folder to itself, in which we play the opponent.
+//! The course's file protocol. Each bot has its own folder, in which the referee writes the
+//! opponent's moves.
 
 use std::time::Duration;
 
@@ -53,7 +54,7 @@ impl Files {
         self.own_name.as_deref().unwrap_or_default()
     }
 
-    /// The two always differ, or a takeover would leave `move_file` unchanged.
+    /// A seat's name in the files. The two must differ, or a takeover would not change `move_file`.
     fn name(&self, seat: Seat, now: &Situation<Gomoku>) -> String {
         if seat == now.seat {
             return self.own_name().into();
@@ -71,14 +72,15 @@ impl Files {
         format!("{name} {} {}\n", at.letter(), at.row() + 1)
     }
 
-    /// Gives what `move_file` then holds.
+    /// Writes the last move to `move_file`, and returns the text written.
     fn write_last_move(&self, now: &Situation<Gomoku>) -> Result<String, Stop> {
         let line = now.history.len().checked_sub(1).map(|ply| self.line(ply, now));
         let line = line.unwrap_or_default();
         self.folder()?.write(MOVE_FILE, &line).map(|()| line)
     }
 
-    /// What the bot has put in the place of `posted`. Bots empty the file first, and write later.
+    /// Waits for the bot to replace `posted` in `move_file`. Bots empty the file first, and write
+    /// later.
     fn await_line(
         &self,
         wire: &mut dyn Wire,
@@ -127,7 +129,7 @@ impl Player<Gomoku> for Files {
             let stem = [".py", ".jar", ".sh"].iter().find_map(|end| entrant.strip_suffix(end));
             as_word(stem.unwrap_or(entrant))
         });
-        // Teams hand in what their last game left behind.
+        // Submissions often include files left over from the team's last game.
         let go_files = Seat::BOTH.map(|seat| self.go_file(seat, now));
         for stale in [END_FILE, HISTORY_FILE, &go_files[0], &go_files[1]] {
             folder.remove(stale)?;
@@ -139,7 +141,7 @@ impl Player<Gomoku> for Files {
         if now.history.len() > now.seat as usize {
             return Err(Fault::NoOpenings { how_to_opt_in: NO_OPENINGS }.into());
         }
-        // There is no sign of being ready, other than being alive.
+        // The protocol has no ready signal, so a bot that is alive after the pause counts as ready.
         wire.rest(self.pause)?;
         wire.wait_for(None, Duration::ZERO)
     }
@@ -148,7 +150,7 @@ impl Player<Gomoku> for Files {
         self.own_name.clone()
     }
 
-    /// Bots count on the pause to sleep in, and some must see that their `.go` file has gone.
+    /// Lets the bot run after its move: many sleep then, and some must see their `.go` file gone.
     fn follow(&mut self, wire: &mut dyn Wire, now: &Situation<Gomoku>) -> Result<(), Stop> {
         if now.position.to_move() != now.seat && !now.history.is_empty() {
             self.write_last_move(now)?;
@@ -219,7 +221,7 @@ impl Player<Gomoku> for Files {
     }
 }
 
-/// A name that can stand in a file's name and as a field of a line.
+/// The name, made safe for use in a file name and as one field of a line.
 fn as_word(name: &str) -> String {
     let fitting = |c: char| if c == '/' || c.is_whitespace() || c.is_control() { '_' } else { c };
     name.chars().map(fitting).take(LONGEST_NAME).collect()

@@ -1,4 +1,4 @@
-//! Files in a folder that a bot can write to as well, and so may have laid traps in.
+//! Reads and writes files in a folder that an untrusted bot can also change.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
@@ -19,7 +19,8 @@ const TEMPORARY_FILE: &str = ".testgame-draft";
 pub struct BotFolder(pub OwnedFd);
 
 impl BotFolder {
-    /// The start of a plain file. A link could lead where the bot cannot go, and a pipe could block.
+    /// The start of a regular file. Anything else reads as empty: a link could lead outside the
+    /// sandbox, and a pipe could block.
     pub fn read(&self, name: &str) -> Result<Vec<u8>, Stop> {
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
         let file = match openat(&self.0, name, flags, Mode::empty()) {
@@ -34,7 +35,7 @@ impl BotFolder {
         Ok(contents)
     }
 
-    /// The file appears whole, or not at all.
+    /// Writes atomically, so that the bot never reads part of a file.
     pub fn write(&self, name: &str, contents: &str) -> Result<(), Stop> {
         self.remove(TEMPORARY_FILE)?;
         let write = || {
@@ -54,7 +55,8 @@ impl BotFolder {
     }
 }
 
-/// A bot can fill, lock or remove its folder, or take a name. Anything else is the host's failure.
+/// Decides whose fault an I/O error is. A bot can fill, lock or remove its folder, or occupy a
+/// file's name. Anything else is the host's failure.
 fn blame(name: &str, cause: io::Error) -> Stop {
     use ErrorKind::*;
     let is_own_doing = match cause.kind() {

@@ -1,4 +1,4 @@
-//! Gomocup's pipe protocol. Only the commands that every brain must know are used.
+//! Gomocup's pipe protocol, in which a bot is called a brain. Only mandatory commands are used.
 
 use super::rules::{Gomoku, Point, has_takeover};
 use crate::model::record::Reason;
@@ -14,7 +14,7 @@ const UNLIMITED: u128 = i32::MAX as u128;
 pub struct Gomocup {
     /// How many moves the brain knows of.
     moves_known: usize,
-    /// Some brains answer `UNKNOWN` to an `INFO`, which asks for no answer.
+    /// `INFO` needs no answer, but some brains reply `UNKNOWN`. This many such replies are skipped.
     infos_sent: usize,
 }
 

@@ -1,4 +1,4 @@
-//! Five or more in a line win, and the second move may take over the first stone.
+//! Gomoku's rules: five or more in a line win, and the second move may take over the first stone.
 
 use std::fmt;
 
@@ -34,7 +34,7 @@ impl Point {
         char::from(b'a' + self.column)
     }
 
-    /// Below [`CELLS`].
+    /// A unique index below [`CELLS`], whatever the size of the board.
     pub fn index(self) -> usize {
         self.row() * LARGEST_SIZE + self.column()
     }
@@ -89,7 +89,7 @@ impl Gomoku {
         at.column < self.size && at.row < self.size
     }
 
-    /// The point so many steps away, if it is on the board.
+    /// The point `steps` away in a direction, if it is on the board.
     pub fn step(&self, from: Point, (right, down): (i64, i64), steps: i64) -> Option<Point> {
         let (column, row) = (i64::from(from.column), i64::from(from.row));
         Point::at(column + right * steps, row + down * steps).filter(|&at| self.holds(at))

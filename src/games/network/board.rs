@@ -1,4 +1,4 @@
-//! One side's chips as a bit for each square, `8 * y + x`: where more may go, and how they link.
+//! Network's bitboards, with bit `8 * y + x` for each square: legal targets, links and networks.
 
 use crate::model::game::Seat;
 
@@ -7,12 +7,12 @@ const RIGHT: u64 = LEFT << 7;
 const TOP: u64 = 0xff;
 const BOTTOM: u64 = TOP << 56;
 pub const CORNERS: u64 = (LEFT | RIGHT) & (TOP | BOTTOM);
-/// White's two, and then Black's.
+/// The two goal areas of White, and then of Black.
 pub const GOALS: [[u64; 2]; 2] =
     [[LEFT & !CORNERS, RIGHT & !CORNERS], [TOP & !CORNERS, BOTTOM & !CORNERS]];
 pub const NETWORK_LENGTH: usize = 6;
 
-/// The first four lead to higher squares.
+/// The first four lead to squares with higher indices.
 const DIRECTIONS: [(i32, i32); 8] =
     [(1, 0), (-1, 1), (0, 1), (1, 1), (-1, 0), (1, -1), (0, -1), (-1, -1)];
 
@@ -64,7 +64,7 @@ impl Side {
         !(self.own | self.others | crowded | CORNERS | one_goal | other_goal)
     }
 
-    /// Each own chip that this square sees, with the direction in which it lies.
+    /// Each own chip in an unblocked line from this square, with its direction.
     pub fn links(&self, square: usize) -> impl Iterator<Item = (usize, usize)> {
         (0..8).filter_map(move |direction| {
             let blockers = RAYS[square][direction] & (self.own | self.others);

@@ -1,4 +1,4 @@
-//! The handout's rules, with a limit on the length of a game.
+//! Network's rules as in the course's handout, with a limit on the length of a game.
 
 use std::fmt;
 
@@ -23,7 +23,7 @@ impl Square {
         usize::from(8 * self.y + self.x)
     }
 
-    /// None for a square off the board.
+    /// 0 for a square off the board.
     fn bit(self) -> u64 {
         if self.x < 8 && self.y < 8 { 1 << self.index() } else { 0 }
     }
@@ -34,7 +34,7 @@ impl Square {
     }
 }
 
-/// An add, or with `from` a step.
+/// Adds a chip, or moves one if there is a `from`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
     pub from: Option<Square>,
@@ -68,7 +68,7 @@ impl Network {
         Side { seat, own: self.chips[seat], others: self.chips[seat.other()] }
     }
 
-    /// What the mover may lift: nothing while it still has chips to add, and afterwards any chip.
+    /// Where a move may start: `None` while the mover has chips to add, and afterwards at any chip.
     fn origins(&self) -> impl Iterator<Item = Option<Square>> + use<> {
         let own = self.chips[self.to_move()];
         let is_adding = own.count_ones() < CHIPS;

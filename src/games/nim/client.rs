@@ -1,4 +1,4 @@
-//! The server's side of the course's protocol, toward one client.
+//! The referee's side of the course's TCP protocol, for one client.
 
 use std::time::Duration;
 
@@ -14,17 +14,17 @@ use crate::referee::fault::Fault;
 use crate::referee::player::{Finale, Player, Situation, Stop, Wire};
 use crate::support::remedy::Remedy;
 
-/// Clients have no way to be told that a game is untimed.
+/// The clock that is reported in an untimed game, which the protocol cannot express.
 const USUAL_CLOCK: Duration = Duration::from_secs(120);
 const NO_OPENINGS: &str = "as a client cannot be made to move, enter it under another protocol";
 
 pub struct Client {
     edition: Edition,
-    /// `None` for one that is started by hand.
+    /// `None` for a client that someone else starts.
     port: Option<u16>,
     lobby: Option<lobby::Shared>,
     seated: Option<(Connection, String)>,
-    /// How many moves it has been told of, once it has had its briefing.
+    /// How many moves the client has been sent. `None` before the initial message.
     moves_known: Option<usize>,
     took_one_too_many: bool,
 }
@@ -71,7 +71,7 @@ impl Player<Nim> for Client {
     }
 
     fn start(&mut self, wire: &mut dyn Wire, now: &Situation<Nim>) -> Result<(), Stop> {
-        // Taken, so that the port closes whatever happens: the other bot may need it.
+        // Moved out of `self`, so that the port closes on every path: the other bot may need it.
         let lobby = self.lobby.take().context("a client has no port")?;
         if now.history.len() > now.seat as usize {
             return Err(Fault::NoOpenings { how_to_opt_in: NO_OPENINGS }.into());

@@ -14,14 +14,15 @@ use crate::process::SocketTable;
 use crate::referee::fault::Fault;
 use crate::referee::player::{EXIT_PATIENCE, Stop, Wire};
 
-/// Stands in for knowing that a message has been read, as for a client on another machine.
+/// The gap between messages when we cannot tell whether one was read, as for a remote client.
 const PAUSE: Duration = Duration::from_millis(50);
 const FLUSH_ATTEMPTS: u32 = 100;
 const FLUSH_INTERVAL: Duration = Duration::from_millis(5);
 
 pub struct Connection {
     stream: TcpStream,
-    /// `None` if the client's end is not in it.
+    /// The kernel's socket table, which shows unread bytes. `None` if the client's end is not in
+    /// it.
     sockets: Option<SocketTable>,
     inbox: Vec<u8>,
     outbox: VecDeque<String>,
@@ -29,6 +30,7 @@ pub struct Connection {
     pub is_closed: bool,
 }
 
+/// How far the last message has got.
 #[derive(Clone, Copy)]
 enum Sent {
     UnderWay { since: Instant },
@@ -39,7 +41,7 @@ enum Sent {
 impl Connection {
     pub fn new(stream: TcpStream, sockets: &SocketTable) -> io::Result<Connection> {
         stream.set_nonblocking(true)?;
-        // It fails on some systems if the client has hung up, which shows soon enough.
+        // This fails on some systems if the client has disconnected, which the next read detects.
         let _ = stream.set_nodelay(true);
         // The listing can skip a row while other programs' connections come and go.
         let is_listed = (0..3).any(|_| sockets.unread_by_peer(&stream).is_some());
@@ -53,7 +55,7 @@ impl Connection {
         })
     }
 
-    /// A message that has come, without waiting for one.
+    /// The next message if it has arrived. Does not block.
     pub fn poll(&mut self) -> Result<Option<Value>, Fault> {
         if self.inbox.len() < LONGEST_MESSAGE {
             let mut buffer = [0; LONGEST_MESSAGE];
@@ -76,7 +78,7 @@ impl Connection {
             } else if self.is_closed {
                 return Err(disconnection_fault(wire));
             }
-            // Reading the table is slow, so a bot that is busy is looked at less and less often.
+            // Reading the socket table is slow, so it is polled less often the longer the wait.
             let next_look = (began.elapsed() / 4).clamp(Duration::from_millis(1), PAUSE);
             let wait = if self.outbox.is_empty() { Duration::MAX } else { next_look };
             wire.wait_for(Some(self.stream.as_fd()), wait)?;
@@ -106,7 +108,7 @@ impl Connection {
         while !self.outbox.is_empty() && self.has_read(wire)? {
             let message = self.outbox.pop_front().unwrap_or_default();
             tracing::trace!("sent {message}");
-            // Not listening is no fault as long as its moves come.
+            // A client that does not read is not at fault, as long as it sends its moves.
             let _ = self.stream.write(message.as_bytes());
             self.last_sent = match self.unread() {
                 Some(1..) => Sent::Arrived,
@@ -122,7 +124,7 @@ impl Connection {
 
     fn has_read(&mut self, wire: &mut dyn Wire) -> Result<bool, Stop> {
         if let Sent::UnderWay { since } = self.last_sent {
-            // A bot that we cannot watch may have been frozen all the while.
+            // Without the socket table, wait the whole pause: the bot may have been frozen.
             let passed = self.sockets.as_ref().map_or(Duration::ZERO, |_| since.elapsed());
             wire.rest(PAUSE.saturating_sub(passed))?;
             self.last_sent = if self.sockets.is_some() { Sent::Arrived } else { Sent::Read };
@@ -134,7 +136,7 @@ impl Connection {
     }
 }
 
-/// A bot's exit says more than its socket does.
+/// The fault for a closed connection. It waits for the bot's exit status, which explains more.
 fn disconnection_fault(wire: &mut dyn Wire) -> Stop {
     let ended = wire.rest(EXIT_PATIENCE).and_then(|()| wire.wait_for(None, Duration::ZERO));
     ended.err().unwrap_or(Fault::Crash { how: "closed its connection".into() }.into())

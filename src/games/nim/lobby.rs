@@ -1,4 +1,4 @@
-//! Where clients wait between connecting and being given a seat.
+//! Accepts clients' connections, reads their greetings, and assigns them to seats.
 
 use std::cell::RefCell;
 use std::io::ErrorKind;
@@ -19,7 +19,8 @@ use crate::referee::fault::Fault;
 use crate::referee::player::{Stop, Wire};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
-/// Beyond this the oldest silent one is dropped, so that strangers cannot fill the lobby.
+/// Beyond this many connections, the oldest that has sent no greeting is dropped, so that strangers
+/// cannot fill the lobby.
 const MOST_CALLERS: usize = 8;
 
 pub struct Lobby {
@@ -70,7 +71,7 @@ impl Lobby {
             // The course's rule: the later one moves first if it asked to.
             (Ok(()), [_, (later, Seat::First), ..]) if self.seats_left == 1 => *later,
             (Ok(()), [(earlier, _), ..]) => *earlier,
-            // It is the other one that has not come.
+            // This seat's client is here, so the timeout is the other seat's.
             (Err(Stop::Fault(Fault::InitTimeout)), [(only, asked)]) if *asked == seat => *only,
             (waited, _) => return Err(waited.err().unwrap_or(Fault::InitTimeout.into())),
         };
@@ -85,7 +86,7 @@ impl Lobby {
         Ok((connection, greeting.name))
     }
 
-    /// Each caller that has spoken, and the seat that it asked for.
+    /// The index of each caller that has sent a greeting, and the seat that it asked for.
     fn greeted(&self) -> Vec<(usize, Seat)> {
         let seats = self.callers.iter().map(|(_, greeting)| Some(greeting.as_ref()?.seat));
         seats.enumerate().filter_map(|(at, seat)| Some((at, seat?))).collect()
@@ -128,7 +129,7 @@ impl Lobby {
                 .and_then(|message| message.as_ref().map(read_greeting).transpose())
             {
                 Ok(heard) => *greeting = heard,
-                // Anyone can call a public port, so this need not be the player.
+                // Anyone can connect to a public port, so this may not be the player.
                 Err(Fault::BadReply { sent, expected }) if self.public_address.is_some() => {
                     wire.notify(Notice::CallerDropped { sent, expected });
                     connection.is_closed = true;

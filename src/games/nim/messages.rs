@@ -1,4 +1,4 @@
-//! What the course's server and its clients say: JSON objects, with nothing between them.
+//! The messages of the course's protocol: JSON objects, with no separator between them.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use crate::referee::fault::Fault;
 use crate::support::text::quote;
 
 pub const LONGEST_MESSAGE: usize = 4096;
-/// As JSON. A state holds a name four times, and has to fit a client's one read of 1024 bytes.
+/// In bytes of JSON. A state holds a name four times, and must fit a client's 1024-byte read.
 const LONGEST_NAME: usize = 150;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,7 +67,7 @@ pub fn read_move(message: &Value) -> Result<Move, Fault> {
     let (Some(take), Some(reset)) = (take, message.get("reset")) else {
         return Err(bad_reply(message, r#"a move such as {"num_stones": 3, "reset": false}"#));
     };
-    // As Python reads it.
+    // Python's truthiness, as in the course's server.
     let reset = match reset {
         Value::Null => false,
         Value::Bool(truth) => *truth,
@@ -98,7 +98,7 @@ fn object(fields: &[(&str, String)]) -> String {
     format!("{{{}}}", fields.join(", "))
 }
 
-/// The first message of a game. Resets are read off the second seat, which has not moved.
+/// The first message of a game. `init_resets` is taken from the second seat, which has not moved.
 pub fn initial_message(edition: Edition, position: &Nim, clock: Duration) -> String {
     let fields = [
         ("init_stones", position.stones_at_start.to_string()),

@@ -1,4 +1,5 @@
-//! One pile, and a cap on each take that grows with the largest so far, unless it is reset.
+//! Expanding Nim's rules: one pile, and a cap on each take that grows with the largest take so far.
+//! A reset lowers the cap for the next move.
 
 use std::fmt;
 
@@ -58,7 +59,7 @@ impl Game for Nim {
         self.to_move
     }
 
-    /// Leaves out the takes beyond the pile, which are legal too and come to the same as all of it.
+    /// Leaves out takes larger than the pile, which are legal but equal to taking all of it.
     fn legal_moves(&self) -> Vec<Move> {
         let resets = &[false, true][..=usize::from(self.resets[self.to_move] > 0)];
         let takes = 1..=i32::from(self.cap().min(self.pile));

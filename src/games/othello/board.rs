@@ -1,4 +1,4 @@
-//! The discs as two 64-bit sets: bit 0 is a1, bit 7 is h1 and bit 63 is h8.
+//! Othello's bitboards, one for each side: bit 0 is a1, bit 7 is h1 and bit 63 is h8.
 
 use std::fmt;
 
@@ -23,7 +23,7 @@ impl Square {
         Square(set.trailing_zeros() as u8)
     }
 
-    /// From 0 to 63. The mask tells the compiler so, which spares tables their bounds checks.
+    /// From 0 to 63. The mask lets the compiler drop bounds checks on tables.
     #[inline(always)]
     pub fn index(self) -> usize {
         usize::from(self.0 & 63)
@@ -80,7 +80,7 @@ pub const fn transformed(mut set: u64, symmetry: usize) -> u64 {
         set = set.swap_bytes();
     }
     if symmetry & 4 != 0 {
-        // Rows become columns: trade blocks of 4x4, then 2x2, then single squares.
+        // Transpose: swap blocks of 4x4, then 2x2, then single squares.
         set = swap_bits(set, 0x0f0f_0f0f_0000_0000, 28);
         set = swap_bits(set, 0x3333_0000_3333_0000, 14);
         set = swap_bits(set, 0x5500_5500_5500_5500, 7);
@@ -173,7 +173,7 @@ impl Board {
         Board { mover, opponent }
     }
 
-    /// The same board for all eight rotations and reflections of this one.
+    /// One representative of this board's eight rotations and reflections.
     pub fn canonical(self) -> Board {
         (1..8).map(|symmetry| self.transformed(symmetry)).fold(self, Board::min)
     }

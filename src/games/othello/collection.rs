@@ -1,4 +1,4 @@
-//! A file of positions and games in any mix of position lines, diagrams, transcripts and GGF.
+//! Parses a file of positions and games: any mix of position lines, diagrams, transcripts and GGF.
 
 use super::diagram::{self, Cell, LEGEND};
 use super::rules::{Move, Othello};
@@ -62,7 +62,8 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Moves on to the next line that says something, and shows it.
+    /// Skips blank lines, comments and diagram frames, and returns the next line without consuming
+    /// it.
     fn peek(&mut self) -> Option<&'a str> {
         loop {
             let line = self.rest.lines().next()?.trim();
@@ -103,7 +104,7 @@ impl<'a> Reader<'a> {
             return self.ggf();
         }
         let cells = diagram::leading_cells(line, 64).0.len();
-        // A slip early in a position line should not make it look like something else.
+        // A typo early in a position line should not make it look like another form.
         let marks = line.chars().take(64).filter(|&mark| "XOxo-.*".contains(mark)).count();
         let item = if cells > 24 || marks > 48 {
             diagram::parse_line(line).map(|position| Item::at(self.line, position))

@@ -15,7 +15,7 @@ const OPT_IN: &str = "to opt in, end its ready line with the word +openings and 
 #[derive(Default)]
 pub struct Cs2 {
     opening_plies: usize,
-    /// Quoted, until a first move has shown that it was the right line.
+    /// The line that was taken to mean ready, quoted for advice. Cleared after a legal move.
     ready_line: Option<String>,
 }
 

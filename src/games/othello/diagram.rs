@@ -1,4 +1,4 @@
-//! Positions as people write them: 64 cells on one line, or a diagram of eight rows.
+//! Parses positions as people write them: 64 cells on one line, or a diagram of eight rows.
 
 use super::board::Board;
 use super::rules::Othello;
@@ -19,7 +19,7 @@ fn cell(mark: char) -> Option<Cell> {
     }
 }
 
-/// Spacing, rulings, the brackets round a last move, and what a spreadsheet puts between cells.
+/// Spaces, grid lines, the brackets around a last move, and a spreadsheet's separators.
 fn is_filler(mark: char) -> bool {
     mark.is_whitespace() || "|/,;\"[]".contains(mark)
 }
@@ -80,7 +80,7 @@ pub fn has_crosses(row: &str) -> bool {
     row[..row.len() - beside.len()].contains(['x', 'X'])
 }
 
-/// The letters or numbers over a diagram's columns, or a line ruled round it.
+/// Whether a line is a diagram's column labels or its border.
 pub fn is_frame(line: &str) -> bool {
     let marks: String = line.to_lowercase().chars().filter(|&mark| !is_filler(mark)).collect();
     let ruled = marks.chars().all(|mark| "+-=".contains(mark));

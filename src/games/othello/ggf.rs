@@ -24,7 +24,7 @@ pub struct Record<'a> {
     pub moves: Vec<(Move, Option<f64>)>,
 }
 
-/// Each holds Black's margin in discs.
+/// How a game ended, with Black's margin in discs.
 #[derive(Clone, Copy)]
 pub enum Termination {
     PlayedOut(i32),
@@ -63,7 +63,7 @@ impl fmt::Display for Record<'_> {
     }
 }
 
-/// Engines end a value at the first `]` and know no escapes, so look-alikes stand in.
+/// Engines end a value at the first `]` and have no escapes, so such characters are replaced.
 fn escaped(name: &str) -> String {
     printable(name).replace('[', "(").replace(']', ")").replace('\\', "/").replace(';', ",")
 }

@@ -17,7 +17,7 @@ pub struct Gtp {
 impl Gtp {
     fn catch_up(&mut self, wire: &mut dyn Wire, history: &[Move]) -> Result<(), Stop> {
         for (ply, &played) in history.iter().enumerate().skip(self.moves_known) {
-            // GRhino refuses to be told of a pass, and every engine works it out.
+            // GRhino rejects a pass, and every engine infers it.
             if played != Move::Pass {
                 require(wire, &format!("play {} {played}", COLOURS[ply % 2]))?;
             }

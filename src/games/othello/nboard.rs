@@ -16,7 +16,7 @@ const DEFAULT_DEPTH: u8 = 8;
 
 pub struct Nboard {
     depth: u8,
-    /// How many moves the engine knows of. It makes not even its own until it is told.
+    /// How many moves the engine has been sent. It does not apply even its own move until then.
     moves_known: usize,
 }
 

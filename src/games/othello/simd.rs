@@ -215,7 +215,7 @@ mod avx2 {
         let rising_pairs = and(flankable, up(flankable, step));
         let falling_pairs = down(rising_pairs, step);
 
-        // Runs of the waiter's discs grow from the mover's: by one, one, two and two squares.
+        // Runs of the opponent's discs grow from the mover's: by one, one, two and two squares.
         let mut rising = and(flankable, up(mover, step));
         let mut falling = and(flankable, down(mover, step));
         rising = or(rising, and(flankable, up(rising, step)));
@@ -227,8 +227,8 @@ mod avx2 {
         union(or(up(rising, step), down(falling, step))) & board.empty()
     }
 
-    /// A ray's discs turn up to its first stop, a square without the waiter's disc, if the mover
-    /// has a disc there.
+    /// A ray's stop is its first square without an opponent's disc. The discs before the stop flip
+    /// if the mover has a disc on it.
     #[target_feature(enable = "avx2")]
     #[inline]
     fn flips(board: Board, square: Square) -> u64 {

@@ -1,4 +1,4 @@
-//! A game as its squares, run together or spaced: `f5d6C3`.
+//! Reads and writes transcripts: a game's squares, run together or spaced, as in `f5d6C3`.
 
 use super::rules::{Move, Othello};
 use crate::model::game::{Game, Seat};

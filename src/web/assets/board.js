@@ -8,7 +8,7 @@ import { known } from "./source.js";
 /** @type {Element | undefined} */
 let backdrop;
 
-/** The rim that holds the coordinates, in cells. */
+/** The width of the rim that holds the coordinates, in cells. */
 export function rimWidth() {
   const { side, columns } = known.about.scenery;
   return side * (columns.length ? 0.048 : 0.02);
@@ -44,7 +44,7 @@ export function boardPicture(shot, { large = false, hints = false } = {}) {
   const { side, shades } = known.about.scenery;
   const rim = large ? rimWidth() : 0;
   const marks = shot.cells.replace(/(\d+)(\D)/g, (_, times, mark) => mark.repeat(times));
-  // Where every empty cell is legal, marking them says nothing.
+  // Where every empty cell is legal, hints would add nothing.
   const hint = hints && marks.includes(".") ? "legal" : "empty";
   /** @type {Record<string, string>} */
   const looks = { x: shades[0], o: shades[1], n: "neutral", "*": hint, ".": "empty" };
@@ -74,7 +74,7 @@ export function boardPicture(shot, { large = false, hints = false } = {}) {
   );
 }
 
-/** The only markup that a page is sent. It is the game's own, and holds nobody's text. */
+/** The board's backdrop: the only markup from the server. It never holds a user's text. */
 function scenery() {
   const markup = `<g xmlns="http://www.w3.org/2000/svg">${known.about.scenery.backdrop}</g>`;
   backdrop ??= new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
@@ -84,7 +84,7 @@ function scenery() {
 /** @param {number} rim */
 function coordinates(rim) {
   const { columns, rows } = known.about.scenery;
-  // Scaled down from a large size, since browsers set tiny type badly.
+  // Scaled down from a large size, since browsers render tiny fonts badly.
   const label = (/** @type {string} */ text, /** @type {number} */ x, /** @type {number} */ y) =>
     svg("text", { transform: `translate(${x} ${y}) scale(${rim / 30})` }, text);
   return svg(

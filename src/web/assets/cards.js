@@ -13,7 +13,7 @@ export function clockText(usedMs) {
   return clockFace(clock === null ? usedMs : clock - usedMs);
 }
 
-/** How a game ended, if not on the board. @param {GameLine} game */
+/** How a game ended, if by a forfeit or a ruling. @param {GameLine} game */
 export function oddEnding({ ruled, fault, points, names }) {
   if (ruled) return "by a ruling";
   if (!fault) return "";

@@ -20,7 +20,7 @@ export function timeChart(cursor) {
   return chart(cursor, "Time per move", `longest ${duration(longest)}`, bars);
 }
 
-/** @param {Cursor} cursor @param {number[]} leads The first seat's, in each position. */
+/** @param {Cursor} cursor @param {number[]} leads The first seat's lead at each ply. */
 export function evaluationChart(cursor, leads) {
   const { seats, scenery } = known.about;
   const widest = Math.max(8, ...leads.map(Math.abs));
@@ -46,7 +46,7 @@ export function evaluationChart(cursor, leads) {
  * @param {Cursor} cursor
  * @param {string} title
  * @param {string} reading
- * @param {SVGElement[]} shapes With a move to each unit across, and from -1 to 1 down.
+ * @param {SVGElement[]} shapes In units of one move across, and from -1 at the top to 1.
  */
 function chart({ replay, ply, goTo }, title, reading, shapes) {
   const width = replay.moves.length + 1;

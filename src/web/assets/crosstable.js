@@ -1,4 +1,4 @@
-// Who beat whom, as a table that is also a heat map.
+// The crosstable: every pair's score, shaded as a heat map.
 
 import { ARROWS, address, html, paint, sectionHead, teamLink } from "./dom.js";
 import { load } from "./source.js";
@@ -8,7 +8,7 @@ import { halves } from "./words.js";
 
 /** A larger field is shown a block of this many rows and columns at a time. */
 const BLOCK = 100;
-/** Up to this many columns, there is room to spare. */
+/** Up to this many columns, the cells are drawn larger. */
 const ROOMY = 24;
 const INSTRUCTIONS =
   "Each row's points against each column. Point at a cell, or use the arrow keys.";
@@ -18,7 +18,7 @@ export function crosstableView() {
   const element = html("section.panel.crosstable");
   /** @type {Crosstable} */
   let teams = [];
-  /** The row and the column that are picked out, and the first of each that is shown. */
+  /** The selected row and column, and the first row and column that are shown. */
   let [cursor, corner] = [
     [-1, -1],
     [0, 0],
@@ -35,7 +35,7 @@ export function crosstableView() {
     return [html("bdi", {}, name), " against ", html("bdi", {}, opponent), `: ${result}`];
   };
 
-  /** Touches few elements, since drawing thousands of cells would lag behind the pointer. */
+  /** Updates only the highlight, since redrawing thousands of cells would lag the pointer. */
   const showCursor = () => {
     for (const old of element.querySelectorAll(".picked")) old.classList.remove("picked");
     const rows = element.querySelector("table")?.rows;

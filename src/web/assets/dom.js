@@ -59,8 +59,8 @@ function asNodes(children) {
 }
 
 /**
- * Makes `parent` hold what looks like `children`, by changing the elements that it has. So the
- * focus, the scroll position and a drag all last through an update.
+ * Updates the children of `parent` in place to match `children`, so that the focus, the scroll
+ * position and a drag all survive the update.
  * @param {Element} parent
  * @param {(Child | Child[])[]} children
  */
@@ -91,7 +91,7 @@ function morph(old, model) {
   paint(old, [...model.childNodes]);
 }
 
-/** @param {string} path Filled, in a square of 24. */
+/** @param {string} path A filled SVG path in a 24 by 24 box. */
 export function icon(path) {
   return svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: path }));
 }
@@ -101,7 +101,7 @@ export function address(...parts) {
   return `#/${parts.map(encodeURIComponent).join("/")}`;
 }
 
-/** A name may run right to left, and must not turn its neighbours round. @param {string} name */
+/** `dir` keeps a right-to-left name from reordering the text around it. @param {string} name */
 export function teamLink(name) {
   return html("a.name", { href: address("team", name), title: name, dir: "auto" }, name);
 }

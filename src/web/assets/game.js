@@ -1,4 +1,4 @@
-// One game: a replay that can be stepped, which grows while the game is in play.
+// A game's page: a replay to step through, which grows while the game is in play.
 
 import { boardPicture, token } from "./board.js";
 import { clockText } from "./cards.js";
@@ -100,7 +100,7 @@ export class GameView {
     const isNewest = ply >= (this.replay?.moves.length ?? 0);
     this.chosenPly = isNewest ? Infinity : Math.max(0, ply);
     const link = address("game", this.id, ...(isNewest ? [] : [this.chosenPly]));
-    // Browsers refuse a flood of changes to the address, which a drag would make.
+    // Browsers refuse rapid changes to the address, such as a drag of the slider makes.
     clearTimeout(this.addressTimer);
     this.addressTimer = setTimeout(() => history.replaceState(null, "", link), 150);
     if (isNewest) this.pause();
@@ -293,7 +293,7 @@ export class GameView {
     );
   }
 
-  /** Scrolls only the list, and only when the move has changed, so as not to fight the reader. */
+  /** Scrolls the list to the current move, only when that changes, so the user can scroll it. */
   revealMove() {
     const current = this.element.querySelector(".moves [aria-current]");
     if (!(current instanceof HTMLElement) || current === this.revealed) return;

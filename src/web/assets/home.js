@@ -11,7 +11,7 @@ import { count } from "./words.js";
 
 const PROJECTOR_ROWS = 17;
 const PROJECTOR_BOARDS = 4;
-/** The last rounds of a bracket, which fit on the wall. */
+/** How many of a bracket's last rounds fit on the projector. */
 const PROJECTOR_ROUNDS = 4;
 const SLIDE_MS = 10_000;
 
@@ -55,7 +55,7 @@ export function homeView() {
   };
 }
 
-/** Fills a screen that nobody scrolls, so long standings come a slide at a time. @returns {View} */
+/** Nobody scrolls a projector, so long standings are shown a slide at a time. @returns {View} */
 export function projectorView() {
   const [table, games] = [html("section.panel"), html("section")];
   let slide = 0;

@@ -1,4 +1,4 @@
-// The masthead, and which page goes with which address.
+// The entry point: routes each address to its page, and draws the masthead.
 
 import { bracketView } from "./bracket.js";
 import { crosstableView } from "./crosstable.js";
@@ -77,7 +77,7 @@ const refreshResults = throttled(async () => {
     if (!known.about.only_game) known.overview = await load("overview");
     await view?.showResults();
   } catch (error) {
-    // What is shown stays, under a masthead that says if the server has gone.
+    // Keep the old results on screen. The masthead shows whether the server is offline.
     console.warn(error);
     if (!known.offline) refreshResults();
   }
@@ -167,7 +167,7 @@ function restoreTheme() {
   try {
     document.documentElement.dataset.theme = localStorage.getItem(THEME_ITEM) ?? "";
   } catch {
-    // The system's choice stands.
+    // Without storage the system's theme is used.
   }
 }
 

@@ -11,7 +11,7 @@ const KEY_ITEM = "testgame-key";
 /** @type {string | null} */
 let moveKey = null;
 
-/** Moves the key out of the address, which gets projected and shared, and keeps it for this tab. */
+/** Moves the key from the address, which may be projected or shared, to this tab's storage. */
 export function takeKey() {
   const given = new URLSearchParams(location.hash.slice(1)).get("key");
   if (given) history.replaceState(null, "", "#/");
@@ -31,11 +31,11 @@ export function mayMove() {
 export class Mover {
   /** The cells so far of a move that takes several clicks. @type {number[]} */
   clicked = [];
-  /** The ply that has been answered. */
+  /** The ply for which a move has been sent. */
   answered = -1;
   resigning = false;
   problem = "";
-  /** The cell where the keyboard left off, to go on from at the next turn. @type {number | null} */
+  /** The last cell chosen by keyboard, to focus near on the next turn. @type {number | null} */
   keyboardCell = null;
 
   /** @param {() => void} redraw @param {(ply: number) => void} onSend */

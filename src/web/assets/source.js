@@ -1,11 +1,11 @@
-// Where the documents come from: a server with its event stream, or the files of a static site.
+// Loads the documents, from a server and its event stream or from a static site's files.
 
 /** @import {About, Board, Boards, Overview, Progress} from "./types.js" */
 
 const folder = document.documentElement.dataset.folder;
 export const isStatic = folder !== undefined;
 
-/** What every page shares. `about` is set before any is drawn, and so is a tournament's overview. */
+/** Shared state. `about` and a tournament's `overview` are set before any page is drawn. */
 export const known = {
   about: /** @type {About} */ ({}),
   overview: /** @type {Overview} */ ({}),
@@ -30,7 +30,7 @@ export async function load(name) {
   return response.json();
 }
 
-/** A page in a plain folder may run a script from there, but not fetch it. @param {string} src */
+/** A page at a `file:` URL may run a script beside it, but not fetch it. @param {string} src */
 function loadScript(src) {
   return new Promise((resolve) => {
     const script = Object.assign(document.createElement("script"), { src });
@@ -73,7 +73,7 @@ export function listen(onResults, onBoards) {
       known.offline = true;
       known.live = { running: false, in_play: 0, boards: [] };
       onBoards();
-      // It retries by itself, except after an answer such as a proxy's error page.
+      // EventSource reconnects by itself, except after an answer such as a proxy's error page.
       if (stream.readyState === EventSource.CLOSED) setTimeout(connect, 3000);
     };
   };
@@ -81,14 +81,14 @@ export function listen(onResults, onBoards) {
   connect();
 }
 
-/** What each side has used, up to this instant. @param {Board} board */
+/** The time that each side has used, including the current turn. @param {Board} board */
 export function usedNow(board) {
   const thinking = Math.max(0, Date.now() + known.skewMs - board.asked_at_ms);
   return board.used_ms.map((used, seat) => used + (seat === board.shot.turn ? thinking : 0));
 }
 
 /**
- * Gives a function that starts `work`. Calls during the work and the rest after it become one more.
+ * Returns a function that runs `work`. Calls during a run or its pause merge into one more run.
  * @param {() => Promise<void>} work
  * @param {number} pauseMs
  */

@@ -1,4 +1,4 @@
-// One team: how it stands, and each of its games.
+// A team's page: its standing, and each of its games.
 
 import { token } from "./board.js";
 import { liveCard, oddEnding } from "./cards.js";

@@ -1,4 +1,4 @@
-// The documents that the server sends, and what a page is to the router. Nothing here is shipped.
+// Types for the server's documents and for a page's view. This file is not sent to browsers.
 
 /**
  * @typedef {object} About

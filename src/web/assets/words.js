@@ -1,4 +1,4 @@
-// Numbers and times as people read them.
+// Formats numbers and times for display.
 
 /** @param {number} number @param {string} noun */
 export function count(number, noun) {
@@ -30,7 +30,7 @@ export function duration(ms) {
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
-/** For a guess, which should not look exact. @param {number} ms */
+/** A rounded duration, for estimates. @param {number} ms */
 export function roughly(ms) {
   const minutes = Math.round(ms / 60_000);
   if (ms < 55_000) return `${Math.max(5, Math.round(ms / 5000) * 5)} s`;
