@@ -76,7 +76,7 @@ impl Request {
     fn read(&self, notify: fn(InferredTurn)) -> Result<Vec<Item>, AnalyzeError> {
         let name = self.file.to_string_lossy();
         let name = if name == "-" { "standard input".into() } else { printable(&name) };
-        let items = collection::parse(&read_text(&self.file)?)
+        let items = collection::parse(&read_text(&self.file).map_err(anyhow::Error::new)?)
             .map_err(|fault| bad_input!("{name}, line {}: {}", fault.line, fault.cause))?;
         if items.is_empty() {
             return Err(AnalyzeError::EmptyFile { file: name });

@@ -4,10 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
-use clap::CommandFactory;
 
-use super::Cli;
-use crate::entrants::config::{Config, Setting};
+use crate::entrants::files::config::{Config, Setting};
 use crate::support::files::extension;
 use crate::support::text::{quote, suggest};
 
@@ -18,19 +16,20 @@ const NOT_FOR_CHECK: [&str; 2] = ["clock", "jobs"];
 
 /// The command line with the settings of any TOML file among the entrants, or `None` if it has none.
 pub fn with_settings(
+    testgame: &clap::Command,
     command: &str,
     entrants: &[String],
     typed: &[OsString],
 ) -> Result<Option<Vec<OsString>>> {
     let mut flags = Vec::new();
-    let taken = keys(command);
+    let taken = keys(testgame, command);
     for path in
         entrants.iter().map(Path::new).filter(|path| extension(path) == "toml" && path.is_file())
     {
         let config = Config::read(path)?;
         for setting in &config.settings {
-            let (key, flag) =
-                as_flag(&config, setting).map_err(|cause| config.error(setting.line, cause))?;
+            let (key, flag) = as_flag(testgame, &config, setting)
+                .map_err(|cause| config.error(setting.line, cause))?;
             if taken.contains(&key)
                 && (command != "check" || !NOT_FOR_CHECK.contains(&key.as_str()))
             {
@@ -44,9 +43,9 @@ pub fn with_settings(
         .map(|at| [&typed[..at], &flags, &typed[at..]].concat()))
 }
 
-fn keys(command: &str) -> Vec<String> {
-    let cli = Cli::command();
-    let arguments = cli.find_subcommand(command).into_iter().flat_map(clap::Command::get_arguments);
+fn keys(testgame: &clap::Command, command: &str) -> Vec<String> {
+    let arguments =
+        testgame.find_subcommand(command).into_iter().flat_map(clap::Command::get_arguments);
     // A rerun or a plan is one command's business, not the tournament's.
     let settings = arguments
         .filter(|argument| argument.get_action().takes_values())
@@ -54,9 +53,13 @@ fn keys(command: &str) -> Vec<String> {
     settings.filter(|&key| key != "rerun").map(String::from).collect()
 }
 
-fn as_flag(config: &Config, setting: &Setting) -> Result<(String, String), String> {
+fn as_flag(
+    testgame: &clap::Command,
+    config: &Config,
+    setting: &Setting,
+) -> Result<(String, String), String> {
     let Setting { key, value, .. } = setting;
-    let mut known = keys("tournament");
+    let mut known = keys(testgame, "tournament");
     if !known.contains(key) {
         known.push("entrants".into());
         return Err(format!("there is no setting {}; {}", quote(key), suggest(key, &known)));
@@ -64,7 +67,7 @@ fn as_flag(config: &Config, setting: &Setting) -> Result<(String, String), Strin
     let beside = config.path.with_file_name("").join(value.replace('\\', "/"));
     let is_path = PATHS.contains(&key.as_str()) && (key == "out" || beside.is_file());
     let flag = format!("--{key}={}", if is_path { beside.to_string_lossy() } else { value.into() });
-    match Cli::command().try_get_matches_from(["testgame", "tournament", &flag]) {
+    match testgame.clone().try_get_matches_from(["testgame", "tournament", &flag]) {
         Ok(_) => Ok((key.clone(), flag)),
         Err(cause) => {
             let message = cause.render().to_string();

@@ -2,24 +2,21 @@
 
 use std::str::FromStr;
 
-use anyhow::Result;
 use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum, value_parser};
 
 use crate::entrants::Deadline;
-use crate::games::{self, AnyGame, SharedGame};
-use crate::model::spec::{Limits, Rules};
+use crate::games::{self, SharedGame};
+use crate::model::settings::{IsolationChoices, LimitChoices};
 use crate::model::units::{Bytes, Millis};
-use crate::support::error::bad_input;
-use crate::support::text::quote;
+use crate::runner::{GameChoices, SubmissionChoices};
 
 /// Each is optional, so that a resumed tournament can tell what was typed from what was not.
 #[derive(Args)]
 #[command(next_help_heading = "The game and its limits")]
 pub struct GameFlags {
-    /// The game to play: othello, gomoku, network or nim [default: othello]
-    #[arg(long, value_parser = game_name)]
-    pub game: Option<&'static str>,
+    #[arg(long, value_parser = games::find, help = game_help())]
+    game: Option<SharedGame>,
 
     /// One of the game's own settings, such as stones=200 for Nim
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
@@ -51,31 +48,23 @@ pub struct GameFlags {
 
     /// Makes the built-in players' random choices repeat
     #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
+    seed: Option<u64>,
 }
 
 impl GameFlags {
-    /// The game and its rules. What was not typed is as `before`.
-    pub fn game(&self, before: Option<(&str, &Rules)>) -> Result<(SharedGame, Rules)> {
-        let game =
-            self.game.or(before.map(|(game, _)| game)).map_or(Ok(games::default()), games::find)?;
-        let mut rules = before
-            .filter(|(name, _)| *name == game.info().name)
-            .map(|(_, rules)| rules.clone())
-            .unwrap_or_default();
-        rules.extend(self.rule.iter().cloned());
-        game.check_rules(&rules)?;
-        Ok((game, rules))
-    }
-
-    pub fn limits(&self, otherwise: Limits) -> Limits {
-        Limits {
-            clock: self.clock.map_or(otherwise.clock, |typed| typed.0),
-            move_limit: self.move_limit.map_or(otherwise.move_limit, |typed| typed.0),
-            init_limit: self.init_limit.unwrap_or(otherwise.init_limit),
-            memory: self.memory.unwrap_or(otherwise.memory),
-            processes: self.processes.unwrap_or(otherwise.processes),
-            disk: self.disk.unwrap_or(otherwise.disk),
+    /// `keep_files` is a flag of tournaments alone.
+    pub fn choices(self, isolation: IsolationFlags, keep_files: Option<bool>) -> GameChoices {
+        let GameFlags { game, rule, clock, move_limit, init_limit, memory, processes, disk, seed } =
+            self;
+        let IsolationFlags { isolate, no_isolate, ponder, cores_per_game } = isolation;
+        let [clock, move_limit] = [clock, move_limit].map(|typed| typed.map(|typed| typed.0));
+        let isolate = isolate.or(no_isolate.map(|off| !off));
+        GameChoices {
+            game,
+            rules: rule.into_iter().collect(),
+            limits: LimitChoices { clock, move_limit, init_limit, memory, processes, disk },
+            isolation: IsolationChoices { isolate, ponder, cores_per_game, keep_files },
+            seed,
         }
     }
 }
@@ -85,11 +74,18 @@ impl GameFlags {
 pub struct SubmissionFlags {
     /// Take each git repository as it stood then, as in "2026-03-09 17:00"
     #[arg(long, value_name = "WHEN")]
-    pub deadline: Option<Deadline>,
+    deadline: Option<Deadline>,
 
     /// The time for each command of a build
     #[arg(long, value_name = "TIME", default_value = "5m")]
-    pub build_limit: Millis,
+    build_limit: Millis,
+}
+
+impl SubmissionFlags {
+    pub fn choices(self) -> SubmissionChoices {
+        let SubmissionFlags { deadline, build_limit } = self;
+        SubmissionChoices { deadline, build_limit }
+    }
 }
 
 #[derive(Args)]
@@ -105,17 +101,11 @@ pub struct IsolationFlags {
 
     /// Let bots think on their opponent's turn
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
-    pub ponder: Option<bool>,
+    ponder: Option<bool>,
 
     /// The cores that the two bots of a game share [default: 1]
     #[arg(long, value_name = "N", value_parser = count)]
-    pub cores_per_game: Option<usize>,
-}
-
-impl IsolationFlags {
-    pub fn isolate(&self) -> Option<bool> {
-        self.isolate.or(self.no_isolate.map(|off| !off))
-    }
+    cores_per_game: Option<usize>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -148,18 +138,15 @@ pub fn count(text: &str) -> Result<usize, String> {
         .ok_or(format!("give a whole number from 1 to {MOST}"))
 }
 
-fn game_name(text: &str) -> Result<&'static str, String> {
-    games::find(text).map(|game| game.info().name).map_err(|cause| cause.to_string())
+fn game_help() -> String {
+    let mut names: Vec<_> = games::all().iter().map(|game| game.info().name.to_owned()).collect();
+    let last = names.pop().unwrap_or_default();
+    format!("The game to play: {} or {last} [default: {}]", names.join(", "), names[0])
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), String> {
     let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in stones=200")?;
     Ok((key.trim().to_lowercase().replace('-', "_"), value.trim().into()))
-}
-
-/// The moves of `--opening`.
-pub fn opening(game: &dyn AnyGame, rules: &Rules, typed: &str) -> Result<Vec<String>> {
-    game.read_moves(rules, typed).map_err(|cause| bad_input!("--opening {}: {cause}", quote(typed)))
 }
 
 /// Why the staff changed a result.

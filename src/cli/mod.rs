@@ -1,4 +1,4 @@
-//! Arguments and exit codes; one file a command.
+//! Parses arguments, calls the layers below, and sets the exit code. Each command has a file.
 
 mod analyze;
 mod bot;
@@ -13,9 +13,9 @@ mod init;
 mod manual;
 mod play;
 mod rule;
+mod schedule;
 mod schema;
 mod serve;
-mod settings;
 mod show;
 mod standings;
 mod starter;
@@ -33,6 +33,7 @@ use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
+use crate::runner::Refusal;
 use crate::support::error::BadInput;
 use crate::support::interrupt::Interrupted;
 use crate::support::output::note;
@@ -97,7 +98,8 @@ pub fn main() -> ExitCode {
     } else {
         let label = console::style("error:").red().bold().for_stderr();
         note(&format!("{label} {}", printable_lines(&format!("{error:#}"))));
-        if error.is::<BadInput>() { 2 } else { 1 }
+        let is_refused = error.downcast_ref().is_some_and(|why: &Refusal| !why.is_hosts_fault());
+        if is_refused || error.is::<BadInput>() { 2 } else { 1 }
     };
     let command =
         typed.get(1).and_then(|word| word.to_str()).filter(|word| Command::has_subcommand(word));
@@ -115,8 +117,12 @@ pub fn main() -> ExitCode {
 fn run(words: Vec<OsString>) -> Result<ExitCode> {
     let mut cli = Cli::try_parse_from(&words)?;
     let listed = match &cli.command {
-        Command::Tournament(args) => config::with_settings("tournament", &args.entrants, &words)?,
-        Command::Check(args) => config::with_settings("check", &args.entrants, &words)?,
+        Command::Tournament(args) => {
+            config::with_settings(&Cli::command(), "tournament", &args.entrants, &words)?
+        }
+        Command::Check(args) => {
+            config::with_settings(&Cli::command(), "check", &args.entrants, &words)?
+        }
         _ => None,
     };
     if let Some(words) = listed {

@@ -5,13 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ArgGroup;
 
-use crate::model::record::now_ms;
+use crate::report::console::Console;
 use crate::report::game::headline;
-use crate::runner::record_decision;
-use crate::store::{Decision, Entry, Ledger, Ruling};
-use crate::support::error::refuse;
+use crate::runner::decisions::{self, RuledResult};
+use crate::store::Ledger;
 use crate::support::output::print;
-use crate::support::text::{quote, suggest};
 
 /// Set a game's result. What was played stays on record
 #[derive(clap::Args)]
@@ -44,34 +42,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let result = match args.winner {
+        Some(winner) => RuledResult::Winner(winner),
+        None if args.draw => RuledResult::Draw,
+        None => RuledResult::BothLose,
+    };
     let mut ledger = Ledger::open(&args.dir)?;
-    let game = ledger.find(&args.game_id)?.clone();
-    let names = game.fixture.seats().map(|entrant| ledger.tournament.entrants[entrant].name());
-    let decision = match &args.winner {
-        Some(winner) => {
-            let by_colour = || {
-                ledger.game.info().seats.iter().position(|seat| seat.eq_ignore_ascii_case(winner))
-            };
-            let Some(seat) = names.iter().position(|name| name == winner).or_else(by_colour) else {
-                refuse!(
-                    "{} did not play in {}; {}",
-                    quote(winner),
-                    game.id,
-                    suggest(winner, &names)
-                );
-            };
-            [Decision::FirstWins, Decision::SecondWins][seat]
-        }
-        None if args.draw => Decision::Draw,
-        None => Decision::BothLose,
-    };
-    let ruling = Ruling {
-        game: game.id.clone(),
-        revisions: game.revisions,
-        decision,
-        reason: args.reason,
-        at_ms: now_ms(),
-    };
-    record_decision(&mut ledger, Entry::Ruling(ruling))?;
-    print(&format!("Ruled in {}: {}", game.id, headline(&ledger.load(&game)?.record)))
+    let game =
+        decisions::rule(&mut ledger, &args.game_id, result, args.reason, &Console::default())?;
+    print(&format!("Ruled in {}: {}", game.id, headline(&game)))
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::report::console::note_draining;
 use crate::report::server::ServerEvent;
 use crate::runner::signals;
 use crate::store::Ledger;
@@ -82,7 +83,7 @@ impl PageFlags {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    signals::listen(false)?;
+    signals::listen(false, note_draining)?;
     let ledger = Ledger::open(&args.dir)?;
     args.server.open()?.show_tournament(ledger)?.until_interrupted()
 }

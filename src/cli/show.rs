@@ -31,15 +31,5 @@ pub fn run(args: Args) -> Result<()> {
         let team = args.team.map(|name| ledger.tournament.find(&name)).transpose()?;
         return print(&report::game::index(&ledger, &ledger.counted_of(team)));
     };
-    let game = ledger.find(id)?;
-    let stored = ledger.load(game)?;
-    let mut parts =
-        vec![report::game::in_full(&*ledger.game, &stored.record, &ledger.folder.logs(&stored))?];
-    for earlier in ledger.replaced.iter().filter(|earlier| earlier.id == game.id) {
-        parts.push(format!(
-            "Before a rerun: {}",
-            report::game::headline(&ledger.load(earlier)?.record)
-        ));
-    }
-    print(&parts.join("\n\n"))
+    print(&report::game::with_history(&ledger, ledger.find(id)?)?)
 }

@@ -8,7 +8,7 @@ use super::flags::TableFormat;
 use crate::report::standings::{csv, text};
 use crate::standings::Standings;
 use crate::store::Ledger;
-use crate::support::output::{print, print_json, print_raw, warn};
+use crate::support::output::{print, print_json, print_raw};
 
 /// Show the standings, during a run too
 #[derive(clap::Args)]
@@ -29,14 +29,5 @@ pub fn run(args: Args) -> Result<()> {
         TableFormat::Table => print(&text(&standings, &ledger.tournament)),
         TableFormat::Json => print_json(&standings),
         TableFormat::Csv => print_raw(&csv(&standings, &ledger.tournament)?),
-    }
-}
-
-pub fn warn_if_unfinished(standings: &Standings, things: &str) {
-    let Standings { complete, games_played, games_scheduled, .. } = standings;
-    if !complete {
-        warn(&format!(
-            "only {games_played} of {games_scheduled} games are played, so these {things} can change"
-        ));
     }
 }

@@ -1,17 +1,16 @@
 //! `testgame train`: makes the data that SearchPlayer is compiled with.
 
 use std::fs;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::{Subcommand, value_parser};
-use tempfile::NamedTempFile;
 
 use crate::bots::othello::train::generations::Trainer;
 use crate::bots::othello::train::{book, errors, openings};
 use crate::support::error::{bad_input, refuse};
+use crate::support::files::{self, Durability};
 use crate::support::output::note;
 use crate::support::text::printable;
 
@@ -138,27 +137,19 @@ impl Output {
                 refuse!("{shown} is not a file; give --out a file's name")
             }
             Ok(_) if !self.force => refuse!("{shown} exists; add --force to replace it"),
-            _ => self.draft().map(drop).map_err(|cause| {
-                bad_input!("cannot write {shown}: {}; choose another --out", cause.kind())
-            }),
+            _ => {
+                let folder = self.out.with_file_name(".");
+                tempfile::tempfile_in(folder).map(drop).map_err(|cause| {
+                    bad_input!("cannot write {shown}: {}; choose another --out", cause.kind())
+                })
+            }
         }
     }
 
     /// An interrupted run leaves the last whole file.
     fn save(&self, bytes: &[u8]) -> Result<()> {
-        let replace = || -> std::io::Result<()> {
-            let mut draft = self.draft()?;
-            draft.write_all(bytes)?;
-            draft.persist(&self.out)?;
-            Ok(())
-        };
-        replace().with_context(|| format!("cannot write {}", self.shown()))
-    }
-
-    fn draft(&self) -> std::io::Result<NamedTempFile> {
-        let folder = self.out.parent().unwrap_or(Path::new("."));
-        // Unlike a temporary file, one made this way gets the user's usual permissions.
-        tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))
+        files::replace(&self.out, bytes, Durability::Cached)
+            .with_context(|| format!("cannot write {}", self.shown()))
     }
 
     fn shown(&self) -> String {

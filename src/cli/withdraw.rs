@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::model::record::now_ms;
-use crate::runner::record_decision;
-use crate::store::{Entry, Ledger, Withdrawal};
-use crate::support::error::refuse;
+use crate::report::console::Console;
+use crate::runner::decisions;
+use crate::store::Ledger;
 use crate::support::output::print;
-use crate::support::text::{printable, quote};
+use crate::support::text::printable;
 
 /// Take a team out of the standings. Its games stay on record
 #[derive(clap::Args)]
@@ -33,22 +32,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut ledger = Ledger::open(&args.dir)?;
-    let team = ledger.tournament.find(&args.name)?;
-    let name = ledger.tournament.entrants[team].name().to_owned();
-    if args.undo && ledger.withdrawal(team).is_none() {
-        refuse!("{} is not withdrawn, so there is nothing to undo", quote(&name));
-    }
-    let done =
-        format!("{} is {}.", printable(&name), if args.undo { "back in" } else { "withdrawn" });
-    record_decision(
-        &mut ledger,
-        Entry::Withdrawal(Withdrawal {
-            name,
-            withdrawn: !args.undo,
-            reason: args.reason.unwrap_or_default(),
-            at_ms: now_ms(),
-        }),
-    )?;
-    print(&done)
+    let (mut ledger, reason) = (Ledger::open(&args.dir)?, args.reason.unwrap_or_default());
+    decisions::set_withdrawn(&mut ledger, &args.name, !args.undo, reason, &Console::default())?;
+    print(&format!(
+        "{} is {}.",
+        printable(&args.name),
+        if args.undo { "back in" } else { "withdrawn" }
+    ))
 }

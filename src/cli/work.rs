@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::flags::count;
-use crate::model::tournament::{Entrant, VERSION};
 use crate::process::host_name;
-use crate::runner::{self, Run, Shard, signals};
-use crate::store::{Folder, Ledger};
-use crate::support::error::refuse;
+use crate::report::console::{Console, note_draining};
+use crate::runner::{Shard, signals, worker};
 use crate::support::output::note;
 
 /// Play a share of a planned tournament. It is safe to repeat, to kill, and to run twice at once
@@ -35,33 +33,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    signals::listen(args.drain)?;
-    let (host, shown) = (host_name(), args.dir.display());
-    if !args.dir.exists() {
-        refuse!(
-            "{host} cannot see {shown}; plan the tournament in a folder that every machine shares"
-        );
-    }
-    let folder = Folder::open(&args.dir)?;
-    let planned_by = folder.tournament()?.version;
-    if planned_by != VERSION {
-        refuse!(
-            "{shown} was planned by testgame {planned_by}, but {host} has version {VERSION}; use one version on every machine"
-        );
-    }
-    let mut ledger = Ledger::read(folder)?;
-    ledger.tournament.entrants.iter().try_for_each(Entrant::check_unchanged)?;
-    let settings = &ledger.tournament.settings;
-    // Not every cluster holds a task to the cores that it gave it.
-    let given =
-        std::env::var("SLURM_CPUS_PER_TASK").ok().and_then(|cores| cores.parse::<usize>().ok());
-    let most = given
-        .filter(|_| args.jobs.is_none())
-        .map_or(usize::MAX, |cores| (cores / settings.cores_per_game).max(1));
-    let jobs =
-        runner::fitting_jobs(args.jobs, settings.cores_per_game, &settings.limits)?.min(most);
-    let jobs = runner::jobs_for_ports(&ledger, jobs)?;
-    runner::play_missing(&mut ledger, Run { jobs, shard: Some(args.shard) })?;
-    note(&format!("Share {} is played as far as the plan goes, on {host}.", args.shard));
+    signals::listen(args.drain, note_draining)?;
+    worker::work(&args.dir, args.shard, args.jobs, &Console::default())?;
+    note(&format!("Share {} is played as far as the plan goes, on {}.", args.shard, host_name()));
     Ok(())
 }

@@ -13,7 +13,7 @@ use crate::model::record::GameRecord;
 use crate::model::spec::{GameSpec, Launch, Program, Protocol, Rules};
 use crate::process::Channel;
 use crate::referee::player::Player;
-use crate::referee::{Human, Launcher, Observer, Played, Setup, referee};
+use crate::referee::{Human, Launcher, Lineup, Observer, Played, referee};
 use crate::support::error::{BadInput, bad_input};
 use crate::support::remedy::Remedy;
 use crate::support::text::{quote, suggest};
@@ -147,13 +147,13 @@ impl<G: GameDefinition> AnyGame for Compiled<G> {
                 Ok(G::player(&Protocol::named(Protocol::BUILTIN), &spec.rules)?)
             }
         };
-        let setup = Setup {
+        let lineup = Lineup {
             game: G::INFO.name,
             seat_names: G::INFO.seats,
             position: G::start(&spec.rules)?,
             players: [player(Seat::First)?, player(Seat::Second)?],
         };
-        referee(setup, spec, launcher, observer)
+        referee(lineup, spec, launcher, observer)
     }
 
     fn draw(&self, rules: &Rules, moves: &[String], mark_legal: bool) -> Result<String> {

@@ -2,6 +2,7 @@
 
 pub mod game;
 pub mod record;
+pub mod settings;
 pub mod spec;
 pub mod tournament;
 pub mod units;

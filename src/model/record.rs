@@ -14,7 +14,7 @@ pub struct GameRecord {
     pub format: u32,
     pub id: String,
     pub game: String,
-    /// The first moves first.
+    /// In the order of the seats: the first player moves first.
     pub players: [PlayerRecord; 2],
     pub moves: Vec<MoveRecord>,
     pub result: Verdict,
@@ -34,6 +34,7 @@ pub struct GameRecord {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(test, derive(Default))]
 pub struct PlayerRecord {
     pub name: String,
     pub seat: String,
@@ -41,7 +42,7 @@ pub struct PlayerRecord {
     pub time_ms: f64,
     pub init_ms: f64,
     pub peak_memory_bytes: u64,
-    /// Names the exact bytes that played.
+    /// Identifies the program that played: its SHA-256, and its commit if it has one.
     pub build: String,
     /// Why this player forfeited, if it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -67,7 +68,7 @@ pub struct MoveRecord {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
     pub kind: Ending,
-    /// A seat.
+    /// The name of the winner's seat.
     pub winner: Option<String>,
     pub reason: Option<Reason>,
     pub detail: Option<String>,

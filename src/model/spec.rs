@@ -4,14 +4,10 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::model::game::Seat;
-use crate::model::units::{Bytes, Millis};
-
-/// A game's own settings, as `--rule KEY=VALUE` gives them.
-pub type Rules = BTreeMap<String, String>;
+pub use crate::model::settings::{Limits, Rules};
 
 #[derive(Clone, Debug)]
 pub struct GameSpec {
@@ -24,40 +20,10 @@ pub struct GameSpec {
     pub players: [Contestant; 2],
 }
 
-/// What each bot may use in one game.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Limits {
-    /// For all of its moves together.
-    #[serde(rename = "clock_ms")]
-    pub clock: Option<Millis>,
-    #[serde(rename = "move_limit_ms")]
-    pub move_limit: Option<Millis>,
-    #[serde(rename = "init_limit_ms")]
-    pub init_limit: Millis,
-    #[serde(rename = "memory_bytes")]
-    pub memory: Bytes,
-    /// Processes and threads at one time.
-    pub processes: u32,
-    #[serde(rename = "disk_bytes")]
-    pub disk: Bytes,
-}
-
-impl Limits {
-    /// What a game starts from when it states its own.
-    pub const UNTIMED: Limits = Limits {
-        clock: None,
-        move_limit: None,
-        init_limit: Millis::seconds(30),
-        memory: Bytes::mebibytes(768),
-        processes: 1024,
-        disk: Bytes::mebibytes(1024),
-    };
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contestant {
     pub name: String,
-    /// Names the exact bytes that play.
+    /// Identifies the program that plays: its SHA-256, and its commit if it has one.
     pub build: String,
     pub launch: Launch,
 }
@@ -66,7 +32,7 @@ pub struct Contestant {
 #[serde(rename_all = "snake_case")]
 pub enum Launch {
     Human,
-    /// A client that someone else starts, and that calls this address.
+    /// A client that is started by hand, and connects to this address.
     Guest(SocketAddr),
     /// With its options, as in `SearchPlayer:depth=4`.
     Builtin(String),
@@ -83,7 +49,7 @@ pub struct Program {
     /// The working directory. A relative one lies in the results folder.
     pub folder: PathBuf,
     pub access: Access,
-    /// What else it needs from among the things that bots cannot see.
+    /// Paths that it may read although they are hidden from other bots.
     #[serde(default)]
     pub shown: Vec<PathBuf>,
 }

@@ -6,7 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
 
-use super::{Excess, Exit, Invocation, Log, Running, Sandbox, wait_for_any};
+use super::{
+    Excess, Exit, Invocation, LaunchError, Log, Running, Sandbox, Unlaunchable, Usage, wait_for_any,
+};
 use crate::model::units::{Bytes, as_ms, readable_ms};
 use crate::process::stopwatch::Stopwatch;
 use crate::support::interrupt;
@@ -21,7 +23,7 @@ pub struct BatchLimits {
 
 pub enum BatchEnd {
     Exited(Exit),
-    Unlaunchable(String),
+    Unlaunchable(Unlaunchable),
     OutOfTime(Duration),
     Stopped(Excess),
 }
@@ -46,17 +48,21 @@ pub fn run_to_end(
     invocation: Invocation,
     limits: BatchLimits,
 ) -> Result<(BatchEnd, Log)> {
-    let mut running = match sandbox.launch(invocation)? {
+    let caps = Usage { memory: limits.memory, tasks: sandbox.spec.processes };
+    let mut running = match Running::launch(sandbox, invocation) {
         Ok(running) => running,
-        Err(cause) => return Ok((BatchEnd::Unlaunchable(cause), Log::default())),
+        Err(LaunchError::Program(cause)) => {
+            return Ok((BatchEnd::Unlaunchable(cause), Log::default()));
+        }
+        Err(LaunchError::Host(cause)) => return Err(cause),
     };
     running.stdin = None;
-    let ending = watch(&mut running, limits)?;
+    let ending = watch(&mut running, limits.time, caps)?;
     running.dismiss(Duration::ZERO)?;
     Ok((ending, running.await_end(|_| ())?.log))
 }
 
-fn watch(running: &mut Running, limits: BatchLimits) -> Result<BatchEnd> {
+fn watch(running: &mut Running, time: Duration, caps: Usage) -> Result<BatchEnd> {
     let mut buffer = [0; 1 << 16];
     let mut stopwatch = Stopwatch::start();
     let mut inspected_at = Duration::ZERO;
@@ -76,12 +82,12 @@ fn watch(running: &mut Running, limits: BatchLimits) -> Result<BatchEnd> {
             return Ok(BatchEnd::Exited(exit));
         }
         let elapsed = stopwatch.lap(INSPECTION_INTERVAL);
-        if elapsed > limits.time {
-            return Ok(BatchEnd::OutOfTime(limits.time));
+        if elapsed > time {
+            return Ok(BatchEnd::OutOfTime(time));
         }
         if elapsed - inspected_at >= INSPECTION_INTERVAL {
             inspected_at = elapsed;
-            if let Some(excess) = running.inspect(limits.memory)? {
+            if let Some(excess) = running.measure(caps.memory)?.excess(caps) {
                 return Ok(BatchEnd::Stopped(excess));
             }
         }

@@ -1,6 +1,5 @@
 //! What the referee and a keeper say to each other: JSON messages that may carry descriptors.
 
-use std::fmt;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -15,7 +14,8 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::sandbox::Invocation;
+use super::exit::{Exit, Unlaunchable};
+use super::spec::Invocation;
 
 const MAX_DESCRIPTORS: usize = 4;
 
@@ -38,7 +38,7 @@ pub enum Report {
         pid: i32,
     },
     /// The program is to blame: it is missing, say, or not executable.
-    Unlaunchable(String),
+    Unlaunchable(Unlaunchable),
     Exited(Exit),
     /// No process is left. A sandbox that is `untouched` can serve another game.
     Ended {
@@ -47,66 +47,6 @@ pub enum Report {
     },
     /// The keeper or the host is to blame.
     Failed(String),
-}
-
-/// How a program ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Exit {
-    Status(i32),
-    Signal(i32),
-    DiskLimit,
-}
-
-impl Exit {
-    /// Shells and JVMs pass a fatal signal on as a status of 128 more.
-    fn signal(self) -> Option<i32> {
-        match self {
-            Exit::Signal(signal) => Some(signal),
-            Exit::Status(status @ 129..160) => Some(status - 128),
-            Exit::Status(_) | Exit::DiskLimit => None,
-        }
-    }
-
-    /// Whether it was a signal that a user, a cluster or the kernel sends to stop programs.
-    pub fn may_come_from_outside(self) -> bool {
-        matches!(self.signal(), Some(libc::SIGTERM | libc::SIGKILL | libc::SIGINT | libc::SIGHUP))
-    }
-
-    pub fn is_kill(self) -> bool {
-        self.signal() == Some(libc::SIGKILL)
-    }
-}
-
-fn describe(signal: i32) -> String {
-    let (name, meaning) = match signal {
-        libc::SIGSEGV => ("SIGSEGV", ": a bad pointer or index, or a stack overflow"),
-        libc::SIGABRT => ("SIGABRT", ": a failed assertion or an uncaught exception"),
-        libc::SIGFPE => ("SIGFPE", ": an integer division by zero"),
-        libc::SIGILL => ("SIGILL", ": a missing return, or code built for another processor"),
-        libc::SIGBUS => ("SIGBUS", ": a bad memory access"),
-        libc::SIGTRAP => ("SIGTRAP", ": a breakpoint or a failed check"),
-        libc::SIGKILL => ("SIGKILL", ""),
-        libc::SIGTERM => ("SIGTERM", ""),
-        libc::SIGINT => ("SIGINT", ""),
-        libc::SIGHUP => ("SIGHUP", ""),
-        libc::SIGPIPE => ("SIGPIPE", ""),
-        libc::SIGALRM => ("SIGALRM", ""),
-        _ => return format!("signal {signal}"),
-    };
-    format!("signal {signal} ({name}{meaning})")
-}
-
-impl fmt::Display for Exit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (*self, self.signal()) {
-            (Exit::Signal(signal), _) => write!(f, "was killed by {}", describe(signal)),
-            (Exit::Status(status), None) => write!(f, "exited with status {status}"),
-            (Exit::Status(status), Some(signal)) => {
-                write!(f, "exited with status {status}, the mark of {}", describe(signal))
-            }
-            (Exit::DiskLimit, _) => f.write_str("went over the limit on bytes written to disk"),
-        }
-    }
 }
 
 pub fn send(

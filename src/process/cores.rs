@@ -60,9 +60,3 @@ impl Cores {
         self.slots[slot].clone()
     }
 }
-
-pub struct Core {
-    pub id: usize,
-    /// Whether it is a hyperthread whose sibling is also ours, and comes first.
-    pub is_second_thread: bool,
-}

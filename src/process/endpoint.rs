@@ -1,4 +1,4 @@
-//! The ways to a program besides its pipes: files in its working folder, or a port that it calls.
+//! The referee's end of a channel other than pipes: a program's working folder, or a TCP port.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -8,21 +8,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
 
 use crate::support::interrupt;
-
-/// How a program and its referee talk. Unless it is by pipes, stdout goes to the log.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Channel {
-    Pipes,
-    /// Files in a working folder that is the program's alone.
-    Folder,
-    /// This TCP port of 127.0.0.1, in a network that holds nothing else.
-    Port(u16),
-    /// What that comes to where there is no private network: the host's own port.
-    SharedPort,
-}
 
 /// The referee's end of a channel.
 pub enum Endpoint {
@@ -31,7 +18,7 @@ pub enum Endpoint {
 }
 
 pub struct Port {
-    /// It does not block.
+    /// Non-blocking.
     pub listener: TcpListener,
     pub sockets: SocketTable,
 }

@@ -9,6 +9,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::{Exit, os};
 use crate::model::units::Bytes;
+use crate::support::remedy::Remedy;
 
 pub fn host_name() -> String {
     rustix::system::uname().nodename().to_string_lossy().into_owned()
@@ -64,10 +65,18 @@ impl HostWatch {
     pub fn rule_out(&self, exit: Exit, folder: &Path) -> Result<()> {
         let culled =
             exit.is_kill() && out_of_memory_kills(Duration::ZERO) > self.out_of_memory_kills;
-        ensure!(!culled, "the machine ran out of memory and killed a bot; use fewer --jobs");
+        ensure!(
+            !culled,
+            "the machine ran out of memory and killed a bot; {}",
+            Remedy::UseFewerJobs
+        );
         ensure_free_space(folder)?;
         let spare = std::thread::Builder::new().spawn(|| ());
-        let _ = spare.context("this user has run out of processes; use fewer --jobs")?.join();
+        let _ = spare
+            .with_context(|| {
+                format!("this user has run out of processes; {}", Remedy::UseFewerJobs)
+            })?
+            .join();
         Ok(())
     }
 }

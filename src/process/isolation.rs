@@ -1,17 +1,13 @@
 //! Finds the isolation that this kernel offers by trying it, and names what is left open.
 
-use std::ffi::OsString;
-#[cfg(target_os = "linux")]
-use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 use super::{
-    BatchEnd, BatchLimits, Channel, Exit, Invocation, Sandbox, SandboxSpec, os, own_executable,
-    run_to_end,
+    BatchEnd, BatchLimits, Channel, Exit, Invocation, Mechanisms, Sandbox, SandboxSpec, os,
+    own_executable, run_to_end,
 };
 use crate::model::spec::Access;
 use crate::model::units::Bytes;
@@ -19,17 +15,7 @@ use crate::model::units::Bytes;
 /// Mechanisms named here are left untried, to see how a lesser machine would behave.
 const SKIP_VARIABLE: &str = "TESTGAME_WITHOUT";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Mechanisms {
-    pub namespaces: bool,
-    /// Stands in for namespaces, and adds nothing to them.
-    pub landlock: bool,
-    pub seccomp: bool,
-}
-
 impl Mechanisms {
-    pub const NONE: Mechanisms = Mechanisms { namespaces: false, landlock: false, seccomp: false };
-
     /// The strongest set under which a program really starts.
     pub fn available() -> Result<Mechanisms> {
         static FOUND: OnceLock<Mechanisms> = OnceLock::new();
@@ -59,7 +45,7 @@ impl Mechanisms {
         Err(failure)
     }
 
-    /// The nearest to `wanted` that these mechanisms offer.
+    /// The channel that a program gets when its protocol asks for `wanted`.
     pub fn grant(self, wanted: Channel) -> Channel {
         match wanted {
             Channel::Port(_) if !self.has_private_network() => Channel::SharedPort,
@@ -95,10 +81,6 @@ impl Mechanisms {
         }
     }
 
-    pub fn any(self) -> bool {
-        self != Mechanisms::NONE
-    }
-
     /// What these mechanisms leave a bot free to do. `docs/isolation.md` explains each word.
     pub fn not_enforced(self) -> Vec<&'static str> {
         let Mechanisms { namespaces, landlock, seccomp } = self;
@@ -112,33 +94,4 @@ impl Mechanisms {
         ];
         promises.into_iter().filter(|(_, kept)| !kept).map(|(promise, _)| promise).collect()
     }
-}
-
-/// The usual homes of keys and tokens. A bot's log goes back to its team.
-#[cfg(target_os = "linux")]
-fn secret_paths() -> Vec<PathBuf> {
-    const IN_HOME: [&str; 8] = [
-        ".ssh",
-        ".gnupg",
-        ".aws",
-        ".netrc",
-        ".git-credentials",
-        ".config/gh",
-        ".cargo/credentials.toml",
-        ".bash_history",
-    ];
-    let home = std::env::home_dir().unwrap_or_default();
-    IN_HOME.iter().filter_map(|path| home.join(path).canonicalize().ok()).collect()
-}
-
-pub fn secret_variables() -> impl Iterator<Item = OsString> {
-    const MARKS: [&str; 6] = ["TOKEN", "SECRET", "PASSWORD", "_KEY", "_JWT", "SSH_AUTH"];
-    let names = std::env::vars_os().map(|(name, _)| name);
-    names.filter(|name| MARKS.iter().any(|mark| name.to_string_lossy().contains(mark)))
-}
-
-/// Everything that an isolated sandbox keeps out of sight.
-#[cfg(target_os = "linux")]
-pub fn hidden_paths(spec: &SandboxSpec) -> Vec<PathBuf> {
-    [spec.hidden.clone(), secret_paths(), vec![super::storage::scratch_root()]].concat()
 }

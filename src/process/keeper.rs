@@ -17,10 +17,10 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Resource, Signal, kill_process, kill_process_group};
 
 use super::control::{self, Report, Request};
+use super::exit::Unlaunchable;
 use super::storage::Storage;
 use super::unix::{self, Reaped};
 use super::{Channel, Exit, Invocation, SandboxSpec, os, wait_for_any};
-use crate::support::text::quote;
 
 /// The first argument that makes the executable a keeper. Its stdin is then the socket.
 pub const COMMAND: &str = "--keeper";
@@ -53,7 +53,7 @@ impl<'a> Keeper<'a> {
     fn set_up(socket: &'a UnixStream) -> Result<Self> {
         // Out of reach of the terminal's Ctrl-C, which would look like the bot's own crash.
         rustix::process::setsid()?;
-        unix::outlast_polite_signals();
+        unix::survive_termination_signals()?;
         let (spec, _): (SandboxSpec, _) = control::receive(socket)?;
         super::pin_this_thread(&spec.cores);
         let (mut storage, mut confinement) = os::enter(&spec)?;
@@ -179,7 +179,7 @@ impl<'a> Keeper<'a> {
             command.env("TMPDIR", temporary);
         }
         if self.spec.mechanisms.any() {
-            for name in super::isolation::secret_variables() {
+            for name in super::secrets::secret_variables() {
                 command.env_remove(name);
             }
         }
@@ -187,7 +187,7 @@ impl<'a> Keeper<'a> {
         let child = match command.spawn() {
             Ok(child) => child,
             Err(cause) => {
-                let blame = blame_program(program, &cause);
+                let blame = Unlaunchable::of(program, &cause);
                 let blame = blame.ok_or(cause).context("cannot start a process")?;
                 return Ok(control::send(self.socket, &Report::Unlaunchable(blame), &[])?);
             }
@@ -259,21 +259,4 @@ impl Drop for Keeper<'_> {
     fn drop(&mut self) {
         self.kill_tree();
     }
-}
-
-/// Why the program cannot start, unless it is the host that has run out of something.
-fn blame_program(program: &str, cause: &io::Error) -> Option<String> {
-    let advice = match cause.raw_os_error() {
-        Some(libc::ENOENT) if Path::new(program).exists() => {
-            "needs an interpreter or loader that is missing; check its #! line and line ends"
-        }
-        Some(libc::ENOENT | libc::ENOTDIR | libc::ELOOP | libc::ENAMETOOLONG) => {
-            "was not found; check the path"
-        }
-        Some(libc::EACCES | libc::EISDIR) => "is not executable; run chmod +x on it",
-        Some(libc::ENOEXEC) => "is not a program for this machine; build it here",
-        Some(libc::E2BIG) | None => "has a command line that cannot be passed on; shorten it",
-        Some(_) => return None,
-    };
-    Some(format!("{} {advice}", quote(program)))
 }

@@ -4,12 +4,16 @@ mod batch;
 mod control;
 mod cores;
 mod endpoint;
+mod exit;
 mod host;
 mod isolation;
 pub mod keeper;
 mod log;
+mod readings;
 mod running;
 mod sandbox;
+mod secrets;
+mod spec;
 pub mod stopwatch;
 mod storage;
 mod unix;
@@ -26,17 +30,17 @@ use linux as os;
 use portable as os;
 
 pub use batch::{BatchEnd, BatchLimits, run_to_end};
-pub use control::Exit;
 pub use cores::{Cores, pin_this_thread, yield_to_everyone};
-pub use endpoint::{Channel, Endpoint, Port, SocketTable};
+pub use endpoint::{Endpoint, Port, SocketTable};
+pub use exit::{Defect, Exit, LaunchError, Unlaunchable};
 pub use host::{
     HostWatch, available_memory, ensure_free_space, host_name, lift_inherited_limits,
     raise_descriptor_limit,
 };
-pub use isolation::Mechanisms;
 pub use log::Log;
 pub use running::Running;
-pub use sandbox::{Invocation, Sandbox, SandboxSpec, own_executable};
+pub use sandbox::{Sandbox, own_executable};
+pub use spec::{Channel, Invocation, Mechanisms, SandboxSpec};
 pub use storage::scratch_folder;
 pub use unix::{hangups_are_ignored, wait_for_any};
-pub use usage::Excess;
+pub use usage::{Excess, Usage};

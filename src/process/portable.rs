@@ -11,9 +11,8 @@ use anyhow::Result;
 use rustix::process::Pid;
 
 use super::SandboxSpec;
-use super::cores::Core;
+use super::readings::{Core, Member};
 use super::storage::Storage;
-use super::usage::Member;
 
 pub struct Confinement;
 

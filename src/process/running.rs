@@ -2,16 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::{BorrowedFd, OwnedFd};
-use std::time::Duration;
+use std::os::fd::BorrowedFd;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use rustix::io::ioctl_fionbio;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::control::{Report, Request};
-use super::usage::Usage;
-use super::{Channel, Excess, Exit, Log, Sandbox};
+use super::usage::{self, Usage};
+use super::{Channel, Exit, Invocation, LaunchError, Log, Sandbox};
 use crate::model::units::Bytes;
 
 pub struct Running {
@@ -23,7 +23,7 @@ pub struct Running {
     /// Set by [`Running::take_report`].
     pub exit: Option<Exit>,
     pub peak_memory: Bytes,
-    /// It may have begun to run in this time, before we could watch it.
+    /// How long the launch took, during which the program may already have been running.
     pub launch_time: Duration,
     /// The keeper does not reap it before the end, so its id cannot pass to a stranger.
     leader: Pid,
@@ -42,14 +42,12 @@ pub struct Remains {
 }
 
 impl Running {
-    pub(super) fn new(
-        sandbox: Sandbox,
-        leader: Pid,
-        pipes: [OwnedFd; 3],
-        launch_time: Duration,
-    ) -> Result<Running> {
+    pub fn launch(sandbox: Sandbox, invocation: Invocation) -> Result<Running, LaunchError> {
+        let asked = Instant::now();
+        let (leader, pipes) = sandbox.spawn(invocation)?;
+        let launch_time = asked.elapsed();
         for pipe in &pipes {
-            ioctl_fionbio(pipe, true)?;
+            ioctl_fionbio(pipe, true).context("cannot set up a bot's pipes")?;
         }
         let [stdin, stdout, stderr] = pipes.map(|pipe| Some(File::from(pipe)));
         Ok(Running {
@@ -74,7 +72,7 @@ impl Running {
 
     pub fn take_report(&mut self) -> Result<()> {
         let (Report::Exited(exit), _) = self.sandbox.receive()? else {
-            bail!("a keeper spoke out of turn")
+            bail!("a keeper sent an unexpected message")
         };
         self.exit = Some(exit);
         Ok(())
@@ -110,27 +108,23 @@ impl Running {
         // Failure means that they have ended, which the keeper reports.
         let _ = kill_process_group(self.leader, signal);
         for &stray in &self.strays {
-            if super::usage::descends_from(stray, self.sandbox.keeper()) {
+            if usage::descends_from(stray, self.sandbox.keeper()) {
                 let _ = kill_process(stray, signal);
             }
         }
     }
 
-    /// Measures the whole tree, and says which limit it has passed, if any.
-    pub fn inspect(&mut self, memory_cap: Bytes) -> Result<Option<Excess>> {
-        let process_cap = self.sandbox.spec.processes;
-        let usage = Usage::measure(self.sandbox.keeper(), self.leader, memory_cap, process_cap)
+    /// Measures the whole tree. Memory is counted more exactly once it seems to pass `memory_cap`.
+    pub fn measure(&mut self, memory_cap: Bytes) -> Result<Usage> {
+        let caps = Usage { memory: memory_cap, tasks: self.sandbox.spec.processes };
+        let (usage, strays) = usage::measure(self.sandbox.keeper(), self.leader, caps)
             .context("cannot measure a bot's memory")?;
         self.peak_memory = self.peak_memory.max(usage.memory);
-        self.strays = usage.strays;
+        self.strays = strays;
         if self.frozen {
             self.signal(Signal::STOP);
         }
-        Ok(if usage.tasks > process_cap {
-            Some(Excess::Processes)
-        } else {
-            (usage.memory > memory_cap).then_some(Excess::Memory(usage.memory))
-        })
+        Ok(usage)
     }
 
     /// Closes stdin, and leaves the program `grace` to end by itself.
@@ -148,17 +142,18 @@ impl Running {
             match self.sandbox.receive()? {
                 (Report::Ended { peak_memory, untouched }, _) => break (peak_memory, untouched),
                 (Report::Exited(_), _) => {}
-                _ => bail!("a keeper spoke out of turn"),
+                _ => bail!("a keeper sent an unexpected message"),
             }
         };
         let mut buffer = [0; 1 << 13];
         while let text @ [_, ..] = self.read_stderr(&mut buffer)? {
             last_words(text);
         }
-        // Sampling sees nothing of a program that has ended; what one does once dismissed is free.
+        // The kernel's peak stands in where sampling could not see the program's last moments.
+        // Otherwise it is left out, since it includes what the program used after the game.
         let unseen = self.exit.is_some() || self.peak_memory == Bytes(0);
         let peak_memory = self.peak_memory.max(Bytes(if unseen { kernel_peak } else { 0 }));
-        // Any other channel's endpoint has gone to this game's player.
+        // The endpoint of any other channel was handed over for this game, and is gone.
         let reusable = untouched && self.sandbox.spec.channel == Channel::Pipes;
         Ok(Remains { log: self.log, peak_memory, reusable: reusable.then_some(self.sandbox) })
     }

@@ -1,4 +1,4 @@
-//! The referee's handle on a keeper, and on the surroundings that it has made for one program.
+//! The referee's handle on a sandbox: a keeper process, and the isolation that it has set up.
 
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -7,41 +7,20 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Signal, kill_process};
-use serde::{Deserialize, Serialize};
 
 use super::control::{self, Report, Request};
-use super::{Channel, Endpoint, Mechanisms, Port, Running, keeper, os, wait_for_any};
-use crate::model::spec::Access;
-use crate::model::units::Bytes;
+use super::endpoint::{Endpoint, Port};
+use super::exit::LaunchError;
+use super::spec::{Channel, Invocation, SandboxSpec};
+use super::unix::wait_for_any;
+use super::{keeper, os};
 use crate::support::interrupt;
 
 /// Enough to copy the largest submission over a slow network.
 const KEEPER_PATIENCE: Duration = Duration::from_secs(300);
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SandboxSpec {
-    /// The working directory. Like every path here, it is absolute and free of links.
-    pub folder: PathBuf,
-    pub access: Access,
-    /// Out of the program's sight, but for `folder` and `shown`.
-    pub hidden: Vec<PathBuf>,
-    pub shown: Vec<PathBuf>,
-    /// Empty for any core.
-    pub cores: Vec<usize>,
-    pub mechanisms: Mechanisms,
-    pub disk: Option<Bytes>,
-    pub processes: u32,
-    pub channel: Channel,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Invocation {
-    pub words: Vec<String>,
-    pub environment: Vec<(String, String)>,
-}
 
 /// Runs one program at a time. Dropping it ends whatever still runs there.
 pub struct Sandbox {
@@ -75,7 +54,7 @@ impl Sandbox {
         control::send(&sandbox.socket, &sandbox.spec, &[])
             .context("cannot reach a keeper process")?;
         let (Report::Ready, mut opened) = sandbox.receive()? else {
-            bail!("a keeper spoke out of turn")
+            bail!("a keeper sent an unexpected message")
         };
         if sandbox.spec.mechanisms.namespaces {
             sandbox.keeper = first_child(sandbox.keeper)?;
@@ -92,10 +71,9 @@ impl Sandbox {
         Ok(sandbox)
     }
 
-    /// The inner error is the program's own fault.
-    pub fn launch(self, invocation: Invocation) -> Result<Result<Running, String>> {
+    /// Gives the program's id, and its stdin, stdout and stderr.
+    pub(super) fn spawn(&self, invocation: Invocation) -> Result<(Pid, [OwnedFd; 3]), LaunchError> {
         tracing::debug!(words = ?invocation.words, folder = ?self.spec.folder, "launching");
-        let asked = Instant::now();
         self.send(&Request::Launch(invocation))?;
         match self.receive()? {
             (Report::Launched { pid }, pipes) => {
@@ -104,11 +82,10 @@ impl Sandbox {
                     true => first_child(self.keeper)?,
                     false => Pid::from_raw(pid).context("a keeper gave no process id")?,
                 };
-                let pipes = pipes.try_into().ok().context("too many open files")?;
-                Running::new(self, leader, pipes, asked.elapsed()).map(Ok)
+                Ok((leader, pipes.try_into().ok().context("too many open files")?))
             }
-            (Report::Unlaunchable(cause), _) => Ok(Err(cause)),
-            _ => bail!("a keeper spoke out of turn"),
+            (Report::Unlaunchable(cause), _) => Err(LaunchError::Program(cause)),
+            _ => Err(anyhow!("a keeper sent an unexpected message").into()),
         }
     }
 

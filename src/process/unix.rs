@@ -3,10 +3,10 @@
 
 use std::io;
 use std::mem::zeroed;
-use std::os::fd::IntoRawFd;
 use std::os::unix::net::UnixStream;
 use std::ptr::{null, null_mut};
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use rustix::event::{PollFd, Timespec, poll};
@@ -31,22 +31,12 @@ pub fn lower_limit(resource: Resource, limit: u64) -> io::Result<()> {
     Ok(setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
 }
 
-fn handle(signal: i32, handler: extern "C" fn(i32), flags: i32) {
-    // SAFETY: all zeros is a valid `sigaction`, and our handlers make only async-signal-safe calls.
-    unsafe {
-        let mut action: libc::sigaction = zeroed();
-        action.sa_sigaction = handler as usize;
-        action.sa_flags = flags | libc::SA_RESTART;
-        libc::sigaction(signal, &action, null_mut());
-    }
-}
-
 /// A keeper must stay to clean up. Unlike ignoring a signal, a handler is not inherited by a bot.
-pub fn outlast_polite_signals() {
-    extern "C" fn carry_on(_: i32) {}
+pub fn survive_termination_signals() -> io::Result<()> {
     for signal in [libc::SIGTERM, libc::SIGINT, libc::SIGHUP, libc::SIGQUIT, libc::SIGUSR1] {
-        handle(signal, carry_on, 0);
+        signal_hook::flag::register(signal, Arc::<AtomicBool>::default())?;
     }
+    Ok(())
 }
 
 /// Whether we run under `nohup`.
@@ -61,18 +51,16 @@ pub fn hangups_are_ignored() -> bool {
 
 /// A socket that becomes readable whenever a child ends.
 pub fn notice_ended_children() -> io::Result<UnixStream> {
-    static WRITE_END: AtomicI32 = AtomicI32::new(-1);
-    extern "C" fn notice(_: i32) {
-        // SAFETY: the descriptor is stored before the handler is set, and is never closed.
-        let socket =
-            unsafe { std::os::fd::BorrowedFd::borrow_raw(WRITE_END.load(Ordering::Relaxed)) };
-        let _ = rustix::io::write(socket, &[0]);
-    }
     let (read_end, write_end) = UnixStream::pair()?;
-    write_end.set_nonblocking(true)?;
-    WRITE_END.store(write_end.into_raw_fd(), Ordering::Relaxed);
-    // Without the flag, every freeze and thaw would wake the keeper.
-    handle(libc::SIGCHLD, notice, libc::SA_NOCLDSTOP);
+    signal_hook::low_level::pipe::register(libc::SIGCHLD, write_end)?;
+    // Without this flag, every freeze and thaw would wake the keeper.
+    // SAFETY: all zeros is a valid `sigaction`, and the handler is put back as it was read.
+    unsafe {
+        let mut action: libc::sigaction = zeroed();
+        libc::sigaction(libc::SIGCHLD, null(), &mut action);
+        action.sa_flags |= libc::SA_NOCLDSTOP;
+        libc::sigaction(libc::SIGCHLD, &action, null_mut());
+    }
     Ok(read_end)
 }
 

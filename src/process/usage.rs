@@ -7,15 +7,6 @@ use rustix::process::{Pid, getpgid};
 use super::os;
 use crate::model::units::Bytes;
 
-/// One process, as the operating system reports it.
-#[derive(Clone, Copy, Debug)]
-pub struct Member {
-    pub pid: Pid,
-    pub threads: u32,
-    pub resident: u64,
-    pub peak_resident: u64,
-}
-
 /// A limit that a tree has passed.
 #[derive(Clone, Copy, Debug)]
 pub enum Excess {
@@ -23,40 +14,44 @@ pub enum Excess {
     Processes,
 }
 
+#[derive(Clone, Copy)]
 pub struct Usage {
     pub memory: Bytes,
     /// Processes and threads.
     pub tasks: u32,
-    pub strays: Vec<Pid>,
 }
 
 impl Usage {
-    pub fn measure(
-        keeper: Pid,
-        leader: Pid,
-        memory_cap: Bytes,
-        task_cap: u32,
-    ) -> io::Result<Usage> {
-        let members = os::descendants(keeper, task_cap)?;
-        let tasks = members.iter().map(|member| member.threads).sum();
-        let mut together: u64 = members.iter().map(|member| member.resident).sum();
-        if members.len() > 1 && together > memory_cap.0 && tasks <= task_cap {
-            // That sum counts shared pages many times. The true one is a hundred times dearer.
-            together = os::unshared_memory(&members);
-            if together > memory_cap.0 {
-                // Shares move while they are added up, if a process ends: be sure before accusing.
-                together = together.min(os::unshared_memory(&os::descendants(keeper, task_cap)?));
-            }
+    /// The limit that this passes, if any. Games and builds are both judged here.
+    pub fn excess(self, caps: Usage) -> Option<Excess> {
+        if self.tasks > caps.tasks {
+            return Some(Excess::Processes);
         }
-        // The kernel's high-water mark catches a spike that fell between two samples.
-        let spike = members.iter().map(|member| member.peak_resident).max().unwrap_or(0);
-        let pids = members.iter().map(|member| member.pid);
-        let strays = pids.filter(|&pid| getpgid(Some(pid)).is_ok_and(|group| group != leader));
-        Ok(Usage { memory: Bytes(together.max(spike)), tasks, strays: strays.collect() })
+        (self.memory > caps.memory).then_some(Excess::Memory(self.memory))
     }
 }
 
-/// Guards a signal against an id that has passed to a stranger since it was seen.
+/// The usage of everything below `keeper`, and the processes that have left `leader`'s group.
+pub fn measure(keeper: Pid, leader: Pid, caps: Usage) -> io::Result<(Usage, Vec<Pid>)> {
+    let members = os::descendants(keeper, caps.tasks)?;
+    let tasks = members.iter().map(|member| member.threads).sum();
+    let mut together: u64 = members.iter().map(|member| member.resident).sum();
+    if members.len() > 1 && together > caps.memory.0 && tasks <= caps.tasks {
+        // That sum counts shared pages many times. The true one costs a hundred times as much.
+        together = os::unshared_memory(&members);
+        if together > caps.memory.0 {
+            // Shares move while they are added up, if a process ends, so measure twice.
+            together = together.min(os::unshared_memory(&os::descendants(keeper, caps.tasks)?));
+        }
+    }
+    // The kernel's high-water mark catches a spike that fell between two samples.
+    let spike = members.iter().map(|member| member.peak_resident).max().unwrap_or(0);
+    let pids = members.iter().map(|member| member.pid);
+    let strays = pids.filter(|&pid| getpgid(Some(pid)).is_ok_and(|group| group != leader));
+    Ok((Usage { memory: Bytes(together.max(spike)), tasks }, strays.collect()))
+}
+
+/// Checked before a signal is sent, since an id can be reused by an unrelated process.
 pub fn descends_from(pid: Pid, ancestor: Pid) -> bool {
     std::iter::successors(os::parent(pid), |&pid| os::parent(pid)).any(|pid| pid == ancestor)
 }

@@ -1,11 +1,12 @@
-//! A running bot's output, cut into lines, and its use of the machine, judged.
+//! A running bot, with its output cut into lines.
 
 use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::model::units::Bytes;
-use crate::process::{Excess, Running};
+use super::verdict;
+use crate::model::settings::Limits;
+use crate::process::Running;
 use crate::referee::fault::Fault;
 use crate::support::text::quote;
 
@@ -15,9 +16,9 @@ pub struct Bot {
     pub running: Running,
     pub dismissed: bool,
     pub ran_since_inspection: bool,
-    /// Ends a line as LF does.
+    /// A second byte that ends a line, besides LF.
     pub other_line_end: u8,
-    /// Output that no line has taken yet starts at `taken`.
+    /// Its output. The bytes before `taken` have been returned as lines.
     inbox: Vec<u8>,
     taken: usize,
 }
@@ -67,12 +68,10 @@ impl Bot {
         Ok(Some(line.trim_ascii_end().to_vec()))
     }
 
-    pub fn inspect(&mut self, memory_cap: Bytes) -> Result<Option<Fault>> {
+    /// Measures the bot, and gives its fault if it has passed a limit.
+    pub fn inspect(&mut self, limits: &Limits) -> Result<Option<Fault>> {
         self.ran_since_inspection = false;
-        Ok(self.running.inspect(memory_cap)?.map(|excess| match excess {
-            Excess::Memory(peak) => Fault::Memory { peak },
-            Excess::Processes => Fault::Processes,
-        }))
+        Ok(verdict::excess(self.running.measure(limits.memory)?, limits))
     }
 
     pub fn dismiss(&mut self, grace: Duration) -> Result<()> {
@@ -80,7 +79,7 @@ impl Bot {
         self.running.dismiss(grace)
     }
 
-    /// The fault of a bot that can say no more.
+    /// The fault of a bot that has ended or closed its output.
     pub fn crash(&self) -> Fault {
         let how =
             self.running.exit.map_or("closed its standard output".into(), |exit| exit.to_string());

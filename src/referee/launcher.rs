@@ -1,16 +1,15 @@
-//! Where one job slot's games are played: the conditions there, and the sandboxes it keeps ready.
+//! Starts the bots of one job slot, and keeps their sandboxes for reuse.
 
 use std::net::Ipv4Addr;
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::conditions::{Conditions, Purpose};
 use crate::model::game::Game;
 use crate::model::spec::{Access, GameSpec, Launch, Limits, Program, Protocol};
 use crate::process::{
-    Channel, Endpoint, Exit, Invocation, Mechanisms, Port, Running, Sandbox, SandboxSpec,
+    Channel, Endpoint, Exit, Invocation, LaunchError, Port, Running, Sandbox, SandboxSpec,
     own_executable,
 };
 use crate::referee::fault::Fault;
@@ -20,51 +19,15 @@ use crate::support::interrupt;
 /// Making a sandbox costs more than an instant game, and a pair's games follow one another.
 const SANDBOXES_KEPT: usize = 3;
 
-#[derive(Clone, Debug, Default)]
-pub struct Conditions {
-    pub mechanisms: Mechanisms,
-    /// Whether a bot is stopped on its opponent's turn.
-    pub freeze: bool,
-    /// Empty for any core.
-    pub cores: Vec<usize>,
-    /// The results and the entrants.
-    pub hidden: Arc<Vec<PathBuf>>,
-    /// What programs' relative folders start from.
-    pub root: PathBuf,
-    /// Whether bots' writes last from game to game.
-    pub keep_files: bool,
-    /// Whether a cluster may end this process, and its bots first.
-    pub on_cluster: bool,
-    /// Only start the bots, to see whether they get ready.
-    pub stop_when_ready: bool,
-    /// Tell the bots that the game is untimed, and still end it by the clock.
-    pub conceal_clock: bool,
-    /// One bot plays itself, and so both go by the first one's name in their protocol.
-    pub is_mirror: bool,
-}
-
-impl Conditions {
-    pub fn not_enforced(&self, channels: [Channel; 2]) -> Vec<String> {
-        let mut open = self.mechanisms.not_enforced();
-        let shares_port = channels.iter().any(|&wanted| self.mechanisms.grant(wanted) != wanted);
-        if shares_port && !open.contains(&"network") {
-            open.push("network");
-        }
-        if !self.freeze {
-            open.push("freezing");
-        }
-        open.into_iter().map(String::from).collect()
-    }
-}
-
 pub struct Launcher {
     pub conditions: Conditions,
+    pub purpose: Purpose,
     idle: Vec<Sandbox>,
 }
 
 impl Launcher {
-    pub fn new(conditions: Conditions) -> Launcher {
-        Launcher { conditions, idle: Vec::new() }
+    pub fn new(conditions: Conditions, purpose: Purpose) -> Launcher {
+        Launcher { conditions, purpose, idle: Vec::new() }
     }
 
     /// Gives no process for a person or a guest.
@@ -117,7 +80,11 @@ impl Launcher {
         let seed = spec.seed.wrapping_mul(2) + seat as u64;
         let environment =
             vec![("TESTGAME_SEED".into(), seed.to_string()), java_options(&spec.limits)];
-        sandbox.launch(Invocation { words, environment })?.map(Some).map_err(failed)
+        match Running::launch(sandbox, Invocation { words, environment }) {
+            Ok(running) => Ok(Some(running)),
+            Err(LaunchError::Program(defect)) => Err(failed(defect.to_string())),
+            Err(LaunchError::Host(cause)) => Err(Stop::Void(cause)),
+        }
     }
 
     fn sandbox_spec(&self, program: &Program, limits: &Limits, channel: Channel) -> SandboxSpec {
@@ -150,9 +117,10 @@ impl Launcher {
         Duration::from_millis(if self.conditions.keep_files { 3000 } else { 100 })
     }
 
-    /// A shutdown can reach the bots before it reaches us. This fails if ours follows in time.
+    /// Waits briefly after a bot's death, since a shutdown can signal the bots before it signals
+    /// us. Fails if our own signal arrives, which voids the game.
     pub(super) fn await_shutdown(&self, exit: Exit) -> Result<()> {
-        let patience = match (self.conditions.on_cluster, exit.may_come_from_outside()) {
+        let patience = match (self.purpose == Purpose::OnCluster, exit.may_come_from_outside()) {
             (true, true) => 2000,
             (true, false) => 250,
             (false, true) => 500,

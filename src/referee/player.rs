@@ -1,4 +1,4 @@
-//! A player gives a move or a fault, never a verdict. Each wire protocol is one.
+//! The trait that each bot protocol implements. It gives a move or a fault, never a verdict.
 
 use std::os::fd::BorrowedFd;
 use std::time::Duration;
@@ -34,7 +34,7 @@ impl From<anyhow::Error> for Stop {
     }
 }
 
-/// A player's way to its bot. Whatever waits here does so under the referee's clock and limits.
+/// Line I/O with a bot. Every wait here runs its clock and checks its limits.
 pub trait Wire {
     /// Writes one or more lines, and adds the last line end.
     fn send(&mut self, lines: &str) -> Result<(), Stop>;
@@ -95,10 +95,19 @@ impl<G: Game> Situation<'_, G> {
 #[derive(Clone, Copy)]
 pub enum Finale<'a> {
     PlayedOut,
-    /// By this seat: the first, if both failed.
+    /// This seat forfeited. If both did, it is the first.
     Forfeit(Seat, &'a Fault),
 }
 
+/// The starting position and the players of one game.
+pub struct Lineup<G: Game> {
+    pub game: &'static str,
+    pub seat_names: [&'static str; 2],
+    pub position: G,
+    pub players: [Box<dyn Player<G>>; 2],
+}
+
+/// The referee's side of one protocol, toward one bot.
 pub trait Player<G: Game> {
     /// What to add to the bot's command line.
     fn arguments(&self, _seat: Seat) -> Vec<String> {
@@ -140,7 +149,7 @@ pub trait Player<G: Game> {
         Ok(())
     }
 
-    /// The way out of a fault, where this protocol knows a better one than the usual.
+    /// Advice on a fault, where this protocol has something better than the general advice.
     fn advice(&self, _fault: &Fault) -> Option<String> {
         None
     }

@@ -3,15 +3,22 @@
 use std::time::Duration;
 
 use super::timed_wire::Allowance;
-use super::{Played, Setup};
-use crate::model::game::{Game, Outcome, Seat};
-use crate::model::record::{self, Ending, GameRecord, MoveRecord, PlayerRecord, Verdict};
+use super::verdict::verdict;
+use crate::model::game::{Game, Seat};
+use crate::model::record::{self, FaultRecord, GameRecord, MoveRecord, PlayerRecord};
 use crate::model::spec::GameSpec;
 use crate::model::units::as_ms;
 use crate::process::{self, Log};
-use crate::referee::fault::{Fault, Moment};
-use crate::referee::player::Finale;
+use crate::referee::fault::{Explanation, Fault, Moment};
+use crate::referee::player::{Finale, Lineup};
 use crate::support::text::tail;
+
+/// A game with a result, and both bots' stderr.
+pub struct Played {
+    pub record: GameRecord,
+    pub logs: [String; 2],
+    pub faults: [Option<Fault>; 2],
+}
 
 pub struct Scoresheet<'a> {
     spec: &'a GameSpec,
@@ -75,18 +82,21 @@ impl<'a> Scoresheet<'a> {
         clock.into_iter().chain(per_move).min_by_key(|allowance| allowance.time)
     }
 
-    pub fn close<G: Game>(self, setup: &Setup<G>, not_enforced: Vec<String>) -> Played {
+    pub fn close<G: Game>(self, lineup: &Lineup<G>, not_enforced: Vec<String>) -> Played {
         let Scoresheet { spec, moves, sides } = self;
         let players = Seat::BOTH.map(|seat| {
             let (side, contestant) = (&sides[seat], &spec.players[seat]);
             let explain = |(fault, moment): &(Fault, _)| {
-                let advice = setup.players[seat].advice(fault);
-                fault.explain(&contestant.name, *moment, &spec.limits, advice.as_deref())
+                let advice = lineup.players[seat].advice(fault);
+                let (name, limits) = (&contestant.name, &spec.limits);
+                let detail =
+                    Explanation { name, fault, moment: *moment, limits, advice }.to_string();
+                FaultRecord { reason: fault.reason(), detail }
             };
             PlayerRecord {
                 name: contestant.name.clone(),
-                seat: setup.seat_names[seat].into(),
-                score: setup.position.scores()[seat],
+                seat: lineup.seat_names[seat].into(),
+                score: lineup.position.scores()[seat],
                 time_ms: as_ms(side.used),
                 init_ms: as_ms(side.init),
                 peak_memory_bytes: side.peak_memory,
@@ -98,8 +108,8 @@ impl<'a> Scoresheet<'a> {
         let record = GameRecord {
             format: record::FORMAT,
             id: spec.id.clone(),
-            game: setup.game.into(),
-            result: verdict(&players, setup.position.outcome()),
+            game: lineup.game.into(),
+            result: verdict(&players, lineup.position.outcome()),
             players,
             moves,
             opening_plies: spec.opening.len(),
@@ -114,18 +124,4 @@ impl<'a> Scoresheet<'a> {
         let logs = sides.each_ref().map(|side| side.log.text());
         Played { record, logs, faults: sides.map(|side| side.fault.map(|(fault, _)| fault)) }
     }
-}
-
-fn verdict(players: &[PlayerRecord; 2], outcome: Option<Outcome>) -> Verdict {
-    let faults = players.each_ref().map(|player| player.fault.as_ref());
-    let (kind, winner) = match faults {
-        [None, None] => (Ending::Finished, outcome.and_then(Outcome::winner)),
-        [Some(_), None] => (Ending::Forfeit, Some(Seat::Second)),
-        [None, Some(_)] => (Ending::Forfeit, Some(Seat::First)),
-        [Some(_), Some(_)] => (Ending::DoubleForfeit, None),
-    };
-    let reason = faults.iter().flatten().map(|fault| fault.reason).next();
-    let details: Vec<&str> = faults.iter().flatten().map(|fault| fault.detail.as_str()).collect();
-    let winner = winner.map(|seat| players[seat].seat.clone());
-    Verdict { kind, winner, reason, detail: reason.map(|_| details.join(" ")) }
 }

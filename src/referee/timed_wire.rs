@@ -1,4 +1,4 @@
-//! Waits for one player while keeping watch on both bots. This is the timing path.
+//! Talks to one bot and runs its clock, while checking both bots' limits. This is the timing path.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
@@ -11,7 +11,7 @@ use rustix::event::{PollFd, PollFlags};
 use super::bot::Bot;
 use super::{Answer, Event, Notice, Observer};
 use crate::model::game::Seat;
-use crate::model::units::Bytes;
+use crate::model::settings::Limits;
 use crate::process::stopwatch::{Stopwatch, own_cpu_time};
 use crate::process::wait_for_any;
 use crate::referee::fault::Fault;
@@ -24,25 +24,26 @@ const SHORTEST_INTERVAL: Duration = Duration::from_millis(20);
 const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
 /// A frozen bot cannot grow, but one that got round the freeze could.
 const ROUNDS_BETWEEN_FROZEN_INSPECTIONS: u32 = 10;
-/// A quick mover is heard before its opponent's death is, so that the verdict is not a race.
+/// An opponent's death is acted on only after this much of a turn, so that a quick reply always
+/// comes first and the verdict is not a race.
 const DEATH_NOTICE_DELAY: Duration = Duration::from_millis(200);
 
 /// Both bots. A person's seat is empty.
 pub struct Bots<'a> {
-    pub bots: [Option<Bot>; 2],
+    pub seats: [Option<Bot>; 2],
     pub observer: &'a dyn Observer,
-    memory_cap: Bytes,
+    limits: Limits,
     next_inspection: Instant,
     inspection_rounds: u32,
     buffer: Vec<u8>,
 }
 
 impl<'a> Bots<'a> {
-    pub fn new(memory_cap: Bytes, observer: &'a dyn Observer) -> Self {
+    pub fn new(limits: Limits, observer: &'a dyn Observer) -> Self {
         Bots {
-            bots: [None, None],
+            seats: [None, None],
             observer,
-            memory_cap,
+            limits,
             next_inspection: Instant::now() + SHORTEST_INTERVAL,
             inspection_rounds: 0,
             buffer: vec![0; 1 << 14],
@@ -50,7 +51,7 @@ impl<'a> Bots<'a> {
     }
 }
 
-/// How long a player may take, and what it is to take longer.
+/// How long a player may take, and its fault if it takes longer.
 pub struct Allowance {
     pub time: Duration,
     pub overrun: Fault,
@@ -81,7 +82,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         allowance: Option<Allowance>,
         opponent_is_needed: &'t dyn Fn() -> bool,
     ) -> Self {
-        let spoke_before_asked = bots.bots[seat].as_mut().is_some_and(|bot| {
+        let spoke_before_asked = bots.seats[seat].as_mut().is_some_and(|bot| {
             bot.ran_since_inspection = true;
             bot.collect_output(&mut bots.buffer).is_ok() && bot.has_spoken()
         });
@@ -89,8 +90,8 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         TimedWire { bots, seat, allowance, opponent_is_needed, stopwatch, spoke_before_asked }
     }
 
-    /// For a word with a player out of its turn.
-    pub fn aside(bots: &'t mut Bots<'a>, seat: Seat, allowance: Allowance) -> Self {
+    /// Talks to a player outside its turn, on a separate deadline that is not charged to its clock.
+    pub fn off_turn(bots: &'t mut Bots<'a>, seat: Seat, allowance: Allowance) -> Self {
         let (allowance, stopwatch) = (Some(allowance), Stopwatch::start());
         let opponent_is_needed = &|| false;
         TimedWire {
@@ -110,17 +111,17 @@ impl<'t, 'a> TimedWire<'t, 'a> {
 
     /// A frozen bot's surplus line comes out only once it thaws, with the request still unread.
     pub fn reply_came_unasked(&self) -> bool {
-        let stdin = self.bots.bots[self.seat].as_ref().and_then(|bot| bot.running.stdin.as_ref());
+        let stdin = self.bots.seats[self.seat].as_ref().and_then(|bot| bot.running.stdin.as_ref());
         let unread = stdin.and_then(|stdin| rustix::io::ioctl_fionread(stdin).ok());
         self.spoke_before_asked || unread.is_some_and(|bytes| bytes > 0)
     }
 
     fn bot(&mut self) -> Result<&mut Bot> {
-        self.bots.bots[self.seat].as_mut().context("a person has no pipes")
+        self.bots.seats[self.seat].as_mut().context("a person has no pipes")
     }
 
     fn ended_bot(&self) -> Option<&Bot> {
-        self.bots.bots[self.seat].as_ref().filter(|bot| bot.running.exit.is_some())
+        self.bots.seats[self.seat].as_ref().filter(|bot| bot.running.exit.is_some())
     }
 
     /// Waits a little, at most until `awaited` is ready, and does whatever else is due.
@@ -128,7 +129,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         self.wait_also(awaited, None, Duration::MAX)
     }
 
-    /// `endpoint` is a source of the player's own.
+    /// `endpoint` is a socket of the player's own to wait for too.
     fn wait_also(
         &mut self,
         awaited: Option<Source>,
@@ -136,7 +137,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         at_most: Duration,
     ) -> Result<(), Stop> {
         interrupt::check().map_err(anyhow::Error::new)?;
-        if let Some(bot) = &mut self.bots.bots[self.seat] {
+        if let Some(bot) = &mut self.bots.seats[self.seat] {
             bot.running.thaw();
         }
         if Instant::now() >= self.bots.next_inspection {
@@ -167,7 +168,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
     ) -> io::Result<Vec<(Seat, Source)>> {
         let (mut sources, mut polled) = (Vec::with_capacity(5), Vec::with_capacity(5));
         for seat in Seat::BOTH {
-            let Some(Bot { running, dismissed: false, .. }) = &self.bots.bots[seat] else {
+            let Some(Bot { running, dismissed: false, .. }) = &self.bots.seats[seat] else {
                 continue;
             };
             let own = awaited.filter(|_| seat == self.seat);
@@ -194,8 +195,8 @@ impl<'t, 'a> TimedWire<'t, 'a> {
     }
 
     fn attend_to(&mut self, seat: Seat, source: Source) -> Result<()> {
-        let Bots { bots, buffer, observer, .. } = self.bots;
-        let Some(bot) = &mut bots[seat] else { return Ok(()) };
+        let Bots { seats, buffer, observer, .. } = self.bots;
+        let Some(bot) = &mut seats[seat] else { return Ok(()) };
         match source {
             Source::Output => _ = bot.collect_output(buffer)?,
             Source::RoomForInput => {}
@@ -213,11 +214,11 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         bots.inspection_rounds += 1;
         let everyone = bots.inspection_rounds.is_multiple_of(ROUNDS_BETWEEN_FROZEN_INSPECTIONS);
         for seat in Seat::BOTH {
-            let Some(bot) = bots.bots[seat].as_mut().filter(|bot| !bot.dismissed) else {
+            let Some(bot) = bots.seats[seat].as_mut().filter(|bot| !bot.dismissed) else {
                 continue;
             };
             if everyone || bot.ran_since_inspection || !bot.running.is_frozen() {
-                match bot.inspect(bots.memory_cap)? {
+                match bot.inspect(&bots.limits)? {
                     Some(fault) if seat == self.seat => return Err(Stop::Fault(fault)),
                     Some(fault) => return Err(Stop::OpponentFault(fault)),
                     None => {}
@@ -233,7 +234,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
 
     /// A bot may end after its last reply, so its death is a fault only once it has to speak again.
     fn check_opponent_lives(&mut self) -> Result<(), Stop> {
-        let Some(opponent) = &mut self.bots.bots[self.seat.other()] else { return Ok(()) };
+        let Some(opponent) = &mut self.bots.seats[self.seat.other()] else { return Ok(()) };
         if opponent.running.exit.is_some() && self.stopwatch.elapsed() > DEATH_NOTICE_DELAY {
             opponent.collect_output(&mut self.bots.buffer)?;
             if !opponent.has_spoken() && (self.opponent_is_needed)() {
@@ -269,8 +270,8 @@ impl Wire for TimedWire<'_, '_> {
         let mut closed_at = None;
         loop {
             let elapsed = self.elapsed();
-            let Bots { bots, buffer, .. } = &mut *self.bots;
-            let bot = bots[self.seat].as_mut().context("a person has no pipes")?;
+            let Bots { seats, buffer, .. } = &mut *self.bots;
+            let bot = seats[self.seat].as_mut().context("a person has no pipes")?;
             // A child can keep stdout open after the bot dies, so end of file alone would miss it.
             let drained = bot.running.exit.is_some() && !bot.collect_output(buffer)?;
             let closed = bot.running.stdout.is_none();
@@ -289,7 +290,7 @@ impl Wire for TimedWire<'_, '_> {
     }
 
     fn end_lines_at_carriage_returns(&mut self) {
-        self.bots.bots[self.seat].iter_mut().for_each(|bot| bot.other_line_end = b'\r');
+        self.bots.seats[self.seat].iter_mut().for_each(|bot| bot.other_line_end = b'\r');
     }
 
     fn wait_for(&mut self, source: Option<BorrowedFd>, time: Duration) -> Result<(), Stop> {
@@ -302,7 +303,7 @@ impl Wire for TimedWire<'_, '_> {
     fn rest(&mut self, time: Duration) -> Result<(), Stop> {
         let began = Instant::now();
         let idle = Allowance { time: Duration::MAX, overrun: Fault::MoveTimeout };
-        let mut resting = TimedWire::aside(self.bots, self.seat, idle);
+        let mut resting = TimedWire::off_turn(self.bots, self.seat, idle);
         while resting.elapsed() < time && resting.ended_bot().is_none() {
             resting.wait_also(None, None, time - resting.elapsed())?;
         }

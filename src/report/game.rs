@@ -38,7 +38,7 @@ pub fn headline(record: &GameRecord) -> String {
 }
 
 /// The final board, what each side used, and the verdict.
-pub fn summary(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
+fn summary(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
     let board = game.draw(&record.rules, &record.notations(), false)?;
     let mut verdict = vec![headline(record)];
     verdict.extend(record.result.detail.as_deref().map(printable));
@@ -64,12 +64,14 @@ fn usage(record: &GameRecord) -> String {
     table(&["<", "<Name", "Time used", "Start-up", "Memory"], record.players.iter().map(row))
 }
 
-/// The last words of each bot that crashed.
-pub fn stderr_tails(record: &GameRecord) -> Vec<String> {
+/// The summary, and the end of the stderr of each bot that crashed.
+pub fn result(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
     let tail = |player: &PlayerRecord| {
         log(player, "The end of the stderr", player.stderr_tail.as_deref()?)
     };
-    record.players.iter().filter_map(tail).collect()
+    let mut parts = vec![summary(game, record)?];
+    parts.extend(record.players.iter().filter_map(tail));
+    Ok(parts.join("\n\n"))
 }
 
 fn log(player: &PlayerRecord, title: &str, text: &str) -> Option<String> {
@@ -101,6 +103,17 @@ pub fn in_full(game: &dyn AnyGame, record: &GameRecord, logs: &[String; 2]) -> R
             .zip(logs)
             .filter_map(|(player, text)| log(player, "The stderr", text)),
     );
+    Ok(parts.join("\n\n"))
+}
+
+/// A stored game in full, and the results that it had before any rerun.
+pub fn with_history(ledger: &Ledger, game: &Summary) -> Result<String> {
+    let stored = ledger.load(game)?;
+    let mut parts =
+        vec![in_full(&*ledger.game, &stored.record, &ledger.folder.logs(&stored.logs))?];
+    for earlier in ledger.replaced.iter().filter(|earlier| earlier.id == game.id) {
+        parts.push(format!("Before a rerun: {}", headline(&ledger.load(earlier)?.record)));
+    }
     Ok(parts.join("\n\n"))
 }
 

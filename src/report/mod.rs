@@ -1,8 +1,16 @@
-//! Results as text for people and spreadsheets. Nothing here prints.
+//! The words for people: results as text and CSV, progress, and advice on what went wrong.
+//!
+//! Lower layers define typed problems and events, and their `Display` is implemented here.
 
+mod builds;
+pub mod bundle;
 pub mod checkup;
+pub mod console;
+mod faults;
 pub mod game;
 pub mod grades;
+mod progress;
+mod refusals;
 mod remedies;
 pub mod server;
 mod sheet;

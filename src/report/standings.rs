@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::sheet;
 use super::table::table;
-use crate::model::tournament::{Schedule, Tournament};
-use crate::schedule::SprtAnswer;
+use crate::model::tournament::Tournament;
+use crate::schedule::{Schedule, Sprt, SprtAnswer};
 use crate::standings::{BracketTie, Row, Standings};
 use crate::support::text::{count, list, printable};
 
@@ -126,7 +126,7 @@ fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
 }
 
 pub fn sprt(standings: &Standings, tournament: &Tournament) -> Option<String> {
-    let Schedule::Sprt { elo0, elo1 } = standings.settings.schedule else { return None };
+    let Schedule::Sprt(Sprt { elo0, elo1 }) = standings.settings.schedule else { return None };
     let (test, names) = (standings.sprt?, tournament.names());
     let (new, old, games) = (names[0], names[1], count(standings.games_played as usize, "game"));
     let evidence = format!(

@@ -1,199 +1,35 @@
-//! Plays a results folder's missing games, on this machine or through a cluster.
+//! Does what `play`, `check`, `tournament` and `work` ask for.
+//!
+//! It prints nothing. News goes to a [`Reporter`] as an [`Event`], and a request that cannot be met
+//! is a [`Refusal`]; `report/` has the words for both.
 
 mod capacity;
+pub mod check;
 mod checkup;
 pub mod cluster;
-mod conditions;
+pub mod decisions;
+mod enrolment;
+mod event;
+mod examiner;
+pub mod grading;
+mod local;
+mod openings;
+mod parallel;
 mod planning;
-mod progress;
 mod queue;
+mod refusal;
+mod settings;
+mod setup;
 pub mod signals;
+pub mod single_game;
 mod slots;
 mod standings_writer;
+pub mod tournament;
+pub mod worker;
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::mpsc::RecvTimeoutError;
-use std::time::{Duration, Instant};
-
-use anyhow::{Result, anyhow};
-
-use self::conditions::{conditions, refuse_openings_unless_accepted};
-use self::queue::Queue;
-use self::slots::{Finished, Job, Slots};
-use self::standings_writer::StandingsWriter;
-use crate::schedule::Fixture;
-use crate::store::{Entry, Journal, Ledger, StoredGame, live};
-use crate::support::interrupt::{self, Interrupted};
-
-pub use capacity::{fitting_jobs, in_parallel, jobs_for_channel, jobs_for_ports};
-pub use checkup::{Checkup, check};
-pub use conditions::isolation;
-pub use planning::{Application, plan};
-pub use progress::announce;
+pub use checkup::{Checkup, Finding};
+pub use event::{Event, Forecast, Reporter};
+pub use openings::OpeningChoice;
 pub use queue::Shard;
-pub use standings_writer::record_decision;
-
-/// How often a void game is tried before it is left for the next run.
-const ATTEMPTS: u32 = 3;
-/// So many void games running mean that the machine is at fault, and more would be no use.
-const VOIDS_TO_GIVE_UP: u32 = 9;
-/// Games waiting for a slot, so that none stands idle while the disk syncs.
-const BACKLOG: usize = 16;
-/// Games that end in quicker succession than this share a sync of the disk.
-const BETWEEN_SYNCS: Duration = Duration::from_millis(20);
-const TICK: Duration = Duration::from_millis(40);
-
-#[derive(Clone, Copy)]
-pub struct Run {
-    pub jobs: usize,
-    /// A worker plays only its share, and leaves the standings to whoever planned them.
-    pub shard: Option<Shard>,
-}
-
-/// Returns when nothing is missing, or fails with what kept it from getting there.
-pub fn play_missing(ledger: &mut Ledger, run: Run) -> Result<()> {
-    let journal = Journal::new(&ledger.folder);
-    let mut runner = Runner {
-        slots: Slots::start(ledger, run)?,
-        poster: live::Poster::new(&ledger.folder, &journal.writer),
-        writer: StandingsWriter::new(ledger, run.shard.is_none())?,
-        queue: Queue::new(ledger, run.shard.unwrap_or(Shard::WHOLE)),
-        capacity: run.jobs + BACKLOG,
-        handed_out: HashSet::new(),
-        failures: BTreeMap::new(),
-        voids_running: 0,
-        last_void: None,
-        journal,
-        ledger,
-    };
-    let played = runner.play();
-    let Runner { slots, writer, ledger, .. } = runner;
-    slots.close(played.is_err());
-    let published = writer.finish(ledger);
-    played.and(published)
-}
-
-struct Runner<'a> {
-    ledger: &'a mut Ledger,
-    journal: Journal,
-    slots: Slots,
-    poster: live::Poster,
-    writer: StandingsWriter,
-    queue: Queue,
-    capacity: usize,
-    handed_out: HashSet<Fixture>,
-    failures: BTreeMap<Fixture, u32>,
-    voids_running: u32,
-    last_void: Option<anyhow::Error>,
-}
-
-impl Runner<'_> {
-    fn play(&mut self) -> Result<()> {
-        let (mut posted_at, mut next_sync) = (Instant::now(), Instant::now());
-        loop {
-            self.hand_out();
-            if self.handed_out.is_empty() {
-                return self.conclude();
-            }
-            match self.slots.finished.recv_timeout(TICK) {
-                Ok(first) => {
-                    self.store(self.gather(first, next_sync))?;
-                    next_sync = Instant::now() + BETWEEN_SYNCS;
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(anyhow!("the job slots have stopped"));
-                }
-            }
-            let since_post = posted_at.elapsed();
-            if since_post >= TICK && (self.slots.take_changed() || since_post >= live::HEARTBEAT) {
-                self.poster.post(self.slots.in_play());
-                posted_at = Instant::now();
-            }
-            self.writer.keep_current(self.ledger)?;
-        }
-    }
-
-    /// Waits for more games to end, but not so long that a slot could run out of work.
-    fn gather(&self, first: (Job, Finished), until: Instant) -> Vec<(Job, Finished)> {
-        let finished = &self.slots.finished;
-        let next = || finished.recv_timeout(until.saturating_duration_since(Instant::now())).ok();
-        let awaited = std::iter::from_fn(next).take((self.handed_out.len() - 1).min(BACKLOG / 2));
-        [first].into_iter().chain(awaited).chain(finished.try_iter()).collect()
-    }
-
-    fn hand_out(&mut self) {
-        while self.handed_out.len() < self.capacity && !signals::is_stopping() {
-            let wanted = |fixture: &Fixture| {
-                !self.handed_out.contains(fixture)
-                    && self.failures.get(fixture).is_none_or(|&tries| tries < ATTEMPTS)
-            };
-            let Some(fixture) = self.queue.next(self.ledger, wanted) else { return };
-            self.handed_out.insert(fixture);
-            self.slots.submit(Job::new(self.ledger, fixture));
-        }
-    }
-
-    fn store(&mut self, batch: Vec<(Job, Finished)>) -> Result<()> {
-        let mut entries = Vec::new();
-        for (job, finished) in batch {
-            self.handed_out.remove(&job.fixture);
-            match finished {
-                Finished::Played(played) => {
-                    let mut logs = [None, None];
-                    for (seat, player) in played.record.players.iter().enumerate() {
-                        logs[seat] = self.journal.write_log(
-                            &job.spec.id,
-                            &player.seat,
-                            &played.logs[seat],
-                        )?;
-                    }
-                    self.writer.progress.mention(&played.record);
-                    let Fixture { round, number, .. } = job.fixture;
-                    let stored = StoredGame {
-                        round,
-                        number,
-                        revisions: job.revisions,
-                        logs,
-                        record: played.record,
-                    };
-                    entries.push(Entry::Game(Box::new(stored)));
-                    self.voids_running = 0;
-                }
-                Finished::Void(cause) if !cause.is::<Interrupted>() => self.note_void(&job, cause),
-                Finished::Void(_) | Finished::Skipped => self.queue.look_again(),
-            }
-        }
-        if !entries.is_empty() {
-            self.journal.append(&entries)?;
-            self.ledger.follow(&self.journal.path())?;
-            if self.queue.is_settled(self.ledger) {
-                self.slots.abandon_waiting();
-            }
-        }
-        if self.voids_running >= VOIDS_TO_GIVE_UP { self.conclude() } else { Ok(()) }
-    }
-
-    fn note_void(&mut self, job: &Job, cause: anyhow::Error) {
-        self.writer
-            .progress
-            .say(&format!("{} is void, and counts against nobody: {cause:#}", job.spec.id));
-        *self.failures.entry(job.fixture).or_default() += 1;
-        self.voids_running += 1;
-        self.last_void = Some(cause);
-        self.queue.look_again();
-        // The usual cause is a shortage, which fewer games at once may cure.
-        self.slots.retire_one_if(self.voids_running > 1);
-    }
-
-    fn conclude(&mut self) -> Result<()> {
-        if self.queue.missing(self.ledger).next().is_none() {
-            return Ok(());
-        }
-        interrupt::check()?;
-        match self.last_void.take().filter(|_| !signals::is_stopping()) {
-            Some(cause) => Err(cause.context("some games could not be played")),
-            None => Err(Interrupted.into()),
-        }
-    }
-}
+pub use refusal::Refusal;
+pub use settings::{GameChoices, SubmissionChoices, TournamentChoices};

@@ -1,94 +1,98 @@
 //! Begins a results folder, or adds late entrants and reruns to one.
 
-use std::path::Path;
-use std::time::Duration;
+use anyhow::{Result, bail};
 
-use anyhow::Result;
-
-use super::{conditions, in_parallel, isolation, refuse_openings_unless_accepted};
-use crate::entrants::{Change, Source, Workshop, hidden_paths};
-use crate::games::SharedGame;
+use super::enrolment::Enrolment;
+use super::event::{Event, Reporter};
+use super::parallel::in_parallel;
+use super::refusal::Refusal;
+use super::settings::GameSettings;
+use super::setup::Setup;
+use crate::entrants::read::Change;
+use crate::entrants::{Source, build};
 use crate::model::record::FORMAT;
-use crate::model::tournament::{Entrant, Settings, Tournament, VERSION};
+use crate::model::settings::Settings;
+use crate::model::spec::{Contestant, Launch};
+use crate::model::tournament::{Entrant, Tournament, VERSION};
+use crate::model::units::Millis;
 use crate::process::Cores;
+use crate::referee::fault::Fault;
+use crate::referee::{Purpose, Unobserved};
 use crate::store::Folder;
-use crate::support::output::{note, warn};
-use crate::support::text::{count, printable};
 
-/// What a command line asks of a results folder.
-pub struct Application {
-    pub game: SharedGame,
+pub struct PlanRequest {
     pub settings: Settings,
-    /// The entrants that the folder already has.
-    pub enrolled: Vec<Entrant>,
-    pub changes: Vec<Change>,
-    pub build_limit: Duration,
+    pub enrolment: Enrolment,
+    pub build_limit: Millis,
 }
 
 /// Builds what is new. The tournament is stored in one step at the end, so a kill changes nothing.
-pub fn plan(folder: &Folder, application: Application) -> Result<()> {
-    let Application { game, settings, enrolled: mut entrants, changes, build_limit } = application;
-    let origins = entrants
-        .iter()
-        .map(|entrant| &entrant.origin)
-        .chain(changes.iter().map(|change| &change.submission.origin));
-    let workshop = Workshop {
-        root: &folder.path,
-        game: game.clone(),
-        rules: &settings.rules,
-        mechanisms: isolation(settings.isolate)?,
-        hidden: hidden_paths(&folder.path, origins),
-        time_limit: build_limit,
+pub fn plan(folder: &Folder, request: PlanRequest, reporter: &dyn Reporter) -> Result<Setup> {
+    let PlanRequest { settings, enrolment, build_limit } = request;
+    let Enrolment { mut entrants, changes } = enrolment;
+    let origins = entrants.iter().map(|entrant| &entrant.origin);
+    let origins = origins.chain(changes.iter().map(|change| &change.submission.origin));
+    let setup = Setup::new(GameSettings::stored(&settings)?, &folder.path, origins, reporter)?;
+
+    let is_built = |change: &&Change| {
+        !matches!(change.submission.source, Source::Builtin(_) | Source::InPlace(_))
     };
-    let builds = changes
-        .iter()
-        .filter(|change| {
-            !matches!(change.submission.source, Source::Builtin(_) | Source::InPlace(_))
-        })
-        .count();
-    if builds > 0 {
-        note(&format!("Building {}.", count(builds, "submission")));
+    if let builds @ 1.. = changes.iter().filter(is_built).count() {
+        reporter.report(Event::Building(builds));
     }
     let built = in_parallel(changes, Cores::capacity(), |_, Change { submission, replaces }| {
-        let entrant =
-            workshop.prepare(submission, replaces.map_or(0, |at| entrants[at].revision + 1))?;
-        mention(&entrant, &folder.shown);
+        let revision = replaces.map_or(0, |at| entrants[at].revision + 1);
+        let entrant = build::prepare(setup.build_context(build_limit), submission, revision)?;
+        reporter.report(Event::Built { entrant: &entrant, results: &folder.shown });
         Ok((entrant, replaces))
     })?;
 
+    let is_unfetched = |entrant: &Entrant| entrant.origin.fingerprint.is_empty();
     let mut fresh = Vec::new();
     for (entrant, replaces) in built {
         match replaces {
             // It still cannot be fetched, so its forfeits stand.
-            Some(at)
-                if entrant.origin.fingerprint.is_empty()
-                    && entrants[at].origin.fingerprint.is_empty() =>
-            {
-                continue;
-            }
+            Some(at) if is_unfetched(&entrant) && is_unfetched(&entrants[at]) => continue,
             Some(at) => entrants[at] = entrant,
             None => entrants.push(entrant),
         }
         fresh.push(replaces.unwrap_or(entrants.len() - 1));
     }
     let fresh: Vec<_> = fresh.into_iter().map(|at| &entrants[at]).collect();
-    let conditions = conditions(&folder.path, &settings, &entrants)?;
-    refuse_openings_unless_accepted(&*game, &settings, &conditions, &fresh, Cores::capacity())?;
+    require_openings(&setup, &settings.openings, &fresh)?;
 
     let tournament = Tournament { format: FORMAT, version: VERSION.into(), settings, entrants };
-    if folder.tournament().is_ok_and(|stored| stored == tournament) {
-        Ok(())
-    } else {
-        folder.write_tournament(&tournament)
+    if !folder.tournament().is_ok_and(|stored| stored == tournament) {
+        folder.write_tournament(&tournament)?;
     }
+    Ok(setup)
 }
 
-fn mention(entrant: &Entrant, results: &Path) {
-    let name = entrant.name();
-    entrant.warnings.iter().for_each(|warning| warn(&printable(&format!("{name}: {warning}"))));
-    if let Some(problem) = entrant.problem() {
-        let log = results.join(entrant.build_log());
-        let log = if log.is_file() { format!(" (log: {})", log.display()) } else { String::new() };
-        warn(&printable(&format!("{name} forfeits its games: {problem}{log}")));
+/// Starts each program once, because only its ready line tells whether it accepts openings.
+fn require_openings(setup: &Setup, openings: &[String], entrants: &[&Entrant]) -> Result<()> {
+    let GameSettings { game, rules, .. } = &setup.settings;
+    let is_unfinished = |moves: &Vec<String>| {
+        game.movers(rules, moves).is_ok_and(|movers| movers.len() > moves.len())
+    };
+    let mut openings = openings.iter().flat_map(|opening| game.read_moves(rules, opening));
+    let Some(opening) = openings.find(is_unfinished) else { return Ok(()) };
+    let programs =
+        entrants.iter().filter(|entrant| matches!(entrant.contestant.launch, Launch::Program(_)));
+    let refusals = in_parallel(programs.collect(), Cores::capacity(), |_, entrant| {
+        let nobody =
+            Contestant { name: String::new(), build: String::new(), launch: Launch::Human };
+        let spec =
+            setup.game_spec(String::new(), [entrant.contestant.clone(), nobody], opening.clone());
+        let mut launcher = setup.launcher(Vec::new(), Purpose::StartOnly);
+        Ok(match game.play(&spec, &mut launcher, &Unobserved)?.faults {
+            [Some(Fault::NoOpenings { how_to_opt_in }), _] => Some((entrant.name(), how_to_opt_in)),
+            _ => None,
+        })
+    })?;
+    let refusals: Vec<_> = refusals.into_iter().flatten().collect();
+    if let Some(&(_, how_to_opt_in)) = refusals.first() {
+        let names = refusals.iter().map(|&(name, _)| name.into()).collect();
+        bail!(Refusal::OpeningsNotAccepted { names, how_to_opt_in });
     }
+    Ok(())
 }

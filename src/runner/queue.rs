@@ -1,10 +1,9 @@
-//! Deals out the missing games without ever holding a list of them.
+//! Deals out the missing games. It holds the plan's matches, and makes each game as it is needed.
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::model::tournament::Schedule;
-use crate::schedule::{Fixture, Match};
+use crate::schedule::{Fixture, Match, Plan, Results, Schedule};
 use crate::store::Ledger;
 
 /// Every `of`th game of the plan, starting at `index`.
@@ -38,24 +37,47 @@ impl fmt::Display for Shard {
     }
 }
 
+/// What the queue needs to know about a tournament.
+pub trait Scheduled {
+    fn plan(&self) -> Plan;
+    fn results(&self) -> &Results;
+    /// Changes whenever the plan or the results may have.
+    fn version(&self) -> u64;
+}
+
+impl Scheduled for Ledger {
+    fn plan(&self) -> Plan {
+        Ledger::plan(self)
+    }
+
+    fn results(&self) -> &Results {
+        &self.results
+    }
+
+    fn version(&self) -> u64 {
+        self.changes
+    }
+}
+
 pub struct Queue {
     shard: Shard,
-    /// One of many workers would play a new round's share alone, while the others had left.
+    /// A worker stops after the rounds that were open when it began. The other workers may have
+    /// left by the time a new round opens, and it would play only its own share of that.
     last_round: u32,
     pass: Box<dyn Iterator<Item = Fixture>>,
-    /// The state of the ledger that the pass was planned from, unless a game has come back since.
+    /// The version that `pass` was planned from. `None` once a game has come back unplayed.
     planned_at: Option<u64>,
 }
 
 impl Queue {
-    pub fn new(ledger: &Ledger, shard: Shard) -> Queue {
-        let open_rounds = || ledger.field().plan().matches.iter().map(|one| one.round).max();
+    pub fn new(state: &dyn Scheduled, shard: Shard) -> Queue {
+        let open_rounds = || state.plan().matches.iter().map(|one| one.round).max();
         let last_round = (shard != Shard::WHOLE).then(open_rounds).flatten().unwrap_or(u32::MAX);
         Queue { shard, last_round, pass: Box::new(std::iter::empty()), planned_at: None }
     }
 
-    fn share(&self, ledger: &Ledger) -> impl Iterator<Item = Fixture> + use<> {
-        let fixtures = ledger.field().plan().matches.into_iter().flat_map(Match::fixtures);
+    fn share(&self, state: &dyn Scheduled) -> impl Iterator<Item = Fixture> + use<> {
+        let fixtures = state.plan().matches.into_iter().flat_map(Match::fixtures);
         let last_round = self.last_round;
         fixtures
             .skip(self.shard.index)
@@ -63,20 +85,24 @@ impl Queue {
             .take_while(move |fixture| fixture.round <= last_round)
     }
 
-    pub fn missing<'a>(&self, ledger: &'a Ledger) -> impl Iterator<Item = Fixture> + use<'a> {
-        self.share(ledger).filter(|fixture| !ledger.results.contains_key(fixture))
+    pub fn missing<'a>(&self, state: &'a dyn Scheduled) -> impl Iterator<Item = Fixture> + use<'a> {
+        self.share(state).filter(|fixture| !state.results().contains_key(fixture))
     }
 
     /// Plans again at the end of a pass, since what has finished may have opened a new round.
-    pub fn next(&mut self, ledger: &Ledger, wanted: impl Fn(&Fixture) -> bool) -> Option<Fixture> {
+    pub fn next(
+        &mut self,
+        state: &dyn Scheduled,
+        wanted: impl Fn(&Fixture) -> bool,
+    ) -> Option<Fixture> {
         loop {
             let found =
-                self.pass.find(|fixture| !ledger.results.contains_key(fixture) && wanted(fixture));
-            if found.is_some() || self.planned_at == Some(ledger.changes) {
+                self.pass.find(|fixture| !state.results().contains_key(fixture) && wanted(fixture));
+            if found.is_some() || self.planned_at == Some(state.version()) {
                 return found;
             }
-            self.pass = Box::new(self.share(ledger));
-            self.planned_at = Some(ledger.changes);
+            self.pass = Box::new(self.share(state));
+            self.planned_at = Some(state.version());
         }
     }
 
@@ -87,12 +113,95 @@ impl Queue {
 
     /// Whether a sequential test has its answer, so that the games dealt out are no longer needed.
     pub fn is_settled(&mut self, ledger: &Ledger) -> bool {
-        let is_test = matches!(ledger.tournament.settings.schedule, Schedule::Sprt { .. });
-        let settled =
-            is_test && ledger.field().plan().sprt.is_some_and(|test| test.answer.is_some());
+        let is_test = matches!(ledger.tournament.settings.schedule, Schedule::Sprt(_));
+        let settled = is_test && ledger.plan().sprt.is_some_and(|test| test.answer.is_some());
         if settled {
             self.pass = Box::new(std::iter::empty());
         }
         settled
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schedule::{Field, ScheduleChoices, Score};
+
+    struct Four {
+        schedule: Schedule,
+        results: Results,
+    }
+
+    impl Four {
+        fn playing(schedule: &str) -> Four {
+            let choices = ScheduleChoices { name: Some(schedule.into()), ..Default::default() };
+            Four { schedule: choices.over(None, 4), results: Results::new() }
+        }
+
+        fn finish(&mut self, games: &[Fixture]) {
+            let won =
+                Score { half_points: [2, 0], forfeited: [false; 2], margin: 1, moves_hash: 0 };
+            self.results.extend(games.iter().map(|&game| (game, won)));
+        }
+    }
+
+    impl Scheduled for Four {
+        fn plan(&self) -> Plan {
+            self.schedule.plan(&Field {
+                names: vec!["a", "b", "c", "d"],
+                games_per_pair: 2,
+                results: &self.results,
+                withdrawn: Default::default(),
+            })
+        }
+
+        fn results(&self) -> &Results {
+            &self.results
+        }
+
+        fn version(&self) -> u64 {
+            self.results.len() as u64
+        }
+    }
+
+    fn deal(queue: &mut Queue, state: &Four) -> Vec<Fixture> {
+        std::iter::from_fn(|| queue.next(state, |_| true)).collect()
+    }
+
+    #[test]
+    fn shards_together_deal_each_missing_game_once() {
+        let mut state = Four::playing("round-robin");
+        let mut all: Vec<_> = state.plan().fixtures().collect();
+        state.finish(&all.split_off(9));
+        let shard = |index| deal(&mut Queue::new(&state, Shard { index, of: 5 }), &state);
+        let mut dealt: Vec<_> = (0..5).flat_map(shard).collect();
+        dealt.sort();
+        all.sort();
+        assert_eq!(dealt, all);
+    }
+
+    #[test]
+    fn a_new_round_is_dealt_once_the_last_is_over_but_not_by_a_worker() {
+        let mut state = Four::playing("knockout");
+        let mut whole = Queue::new(&state, Shard::WHOLE);
+        let mut worker = Queue::new(&state, Shard { index: 0, of: 2 });
+        let semi_finals = deal(&mut whole, &state);
+        assert_eq!((semi_finals.len(), deal(&mut whole, &state)), (4, vec![]));
+        state.finish(&semi_finals);
+        assert_eq!(
+            deal(&mut whole, &state).iter().map(|game| game.round).collect::<Vec<_>>(),
+            [2, 2]
+        );
+        assert_eq!(deal(&mut worker, &state), []);
+    }
+
+    #[test]
+    fn a_game_that_comes_back_unplayed_is_dealt_again() {
+        let state = Four::playing("round-robin");
+        let mut queue = Queue::new(&state, Shard::WHOLE);
+        let void = deal(&mut queue, &state)[3];
+        assert_eq!(queue.next(&state, |game| *game == void), None);
+        queue.look_again();
+        assert_eq!(queue.next(&state, |game| *game == void), Some(void));
     }
 }

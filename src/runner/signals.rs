@@ -1,16 +1,17 @@
 //! Turns signals into a stop, or into a drain that lets the running games finish.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tokio::signal::unix::{SignalKind, signal};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXFSZ};
+use signal_hook::iterator::Signals;
 
 use crate::process;
 use crate::support::interrupt;
-use crate::support::output::note;
 
-/// After a stop, whatever has not noticed it by now is abandoned. The keepers end the bots.
+/// How long threads have to notice a stop before the process exits anyway. Keepers end the bots.
 const PATIENCE: Duration = Duration::from_millis(1700);
 
 static DRAINING: AtomicBool = AtomicBool::new(false);
@@ -27,47 +28,31 @@ pub fn is_stopping() -> bool {
     DRAINING.load(Relaxed) || interrupt::check().is_err()
 }
 
-/// SIGUSR1 always drains. With `drain_first`, so does the first of the signals that stop.
-pub fn listen(drain_first: bool) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.context("cannot listen for signals")?;
-    let inside = runtime.enter();
-    let (mut ctrl_c, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    let mut drain = signal(SignalKind::user_defined1())?;
-    // Listening would undo `nohup`.
-    let mut hangup =
-        (!process::hangups_are_ignored()).then(|| signal(SignalKind::hangup())).transpose()?;
-    // A write past the user's file size limit should fail like any other, not kill us.
-    let _ = signal(SignalKind::from_raw(libc::SIGXFSZ))?;
-    let watch = async move {
-        loop {
-            let only_drain = tokio::select! {
-                _ = drain.recv() => true,
-                _ = ctrl_c.recv() => drain_first && !DRAINING.load(Relaxed),
-                _ = terminate.recv() => drain_first && !DRAINING.load(Relaxed),
-                Some(()) = async { hangup.as_mut()?.recv().await } => {
-                    HUNG_UP.store(true, Relaxed);
-                    false
-                }
-            };
-            if !only_drain {
+/// SIGUSR1 always drains. With `drain_first`, so does the first Ctrl-C or SIGTERM.
+pub fn listen(drain_first: bool, on_drain: fn()) -> Result<()> {
+    // Catching SIGXFSZ makes a write past the user's file size limit fail like any other.
+    let mut caught = vec![SIGINT, SIGTERM, SIGUSR1, SIGXFSZ];
+    // Catching SIGHUP would undo `nohup`.
+    caught.extend((!process::hangups_are_ignored()).then_some(SIGHUP));
+    let mut signals = Signals::new(caught).context("cannot listen for signals")?;
+    let watch = move || {
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
+            HUNG_UP.store(signal == SIGHUP, Relaxed);
+            let may_drain = drain_first && signal != SIGHUP && !DRAINING.load(Relaxed);
+            if signal != SIGUSR1 && !may_drain {
                 break;
             }
             DRAINING.store(true, Relaxed);
-            note("Finishing the games in play; interrupt again to stop them.");
+            on_drain();
         }
         interrupt::raise();
-        tokio::time::sleep(PATIENCE).await;
+        thread::sleep(PATIENCE);
         while CLEANING_UP.load(Relaxed) {
-            tokio::time::sleep(PATIENCE).await;
+            thread::sleep(PATIENCE);
         }
         std::process::exit(130)
     };
-    drop(inside);
-    std::thread::Builder::new()
-        .spawn(move || runtime.block_on(watch))
-        .context("cannot start a thread")?;
+    thread::Builder::new().spawn(watch).context("cannot start a thread")?;
     Ok(())
 }
 

@@ -10,17 +10,20 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Run, conditions, signals};
-use crate::entrants;
+use super::event::{self, Reporter};
+use super::setup::Setup;
+use super::signals;
+use crate::entrants::build::builtin_build;
 use crate::games::SharedGame;
 use crate::model::record::now_ms;
 use crate::model::spec::{GameSpec, Launch};
 use crate::process::{Cores, pin_this_thread};
-use crate::referee::{Conditions, Event, Launcher, Observer, Played};
+use crate::referee::{Event, Launcher, Observer, Played, Purpose};
 use crate::schedule::Fixture;
 use crate::store::Ledger;
 use crate::store::live::LiveGame;
 use crate::support::interrupt;
+use crate::support::remedy::Remedy;
 
 pub struct Job {
     pub fixture: Fixture,
@@ -30,13 +33,13 @@ pub struct Job {
 
 impl Job {
     pub fn new(ledger: &Ledger, fixture: Fixture) -> Job {
-        let mut spec = fixture.spec(&ledger.tournament);
+        let mut spec = ledger.tournament.game_spec(fixture);
         for (player, entrant) in spec.players.iter_mut().zip(fixture.seats()) {
             if let Some(reason) = ledger.withdrawal(entrant) {
                 player.launch = Launch::Broken(format!("it was withdrawn ({reason})"));
             }
             if let Launch::Builtin(_) = player.launch {
-                player.build = entrants::builtin_build();
+                player.build = builtin_build();
             }
         }
         let revisions = fixture.seats().map(|entrant| ledger.tournament.entrants[entrant].revision);
@@ -62,8 +65,8 @@ pub struct Slots {
 struct Shared {
     game: SharedGame,
     waiting: Mutex<Receiver<Job>>,
-    boards: Vec<Board>,
-    /// For each entrant that runs where it lies, its file as it was when the run began.
+    views: Vec<LiveView>,
+    /// For each entrant that is run in place, its file as it was when the run began.
     live_files: Vec<Option<(PathBuf, Stamp)>>,
     /// Slots from this number up stop after their game.
     open: AtomicUsize,
@@ -77,37 +80,36 @@ fn stamp(file: &PathBuf) -> Stamp {
 }
 
 impl Slots {
-    pub fn start(ledger: &Ledger, run: Run) -> Result<Slots> {
-        let tournament = &ledger.tournament;
-        let common = conditions(&ledger.folder.path, &tournament.settings, &tournament.entrants)?;
-        let cores = Cores::claim(run.jobs, tournament.settings.cores_per_game);
-        if cores.crowded && run.jobs * tournament.settings.cores_per_game <= Cores::capacity() {
-            crate::support::output::warn(
-                "another testgame is using some of these cores, so bots will think more slowly",
-            );
+    pub fn start(
+        ledger: &Ledger,
+        setup: &Setup,
+        count: usize,
+        purpose: Purpose,
+        reporter: &dyn Reporter,
+    ) -> Result<Slots> {
+        let (tournament, per_game) = (&ledger.tournament, setup.settings.isolation.cores_per_game);
+        let cores = Cores::claim(count, per_game);
+        if cores.crowded && count * per_game <= Cores::capacity() {
+            reporter.report(event::Event::CoresInUse);
         }
         let ((jobs, waiting), (report, finished)) = (channel(), channel());
         let files = tournament.entrants.iter().map(|entrant| entrant.origin.live_file.as_ref());
         let shared = Arc::new(Shared {
             game: ledger.game.clone(),
             waiting: Mutex::new(waiting),
-            boards: (0..run.jobs).map(|_| Board::default()).collect(),
+            views: (0..count).map(|_| LiveView::default()).collect(),
             live_files: files.map(|file| file.map(|file| (file.clone(), stamp(file)))).collect(),
-            open: AtomicUsize::new(run.jobs),
+            open: AtomicUsize::new(count),
             abandoned: AtomicBool::new(false),
         });
         let start = |slot| {
-            let conditions = Conditions {
-                cores: cores.of_slot(slot),
-                on_cluster: run.shard.is_some(),
-                ..common.clone()
-            };
+            let launcher = setup.launcher(cores.of_slot(slot), purpose);
             let (shared, report) = (Arc::clone(&shared), report.clone());
             let started =
-                thread::Builder::new().spawn(move || shared.work(slot, conditions, &report));
-            started.context("cannot start a thread; use fewer --jobs")
+                thread::Builder::new().spawn(move || shared.work(slot, launcher, &report));
+            started.with_context(|| format!("cannot start a thread; {}", Remedy::UseFewerJobs))
         };
-        let threads = (0..run.jobs).map(start).collect::<Result<_>>()?;
+        let threads = (0..count).map(start).collect::<Result<_>>()?;
         Ok(Slots { finished, jobs, shared, threads, _cores: cores })
     }
 
@@ -126,11 +128,11 @@ impl Slots {
     }
 
     pub fn take_changed(&self) -> bool {
-        self.shared.boards.iter().filter(|board| board.changed.swap(false, Relaxed)).count() > 0
+        self.shared.views.iter().filter(|view| view.changed.swap(false, Relaxed)).count() > 0
     }
 
     pub fn in_play(&self) -> Vec<LiveGame> {
-        self.shared.boards.iter().filter_map(|board| board.update(|game| game.clone())).collect()
+        self.shared.views.iter().filter_map(|view| view.update(|game| game.clone())).collect()
     }
 
     /// Returns when every bot has gone.
@@ -146,10 +148,9 @@ impl Slots {
 }
 
 impl Shared {
-    fn work(&self, slot: usize, conditions: Conditions, report: &Sender<(Job, Finished)>) {
-        // Beside its bots, a move costs no wake-up of another core, and none of another game's time.
-        pin_this_thread(&conditions.cores);
-        let mut launcher = Launcher::new(conditions);
+    fn work(&self, slot: usize, mut launcher: Launcher, report: &Sender<(Job, Finished)>) {
+        // On its bots' cores, the referee neither wakes another core nor takes another game's time.
+        pin_this_thread(&launcher.conditions.cores);
         while slot < self.open.load(Relaxed) {
             let Ok(job) = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).recv() else {
                 return;
@@ -157,18 +158,18 @@ impl Shared {
             let finished = if signals::is_stopping() || self.abandoned.load(Relaxed) {
                 Finished::Skipped
             } else {
-                self.play(&job, &mut launcher, &self.boards[slot])
+                self.play(&job, &mut launcher, &self.views[slot])
                     .map_or_else(Finished::Void, Finished::Played)
             };
-            self.boards[slot].update(|game| *game = None);
-            self.boards[slot].changed.store(true, Relaxed);
+            self.views[slot].update(|game| *game = None);
+            self.views[slot].changed.store(true, Relaxed);
             let _ = report.send((job, finished));
         }
     }
 
-    fn play(&self, job: &Job, launcher: &mut Launcher, board: &Board) -> Result<Box<Played>> {
+    fn play(&self, job: &Job, launcher: &mut Launcher, view: &LiveView) -> Result<Box<Played>> {
         self.check_unchanged(job)?;
-        let played = self.game.play(&job.spec, launcher, board)?;
+        let played = self.game.play(&job.spec, launcher, view)?;
         if played.faults.iter().any(Option::is_some) {
             // Either of these can be the true cause of what looks like a forfeit.
             interrupt::check()?;
@@ -183,7 +184,7 @@ impl Shared {
         {
             ensure!(
                 stamp(file) == *then,
-                "{} changed during the run; put it back, or use --rerun",
+                "{} changed during the run; put it back, or rerun its team",
                 file.display()
             );
         }
@@ -193,18 +194,18 @@ impl Shared {
 
 /// What spectators see of a slot.
 #[derive(Default)]
-struct Board {
+struct LiveView {
     game: Mutex<Option<LiveGame>>,
     changed: AtomicBool,
 }
 
-impl Board {
+impl LiveView {
     fn update<T>(&self, change: impl FnOnce(&mut Option<LiveGame>) -> T) -> T {
         change(&mut self.game.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
-impl Observer for Board {
+impl Observer for LiveView {
     fn notice(&self, event: Event) {
         match event {
             Event::Started { spec } => self.update(|game| *game = Some(LiveGame::opening(spec))),

@@ -4,28 +4,30 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::progress::Progress;
+use super::event::{Event, Reporter};
 use crate::standings::Standings;
-use crate::store::{Entry, Journal, Ledger};
-use crate::support::output::note;
-use crate::support::text::count;
+use crate::store::Ledger;
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(200);
 /// The wait after each update, as a multiple of what the update took.
 const REST: u32 = 100;
 
-pub struct StandingsWriter {
-    pub progress: Progress,
+pub struct StandingsWriter<'a> {
+    reporter: &'a dyn Reporter,
+    /// False for a worker, which only keeps up with the other journals.
     owns_standings: bool,
     next_update: Instant,
     published: Option<u64>,
 }
 
-impl StandingsWriter {
-    pub fn new(ledger: &mut Ledger, owns_standings: bool) -> Result<StandingsWriter> {
-        let progress = Progress::new(owns_standings);
+impl<'a> StandingsWriter<'a> {
+    pub fn new(
+        ledger: &mut Ledger,
+        owns_standings: bool,
+        reporter: &'a dyn Reporter,
+    ) -> Result<Self> {
         let mut writer = StandingsWriter {
-            progress,
+            reporter,
             owns_standings,
             next_update: Instant::now(),
             published: None,
@@ -52,7 +54,8 @@ impl StandingsWriter {
     fn publish(&mut self, ledger: &Ledger) -> Result<()> {
         if self.published.replace(ledger.changes) != Some(ledger.changes) {
             let standings = Standings::of(ledger);
-            self.progress.show(standings.games_played, standings.games_scheduled);
+            let (played, scheduled) = (standings.games_played, standings.games_scheduled);
+            self.reporter.report(Event::Progress { played, scheduled });
             ledger.folder.write_standings(&standings)?;
         }
         Ok(())
@@ -67,23 +70,8 @@ impl StandingsWriter {
     }
 }
 
-/// Stores a ruling or a withdrawal.
-pub fn record_decision(ledger: &mut Ledger, decision: Entry) -> Result<()> {
-    Journal::new(&ledger.folder).append(&[decision])?;
-    ledger.refresh()?;
-    let plan = ledger.field().plan();
-    if let missing @ 1.. = plan.games() - plan.played(&ledger.results).count() as u64 {
-        let folder = ledger.folder.shown.display();
-        note(&format!(
-            "Still to play: {}. Go on with: testgame tournament --out {folder}",
-            count(missing as usize, "game")
-        ));
-    }
-    publish_unless_running(ledger)
-}
-
 /// Brings the standings up to date, unless a run is doing so.
-fn publish_unless_running(ledger: &mut Ledger) -> Result<()> {
+pub fn publish_unless_running(ledger: &mut Ledger) -> Result<()> {
     let Some(_lock) = ledger.folder.wait_for_lock(Duration::from_millis(300)) else {
         return Ok(());
     };

@@ -2,18 +2,38 @@
 
 use std::cmp::Reverse;
 
-use super::{Field, Match, Plan, Tally};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-/// A box of the bracket.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tie {
-    /// `None` for a bye in the first round, and for a place that is still open in later ones.
-    pub entrants: [Option<usize>; 2],
-    pub points: [f64; 2],
-    pub winner: Option<usize>,
+use super::fixture::Match;
+use super::plan::{Field, Plan, Tie};
+use super::system::System;
+use super::tally::Tally;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Knockout {}
+
+impl System for Knockout {
+    fn usual(_: usize) -> Self {
+        Knockout {}
+    }
+
+    fn name(&self) -> Option<&'static str> {
+        Some("knockout")
+    }
+
+    fn rounds(&self, entrants: usize) -> u64 {
+        u64::from(entrants.ilog2()) + 2
+    }
+
+    fn plan(&self, field: &Field) -> Plan {
+        bracket(field, &field.everyone())
+    }
 }
 
-pub fn plan(field: &Field, seeds: &[usize]) -> Plan {
+/// A knockout among `seeds`, of which the first is the best.
+pub fn bracket(field: &Field, seeds: &[usize]) -> Plan {
     let mut plan = Plan::default();
     let mut places: Vec<_> =
         seeding(seeds.len()).into_iter().map(|seed| seeds.get(seed).copied()).collect();
@@ -35,7 +55,7 @@ pub fn plan(field: &Field, seeds: &[usize]) -> Plan {
         plan.bracket.push(ties);
     }
     let unpaired = seeds.len() - 1 - plan.matches.len();
-    plan.later_games = unpaired as u64 * u64::from(field.games_per_pair());
+    plan.later_games = unpaired as u64 * u64::from(field.games_per_pair);
     plan
 }
 

@@ -3,38 +3,62 @@
 use std::collections::HashSet;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Field, Match, Plan};
+use super::fixture::Match;
+use super::plan::{Field, Plan, SprtAnswer, SprtState};
+use super::system::System;
+use crate::support::error::BadInput;
+use crate::support::remedy::Remedy;
 
 /// The chance of each wrong answer.
 const RISK: f64 = 0.05;
 /// How many games are offered past the last one judged, to keep parallel jobs busy.
 const LOOKAHEAD: u32 = 32;
-/// So many games running that were all seen before mean that no new ones will come.
+/// After this many repeated games in a row, no new game is expected.
 const REPEATS_TO_GIVE_UP: u32 = 20;
 
-#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
-pub struct SprtState {
-    /// The log-likelihood ratio. The test ends when it passes `bound` or its negative.
-    pub llr: f64,
-    pub bound: f64,
-    pub answer: Option<SprtAnswer>,
+/// Two entrants, until the first is clearly `elo1` better, or clearly no more than `elo0`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Sprt {
+    pub elo0: f64,
+    pub elo1: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum SprtAnswer {
-    Better,
-    NotBetter,
-    /// The games ran out first.
-    Unclear,
-    /// The bots keep playing the same games.
-    Repeating,
+impl Sprt {
+    pub const USUAL: Sprt = Sprt { elo0: 0.0, elo1: 50.0 };
 }
 
-/// Judges the games in their order, two at a time, so the answer does not depend on `--jobs`.
-pub fn plan(field: &Field, elo0: f64, elo1: f64) -> Plan {
+impl System for Sprt {
+    fn usual(_: usize) -> Self {
+        Sprt::USUAL
+    }
+
+    fn name(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn check(&self, entrants: usize) -> Result<(), BadInput> {
+        if entrants == 2 { Ok(()) } else { Err(not_a_match_of_two()) }
+    }
+
+    fn usual_games_per_pair(&self) -> Option<u32> {
+        Some(2000)
+    }
+
+    fn plan(&self, field: &Field) -> Plan {
+        plan(field, self.elo0, self.elo1)
+    }
+}
+
+pub fn not_a_match_of_two() -> BadInput {
+    BadInput(format!("a sequential test is a match of two; {}", Remedy::GiveTwoEntrants))
+}
+
+/// Judges the games in their order, two at a time, so the answer does not depend on how many are
+/// played at once.
+fn plan(field: &Field, elo0: f64, elo1: f64) -> Plan {
     let whole = field.pairing(0, [0, 1]);
     let [p0, p1] = [elo0, elo1].map(|elo| 1.0 / (1.0 + 10f64.powf(-elo / 400.0)));
     let mut state = SprtState { llr: 0.0, bound: ((1.0 - RISK) / RISK).ln(), answer: None };

@@ -3,20 +3,63 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::{Field, Plan, Tally};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-/// Enough to find one winner.
-pub fn default_rounds(entrants: usize) -> u32 {
-    entrants.next_power_of_two().ilog2()
+use super::plan::{Field, Plan};
+use super::system::{Parameter, System};
+use super::tally::Tally;
+use crate::support::error::{BadInput, refuse};
+use crate::support::remedy::Remedy;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Swiss {
+    pub rounds: usize,
 }
 
-/// Up to here everyone can still meet half of the field, so a pairing always exists (Dirac).
-pub fn most_rounds(entrants: usize) -> u32 {
-    entrants.div_ceil(2) as u32
+impl System for Swiss {
+    /// Enough rounds to find one winner.
+    fn usual(entrants: usize) -> Self {
+        Swiss { rounds: entrants.next_power_of_two().ilog2() as usize }
+    }
+
+    fn name(&self) -> Option<&'static str> {
+        Some("swiss")
+    }
+
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let about = "The rounds of a Swiss [default: enough to find a winner]";
+        vec![Parameter { key: "rounds", about, value: &mut self.rounds }]
+    }
+
+    fn check(&self, entrants: usize) -> Result<(), BadInput> {
+        let (most, remedy) = (most_rounds(entrants), Remedy::Lower("rounds"));
+        if self.rounds > most {
+            refuse!(
+                "{entrants} entrants can be sure of only {most} Swiss rounds without a rematch; {remedy}, or play a round robin"
+            );
+        }
+        Ok(())
+    }
+
+    fn rounds(&self, _: usize) -> u64 {
+        self.rounds as u64
+    }
+
+    fn plan(&self, field: &Field) -> Plan {
+        plan(field, self.rounds as u32)
+    }
 }
 
-pub fn plan(field: &Field, rounds: u32) -> Plan {
-    let count = field.tournament.entrants.len();
+/// For this many rounds everyone still has half of the field to meet, so by Dirac's theorem a
+/// pairing without a rematch always exists.
+pub fn most_rounds(entrants: usize) -> usize {
+    entrants.div_ceil(2)
+}
+
+fn plan(field: &Field, rounds: u32) -> Plan {
+    let count = field.names.len();
     // In an odd field, meeting this extra entrant is the bye.
     let nobody = count;
     let mut plan = Plan::default();
@@ -24,7 +67,7 @@ pub fn plan(field: &Field, rounds: u32) -> Plan {
     for round in 1..=rounds {
         if !field.are_over(&plan.matches) {
             let unpaired = u64::from(rounds - round + 1) * (count / 2) as u64;
-            plan.later_games = unpaired * u64::from(field.games_per_pair());
+            plan.later_games = unpaired * u64::from(field.games_per_pair);
             break;
         }
         let mut order = pairing_order(field, &plan);
@@ -43,9 +86,9 @@ pub fn plan(field: &Field, rounds: u32) -> Plan {
 
 /// By score, with the top half of each score group dealt into its bottom half.
 fn pairing_order(field: &Field, so_far: &Plan) -> Vec<usize> {
-    let mut tallies = Tally::of(field.tournament.entrants.len(), so_far.played(field.results));
+    let mut tallies = Tally::of(field.names.len(), so_far.played(field.results));
     for &entrant in &so_far.byes {
-        tallies[entrant].half_points += 2 * u64::from(field.games_per_pair());
+        tallies[entrant].half_points += 2 * u64::from(field.games_per_pair);
     }
     let mut by_score: Vec<usize> = (0..tallies.len()).collect();
     by_score.sort_by_key(|&entrant| Reverse(tallies[entrant].half_points));
@@ -69,7 +112,8 @@ fn pair_up(mut waiting: Vec<usize>, may_meet: impl Fn(usize, usize) -> bool) -> 
             None => stranded.push(one),
         }
     }
-    // Two who have met split the lowest pair that suits them. Within `most_rounds`, one does.
+    // The two left over have already met, so they swap partners with the lowest pair that allows
+    // it. Within `most_rounds` there always is one.
     for two in stranded.chunks(2) {
         let both_ways =
             pairs.iter().enumerate().rev().flat_map(|(at, &[x, y])| [(at, x, y), (at, y, x)]);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::{Fixture, Match, Results, Score};
+use super::fixture::{Fixture, Match, Results, Score};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {

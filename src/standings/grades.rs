@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::{Row, Standings};
 use crate::model::spec::Launch;
-use crate::model::tournament::{Entrant, Schedule, Tournament};
+use crate::model::tournament::{Entrant, Tournament};
+use crate::schedule::Schedule;
 use crate::store::Ledger;
 use crate::support::text::count;
 
@@ -108,7 +109,7 @@ fn objective(
     };
     // A bye, or more games in a gauntlet, can lift a rank by itself.
     let has_scored = student.wins + student.draws > 0;
-    let had_more_games = matches!(standings.settings.schedule, Schedule::Gauntlet { .. })
+    let had_more_games = matches!(standings.settings.schedule, Schedule::Gauntlet(_))
         && rival.is_some_and(|rival| student.played > rival.played);
     let (earned, why) = if let Some(reason) = &student.withdrawn {
         (false, format!("withdrawn: {reason}"))

@@ -7,13 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Folder;
+use super::folder::{Folder, JOURNALS, LOGS};
 use crate::model::record::{GameRecord, now_ms};
 use crate::support::files::sync_folder;
 use crate::support::text::slug;
-
-pub const FOLDER: &str = "journal";
-pub const LOGS: &str = "logs";
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -34,7 +31,7 @@ pub struct StoredGame {
     pub record: GameRecord,
 }
 
-/// Sets the result of a game as these revisions played it. A rerun leaves it behind.
+/// The staff's result for a game. It applies to these revisions only, so not after a rerun.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ruling {
     pub game: String,
@@ -88,7 +85,7 @@ pub fn decode(line: &[u8]) -> Result<Entry, String> {
 
 pub struct Journal {
     folder: Folder,
-    /// Unlike any other writer's, on any machine.
+    /// A name that no other process has, on any machine.
     pub writer: String,
     /// Made with the first entry.
     file: Option<File>,
@@ -103,7 +100,7 @@ impl Journal {
     }
 
     pub fn path(&self) -> PathBuf {
-        self.folder.path.join(FOLDER).join(format!("{}.jsonl", self.writer))
+        self.folder.path.join(JOURNALS).join(format!("{}.jsonl", self.writer))
     }
 
     /// Stores a bot's stderr, and gives the path for its game's entry.
@@ -150,12 +147,12 @@ impl Journal {
 
 fn create(results: &Path, journal: &Path) -> io::Result<File> {
     // Not the results folder itself: if that has gone, the run must stop.
-    match fs::create_dir(results.join(FOLDER)) {
+    match fs::create_dir(results.join(JOURNALS)) {
         Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => return Err(cause),
         _ => sync_folder(results)?,
     }
     let file = File::create_new(journal)?;
-    sync_folder(&results.join(FOLDER))?;
+    sync_folder(&results.join(JOURNALS))?;
     Ok(file)
 }
 

@@ -9,13 +9,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
+use super::folder::{Folder, JOURNALS, TOURNAMENT};
 use super::journal::{self, Decision, Entry, Ruling, StoredGame, Withdrawal};
-use super::{Folder, TOURNAMENT};
 use crate::games::{self, SharedGame};
 use crate::model::record::{Ending, Overruled, Reason, Verdict};
 use crate::model::tournament::Tournament;
-use crate::schedule::{Field, Fixture, Results, Score};
+use crate::schedule::{Fixture, Plan, Results, Score};
 use crate::support::error::{bad_input, refuse};
+use crate::support::remedy::Remedy;
 use crate::support::text::{list, quote};
 
 const MAX_LINE: u64 = 64 << 20;
@@ -24,7 +25,7 @@ pub struct Ledger {
     pub folder: Folder,
     pub tournament: Arc<Tournament>,
     pub game: SharedGame,
-    /// Of the current revisions, with the rulings applied.
+    /// The results of the entrants' current revisions, with the rulings applied.
     pub results: Results,
     pub summaries: BTreeMap<Fixture, Summary>,
     /// Games of earlier revisions.
@@ -48,7 +49,7 @@ pub struct Summary {
     pub id: String,
     pub fixture: Fixture,
     pub revisions: [u32; 2],
-    /// As the referee gave it.
+    /// The referee's result, before any ruling.
     pub score: Score,
     pub board: [i32; 2],
     pub reason: Option<Reason>,
@@ -119,7 +120,7 @@ impl Ledger {
 
     fn journals(&self) -> Result<Vec<PathBuf>> {
         let mut journals =
-            match crate::support::files::visible_entries(&self.folder.path.join(journal::FOLDER)) {
+            match crate::support::files::visible_entries(&self.folder.path.join(JOURNALS)) {
                 Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
                 listed => listed
                     .with_context(|| format!("cannot read {}", self.folder.shown.display()))?,
@@ -132,8 +133,7 @@ impl Ledger {
     pub fn follow(&mut self, path: &Path) -> Result<()> {
         let (path, mut cursor): (Arc<Path>, _) =
             (path.into(), self.cursors.get(path).copied().unwrap_or_default());
-        let shown =
-            self.folder.shown.join(journal::FOLDER).join(path.file_name().unwrap_or_default());
+        let shown = self.folder.shown.join(JOURNALS).join(path.file_name().unwrap_or_default());
         let mut line = Vec::new();
         let mut reader = open_at(&path, cursor.offset)
             .with_context(|| format!("cannot read {}", shown.display()))?;
@@ -241,24 +241,22 @@ impl Ledger {
         latest.withdrawn.then_some(&latest.reason)
     }
 
-    pub fn field(&self) -> Field<'_> {
-        let withdrawn =
-            (0..self.tournament.entrants.len()).filter(|&one| self.withdrawal(one).is_some());
-        Field {
-            tournament: &self.tournament,
-            results: &self.results,
-            withdrawn: withdrawn.collect(),
-        }
+    pub fn withdrawn(&self) -> BTreeSet<usize> {
+        (0..self.tournament.entrants.len()).filter(|&one| self.withdrawal(one).is_some()).collect()
+    }
+
+    pub fn plan(&self) -> Plan {
+        self.tournament.plan(&self.results, self.withdrawn())
     }
 
     /// The games that the standings count, in the order of the schedule: a team's, or everyone's.
     pub fn counted_of(&self, team: Option<usize>) -> Vec<&Summary> {
-        let plan = self.field().plan();
+        let plan = self.plan();
         let games = plan.played(&self.results).map(|(fixture, _)| &self.summaries[fixture]);
         games.filter(|game| game.involves(team)).collect()
     }
 
-    /// The other games on record.
+    /// The games on record that no longer count.
     pub fn uncounted_of(&self, team: Option<usize>) -> Vec<&Summary> {
         let counted: HashSet<_> = self.counted_of(team).iter().map(|game| game.fixture).collect();
         let dropped = self.summaries.values().filter(|game| !counted.contains(&game.fixture));
@@ -272,8 +270,11 @@ impl Ledger {
         match (games().find(|game| game.id == id), &alike[..]) {
             (Some(game), _) | (None, &[game]) => Ok(game),
             (None, []) => {
-                let folder = self.folder.shown.display();
-                refuse!("no finished game {}; `testgame show {folder}` lists them", quote(id))
+                refuse!(
+                    "no finished game {}; {}",
+                    quote(id),
+                    Remedy::ListGames(self.folder.shown.clone())
+                )
             }
             _ => refuse!(
                 "{} fits several games; choose from {}",

@@ -1,4 +1,7 @@
-//! Tells the user's mistakes (exit 2) from our failures and the host's (exit 1).
+//! The error for the user's own mistakes, which end the program with exit code 2.
+//!
+//! An error of no particular type is the host's or ours, and gives exit code 1. A team's fault is
+//! never such an error: see `BuildError`, `LaunchError` and `Fault`.
 
 use std::fmt;
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::support::error::refuse;
+use crate::support::error::{bad_input, refuse};
 
 /// Everything under `root`, parents first and in name order, as paths relative to it.
 /// Links are not followed, and a folder that `keep` turns down is not entered.
@@ -165,12 +165,12 @@ pub enum Durability {
     Cached,
 }
 
-/// The start of the name of a file that [`replace`] has not finished.
-pub const UNFINISHED_PREFIX: &str = ".testgame-";
+/// Starts the name of the temporary file that [`replace`] renames.
+const UNFINISHED_PREFIX: &str = ".testgame-";
 
 /// Gives a file new contents in one step: a reader sees the old or the new, never a part.
 pub fn replace(path: &Path, contents: &[u8], durability: Durability) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
+    let folder = path.parent().filter(|&up| up != Path::new("")).unwrap_or(Path::new("."));
     let mut draft = tempfile::Builder::new()
         .prefix(UNFINISHED_PREFIX)
         .permissions(Permissions::from_mode(0o666))
@@ -193,4 +193,15 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
         Err(cause) if cause.kind() == io::ErrorKind::InvalidInput => Ok(()),
         done => done,
     }
+}
+
+/// A user's path as it is stored: absolute, free of links, and UTF-8.
+pub fn resolved(path: &Path) -> anyhow::Result<PathBuf> {
+    let real = path
+        .canonicalize()
+        .map_err(|cause| bad_input!("cannot use {}: {cause}; check the path", path.display()))?;
+    if real.to_str().is_none() {
+        refuse!("the path {} is not UTF-8; rename it", real.display());
+    }
+    Ok(real)
 }

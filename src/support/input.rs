@@ -4,22 +4,45 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::Result;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use crate::support::error::{bad_input, refuse};
+use super::error::BadInput;
 
 const MAX_BYTES: u64 = 16 << 20;
 
-/// The text of a file (`-` is standard input) as UTF-8 with `\n` line ends and plain spaces.
-pub fn read_text(path: &Path) -> Result<String> {
-    let shown = path.display();
-    let bytes = read_bounded(path)
-        .map_err(|cause| bad_input!("cannot read {shown}: {cause}; check the path"))?;
-    if bytes.len() as u64 > MAX_BYTES {
-        refuse!("{shown} is over the limit of {} MiB for a text file; split it", MAX_BYTES >> 20);
+pub enum TextError {
+    Unreadable(io::Error),
+    TooLarge,
+    NotText,
+}
+
+impl TextError {
+    /// The refusal of the file that the user knows by this name.
+    pub fn about(&self, file: &Path) -> BadInput {
+        let file = file.display();
+        BadInput(match self {
+            TextError::Unreadable(cause) => format!("cannot read {file}: {cause}; check the path"),
+            TextError::TooLarge => {
+                format!(
+                    "{file} is over the limit of {} MiB for a text file; split it",
+                    MAX_BYTES >> 20
+                )
+            }
+            TextError::NotText => format!("{file} is not text; save it as plain text or CSV"),
+        })
     }
-    decode(&bytes).ok_or_else(|| bad_input!("{shown} is not text; save it as plain text or CSV"))
+}
+
+/// The text of a file (`-` is standard input) as UTF-8 with `\n` line ends and plain spaces.
+pub fn load_text(path: &Path) -> Result<String, TextError> {
+    let bytes = read_bounded(path).map_err(TextError::Unreadable)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(TextError::TooLarge);
+    }
+    decode(&bytes).ok_or(TextError::NotText)
+}
+
+/// [`load_text`] for a file that the user named, so that any failure is bad input.
+pub fn read_text(path: &Path) -> Result<String, BadInput> {
+    load_text(path).map_err(|cause| cause.about(path))
 }
 
 /// The lines that say something, trimmed and numbered from 1. `#` starts a comment line.
@@ -41,8 +64,7 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn decode(bytes: &[u8]) -> Option<String> {
-    // A byte-order mark overrides the guess.
-    let (text, ..) = guess_encoding(bytes).decode(bytes);
+    let text = disarm::api::decode_to_utf8(bytes, None, 0.0, false).ok()?.text;
     if text.contains('\0') {
         return None;
     }
@@ -57,22 +79,6 @@ fn decode(bytes: &[u8]) -> Option<String> {
     // Text that was pasted from a chat or a page of Markdown. The lines keep their numbers.
     let unfenced = plain.split('\n').map(|line| if line.starts_with("```") { "" } else { line });
     Some(unfenced.collect::<Vec<_>>().join("\n"))
-}
-
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let mostly_zero = |offset| {
-        let zeros = bytes.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count();
-        zeros * 4 > bytes.len()
-    };
-    if mostly_zero(1) {
-        UTF_16LE
-    } else if mostly_zero(0) {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    }
 }
 
 #[cfg(test)]

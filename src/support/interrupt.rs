@@ -21,7 +21,7 @@ pub fn raise() {
     RAISED.store(true, Ordering::Relaxed);
 }
 
-/// Whatever waits calls this several times a second.
+/// Fails once a stop has been asked for. Every loop that waits calls it several times a second.
 pub fn check() -> Result<(), Interrupted> {
     if RAISED.load(Ordering::Relaxed) { Err(Interrupted) } else { Ok(()) }
 }

@@ -37,7 +37,7 @@ fn unless_closed(written: io::Result<()>) -> Result<()> {
     }
 }
 
-/// A run goes on even if its terminal has gone.
+/// Writes a line to stderr. A failure is ignored, so that a run outlives its terminal.
 pub fn note(text: &str) {
     let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
 }

@@ -1,8 +1,8 @@
-//! Keeps names and bots' output harmless, and words the small parts of messages.
+//! Escapes names and bots' output, and builds the small parts of messages.
 
 use std::fmt::{Display, Write};
 
-/// How much of a stranger's text a message repeats.
+/// How much of a name or a bot's line a message quotes.
 const QUOTED_CHARS: usize = 80;
 
 /// One line in which control codes are spelt out, so that a terminal shows them and obeys none.
@@ -48,7 +48,7 @@ pub fn slug(name: &str) -> String {
     if slug.is_empty() { "team".into() } else { slug.to_ascii_lowercase() }
 }
 
-/// The known word that `typed` is most likely a slip for.
+/// The known word that `typed` is most likely a typo of.
 pub fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     let typed: String = typed.to_lowercase().chars().take(QUOTED_CHARS).collect();
     let slips_allowed = typed.chars().count().div_ceil(3);
@@ -60,7 +60,7 @@ pub fn closest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -
         .map(|(_, word)| word)
 }
 
-/// The way out of an unknown word: the likely one, or else the choices.
+/// Advice on an unknown word: `did you mean ...?`, or else the list of choices.
 pub fn suggest<S: AsRef<str>>(typed: &str, known: &[S]) -> String {
     match closest(typed, known) {
         Some(word) => format!("did you mean {}?", quote(word.as_ref())),

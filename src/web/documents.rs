@@ -11,7 +11,7 @@ use super::content::{About, Document, json};
 use super::publication::Publication;
 use super::replay::{Position, Renderer, Replay};
 use crate::model::record::GameRecord;
-use crate::model::tournament::Schedule;
+use crate::schedule::Schedule;
 use crate::standings::{BracketTie, Row, Standings};
 use crate::store::{Ledger, Summary};
 use crate::support::text::capitalised;
@@ -142,7 +142,7 @@ impl Documents {
 
     pub fn replay(&self, game: &Summary) -> Result<Replay> {
         let stored = self.ledger.load(game)?;
-        let logs = self.publication.logs.then(|| self.ledger.folder.logs(&stored));
+        let logs = self.publication.logs.then(|| self.ledger.folder.logs(&stored.logs));
         self.renderer.finished(self.publication.record(stored.record), logs.unwrap_or_default())
     }
 

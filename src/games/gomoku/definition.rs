@@ -22,7 +22,7 @@ impl GameDefinition for Gomoku {
     const INFO: Info = Info {
         name: "gomoku",
         seats: ["white", "black"],
-        limits: Limits { move_limit: Some(Millis::seconds(10)), ..Limits::UNTIMED },
+        limits: Limits { move_limit: Some(Millis::seconds(10)), ..Limits::DEFAULT },
         rules: &["size", "takeover", "pause"],
         protocols: &["files", GOMOCUP, LINES],
         forfeit_margin: 0,

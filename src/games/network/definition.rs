@@ -18,7 +18,7 @@ impl GameDefinition for Network {
         name: "network",
         seats: ["white", "black"],
         // The handout says 5 s, which bots use in full; the course's referee allows this.
-        limits: Limits { move_limit: Some(Millis(5500)), ..Limits::UNTIMED },
+        limits: Limits { move_limit: Some(Millis(5500)), ..Limits::DEFAULT },
         rules: &["max_plies"],
         protocols: &["lines"],
         forfeit_margin: 0,

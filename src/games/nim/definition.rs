@@ -23,7 +23,7 @@ impl GameDefinition for Nim {
     const INFO: Info = Info {
         name: "nim",
         seats: ["first", "second"],
-        limits: Limits { clock: Some(Millis::seconds(120)), ..Limits::UNTIMED },
+        limits: Limits { clock: Some(Millis::seconds(120)), ..Limits::DEFAULT },
         rules: &["stones", "resets", "init_max", "edition", "port"],
         protocols: &["tcp", LINES],
         forfeit_margin: 0,

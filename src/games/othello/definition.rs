@@ -18,7 +18,7 @@ impl GameDefinition for Othello {
     const INFO: Info = Info {
         name: "othello",
         seats: ["black", "white"],
-        limits: Limits { clock: Some(Millis::seconds(16 * 60)), ..Limits::UNTIMED },
+        limits: Limits { clock: Some(Millis::seconds(16 * 60)), ..Limits::DEFAULT },
         rules: &[],
         protocols: &["gtp", "nboard"],
         forfeit_margin: 64,

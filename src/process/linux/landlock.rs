@@ -13,7 +13,7 @@ use landlock::{
 use super::mounts::HARMLESS_DEVICES;
 use crate::model::spec::Access;
 use crate::process::storage::Storage;
-use crate::process::{SandboxSpec, isolation};
+use crate::process::{SandboxSpec, secrets};
 
 /// The newest interface that we know; the crate leaves out what an older kernel lacks.
 const KNOWN: ABI = ABI::V6;
@@ -34,7 +34,7 @@ pub fn landlock_guards_signals() -> bool {
 
 pub fn ruleset(spec: &SandboxSpec, storage: &Storage) -> Result<OwnedFd> {
     let (read, all) = (AccessFs::from_read(KNOWN), AccessFs::from_all(KNOWN));
-    let mut hidden = isolation::hidden_paths(spec);
+    let mut hidden = secrets::hidden_paths(spec);
     hidden.push("/dev".into());
 
     let mut grants: Vec<(PathBuf, BitFlags<AccessFs>)> = Vec::new();
@@ -44,7 +44,7 @@ pub fn ruleset(spec: &SandboxSpec, storage: &Storage) -> Result<OwnedFd> {
     }
     // Interpreters list their script's folder, even if something hidden lies in it.
     grants.push((spec.folder.clone(), AccessFs::ReadDir.into()));
-    grants.push((super::own_executable()?, read));
+    grants.push((super::tree::own_executable()?, read));
     grants.extend(HARMLESS_DEVICES.map(|device| (Path::new("/dev").join(device), all)));
     grants.extend(storage.temporary.clone().map(|temporary| (temporary, all)));
     if spec.access != Access::ReadOnly {

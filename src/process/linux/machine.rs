@@ -12,7 +12,7 @@ use thread_priority::{
 };
 
 use super::tree::field;
-use crate::process::cores::Core;
+use crate::process::readings::Core;
 
 pub fn allowed_cores() -> Vec<Core> {
     let Ok(allowed) = sched_getaffinity(None) else { return Vec::new() };

@@ -13,7 +13,6 @@ use std::io;
 use std::net::TcpListener;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 
@@ -28,11 +27,7 @@ pub use machine::{
     CoreClaim, allowed_cores, available_memory, claim, is_claimed, out_of_memory_kills,
     pin_this_thread, yield_to_everyone,
 };
-pub use tree::{children, descendants, parent, unshared_memory};
-
-pub fn own_executable() -> io::Result<PathBuf> {
-    Ok("/proc/self/exe".into())
-}
+pub use tree::{children, descendants, own_executable, parent, unshared_memory};
 
 /// What each program takes on between `fork` and `exec`, and the keeper itself does not.
 pub struct Confinement {

@@ -14,7 +14,7 @@ use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_bind_recursi
 
 use crate::model::spec::Access;
 use crate::process::storage::Storage;
-use crate::process::{SandboxSpec, isolation};
+use crate::process::{SandboxSpec, secrets};
 use crate::support::files;
 
 pub const HARMLESS_DEVICES: [&str; 5] = ["null", "zero", "full", "random", "urandom"];
@@ -86,9 +86,9 @@ pub fn arrange(spec: &SandboxSpec) -> Result<Storage> {
     Ok(Storage::mounted(spec, in_memory))
 }
 
-/// Outer paths come first, so that the innermost word on a path is the one that holds.
+/// Outer paths come first, so that a step on a path inside them overrides theirs.
 fn steps(spec: &SandboxSpec) -> Result<Vec<(PathBuf, Step)>> {
-    let hidden = isolation::hidden_paths(spec).into_iter().filter(|path| !holds_tmp(path));
+    let hidden = secrets::hidden_paths(spec).into_iter().filter(|path| !holds_tmp(path));
     let mut steps: Vec<_> = hidden.map(|path| (path, Step::Hide)).collect();
     for path in &spec.shown {
         steps.push((path.clone(), Step::Show(Anchor::at(path)?)));

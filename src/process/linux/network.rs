@@ -1,6 +1,6 @@
 //! A private network, in which the only thing to reach is the referee.
 //!
-//! Without a namespace it is make-believe: Landlock could restrict the port but not the host, so
+//! Without a namespace it is emulated: Landlock could restrict the port but not the host, so
 //! the keeper answers the program's `connect` calls itself, and never lets one go through.
 
 use std::fs::{self, File};

@@ -2,12 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use rustix::process::Pid;
 
-use crate::process::usage::Member;
+use crate::process::readings::Member;
 
 /// Empty if the process has gone meanwhile.
 fn read(path: &str) -> io::Result<String> {
@@ -123,4 +123,8 @@ fn same_memory(one: Pid, other: Pid) -> bool {
     unsafe {
         libc::syscall(libc::SYS_kcmp, one.as_raw_pid(), other.as_raw_pid(), KCMP_VM, 0, 0) == 0
     }
+}
+
+pub fn own_executable() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
 }

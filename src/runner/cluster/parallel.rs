@@ -6,12 +6,14 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{Cluster, Worker, ask, cannot_start};
+use super::interface::{Cluster, Worker};
+use super::tool::{Reply, ask, cannot_start};
 use crate::process::host_name;
-use crate::support::error::refuse;
+use crate::runner::event::Reporter;
+use crate::runner::refusal::Refusal;
 
 /// Several shards a host let a fast host take more, but each ends with some cores idle.
 const SHARDS_A_HOST: usize = 4;
@@ -32,22 +34,23 @@ impl Parallel {
         jobs_a_host: Option<usize>,
         own_options: Vec<String>,
     ) -> Result<Parallel> {
-        if !ask(Command::new("parallel").arg("--version"))?
-            .is_ok_and(|version| version.contains("GNU parallel"))
-        {
-            refuse!(
-                "the parallel on the PATH is not GNU parallel; install that, or use --engine local"
-            );
-        }
-        if hosts.is_empty() {
-            refuse!(
-                "--engine parallel needs machines; name them as in --hosts lab1,lab2, or in a file"
-            );
-        }
+        let version = ask(Command::new("parallel").arg("--version"))?;
+        let is_gnu = matches!(version, Reply::Done(version) if version.contains("GNU parallel"));
+        ensure!(is_gnu, Refusal::NotGnuParallel);
+        ensure!(!hosts.is_empty(), Refusal::NoHosts);
         Ok(Parallel { worker, hosts, jobs_a_host, own_options, child: None })
     }
 
-    /// Names the machine and the process of `parallel`, which holds it locked for as long as it lives.
+    fn is_running(&mut self) -> Result<bool> {
+        match &mut self.child {
+            Some(child) => Ok(child.try_wait()?.is_none()),
+            None => Ok(File::open(self.marker()?).is_ok_and(|marker| {
+                matches!(marker.try_lock_shared(), Err(TryLockError::WouldBlock))
+            })),
+        }
+    }
+
+    /// A file with the host and the id of the `parallel` process, which keeps it locked while it runs.
     fn marker(&self) -> Result<PathBuf> {
         Ok(self.worker.logs()?.join("parallel.pid"))
     }
@@ -98,17 +101,12 @@ impl Cluster for Parallel {
         Ok("GNU parallel".into())
     }
 
-    fn is_busy(&mut self) -> Result<bool> {
-        match &mut self.child {
-            Some(child) => Ok(child.try_wait()?.is_none()),
-            None => Ok(File::open(self.marker()?).is_ok_and(|marker| {
-                matches!(marker.try_lock_shared(), Err(TryLockError::WouldBlock))
-            })),
-        }
+    fn is_busy(&mut self, _: &dyn Reporter) -> Result<bool> {
+        self.is_running()
     }
 
     fn cancel(&mut self) -> Result<()> {
-        if !self.is_busy()? {
+        if !self.is_running()? {
             return Ok(());
         }
         let marker = fs::read_to_string(self.marker()?)?;

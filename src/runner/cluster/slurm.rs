@@ -5,13 +5,14 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
-use super::{Cluster, Worker, ask};
-use crate::model::tournament::Settings;
-use crate::support::error::refuse;
+use super::interface::{Cluster, Worker};
+use super::tool::{Reply, ask};
+use crate::model::settings::Settings;
+use crate::runner::event::{Event, Reporter};
+use crate::runner::refusal::Refusal;
 use crate::support::files::stable_hash;
-use crate::support::output::note;
 
 /// A controller can be away for a restart without its jobs coming to harm.
 const CONTROLLER_PATIENCE: Duration = Duration::from_secs(600);
@@ -44,8 +45,10 @@ impl Slurm {
         own_options: &[String],
     ) -> Result<Slurm> {
         let _ = ask(tool("sbatch").arg("--version"))?;
-        let config = ask(tool("scontrol").args(["show", "config"]))?
-            .map_err(|said| anyhow!("Slurm does not answer: {said}"))?;
+        let config = match ask(tool("scontrol").args(["show", "config"]))? {
+            Reply::Done(config) => config,
+            Reply::Failed(said) => bail!("Slurm does not answer: {said}"),
+        };
         let setting = |key: &str| {
             config.lines().find_map(|line| {
                 Some(line.split_once('=').filter(|(own, _)| own.trim() == key)?.1.trim())
@@ -53,7 +56,7 @@ impl Slurm {
         };
         let number = |key| setting(key).and_then(|value| value.parse::<usize>().ok());
 
-        let mut options = vec![format!("--cpus-per-task={}", settings.cores_per_game)];
+        let mut options = vec![format!("--cpus-per-task={}", settings.isolation.cores_per_game)];
         // Where memory is not shared out, nodes often claim to have none.
         let counts_memory =
             setting("SelectTypeParameters").is_some_and(|kinds| kinds.contains("MEMORY"));
@@ -62,9 +65,10 @@ impl Slurm {
         }
         options.extend_from_slice(own_options);
 
-        let cores = ask(tool("sinfo").args(["--noheader", "--format=%C"]))?.unwrap_or_default();
-        let cores =
-            cores.rsplit('/').next().and_then(|total| total.parse::<usize>().ok()).unwrap_or(1);
+        let cores = match ask(tool("sinfo").args(["--noheader", "--format=%C"]))? {
+            Reply::Done(counts) => counts.rsplit('/').next().and_then(|total| total.parse().ok()),
+            Reply::Failed(_) => None,
+        };
         let most = number("MaxArraySize")
             .into_iter()
             .chain(number("MaxJobCount").map(|jobs| jobs / 2))
@@ -75,7 +79,10 @@ impl Slurm {
                 "testgame-{:012x}",
                 stable_hash(&[&worker.results.to_string_lossy()]) >> 16
             ),
-            tasks: tasks.unwrap_or(cores / settings.cores_per_game).min(most).max(1),
+            tasks: tasks
+                .unwrap_or(cores.unwrap_or(1usize) / settings.isolation.cores_per_game)
+                .min(most)
+                .max(1),
             worker,
             options,
             last_answer: Instant::now(),
@@ -84,7 +91,7 @@ impl Slurm {
     }
 
     /// A line for each live job of this folder: the array's id, the state, and its reason.
-    fn queue(&self) -> Result<Result<String, String>> {
+    fn queue(&self) -> Result<Reply> {
         let whose = [
             format!("--name={}", self.job_name),
             format!("--user={}", rustix::process::getuid().as_raw()),
@@ -123,18 +130,18 @@ impl Cluster for Slurm {
             .arg("--wrap")
             .arg(format!("exec {} --shard \"$SLURM_ARRAY_TASK_ID/{of}\"", self.worker.command()?));
         match ask(&mut sbatch)? {
-            Ok(job) => Ok(format!("Slurm job {job}")),
-            Err(said) => refuse!(
-                "sbatch refused the job: {said}; change --sbatch, or ask for fewer tasks with --jobs"
-            ),
+            Reply::Done(job) => Ok(format!("Slurm job {job}")),
+            Reply::Failed(said) => bail!(Refusal::SlurmRefusedJob(said)),
         }
     }
 
-    fn is_busy(&mut self) -> Result<bool> {
+    fn is_busy(&mut self, reporter: &dyn Reporter) -> Result<bool> {
         let jobs = match self.queue()? {
-            Ok(jobs) => jobs,
-            Err(_) if self.last_answer.elapsed() < CONTROLLER_PATIENCE => return Ok(true),
-            Err(said) => bail!("Slurm has stopped answering: {said}"),
+            Reply::Done(jobs) => jobs,
+            Reply::Failed(_) if self.last_answer.elapsed() < CONTROLLER_PATIENCE => {
+                return Ok(true);
+            }
+            Reply::Failed(said) => bail!("Slurm has stopped answering: {said}"),
         };
         self.last_answer = Instant::now();
         if jobs.contains(" RUNNING ") {
@@ -143,18 +150,22 @@ impl Cluster for Slurm {
             jobs.lines().next().and_then(|job| job.split_once(" PENDING "))
             && self.waiting_since.take_if(|since| since.elapsed() > QUEUE_PATIENCE).is_some()
         {
-            note(&format!("The job is still waiting in Slurm's queue, for this reason: {reason}."));
+            reporter.report(Event::StillQueued { reason });
         }
         Ok(!jobs.is_empty())
     }
 
     fn cancel(&mut self) -> Result<()> {
-        let by_hand =
-            |said| anyhow!("cannot cancel the jobs ({said}); run scancel --name {}", self.job_name);
-        let jobs = self.queue()?.map_err(by_hand)?;
+        let output = |reply| match reply {
+            Reply::Done(output) => Ok(output),
+            Reply::Failed(said) => {
+                bail!("cannot cancel the jobs ({said}); run scancel --name {}", self.job_name)
+            }
+        };
+        let jobs = output(self.queue()?)?;
         let arrays: BTreeSet<_> = jobs.lines().filter_map(|job| job.split(' ').next()).collect();
         if !arrays.is_empty() {
-            ask(tool("scancel").arg("--quiet").args(arrays))?.map_err(by_hand)?;
+            output(ask(tool("scancel").arg("--quiet").args(arrays))?)?;
         }
         Ok(())
     }

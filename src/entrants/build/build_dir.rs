@@ -1,0 +1,113 @@
+//! Runs the commands of one team's build, under limits and isolation, and logs them.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::error::{CommandError, FailedCommand, Warning};
+use crate::games::AnyGame;
+use crate::model::settings::Rules;
+use crate::model::spec::Access;
+use crate::model::units::Bytes;
+use crate::process::{
+    BatchEnd, BatchLimits, Channel, Exit, HostWatch, Invocation, Mechanisms, Sandbox, SandboxSpec,
+    run_to_end,
+};
+use crate::support::text::printable;
+
+const BUILD_MEMORY: Bytes = Bytes::mebibytes(4096);
+const BUILD_DISK: Bytes = Bytes::mebibytes(4096);
+const BUILD_PROCESSES: u32 = 1024;
+
+const ENVIRONMENT: [(&str, &str); 6] = [
+    // Plain messages, from which the cause of a failure is picked.
+    ("LC_MESSAGES", "C"),
+    ("CARGO_TERM_COLOR", "never"),
+    // The caches in the user's home cannot be written to.
+    ("CCACHE_DISABLE", "1"),
+    ("CARGO_TARGET_DIR", "target"),
+    // Nobody is there to type a password, and `ext::` would run a roster's text.
+    ("GIT_TERMINAL_PROMPT", "0"),
+    ("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh"),
+];
+
+/// What all the builds of one run have in common.
+#[derive(Clone, Copy)]
+pub struct BuildContext<'a> {
+    /// The results folder. Copies go under its `entrants`.
+    pub root: &'a Path,
+    pub game: &'a dyn AnyGame,
+    pub rules: &'a Rules,
+    pub mechanisms: Mechanisms,
+    pub hidden: &'a [PathBuf],
+    /// For each command.
+    pub time_limit: Duration,
+}
+
+/// One submission's copy, and the log of what has been done to it.
+pub struct BuildDir<'a> {
+    pub context: BuildContext<'a>,
+    /// Where commands run.
+    pub folder: PathBuf,
+    pub log: String,
+    pub warnings: Vec<Warning>,
+}
+
+impl<'a> BuildDir<'a> {
+    pub fn new(context: BuildContext<'a>, folder: PathBuf) -> Self {
+        BuildDir { context, folder, log: String::new(), warnings: Vec::new() }
+    }
+
+    /// Runs a command on a team's code, and gives its output. It may also read `shown`.
+    pub fn run(&mut self, words: &[&str], shown: &[PathBuf]) -> Result<String, CommandError> {
+        self.run_under(self.context.mechanisms, words, shown)
+    }
+
+    /// Runs a command of ours without isolation, since it needs the network and the user's keys.
+    pub fn run_trusted(&mut self, words: &[&str]) -> Result<String, CommandError> {
+        self.run_under(Mechanisms::NONE, words, &[])
+    }
+
+    fn run_under(
+        &mut self,
+        mechanisms: Mechanisms,
+        words: &[&str],
+        shown: &[PathBuf],
+    ) -> Result<String, CommandError> {
+        let sandbox = Sandbox::open(SandboxSpec {
+            folder: self.folder.clone(),
+            access: Access::Writable,
+            hidden: self.context.hidden.to_vec(),
+            shown: shown.to_vec(),
+            cores: Vec::new(),
+            mechanisms,
+            disk: Some(BUILD_DISK),
+            processes: BUILD_PROCESSES,
+            channel: Channel::Pipes,
+        })?;
+        let invocation = Invocation {
+            words: words.iter().map(|&word| word.into()).collect(),
+            environment: ENVIRONMENT.map(|(name, value)| (name.into(), value.into())).into(),
+        };
+        let host = HostWatch::begin();
+        let limits = BatchLimits { time: self.context.time_limit, memory: BUILD_MEMORY };
+        let (end, log) = run_to_end(sandbox, invocation, limits)?;
+        let output = log.text();
+        self.log += &format!("$ {}\n{output}[{end}]\n", words.join(" "));
+        match end {
+            BatchEnd::Exited(Exit::Status(0)) => return Ok(output),
+            BatchEnd::Exited(exit) => host.rule_out(exit, &self.folder)?,
+            _ => {}
+        }
+        let clue = likeliest_cause(&output);
+        Err(CommandError::Failed(FailedCommand { program: printable(words[0]), end, clue }))
+    }
+}
+
+/// The line of a failed command's output that is most likely to say why.
+fn likeliest_cause(output: &str) -> Option<String> {
+    const MARKS: [&str; 6] =
+        ["error:", "error[", "fatal:", "undefined reference", "No such file", "***"];
+    let marked = output.lines().find(|line| MARKS.iter().any(|mark| line.contains(mark)));
+    let line = marked.or_else(|| output.lines().rfind(|line| !line.trim().is_empty()))?;
+    Some(printable(&line.trim().chars().take(300).collect::<String>()))
+}

@@ -1,0 +1,110 @@
+//! Turns a submission into an entrant: a program to launch, or the reason that there is none.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::build_dir::{BuildContext, BuildDir};
+use super::error::BuildError;
+use super::{compile, fetch, java};
+use crate::entrants::files::command::locate;
+use crate::entrants::files::digest::file_digest;
+use crate::entrants::submission::{Commands, Source, Submission};
+use crate::model::spec::{Contestant, Launch, Program};
+use crate::model::tournament::{Entrant, VERSION, build_dir};
+use crate::support::files;
+use crate::support::text::tail;
+
+/// What a game record gives as a built-in player's build.
+pub fn builtin_build() -> String {
+    format!("testgame {VERSION}")
+}
+
+/// A team that cannot be built comes back as an entrant that forfeits. An error is the host's.
+pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> Result<Entrant> {
+    let Submission { name, source, commands, identifiers, mut origin, .. } = submission;
+    let home = context.root.join(build_dir(&name, revision));
+    let mut dir = BuildDir::new(context, home.clone());
+    let (launch, build) = match source {
+        Source::Human => (Launch::Human, "human".into()),
+        Source::Guest(address) => (Launch::Guest(address), "unknown".into()),
+        Source::Builtin(builtin) => (Launch::Builtin(builtin), builtin_build()),
+        Source::Unusable(cause) => (Launch::Broken(cause), "none".into()),
+        Source::InPlace(program) => {
+            let file = match &origin.live_file {
+                Some(file) => file.clone(),
+                None => locate(&program.words[0], &program.folder)?,
+            };
+            (Launch::Program(program), format!("sha256:{}", file_digest(&file)?))
+        }
+        source => {
+            let cannot_write = || format!("cannot write to {}", home.display());
+            files::remove_folder(&home)
+                .and_then(|()| fs::create_dir_all(&home))
+                .with_context(cannot_write)?;
+            let mut commit = None;
+            let launch = match fetch_and_build(&mut dir, &source, &name, commands, &mut commit) {
+                Ok(program) => Launch::Program(program),
+                Err(BuildError::Team(problem)) => Launch::Broken(problem.to_string()),
+                Err(BuildError::Host(cause)) => return Err(cause),
+            };
+            // With no fingerprint, the next run tries the repository again.
+            if commit.is_none() && matches!(source, Source::Git(_)) {
+                origin.fingerprint.clear();
+            }
+            fs::write(home.with_extension("log"), &dir.log)
+                .and_then(|()| sync(&home))
+                .with_context(cannot_write)?;
+            let commit = commit.map(|commit| format!("git:{commit} ")).unwrap_or_default();
+            let digest = files::digest(&home, |_| true).unwrap_or_default();
+            (launch, format!("{commit}sha256:{digest}"))
+        }
+    };
+    Ok(Entrant {
+        contestant: Contestant { name, build, launch },
+        revision,
+        origin,
+        identifiers,
+        warnings: dir.warnings.iter().map(ToString::to_string).collect(),
+    })
+}
+
+/// Sets `commit` once a repository is fetched, so that it is on record even if the build fails.
+fn fetch_and_build(
+    dir: &mut BuildDir,
+    source: &Source,
+    team: &str,
+    commands: Commands,
+    commit: &mut Option<String>,
+) -> Result<Program, BuildError> {
+    match source {
+        Source::JavaClass { class, folder } => return java::in_place(dir, class, folder),
+        Source::Git(repository) => *commit = Some(fetch::check_out(dir, repository)?),
+        Source::Folder(folder) => fetch::copy_all(dir, [(&**folder, "")])?,
+        Source::Files(files) => {
+            fetch::copy_all(dir, files.iter().map(|(path, name)| (&**path, &**name)))?;
+        }
+        _ => unreachable!("nothing else is built"),
+    }
+    compile::build(dir, team, commands)
+}
+
+/// The last lines of an entrant's build log in this results folder.
+pub fn end_of_log(root: &Path, entrant: &Entrant) -> String {
+    let log = fs::read(root.join(entrant.build_log())).unwrap_or_default();
+    tail(&String::from_utf8_lossy(&log))
+}
+
+/// A build that a power cut left half written would forfeit its team's games.
+fn sync(home: &Path) -> io::Result<()> {
+    for (inner, entry) in files::walk(home, |_| true).flatten() {
+        if let Some(Ok(file)) =
+            (entry.is_file() || entry.is_dir()).then(|| File::open(home.join(inner)))
+        {
+            file.sync_all()?;
+        }
+    }
+    home.ancestors().take(2).try_for_each(files::sync_folder)
+}

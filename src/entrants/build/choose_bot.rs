@@ -1,0 +1,86 @@
+//! Decides which file of a built project is the bot.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+
+use super::error::Problem;
+use crate::entrants::files::kind::{Kind, is_executable, kind};
+use crate::entrants::files::project::{
+    could_be_bot, declared_bot, has_recipe, is_named_like_a_bot,
+};
+use crate::support::files::{self, extension, file_name};
+
+/// The time stamp given to every binary that was handed in, so that `make` builds it again.
+pub const HANDED_IN: Duration = Duration::from_secs(86_400);
+
+/// Whether the build made this file, rather than the team handing it in.
+pub fn is_fresh(file: &Path) -> bool {
+    file.metadata().and_then(|file| file.modified()).is_ok_and(|at| at != UNIX_EPOCH + HANDED_IN)
+}
+
+/// Why a file may be the bot, from the strongest reason to the weakest.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Clone, Copy)]
+enum Claim {
+    /// The Makefile's `PLAYERNAME`.
+    Declared,
+    /// A script such as `run.sh`, which starts any binary beside it.
+    LauncherScript,
+    FreshBinary,
+    NamedExecutable,
+    BinaryAtTop,
+    NamedFile,
+    ExecutableAtTop,
+    FileAtTop,
+    /// Even one for another system, so that the team is told of that.
+    AnyBinary,
+}
+
+fn claim(file: &Path, folder: &Path, team: &str, declared: Option<&Path>) -> Option<Claim> {
+    let kind = kind(file);
+    if matches!(kind, Kind::Foreign(_)) {
+        return Some(Claim::AnyBinary);
+    }
+    let (is_binary, at_top) = (kind == Kind::Native, file.parent() == Some(folder));
+    let is_named = at_top && is_named_like_a_bot(file, team);
+    let is_script = matches!(kind, Kind::Script(_)) && extension(file) != "py";
+    let claims = [
+        (Claim::Declared, declared == Some(file) && is_fresh(file)),
+        (Claim::LauncherScript, is_named && is_script),
+        (Claim::FreshBinary, is_binary && is_fresh(file)),
+        (Claim::NamedExecutable, is_named && is_executable(file)),
+        (Claim::BinaryAtTop, is_binary && at_top),
+        (Claim::NamedFile, is_named),
+        (Claim::ExecutableAtTop, at_top && is_executable(file)),
+        (Claim::FileAtTop, at_top),
+        (Claim::AnyBinary, is_binary),
+    ];
+    claims.into_iter().find_map(|(claim, holds)| holds.then_some(claim))
+}
+
+/// The bot's path within `folder`.
+pub fn choose_bot(folder: &Path, team: &str) -> Result<PathBuf, Problem> {
+    let is_near = |inner: &Path| {
+        let depth = inner.components().count();
+        let is_cargo_output = inner.starts_with("target/release") && depth == 3;
+        !file_name(inner).starts_with('.') && (depth <= 2 || is_cargo_output)
+    };
+    let declared = declared_bot(folder);
+    // Among equal claims, a test loses and a name like `player` wins.
+    let rank = |inner: &Path| {
+        let file = Some(folder.join(inner)).filter(|file| could_be_bot(file))?;
+        let is_test = file_name(&file).to_lowercase().contains("test");
+        let claim = claim(&file, folder, team, declared.as_deref())?;
+        Some((claim, is_test, !is_named_like_a_bot(&file, team)))
+    };
+    let near = files::walk(folder, is_near).flatten().filter(|(inner, _)| inner.to_str().is_some());
+    let ranked: Vec<_> = near.filter_map(|(inner, _)| Some((rank(&inner)?, inner))).collect();
+    let best = ranked.iter().map(|(rank, _)| *rank).min();
+    let mut likeliest: Vec<_> =
+        ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, file)| file).collect();
+    match likeliest.len() {
+        1 => Ok(likeliest.remove(0)),
+        0 if has_recipe(folder) => Err(Problem::NothingBuilt),
+        0 => Err(Problem::NothingToBuild),
+        _ => Err(Problem::SeveralBots(likeliest)),
+    }
+}

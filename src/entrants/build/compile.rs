@@ -1,0 +1,147 @@
+//! Builds a copied submission with its own commands, `make` or Cargo.
+
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use super::build_dir::BuildDir;
+use super::choose_bot::{HANDED_IN, choose_bot, is_fresh};
+use super::error::{BuildError, CommandError, Problem, Warning};
+use super::java;
+use crate::entrants::files::config::Config;
+use crate::entrants::files::java::{checked_class, entries};
+use crate::entrants::files::kind::{Kind, kind};
+use crate::entrants::files::{command, project};
+use crate::entrants::submission::{Commands, TEAM_FILE};
+use crate::games;
+use crate::model::spec::{Access, Program, Protocol};
+use crate::support::error::BadInput;
+use crate::support::files::{self, extension};
+use crate::support::input::load_text;
+
+/// `given` are the staff's commands, which win over the team's own.
+pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program, BuildError> {
+    let game = dir.context.game.info();
+    // The staff's commands are written for the folder as they see it, wrappers and all.
+    dir.folder = match (&given.build, &given.run) {
+        (None, None) => project::project_root(&dir.folder, game),
+        _ => project::unwrapped(&dir.folder, &given),
+    };
+    let own = own_commands(&dir.folder).map_err(Problem::Instructions)?;
+    let (build, run) = (given.build.or(own.build), given.run.or(own.run));
+    ready_files(&dir.folder)?;
+
+    // A Java team's Makefile builds the course's untouched C++ stub.
+    let java_entry = match &run {
+        Some(run) => run
+            .strip_prefix("java:")
+            .map(|class| checked_class(class, &dir.folder, game).map_err(Problem::Instructions))
+            .transpose()?,
+        None if build.is_none() => java::choose_entry(dir),
+        None => None,
+    };
+    if java_entry.is_none() || build.is_some() {
+        compile(dir, build.as_deref())?;
+    }
+    let (protocol, words) = match (java_entry, run) {
+        (Some(class), _) => (Protocol::default(), java::compile(dir, &class, Path::new("."))?),
+        (None, Some(run)) => run_command(dir, &run).map_err(Problem::Instructions)?,
+        (None, None) => {
+            let bot = choose_bot(&dir.folder, team)
+                .map_err(|problem| meant_for_another_game(&dir.folder).unwrap_or(problem))?;
+            (Protocol::default(), command::words(&dir.folder, &bot).map_err(Problem::Instructions)?)
+        }
+    };
+    for command in command::seat_commands(&words).map_err(Problem::Instructions)? {
+        command::locate(&command[0], &dir.folder).map_err(Problem::Instructions)?;
+    }
+    let folder = dir.folder.strip_prefix(dir.context.root).context("a build left its folder")?;
+    Ok(Program {
+        protocol,
+        words,
+        folder: folder.into(),
+        access: Access::Private,
+        shown: Vec::new(),
+    })
+}
+
+fn own_commands(folder: &Path) -> Result<Commands, BadInput> {
+    let (file, shown) = (folder.join(TEAM_FILE), Path::new(TEAM_FILE));
+    if !project::is_plain_file(&file) {
+        return Ok(Commands::default());
+    }
+    Config::parse(load_text(&file).map_err(|cause| cause.about(shown))?, shown)?.commands()
+}
+
+fn meant_for_another_game(folder: &Path) -> Option<Problem> {
+    let game = games::all().into_iter().find(|game| !entries(folder, game.info()).is_empty())?;
+    Some(Problem::OtherGame(game.info().name.into()))
+}
+
+fn run_command(dir: &BuildDir, run: &str) -> Result<(Protocol, Vec<String>), BadInput> {
+    let (protocol, words) = match command::parse_command(run, dir.context.game.info())? {
+        Some(command) => command,
+        None => (Protocol::default(), command::split(run)?),
+    };
+    dir.context.game.check_protocol(&protocol, dir.context.rules)?;
+    let mut commands = Vec::new();
+    for command in command::seat_commands(&words)? {
+        let mut command = command.to_vec();
+        let first = PathBuf::from(command[0].trim_start_matches("./"));
+        if first.is_relative() && dir.folder.join(&first).is_file() {
+            command.splice(..1, command::words(&dir.folder, &first)?);
+        }
+        commands.push(command);
+    }
+    Ok((protocol, commands.join(&Program::OR.to_owned())))
+}
+
+/// Archives lose executable bits, and checkouts make old binaries look as new as their source.
+fn ready_files(folder: &Path) -> std::io::Result<()> {
+    for (inner, _) in files::walk(folder, |_| true).flatten().filter(|(_, file)| file.is_file()) {
+        let path = folder.join(inner);
+        let kind = kind(&path);
+        if matches!(kind, Kind::Native | Kind::Script(_)) {
+            fs::set_permissions(&path, Permissions::from_mode(0o755))?;
+        }
+        if matches!(kind, Kind::Native | Kind::Foreign(_)) || extension(&path) == "o" {
+            File::open(&path)?.set_modified(std::time::UNIX_EPOCH + HANDED_IN)?;
+        }
+    }
+    Ok(())
+}
+
+fn compile(dir: &mut BuildDir, own: Option<&str>) -> Result<(), BuildError> {
+    let built = match own {
+        Some("") => return Ok(()),
+        Some(command) => {
+            let words = command::split(command).map_err(Problem::Instructions)?;
+            dir.run(&words.iter().map(String::as_str).collect::<Vec<_>>(), &[])
+        }
+        // Going on past an error gets the bot built even if one of the course's tools is not.
+        None if project::makefile(&dir.folder).is_some() => dir.run(&["make", "--keep-going"], &[]),
+        None if dir.folder.join("Cargo.toml").is_file() => cargo(dir),
+        None => return Ok(()),
+    };
+    let Err(failure) = built else { return Ok(()) };
+    let failure = failure.unless_host()?;
+    let bot = project::declared_bot(&dir.folder);
+    if !bot.is_some_and(|bot| kind(&bot) == Kind::Native && is_fresh(&bot)) {
+        return Err(Problem::BuildFailed(failure).into());
+    }
+    dir.warnings.push(Warning::PartlyBuilt(failure));
+    Ok(())
+}
+
+fn cargo(dir: &mut BuildDir) -> Result<String, CommandError> {
+    // Fetching runs none of the team's code, as long as its own Cargo configuration is not read.
+    let project = std::mem::replace(&mut dir.folder, dir.context.root.to_owned());
+    let manifest = project.join("Cargo.toml");
+    let fetched =
+        dir.run_trusted(&["cargo", "fetch", "--manifest-path", &manifest.to_string_lossy()]);
+    dir.folder = project;
+    fetched?;
+    dir.run(&["cargo", "build", "--release", "--offline"], &[])
+}

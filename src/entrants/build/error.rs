@@ -1,0 +1,101 @@
+//! What can go wrong in a build, and whose fault it is. `report/builds.rs` words it.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::entrants::deadline::Deadline;
+use crate::entrants::files::archive::BadArchive;
+use crate::process::BatchEnd;
+use crate::support::error::BadInput;
+
+pub enum BuildError {
+    /// The team forfeits its games.
+    Team(Problem),
+    /// The run stops, and nothing is stored against the team. `?` puts any unexplained error here.
+    Host(anyhow::Error),
+}
+
+/// Why a team has no bot.
+pub enum Problem {
+    TooLarge,
+    Unreadable(io::Error),
+    /// In the archive of this name.
+    Archive(String, BadArchive),
+    CannotClone(FailedCommand),
+    NoSuchCommit(String),
+    NoCommitBefore(Deadline),
+    NoCommits,
+    CannotCheckOut(FailedCommand),
+    /// Its `testgame.toml` or one of its commands cannot be followed.
+    Instructions(BadInput),
+    BuildFailed(FailedCommand),
+    JavaFailed(FailedCommand),
+    NoJdk(FailedCommand),
+    NothingToBuild,
+    NothingBuilt,
+    SeveralBots(Vec<PathBuf>),
+    /// It holds a Java entry for this game.
+    OtherGame(String),
+}
+
+/// Something odd or guessed about a build that still gave a bot.
+pub enum Warning {
+    PartlyBuilt(FailedCommand),
+    SeveralJavaEntries { chosen: String, others: Vec<String> },
+    HandedInClassesPlay(FailedCommand),
+}
+
+pub struct FailedCommand {
+    pub program: String,
+    pub end: BatchEnd,
+    /// The line of its output that is most likely to say why.
+    pub clue: Option<String>,
+}
+
+/// Why one command of a build gave no output.
+pub enum CommandError {
+    Failed(FailedCommand),
+    Host(anyhow::Error),
+}
+
+impl CommandError {
+    /// Says which problem of the team's a failure of this command is.
+    pub fn blame(self, problem: fn(FailedCommand) -> Problem) -> BuildError {
+        match self {
+            CommandError::Failed(command) => BuildError::Team(problem(command)),
+            CommandError::Host(cause) => BuildError::Host(cause),
+        }
+    }
+
+    /// For a command whose failure need not end the build. The host's failure always does.
+    pub fn unless_host(self) -> anyhow::Result<FailedCommand> {
+        match self {
+            CommandError::Failed(command) => Ok(command),
+            CommandError::Host(cause) => Err(cause),
+        }
+    }
+}
+
+impl From<Problem> for BuildError {
+    fn from(problem: Problem) -> BuildError {
+        BuildError::Team(problem)
+    }
+}
+
+impl From<anyhow::Error> for BuildError {
+    fn from(cause: anyhow::Error) -> BuildError {
+        BuildError::Host(cause)
+    }
+}
+
+impl From<io::Error> for BuildError {
+    fn from(cause: io::Error) -> BuildError {
+        BuildError::Host(cause.into())
+    }
+}
+
+impl From<anyhow::Error> for CommandError {
+    fn from(cause: anyhow::Error) -> CommandError {
+        CommandError::Host(cause)
+    }
+}

@@ -1,0 +1,105 @@
+//! Compiles an entry that is a Java class. Each plays in its own JVM, behind the game's adapter.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use super::build_dir::BuildDir;
+use super::error::{BuildError, Problem, Warning};
+use crate::entrants::files::java::{ROOTS, entries, files_of, jars};
+use crate::model::spec::{Access, Program, Protocol};
+use crate::support::files::{self, extension};
+
+/// Holds what was compiled: the entry's own classes, and apart from them ours.
+const OUTPUT: &str = ".testgame-classes";
+
+/// The longest class that implements the game's interface.
+pub fn choose_entry(dir: &mut BuildDir) -> Option<String> {
+    let mut entries = entries(&dir.folder, dir.context.game.info()).into_iter();
+    let (chosen, others) = (entries.next()?, Vec::from_iter(entries));
+    if !others.is_empty() {
+        dir.warnings.push(Warning::SeveralJavaEntries { chosen: chosen.clone(), others });
+    }
+    Some(chosen)
+}
+
+/// Compiles the adapter into the build, and gives the command that plays `class` from `project`.
+pub fn compile(dir: &mut BuildDir, class: &str, project: &Path) -> Result<Vec<String>, BuildError> {
+    let adapter =
+        dir.context.game.info().java.as_ref().context("this game has no Java interface")?;
+    let output = dir.folder.join(OUTPUT);
+    // The team may have handed in a link by that name.
+    let _ = fs::remove_file(&output);
+    files::remove_folder(&output)?;
+    let [own, ours] = ["entry", "adapter"].map(|part| format!("{OUTPUT}/{part}"));
+    for part in [&own, &ours] {
+        fs::create_dir_all(dir.folder.join(part))?;
+    }
+    let (adapter_file, mut our_sources) = (format!("{}.java", adapter.class), Vec::new());
+    for (file, source) in [&[(&adapter_file[..], adapter.source)], adapter.stand_ins].concat() {
+        let path = format!("{OUTPUT}/{file}");
+        fs::write(dir.folder.join(&path), source)?;
+        our_sources.push(path);
+    }
+    let our_sources: Vec<&str> = our_sources.iter().map(String::as_str).collect();
+
+    let folder = dir.folder.join(project);
+    let from_dir = |file: &Path| {
+        project.join(file.strip_prefix(&folder).unwrap_or(file)).display().to_string()
+    };
+    let mut class_path: Vec<String> =
+        ROOTS.iter().map(|root| project.join(root).display().to_string()).collect();
+    let source_path = class_path.join(":");
+    class_path.extend(jars(&folder).iter().map(|jar| from_dir(jar)));
+    let class_path = class_path.join(":");
+    let shown: Vec<PathBuf> =
+        project.is_absolute().then(|| project.to_owned()).into_iter().collect();
+
+    let javac = ["javac", "-nowarn", "-proc:none", "-encoding", "ISO-8859-1"];
+    let ours_only = [&javac[..], &["-d", &ours, "-cp", &ours], &our_sources].concat();
+    dir.run(&ours_only, &[]).map_err(|failure| failure.blame(Problem::NoJdk))?;
+    let forms = files_of(class, &folder);
+    if let Some(source) = forms.iter().find(|file| extension(file) == "java") {
+        let paths = [
+            "-Xprefer:source",
+            "-d",
+            &own,
+            "-cp",
+            &format!("{class_path}:{ours}"),
+            "-sourcepath",
+            &source_path,
+            &from_dir(source),
+        ];
+        match dir.run(&[&javac[..], &paths].concat(), &shown) {
+            Err(failure) if forms.len() == 1 => return Err(failure.blame(Problem::JavaFailed)),
+            Err(failure) => {
+                // What did compile need not fit the classes that were handed in.
+                files::remove_folder(&dir.folder.join(&own))?;
+                dir.warnings.push(Warning::HandedInClassesPlay(failure.unless_host()?));
+            }
+            Ok(_) => {}
+        }
+    }
+    let output = if project.is_absolute() { output.display().to_string() } else { OUTPUT.into() };
+    let words = [
+        "java",
+        "-Djava.awt.headless=true",
+        "-cp",
+        &format!("{output}/entry:{class_path}:{output}/adapter"),
+        adapter.class,
+        class,
+    ];
+    Ok(words.map(String::from).into())
+}
+
+/// A class that plays from the user's own folder, which is not copied.
+pub fn in_place(dir: &mut BuildDir, class: &str, folder: &Path) -> Result<Program, BuildError> {
+    Ok(Program {
+        protocol: Protocol::default(),
+        words: compile(dir, class, folder)?,
+        folder: folder.to_owned(),
+        access: Access::ReadOnly,
+        shown: vec![dir.folder.clone()],
+    })
+}

@@ -1,0 +1,47 @@
+//! Runs the test that a course's own Makefile holds, such as CS2's test of minimax.
+
+use anyhow::Result;
+
+use super::build_dir::{BuildContext, BuildDir};
+use super::error::FailedCommand;
+use crate::entrants::files::project;
+use crate::games::SelfTest;
+use crate::model::spec::{Access, Launch};
+use crate::model::tournament::Entrant;
+use crate::support::input::read_text;
+
+pub enum SelfTestResult {
+    Passed,
+    /// It ran, and this was its last line.
+    WrongAnswer(String),
+    DidNotRun(FailedCommand),
+}
+
+/// `None` if the entrant's Makefile does not have the test.
+pub fn self_test(
+    context: BuildContext,
+    entrant: &Entrant,
+    test: &SelfTest,
+) -> Result<Option<SelfTestResult>> {
+    let Launch::Program(program) = &entrant.contestant.launch else { return Ok(None) };
+    let folder = context.root.join(&program.folder);
+    let recipes = project::makefile(&folder).and_then(|makefile| read_text(&makefile).ok());
+    let is_target = |line: &str| {
+        line.split_once(':').is_some_and(|(target, _)| target.trim_end() == test.target)
+    };
+    // Only a copy may be built in.
+    if program.access != Access::Private || !recipes.unwrap_or_default().lines().any(is_target) {
+        return Ok(None);
+    }
+    let mut dir = BuildDir::new(context, folder);
+    let built = dir.run(&["make", test.target], &[]);
+    Ok(Some(match built.and_then(|_| dir.run(&[&format!("./{}", test.target)], &[])) {
+        Ok(output) if output.lines().any(|line| line.starts_with(test.success)) => {
+            SelfTestResult::Passed
+        }
+        Ok(output) => {
+            SelfTestResult::WrongAnswer(output.trim_end().lines().last().unwrap_or_default().into())
+        }
+        Err(failure) => SelfTestResult::DidNotRun(failure.unless_host()?),
+    }))
+}

@@ -1,0 +1,163 @@
+//! Unpacks zip and tar archives, never outside their folder and never without bound.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use crate::model::units::Bytes;
+use crate::support::files::file_name;
+use crate::support::interrupt;
+
+#[derive(Clone, Copy)]
+pub struct SizeLimits {
+    pub bytes: Bytes,
+    pub files: usize,
+}
+
+pub const SUBMISSION_LIMITS: SizeLimits =
+    SizeLimits { bytes: Bytes::mebibytes(1024), files: 50_000 };
+pub const CLASS_LIMITS: SizeLimits = SizeLimits { bytes: Bytes::mebibytes(8192), files: 500_000 };
+
+/// Source and opening books shrink tenfold or so. Only a bomb is this large and this compressed.
+const BOMB_RATIO: u64 = 200;
+const BOMB_FLOOR: Bytes = Bytes::mebibytes(256);
+
+const ENDINGS: [&str; 4] = [".zip", ".tar.gz", ".tgz", ".tar"];
+
+fn ending(name: &str) -> Option<&'static str> {
+    ENDINGS.into_iter().find(|ending| name.to_ascii_lowercase().ends_with(ending))
+}
+
+pub fn is_archive(path: &Path) -> bool {
+    ending(&file_name(path)).is_some() && path.is_file()
+}
+
+pub fn stem(path: &Path) -> String {
+    let name = file_name(path);
+    name[..name.len() - ending(&name).map_or(0, str::len)].to_owned()
+}
+
+pub enum UnpackError {
+    Archive(BadArchive),
+    Host(anyhow::Error),
+}
+
+/// What is wrong with an archive itself.
+pub enum BadArchive {
+    /// With the decoder's message.
+    Damaged(String),
+    TooManyFiles(usize),
+    TooManyBytes(Bytes),
+    /// This member would be written outside the folder.
+    Escapes(PathBuf),
+}
+
+fn damaged(cause: impl std::fmt::Display) -> UnpackError {
+    UnpackError::Archive(BadArchive::Damaged(cause.to_string()))
+}
+
+pub fn unpack(archive: &Path, into: &Path, mut limits: SizeLimits) -> Result<(), UnpackError> {
+    let host = |cause: anyhow::Error| {
+        UnpackError::Host(cause.context(format!("cannot unpack {}", archive.display())))
+    };
+    let file = File::open(archive).map_err(|cause| host(cause.into()))?;
+    let packed = file.metadata().map_err(|cause| host(cause.into()))?.len();
+    limits.bytes = limits.bytes.min(BOMB_FLOOR.max(Bytes(packed.saturating_mul(BOMB_RATIO))));
+    let mut unpacker = Unpacker { into, limits, bytes: 0, files: 0 };
+    let unpacked = match ending(&file_name(archive)) {
+        Some(".zip") => unpacker.zip(file),
+        Some(".tar") => unpacker.tar(file),
+        _ => unpacker.tar(flate2::read::MultiGzDecoder::new(file)),
+    };
+    unpacked.map_err(|failure| match failure {
+        UnpackError::Host(cause) => host(cause),
+        own => own,
+    })
+}
+
+struct Unpacker<'a> {
+    into: &'a Path,
+    limits: SizeLimits,
+    bytes: u64,
+    files: usize,
+}
+
+impl Unpacker<'_> {
+    fn zip(&mut self, file: File) -> Result<(), UnpackError> {
+        let mut archive = zip::ZipArchive::new(io::BufReader::new(file)).map_err(damaged)?;
+        let declared = archive.decompressed_size().unwrap_or(0).min(u128::from(u64::MAX)) as u64;
+        self.check_limits(declared, archive.len())?;
+        for index in 0..archive.len() {
+            let mut member = archive.by_index(index).map_err(damaged)?;
+            let name = member.name().map_err(damaged)?.replace('\\', "/");
+            let (is_folder, mode) = (name.ends_with('/'), member.unix_mode().unwrap_or(0));
+            if !member.is_symlink() {
+                self.write(Path::new(&name), (!is_folder).then_some(&mut member), mode)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn tar(&mut self, stream: impl Read) -> Result<(), UnpackError> {
+        // The bound also holds for what the tar crate skips or reads by itself.
+        let mut archive = tar::Archive::new(stream.take(self.limits.bytes.0 * 2));
+        for member in archive.entries().map_err(damaged)? {
+            let mut member = member.map_err(damaged)?;
+            self.check_limits(self.bytes.saturating_add(member.size()), self.files)?;
+            let name = member.path().map_err(damaged)?.into_owned();
+            let (kind, mode) = (member.header().entry_type(), member.header().mode().unwrap_or(0));
+            if kind.is_file() || kind.is_dir() {
+                self.write(&name, kind.is_file().then_some(&mut member), mode)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_limits(&self, bytes: u64, files: usize) -> Result<(), UnpackError> {
+        if files > self.limits.files {
+            Err(UnpackError::Archive(BadArchive::TooManyFiles(self.limits.files)))
+        } else if bytes > self.limits.bytes.0 {
+            Err(UnpackError::Archive(BadArchive::TooManyBytes(self.limits.bytes)))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Links are never made, so no later member can be led outside by one.
+    fn write(
+        &mut self,
+        name: &Path,
+        contents: Option<&mut impl Read>,
+        mode: u32,
+    ) -> Result<(), UnpackError> {
+        self.files += 1;
+        self.check_limits(self.bytes, self.files)?;
+        let path = self.place(name)?;
+        let failure = |cause: io::Error| match cause.raw_os_error() {
+            Some(libc::EEXIST | libc::ENOTDIR | libc::EISDIR | libc::ENAMETOOLONG) | None => {
+                damaged(cause)
+            }
+            Some(_) => UnpackError::Host(cause.into()),
+        };
+        let Some(contents) = contents else { return fs::create_dir_all(path).map_err(failure) };
+        fs::create_dir_all(path.parent().unwrap_or(self.into)).map_err(failure)?;
+        let mut file = File::create(path).map_err(failure)?;
+        file.set_permissions(Permissions::from_mode(mode & 0o111 | 0o644)).map_err(failure)?;
+        let mut block = [0; 1 << 16];
+        while let length @ 1.. = contents.read(&mut block).map_err(damaged)? {
+            interrupt::check().map_err(|stop| UnpackError::Host(stop.into()))?;
+            self.bytes += length as u64;
+            self.check_limits(self.bytes, self.files)?;
+            file.write_all(&block[..length]).map_err(failure)?;
+        }
+        Ok(())
+    }
+
+    fn place(&self, name: &Path) -> Result<PathBuf, UnpackError> {
+        if name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+            return Ok(self.into.join(name));
+        }
+        Err(UnpackError::Archive(BadArchive::Escapes(name.into())))
+    }
+}

@@ -1,0 +1,110 @@
+//! Command lines: how to split one, find its program, and make one that runs a file.
+//!
+//! Every error here is a [`BadInput`]. The caller knows whether the user or a team wrote the command.
+
+use std::path::{Path, PathBuf};
+
+use super::kind::{Kind, is_executable, kind};
+use crate::games::Info;
+use crate::model::spec::{Program, Protocol};
+use crate::support::error::{BadInput, refuse};
+use crate::support::files::file_name;
+use crate::support::text::quote;
+
+type Result<T> = std::result::Result<T, BadInput>;
+
+/// The command that runs `file` from `folder`, or why there is none.
+pub fn words(folder: &Path, file: &Path) -> Result<Vec<String>> {
+    let (path, here) = (folder.join(file), format!("./{}", file.display()));
+    let under = |interpreter: Vec<&str>| {
+        interpreter.into_iter().map(String::from).chain([here.clone()]).collect()
+    };
+    let name = quote(file_name(file));
+    match kind(&path) {
+        Kind::Interpreted(interpreter) => Ok(under(interpreter.to_vec())),
+        // The kernel would take the CR of a Windows line end for part of the interpreter's name.
+        Kind::Script(line) if line.ends_with('\r') || !is_executable(&path) => {
+            Ok(under(line.split_whitespace().collect()))
+        }
+        Kind::Native | Kind::Script(_) | Kind::Text => Ok(vec![here]),
+        Kind::Foreign(system) => {
+            refuse!("{name} was built for {system}; build it on this machine")
+        }
+        Kind::Data => refuse!("{name} is not a program; give the bot's executable"),
+    }
+}
+
+/// The one command that these words are, or the first seat's and the second's.
+pub fn seat_commands(words: &[String]) -> Result<Vec<&[String]>> {
+    let commands: Vec<_> = words.split(|word| word == Program::OR).collect();
+    if commands.len() > 2 || commands.iter().any(|command| command.is_empty()) {
+        refuse!(
+            "{} is neither one command nor one for each seat; write FIRST || SECOND",
+            quote(words.join(" "))
+        );
+    }
+    Ok(commands)
+}
+
+/// The file that the first word of a command names.
+pub fn locate(program: &str, folder: &Path) -> Result<PathBuf> {
+    let local = folder.join(program);
+    if program.contains('/') {
+        return match (is_executable(&local), local.exists()) {
+            (true, _) => Ok(local),
+            (false, true) => {
+                refuse!("{} is not executable; run chmod +x on it", quote(program))
+            }
+            (false, false) => {
+                refuse!("there is no program {}; check the path", quote(program))
+            }
+        };
+    }
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let found = std::env::split_paths(&search_path)
+        .map(|place| place.join(program))
+        .find(|file| is_executable(file));
+    let way_out = if local.is_file() {
+        format!("write it as ./{program}")
+    } else {
+        "install it, or check its name".into()
+    };
+    found.ok_or_else(|| {
+        BadInput(format!("there is no program {} on the PATH; {way_out}", quote(program)))
+    })
+}
+
+/// Reads `cmd:COMMAND`, or `PROTOCOL:[KEY=VALUE,...:]COMMAND`. `None` if there is no such prefix.
+pub fn parse_command(text: &str, game: &Info) -> Result<Option<(Protocol, Vec<String>)>> {
+    let Some((prefix, mut command)) = text.split_once(':') else { return Ok(None) };
+    let prefix = prefix.to_ascii_lowercase();
+    let mut protocol = match prefix.as_str() {
+        "cmd" => Protocol::default(),
+        name if game.protocols.contains(&name) => Protocol::named(name),
+        _ => return Ok(None),
+    };
+    while let Some((option, rest)) = command.split_once([':', ',', ' ']).filter(|_| prefix != "cmd")
+    {
+        let Some((key, value)) = option.split_once('=').filter(|(key, _)| !key.contains('/'))
+        else {
+            break;
+        };
+        protocol.options.insert(key.to_ascii_lowercase(), value.into());
+        command = rest;
+    }
+    Ok(Some((protocol, split(command)?)))
+}
+
+/// Splits a command line as a shell would. No shell ever runs it.
+pub fn split(command: &str) -> Result<Vec<String>> {
+    match shlex::split(command) {
+        Some(words) if words.is_empty() => {
+            refuse!("a command is empty; write it like \"cmd:python3 bot.py\"")
+        }
+        Some(words) => Ok(words),
+        None => refuse!(
+            "the command {} has a quotation mark that is never closed; close it",
+            quote(command)
+        ),
+    }
+}

@@ -1,0 +1,52 @@
+//! Tells executables, scripts and data apart.
+
+use std::fs::File;
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use crate::support::files::extension;
+
+/// What a file is, by its first bytes and then by its name.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Native,
+    /// Built for this other system.
+    Foreign(&'static str),
+    /// It has this `#!` line.
+    Script(String),
+    /// It has no `#!` line, and runs under these words.
+    Interpreted(&'static [&'static str]),
+    Text,
+    Data,
+}
+
+pub fn kind(file: &Path) -> Kind {
+    let mut head = Vec::new();
+    let _ = File::open(file).and_then(|file| file.take(256).read_to_end(&mut head));
+    let on_mac = cfg!(target_os = "macos");
+    match (&head[..], extension(file).as_str()) {
+        (_, "o" | "so" | "a" | "dylib" | "dll" | "class" | "d") => Kind::Data,
+        ([0x7f, b'E', b'L', b'F', ..], _) if on_mac => Kind::Foreign("Linux"),
+        ([0x7f, b'E', b'L', b'F', ..], _) => Kind::Native,
+        ([0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..], _) => {
+            if on_mac {
+                Kind::Native
+            } else {
+                Kind::Foreign("macOS")
+            }
+        }
+        ([b'M', b'Z', ..], "exe") => Kind::Foreign("Windows"),
+        ([b'#', b'!', line @ ..], _) => Kind::Script(
+            String::from_utf8_lossy(line).split('\n').next().unwrap_or_default().into(),
+        ),
+        (_, "py") => Kind::Interpreted(&["python3"]),
+        (_, "jar") => Kind::Interpreted(&["java", "-jar"]),
+        _ if head.contains(&0) || head.is_empty() => Kind::Data,
+        _ => Kind::Text,
+    }
+}
+
+pub fn is_executable(file: &Path) -> bool {
+    file.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}

@@ -1,0 +1,110 @@
+//! Finds the project in what a team handed in, and reads what its Makefile says.
+
+use std::path::{Path, PathBuf};
+
+use super::kind::{Kind, kind};
+use super::{archive, java};
+use crate::entrants::submission::{Commands, TEAM_FILE};
+use crate::games::Info;
+use crate::support::files::{file_name, visible_entries};
+use crate::support::input::read_text;
+
+/// How many wrapping folders are looked through.
+const MAX_DEPTH: usize = 4;
+
+/// Not a link, which could lead to a file that we can read and the team must not.
+pub fn is_plain_file(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.is_file())
+}
+
+pub fn makefile(folder: &Path) -> Option<PathBuf> {
+    ["GNUmakefile", "makefile", "Makefile"]
+        .iter()
+        .map(|name| folder.join(name))
+        .find(|file| file.is_file())
+}
+
+/// Whether the folder says how it is built.
+pub fn has_recipe(folder: &Path) -> bool {
+    makefile(folder).is_some()
+        || ["Cargo.toml", TEAM_FILE].iter().any(|name| folder.join(name).is_file())
+}
+
+/// What the course's own Makefile builds or ships beside the bot.
+pub fn is_course_tool(file: &Path) -> bool {
+    let name = file_name(file).to_lowercase();
+    ["testgame", "testminimax", "othelloframework.jar"].iter().any(|tool| name.ends_with(tool))
+}
+
+pub fn is_named_like_a_bot(file: &Path, team: &str) -> bool {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    ["player", "bot", "main", "run", &team.to_lowercase()].contains(&stem.as_str())
+}
+
+pub fn could_be_bot(file: &Path) -> bool {
+    file.is_file() && !is_course_tool(file) && !matches!(kind(file), Kind::Text | Kind::Data)
+}
+
+pub fn holds_bot(folder: &Path, game: &Info) -> bool {
+    has_recipe(folder)
+        || visible_entries(folder)
+            .is_ok_and(|entries| entries.iter().any(|entry| could_be_bot(entry)))
+        || !java::entries(folder, game).is_empty()
+}
+
+fn subfolders(folder: &Path) -> Vec<PathBuf> {
+    let mut entries = visible_entries(folder).unwrap_or_default();
+    entries.retain(|entry| entry.is_dir() && !entry.is_symlink() && entry.to_str().is_some());
+    entries
+}
+
+/// The shallowest folder that holds something to build or run.
+pub fn project_root(handed_in: &Path, game: &Info) -> PathBuf {
+    let mut level = vec![handed_in.to_owned()];
+    for _ in 0..=MAX_DEPTH {
+        let with_recipe = level.iter().find(|folder| has_recipe(folder));
+        if let Some(root) =
+            with_recipe.or_else(|| level.iter().find(|folder| holds_bot(folder, game)))
+        {
+            return root.clone();
+        }
+        level = level.iter().flat_map(|folder| subfolders(folder)).collect();
+    }
+    handed_in.to_owned()
+}
+
+/// Goes into a lone wrapping folder, unless the commands name it.
+pub fn unwrapped(handed_in: &Path, commands: &Commands) -> PathBuf {
+    let is_named = |folder: &Path| {
+        let mut words = [&commands.build, &commands.run]
+            .into_iter()
+            .flatten()
+            .flat_map(|command| command.split([' ', '/', ':']));
+        words.any(|word| word == file_name(folder))
+    };
+    let loose_files = visible_entries(handed_in).unwrap_or_default();
+    let has_own_files =
+        loose_files.iter().any(|entry| entry.is_file() && !archive::is_archive(entry));
+    match &subfolders(handed_in)[..] {
+        [wrapper] if !has_own_files && !is_named(wrapper) => unwrapped(wrapper, commands),
+        _ => handed_in.to_owned(),
+    }
+}
+
+/// The file that the Makefile's `PLAYERNAME` names, if it exists.
+pub fn declared_bot(folder: &Path) -> Option<PathBuf> {
+    let text = read_text(&makefile(folder)?).ok()?;
+    let value = |line: &str| {
+        let value = line
+            .trim()
+            .strip_prefix("PLAYERNAME")?
+            .trim_start_matches([' ', '\t', ':', '?'])
+            .strip_prefix('=')?;
+        Some(value.split('#').next()?.trim().to_owned())
+    };
+    let name = text.lines().filter_map(value).next_back()?;
+    [".", "bin", "build"]
+        .iter()
+        .map(|place| folder.join(place).join(&name))
+        .find(|file| is_plain_file(file) && file.starts_with(folder))
+}

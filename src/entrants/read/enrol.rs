@@ -1,0 +1,186 @@
+//! Names submissions, and matches them with the entrants that a tournament already has.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::entrants::files::digest::{file_digest, is_too_large};
+use crate::entrants::files::java;
+use crate::entrants::submission::{Repository, Source, Submission};
+use crate::model::tournament::Entrant;
+use crate::support::error::refuse;
+use crate::support::files::{file_name, stable_hash};
+use crate::support::remedy::Remedy;
+use crate::support::text::quote;
+
+/// Stands for the contents of an oversized submission. Stored fingerprints hash these very words.
+const OVERSIZED: &str =
+    "it is over the limit of 1024 MiB or 50000 files; hand in only what the bot needs";
+
+/// A submission that has to be built.
+pub struct Change {
+    pub submission: Submission,
+    /// The entrant that it is a new revision of.
+    pub replaces: Option<usize>,
+}
+
+/// What is new among the submissions, or named in `reruns`. A roster's identifiers can be
+/// corrected, and any other change is refused.
+pub fn enrol(
+    existing: &mut [Entrant],
+    mut submissions: Vec<Submission>,
+    reruns: &[usize],
+) -> Result<Vec<Change>> {
+    let mut given = HashSet::new();
+    for submission in &mut submissions {
+        if submission.name_is_given && !given.insert(submission.name.clone()) {
+            refuse!(
+                "two entrants are called {}; give each a name of its own",
+                quote(&submission.name)
+            );
+        }
+        submission.origin.fingerprint = fingerprint(submission)?;
+    }
+    let known = recognise(existing, &submissions);
+    make_names_distinct(existing, &mut submissions, &known);
+
+    let mut changes = Vec::new();
+    for (mut submission, replaces) in submissions.into_iter().zip(known) {
+        if let Some(entrant) = replaces.map(|at| &mut existing[at]) {
+            if !submission.identifiers.is_empty() {
+                entrant.identifiers = submission.identifiers;
+            }
+            submission.identifiers = entrant.identifiers.clone();
+        }
+        if let Some(at) = replaces.filter(|at| !reruns.contains(at)) {
+            let before = &existing[at].origin.fingerprint;
+            if *before == submission.origin.fingerprint {
+                continue;
+            }
+            // One that could not be fetched is simply tried again.
+            if !before.is_empty() {
+                let (name, rerun) = (quote(&submission.name), Remedy::Rerun(submission.name));
+                refuse!("{name} has changed since its games were played; put it back, or {rerun}");
+            }
+        }
+        changes.push(Change { submission, replaces });
+    }
+    Ok(changes)
+}
+
+/// For each submission, the entrant that it already is: by its given name, its place, or its name.
+fn recognise(existing: &[Entrant], submissions: &[Submission]) -> Vec<Option<usize>> {
+    let tests: [fn(&Submission, &Entrant) -> bool; 3] = [
+        |new, old| {
+            new.name == old.name() && (new.name_is_given || new.origin.place == old.origin.place)
+        },
+        |new, old| {
+            !new.name_is_given
+                && new.origin.place == old.origin.place
+                && old.name().contains(&new.name)
+        },
+        |new, old| new.name == old.name(),
+    ];
+    let (mut known, mut taken) = (vec![None; submissions.len()], vec![false; existing.len()]);
+    for test in tests {
+        for (submission, known) in
+            submissions.iter().zip(&mut known).filter(|(_, known)| known.is_none())
+        {
+            *known = (0..existing.len()).find(|&at| !taken[at] && test(submission, &existing[at]));
+            known.iter().for_each(|&at| taken[at] = true);
+        }
+    }
+    known
+}
+
+/// `a/player` and `b/player` where the folders differ, and otherwise `player` and `player-2`.
+fn make_names_distinct(
+    existing: &[Entrant],
+    submissions: &mut [Submission],
+    known: &[Option<usize>],
+) {
+    let mut taken: HashSet<String> = existing.iter().map(|entrant| entrant.name().into()).collect();
+    taken.extend(submissions.iter().filter(|one| one.name_is_given).map(|one| one.name.clone()));
+    let homes: Vec<(String, Option<String>)> =
+        submissions.iter().map(|one| (one.name.clone(), home(one))).collect();
+    for ((submission, known), (name, home)) in submissions.iter_mut().zip(known).zip(&homes) {
+        if let Some(at) = *known {
+            submission.name = existing[at].name().into();
+        } else if !submission.name_is_given {
+            let has_namesake =
+                homes.iter().any(|(other, other_home)| other == name && other_home != home);
+            let base = home
+                .as_ref()
+                .filter(|_| has_namesake)
+                .map_or(name.clone(), |home| format!("{home}/{name}"));
+            let numbered = (2..).map(|number| format!("{base}-{number}"));
+            let free =
+                [base.clone()].into_iter().chain(numbered).find(|name| !taken.contains(name));
+            submission.name = free.unwrap_or(base);
+            taken.insert(submission.name.clone());
+        }
+    }
+}
+
+fn home(submission: &Submission) -> Option<String> {
+    let place = Path::new(&submission.origin.place);
+    place
+        .parent()
+        .filter(|_| place.is_absolute() && file_name(place) == submission.name)
+        .map(file_name)
+}
+
+/// Changes when anything does that decides how the submission plays.
+fn fingerprint(submission: &Submission) -> Result<String> {
+    // A team whose files cannot be read, or are too many, is told so when it is built.
+    let contents = |path: &Path| match is_too_large(path) {
+        true => OVERSIZED.into(),
+        false => file_digest(path).unwrap_or_default(),
+    };
+    let mut parts = match &submission.source {
+        Source::Human | Source::Guest(_) | Source::Unusable(_) => Vec::new(),
+        Source::Builtin(builtin) => vec![builtin.clone()],
+        Source::InPlace(program) => {
+            vec![program.words.join("\0"), serde_json::to_string(&program.protocol)?]
+        }
+        Source::JavaClass { class, folder } => {
+            java::files_of(class, folder).iter().map(|file| contents(file)).collect()
+        }
+        Source::Folder(folder) => vec![contents(folder)],
+        Source::Files(files) => {
+            files.iter().flat_map(|(path, name)| [name.clone(), contents(path)]).collect()
+        }
+        // What was asked for, not what was found: a push during the night must not stop a resume.
+        Source::Git(Repository { url, commit, deadline }) => {
+            let deadline = deadline.as_ref().map_or("", |deadline| &deadline.0);
+            vec![format!("{url} {} {deadline}", commit.as_deref().unwrap_or_default())]
+        }
+    };
+    parts.extend(
+        [&submission.commands.build, &submission.commands.run]
+            .map(|command| command.clone().unwrap_or_default()),
+    );
+    let recipe =
+        format!("{:016x}", stable_hash(&parts.iter().map(String::as_str).collect::<Vec<_>>()));
+    Ok(match &submission.origin.live_file {
+        Some(file) => format!("{recipe} {}", file_digest(file)?),
+        None => recipe,
+    })
+}
+
+/// Refuses a program that is run in place, if it is no longer the one that was enrolled.
+pub fn check_unchanged(entrant: &Entrant) -> Result<()> {
+    let Some(file) = &entrant.origin.live_file else { return Ok(()) };
+    let (name, shown) = (quote(entrant.name()), file.display());
+    let rerun = Remedy::Rerun(entrant.name().into());
+    match file_digest(file) {
+        Ok(digest) if entrant.origin.fingerprint.ends_with(&digest) => Ok(()),
+        Ok(_) => {
+            refuse!("{name} has changed since its games were played; put {shown} back, or {rerun}")
+        }
+        Err(cause) => refuse!(
+            "{name} is missing: {cause:#}; put it back, where every machine that plays can see it"
+        ),
+    }
+}

@@ -1,0 +1,15 @@
+//! Turns what the user named (players, classes, rosters and TOML files) into submissions.
+
+mod arguments;
+mod class;
+mod enrol;
+mod platform;
+mod player;
+mod program;
+mod repository;
+mod roster;
+mod team_row;
+
+pub use arguments::Reader;
+pub use enrol::{Change, check_unchanged, enrol};
+pub use player::PlayerReader;

@@ -1,0 +1,122 @@
+//! Reads the words that name one player.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{program, repository};
+use crate::entrants::deadline::Deadline;
+use crate::entrants::files::{archive, command, java};
+use crate::entrants::submission::{Source, Submission, checked_name};
+use crate::games::{self, AnyGame};
+use crate::model::settings::Rules;
+use crate::support::error::{bad_input, refuse};
+use crate::support::files::{file_name, resolved, visible_entries};
+use crate::support::text::{closest, list, quote};
+
+pub struct PlayerReader<'a> {
+    pub game: &'a dyn AnyGame,
+    pub rules: &'a Rules,
+    /// For repositories that have none of their own.
+    pub deadline: Option<Deadline>,
+}
+
+impl PlayerReader<'_> {
+    /// One player, with or without `NAME=`.
+    pub fn read_named(&self, argument: &str, base: &Path) -> Result<Submission> {
+        let Some((name, player)) = split_name(argument).filter(|_| !base.join(argument).exists())
+        else {
+            return self.read_one(argument, base);
+        };
+        Ok(Submission {
+            name: checked_name(name)?,
+            name_is_given: true,
+            ..self.read_one(player, base)?
+        })
+    }
+
+    /// One player, even if it is a folder that could be taken for several.
+    pub(super) fn read_one(&self, player: &str, base: &Path) -> Result<Submission> {
+        let info = self.game.info();
+        let path = base.join(player);
+        if player.trim().is_empty() {
+            refuse!(
+                "a player is missing; give a program, a folder or a built-in such as SimplePlayer"
+            );
+        } else if player.eq_ignore_ascii_case("Human") {
+            Ok(Submission::new("Human".into(), Source::Human))
+        } else if games::is_builtin(player) {
+            let builtin = self.game.builtins().canonical(player)?;
+            Ok(Submission::new(builtin.clone(), Source::Builtin(builtin)))
+        } else if let Some(typed) = player.strip_prefix("listen:") {
+            let address = listening_address(typed)?;
+            self.game.check_guest(address, self.rules)?;
+            Ok(Submission::new("client".into(), Source::Guest(address)))
+        } else if let Some(class) = player.strip_prefix("java:") {
+            let source = Source::JavaClass {
+                class: java::checked_class(class, base, info)?,
+                folder: resolved(base)?,
+            };
+            Ok(Submission::new(class.trim().into(), source))
+        } else if let Some((protocol, words)) = command::parse_command(player, info)? {
+            self.game.check_protocol(&protocol, self.rules)?;
+            program::from_command(protocol, words, &resolved(base)?)
+        } else if repository::is_repository(player, base) && !path.exists() {
+            Ok(repository::submission(player, base, None, self.deadline.clone()))
+        } else if path.is_dir() {
+            let folder = resolved(&path)?;
+            Ok(Submission::new(folder_name(&path, &folder), Source::Folder(folder)))
+        } else if archive::is_archive(&path) {
+            Ok(Submission::new(
+                archive::stem(&path),
+                Source::Files(vec![(resolved(&path)?, file_name(&path))]),
+            ))
+        } else if path.is_file() {
+            program::from_file(&path, player)
+        } else {
+            Err(self.unknown(player, &path))
+        }
+    }
+
+    fn unknown(&self, player: &str, path: &Path) -> anyhow::Error {
+        let mut builtins = self.game.builtins().names();
+        builtins.push("Human");
+        let neighbours = visible_entries(path.parent().unwrap_or(path)).unwrap_or_default();
+        let known = neighbours
+            .iter()
+            .map(|path| file_name(path))
+            .chain(builtins.iter().map(|&name| name.into()));
+        let typed = file_name(path);
+        let way_out = match closest(typed.split(':').next().unwrap_or(&typed), known) {
+            Some(likely) => format!("did you mean {}?", quote(likely)),
+            None if player.contains(' ') => {
+                format!("a command line is written {}", quote(format!("cmd:{player}")))
+            }
+            None => format!("give a program, a folder, cmd:COMMAND, or one of {}", list(builtins)),
+        };
+        let place = if player.contains('/') { "" } else { " in this folder" };
+        bad_input!("no player {}{place}; {way_out}", quote(player))
+    }
+}
+
+/// `NAME=PLAYER`, where the name has no `:` or `/`.
+fn split_name(argument: &str) -> Option<(&str, &str)> {
+    argument.split_once('=').filter(|(name, _)| !name.contains([':', '/']))
+}
+
+/// A port alone is open to this machine only.
+fn listening_address(typed: &str) -> Result<SocketAddr> {
+    let local = |port: u16| SocketAddr::from((Ipv4Addr::LOCALHOST, port));
+    typed.parse().map(local).or_else(|_| typed.parse()).map_err(|_| {
+        bad_input!(
+            "{} is not an address; write listen:9000, or listen:0.0.0.0:9000 for other machines",
+            quote(typed)
+        )
+    })
+}
+
+/// As typed, unless that was `.` or `..`.
+pub(super) fn folder_name(typed: &Path, resolved: &Path) -> String {
+    file_name(if typed.file_name().is_some() { typed } else { resolved })
+}

@@ -1,0 +1,47 @@
+//! Recognises git repositories among the entrants.
+
+use std::path::Path;
+
+use crate::entrants::deadline::Deadline;
+use crate::entrants::submission::{Repository, Source, Submission};
+
+/// A URL, or a folder with `#COMMIT`.
+pub fn is_repository(text: &str, base: &Path) -> bool {
+    let schemes = ["https://", "http://", "ssh://", "git://", "file://", "git@"];
+    let is_local = |(folder, _)| {
+        [".git", "HEAD"].iter().any(|sign| base.join::<&str>(folder).join(sign).exists())
+    };
+    schemes.iter().any(|start| text.starts_with(start))
+        || text.split_once('#').is_some_and(is_local)
+}
+
+/// `URL#COMMIT` also pins it.
+pub fn submission(
+    url: &str,
+    base: &Path,
+    commit: Option<String>,
+    deadline: Option<Deadline>,
+) -> Submission {
+    let (url, commit) =
+        url.split_once('#').map_or((url, commit), |(url, pin)| (url, Some(pin.into())));
+    let local = base.join(url.strip_prefix("file://").unwrap_or(url)).canonicalize().ok();
+    let name = url
+        .trim_end_matches('/')
+        .rsplit(['/', ':'])
+        .next()
+        .unwrap_or(url)
+        .trim_end_matches(".git")
+        .to_owned();
+    let url = local.as_ref().map_or(url.into(), |folder| folder.display().to_string());
+    let mut submission =
+        Submission::new(name, Source::Git(Repository { url: url.clone(), commit, deadline }));
+    submission.origin.place = url;
+    submission.origin.private_paths.extend(local);
+    submission
+}
+
+/// `None` unless the folder is a clone.
+pub fn cloned_in(folder: &Path, deadline: &Deadline) -> Option<Repository> {
+    let (url, deadline) = (folder.display().to_string(), Some(deadline.clone()));
+    folder.join(".git").exists().then_some(Repository { url, commit: None, deadline })
+}

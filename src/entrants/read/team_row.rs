@@ -1,0 +1,65 @@
+//! Turns a roster's row or a `[[team]]` into a submission.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::player::PlayerReader;
+use super::repository;
+use crate::entrants::files::command;
+use crate::entrants::files::config::TeamRow;
+use crate::entrants::submission::{Source, Submission, checked_name};
+use crate::support::error::{bad_input, refuse};
+
+pub fn submission(team: &TeamRow, reader: &PlayerReader, base: &Path) -> Result<Submission> {
+    let deadline = team
+        .deadline
+        .as_deref()
+        .map(str::parse)
+        .transpose()
+        .map_err(|cause| bad_input!("{cause}"))?;
+    let is_pinned = team.commit.is_some() || deadline.is_some();
+    let repository = |url: &str| {
+        repository::submission(url, base, team.commit.clone(), deadline.or(reader.deadline.clone()))
+    };
+    let mut submission = match (&team.path, &team.url, &team.name) {
+        (Some(path), ..) if is_pinned => repository(path),
+        // Windows writes paths with backslashes.
+        (Some(path), ..) if base.join(path.replace('\\', "/")).exists() => {
+            reader.read_one(&path.replace('\\', "/"), base)?
+        }
+        (Some(path), ..) => reader.read_one(path, base)?,
+        (None, Some(url), _) => repository(url),
+        (None, None, Some(name)) => Submission::new(
+            name.clone(),
+            Source::Unusable("nothing was submitted; give it a path or url".into()),
+        ),
+        (None, None, None) => refuse!("this team has no name and no path; give both"),
+    };
+    if let Some(name) = &team.name {
+        (submission.name, submission.name_is_given) = (checked_name(name)?, true);
+    }
+    amend(team, &mut submission)?;
+    Ok(submission)
+}
+
+/// Gives the submission the row's build and run commands.
+pub fn amend(team: &TeamRow, submission: &mut Submission) -> Result<()> {
+    let has_commands = team.build.is_some() || team.run.is_some();
+    if has_commands
+        && matches!(
+            submission.source,
+            Source::Builtin(_) | Source::InPlace(_) | Source::JavaClass { .. }
+        )
+    {
+        refuse!(
+            "only a folder, an archive or a repository takes build and run commands; give the team's folder"
+        );
+    }
+    if let Some(run) = &team.run {
+        command::split(run)?;
+    }
+    submission.commands.build = team.build.clone().or(submission.commands.build.take());
+    submission.commands.run = team.run.clone().or(submission.commands.run.take());
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! Plain data that describes a sandbox, and a program to run in it.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::spec::Access;
+use crate::model::units::Bytes;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SandboxSpec {
+    /// The working directory. Like every path here, it is absolute and free of links.
+    pub folder: PathBuf,
+    pub access: Access,
+    /// Paths that the program cannot read, except for `folder` and `shown` within them.
+    pub hidden: Vec<PathBuf>,
+    pub shown: Vec<PathBuf>,
+    /// Empty for any core.
+    pub cores: Vec<usize>,
+    pub mechanisms: Mechanisms,
+    pub disk: Option<Bytes>,
+    pub processes: u32,
+    pub channel: Channel,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Invocation {
+    pub words: Vec<String>,
+    pub environment: Vec<(String, String)>,
+}
+
+/// The kernel features that isolate a program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mechanisms {
+    pub namespaces: bool,
+    /// Used only where there are no namespaces.
+    pub landlock: bool,
+    pub seccomp: bool,
+}
+
+impl Mechanisms {
+    pub const NONE: Mechanisms = Mechanisms { namespaces: false, landlock: false, seccomp: false };
+
+    pub fn any(self) -> bool {
+        self != Mechanisms::NONE
+    }
+}
+
+/// How a program and its referee talk. Unless it is by pipes, stdout goes to the log.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Channel {
+    Pipes,
+    /// Files in a working folder that is the program's alone.
+    Folder,
+    /// This TCP port of 127.0.0.1, in a network that holds nothing else.
+    Port(u16),
+    /// The host's own port, in place of `Port` where there is no private network.
+    SharedPort,
+}

@@ -1,0 +1,50 @@
+//! The circumstances of a game that are not in its [`GameSpec`](crate::model::spec::GameSpec).
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::process::{Channel, Mechanisms};
+
+#[derive(Clone, Debug)]
+pub struct Conditions {
+    pub mechanisms: Mechanisms,
+    /// Whether a bot is stopped on its opponent's turn.
+    pub freeze: bool,
+    /// Empty for any core.
+    pub cores: Vec<usize>,
+    /// What bots must not read: the results and the entrants' files.
+    pub hidden: Arc<Vec<PathBuf>>,
+    /// The results folder, from which programs' relative paths start.
+    pub root: PathBuf,
+    /// Whether bots' writes last from game to game.
+    pub keep_files: bool,
+}
+
+/// What the games are for, where that changes how they are run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Ordinary,
+    /// A worker's games. A cluster that ends the worker may kill its bots first.
+    OnCluster,
+    /// One bot plays itself, so both go by the same name in their protocol.
+    SelfPlay,
+    /// The bots are only started, to see whether they get ready.
+    StartOnly,
+    /// The bots are told that the game is untimed, but the clock still ends it.
+    SeeminglyUntimed,
+}
+
+impl Conditions {
+    /// The promises of isolation that a game over these channels does not keep.
+    pub fn not_enforced(&self, channels: [Channel; 2]) -> Vec<String> {
+        let mut open = self.mechanisms.not_enforced();
+        let shares_port = channels.iter().any(|&wanted| self.mechanisms.grant(wanted) != wanted);
+        if shares_port && !open.contains(&"network") {
+            open.push("network");
+        }
+        if !self.freeze {
+            open.push("freezing");
+        }
+        open.into_iter().map(String::from).collect()
+    }
+}

@@ -1,0 +1,136 @@
+//! Tells a team why it has no bot, and what to do. These words are stored with the entrant.
+
+use std::fmt;
+
+use crate::entrants::TEAM_FILE;
+use crate::entrants::build::{FailedCommand, Problem, Warning};
+use crate::entrants::files::archive::{BadArchive, SUBMISSION_LIMITS};
+use crate::process::{BatchEnd, Defect, Excess, Unlaunchable};
+use crate::support::text::{list, printable, quote};
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&match self {
+            Problem::TooLarge => format!(
+                "it is over the limit of {} or {} files; hand in only what the bot needs",
+                SUBMISSION_LIMITS.bytes, SUBMISSION_LIMITS.files
+            ),
+            Problem::Unreadable(cause) => {
+                format!("its files cannot be read ({cause}); check their permissions")
+            }
+            Problem::Archive(name, cause) => format!("{}: {cause}", printable(name)),
+            Problem::CannotClone(git) => {
+                format!("{git}; check the URL, and that git can read it without a password")
+            }
+            Problem::NoSuchCommit(commit) => {
+                format!("its repository has no commit {}; check it, and that it was pushed", quote(commit))
+            }
+            Problem::NoCommitBefore(deadline) => {
+                format!("its repository has no commit from before the deadline {}", deadline.0)
+            }
+            Problem::NoCommits => "its repository has no commits; push the bot".into(),
+            Problem::CannotCheckOut(git) => git.to_string(),
+            Problem::Instructions(mistake) => mistake.to_string(),
+            Problem::BuildFailed(command) => format!("the build failed: {command}; {}", fix_for(command)),
+            Problem::JavaFailed(javac) => format!("the build failed: {javac}; mend that"),
+            Problem::NoJdk(javac) => format!("{javac}; Java entries need a JDK on the PATH"),
+            Problem::NothingToBuild => format!(
+                "it has no Makefile, Cargo.toml, executable or script; add one, or give build and run commands in {TEAM_FILE}"
+            ),
+            Problem::NothingBuilt => format!(
+                "the build made no executable; build the bot in the first target, or give a run command in {TEAM_FILE}"
+            ),
+            Problem::SeveralBots(files) => format!(
+                "any of {} could be the bot; set PLAYERNAME in the Makefile, or give a run command in {TEAM_FILE}",
+                list(files.iter().map(|file| quote(file.as_os_str().as_encoded_bytes())))
+            ),
+            Problem::OtherGame(game) => format!("it holds a Java entry for {game}; add --game {game}"),
+        })
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Warning::PartlyBuilt(command) => write!(f, "the bot was built, but {command}"),
+            Warning::SeveralJavaEntries { chosen, others } => write!(
+                f,
+                "the Java class {chosen} plays, because it is longer than {}; to choose, put run = \"java:CLASS\" in {TEAM_FILE}",
+                list(others)
+            ),
+            Warning::HandedInClassesPlay(javac) => {
+                write!(f, "the classes that were handed in play, because {javac}")
+            }
+        }
+    }
+}
+
+impl fmt::Display for FailedCommand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.program, self.end)?;
+        self.clue.iter().try_for_each(|clue| write!(f, ": {clue}"))
+    }
+}
+
+impl fmt::Display for BadArchive {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limit = match self {
+            BadArchive::Damaged(cause) => {
+                return write!(
+                    f,
+                    "the archive cannot be read ({cause}); pack it again as a plain zip"
+                );
+            }
+            BadArchive::Escapes(member) => {
+                return write!(
+                    f,
+                    "the archive's member {} would land outside its folder; pack it again without that",
+                    quote(member.as_os_str().as_encoded_bytes())
+                );
+            }
+            BadArchive::TooManyFiles(most) => format!("{most} files"),
+            BadArchive::TooManyBytes(most) => most.to_string(),
+        };
+        write!(
+            f,
+            "the archive unpacks to more than its limit of {limit}; pack only what the bot needs"
+        )
+    }
+}
+
+const MISSING_FILE: &str =
+    "hand in the missing file or, if it is a compiler or a library, ask for it to be installed";
+
+/// What compilers and `make` print, and the usual fix.
+const FIXES: [(&[&str], &str); 5] = [
+    (
+        &["was not declared", "is not a member of", "does not name a", "incomplete type"],
+        "a missing #include is the usual cause, as newer compilers include less by themselves",
+    ),
+    (
+        &["No rule to make target", "can't create", "cannot open output"],
+        "a file or folder that it needs was not handed in (git leaves out empty folders)",
+    ),
+    (
+        &["cannot find -l"],
+        "the library is not on this machine, so do without it or ask for it to be installed",
+    ),
+    (&["No such file", "not found"], MISSING_FILE),
+    (&["undefined reference"], "define it, or add its source file to the Makefile"),
+];
+
+fn fix_for(command: &FailedCommand) -> String {
+    let clue = command.clue.as_deref().unwrap_or_default();
+    let known = FIXES.iter().find(|(signs, _)| signs.iter().any(|sign| clue.contains(sign)));
+    match (known, &command.end) {
+        (Some((_, fix)), _) => (*fix).into(),
+        (_, BatchEnd::Unlaunchable(Unlaunchable { defect: Defect::NotFound, .. })) => {
+            MISSING_FILE.into()
+        }
+        (_, BatchEnd::OutOfTime(_) | BatchEnd::Stopped(Excess::Memory(_))) => {
+            "the build has to stay within its limits, which --build-limit and docs/limits.md give"
+                .into()
+        }
+        _ => format!("mend that, or give a \"build\" command in {TEAM_FILE}"),
+    }
+}

@@ -1,0 +1,176 @@
+//! Prints the runner's events on stderr.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use super::checkup;
+use super::progress::Progress;
+use crate::model::record::{GameRecord, Reason};
+use crate::model::tournament::Entrant;
+use crate::model::units::{as_ms, readable_ms};
+use crate::runner::{Event, Forecast, Reporter};
+use crate::standings::Standings;
+use crate::support::output::{note, print, warn};
+use crate::support::text::{count, list, printable, printable_lines, quote};
+
+#[derive(Default)]
+pub struct Console {
+    /// Whether stdout is kept for a document, so that `check`'s findings do not go there as text.
+    keeps_stdout: bool,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    progress: Option<Progress>,
+    /// Each entrant's first forfeit of each kind is reported, while there is time to act on it.
+    forfeits_seen: HashSet<(String, Reason)>,
+    has_said_not_enforced: bool,
+}
+
+impl Console {
+    pub fn keeping_stdout(keeps_stdout: bool) -> Console {
+        Console { keeps_stdout, ..Console::default() }
+    }
+}
+
+impl Reporter for Console {
+    fn report(&self, event: Event) {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        match event {
+            Event::Undated(names) => warn(&format!(
+                "the deadline is not applied without a git history: {}",
+                list(names.iter().map(quote))
+            )),
+            Event::Building(builds) => note(&format!("Building {}.", count(builds, "submission"))),
+            Event::Built { entrant, results } => warn_of_build(entrant, results),
+            Event::BuiltForOneGame { entrant, end_of_log } => {
+                entrant.warnings.iter().for_each(|warning| warn(&printable(warning)));
+                if entrant.problem().is_some() {
+                    note(&printable_lines(end_of_log));
+                }
+            }
+            Event::Checking(entrants) => note(&format!("Checking {}.", count(entrants, "entrant"))),
+            Event::Checked { .. } if self.keeps_stdout => {}
+            // A failure to write shows again when the summary is printed.
+            Event::Checked { checkup, limits } => {
+                _ = print(&(checkup::text(checkup, limits) + "\n"))
+            }
+            Event::NotEnforced(promises) => {
+                if !std::mem::replace(&mut state.has_said_not_enforced, true) {
+                    warn(&format!(
+                        "not enforced on this machine: {} (see docs/isolation.md)",
+                        list(promises)
+                    ));
+                }
+            }
+            Event::MoreJobsThanCores { jobs, fitting } => warn(&format!(
+                "{jobs} jobs are more than the {fitting} that have cores of their own, so bots may lose on time"
+            )),
+            Event::MoreJobsThanMemory { jobs, fitting } => warn(&format!(
+                "{jobs} jobs are more than the {fitting} that the free memory holds if every bot uses its limit"
+            )),
+            Event::FewDescriptors { limit, jobs, fitting } => warn(&format!(
+                "the limit of {limit} open files allows only {fitting} of the {jobs} jobs"
+            )),
+            Event::AddressSpaceLimited(limit) => warn(&format!(
+                "ulimit lets a process reserve only {limit}, which can crash a JVM or a bot with many threads"
+            )),
+            Event::SharedPort(port) => warn(&format!(
+                "bots have no private network here and share port {port}, so games are played one at a time"
+            )),
+            Event::CoresInUse => warn(
+                "another testgame is using some of these cores, so bots will think more slowly",
+            ),
+            Event::Starting(forecast) => note(&announcement(forecast)),
+            Event::Progress { played, scheduled } => {
+                state.progress.get_or_insert_with(Progress::start).show(played, scheduled)
+            }
+            Event::Stored(record) => state.mention_forfeits(record),
+            Event::Void { game, cause } => {
+                state.say(&format!("{game} is void, and counts against nobody: {cause:#}"))
+            }
+            Event::Ended => state.progress = None,
+            Event::GamesMissing { games, results } => note(&format!(
+                "Still to play: {}. Go on with: testgame tournament --out {}",
+                count(games as usize, "game"),
+                results.display()
+            )),
+            Event::Attached => state.say("Attached to the workers that are already at work."),
+            Event::Submitted { games, shards, is_retry, job } => state.say(&format!(
+                "Submitted {}{} as {} ({job}).",
+                count(games, "game"),
+                if is_retry { " still missing" } else { "" },
+                count(shards, "shard")
+            )),
+            Event::StillQueued { reason } => state.say(&format!(
+                "The job is still waiting in Slurm's queue, for this reason: {reason}."
+            )),
+            Event::Detached => {
+                state.say("The workers go on; the same command attaches to them again.")
+            }
+            Event::UnevenSchedule => warn(
+                "this was no round robin, so who met or outranked a benchmark owes much to the draw",
+            ),
+            Event::NobodyToGrade => {
+                warn("every entrant is a built-in or a benchmark, so there is nobody to grade")
+            }
+        }
+    }
+}
+
+impl State {
+    /// Prints a line above the progress bar.
+    fn say(&self, line: &str) {
+        let print = || note(&printable(line));
+        match &self.progress {
+            Some(progress) => progress.suspend(print),
+            None => print(),
+        }
+    }
+
+    fn mention_forfeits(&mut self, record: &GameRecord) {
+        for player in &record.players {
+            let Some(fault) = &player.fault else { continue };
+            if self.forfeits_seen.insert((player.name.clone(), fault.reason)) {
+                self.say(&format!("forfeit in {}: {}", record.id, fault.detail));
+            }
+        }
+    }
+}
+
+fn warn_of_build(entrant: &Entrant, results: &Path) {
+    let name = entrant.name();
+    entrant.warnings.iter().for_each(|warning| warn(&printable(&format!("{name}: {warning}"))));
+    if let Some(problem) = entrant.problem() {
+        let log = results.join(entrant.build_log());
+        let log = if log.is_file() { format!(" (log: {})", log.display()) } else { String::new() };
+        warn(&printable(&format!("{name} forfeits its games: {problem}{log}")));
+    }
+}
+
+fn announcement(Forecast { entrants, games, played, jobs, longest }: Forecast) -> String {
+    let size = format!("{}, {}", count(entrants, "entrant"), count(games as usize, "game"));
+    let length = longest.map_or("with no clock to bound them".into(), |longest| {
+        format!("at worst {}", readable_ms(as_ms(longest)))
+    });
+    match played {
+        _ if played == games => format!("{size}: all are played."),
+        0 => format!("{size}, {jobs} at a time: {length}."),
+        _ => format!("{size}, {} still to play, {jobs} at a time: {length}.", games - played),
+    }
+}
+
+pub fn note_draining() {
+    note("Finishing the games in play; interrupt again to stop them.");
+}
+
+pub fn warn_if_unfinished(standings: &Standings, things: &str) {
+    let Standings { complete, games_played, games_scheduled, .. } = standings;
+    if !complete {
+        warn(&format!(
+            "only {games_played} of {games_scheduled} games are played, so these {things} can change"
+        ));
+    }
+}

@@ -1,0 +1,78 @@
+//! The sentence that tells a student why a bot forfeited. It is stored in the game's record.
+
+use std::fmt;
+
+use crate::model::units::{as_ms, readable_ms};
+use crate::referee::fault::{Explanation, Fault, Moment};
+use crate::support::text::list;
+
+impl fmt::Display for Explanation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Explanation { name, fault, moment, limits, ref advice } = *self;
+        let (when, unasked) = match moment {
+            Moment::Starting => ("before it was ready".to_owned(), false),
+            Moment::Move { number, unasked } => (format!("at move {number}"), unasked),
+        };
+        let shown = |limit: Option<_>| limit.as_ref().map(ToString::to_string).unwrap_or_default();
+        let what = match fault {
+            Fault::LaunchFailed { cause } => format!("could not be started: {cause}"),
+            Fault::InitTimeout => format!("was not ready within {}", limits.init_limit),
+            Fault::Timeout { left } => format!(
+                "ran out of time {when}: it had {} left of its {} clock and sent no reply",
+                readable_ms(as_ms(*left)),
+                shown(limits.clock)
+            ),
+            Fault::MoveTimeout => format!(
+                "ran out of time {when}: it sent no reply within the {} allowed for a move",
+                shown(limits.move_limit)
+            ),
+            Fault::Crash { how } => format!("{how} {when}"),
+            Fault::Memory { peak } => {
+                format!("used {peak} of memory {when}, over the limit of {}", limits.memory)
+            }
+            Fault::Processes => format!(
+                "had more than the {} processes and threads allowed {when}",
+                limits.processes
+            ),
+            Fault::IllegalMove { played, objection, legal } => {
+                let why = objection.map(|why| format!(" ({why})")).unwrap_or_default();
+                format!(
+                    "played {played} {when}, which is not legal{why}; it could play {}",
+                    list(legal)
+                )
+            }
+            Fault::BadReply { sent, expected } => {
+                format!("sent {sent} {when} instead of {expected}")
+            }
+            Fault::NoOpenings { how_to_opt_in } => {
+                format!("does not accept openings; {how_to_opt_in}")
+            }
+            Fault::Resigned => format!("resigned {when}"),
+        };
+        let advice = advice
+            .as_deref()
+            .or(general_advice(fault))
+            .map(|way| format!("; {way}"))
+            .unwrap_or_default();
+        let note = match fault {
+            Fault::IllegalMove { .. } | Fault::BadReply { .. } if unasked => {
+                " (that line came unasked: print exactly one line for each request)"
+            }
+            _ => "",
+        };
+        write!(f, "{name} {what}{advice}{note}.")
+    }
+}
+
+fn general_advice(fault: &Fault) -> Option<&'static str> {
+    match fault {
+        Fault::InitTimeout => {
+            Some("it must say that it is ready, and flush its output, before it waits for input")
+        }
+        Fault::Timeout { .. } => {
+            Some("check that it watches the clock, and ends and flushes each reply")
+        }
+        Fault::BadReply { .. } => Some("debug output belongs on stderr"),
+        _ => None,
+    }
+}

@@ -1,0 +1,59 @@
+//! The progress bar of a run. Where stderr is not a terminal, it is a line now and then.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::model::units::{as_ms, readable_ms};
+use crate::support::output::note;
+
+/// How often a log file gets a line, in place of the bar.
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+
+pub struct Progress {
+    bar: ProgressBar,
+    began: Instant,
+    logged: Instant,
+    played_before: Option<u64>,
+}
+
+impl Progress {
+    pub fn start() -> Progress {
+        let bar = ProgressBar::new(0);
+        if let Ok(style) = ProgressStyle::with_template("{bar:30.green/dim} {pos}/{len} games{msg}")
+        {
+            bar.set_style(style);
+        }
+        let now = Instant::now();
+        Progress { bar, began: now, logged: now, played_before: None }
+    }
+
+    pub fn show(&mut self, played: u64, scheduled: u64) {
+        let in_this_run = played.saturating_sub(*self.played_before.get_or_insert(played));
+        let left = match (in_this_run, scheduled - played) {
+            (0, _) | (_, 0) => String::new(),
+            (done, to_do) => {
+                let ms = as_ms(self.began.elapsed()) * to_do as f64 / done as f64;
+                format!(", about {} left", readable_ms(ms.max(1e3)))
+            }
+        };
+        if self.bar.is_hidden() && self.logged.elapsed() >= LOG_INTERVAL {
+            self.logged = Instant::now();
+            note(&format!("{played}/{scheduled} games{left}"));
+        }
+        self.bar.set_length(scheduled);
+        self.bar.set_position(played);
+        self.bar.set_message(left);
+    }
+
+    /// Takes the bar off the screen while `print` writes.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

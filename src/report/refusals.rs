@@ -1,0 +1,145 @@
+//! The words for each [`Refusal`]: the thing, the cause and the way out.
+
+use std::fmt;
+
+use crate::model::settings::Settings;
+use crate::model::tournament::MAX_ENTRANTS;
+use crate::runner::Refusal;
+use crate::schedule::{Schedule, Sprt};
+use crate::support::files::stable_hash;
+use crate::support::text::{list, quote};
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&match self {
+            Refusal::AttendedInTournament(who) => {
+                format!("{who} cannot enter a tournament; use `testgame play`")
+            }
+            Refusal::AttendedInCheck(who) => format!("{who} cannot be checked; give a bot"),
+            Refusal::UntimedCheck => {
+                "a check has to end, and plays an untimed game of its own accord; give --clock a time".into()
+            }
+            Refusal::NoEntrants(out) => format!(
+                "there are no entrants, and no tournament in {} to go on with; name the entrants",
+                out.display()
+            ),
+            Refusal::OneEntrant(name) => format!(
+                "{} is the only entrant, and a tournament needs two; add another, such as SimplePlayer",
+                quote(name)
+            ),
+            Refusal::TooManyEntrants => {
+                format!("there are more than {MAX_ENTRANTS} entrants, which is the limit; split the class")
+            }
+            Refusal::CannotJoin(names) => format!(
+                "{} cannot join, since that would change everyone's pairings; give another --out",
+                list(names.iter().map(quote))
+            ),
+            Refusal::NothingToRerun(out) => {
+                format!("{} holds no tournament to rerun a team in; check --out", out.display())
+            }
+            Refusal::ChangedMeanwhile(out) => {
+                format!("another testgame has just changed {}; run this again", out.display())
+            }
+            Refusal::OtherSettings { stored, chosen } => format!(
+                "this tournament has other settings: {}; leave that out to go on with it, or give another --out",
+                differences(stored, chosen)
+            ),
+            Refusal::ForeignParameter(key) => {
+                let owner = Schedule::all(2).into_iter().find(|schedule| schedule.has_parameter(key));
+                let owner = owner.and_then(|owner| owner.name()).unwrap_or_default();
+                format!("--{key} belongs to another schedule; add --schedule {owner}, or leave it out")
+            }
+            Refusal::BadOpening { typed, cause } => format!("--opening {}: {cause}", quote(typed)),
+            Refusal::NoBuiltInOpenings(game) => {
+                format!("{game} has no built-in openings; give --openings a file")
+            }
+            Refusal::OpeningNotAccepted { name, how_to_opt_in } => format!(
+                "{} cannot start from an opening; leave out --opening or, {how_to_opt_in}",
+                quote(name)
+            ),
+            Refusal::OpeningsNotAccepted { names, how_to_opt_in } => format!(
+                "openings were asked for, but {} cannot start from one; leave them out or, {how_to_opt_in}",
+                list(names.iter().map(quote))
+            ),
+            Refusal::TooFewCores { wanted, available } => {
+                format!("--cores-per-game is {wanted}, but only {available} can be used here; lower it")
+            }
+            Refusal::UlimitOnMemory { allowed, due } => format!(
+                "ulimit gives each process only {allowed}, and a bot is due {due}; have it lifted, or lower --memory"
+            ),
+            Refusal::UlimitOnTime { seconds } => format!(
+                "ulimit gives each process only {seconds} s, which is less than a bot is due; have it lifted, or lower --clock"
+            ),
+            Refusal::MissingTool(tool) => format!(
+                "there is no {tool} on the PATH; run this where it is installed, or use --engine local"
+            ),
+            Refusal::NotGnuParallel => {
+                "the parallel on the PATH is not GNU parallel; install that, or use --engine local".into()
+            }
+            Refusal::NoHosts => {
+                "--engine parallel needs machines; name them as in --hosts lab1,lab2, or in a file".into()
+            }
+            Refusal::BadHost { host, place } => format!(
+                "{}: {} is not a host or a file of hosts; write lab1 or user@lab1, and set games at once with --jobs",
+                place.as_ref().map_or("--hosts".into(), |(file, line)| format!("{file} line {line}")),
+                quote(host)
+            ),
+            Refusal::SlurmRefusedJob(said) => format!(
+                "sbatch refused the job: {said}; change --sbatch, or ask for fewer tasks with --jobs"
+            ),
+            Refusal::NoBenchmark { results, suggest } => {
+                let usual = format!(
+                    ", or add one with `testgame tournament BetterPlayer --out {}`",
+                    results.display()
+                );
+                let usual = if *suggest { &usual } else { "" };
+                format!("no benchmark is in the field; name one with --benchmark NAME=POINTS{usual}")
+            }
+            Refusal::BenchmarkWithdrawn(name) => format!(
+                "the benchmark {} is withdrawn; put it back with `testgame withdraw --undo`, or add --benchmark {}",
+                quote(name),
+                quote(format!("{name}=0"))
+            ),
+        })
+    }
+}
+
+fn differences(stored: &Settings, chosen: &Settings) -> String {
+    let pairs = listed(stored).into_iter().zip(listed(chosen)).filter(|(then, now)| then != now);
+    list(pairs.map(|((key, then), (_, now))| format!("--{key} was {then} and is now {now}")))
+}
+
+/// Each setting's key and value.
+fn listed(settings: &Settings) -> Vec<(String, String)> {
+    let Settings { game, rules, limits, seed, schedule, games_per_pair, openings, isolation } =
+        settings;
+    let openings = match &openings[..] {
+        [] => "none".into(),
+        [only] => quote(only),
+        many => {
+            format!("a list of {} ({:08x})", many.len(), stable_hash(&[&many.join("\n")]) >> 32)
+        }
+    };
+    let one = |key: &str, value: String| vec![(key.to_owned(), value)];
+    [
+        one("game", game.clone()),
+        one("rule", format!("{rules:?}")),
+        limits.listed(),
+        one("seed", seed.to_string()),
+        one("schedule", as_flags(*schedule)),
+        one("games-per-pair", games_per_pair.to_string()),
+        one("openings", openings),
+        isolation.listed(),
+    ]
+    .concat()
+}
+
+fn as_flags(mut schedule: Schedule) -> String {
+    if let Schedule::Sprt(Sprt { elo0, elo1 }) = schedule {
+        return format!("--sprt={elo0},{elo1}");
+    }
+    let name = schedule.name().unwrap_or_default();
+    let flags: Vec<_> =
+        schedule.parameters().iter().map(|one| format!("--{} {}", one.key, one.value)).collect();
+    if flags.is_empty() { name.into() } else { format!("{name} ({})", flags.join(" ")) }
+}

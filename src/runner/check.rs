@@ -1,0 +1,62 @@
+//! Builds entrants in a scratch folder and tries each, as a tournament would treat it.
+
+use anyhow::{Result, bail, ensure};
+
+use super::capacity::{fitting_jobs, jobs_for_channel};
+use super::checkup::Checkup;
+use super::event::{Event, Reporter};
+use super::examiner::examine;
+use super::parallel::in_parallel;
+use super::refusal::Refusal;
+use super::settings::{GameChoices, SubmissionChoices};
+use super::setup::Setup;
+use crate::entrants::build;
+use crate::entrants::read::{Change, Reader, enrol};
+use crate::model::units::Millis;
+use crate::process::{Cores, scratch_folder};
+use crate::referee::Purpose;
+
+const CLOCK: Millis = Millis::seconds(10);
+
+pub struct CheckRequest {
+    pub entrants: Vec<String>,
+    pub games: GameChoices,
+    pub submissions: SubmissionChoices,
+    pub jobs: Option<usize>,
+}
+
+impl CheckRequest {
+    /// The findings, in the order of the entrants. Each is also reported as soon as it is known.
+    pub fn run(self, reporter: &dyn Reporter) -> Result<Vec<Checkup>> {
+        let mut defaults = self.games.defaults();
+        defaults.limits.clock = defaults.limits.clock.and(Some(CLOCK));
+        let settings = self.games.over(defaults)?;
+        let limits = settings.limits;
+        ensure!(limits.clock.or(limits.move_limit).is_some(), Refusal::UntimedCheck);
+
+        let mut reader = Reader::new(settings.player_reader(self.submissions.deadline.clone()));
+        let changes = enrol(&mut [], reader.read_all(&self.entrants)?, &[])?;
+        if !reader.undated.is_empty() {
+            reporter.report(Event::Undated(&reader.undated));
+        }
+        if let Some(who) = changes.iter().find_map(|change| change.submission.source.attended()) {
+            bail!(Refusal::AttendedInCheck(who));
+        }
+        let builds = scratch_folder()?;
+        let origins = changes.iter().map(|change| &change.submission.origin);
+        let setup = Setup::new(settings.clone(), builds.path(), origins, reporter)?;
+        let jobs = fitting_jobs(self.jobs, &settings, reporter)?.min(changes.len());
+        let jobs = jobs_for_channel(&setup, jobs, reporter)?;
+        let cores = Cores::claim(jobs, settings.isolation.cores_per_game);
+
+        reporter.report(Event::Checking(changes.len()));
+        in_parallel(changes, jobs, |job, Change { submission, .. }| {
+            let context = setup.build_context(self.submissions.build_limit);
+            let entrant = build::prepare(context, submission, 0)?;
+            let launcher = setup.launcher(cores.of_slot(job), Purpose::Ordinary);
+            let checkup = examine(&entrant, &setup, context, launcher)?;
+            reporter.report(Event::Checked { checkup: &checkup, limits: &limits });
+            Ok(checkup)
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! Submits the missing games and waits, again and again until none is missing.
+//!
+//! Only the journals say what is done: a scheduler's exit codes do not.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use anyhow::{Result, bail};
+
+use super::interface::{Cluster, LOGS};
+use crate::runner::event::{Event, Reporter};
+use crate::runner::signals;
+use crate::runner::standings_writer::StandingsWriter;
+use crate::store::Ledger;
+use crate::support::files::{extension, visible_entries};
+use crate::support::interrupt::{self, Interrupted};
+use crate::support::text::{count, printable};
+
+/// The run gives up after this many submissions in a row that add no game.
+const FRUITLESS_SUBMISSIONS: u32 = 3;
+const TICK: Duration = Duration::from_millis(100);
+/// A shared folder can take this long to show what a worker wrote.
+const FILE_SERVER_LAG: Duration = Duration::from_secs(2);
+
+pub fn play_missing(
+    ledger: &mut Ledger,
+    cluster: &mut dyn Cluster,
+    reporter: &dyn Reporter,
+) -> Result<()> {
+    let mut writer = StandingsWriter::new(ledger, true, reporter)?;
+    let played = drive(ledger, cluster, &mut writer, reporter);
+    match &played {
+        Err(_) if signals::has_hung_up() => reporter.report(Event::Detached),
+        _ => signals::undisturbed(|| cluster.cancel())?,
+    }
+    played.and(writer.finish(ledger))
+}
+
+fn drive(
+    ledger: &mut Ledger,
+    cluster: &mut dyn Cluster,
+    writer: &mut StandingsWriter,
+    reporter: &dyn Reporter,
+) -> Result<()> {
+    if cluster.is_busy(reporter)? {
+        reporter.report(Event::Attached);
+        await_workers(ledger, cluster, writer, reporter)?;
+    }
+    let (mut fruitless, mut submissions) = (0, 0);
+    while let missing @ [_, ..] = &missing_places(ledger)[..] {
+        if signals::is_stopping() {
+            return Err(Interrupted.into());
+        } else if fruitless == FRUITLESS_SUBMISSIONS {
+            bail!(
+                "{} are still missing after {fruitless} submissions that played none: {}",
+                count(missing.len(), "game"),
+                diagnosis(ledger)
+            );
+        }
+        // The games of one lost shard would all fall into one shard again. Cutting into one shard
+        // fewer spreads them out.
+        let most = cluster.shards(missing.len());
+        let cuts = [most.saturating_sub(1).max(1), most]
+            .map(|of| (missing.iter().map(|place| place % of).collect::<BTreeSet<_>>(), of));
+        let (indices, of) =
+            cuts.into_iter().max_by_key(|(indices, _)| indices.len()).unwrap_or_default();
+        let started = cluster.submit(&indices, of)?;
+        let (games, shards) = (missing.len(), indices.len());
+        reporter.report(Event::Submitted {
+            games,
+            shards,
+            is_retry: submissions > 0,
+            job: &started,
+        });
+        let before = ledger.results.len();
+        await_workers(ledger, cluster, writer, reporter)?;
+        fruitless = if ledger.results.len() == before { fruitless + 1 } else { 0 };
+        submissions += 1;
+    }
+    Ok(())
+}
+
+/// Where the playable games without a result stand in the plan.
+fn missing_places(ledger: &Ledger) -> Vec<usize> {
+    let plan = ledger.plan();
+    plan.fixtures()
+        .enumerate()
+        .filter(|(_, fixture)| !ledger.results.contains_key(fixture))
+        .map(|(place, _)| place)
+        .collect()
+}
+
+/// Returns when every game is played, or no worker is left.
+fn await_workers(
+    ledger: &mut Ledger,
+    cluster: &mut dyn Cluster,
+    writer: &mut StandingsWriter,
+    reporter: &dyn Reporter,
+) -> Result<()> {
+    let (began, mut seen) = (Instant::now(), None);
+    let mut next_question = began;
+    let mut idle_since = None;
+    loop {
+        interrupt::check()?;
+        writer.keep_current(ledger)?;
+        if seen.replace(ledger.changes) != Some(ledger.changes) && missing_places(ledger).is_empty()
+        {
+            return Ok(());
+        }
+        if idle_since.is_none() && Instant::now() >= next_question {
+            idle_since = (!cluster.is_busy(reporter)?).then(Instant::now);
+            // A shared scheduler must not be pestered all night.
+            next_question =
+                Instant::now() + (began.elapsed() / 20).clamp(TICK * 5, Duration::from_secs(30));
+        }
+        if idle_since.is_some_and(|since| since.elapsed() > FILE_SERVER_LAG) {
+            return ledger.refresh();
+        }
+        thread::sleep(TICK);
+    }
+}
+
+/// The last error that a worker logged.
+fn diagnosis(ledger: &Ledger) -> String {
+    let folder = &ledger.folder;
+    let mut logs = visible_entries(&folder.path.join(LOGS)).unwrap_or_default();
+    logs.retain(|log| extension(log) == "log");
+    logs.sort_by_key(|log| log.metadata().and_then(|log| log.modified()).ok());
+    let last_line = |log: &Path| {
+        let text = String::from_utf8_lossy(&fs::read(log).ok()?).into_owned();
+        let line = text
+            .lines()
+            .rfind(|line| line.contains("error: "))
+            .or(text.lines().rfind(|line| !line.trim().is_empty()))?;
+        Some(format!(
+            "{} says \"{}\"",
+            folder.shown.join(LOGS).join(log.file_name()?).display(),
+            printable(line)
+        ))
+    };
+    let heard =
+        logs.iter().rev().find_map(|log| last_line(log)).unwrap_or("no worker wrote a log".into());
+    format!(
+        "{heard}; check that every machine can see {} and this version of testgame",
+        folder.path.display()
+    )
+}

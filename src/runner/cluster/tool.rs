@@ -1,0 +1,37 @@
+//! Runs a scheduler's own commands.
+
+use std::io::{self, ErrorKind};
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, anyhow};
+
+use crate::runner::refusal::Refusal;
+use crate::support::text::printable;
+
+/// What a tool that ran had to say.
+pub enum Reply {
+    /// Its stdout.
+    Done(String),
+    /// Its stderr, on one line. The caller knows whether that is about the request or the cluster.
+    Failed(String),
+}
+
+/// An error means that the tool could not be run at all.
+pub fn ask(command: &mut Command) -> Result<Reply> {
+    let output =
+        command.stdin(Stdio::null()).output().map_err(|cause| cannot_start(command, &cause))?;
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
+    Ok(match output.status.success() {
+        true => Reply::Done(text(&output.stdout)),
+        false => Reply::Failed(printable(&text(&output.stderr).replace('\n', "; "))),
+    })
+}
+
+/// A missing tool means that the user chose the wrong scheduler. Anything else is the host's fault.
+pub fn cannot_start(command: &Command, cause: &io::Error) -> anyhow::Error {
+    let tool = command.get_program().display().to_string();
+    match cause.kind() {
+        ErrorKind::NotFound => Refusal::MissingTool(tool).into(),
+        _ => anyhow!("cannot start {tool}: {cause}"),
+    }
+}

@@ -1,0 +1,100 @@
+//! What the runner tells the person who started it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::checkup::Checkup;
+use crate::model::record::GameRecord;
+use crate::model::settings::Limits;
+use crate::model::tournament::Entrant;
+use crate::model::units::Bytes;
+
+pub trait Reporter: Sync {
+    fn report(&self, event: Event);
+}
+
+pub enum Event<'a> {
+    /// The deadline cannot be applied to these teams, which have no git history.
+    Undated(&'a [String]),
+    Building(usize),
+    /// An entrant of the tournament in this folder is ready, or has a problem.
+    Built {
+        entrant: &'a Entrant,
+        results: &'a Path,
+    },
+    /// The same for a single game, whose log is not kept.
+    BuiltForOneGame {
+        entrant: &'a Entrant,
+        end_of_log: &'a str,
+    },
+    Checking(usize),
+    Checked {
+        checkup: &'a Checkup,
+        limits: &'a Limits,
+    },
+
+    /// The promises of isolation that this machine cannot keep.
+    NotEnforced(&'a [&'a str]),
+    MoreJobsThanCores {
+        jobs: usize,
+        fitting: usize,
+    },
+    MoreJobsThanMemory {
+        jobs: usize,
+        fitting: usize,
+    },
+    FewDescriptors {
+        limit: u64,
+        jobs: usize,
+        fitting: usize,
+    },
+    AddressSpaceLimited(Bytes),
+    /// All bots need this one port, so only one game is played at a time.
+    SharedPort(u16),
+    CoresInUse,
+
+    Starting(Forecast),
+    Progress {
+        played: u64,
+        scheduled: u64,
+    },
+    Stored(&'a GameRecord),
+    Void {
+        game: &'a str,
+        cause: &'a anyhow::Error,
+    },
+    /// No more `Progress` follows.
+    Ended,
+    /// A decision has left this many games to play in the folder.
+    GamesMissing {
+        games: u64,
+        results: &'a Path,
+    },
+
+    Attached,
+    Submitted {
+        games: usize,
+        shards: usize,
+        is_retry: bool,
+        job: &'a str,
+    },
+    StillQueued {
+        reason: &'a str,
+    },
+    /// The user has logged out, and the cluster's workers go on.
+    Detached,
+
+    /// Grades are asked for from a schedule that is not a round robin.
+    UnevenSchedule,
+    NobodyToGrade,
+}
+
+/// The size of a run that is about to begin.
+pub struct Forecast {
+    pub entrants: usize,
+    pub games: u64,
+    pub played: u64,
+    pub jobs: usize,
+    /// If every bot uses all of its time. `None` if games are untimed.
+    pub longest: Option<Duration>,
+}

@@ -1,0 +1,185 @@
+//! Plays missing games on this machine: hands them to the job slots, and stores the results.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+
+use super::event::{Event, Reporter};
+use super::queue::{Queue, Shard};
+use super::setup::Setup;
+use super::signals;
+use super::slots::{Finished, Job, Slots};
+use super::standings_writer::StandingsWriter;
+use crate::referee::Purpose;
+use crate::schedule::Fixture;
+use crate::store::{Entry, Journal, Ledger, StoredGame, live};
+use crate::support::interrupt::{self, Interrupted};
+
+/// How often a void game is tried before it is left for the next run.
+const ATTEMPTS: u32 = 3;
+/// After this many void games in a row the machine is taken to be broken, and the run stops.
+const VOIDS_TO_GIVE_UP: u32 = 9;
+/// Games waiting for a slot, so that none stands idle while the disk syncs.
+const BACKLOG: usize = 16;
+/// Games that end in quicker succession than this share a sync of the disk.
+const BETWEEN_SYNCS: Duration = Duration::from_millis(20);
+const TICK: Duration = Duration::from_millis(40);
+
+/// Returns when nothing is missing, or fails with what kept it from getting there.
+///
+/// With a `shard` this is a worker, which plays only that share and leaves the standings to others.
+pub fn play_missing(
+    ledger: &mut Ledger,
+    setup: &Setup,
+    jobs: usize,
+    shard: Option<Shard>,
+    reporter: &dyn Reporter,
+) -> Result<()> {
+    let journal = Journal::new(&ledger.folder);
+    let purpose = if shard.is_some() { Purpose::OnCluster } else { Purpose::Ordinary };
+    let mut runner = Runner {
+        slots: Slots::start(ledger, setup, jobs, purpose, reporter)?,
+        poster: live::Poster::new(&ledger.folder, &journal.writer),
+        writer: StandingsWriter::new(ledger, shard.is_none(), reporter)?,
+        queue: Queue::new(ledger, shard.unwrap_or(Shard::WHOLE)),
+        capacity: jobs + BACKLOG,
+        reporter,
+        handed_out: HashSet::new(),
+        failures: BTreeMap::new(),
+        voids_in_a_row: 0,
+        last_void: None,
+        journal,
+        ledger,
+    };
+    let played = runner.play();
+    let Runner { slots, writer, ledger, .. } = runner;
+    slots.close(played.is_err());
+    let published = writer.finish(ledger);
+    played.and(published)
+}
+
+struct Runner<'a> {
+    ledger: &'a mut Ledger,
+    journal: Journal,
+    slots: Slots,
+    poster: live::Poster,
+    writer: StandingsWriter<'a>,
+    reporter: &'a dyn Reporter,
+    queue: Queue,
+    capacity: usize,
+    handed_out: HashSet<Fixture>,
+    failures: BTreeMap<Fixture, u32>,
+    voids_in_a_row: u32,
+    last_void: Option<anyhow::Error>,
+}
+
+impl Runner<'_> {
+    fn play(&mut self) -> Result<()> {
+        let (mut posted_at, mut next_sync) = (Instant::now(), Instant::now());
+        loop {
+            self.hand_out();
+            if self.handed_out.is_empty() {
+                return self.conclude();
+            }
+            match self.slots.finished.recv_timeout(TICK) {
+                Ok(first) => {
+                    self.store(self.gather(first, next_sync))?;
+                    next_sync = Instant::now() + BETWEEN_SYNCS;
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(anyhow!("the job slots have stopped"));
+                }
+            }
+            let since_post = posted_at.elapsed();
+            if since_post >= TICK && (self.slots.take_changed() || since_post >= live::HEARTBEAT) {
+                self.poster.post(self.slots.in_play());
+                posted_at = Instant::now();
+            }
+            self.writer.keep_current(self.ledger)?;
+        }
+    }
+
+    /// Waits for more games to end, but not so long that a slot could run out of work.
+    fn gather(&self, first: (Job, Finished), until: Instant) -> Vec<(Job, Finished)> {
+        let finished = &self.slots.finished;
+        let next = || finished.recv_timeout(until.saturating_duration_since(Instant::now())).ok();
+        let awaited = std::iter::from_fn(next).take((self.handed_out.len() - 1).min(BACKLOG / 2));
+        [first].into_iter().chain(awaited).chain(finished.try_iter()).collect()
+    }
+
+    fn hand_out(&mut self) {
+        while self.handed_out.len() < self.capacity && !signals::is_stopping() {
+            let wanted = |fixture: &Fixture| {
+                !self.handed_out.contains(fixture)
+                    && self.failures.get(fixture).is_none_or(|&tries| tries < ATTEMPTS)
+            };
+            let Some(fixture) = self.queue.next(self.ledger, wanted) else { return };
+            self.handed_out.insert(fixture);
+            self.slots.submit(Job::new(self.ledger, fixture));
+        }
+    }
+
+    fn store(&mut self, batch: Vec<(Job, Finished)>) -> Result<()> {
+        let mut entries = Vec::new();
+        for (job, finished) in batch {
+            self.handed_out.remove(&job.fixture);
+            match finished {
+                Finished::Played(played) => {
+                    let mut logs = [None, None];
+                    for (seat, player) in played.record.players.iter().enumerate() {
+                        logs[seat] = self.journal.write_log(
+                            &job.spec.id,
+                            &player.seat,
+                            &played.logs[seat],
+                        )?;
+                    }
+                    self.reporter.report(Event::Stored(&played.record));
+                    let Fixture { round, number, .. } = job.fixture;
+                    let stored = StoredGame {
+                        round,
+                        number,
+                        revisions: job.revisions,
+                        logs,
+                        record: played.record,
+                    };
+                    entries.push(Entry::Game(Box::new(stored)));
+                    self.voids_in_a_row = 0;
+                }
+                Finished::Void(cause) if !cause.is::<Interrupted>() => self.note_void(&job, cause),
+                Finished::Void(_) | Finished::Skipped => self.queue.look_again(),
+            }
+        }
+        if !entries.is_empty() {
+            self.journal.append(&entries)?;
+            self.ledger.follow(&self.journal.path())?;
+            if self.queue.is_settled(self.ledger) {
+                self.slots.abandon_waiting();
+            }
+        }
+        if self.voids_in_a_row >= VOIDS_TO_GIVE_UP { self.conclude() } else { Ok(()) }
+    }
+
+    fn note_void(&mut self, job: &Job, cause: anyhow::Error) {
+        self.reporter.report(Event::Void { game: &job.spec.id, cause: &cause });
+        *self.failures.entry(job.fixture).or_default() += 1;
+        self.voids_in_a_row += 1;
+        self.last_void = Some(cause);
+        self.queue.look_again();
+        // The usual cause is a shortage, which fewer games at once may cure.
+        self.slots.retire_one_if(self.voids_in_a_row > 1);
+    }
+
+    fn conclude(&mut self) -> Result<()> {
+        if self.queue.missing(self.ledger).next().is_none() {
+            return Ok(());
+        }
+        interrupt::check()?;
+        match self.last_void.take().filter(|_| !signals::is_stopping()) {
+            Some(cause) => Err(cause.context("some games could not be played")),
+            None => Err(Interrupted.into()),
+        }
+    }
+}

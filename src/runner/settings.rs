@@ -1,0 +1,134 @@
+//! Resolves settings once: as the user chose them, or else as stored, or else the defaults.
+
+use anyhow::{Result, bail};
+
+use super::openings::OpeningChoice;
+use super::refusal::Refusal;
+use crate::entrants::Deadline;
+use crate::entrants::read::PlayerReader;
+use crate::games::{self, SharedGame};
+use crate::model::settings::{Isolation, IsolationChoices, LimitChoices, Limits, Rules, Settings};
+use crate::model::units::Millis;
+use crate::schedule::{Schedule, ScheduleChoices};
+
+/// What the user said about each game. Whatever was not said is `None`.
+pub struct GameChoices {
+    pub game: Option<SharedGame>,
+    pub rules: Rules,
+    pub limits: LimitChoices,
+    pub isolation: IsolationChoices,
+    pub seed: Option<u64>,
+}
+
+/// What the user said about a tournament's games as a whole.
+pub struct TournamentChoices {
+    pub schedule: ScheduleChoices,
+    pub games_per_pair: Option<u32>,
+    pub openings: Option<OpeningChoice>,
+}
+
+/// How submissions are fetched and built.
+pub struct SubmissionChoices {
+    pub deadline: Option<Deadline>,
+    /// For each command of a build.
+    pub build_limit: Millis,
+}
+
+/// The resolved settings that `play`, `check` and `tournament` all have.
+#[derive(Clone)]
+pub struct GameSettings {
+    pub game: SharedGame,
+    pub rules: Rules,
+    pub limits: Limits,
+    pub isolation: Isolation,
+    pub seed: u64,
+}
+
+impl GameSettings {
+    /// The defaults of a tournament at this game.
+    pub fn usual(game: SharedGame) -> GameSettings {
+        let limits = game.info().limits;
+        GameSettings { game, rules: Rules::new(), limits, isolation: Isolation::DEFAULT, seed: 1 }
+    }
+
+    pub fn stored(settings: &Settings) -> Result<GameSettings> {
+        let Settings { ref game, ref rules, limits, isolation, seed, .. } = *settings;
+        Ok(GameSettings { game: games::find(game)?, rules: rules.clone(), limits, isolation, seed })
+    }
+
+    pub fn player_reader(&self, deadline: Option<Deadline>) -> PlayerReader<'_> {
+        PlayerReader { game: &*self.game, rules: &self.rules, deadline }
+    }
+}
+
+impl GameChoices {
+    /// The defaults of a tournament at the chosen game.
+    pub fn defaults(&self) -> GameSettings {
+        GameSettings::usual(self.game.clone().unwrap_or_else(games::default))
+    }
+
+    /// Takes whatever was not chosen from `base`.
+    pub fn over(&self, base: GameSettings) -> Result<GameSettings> {
+        let game = self.game.clone().unwrap_or(base.game.clone());
+        let is_same_game = game.info().name == base.game.info().name;
+        let mut rules = if is_same_game { base.rules } else { Rules::new() };
+        rules.extend(self.rules.clone());
+        game.check_rules(&rules)?;
+        Ok(GameSettings {
+            game,
+            rules,
+            limits: self.limits.over(base.limits),
+            isolation: self.isolation.over(base.isolation),
+            seed: self.seed.unwrap_or(base.seed),
+        })
+    }
+}
+
+impl TournamentChoices {
+    /// Refuses any difference from the `stored` settings.
+    pub fn resolve(
+        &self,
+        games: &GameSettings,
+        entrants: usize,
+        stored: Option<&Settings>,
+    ) -> Result<Settings> {
+        let schedule = self.resolve_schedule(entrants, stored.map(|stored| stored.schedule))?;
+        let read = |choice: &OpeningChoice| choice.read(&*games.game, &games.rules, games.seed);
+        let chosen_openings = self.openings.as_ref().map(read).transpose()?;
+        // Every opening of a file is played from both sides, unless the user asks for fewer games.
+        let listed = match (&self.openings, &chosen_openings) {
+            (Some(OpeningChoice::File(_)), Some(openings)) => openings.len() as u32,
+            _ => 1,
+        };
+        let games_per_pair = self
+            .games_per_pair
+            .or(stored.map(|stored| stored.games_per_pair))
+            .or(schedule.usual_games_per_pair())
+            .unwrap_or(2 * listed);
+        let mut openings =
+            chosen_openings.or(stored.map(|stored| stored.openings.clone())).unwrap_or_default();
+        openings.truncate(games_per_pair.div_ceil(2) as usize);
+
+        let GameSettings { game, rules, limits, isolation, seed } = games.clone();
+        let game = game.info().name.into();
+        let settings =
+            Settings { game, rules, limits, seed, schedule, games_per_pair, openings, isolation };
+        if let Some(stored) = stored.filter(|&stored| *stored != settings) {
+            bail!(Refusal::OtherSettings {
+                stored: stored.clone().into(),
+                chosen: settings.into()
+            });
+        }
+        Ok(settings)
+    }
+
+    fn resolve_schedule(&self, entrants: usize, stored: Option<Schedule>) -> Result<Schedule> {
+        let schedule = self.schedule.over(stored, entrants);
+        if let Some(key) = self.schedule.parameters.keys().find(|key| !schedule.has_parameter(key))
+        {
+            bail!(Refusal::ForeignParameter(key));
+        }
+        self.schedule.check(schedule, entrants)?;
+        Ok(schedule)
+    }
+}

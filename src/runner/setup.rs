@@ -1,0 +1,87 @@
+//! The one set-up behind `play`, `check` and `tournament`: how entrants are built and bots launched.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::event::{Event, Reporter};
+use super::settings::GameSettings;
+use crate::entrants::build::BuildContext;
+use crate::entrants::hidden_paths;
+use crate::model::spec::{Contestant, GameSpec};
+use crate::model::tournament::Origin;
+use crate::model::units::Millis;
+use crate::process::Mechanisms;
+use crate::referee::{Conditions, Launcher, Purpose};
+use crate::store::Ledger;
+
+pub struct Setup {
+    pub settings: GameSettings,
+    /// The results folder, or a scratch folder that stands in for it.
+    pub root: PathBuf,
+    pub mechanisms: Mechanisms,
+    hidden: Arc<Vec<PathBuf>>,
+}
+
+impl Setup {
+    /// Finds the isolation that this machine offers. `origins` are those of all the entrants.
+    pub fn new<'a>(
+        settings: GameSettings,
+        root: &Path,
+        origins: impl Iterator<Item = &'a Origin> + Clone,
+        reporter: &dyn Reporter,
+    ) -> Result<Setup> {
+        let mut mechanisms = Mechanisms::NONE;
+        if settings.isolation.isolate {
+            mechanisms = Mechanisms::available()?;
+            if let open @ [_, ..] = &mechanisms.not_enforced()[..] {
+                reporter.report(Event::NotEnforced(open));
+            }
+        }
+        let hidden = Arc::new(hidden_paths(root, origins));
+        Ok(Setup { settings, root: root.to_owned(), mechanisms, hidden })
+    }
+
+    pub fn of_tournament(ledger: &Ledger, reporter: &dyn Reporter) -> Result<Setup> {
+        let origins = ledger.tournament.entrants.iter().map(|entrant| &entrant.origin);
+        let settings = GameSettings::stored(&ledger.tournament.settings)?;
+        Setup::new(settings, &ledger.folder.path, origins, reporter)
+    }
+
+    pub fn build_context(&self, time_limit: Millis) -> BuildContext<'_> {
+        BuildContext {
+            root: &self.root,
+            game: &*self.settings.game,
+            rules: &self.settings.rules,
+            mechanisms: self.mechanisms,
+            hidden: &self.hidden,
+            time_limit: time_limit.duration(),
+        }
+    }
+
+    /// With no `cores`, bots may run on any.
+    pub fn launcher(&self, cores: Vec<usize>, purpose: Purpose) -> Launcher {
+        let isolation = self.settings.isolation;
+        let conditions = Conditions {
+            mechanisms: self.mechanisms,
+            freeze: !isolation.ponder,
+            cores,
+            hidden: Arc::clone(&self.hidden),
+            root: self.root.clone(),
+            keep_files: isolation.keep_files && purpose != Purpose::StartOnly,
+        };
+        Launcher::new(conditions, purpose)
+    }
+
+    /// A game outside any schedule.
+    pub fn game_spec(
+        &self,
+        id: String,
+        players: [Contestant; 2],
+        opening: Vec<String>,
+    ) -> GameSpec {
+        let GameSettings { ref rules, limits, seed, .. } = self.settings;
+        GameSpec { id, rules: rules.clone(), limits, seed, opening, players }
+    }
+}

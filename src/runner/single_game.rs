@@ -1,0 +1,92 @@
+//! Builds two players and plays one game between them, with no results folder.
+
+use anyhow::{Result, bail};
+use tempfile::TempDir;
+
+use super::event::{Event, Reporter};
+use super::openings::typed_opening;
+use super::refusal::Refusal;
+use super::settings::GameChoices;
+use super::setup::Setup;
+use crate::entrants::build;
+use crate::entrants::read::enrol;
+use crate::games::SharedGame;
+use crate::model::game::Seat;
+use crate::model::spec::{Contestant, GameSpec};
+use crate::model::units::Millis;
+use crate::process::{Cores, scratch_folder};
+use crate::referee::fault::Fault;
+use crate::referee::{Observer, Played, Purpose};
+use crate::support::text::slug;
+
+const BUILD_LIMIT: Millis = Millis::seconds(600);
+
+/// A game whose players are built.
+pub struct PreparedGame {
+    pub game: SharedGame,
+    pub spec: GameSpec,
+    setup: Setup,
+    purpose: Purpose,
+    /// Whether the bots are kept to cores of their own.
+    is_pinned: bool,
+    _builds: TempDir,
+}
+
+/// Unless the user chose otherwise, it is untimed and not isolated, and has a fresh seed.
+pub fn prepare(
+    players: [&str; 2],
+    opening: &str,
+    choices: &GameChoices,
+    reporter: &dyn Reporter,
+) -> Result<PreparedGame> {
+    let mut defaults = choices.defaults();
+    defaults.limits.clock = None;
+    defaults.isolation.isolate = false;
+    defaults.isolation.ponder = choices.isolation.isolate != Some(true);
+    defaults.seed = rand::random::<u32>().into();
+    let settings = choices.over(defaults)?;
+    let opening = typed_opening(&*settings.game, &settings.rules, opening)?;
+
+    let (reader, here) = (settings.player_reader(None), std::env::current_dir()?);
+    let submissions = players.iter().map(|player| reader.read_named(player, &here));
+    let changes = enrol(&mut [], submissions.collect::<Result<_>>()?, &[])?;
+    let submissions = Seat::BOTH.map(|seat| &changes[seat as usize].submission);
+    let builds = scratch_folder()?;
+    let origins = submissions.iter().map(|submission| &submission.origin);
+    let setup = Setup::new(settings, builds.path(), origins, reporter)?;
+    let build = |seat: Seat| -> Result<Contestant> {
+        let entrant =
+            build::prepare(setup.build_context(BUILD_LIMIT), submissions[seat].clone(), 0)?;
+        let end_of_log = &build::end_of_log(&setup.root, &entrant);
+        reporter.report(Event::BuiltForOneGame { entrant: &entrant, end_of_log });
+        Ok(entrant.contestant)
+    };
+    let players = [build(Seat::First)?, build(Seat::Second)?];
+    let id = format!("{}-{}", slug(&players[0].name), slug(&players[1].name));
+    let plays_itself = submissions[0].origin.place == submissions[1].origin.place
+        && submissions.iter().all(|submission| !submission.name_is_given);
+    Ok(PreparedGame {
+        game: setup.settings.game.clone(),
+        spec: setup.game_spec(id, players, opening),
+        purpose: if plays_itself { Purpose::SelfPlay } else { Purpose::Ordinary },
+        is_pinned: setup.settings.isolation.isolate || choices.isolation.cores_per_game.is_some(),
+        setup,
+        _builds: builds,
+    })
+}
+
+impl PreparedGame {
+    pub fn play(&self, observer: &dyn Observer) -> Result<Played> {
+        let claim =
+            self.is_pinned.then(|| Cores::claim(1, self.setup.settings.isolation.cores_per_game));
+        let cores = claim.as_ref().map(|cores| cores.of_slot(0)).unwrap_or_default();
+        let played =
+            self.game.play(&self.spec, &mut self.setup.launcher(cores, self.purpose), observer)?;
+        for (player, fault) in self.spec.players.iter().zip(&played.faults) {
+            if let Some(Fault::NoOpenings { how_to_opt_in }) = *fault {
+                bail!(Refusal::OpeningNotAccepted { name: player.name.clone(), how_to_opt_in });
+            }
+        }
+        Ok(played)
+    }
+}

@@ -1,0 +1,119 @@
+//! Plans a results folder, and plays what it lacks.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::capacity::{fitting_jobs, jobs_for_entrants};
+use super::cluster::{self, Cluster, ClusterChoice};
+use super::enrolment::Enrolment;
+use super::event::{Event, Forecast, Reporter};
+use super::local;
+use super::planning::{PlanRequest, plan};
+use super::refusal::Refusal;
+use super::settings::{GameChoices, GameSettings, SubmissionChoices, TournamentChoices};
+use super::setup::Setup;
+use crate::entrants::read::Reader;
+use crate::standings::Standings;
+use crate::store::{Folder, Ledger, Lock};
+use crate::support::files;
+
+pub struct TournamentRequest {
+    pub out: PathBuf,
+    /// As on the command line: players, classes, rosters and TOML files.
+    pub entrants: Vec<String>,
+    /// Teams to build and play again, each as a name or as `NAME=PATH`.
+    pub reruns: Vec<String>,
+    pub games: GameChoices,
+    pub tournament: TournamentChoices,
+    pub submissions: SubmissionChoices,
+    pub jobs: Option<usize>,
+    /// `None` to play on this machine.
+    pub cluster: Option<ClusterChoice>,
+    /// Others will play the games, so this machine's size does not matter.
+    pub plan_only: bool,
+}
+
+/// A tournament that is built and stored. No other run can use its folder while this lives.
+pub struct Planned {
+    pub ledger: Ledger,
+    setup: Setup,
+    cluster: Option<Box<dyn Cluster>>,
+    jobs: usize,
+    _lock: Lock,
+}
+
+impl TournamentRequest {
+    pub fn plan(self, reporter: &dyn Reporter) -> Result<Planned> {
+        let out = &self.out;
+        let stored = Folder::peek(out)?;
+        let stored_settings = stored.as_ref().map(|stored| &stored.settings);
+        let base = stored_settings.map_or(Ok(self.games.defaults()), GameSettings::stored)?;
+        let games = self.games.over(base)?;
+        let mut reader = Reader::new(games.player_reader(self.submissions.deadline.clone()));
+        let enrolment =
+            Enrolment::read(&self.entrants, &self.reruns, out, stored.as_ref(), &mut reader)?;
+        if !reader.undated.is_empty() {
+            reporter.report(Event::Undated(&reader.undated));
+        }
+        let entrants = enrolment.headcount(out, stored.as_ref())?;
+        let settings = self.tournament.resolve(&games, entrants, stored_settings)?;
+
+        let is_new = !out.exists();
+        let (folder, lock) = Folder::claim(out)?;
+        ensure!(Folder::peek(out)? == stored, Refusal::ChangedMeanwhile(out.clone()));
+        let prepare = || -> Result<_> {
+            let connect =
+                |choice: &ClusterChoice| choice.connect(&folder.path, &settings, self.jobs);
+            let cluster = self.cluster.as_ref().map(connect).transpose()?;
+            let jobs = match &cluster {
+                Some(cluster) => cluster.slots(),
+                None if self.plan_only => self.jobs.unwrap_or(1),
+                None => fitting_jobs(self.jobs, &games, reporter)?,
+            };
+            let request =
+                PlanRequest { settings, enrolment, build_limit: self.submissions.build_limit };
+            Ok((plan(&folder, request, reporter)?, cluster, jobs))
+        };
+        let (setup, cluster, mut jobs) =
+            prepare().inspect_err(|_| _ = is_new.then(|| files::remove_folder(&folder.path)))?;
+
+        let ledger = Ledger::read(folder)?;
+        if cluster.is_none() {
+            jobs = jobs_for_entrants(&setup, &ledger.tournament.entrants, jobs, reporter)?;
+        }
+        reporter.report(Event::Starting(forecast(&ledger, jobs)));
+        if self.plan_only {
+            ledger.folder.write_standings(&Standings::of(&ledger))?;
+        }
+        Ok(Planned { ledger, setup, cluster, jobs, _lock: lock })
+    }
+}
+
+impl Planned {
+    /// Returns when no game is missing, or fails with what kept it from getting there.
+    pub fn play(&mut self, reporter: &dyn Reporter) -> Result<()> {
+        let played = match &mut self.cluster {
+            Some(cluster) => cluster::play_missing(&mut self.ledger, cluster.as_mut(), reporter),
+            None => local::play_missing(&mut self.ledger, &self.setup, self.jobs, None, reporter),
+        };
+        reporter.report(Event::Ended);
+        played
+    }
+}
+
+fn forecast(ledger: &Ledger, jobs: usize) -> Forecast {
+    let (plan, settings) = (ledger.plan(), &ledger.tournament.settings);
+    let (entrants, limits) = (ledger.tournament.entrants.len(), &settings.limits);
+    let (games, played) = (plan.games(), plan.played(&ledger.results).count() as u64);
+    let turns = limits.move_limit.map(|limit| limit.0 * ledger.game.info().most_turns);
+    let thinking = limits.clock.map(|clock| clock.0).into_iter().chain(turns).min();
+    // A round cannot start before the last has ended, so each may leave slots idle.
+    let rounds = if plan.later_games > 0 { settings.schedule.rounds(entrants) } else { 1 };
+    let waves = ((games - played).div_ceil(jobs as u64) + rounds - 1).min(games - played);
+    let longest = thinking.map(|thinking| {
+        Duration::from_millis((2 * (thinking + limits.init_limit.0)).saturating_mul(waves))
+    });
+    Forecast { entrants, games, played, jobs, longest }
+}

@@ -1,0 +1,53 @@
+//! The first entrants play all the others.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::plan::{Field, Plan};
+use super::system::{Parameter, System};
+use crate::support::error::{BadInput, refuse};
+use crate::support::remedy::Remedy;
+
+/// The first entrants play all the others.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Gauntlet {
+    pub challengers: usize,
+}
+
+impl System for Gauntlet {
+    fn usual(_: usize) -> Self {
+        Gauntlet { challengers: 1 }
+    }
+
+    fn name(&self) -> Option<&'static str> {
+        Some("gauntlet")
+    }
+
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let about = "How many of the first entrants run the gauntlet [default: 1]";
+        vec![Parameter { key: "challengers", about, value: &mut self.challengers }]
+    }
+
+    fn check(&self, entrants: usize) -> Result<(), BadInput> {
+        let (challengers, remedy) = (self.challengers, Remedy::Lower("challengers"));
+        if challengers >= entrants {
+            refuse!(
+                "{challengers} challengers among {entrants} entrants have nobody to play; {remedy}"
+            );
+        }
+        Ok(())
+    }
+
+    fn has_fixed_pairs(&self) -> bool {
+        true
+    }
+
+    fn plan(&self, field: &Field) -> Plan {
+        let (challengers, others): (Vec<usize>, Vec<usize>) =
+            field.remaining().iter().partition(|&&entrant| entrant < self.challengers);
+        let pairs =
+            others.iter().flat_map(|&other| challengers.iter().map(move |&one| [one, other]));
+        Plan { matches: pairs.map(|pair| field.pairing(0, pair)).collect(), ..Plan::default() }
+    }
+}

@@ -1,0 +1,104 @@
+//! Round-robin groups, whose best go on to a knockout.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::plan::{Field, Plan};
+use super::system::{Parameter, System};
+use super::tally::{Tally, rank};
+use super::{knockout, round_robin};
+use crate::support::error::{BadInput, refuse};
+use crate::support::remedy::Remedy;
+
+/// Round-robin groups, whose best go on to a knockout.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Groups {
+    pub groups: usize,
+    pub advance: usize,
+}
+
+impl System for Groups {
+    fn usual(entrants: usize) -> Self {
+        Groups { groups: entrants.div_ceil(6).max(2), advance: 2.min(entrants / 2) }
+    }
+
+    fn name(&self) -> Option<&'static str> {
+        Some("groups")
+    }
+
+    fn about(&self) -> Option<&'static str> {
+        Some("Round-robin groups that lead to a knockout")
+    }
+
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        let groups = "How many groups there are [default: one for every six entrants]";
+        let advance = "How many of each group go on to the knockout [default: 2]";
+        vec![
+            Parameter { key: "groups", about: groups, value: &mut self.groups },
+            Parameter { key: "advance", about: advance, value: &mut self.advance },
+        ]
+    }
+
+    fn check(&self, entrants: usize) -> Result<(), BadInput> {
+        let Groups { groups, advance } = *self;
+        if groups * advance.max(2) > entrants || groups * advance < 2 {
+            refuse!(
+                "{entrants} entrants cannot make {groups} groups of two or more that send {advance} each to a knockout; {}",
+                Remedy::ChangeEither("groups", "advance")
+            );
+        }
+        Ok(())
+    }
+
+    fn rounds(&self, entrants: usize) -> u64 {
+        u64::from(entrants.ilog2()) + 2
+    }
+
+    fn plan(&self, field: &Field) -> Plan {
+        let (seeds, count, advance) = (field.everyone(), self.groups, self.advance);
+        let mut groups = vec![Vec::new(); count];
+        for (place, &entrant) in seeds.iter().enumerate() {
+            // Dealing back and forth spreads the strong seeds evenly.
+            let (pass, offset) = (place / count, place % count);
+            groups[if pass % 2 == 0 { offset } else { count - 1 - offset }].push(entrant);
+        }
+        let matches =
+            groups.iter().flat_map(|group| round_robin::every_pair(field, group)).collect();
+        let mut plan = Plan { matches, ..Plan::default() };
+
+        let tallies = Tally::of(seeds.len(), plan.played(field.results));
+        let still_in = |entrant| i64::from(!field.withdrawn.contains(&entrant));
+        let in_order = |group: &Vec<usize>| -> Vec<usize> {
+            let ranked = rank(group, &tallies, still_in, plan.played(field.results));
+            ranked.into_iter().map(|(entrant, _)| entrant).collect()
+        };
+        plan.groups = groups.iter().map(in_order).collect();
+
+        let qualified = qualifiers(&plan.groups, advance);
+        if field.are_over(&plan.matches) {
+            let finals = knockout::bracket(field, &qualified);
+            plan.matches.extend(finals.matches);
+            (plan.bracket, plan.later_games) = (finals.bracket, finals.later_games);
+        } else {
+            plan.later_games = (qualified.len() as u64 - 1) * u64::from(field.games_per_pair);
+        }
+        plan
+    }
+}
+
+/// Winners first, then runners-up, so arranged that group mates do not meet again at once.
+fn qualifiers(groups: &[Vec<usize>], advance: usize) -> Vec<usize> {
+    let places =
+        (0..advance).flat_map(|place| groups.iter().filter_map(move |group| group.get(place)));
+    let mut seeds: Vec<usize> = places.copied().collect();
+    let group_of = |entrant: usize| groups.iter().position(|group| group.contains(&entrant));
+    let last = seeds.len().next_power_of_two() - 1;
+    for lower in last.div_ceil(2)..seeds.len() {
+        if group_of(seeds[lower]) == group_of(seeds[last - lower]) && groups.len() > 1 {
+            let neighbour = if lower + 1 < seeds.len() { lower + 1 } else { lower - 1 };
+            seeds.swap(lower, neighbour);
+        }
+    }
+    seeds
+}

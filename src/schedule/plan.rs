@@ -1,0 +1,98 @@
+//! What a schedule is given, and what it gives back.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::fixture::{Fixture, Match, Results, Score};
+
+/// The entrants and their results so far.
+pub struct Field<'a> {
+    /// In the order of seeding.
+    pub names: Vec<&'a str>,
+    pub games_per_pair: u32,
+    pub results: &'a Results,
+    pub withdrawn: BTreeSet<usize>,
+}
+
+/// Every match that is known so far. A later round is added once those before it are over.
+#[derive(Default)]
+pub struct Plan {
+    pub matches: Vec<Match>,
+    /// Games in the rounds that cannot be paired yet.
+    pub later_games: u64,
+    /// Who sat out a Swiss round, which counts as winning its games.
+    pub byes: Vec<usize>,
+    pub groups: Vec<Vec<usize>>,
+    pub bracket: Vec<Vec<Tie>>,
+    pub sprt: Option<SprtState>,
+}
+
+/// One meeting in a knockout.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tie {
+    /// `None` for a bye in the first round, and for a place that is still open in later ones.
+    pub entrants: [Option<usize>; 2],
+    pub points: [f64; 2],
+    pub winner: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+pub struct SprtState {
+    /// The log-likelihood ratio. The test ends when it passes `bound` or its negative.
+    pub llr: f64,
+    pub bound: f64,
+    pub answer: Option<SprtAnswer>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SprtAnswer {
+    Better,
+    NotBetter,
+    /// The games ran out first.
+    Unclear,
+    /// The bots keep playing the same games.
+    Repeating,
+}
+
+impl Field<'_> {
+    pub fn everyone(&self) -> Vec<usize> {
+        (0..self.names.len()).collect()
+    }
+
+    /// Those who are not withdrawn.
+    pub fn remaining(&self) -> Vec<usize> {
+        (0..self.names.len()).filter(|entrant| !self.withdrawn.contains(entrant)).collect()
+    }
+
+    /// The pair is put in name order, so that no game depends on the order of the arguments.
+    pub fn pairing(&self, round: u32, mut pair: [usize; 2]) -> Match {
+        pair.sort_by_key(|&entrant| self.names[entrant]);
+        Match { round, pair, games: self.games_per_pair }
+    }
+
+    pub fn are_over(&self, matches: &[Match]) -> bool {
+        matches.iter().all(|one| one.played(self.results).count() == one.games as usize)
+    }
+}
+
+impl Plan {
+    pub fn games(&self) -> u64 {
+        self.matches.iter().map(|one| u64::from(one.games)).sum::<u64>() + self.later_games
+    }
+
+    /// The games that are known. Later rounds only add to the end of this order.
+    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> {
+        self.matches.iter().copied().flat_map(Match::fixtures)
+    }
+
+    /// The finished games that count.
+    pub fn played<'a>(
+        &self,
+        results: &'a Results,
+    ) -> impl Iterator<Item = (&'a Fixture, &'a Score)> {
+        self.matches.iter().flat_map(|one| one.played(results))
+    }
+}

@@ -1,0 +1,51 @@
+//! Every pair meets.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::fixture::Match;
+use super::plan::{Field, Plan};
+use super::system::System;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct RoundRobin {}
+
+impl System for RoundRobin {
+    fn usual(_: usize) -> Self {
+        RoundRobin {}
+    }
+
+    fn name(&self) -> Option<&'static str> {
+        Some("round-robin")
+    }
+
+    fn has_fixed_pairs(&self) -> bool {
+        true
+    }
+
+    fn plan(&self, field: &Field) -> Plan {
+        Plan { matches: every_pair(field, &field.remaining()), ..Plan::default() }
+    }
+}
+
+/// Goes round the circle of entrants in steps of 1, then 2, and so on. Everyone's count of games
+/// then stays level as the run goes, and each match can reuse a sandbox of the one before.
+pub fn every_pair(field: &Field, entrants: &[usize]) -> Vec<Match> {
+    let count = entrants.len();
+    let mut matches = Vec::new();
+    for step in 1..=count / 2 {
+        let mut visited = vec![false; count];
+        for mut at in 0..count {
+            while !std::mem::replace(&mut visited[at], true) {
+                let next = (at + step) % count;
+                // Halfway round, the way there and the way back are the same pair.
+                if step * 2 < count || at < next {
+                    matches.push(field.pairing(0, [entrants[at], entrants[next]]));
+                }
+                at = next;
+            }
+        }
+    }
+    matches
+}

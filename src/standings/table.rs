@@ -1,0 +1,221 @@
+//! The standings. Their JSON form is a promise to scripts.
+
+use std::collections::{BTreeMap, HashSet};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::ratings::{self, Encounter};
+use crate::model::record::FORMAT;
+use crate::model::settings::Settings;
+use crate::schedule::{Plan, Results, SprtState, Tally, rank};
+use crate::store::Ledger;
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Standings {
+    pub format: u32,
+    pub game: String,
+    pub complete: bool,
+    pub games_played: u64,
+    pub games_scheduled: u64,
+    pub standings: Vec<Row>,
+    /// For each entrant, how it did against each one that it has met.
+    pub crosstable: BTreeMap<String, BTreeMap<String, Meeting>>,
+    /// The members of each group, best first.
+    pub groups: Vec<Vec<String>>,
+    /// The rounds of a knockout.
+    pub bracket: Vec<Vec<BracketTie>>,
+    pub sprt: Option<SprtState>,
+    /// Games that were move for move the same as another. Ratings count them once.
+    pub repeated_games: u64,
+    /// Games that a rerun has replaced. They stay on record.
+    pub replaced_games: u64,
+    pub rulings: Vec<RulingNote>,
+    /// The protections that were off or missing in at least one game.
+    pub not_enforced: Vec<String>,
+    pub settings: Settings,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Row {
+    pub rank: usize,
+    pub name: String,
+    pub points: f64,
+    pub played: u64,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub forfeits: u64,
+    pub score_diff: i64,
+    /// On the Elo scale, where the field's mean is 0. Null before its first game.
+    pub rating: Option<f64>,
+    /// The ends of the 95% interval.
+    pub rating_low: Option<f64>,
+    pub rating_high: Option<f64>,
+    /// Swiss rounds that it sat out. Each is in `points` as a won match.
+    pub byes: u64,
+    pub reruns: u32,
+    /// Why it could not be built, if it could not.
+    pub problem: Option<String>,
+    /// Why it was withdrawn, if it was.
+    pub withdrawn: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
+pub struct Meeting {
+    pub points: f64,
+    pub played: u64,
+    pub wins: u64,
+    pub draws: u64,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct BracketTie {
+    /// Null for a bye in the first round, and for an open place in later ones.
+    pub entrants: [Option<String>; 2],
+    pub points: [f64; 2],
+    pub winner: Option<String>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct RulingNote {
+    pub game: String,
+    pub reason: String,
+}
+
+impl Standings {
+    pub fn of(ledger: &Ledger) -> Standings {
+        let (plan, tournament) = (ledger.plan(), &ledger.tournament);
+        let name = |entrant: usize| tournament.entrants[entrant].name().to_owned();
+        let games_played = plan.played(&ledger.results).count() as u64;
+        let (encounters, distinct_games) = encounters(&plan, &ledger.results);
+        let tie = |tie: &crate::schedule::Tie| BracketTie {
+            entrants: tie.entrants.map(|entrant| entrant.map(name)),
+            points: tie.points,
+            winner: tie.winner.map(name),
+        };
+        let rulings = plan
+            .played(&ledger.results)
+            .filter_map(|(fixture, _)| ledger.ruling(&ledger.summaries[fixture]));
+        Standings {
+            format: FORMAT,
+            game: tournament.settings.game.clone(),
+            complete: games_played == plan.games(),
+            games_played,
+            games_scheduled: plan.games(),
+            standings: rows(ledger, &plan, &encounters),
+            crosstable: crosstable(ledger, &plan),
+            groups: plan
+                .groups
+                .iter()
+                .map(|group| group.iter().copied().map(name).collect())
+                .collect(),
+            bracket: plan.bracket.iter().map(|round| round.iter().map(tie).collect()).collect(),
+            sprt: plan.sprt,
+            repeated_games: games_played - distinct_games,
+            replaced_games: ledger.replaced.len() as u64,
+            rulings: rulings
+                .map(|ruling| RulingNote {
+                    game: ruling.game.clone(),
+                    reason: ruling.reason.clone(),
+                })
+                .collect(),
+            not_enforced: ledger.not_enforced.iter().cloned().collect(),
+            settings: tournament.settings.clone(),
+        }
+    }
+
+    pub fn meeting(&self, name: &str, opponent: &str) -> Option<Meeting> {
+        self.crosstable.get(name)?.get(opponent).copied()
+    }
+}
+
+fn rows(ledger: &Ledger, plan: &Plan, encounters: &[Encounter]) -> Vec<Row> {
+    let entrants = &ledger.tournament.entrants;
+    let mut tallies = Tally::of(entrants.len(), plan.played(&ledger.results));
+    for &entrant in &plan.byes {
+        tallies[entrant].half_points += 2 * u64::from(ledger.tournament.settings.games_per_pair);
+    }
+    let stages = stages(ledger, plan);
+    // By name, so that the order of the arguments does not show even among equals.
+    let mut everyone: Vec<usize> = (0..entrants.len()).collect();
+    everyone.sort_by_key(|&entrant| entrants[entrant].name());
+    let ratings = ratings::fit(entrants.len(), encounters);
+    let row = |(entrant, rank): (usize, usize)| {
+        let (tally, rating) = (tallies[entrant], ratings[entrant]);
+        let shifted = |by: f64| {
+            rating.map(|rating| ((rating.elo + by * rating.margin) * 10.0).round() / 10.0 + 0.0)
+        };
+        Row {
+            rank,
+            name: entrants[entrant].name().into(),
+            points: tally.points(),
+            played: tally.played(),
+            wins: tally.wins,
+            draws: tally.draws,
+            losses: tally.losses,
+            forfeits: tally.forfeits,
+            score_diff: tally.score_diff,
+            rating: shifted(0.0),
+            rating_low: shifted(-1.0),
+            rating_high: shifted(1.0),
+            byes: plan.byes.iter().filter(|&&idle| idle == entrant).count() as u64,
+            reruns: entrants[entrant].revision,
+            problem: entrants[entrant].problem().map(String::from),
+            withdrawn: ledger.withdrawal(entrant).map(String::from),
+        }
+    };
+    rank(&everyone, &tallies, |entrant| stages[entrant], plan.played(&ledger.results))
+        .into_iter()
+        .map(row)
+        .collect()
+}
+
+/// How far each entrant got in a knockout, which comes before points. The withdrawn come last.
+fn stages(ledger: &Ledger, plan: &Plan) -> Vec<i64> {
+    let mut stages = vec![0; ledger.tournament.entrants.len()];
+    for (round, ties) in (1..).zip(&plan.bracket) {
+        for tie in ties {
+            tie.entrants.into_iter().flatten().for_each(|entrant| stages[entrant] = round);
+            tie.winner.into_iter().for_each(|winner| stages[winner] = round + 1);
+        }
+    }
+    ledger.withdrawn().into_iter().for_each(|entrant| stages[entrant] = -1);
+    stages
+}
+
+fn crosstable(ledger: &Ledger, plan: &Plan) -> BTreeMap<String, BTreeMap<String, Meeting>> {
+    let names = ledger.tournament.names();
+    let mut table = vec![BTreeMap::<String, Meeting>::new(); names.len()];
+    for &one in &plan.matches {
+        let tallies = Tally::of_match(one, &ledger.results);
+        for side in (0..2).filter(|&side| tallies[side].played() > 0) {
+            let meeting =
+                table[one.pair[side]].entry(names[one.pair[1 - side]].into()).or_default();
+            meeting.points += tallies[side].points();
+            meeting.played += tallies[side].played();
+            meeting.wins += tallies[side].wins;
+            meeting.draws += tallies[side].draws;
+        }
+    }
+    names.into_iter().map(String::from).zip(table).collect()
+}
+
+/// The evidence for the ratings, and how many different games there were.
+/// A repeated game says nothing new, and a double forfeit nothing at all.
+fn encounters(plan: &Plan, results: &Results) -> (Vec<Encounter>, u64) {
+    let mut seen = HashSet::new();
+    let mut encounters = Vec::new();
+    for one in &plan.matches {
+        let mut points = [0.0; 2];
+        for (fixture, score) in one.played(results) {
+            if seen.insert((fixture.seats(), score.moves_hash)) {
+                for (entrant, half_points) in fixture.seats().into_iter().zip(score.half_points) {
+                    points[usize::from(entrant == one.pair[1])] += f64::from(half_points) / 2.0;
+                }
+            }
+        }
+        encounters.extend((points != [0.0; 2]).then_some(Encounter { pair: one.pair, points }));
+    }
+    (encounters, seen.len() as u64)
+}

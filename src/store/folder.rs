@@ -1,0 +1,183 @@
+//! Finds, locks, reads and writes the results folder and the whole files in it.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::model::record::FORMAT;
+use crate::model::tournament::Tournament;
+use crate::support::error::{bad_input, refuse};
+use crate::support::files::{self, Durability};
+
+use crate::support::remedy::Remedy;
+
+pub(super) const JOURNALS: &str = "journal";
+pub(super) const LOGS: &str = "logs";
+pub(super) const TOURNAMENT: &str = "tournament.json";
+const STANDINGS: &str = "standings.json";
+/// Its presence also marks a results folder, even before that has a `tournament.json`.
+const LOCK: &str = "testgame.lock";
+
+#[derive(Clone, Debug)]
+pub struct Folder {
+    /// Absolute and free of links.
+    pub path: PathBuf,
+    /// As the user typed it.
+    pub shown: PathBuf,
+}
+
+/// The right to plan a folder and write its standings. The kernel frees it however we end.
+pub struct Lock {
+    _file: File,
+}
+
+impl Folder {
+    fn holds_results(path: &Path) -> bool {
+        path.join(LOCK).is_file()
+    }
+
+    /// Whether this is a results folder, or one like `results/` that holds nothing but such.
+    pub fn is_ours(path: &Path) -> bool {
+        let is_parent = |inside: Vec<PathBuf>| {
+            !inside.is_empty() && inside.iter().all(|one| !one.is_symlink() && Folder::is_ours(one))
+        };
+        path.is_dir()
+            && (Folder::holds_results(path) || files::visible_entries(path).is_ok_and(is_parent))
+    }
+
+    pub fn open(path: &Path) -> Result<Folder> {
+        if !path.join(TOURNAMENT).is_file() {
+            let lack = if path.is_dir() { "holds no tournament" } else { "is not a folder here" };
+            refuse!("{} {lack}; {}", path.display(), Remedy::GiveResultsFolder);
+        }
+        Ok(Folder { path: path.canonicalize()?, shown: path.to_owned() })
+    }
+
+    /// The tournament at `path`, or `None` if one may be begun there. It changes nothing.
+    pub fn peek(path: &Path) -> Result<Option<Tournament>> {
+        if path.join(TOURNAMENT).is_file()
+            && (Folder::holds_results(path) || path.join(JOURNALS).is_dir())
+        {
+            return Folder::open(path)?.tournament().map(Some);
+        }
+        let foreign = match fs::read_dir(path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => false,
+            Err(cause) => {
+                refuse!(
+                    "cannot use {} as a folder: {cause}; {}",
+                    path.display(),
+                    Remedy::UseAnotherFolder
+                )
+            }
+            Ok(_) if Folder::holds_results(path) => path.join(JOURNALS).exists(),
+            Ok(mut entries) => entries.next().is_some(),
+        };
+        if foreign {
+            refuse!(
+                "{} holds other files and no {TOURNAMENT}; {}",
+                path.display(),
+                Remedy::UseEmptyFolder
+            );
+        }
+        Ok(None)
+    }
+
+    /// Makes the folder if need be, and keeps other runs out of it.
+    pub fn claim(path: &Path) -> Result<(Folder, Lock)> {
+        let unwritable = |cause: std::io::Error| match cause.kind() {
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem | ErrorKind::NotFound => {
+                bad_input!(
+                    "cannot write to {}: {cause}; {}",
+                    path.display(),
+                    Remedy::UseAnotherFolder
+                )
+            }
+            _ => anyhow::Error::new(cause).context(format!("cannot write to {}", path.display())),
+        };
+        fs::create_dir_all(path).map_err(unwritable)?;
+        let folder = Folder { path: path.canonicalize()?, shown: path.to_owned() };
+        folder.try_lock().map_err(unwritable)?;
+        // A worker or a ruling holds it for a moment, to write the standings.
+        let Some(lock) = folder.wait_for_lock(Duration::from_millis(300)) else {
+            refuse!(
+                "another testgame is running in {}; wait for it, or {}",
+                path.display(),
+                Remedy::UseAnotherFolder
+            );
+        };
+        Ok((folder, lock))
+    }
+
+    /// `None` if a run has the folder.
+    pub fn wait_for_lock(&self, patience: Duration) -> Option<Lock> {
+        let deadline = Instant::now() + patience;
+        loop {
+            match self.try_lock().ok()? {
+                None if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(10)),
+                lock => return lock,
+            }
+        }
+    }
+
+    fn try_lock(&self) -> std::io::Result<Option<Lock>> {
+        let file = File::options().create(true).append(true).open(self.path.join(LOCK))?;
+        // Some network file systems have no locks. Two runs then waste time, and lose nothing.
+        Ok(match file.try_lock() {
+            Err(TryLockError::WouldBlock) => None,
+            Ok(()) | Err(TryLockError::Error(_)) => Some(Lock { _file: file }),
+        })
+    }
+
+    pub fn tournament(&self) -> Result<Tournament> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let shown = self.shown.join(TOURNAMENT);
+        let shown = shown.display();
+        let text =
+            fs::read(self.path.join(TOURNAMENT)).with_context(|| format!("cannot read {shown}"))?;
+        let damaged = |cause| bad_input!("{shown} is damaged: {cause}; restore it from a backup");
+        let Versioned { format } = serde_json::from_slice(&text).map_err(damaged)?;
+        if format > FORMAT {
+            refuse!("{shown} is in format {format}, from a later testgame; upgrade this one");
+        }
+        let tournament: Tournament = serde_json::from_slice(&text).map_err(damaged)?;
+        if tournament.entrants.len() < 2 {
+            refuse!("{shown} is damaged: it has no entrants; restore it from a backup");
+        }
+        Ok(tournament)
+    }
+
+    pub fn write_tournament(&self, tournament: &Tournament) -> Result<()> {
+        self.write_json(TOURNAMENT, tournament, Durability::Synced)
+    }
+
+    pub fn write_standings(&self, standings: &impl Serialize) -> Result<()> {
+        self.write_json(STANDINGS, standings, Durability::Cached)
+    }
+
+    fn write_json(&self, name: &str, value: &impl Serialize, durability: Durability) -> Result<()> {
+        let mut json = serde_json::to_vec_pretty(value)?;
+        json.push(b'\n');
+        let written = files::replace(&self.path.join(name), &json, durability);
+        written.with_context(|| format!("cannot write {}", self.shown.join(name).display()))
+    }
+
+    /// Both bots' stderr, from the paths in a game's journal entry.
+    pub fn logs(&self, paths: &[Option<PathBuf>; 2]) -> [String; 2] {
+        paths.each_ref().map(|log| {
+            let Some(name) = log.as_ref().and_then(|log| log.file_name()) else {
+                return String::new();
+            };
+            match fs::read(self.path.join(LOGS).join(name)) {
+                Ok(text) => String::from_utf8_lossy(&text).into_owned(),
+                Err(cause) => format!("[the log {} cannot be read: {cause}]", name.display()),
+            }
+        })
+    }
+}
