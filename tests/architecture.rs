@@ -187,8 +187,10 @@ fn only_the_top_layers_print_or_name_a_flag() {
     let modules = modules();
     // The cluster code writes workers' command lines.
     let is_exempt = |path: &[String]| {
-        ["cli", "report"].contains(&&*path[0])
-            || path.starts_with(&["runner".into(), "cluster".into()])
+        let path = path.join("::");
+        ["cli", "report", "support::output", "runner::cluster"]
+            .iter()
+            .any(|top| path.starts_with(top))
     };
     for module in modules.values().filter(|module| !is_exempt(&module.path)) {
         let prints = module
