@@ -4,6 +4,7 @@ use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
@@ -14,6 +15,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::denial::Denial;
 use super::exit::{Exit, Unlaunchable};
 use super::spec::Invocation;
 
@@ -40,13 +42,22 @@ pub enum Report {
     /// The program is to blame: it is missing, say, or not executable.
     Unlaunchable(Unlaunchable),
     Exited(Exit),
-    /// No process is left. A sandbox that is `untouched` can serve another game.
-    Ended {
-        peak_memory: u64,
-        untouched: bool,
-    },
+    /// No process is left.
+    Ended(Aftermath),
     /// The keeper or the host is to blame.
     Failed(String),
+}
+
+/// What the keeper knows of a program that has ended.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Aftermath {
+    /// The kernel's high-water mark for the largest process, with mapped files.
+    pub peak_resident: u64,
+    /// Whether it left no trace, so that the sandbox can serve another game.
+    pub untouched: bool,
+    /// A folder that it wrote to, on a disk with less room than its limit allows it.
+    pub cramped: Option<PathBuf>,
+    pub denials: Vec<Denial>,
 }
 
 pub fn send(

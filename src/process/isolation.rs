@@ -75,7 +75,7 @@ impl Mechanisms {
         })?;
         let words = vec![own_executable()?.to_string_lossy().into(), "--version".into()];
         let limits = BatchLimits { time: Duration::from_secs(30), memory: Bytes::mebibytes(768) };
-        match run_to_end(sandbox, Invocation { words, environment: Vec::new() }, limits)? {
+        match run_to_end(sandbox, Invocation { words, ..Invocation::default() }, limits)? {
             (BatchEnd::Exited(Exit::Status(0)), _) => Ok(()),
             (ending, _) => anyhow::bail!("a trial program {ending}"),
         }

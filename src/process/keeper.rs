@@ -16,7 +16,7 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Resource, Signal, kill_process, kill_process_group};
 
-use super::control::{self, Report, Request};
+use super::control::{self, Aftermath, Report, Request};
 use super::exit::Unlaunchable;
 use super::storage::Storage;
 use super::unix::{self, Reaped};
@@ -94,9 +94,14 @@ impl<'a> Keeper<'a> {
                 Request::End { grace } => {
                     self.watch_until_asked(Some(Instant::now() + grace))?;
                     self.kill_tree();
-                    let peak_memory = std::mem::take(&mut self.peak_memory);
                     let untouched = self.storage.is_untouched();
-                    control::send(self.socket, &Report::Ended { peak_memory, untouched }, &[])?;
+                    let aftermath = Aftermath {
+                        peak_resident: std::mem::take(&mut self.peak_memory),
+                        untouched,
+                        cramped: (!untouched).then(|| self.storage.cramped()).flatten(),
+                        denials: Vec::new(),
+                    };
+                    control::send(self.socket, &Report::Ended(aftermath), &[])?;
                 }
             }
         }
@@ -182,6 +187,9 @@ impl<'a> Keeper<'a> {
             for name in super::secrets::secret_variables() {
                 command.env_remove(name);
             }
+        }
+        if let Some(limit) = invocation.address_space {
+            unix::limit_address_space(&mut command, limit.0);
         }
         self.confinement.apply_to(&mut command);
         let child = match command.spawn() {

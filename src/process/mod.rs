@@ -3,6 +3,7 @@
 mod batch;
 mod control;
 mod cores;
+mod denial;
 mod endpoint;
 mod exit;
 mod host;
@@ -31,6 +32,7 @@ use portable as os;
 
 pub use batch::{BatchEnd, BatchLimits, run_to_end};
 pub use cores::{Cores, pin_this_thread, yield_to_everyone};
+pub use denial::Denial;
 pub use endpoint::{Endpoint, Port, SocketTable};
 pub use exit::{Defect, Exit, LaunchError, Unlaunchable};
 pub use host::{

@@ -10,6 +10,7 @@ use rustix::io::ioctl_fionbio;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::control::{Report, Request};
+use super::denial::{self, Denial};
 use super::usage::{self, Usage};
 use super::{Channel, Exit, Invocation, LaunchError, Log, Sandbox};
 use crate::model::units::Bytes;
@@ -30,6 +31,7 @@ pub struct Running {
     /// Processes that left the leader's group, which its signals miss.
     strays: Vec<Pid>,
     frozen: bool,
+    was_frozen: bool,
     sandbox: Sandbox,
 }
 
@@ -37,6 +39,7 @@ pub struct Running {
 pub struct Remains {
     pub log: Log,
     pub peak_memory: Bytes,
+    pub denials: Vec<Denial>,
     /// The sandbox, if the program left no trace in it.
     pub reusable: Option<Sandbox>,
 }
@@ -61,6 +64,7 @@ impl Running {
             leader,
             strays: Vec::new(),
             frozen: false,
+            was_frozen: false,
             sandbox,
         })
     }
@@ -90,7 +94,7 @@ impl Running {
     }
 
     pub fn freeze(&mut self) {
-        self.frozen = true;
+        (self.frozen, self.was_frozen) = (true, true);
         self.signal(Signal::STOP);
     }
 
@@ -138,9 +142,9 @@ impl Running {
 
     /// Follows [`Running::dismiss`]. `last_words` gets the stderr that was still unread.
     pub fn await_end(mut self, mut last_words: impl FnMut(&[u8])) -> Result<Remains> {
-        let (kernel_peak, untouched) = loop {
+        let aftermath = loop {
             match self.sandbox.receive()? {
-                (Report::Ended { peak_memory, untouched }, _) => break (peak_memory, untouched),
+                (Report::Ended(aftermath), _) => break aftermath,
                 (Report::Exited(_), _) => {}
                 _ => bail!("a keeper sent an unexpected message"),
             }
@@ -152,10 +156,18 @@ impl Running {
         // The kernel's peak stands in where sampling could not see the program's last moments.
         // Otherwise it is left out, since it includes what the program used after the game.
         let unseen = self.exit.is_some() || self.peak_memory == Bytes(0);
-        let peak_memory = self.peak_memory.max(Bytes(if unseen { kernel_peak } else { 0 }));
+        let peak_memory =
+            self.peak_memory.max(Bytes(if unseen { aftermath.peak_resident } else { 0 }));
         // The endpoint of any other channel was handed over for this game, and is gone.
-        let reusable = untouched && self.sandbox.spec.channel == Channel::Pipes;
-        Ok(Remains { log: self.log, peak_memory, reusable: reusable.then_some(self.sandbox) })
+        let reusable = aftermath.untouched && self.sandbox.spec.channel == Channel::Pipes;
+        let (log, spec) = (self.log.text(), &self.sandbox.spec);
+        let denials = denial::with_those_in_log(aftermath.denials, &log, spec, self.was_frozen);
+        Ok(Remains {
+            log: self.log,
+            peak_memory,
+            denials,
+            reusable: reusable.then_some(self.sandbox),
+        })
     }
 }
 

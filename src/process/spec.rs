@@ -27,6 +27,8 @@ pub struct SandboxSpec {
 pub struct Invocation {
     pub words: Vec<String>,
     pub environment: Vec<(String, String)>,
+    /// The most that each of its processes may reserve.
+    pub address_space: Option<Bytes>,
 }
 
 /// The kernel features that isolate a program.

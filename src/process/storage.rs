@@ -127,6 +127,15 @@ impl Storage {
             || self.ceiling.is_some_and(|ceiling| self.used_on_disk() >= ceiling)
     }
 
+    /// A folder on a disk that would fill up before the program reached its limit.
+    pub fn cramped(&self) -> Option<PathBuf> {
+        let due = self.ceiling?.saturating_sub(self.used_on_disk());
+        self.on_disk
+            .iter()
+            .find(|folder| files::free_space(folder).is_some_and(|free| free < due))
+            .cloned()
+    }
+
     pub fn is_untouched(&self) -> bool {
         self.fingerprint() == self.fresh
     }

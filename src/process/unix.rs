@@ -4,6 +4,8 @@
 use std::io;
 use std::mem::zeroed;
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -29,6 +31,12 @@ pub fn wait_for_any(sources: &mut [PollFd<'_>], timeout: Duration) -> io::Result
 pub fn lower_limit(resource: Resource, limit: u64) -> io::Result<()> {
     let limit = Some(getrlimit(resource).maximum.map_or(limit, |maximum| maximum.min(limit)));
     Ok(setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
+}
+
+/// Starts the command as `ulimit -v` would, with allocations past `bytes` failing.
+pub fn limit_address_space(command: &mut Command, bytes: u64) {
+    // SAFETY: the closure makes only system calls, and allocates nothing.
+    unsafe { command.pre_exec(move || lower_limit(Resource::As, bytes)) };
 }
 
 /// A keeper must stay to clean up. Unlike ignoring a signal, a handler is not inherited by a bot.

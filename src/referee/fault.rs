@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::model::record::Reason;
 use crate::model::spec::Limits;
 use crate::model::units::Bytes;
+use crate::process::Denial;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
@@ -77,4 +78,6 @@ pub struct Explanation<'a> {
     pub limits: &'a Limits,
     /// The protocol's own advice, which replaces the general advice.
     pub advice: Option<String>,
+    /// What the sandbox refused the bot in this game.
+    pub denials: &'a [Denial],
 }

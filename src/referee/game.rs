@@ -242,6 +242,7 @@ impl<G: Game> Refereed<'_, G> {
             let moment = crashed_at.or(played_out.then_some(last_move));
             side.fault = excess.zip(moment).or(side.fault.take());
             (side.peak_memory, side.log) = (remains.peak_memory.0, remains.log);
+            side.denials = remains.denials;
             self.launcher.keep(remains.reusable);
         }
         Ok(())

@@ -80,7 +80,7 @@ impl Launcher {
         let seed = spec.seed.wrapping_mul(2) + seat as u64;
         let environment =
             vec![("TESTGAME_SEED".into(), seed.to_string()), java_options(&spec.limits)];
-        match Running::launch(sandbox, Invocation { words, environment }) {
+        match Running::launch(sandbox, Invocation { words, environment, address_space: None }) {
             Ok(running) => Ok(Some(running)),
             Err(LaunchError::Program(defect)) => Err(failed(defect.to_string())),
             Err(LaunchError::Host(cause)) => Err(Stop::Void(cause)),

@@ -8,7 +8,7 @@ use crate::model::game::{Game, Seat};
 use crate::model::record::{self, FaultRecord, GameRecord, MoveRecord, PlayerRecord};
 use crate::model::spec::GameSpec;
 use crate::model::units::as_ms;
-use crate::process::{self, Log};
+use crate::process::{self, Denial, Log};
 use crate::referee::fault::{Explanation, Fault, Moment};
 use crate::referee::player::{Finale, Lineup};
 use crate::support::text::tail;
@@ -34,6 +34,7 @@ pub struct Side {
     pub peak_memory: u64,
     pub fault: Option<(Fault, Moment)>,
     pub log: Log,
+    pub denials: Vec<Denial>,
 }
 
 impl Side {
@@ -89,8 +90,15 @@ impl<'a> Scoresheet<'a> {
             let explain = |(fault, moment): &(Fault, _)| {
                 let advice = lineup.players[seat].advice(fault);
                 let (name, limits) = (&contestant.name, &spec.limits);
-                let detail =
-                    Explanation { name, fault, moment: *moment, limits, advice }.to_string();
+                let detail = Explanation {
+                    name,
+                    fault,
+                    moment: *moment,
+                    limits,
+                    advice,
+                    denials: &side.denials,
+                }
+                .to_string();
                 FaultRecord { reason: fault.reason(), detail }
             };
             PlayerRecord {

@@ -8,7 +8,7 @@ use crate::support::text::list;
 
 impl fmt::Display for Explanation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Explanation { name, fault, moment, limits, ref advice } = *self;
+        let Explanation { name, fault, moment, limits, ref advice, denials } = *self;
         let (when, unasked) = match moment {
             Moment::Starting => ("before it was ready".to_owned(), false),
             Moment::Move { number, unasked } => (format!("at move {number}"), unasked),
@@ -60,7 +60,8 @@ impl fmt::Display for Explanation<'_> {
             }
             _ => "",
         };
-        write!(f, "{name} {what}{advice}{note}.")
+        write!(f, "{name} {what}{advice}{note}.")?;
+        denials.iter().try_for_each(|denial| write!(f, " {denial}"))
     }
 }
 

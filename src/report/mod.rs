@@ -6,6 +6,7 @@ mod builds;
 pub mod bundle;
 pub mod checkup;
 pub mod console;
+mod denials;
 mod faults;
 pub mod game;
 pub mod grades;

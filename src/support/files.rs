@@ -113,6 +113,12 @@ pub fn disk_usage(folder: &Path) -> u64 {
     walk(folder, |_| true).flatten().map(|(_, metadata)| BLOCK.max(metadata.blocks() * 512)).sum()
 }
 
+/// The bytes that we may still write to this folder's disk. `None` if the disk does not say.
+pub fn free_space(folder: &Path) -> Option<u64> {
+    let space = rustix::fs::statvfs(folder).ok().filter(|space| space.f_blocks > 0)?;
+    Some(space.f_bavail.saturating_mul(space.f_frsize))
+}
+
 /// The SHA-256 of a file, or of the names and contents that `keep` accepts in a folder.
 pub fn digest(path: &Path, keep: impl Fn(&Path) -> bool) -> io::Result<String> {
     let mut hasher = Sha256::new();

@@ -87,6 +87,7 @@ impl<'a> BuildDir<'a> {
         let invocation = Invocation {
             words: words.iter().map(|&word| word.into()).collect(),
             environment: ENVIRONMENT.map(|(name, value)| (name.into(), value.into())).into(),
+            address_space: None,
         };
         let host = HostWatch::begin();
         let limits = BatchLimits { time: self.context.time_limit, memory: BUILD_MEMORY };
