@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum, value_parser};
 
 use crate::entrants::Deadline;
 use crate::games::{self, SharedGame};
-use crate::model::settings::{IsolationChoices, LimitChoices};
+use crate::model::settings::{Charge, IsolationChoices, LimitChoices};
 use crate::model::units::{Bytes, Millis};
 use crate::runner::{GameChoices, SubmissionChoices};
 
@@ -29,6 +29,14 @@ pub struct GameFlags {
     /// The time for one move, or none [default: the game's own]
     #[arg(long, value_name = "TIME")]
     move_limit: Option<TimeLimit>,
+
+    /// Added to the clock after each move
+    #[arg(long, value_name = "TIME", value_parser = increment)]
+    increment: Option<TimeLimit>,
+
+    /// What a clock counts: elapsed time, or the processor time of a bot's whole tree [default: wall]
+    #[arg(long, value_name = "wall|cpu", value_parser = charge)]
+    charge: Option<Charge>,
 
     /// The time to get ready, which is not taken from the clock [default: 30s]
     #[arg(long, value_name = "TIME")]
@@ -54,15 +62,36 @@ pub struct GameFlags {
 impl GameFlags {
     /// `keep_files` is a flag of tournaments alone.
     pub fn choices(self, isolation: IsolationFlags, keep_files: Option<bool>) -> GameChoices {
-        let GameFlags { game, rule, clock, move_limit, init_limit, memory, processes, disk, seed } =
-            self;
+        let GameFlags {
+            game,
+            rule,
+            clock,
+            move_limit,
+            increment,
+            charge,
+            init_limit,
+            memory,
+            processes,
+            disk,
+            seed,
+        } = self;
         let IsolationFlags { isolate, no_isolate, ponder, cores_per_game } = isolation;
-        let [clock, move_limit] = [clock, move_limit].map(|typed| typed.map(|typed| typed.0));
+        let [clock, move_limit, increment] =
+            [clock, move_limit, increment].map(|typed| typed.map(|typed| typed.0));
         let isolate = isolate.or(no_isolate.map(|off| !off));
         GameChoices {
             game,
             rules: rule.into_iter().collect(),
-            limits: LimitChoices { clock, move_limit, init_limit, memory, processes, disk },
+            limits: LimitChoices {
+                clock,
+                move_limit,
+                increment,
+                charge,
+                init_limit,
+                memory,
+                processes,
+                disk,
+            },
             isolation: IsolationChoices { isolate, ponder, cores_per_game, keep_files },
             seed,
         }
@@ -136,6 +165,18 @@ pub fn count(text: &str) -> Result<usize, String> {
         .ok()
         .filter(|count| (1..=MOST).contains(count))
         .ok_or(format!("give a whole number from 1 to {MOST}"))
+}
+
+fn increment(text: &str) -> Result<TimeLimit, String> {
+    if ["0", "0s", "0ms"].contains(&text.trim()) { Ok(TimeLimit(None)) } else { text.parse() }
+}
+
+fn charge(text: &str) -> Result<Charge, &'static str> {
+    match text.trim().to_lowercase().as_str() {
+        "wall" => Ok(Charge::Wall),
+        "cpu" => Ok(Charge::Cpu),
+        _ => Err("write wall or cpu"),
+    }
 }
 
 fn game_help() -> String {

@@ -76,6 +76,31 @@ impl<G: GameDefinition> Compiled<G> {
         }?)
     }
 
+    fn lineup(spec: &GameSpec) -> Result<Lineup<G>> {
+        let addresses = spec.players.each_ref().map(|player| match player.launch {
+            Launch::Guest(address) => Some(address),
+            _ => None,
+        });
+        let mut guests = match addresses {
+            [None, None] => [None, None],
+            _ => G::guests(addresses, &spec.rules)?,
+        };
+        let mut player = |seat: Seat| match &spec.players[seat].launch {
+            Launch::Human => Ok(Box::new(Human::default()) as Box<dyn Player<G>>),
+            Launch::Guest(_) => guests[seat].take().context("a guest has no seat"),
+            Launch::Program(program) => Self::program_player(program, &spec.rules),
+            Launch::Builtin(_) | Launch::Broken(_) => {
+                Ok(G::player(&Protocol::named(Protocol::BUILTIN), &spec.rules)?)
+            }
+        };
+        Ok(Lineup {
+            game: G::INFO.name,
+            seat_names: G::INFO.seats,
+            position: G::start(&spec.rules)?,
+            players: [player(Seat::First)?, player(Seat::Second)?],
+        })
+    }
+
     fn typed_moves(record: &GameRecord) -> Result<Vec<G::Move>> {
         let mut moves = Vec::new();
         Self::replay(&record.rules, &record.notations(), |_, played| moves.push(played))?;
@@ -131,29 +156,7 @@ impl<G: GameDefinition> AnyGame for Compiled<G> {
         launcher: &mut Launcher,
         observer: &dyn Observer,
     ) -> Result<Played> {
-        let addresses = spec.players.each_ref().map(|player| match player.launch {
-            Launch::Guest(address) => Some(address),
-            _ => None,
-        });
-        let mut guests = match addresses {
-            [None, None] => [None, None],
-            _ => G::guests(addresses, &spec.rules)?,
-        };
-        let mut player = |seat: Seat| match &spec.players[seat].launch {
-            Launch::Human => Ok(Box::new(Human::default()) as Box<dyn Player<G>>),
-            Launch::Guest(_) => guests[seat].take().context("a guest has no seat"),
-            Launch::Program(program) => Self::program_player(program, &spec.rules),
-            Launch::Builtin(_) | Launch::Broken(_) => {
-                Ok(G::player(&Protocol::named(Protocol::BUILTIN), &spec.rules)?)
-            }
-        };
-        let lineup = Lineup {
-            game: G::INFO.name,
-            seat_names: G::INFO.seats,
-            position: G::start(&spec.rules)?,
-            players: [player(Seat::First)?, player(Seat::Second)?],
-        };
-        referee(lineup, spec, launcher, observer)
+        referee(|| Self::lineup(spec), spec, launcher, observer)
     }
 
     fn draw(&self, rules: &Rules, moves: &[String], mark_legal: bool) -> Result<String> {

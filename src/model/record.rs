@@ -39,11 +39,22 @@ pub struct PlayerRecord {
     pub name: String,
     pub seat: String,
     pub score: i32,
+    /// What its moves were charged.
     pub time_ms: f64,
+    /// The processor time of all its processes during its moves. Null if it was not measured.
+    #[serde(default)]
+    pub cpu_ms: Option<f64>,
+    /// The time during its moves for which others kept it off its core, which was not charged.
+    /// Null where that cannot be known.
+    #[serde(default)]
+    pub starved_ms: Option<f64>,
     pub init_ms: f64,
     pub peak_memory_bytes: u64,
     /// Identifies the program that played: its SHA-256, and its commit if it has one.
     pub build: String,
+    /// Whether it passed the memory limit at first, and so played with its address space limited.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub address_space_limited: bool,
     /// Why this player forfeited, if it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<FaultRecord>,
@@ -123,6 +134,16 @@ impl GameRecord {
     pub fn winner(&self) -> Option<Seat> {
         let winner = self.result.winner.as_ref()?;
         Seat::BOTH.into_iter().find(|&seat| self.players[seat].seat == *winner)
+    }
+
+    /// Whether others took enough of a bot's core to make it search noticeably less.
+    pub fn is_starved(&self) -> bool {
+        const NOTICEABLE_MS: f64 = 100.0;
+        self.players.iter().any(|player| {
+            player
+                .starved_ms
+                .is_some_and(|starved| starved >= NOTICEABLE_MS.max(player.time_ms / 10.0))
+        })
     }
 
     pub fn notations(&self) -> Vec<String> {

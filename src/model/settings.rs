@@ -57,6 +57,11 @@ settings! {
         clock: Option<Millis> = None,
         #[serde(rename = "move_limit_ms")]
         move_limit: Option<Millis> = None,
+        /// Added to the clock after each move.
+        #[serde(default, rename = "increment_ms")]
+        increment: Option<Millis> = None,
+        #[serde(default)]
+        charge: Charge = Charge::Wall,
         #[serde(rename = "init_limit_ms")]
         init_limit: Millis = Millis::seconds(30),
         #[serde(rename = "memory_bytes")]
@@ -65,6 +70,39 @@ settings! {
         processes: u32 = 1024,
         #[serde(rename = "disk_bytes")]
         disk: Bytes = Bytes::mebibytes(1024),
+    }
+}
+
+/// What a bot's clock counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Charge {
+    /// Elapsed time, less the time for which others kept the bot off its core.
+    #[default]
+    Wall,
+    /// The processor time of all its processes.
+    Cpu,
+}
+
+impl Limits {
+    /// Under [`Charge::Cpu`], how much longer than its clock a bot may stay idle.
+    pub const IDLE_MARGIN: Millis = Millis::seconds(10);
+
+    /// All the time that a side has been given once it has made this many moves.
+    pub fn clock_after(&self, moves: usize) -> Option<Millis> {
+        let gained = self.increment.map_or(0, |increment| increment.0 * moves as u64);
+        self.clock.map(|clock| Millis(clock.0 + gained))
+    }
+
+    /// The longest that one side can take over this many moves on a quiet machine.
+    pub fn longest_thinking(&self, moves: u64) -> Option<Millis> {
+        let with_idling = |limit: Millis| match self.charge {
+            Charge::Wall => limit.0,
+            Charge::Cpu => 2 * limit.0 + Limits::IDLE_MARGIN.0,
+        };
+        let by_clock = self.clock_after(moves as usize).map(with_idling);
+        let by_moves = self.move_limit.map(|limit| with_idling(limit) * moves);
+        by_clock.into_iter().chain(by_moves).min().map(Millis)
     }
 }
 
@@ -102,6 +140,12 @@ trait AsTyped {
 impl AsTyped for bool {
     fn as_typed(&self) -> String {
         if *self { "on" } else { "off" }.into()
+    }
+}
+
+impl AsTyped for Charge {
+    fn as_typed(&self) -> String {
+        format!("{self:?}").to_lowercase()
     }
 }
 

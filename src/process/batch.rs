@@ -10,7 +10,7 @@ use super::{
     Excess, Exit, Invocation, LaunchError, Log, Running, Sandbox, Unlaunchable, Usage, wait_for_any,
 };
 use crate::model::units::{Bytes, as_ms, readable_ms};
-use crate::process::stopwatch::Stopwatch;
+use crate::process::timer::Timer;
 use crate::support::interrupt;
 
 const INSPECTION_INTERVAL: Duration = Duration::from_millis(50);
@@ -49,7 +49,7 @@ pub fn run_to_end(
     limits: BatchLimits,
 ) -> Result<(BatchEnd, Log)> {
     let caps = Usage { memory: limits.memory, tasks: sandbox.spec.processes };
-    let mut running = match Running::launch(sandbox, invocation) {
+    let mut running = match Running::launch(sandbox, invocation, limits.memory) {
         Ok(running) => running,
         Err(LaunchError::Program(cause)) => {
             return Ok((BatchEnd::Unlaunchable(cause), Log::default()));
@@ -64,8 +64,7 @@ pub fn run_to_end(
 
 fn watch(running: &mut Running, time: Duration, caps: Usage) -> Result<BatchEnd> {
     let mut buffer = [0; 1 << 16];
-    let mut stopwatch = Stopwatch::start();
-    let mut inspected_at = Duration::ZERO;
+    let mut timer = Timer::start(running)?;
     loop {
         interrupt::check()?;
         let mut sources = vec![PollFd::from_borrowed_fd(running.reports(), PollFlags::IN)];
@@ -81,14 +80,14 @@ fn watch(running: &mut Running, time: Duration, caps: Usage) -> Result<BatchEnd>
         if let Some(exit) = running.exit {
             return Ok(BatchEnd::Exited(exit));
         }
-        let elapsed = stopwatch.lap(INSPECTION_INTERVAL);
-        if elapsed > time {
-            return Ok(BatchEnd::OutOfTime(time));
-        }
-        if elapsed - inspected_at >= INSPECTION_INTERVAL {
-            inspected_at = elapsed;
-            if let Some(excess) = running.measure(caps.memory)?.excess(caps) {
+        timer.lap(INSPECTION_INTERVAL, Some(running));
+        if timer.unsampled() >= INSPECTION_INTERVAL {
+            let members = running.members()?;
+            timer.sample(running, &members, false);
+            if let Some(excess) = running.measure(&members)?.excess(caps) {
                 return Ok(BatchEnd::Stopped(excess));
+            } else if timer.spent().alone() > time {
+                return Ok(BatchEnd::OutOfTime(time));
             }
         }
     }

@@ -34,7 +34,9 @@ impl Cores {
 
     pub fn claim(jobs: usize, per_game: usize) -> Cores {
         let mut allowed = os::allowed_cores();
-        allowed.sort_by_key(|core| core.is_second_thread);
+        // Runs in different containers cannot see each other's claims, and must not all take core 0.
+        let here = os::current_core();
+        allowed.sort_by_key(|core| (core.is_second_thread, core.id < here));
         let wanted = jobs * per_game;
         let (mut order, mut claims) = (Vec::new(), Vec::new());
         for core in &allowed {

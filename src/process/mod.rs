@@ -7,16 +7,21 @@ mod denial;
 mod endpoint;
 mod exit;
 mod host;
+mod host_watch;
 mod isolation;
 pub mod keeper;
 mod log;
+mod meter;
 mod readings;
 mod running;
 mod sandbox;
 mod secrets;
 mod spec;
+mod starvation;
 pub mod stopwatch;
 mod storage;
+mod timer;
+pub mod tools;
 mod unix;
 mod usage;
 
@@ -35,14 +40,14 @@ pub use cores::{Cores, pin_this_thread, yield_to_everyone};
 pub use denial::Denial;
 pub use endpoint::{Endpoint, Port, SocketTable};
 pub use exit::{Defect, Exit, LaunchError, Unlaunchable};
-pub use host::{
-    HostWatch, available_memory, ensure_free_space, host_name, lift_inherited_limits,
-    raise_descriptor_limit,
-};
+pub use host::{available_memory, host_name, lift_inherited_limits, raise_descriptor_limit};
+pub use host_watch::{Failure, HostWatch, NEARLY_FULL, ensure_free_space};
 pub use log::Log;
-pub use running::Running;
+pub use readings::Member;
+pub use running::{Remains, Running};
 pub use sandbox::{Sandbox, own_executable};
 pub use spec::{Channel, Invocation, Mechanisms, SandboxSpec};
 pub use storage::scratch_folder;
+pub use timer::{Spent, Timer};
 pub use unix::{hangups_are_ignored, wait_for_any};
 pub use usage::{Excess, Usage};

@@ -6,12 +6,13 @@ use std::net::TcpListener;
 use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::Result;
 use rustix::process::Pid;
 
 use super::SandboxSpec;
-use super::readings::{Core, Member};
+use super::readings::{Core, CoreTimes, Footprint, Member, SharedMemory, ThreadTimes, Totals};
 use super::storage::Storage;
 
 pub struct Confinement;
@@ -45,7 +46,11 @@ fn everyone() -> io::Result<Vec<(Member, Option<Pid>)>> {
         let mut numbers = line.split_whitespace().map(|word| word.parse::<i32>().ok());
         let (pid, parent) = (Pid::from_raw(numbers.next()??)?, Pid::from_raw(numbers.next()??));
         let resident = numbers.next()?? as u64 * 1024;
-        Some((Member { pid, threads: 1, resident, peak_resident: resident }, parent))
+        let (threads, anonymous) = (vec![pid], resident);
+        Some((
+            Member { pid, threads, anonymous, shared: 0, mapped: 0, peak_resident: resident },
+            parent,
+        ))
     };
     Ok(String::from_utf8_lossy(&listing).lines().filter_map(row).collect())
 }
@@ -64,7 +69,7 @@ pub fn descendants(root: Pid, _task_cap: u32) -> io::Result<Vec<Member>> {
     let (mut members, mut unvisited) = (Vec::new(), vec![root]);
     while let Some(pid) = unvisited.pop() {
         for (member, _) in everyone.iter().filter(|(_, parent)| *parent == Some(pid)) {
-            members.push(*member);
+            members.push(member.clone());
             unvisited.push(member.pid);
         }
     }
@@ -72,8 +77,51 @@ pub fn descendants(root: Pid, _task_cap: u32) -> io::Result<Vec<Member>> {
 }
 
 /// Shared pages cannot be told apart here, so a bot that forks gets the benefit of the doubt.
-pub fn unshared_memory(members: &[Member]) -> u64 {
-    members.iter().map(|member| member.resident).max().unwrap_or(0)
+pub fn footprint(members: &[Member]) -> Footprint {
+    Footprint {
+        private: members.iter().map(|member| member.anonymous).max().unwrap_or(0),
+        shared: 0,
+    }
+}
+
+pub fn shared_memory(_: &[Member]) -> SharedMemory {
+    SharedMemory::default()
+}
+
+pub fn shared_memory_in_use() -> u64 {
+    0
+}
+
+pub fn spare_tasks(user_limit: Option<u64>) -> Option<u64> {
+    user_limit
+}
+
+pub fn process_cpu_time(_: Pid) -> Option<Duration> {
+    None
+}
+
+pub fn totals(_: Pid) -> Totals {
+    Totals::default()
+}
+
+pub fn thread_times(_: Pid, _thread: Pid) -> Option<ThreadTimes> {
+    None
+}
+
+pub fn own_wait() -> Option<Duration> {
+    None
+}
+
+pub fn is_runnable(_: &Member) -> bool {
+    false
+}
+
+pub fn core_times(_: &[usize]) -> Option<CoreTimes> {
+    None
+}
+
+pub fn current_core() -> usize {
+    0
 }
 
 pub struct CoreClaim;
@@ -121,9 +169,9 @@ mod tests {
     fn ps_shows_a_child_and_its_memory() {
         let mut child = Command::new("sleep").arg("30").spawn().unwrap();
         let members = descendants(rustix::process::getpid(), 100).unwrap();
-        let found = members.iter().find(|member| member.pid == Pid::from_child(&child)).copied();
+        let found = members.iter().find(|member| member.pid == Pid::from_child(&child)).cloned();
         child.kill().unwrap();
         child.wait().unwrap();
-        assert!(found.is_some_and(|member| member.resident > 0), "{members:?}");
+        assert!(found.is_some_and(|member| member.anonymous > 0), "{members:?}");
     }
 }

@@ -1,5 +1,7 @@
 //! What the modules for each operating system report about cores and processes.
 
+use std::time::Duration;
+
 use rustix::process::Pid;
 
 pub struct Core {
@@ -8,11 +10,57 @@ pub struct Core {
     pub is_second_thread: bool,
 }
 
-/// One process, as the operating system reports it.
-#[derive(Clone, Copy, Debug)]
+/// One process, as the operating system reports it. Sizes are in bytes.
+#[derive(Clone, Debug)]
 pub struct Member {
     pub pid: Pid,
-    pub threads: u32,
-    pub resident: u64,
+    pub threads: Vec<Pid>,
+    /// Resident memory that is backed by no file and is not shared on purpose.
+    pub anonymous: u64,
+    /// Resident shared memory, and mapped files of a file system in memory.
+    pub shared: u64,
+    /// Resident pages of mapped files, whose number depends on the page cache.
+    pub mapped: u64,
+    /// The highest that the sum of those three has been.
     pub peak_resident: u64,
+}
+
+/// Resident memory without mapped files, with each page counted once.
+#[derive(Clone, Copy, Default)]
+pub struct Footprint {
+    pub private: u64,
+    pub shared: u64,
+}
+
+/// Shared memory that a tree holds, whether or not a living process has touched it.
+#[derive(Default)]
+pub struct SharedMemory {
+    /// The bytes in use of the objects that can be measured.
+    pub measured: u64,
+    /// The full size of those that cannot.
+    pub reserved: u64,
+}
+
+/// What a process and the children that it has reaped have done so far.
+#[derive(Clone, Copy, Default)]
+pub struct Totals {
+    /// Of the reaped children alone, to the kernel's tick.
+    pub children_cpu: Duration,
+    pub own_faults: u64,
+    pub children_faults: u64,
+}
+
+/// How long a thread has run, and how long it has waited for a core.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ThreadTimes {
+    pub ran: Duration,
+    pub waited: Duration,
+}
+
+/// Summed over some cores, to the kernel's tick.
+#[derive(Clone, Copy)]
+pub struct CoreTimes {
+    pub idle: Duration,
+    /// What the hypervisor gave to other virtual machines.
+    pub stolen: Duration,
 }

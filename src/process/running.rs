@@ -3,16 +3,19 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::BorrowedFd;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use rustix::io::ioctl_fionbio;
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
 
 use super::control::{Report, Request};
 use super::denial::{self, Denial};
-use super::usage::{self, Usage};
-use super::{Channel, Exit, Invocation, LaunchError, Log, Sandbox};
+use super::meter::Meter;
+use super::readings::Member;
+use super::usage::{self, Gauge, Usage};
+use super::{Channel, Exit, Invocation, LaunchError, Log, Sandbox, os};
 use crate::model::units::Bytes;
 
 pub struct Running {
@@ -26,6 +29,8 @@ pub struct Running {
     pub peak_memory: Bytes,
     /// How long the launch took, during which the program may already have been running.
     pub launch_time: Duration,
+    pub(super) meter: Meter,
+    gauge: Gauge,
     /// The keeper does not reap it before the end, so its id cannot pass to a stranger.
     leader: Pid,
     /// Processes that left the leader's group, which its signals miss.
@@ -40,12 +45,21 @@ pub struct Remains {
     pub log: Log,
     pub peak_memory: Bytes,
     pub denials: Vec<Denial>,
+    /// A folder that it wrote to, on a disk with less room than its limit allows it.
+    pub cramped: Option<PathBuf>,
     /// The sandbox, if the program left no trace in it.
     pub reusable: Option<Sandbox>,
 }
 
 impl Running {
-    pub fn launch(sandbox: Sandbox, invocation: Invocation) -> Result<Running, LaunchError> {
+    /// Memory is counted more exactly once it seems to pass `memory_cap`.
+    pub fn launch(
+        sandbox: Sandbox,
+        invocation: Invocation,
+        memory_cap: Bytes,
+    ) -> Result<Running, LaunchError> {
+        let caps = Usage { memory: memory_cap, tasks: sandbox.spec.processes };
+        let gauge = Gauge::new(caps, sandbox.spec.folder.clone());
         let asked = Instant::now();
         let (leader, pipes) = sandbox.spawn(invocation)?;
         let launch_time = asked.elapsed();
@@ -61,6 +75,8 @@ impl Running {
             exit: None,
             peak_memory: Bytes(0),
             launch_time,
+            meter: Meter::new(sandbox.keeper(), leader, &sandbox.spec.cores),
+            gauge,
             leader,
             strays: Vec::new(),
             frozen: false,
@@ -93,6 +109,11 @@ impl Running {
         read_available(&mut self.stdout, buffer)
     }
 
+    /// How many cores it may use.
+    pub fn cores(&self) -> u32 {
+        self.meter.cores()
+    }
+
     pub fn freeze(&mut self) {
         (self.frozen, self.was_frozen) = (true, true);
         self.signal(Signal::STOP);
@@ -118,13 +139,21 @@ impl Running {
         }
     }
 
-    /// Measures the whole tree. Memory is counted more exactly once it seems to pass `memory_cap`.
-    pub fn measure(&mut self, memory_cap: Bytes) -> Result<Usage> {
-        let caps = Usage { memory: memory_cap, tasks: self.sandbox.spec.processes };
-        let (usage, strays) = usage::measure(self.sandbox.keeper(), self.leader, caps)
-            .context("cannot measure a bot's memory")?;
+    /// Its processes, or enough of them to show that it has too many.
+    pub fn members(&self) -> Result<Vec<Member>> {
+        os::descendants(self.sandbox.keeper(), self.sandbox.spec.processes)
+            .context("cannot list a bot's processes")
+    }
+
+    /// Measures the whole tree, given its [`Running::members`].
+    pub fn measure(&mut self, members: &[Member]) -> Result<Usage> {
+        let usage = self.gauge.measure(self.sandbox.keeper(), members);
+        let usage = usage.context("cannot measure a bot's memory")?;
         self.peak_memory = self.peak_memory.max(usage.memory);
-        self.strays = strays;
+        let pids = members.iter().map(|member| member.pid);
+        self.strays = pids
+            .filter(|&pid| getpgid(Some(pid)).is_ok_and(|group| group != self.leader))
+            .collect();
         if self.frozen {
             self.signal(Signal::STOP);
         }
@@ -156,8 +185,9 @@ impl Running {
         // The kernel's peak stands in where sampling could not see the program's last moments.
         // Otherwise it is left out, since it includes what the program used after the game.
         let unseen = self.exit.is_some() || self.peak_memory == Bytes(0);
-        let peak_memory =
-            self.peak_memory.max(Bytes(if unseen { aftermath.peak_resident } else { 0 }));
+        let kernel_peak =
+            self.gauge.without_files(if unseen { aftermath.peak_resident } else { 0 });
+        let peak_memory = self.peak_memory.max(kernel_peak);
         // The endpoint of any other channel was handed over for this game, and is gone.
         let reusable = aftermath.untouched && self.sandbox.spec.channel == Channel::Pipes;
         let (log, spec) = (self.log.text(), &self.sandbox.spec);
@@ -166,6 +196,7 @@ impl Running {
             log: self.log,
             peak_memory,
             denials,
+            cramped: aftermath.cramped,
             reusable: reusable.then_some(self.sandbox),
         })
     }

@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use rustix::time::{ClockId, clock_gettime};
 
-/// A wait that overruns by more than this was seldom the scheduler's doing, and by the next never.
+/// A wait that overruns by this much, and not for want of a core, means that we stood still.
 const LONGEST_HICCUP: Duration = Duration::from_millis(100);
+/// Where the kernel does not say how long we waited for a core, a bot's own threads can cause an
+/// overrun of up to this length. So only a few such are excused.
 const LONGEST_STALL: Duration = Duration::from_secs(2);
-/// A bot with hundreds of busy threads can stall us again and again, and must not gain by it.
 const STALLS_EXCUSED: u32 = 5;
 
 /// The processor time of this thread.
@@ -19,22 +20,32 @@ pub struct Stopwatch {
     last_lap: Instant,
     elapsed: Duration,
     stalls: u32,
+    has_stood_still: bool,
 }
 
 impl Stopwatch {
     pub fn start() -> Stopwatch {
-        Stopwatch { last_lap: Instant::now(), elapsed: Duration::ZERO, stalls: 0 }
+        Stopwatch {
+            last_lap: Instant::now(),
+            elapsed: Duration::ZERO,
+            stalls: 0,
+            has_stood_still: false,
+        }
     }
 
     /// Adds the time since the last lap, in which we meant to wait for at most `planned`.
     ///
     /// Far more than that means Ctrl-Z, a sleeping laptop or a paused virtual machine. Nobody can
     /// tell when the bot answered meanwhile, so it is charged for none of that lap.
-    pub fn lap(&mut self, planned: Duration) -> Duration {
+    /// `queued` gives how much of the lap we spent waiting for a core, which is no standstill.
+    pub fn lap(&mut self, planned: Duration, queued: impl FnOnce() -> Duration) {
         let now = Instant::now();
         let lap = now - std::mem::replace(&mut self.last_lap, now);
-        self.count(lap, lap.saturating_sub(planned));
-        self.elapsed
+        let overrun = lap.saturating_sub(planned);
+        self.count(
+            lap,
+            if overrun < LONGEST_HICCUP { overrun } else { overrun.saturating_sub(queued()) },
+        );
     }
 
     fn count(&mut self, lap: Duration, overrun: Duration) {
@@ -42,7 +53,14 @@ impl Stopwatch {
         self.stalls += u32::from(is_stall);
         if overrun < LONGEST_HICCUP || is_stall && self.stalls > STALLS_EXCUSED {
             self.elapsed += lap;
+        } else {
+            self.has_stood_still = true;
         }
+    }
+
+    /// Whether a lap has been left out since this was last asked.
+    pub fn take_has_stood_still(&mut self) -> bool {
+        std::mem::take(&mut self.has_stood_still)
     }
 
     /// Leaves time that we spent on our own work out of the current lap.

@@ -1,11 +1,15 @@
 //! What a process tree is using at one moment.
 
+use std::cell::OnceCell;
 use std::io;
+use std::path::{Path, PathBuf};
 
-use rustix::process::{Pid, getpgid};
+use rustix::process::Pid;
 
 use super::os;
+use super::readings::{Footprint, Member, SharedMemory};
 use crate::model::units::Bytes;
+use crate::support::files;
 
 /// A limit that a tree has passed.
 #[derive(Clone, Copy, Debug)]
@@ -31,24 +35,93 @@ impl Usage {
     }
 }
 
-/// The usage of everything below `keeper`, and the processes that have left `leader`'s group.
-pub fn measure(keeper: Pid, leader: Pid, caps: Usage) -> io::Result<(Usage, Vec<Pid>)> {
-    let members = os::descendants(keeper, caps.tasks)?;
-    let tasks = members.iter().map(|member| member.threads).sum();
-    let mut together: u64 = members.iter().map(|member| member.resident).sum();
-    if members.len() > 1 && together > caps.memory.0 && tasks <= caps.tasks {
-        // That sum counts shared pages many times. The true one costs a hundred times as much.
-        together = os::unshared_memory(&members);
-        if together > caps.memory.0 {
-            // Shares move while they are added up, if a process ends, so measure twice.
-            together = together.min(os::unshared_memory(&os::descendants(keeper, caps.tasks)?));
-        }
+/// Measures one program's memory, sample after sample. Mapped files are left out, since how much
+/// of one is resident depends on the page cache.
+pub struct Gauge {
+    caps: Usage,
+    /// Where the files that it could map lie.
+    folder: PathBuf,
+    large_files: OnceCell<u64>,
+    /// The most that one process has had resident of files and shared memory.
+    most_mapped: u64,
+    /// The machine's shared memory at the last sample, and all that it has risen by since the launch.
+    machine_shared: u64,
+    machine_shared_rises: u64,
+}
+
+impl Gauge {
+    pub fn new(caps: Usage, folder: PathBuf) -> Gauge {
+        let (large_files, machine_shared) = (OnceCell::new(), os::shared_memory_in_use());
+        Gauge { caps, folder, large_files, most_mapped: 0, machine_shared, machine_shared_rises: 0 }
     }
-    // The kernel's high-water mark catches a spike that fell between two samples.
-    let spike = members.iter().map(|member| member.peak_resident).max().unwrap_or(0);
-    let pids = members.iter().map(|member| member.pid);
-    let strays = pids.filter(|&pid| getpgid(Some(pid)).is_ok_and(|group| group != leader));
-    Ok((Usage { memory: Bytes(together.max(spike)), tasks }, strays.collect()))
+
+    /// `members` are the processes below `keeper`.
+    pub fn measure(&mut self, keeper: Pid, members: &[Member]) -> io::Result<Usage> {
+        let tasks = members.iter().map(|member| member.threads.len() as u32).sum();
+        let sum = |part: fn(&Member) -> u64| members.iter().map(part).sum::<u64>();
+        let most = |part: fn(&Member) -> u64| members.iter().map(part).max().unwrap_or(0);
+        let (cap, held) = (self.caps.memory.0, self.held_shared(keeper, members));
+        let total = |found: Footprint| found.private + found.shared.max(held);
+
+        let mut memory =
+            total(Footprint { private: sum(|one| one.anonymous), shared: sum(|one| one.shared) });
+        let may_be_over = memory + sum(|one| one.mapped) > cap && most(|one| one.anonymous) <= cap;
+        if may_be_over && tasks <= self.caps.tasks {
+            // Those sums count shared pages many times. The true one costs a hundred times as much.
+            memory = total(os::footprint(members));
+            if memory > cap {
+                // Shares move while they are added up, if a process ends, so measure twice.
+                memory =
+                    memory.min(total(os::footprint(&os::descendants(keeper, self.caps.tasks)?)));
+            }
+        }
+        self.most_mapped = self.most_mapped.max(most(|one| one.mapped + one.shared));
+        // The kernel's high-water mark catches a spike that fell between two samples.
+        let spike = self.without_files(most(|one| one.peak_resident));
+        Ok(Usage { memory: spike.max(Bytes(memory)), tasks })
+    }
+
+    /// The part of a high-water mark that cannot have been mapped files.
+    pub fn without_files(&self, peak_resident: u64) -> Bytes {
+        let unexplained = peak_resident.saturating_sub(self.most_mapped);
+        if unexplained <= self.caps.memory.0 {
+            return Bytes(unexplained);
+        }
+        // It may have mapped a book, and let go of it before any sample.
+        Bytes(
+            unexplained.saturating_sub(*self.large_files.get_or_init(|| large_files(&self.folder))),
+        )
+    }
+
+    /// Shared memory can be in no living process's resident size, as when workers fill it and end.
+    fn held_shared(&mut self, keeper: Pid, members: &[Member]) -> u64 {
+        const WORTH_A_LOOK: u64 = 1 << 20;
+        let now = os::shared_memory_in_use();
+        let rise = now.saturating_sub(std::mem::replace(&mut self.machine_shared, now));
+        self.machine_shared_rises = now.min(self.machine_shared_rises + rise);
+        if self.machine_shared_rises < WORTH_A_LOOK {
+            return 0;
+        }
+        let SharedMemory { measured, reserved } = os::shared_memory(members);
+        if reserved == 0 {
+            return measured;
+        }
+        // It holds no more than it reserved, than the machine gained, or than its page faults touched.
+        let totals = members.iter().map(|member| member.pid).chain([keeper]).map(os::totals);
+        let faults: u64 = totals.map(|totals| totals.own_faults + totals.children_faults).sum();
+        let touched = faults * rustix::param::page_size() as u64;
+        measured + reserved.min(self.machine_shared_rises).min(touched)
+    }
+}
+
+/// The bytes in the large files near the top of a folder, which may be a whole home folder.
+fn large_files(folder: &Path) -> u64 {
+    const LARGE: u64 = 16 << 20;
+    if folder.parent().is_none() {
+        return 0;
+    }
+    let near = files::walk(folder, |inner| inner.components().count() <= 3).take(10_000);
+    near.flatten().map(|(_, file)| file.len()).filter(|&bytes| bytes >= LARGE).sum()
 }
 
 /// Checked before a signal is sent, since an id can be reused by an unrelated process.

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::verdict;
 use crate::model::settings::Limits;
-use crate::process::Running;
+use crate::process::{Member, Running};
 use crate::referee::fault::Fault;
 use crate::support::text::quote;
 
@@ -69,9 +69,9 @@ impl Bot {
     }
 
     /// Measures the bot, and gives its fault if it has passed a limit.
-    pub fn inspect(&mut self, limits: &Limits) -> Result<Option<Fault>> {
+    pub fn inspect(&mut self, members: &[Member], limits: &Limits) -> Result<Option<Fault>> {
         self.ran_since_inspection = false;
-        Ok(verdict::excess(self.running.measure(limits.memory)?, limits))
+        Ok(verdict::excess(self.running.measure(members)?, limits))
     }
 
     pub fn dismiss(&mut self, grace: Duration) -> Result<()> {

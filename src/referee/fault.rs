@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::model::record::Reason;
 use crate::model::spec::Limits;
 use crate::model::units::Bytes;
-use crate::process::Denial;
+use crate::process::{Denial, Spent};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
@@ -18,6 +18,8 @@ pub enum Fault {
         left: Duration,
     },
     MoveTimeout,
+    /// Its clock counts processor time, and it went too long without using any.
+    Idle,
     /// `how` goes after the bot's name: "exited with status 3".
     Crash {
         how: String,
@@ -59,7 +61,7 @@ impl Fault {
         match self {
             Fault::LaunchFailed { .. } => Reason::LaunchFailed,
             Fault::InitTimeout => Reason::InitTimeout,
-            Fault::Timeout { .. } | Fault::MoveTimeout => Reason::Timeout,
+            Fault::Timeout { .. } | Fault::MoveTimeout | Fault::Idle => Reason::Timeout,
             Fault::Crash { .. } => Reason::Crash,
             Fault::Memory { .. } => Reason::Memory,
             Fault::Processes => Reason::Processes,
@@ -78,6 +80,8 @@ pub struct Explanation<'a> {
     pub limits: &'a Limits,
     /// The protocol's own advice, which replaces the general advice.
     pub advice: Option<String>,
+    /// Its time in the move at fault if that had a limit of its own, and otherwise in the game.
+    pub spent: Spent,
     /// What the sandbox refused the bot in this game.
     pub denials: &'a [Denial],
 }

@@ -2,31 +2,34 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
+use super::allowance::Allowance;
 use super::bot::Bot;
-use super::scoresheet::{Played, Scoresheet};
-use super::timed_wire::{Bots, TimedWire};
-use crate::model::game::{Game, Seat};
-use crate::model::spec::GameSpec;
-use crate::process::{HostWatch, Usage};
-use crate::referee::fault::Moment;
-use crate::referee::player::{Lineup, Situation, Stop, against_the_rules};
-
 use super::conditions::Purpose;
+use super::fault::{Fault, Moment};
 use super::launcher::Launcher;
 use super::observer::{Event, Observer};
+use super::player::{Lineup, Situation, Stop, against_the_rules};
+use super::scoresheet::{Played, Scoresheet};
+use super::timed_wire::{Bots, TimedWire};
 use super::verdict;
+use crate::model::game::{Game, Seat};
+use crate::model::settings::Limits;
+use crate::model::spec::GameSpec;
+use crate::process::{Exit, Failure, HostWatch, Remains, Spent, Usage};
 
-/// Plays a game to its result. An error means that the game is void, and nobody's loss.
-pub fn referee<G: Game>(
+/// Plays a game once. `limited` says whose address space is held to the memory limit.
+pub fn play<G: Game>(
     lineup: Lineup<G>,
     spec: &GameSpec,
+    limited: [bool; 2],
     launcher: &mut Launcher,
     observer: &dyn Observer,
 ) -> Result<Played> {
     let host = HostWatch::begin();
-    let (bots, sheet) = (Bots::new(spec.limits, observer), Scoresheet::new(spec));
+    let (bots, mut sheet) = (Bots::new(spec.limits, observer), Scoresheet::new(spec));
+    Seat::BOTH.into_iter().for_each(|seat| sheet.sides[seat].address_space_limited = limited[seat]);
     let namesakes =
         if launcher.purpose == Purpose::SelfPlay { [Seat::First; 2] } else { Seat::BOTH };
     let names = namesakes.map(|seat| spec.players[seat].name.clone());
@@ -69,6 +72,7 @@ macro_rules! situation {
             position: &$game.lineup.position,
             history: &$game.history,
             time_left: $game.time_to_tell($seat),
+            clock_left: $game.sheet.clock_left($seat),
             names: &$game.names,
             used: $game.sheet.used(),
             limits: &$game.spec.limits,
@@ -85,30 +89,40 @@ impl<G: Game> Refereed<'_, G> {
         for notation in &self.spec.opening {
             let forced =
                 G::parse_move(notation).filter(|&forced| self.lineup.position.is_legal(forced));
-            self.make_move(forced.context("the opening is not legal")?, Duration::ZERO);
+            self.make_move(forced.context("the opening is not legal")?, &Spent::default());
         }
         Ok(())
     }
 
-    fn make_move(&mut self, legal: G::Move, took: Duration) {
+    fn make_move(&mut self, legal: G::Move, spent: &Spent) {
+        self.sheet.write_move(self.lineup.position.to_move(), legal.to_string(), spent);
         self.lineup.position.play(legal);
         self.history.push(legal);
-        self.sheet.write_move(legal.to_string(), took);
     }
 
     fn start(&mut self, seat: Seat) -> Result<()> {
         let now = situation!(self, seat);
         let player = self.lineup.players[seat].as_mut();
-        match self.launcher.launch(self.spec, self.lineup.game, player, &now) {
+        let is_limited = self.sheet.sides[seat].address_space_limited;
+        match self.launcher.launch(self.spec, self.lineup.game, player, &now, is_limited) {
             Ok(running) => self.bots.seats[seat] = running.map(Bot::new),
             Err(stop) => return self.blame(seat, stop, Moment::Starting),
         }
-        let mut wire =
-            TimedWire::begin(&mut self.bots, seat, Some(self.sheet.init_allowance()), &|| false);
+        let mut wire = TimedWire::begin(
+            &mut self.bots,
+            seat,
+            Some(Allowance::to_get_ready(now.limits)),
+            &|| false,
+        )?;
         let ready = player.start(&mut wire, &now);
-        let waited = wire.elapsed();
+        let (ready, waited) = wire.finish(ready);
+        // A bot that has been started shows measured zeros, even if it never gets to move.
+        let zero = |measured: Option<Duration>| measured.and(Some(Duration::ZERO));
+        let nothing =
+            Spent { elapsed: Duration::ZERO, cpu: zero(waited.cpu), starved: zero(waited.starved) };
+        self.sheet.write_turn(seat, nothing);
         let launch_time = self.bots.seats[seat].as_ref().map(|bot| bot.running.launch_time);
-        self.sheet.sides[seat].init = waited + launch_time.unwrap_or_default();
+        self.sheet.sides[seat].init = waited.alone() + launch_time.unwrap_or_default();
         self.sheet.sides[seat].is_ready = ready.is_ok();
         if let Some(alias) = player.alias() {
             self.names[seat] = alias;
@@ -127,7 +141,11 @@ impl<G: Game> Refereed<'_, G> {
                 break;
             }
             let now = situation!(self, seat);
-            let mut wire = TimedWire::off_turn(&mut self.bots, seat, self.sheet.init_allowance());
+            let mut wire = TimedWire::off_turn(
+                &mut self.bots,
+                seat,
+                Some(Allowance::to_get_ready(now.limits)),
+            );
             let followed = self.lineup.players[seat].follow(&mut wire, &now);
             self.freeze(seat);
             let moment = Moment::Move { number: self.history.len().max(1), unasked: false };
@@ -155,20 +173,21 @@ impl<G: Game> Refereed<'_, G> {
         let now = situation!(self, seat);
         let opponent_is_needed = || opponent_moves_next(position);
 
-        let mut wire = TimedWire::begin(&mut self.bots, seat, allowance, &opponent_is_needed);
+        let mut wire = TimedWire::begin(&mut self.bots, seat, allowance, &opponent_is_needed)?;
         let chosen = match self.lineup.players[seat].choose(&mut wire, &now) {
             Ok(chosen) if !position.is_legal(chosen) => {
                 Err(against_the_rules(position, chosen, chosen.to_string()).into())
             }
             chosen => chosen,
         };
-        let (took, unasked) = (wire.elapsed(), chosen.is_err() && wire.reply_came_unasked());
+        let (chosen, spent) = wire.finish(chosen);
+        let unasked = chosen.is_err() && wire.reply_came_unasked();
         self.freeze(seat);
 
-        self.sheet.sides[seat].used += took;
+        self.sheet.write_turn(seat, spent);
         let number = self.history.len() + 1;
         match chosen {
-            Ok(legal) => self.make_move(legal, took),
+            Ok(legal) => self.make_move(legal, &spent),
             Err(stop) => return self.blame(seat, stop, Moment::Move { number, unasked }),
         }
         self.bots.observer.notice(Event::Moved { seat, played: &self.sheet.moves[number - 1] });
@@ -205,8 +224,11 @@ impl<G: Game> Refereed<'_, G> {
             let is_gone = self.bots.seats[seat].as_ref().is_some_and(|bot| bot.dismissed);
             if self.sheet.sides[seat].is_ready && !is_gone {
                 let now = situation!(self, seat);
-                let mut wire =
-                    TimedWire::off_turn(&mut self.bots, seat, self.sheet.init_allowance());
+                let mut wire = TimedWire::off_turn(
+                    &mut self.bots,
+                    seat,
+                    Some(Allowance::to_get_ready(now.limits)),
+                );
                 // The result stands, whatever keeps a bot from hearing it.
                 let _ = self.lineup.players[seat].finish(&mut wire, &now, self.sheet.finale());
             }
@@ -220,7 +242,9 @@ impl<G: Game> Refereed<'_, G> {
             let Some(bot) = self.bots.seats[seat].as_mut().filter(|bot| !bot.dismissed) else {
                 continue;
             };
-            if let Some(excess) = bot.inspect(limits)?.filter(|_| played_out) {
+            if let Some(excess) =
+                bot.inspect(&bot.running.members()?, limits)?.filter(|_| played_out)
+            {
                 self.sheet.sides[seat].fault = Some((excess, last_move));
             }
             bot.dismiss(self.launcher.parting_time())?;
@@ -231,12 +255,9 @@ impl<G: Game> Refereed<'_, G> {
             let (observer, exit) = (self.bots.observer, running.exit);
             let remains =
                 running.await_end(|text| observer.notice(Event::Stderr { seat, text }))?;
+            self.rule_out_host(seat, exit, &remains, host)?;
             let side = &mut self.sheet.sides[seat];
             let crashed_at = side.crashed_at();
-            if let Some(exit) = exit.filter(|_| crashed_at.is_some()) {
-                self.launcher.await_shutdown(exit)?;
-                host.rule_out(exit, &std::env::temp_dir())?;
-            }
             // A bot that has ended shows its peak only now.
             let excess = verdict::excess(Usage { memory: remains.peak_memory, tasks: 0 }, limits);
             let moment = crashed_at.or(played_out.then_some(last_move));
@@ -246,6 +267,42 @@ impl<G: Game> Refereed<'_, G> {
             self.launcher.keep(remains.reusable);
         }
         Ok(())
+    }
+
+    /// Fails if the host could have caused this bot's fault, which voids the game.
+    fn rule_out_host(
+        &self,
+        seat: Seat,
+        exit: Option<Exit>,
+        remains: &Remains,
+        host: &HostWatch,
+    ) -> Result<()> {
+        let side = &self.sheet.sides[seat];
+        let (exit, stray_line) = match &side.fault {
+            // It was started under a limit of ours, and its first game decides.
+            _ if side.address_space_limited => return Ok(()),
+            Some((Fault::Crash { .. }, _)) => (exit, ""),
+            // A JVM that cannot start says so on stdout.
+            Some((Fault::BadReply { sent, .. }, _)) => (None, sent.as_str()),
+            Some((Fault::InitTimeout, _)) => (None, ""),
+            _ => return Ok(()),
+        };
+        if let Some(exit) = exit {
+            self.launcher.await_shutdown(exit)?;
+            if let Some(folder) = remains.cramped.as_ref().filter(|_| exit != Exit::DiskLimit) {
+                bail!(
+                    "a bot died after writing to {}, whose disk has less room than a bot is due; free some space, or set TMPDIR",
+                    folder.parent().unwrap_or(folder).display()
+                );
+            }
+        }
+        let Limits { memory, disk, processes, .. } = self.spec.limits;
+        let (output, scratch) =
+            (&format!("{}\n{stray_line}", remains.log.text()), std::env::temp_dir());
+        // With namespaces a bot's files are in memory, and no disk can have failed it.
+        let folders =
+            if self.launcher.conditions.mechanisms.namespaces { &[][..] } else { &[&*scratch] };
+        host.rule_out(&Failure { exit, output, folders, memory, disk, processes })
     }
 }
 

@@ -3,14 +3,14 @@
 use std::net::Ipv4Addr;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::conditions::{Conditions, Purpose};
 use crate::model::game::Game;
 use crate::model::spec::{Access, GameSpec, Launch, Limits, Program, Protocol};
 use crate::process::{
     Channel, Endpoint, Exit, Invocation, LaunchError, Port, Running, Sandbox, SandboxSpec,
-    own_executable,
+    own_executable, tools,
 };
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop};
@@ -37,6 +37,7 @@ impl Launcher {
         game: &str,
         player: &mut dyn Player<G>,
         now: &Situation<G>,
+        limit_address_space: bool,
     ) -> Result<Option<Running>, Stop> {
         let (seat, failed) = (now.seat, |cause| Stop::from(Fault::LaunchFailed { cause }));
         let program = match &spec.players[seat].launch {
@@ -80,9 +81,21 @@ impl Launcher {
         let seed = spec.seed.wrapping_mul(2) + seat as u64;
         let environment =
             vec![("TESTGAME_SEED".into(), seed.to_string()), java_options(&spec.limits)];
-        match Running::launch(sandbox, Invocation { words, environment, address_space: None }) {
+        let address_space = limit_address_space.then_some(spec.limits.memory);
+        let is_ours = program.protocol.name == Protocol::BUILTIN;
+        match Running::launch(
+            sandbox,
+            Invocation { words, environment, address_space },
+            spec.limits.memory,
+        ) {
             Ok(running) => Ok(Some(running)),
-            Err(LaunchError::Program(defect)) => Err(failed(defect.to_string())),
+            Err(LaunchError::Program(defect)) if is_ours => {
+                Err(anyhow!("testgame's own executable {defect}").into())
+            }
+            Err(LaunchError::Program(defect)) => {
+                tools::require_if_expected(&defect.program)?;
+                Err(failed(defect.to_string()))
+            }
             Err(LaunchError::Host(cause)) => Err(Stop::Void(cause)),
         }
     }

@@ -1,5 +1,6 @@
 //! Runs one game. It alone owns the clocks and gives the verdict.
 
+mod allowance;
 mod bot;
 mod conditions;
 pub mod fault;
@@ -9,13 +10,14 @@ mod launcher;
 mod observer;
 pub mod player;
 mod scoresheet;
+mod second_chance;
 mod timed_wire;
 mod verdict;
 
 pub use conditions::{Conditions, Purpose};
-pub use game::referee;
 pub use human::Human;
 pub use launcher::Launcher;
 pub use observer::{Answer, Event, Notice, Observer, Unobserved};
 pub use player::Lineup;
 pub use scoresheet::Played;
+pub use second_chance::referee;

@@ -28,8 +28,12 @@ pub enum Event<'a> {
     Notice(&'a Notice),
 }
 
-/// News about clients that are started by hand, for the person who runs the game.
+/// News for the person who runs the game.
 pub enum Notice {
+    /// This bot passed the memory limit, and the game starts again with its address space limited.
+    StartingAgain {
+        name: String,
+    },
     AwaitingClients {
         clients: usize,
         address: SocketAddr,

@@ -77,6 +77,7 @@ pub struct Situation<'a, G: Game> {
     pub history: &'a [G::Move],
     /// The time that it may take: what is on its clock or, if less, the limit on a move.
     pub time_left: Option<Duration>,
+    pub clock_left: Option<Duration>,
     /// The entrants' names, or each player's [`Player::alias`] once it is ready.
     pub names: &'a [String; 2],
     /// What each side's moves have taken.

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::timed_wire::Allowance;
+use super::allowance::{Allowance, charged};
 use super::verdict::verdict;
 use crate::model::game::{Game, Seat};
 use crate::model::record::{self, FaultRecord, GameRecord, MoveRecord, PlayerRecord};
 use crate::model::spec::GameSpec;
 use crate::model::units::as_ms;
-use crate::process::{self, Denial, Log};
+use crate::process::{self, Denial, Log, Spent};
 use crate::referee::fault::{Explanation, Fault, Moment};
 use crate::referee::player::{Finale, Lineup};
 use crate::support::text::tail;
@@ -30,7 +30,11 @@ pub struct Scoresheet<'a> {
 pub struct Side {
     pub is_ready: bool,
     pub init: Duration,
-    pub used: Duration,
+    pub moves: usize,
+    /// In all of its turns, and in the last one.
+    pub spent: Spent,
+    pub last_turn: Spent,
+    pub address_space_limited: bool,
     pub peak_memory: u64,
     pub fault: Option<(Fault, Moment)>,
     pub log: Log,
@@ -51,12 +55,20 @@ impl<'a> Scoresheet<'a> {
         Scoresheet { spec, moves: Vec::new(), sides: Default::default() }
     }
 
-    pub fn write_move(&mut self, notation: String, took: Duration) {
-        self.moves.push(MoveRecord { notation, ms: as_ms(took) });
+    pub fn write_turn(&mut self, seat: Seat, spent: Spent) {
+        let side = &mut self.sides[seat];
+        (side.spent, side.last_turn) = (side.spent.plus(spent), spent);
     }
 
+    pub fn write_move(&mut self, seat: Seat, notation: String, spent: &Spent) {
+        self.sides[seat].moves += 1;
+        self.moves
+            .push(MoveRecord { notation, ms: as_ms(charged(spent, self.spec.limits.charge)) });
+    }
+
+    /// What each side has been charged.
     pub fn used(&self) -> [Duration; 2] {
-        self.sides.each_ref().map(|side| side.used)
+        self.sides.each_ref().map(|side| charged(&side.spent, self.spec.limits.charge))
     }
 
     pub fn finale(&self) -> Finale<'_> {
@@ -68,19 +80,13 @@ impl<'a> Scoresheet<'a> {
         self.sides.iter().any(|side| side.fault.is_some())
     }
 
-    pub fn init_allowance(&self) -> Allowance {
-        Allowance { time: self.spec.limits.init_limit.duration(), overrun: Fault::InitTimeout }
+    pub fn move_allowance(&self, seat: Seat) -> Option<Allowance> {
+        Allowance::for_move(&self.spec.limits, &self.sides[seat].spent, self.sides[seat].moves)
     }
 
-    /// The tighter of the clock and the limit on a move.
-    pub fn move_allowance(&self, seat: Seat) -> Option<Allowance> {
-        let limits = &self.spec.limits;
-        let left = limits.clock.map(|clock| clock.duration().saturating_sub(self.sides[seat].used));
-        let clock = left.map(|left| Allowance { time: left, overrun: Fault::Timeout { left } });
-        let per_move = limits
-            .move_limit
-            .map(|limit| Allowance { time: limit.duration(), overrun: Fault::MoveTimeout });
-        clock.into_iter().chain(per_move).min_by_key(|allowance| allowance.time)
+    pub fn clock_left(&self, seat: Seat) -> Option<Duration> {
+        let clock = self.spec.limits.clock_after(self.sides[seat].moves)?;
+        Some(clock.duration().saturating_sub(self.used()[seat]))
     }
 
     pub fn close<G: Game>(self, lineup: &Lineup<G>, not_enforced: Vec<String>) -> Played {
@@ -90,12 +96,14 @@ impl<'a> Scoresheet<'a> {
             let explain = |(fault, moment): &(Fault, _)| {
                 let advice = lineup.players[seat].advice(fault);
                 let (name, limits) = (&contestant.name, &spec.limits);
+                let spent = if *fault == Fault::MoveTimeout { side.last_turn } else { side.spent };
                 let detail = Explanation {
                     name,
                     fault,
                     moment: *moment,
                     limits,
                     advice,
+                    spent,
                     denials: &side.denials,
                 }
                 .to_string();
@@ -105,7 +113,10 @@ impl<'a> Scoresheet<'a> {
                 name: contestant.name.clone(),
                 seat: lineup.seat_names[seat].into(),
                 score: lineup.position.scores()[seat],
-                time_ms: as_ms(side.used),
+                time_ms: as_ms(charged(&side.spent, spec.limits.charge)),
+                cpu_ms: side.spent.cpu.map(as_ms),
+                starved_ms: side.spent.starved.map(as_ms),
+                address_space_limited: side.address_space_limited,
                 init_ms: as_ms(side.init),
                 peak_memory_bytes: side.peak_memory,
                 build: contestant.build.clone(),

@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags};
 
+use super::allowance::Allowance;
 use super::bot::Bot;
 use super::{Answer, Event, Notice, Observer};
 use crate::model::game::Seat;
 use crate::model::settings::Limits;
-use crate::process::stopwatch::{Stopwatch, own_cpu_time};
-use crate::process::wait_for_any;
-use crate::referee::fault::Fault;
+use crate::process::stopwatch::own_cpu_time;
+use crate::process::{Spent, Timer, wait_for_any};
 use crate::referee::player::{EXIT_PATIENCE, Stop, Wire};
 use crate::support::interrupt;
 use crate::support::text::quote;
@@ -22,6 +22,8 @@ use crate::support::text::quote;
 /// Inspections are spaced to take a hundredth of a core, within these bounds.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(20);
 const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
+/// A starved bot nears its deadline slowly, and must not be sampled without pause meanwhile.
+const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 /// A frozen bot cannot grow, but one that got round the freeze could.
 const ROUNDS_BETWEEN_FROZEN_INSPECTIONS: u32 = 10;
 /// An opponent's death is acted on only after this much of a turn, so that a quick reply always
@@ -51,18 +53,12 @@ impl<'a> Bots<'a> {
     }
 }
 
-/// How long a player may take, and its fault if it takes longer.
-pub struct Allowance {
-    pub time: Duration,
-    pub overrun: Fault,
-}
-
 pub struct TimedWire<'t, 'a> {
     bots: &'t mut Bots<'a>,
     seat: Seat,
     allowance: Option<Allowance>,
     opponent_is_needed: &'t dyn Fn() -> bool,
-    stopwatch: Stopwatch,
+    timer: Timer,
     spoke_before_asked: bool,
 }
 
@@ -72,6 +68,8 @@ enum Source {
     RoomForInput,
     Stderr,
     Keeper,
+    /// A socket of the player's own.
+    Endpoint,
 }
 
 impl<'t, 'a> TimedWire<'t, 'a> {
@@ -81,32 +79,60 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         seat: Seat,
         allowance: Option<Allowance>,
         opponent_is_needed: &'t dyn Fn() -> bool,
-    ) -> Self {
-        let spoke_before_asked = bots.seats[seat].as_mut().is_some_and(|bot| {
+    ) -> Result<Self> {
+        let (mut timer, mut spoke_before_asked) = (Timer::unmetered(), false);
+        if let Some(bot) = &mut bots.seats[seat] {
             bot.ran_since_inspection = true;
-            bot.collect_output(&mut bots.buffer).is_ok() && bot.has_spoken()
-        });
-        let stopwatch = Stopwatch::start();
-        TimedWire { bots, seat, allowance, opponent_is_needed, stopwatch, spoke_before_asked }
+            spoke_before_asked = bot.collect_output(&mut bots.buffer).is_ok() && bot.has_spoken();
+            timer = Timer::start(&mut bot.running)?;
+        }
+        Ok(TimedWire { bots, seat, allowance, opponent_is_needed, timer, spoke_before_asked })
     }
 
     /// Talks to a player outside its turn, on a separate deadline that is not charged to its clock.
-    pub fn off_turn(bots: &'t mut Bots<'a>, seat: Seat, allowance: Allowance) -> Self {
-        let (allowance, stopwatch) = (Some(allowance), Stopwatch::start());
-        let opponent_is_needed = &|| false;
-        TimedWire {
-            bots,
-            seat,
-            allowance,
-            opponent_is_needed,
-            stopwatch,
-            spoke_before_asked: false,
-        }
+    pub fn off_turn(bots: &'t mut Bots<'a>, seat: Seat, allowance: Option<Allowance>) -> Self {
+        let (timer, opponent_is_needed) = (Timer::unmetered(), &|| false);
+        TimedWire { bots, seat, allowance, opponent_is_needed, timer, spoke_before_asked: false }
     }
 
-    /// The time to charge: up to when the last wait ended.
-    pub fn elapsed(&self) -> Duration {
-        self.stopwatch.elapsed()
+    /// Stops the player's time, as of when the last wait ended. An answer that turns out to have
+    /// come too late becomes a fault.
+    pub fn finish<T>(&mut self, answer: Result<T, Stop>) -> (Result<T, Stop>, Spent) {
+        let finished = match &mut self.bots.seats[self.seat] {
+            Some(bot) if !self.timer.unsampled().is_zero() => self.timer.finish(&mut bot.running),
+            _ => Ok(()),
+        };
+        let judged = answer.and_then(|answer| {
+            finished?;
+            self.check_allowance().map(|()| answer)
+        });
+        (judged, self.timer.spent())
+    }
+
+    fn check_allowance(&self) -> Result<(), Stop> {
+        let fault =
+            self.allowance.as_ref().and_then(|allowance| allowance.fault(&self.timer.spent()));
+        fault.map_or(Ok(()), |fault| Err(fault.into()))
+    }
+
+    /// How long the player is sure to stay within its allowance.
+    fn slack(&self) -> Duration {
+        let Some(allowance) = &self.allowance else { return Duration::MAX };
+        let cores = self.bots.seats[self.seat].as_ref().map_or(1, |bot| bot.running.cores());
+        allowance.slack(&self.timer.spent(), self.timer.unsampled(), cores)
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.timer.spent().elapsed
+    }
+
+    /// Finds out where the player's time has gone since the last sample.
+    fn sample(&mut self, has_answered: bool) -> Result<()> {
+        if let Some(bot) = &mut self.bots.seats[self.seat] {
+            let members = bot.running.members()?;
+            self.timer.sample(&mut bot.running, &members, has_answered);
+        }
+        Ok(())
     }
 
     /// A frozen bot's surplus line comes out only once it thaws, with the request still unread.
@@ -144,20 +170,21 @@ impl<'t, 'a> TimedWire<'t, 'a> {
             self.inspect()?;
             self.check_opponent_lives()?;
         }
-        let mut timeout =
-            self.bots.next_inspection.saturating_duration_since(Instant::now()).min(at_most);
-        if let Some(allowance) = &self.allowance {
-            timeout = timeout.min(allowance.time.saturating_sub(self.elapsed()));
-        }
+        let until_inspection = self.bots.next_inspection.saturating_duration_since(Instant::now());
+        let timeout = until_inspection.min(at_most).min(self.slack().max(SHORTEST_WAIT));
         let ready = self.poll(awaited, endpoint, timeout).context("cannot wait for a bot")?;
-        let elapsed = self.stopwatch.lap(timeout);
+        self.timer.lap(timeout, self.bots.seats[self.seat].as_ref().map(|bot| &bot.running));
+        let has_answered =
+            ready.iter().any(|(_, source)| matches!(source, Source::Output | Source::Endpoint));
         for (seat, source) in ready {
             self.attend_to(seat, source)?;
         }
-        match &self.allowance {
-            Some(allowance) if elapsed >= allowance.time => Err(allowance.overrun.clone().into()),
-            _ => Ok(()),
+        if self.slack().is_zero() {
+            // Only a fresh sample can tell whether the time was the bot's own.
+            self.sample(has_answered)?;
+            self.check_allowance()?;
         }
+        Ok(())
     }
 
     fn poll(
@@ -180,6 +207,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
                     }
                     Source::Stderr => (running.stderr.as_ref().map(File::as_fd), PollFlags::IN),
                     Source::Keeper => (Some(running.reports()), PollFlags::IN),
+                    Source::Endpoint => continue,
                 };
                 if let Some(pipe) = pipe {
                     sources.push((seat, source));
@@ -187,7 +215,10 @@ impl<'t, 'a> TimedWire<'t, 'a> {
                 }
             }
         }
-        polled.extend(endpoint.map(|endpoint| PollFd::from_borrowed_fd(endpoint, PollFlags::IN)));
+        if let Some(endpoint) = endpoint {
+            sources.push((self.seat, Source::Endpoint));
+            polled.push(PollFd::from_borrowed_fd(endpoint, PollFlags::IN));
+        }
         wait_for_any(&mut polled, timeout)?;
         let mut events = polled.iter().map(PollFd::revents);
         sources.retain(|_| events.next().is_some_and(|events| !events.is_empty()));
@@ -199,9 +230,13 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         let Some(bot) = &mut seats[seat] else { return Ok(()) };
         match source {
             Source::Output => _ = bot.collect_output(buffer)?,
-            Source::RoomForInput => {}
+            Source::RoomForInput | Source::Endpoint => {}
             Source::Stderr => {
-                observer.notice(Event::Stderr { seat, text: bot.running.read_stderr(buffer)? })
+                let before = own_cpu_time();
+                observer.notice(Event::Stderr { seat, text: bot.running.read_stderr(buffer)? });
+                if seat == self.seat {
+                    self.timer.count_service(own_cpu_time().saturating_sub(before));
+                }
             }
             Source::Keeper => bot.running.take_report()?,
         }
@@ -210,7 +245,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
 
     fn inspect(&mut self) -> Result<(), Stop> {
         let bots = &mut *self.bots;
-        let before = own_cpu_time();
+        let (began, before) = (Instant::now(), own_cpu_time());
         bots.inspection_rounds += 1;
         let everyone = bots.inspection_rounds.is_multiple_of(ROUNDS_BETWEEN_FROZEN_INSPECTIONS);
         for seat in Seat::BOTH {
@@ -218,7 +253,11 @@ impl<'t, 'a> TimedWire<'t, 'a> {
                 continue;
             };
             if everyone || bot.ran_since_inspection || !bot.running.is_frozen() {
-                match bot.inspect(&bots.limits)? {
+                let members = bot.running.members()?;
+                if seat == self.seat {
+                    self.timer.sample(&mut bot.running, &members, false);
+                }
+                match bot.inspect(&members, &bots.limits)? {
                     Some(fault) if seat == self.seat => return Err(Stop::Fault(fault)),
                     Some(fault) => return Err(Stop::OpponentFault(fault)),
                     None => {}
@@ -226,7 +265,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
             }
         }
         let cost = own_cpu_time().saturating_sub(before);
-        self.stopwatch.excuse(cost);
+        self.timer.excuse(cost, began.elapsed());
         bots.next_inspection =
             Instant::now() + (cost * 100).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
         Ok(())
@@ -235,7 +274,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
     /// A bot may end after its last reply, so its death is a fault only once it has to speak again.
     fn check_opponent_lives(&mut self) -> Result<(), Stop> {
         let Some(opponent) = &mut self.bots.seats[self.seat.other()] else { return Ok(()) };
-        if opponent.running.exit.is_some() && self.stopwatch.elapsed() > DEATH_NOTICE_DELAY {
+        if opponent.running.exit.is_some() && self.timer.spent().alone() > DEATH_NOTICE_DELAY {
             opponent.collect_output(&mut self.bots.buffer)?;
             if !opponent.has_spoken() && (self.opponent_is_needed)() {
                 return Err(Stop::OpponentFault(opponent.crash()));
@@ -302,13 +341,13 @@ impl Wire for TimedWire<'_, '_> {
 
     fn rest(&mut self, time: Duration) -> Result<(), Stop> {
         let began = Instant::now();
-        let idle = Allowance { time: Duration::MAX, overrun: Fault::MoveTimeout };
-        let mut resting = TimedWire::off_turn(self.bots, self.seat, idle);
+        self.sample(false)?;
+        let mut resting = TimedWire::off_turn(self.bots, self.seat, None);
         while resting.elapsed() < time && resting.ended_bot().is_none() {
             resting.wait_also(None, None, time - resting.elapsed())?;
         }
-        self.stopwatch.excuse(began.elapsed());
-        Ok(())
+        let running = self.bots.seats[self.seat].as_mut().map(|bot| &mut bot.running);
+        Ok(self.timer.resume(began.elapsed(), running)?)
     }
 
     fn notify(&self, notice: Notice) {

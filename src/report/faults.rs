@@ -2,13 +2,15 @@
 
 use std::fmt;
 
+use crate::model::record::Reason;
+use crate::model::settings::Limits;
 use crate::model::units::{as_ms, readable_ms};
 use crate::referee::fault::{Explanation, Fault, Moment};
 use crate::support::text::list;
 
 impl fmt::Display for Explanation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Explanation { name, fault, moment, limits, ref advice, denials } = *self;
+        let Explanation { name, fault, moment, limits, ref advice, spent, denials } = *self;
         let (when, unasked) = match moment {
             Moment::Starting => ("before it was ready".to_owned(), false),
             Moment::Move { number, unasked } => (format!("at move {number}"), unasked),
@@ -25,6 +27,10 @@ impl fmt::Display for Explanation<'_> {
             Fault::MoveTimeout => format!(
                 "ran out of time {when}: it sent no reply within the {} allowed for a move",
                 shown(limits.move_limit)
+            ),
+            Fault::Idle => format!(
+                "ran out of time {when}: it sent no reply, and had been idle for {} longer than its time allows",
+                Limits::IDLE_MARGIN
             ),
             Fault::Crash { how } => format!("{how} {when}"),
             Fault::Memory { peak } => {
@@ -61,6 +67,19 @@ impl fmt::Display for Explanation<'_> {
             _ => "",
         };
         write!(f, "{name} {what}{advice}{note}.")?;
+        if let Some(cpu) = spent.cpu.filter(|_| fault.reason() == Reason::Timeout) {
+            let span = if *fault == Fault::MoveTimeout { "that move" } else { "its moves" };
+            write!(f, " In {span} it had {} of processor time", readable_ms(as_ms(cpu)))?;
+            match spent.starved.map(|starved| readable_ms(as_ms(starved))) {
+                Some(starved) => write!(
+                    f,
+                    "; others kept it off its core for {starved}, which was not charged."
+                )?,
+                None => {
+                    write!(f, "; this machine does not tell whether others kept it off its core.")?
+                }
+            }
+        }
         denials.iter().try_for_each(|denial| write!(f, " {denial}"))
     }
 }
@@ -73,6 +92,7 @@ fn general_advice(fault: &Fault) -> Option<&'static str> {
         Fault::Timeout { .. } => {
             Some("check that it watches the clock, and ends and flushes each reply")
         }
+        Fault::Idle => Some("check that it ends and flushes each reply"),
         Fault::BadReply { .. } => Some("debug output belongs on stderr"),
         _ => None,
     }

@@ -6,6 +6,7 @@ use super::table::table;
 use crate::games::AnyGame;
 use crate::model::game::Seat;
 use crate::model::record::{Ending, GameRecord, PlayerRecord};
+use crate::model::settings::Charge;
 use crate::model::units::{Bytes, readable_ms};
 use crate::store::{Ledger, Summary};
 use crate::support::text::{capitalised, list, printable, printable_lines};
@@ -53,15 +54,22 @@ fn summary(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
 fn usage(record: &GameRecord) -> String {
     let row = |player: &PlayerRecord| {
         let clock = record.limits.clock.map(|clock| format!(" of {clock}")).unwrap_or_default();
+        let increment = record.limits.increment.map(|more| format!("+{more}")).unwrap_or_default();
+        let measured = |ms: Option<f64>| ms.map_or("-".into(), readable_ms);
         vec![
             capitalised(&player.seat),
             player.name.clone(),
-            format!("{}{clock}", readable_ms(player.time_ms)),
+            format!("{}{clock}{increment}", readable_ms(player.time_ms)),
+            measured(player.cpu_ms),
+            measured(player.starved_ms),
             readable_ms(player.init_ms),
             Bytes(player.peak_memory_bytes).to_string(),
         ]
     };
-    table(&["<", "<Name", "Time used", "Start-up", "Memory"], record.players.iter().map(row))
+    table(
+        &["<", "<Name", "Time used", "CPU", "Starved", "Start-up", "Memory"],
+        record.players.iter().map(row),
+    )
 }
 
 /// The summary, and the end of the stderr of each bot that crashed.
@@ -88,6 +96,15 @@ pub fn in_full(game: &dyn AnyGame, record: &GameRecord, logs: &[String; 2]) -> R
     facts.extend(record.players.iter().map(|player| {
         format!("{} is {}, build {}", capitalised(&player.seat), player.name, player.build)
     }));
+    if record.limits.charge == Charge::Cpu {
+        facts.push("The clocks counted processor time".into());
+    }
+    for player in record.players.iter().filter(|player| player.address_space_limited) {
+        facts.push(format!(
+            "{} passed the memory limit at first, and played this game under ulimit -v",
+            player.name
+        ));
+    }
     if !record.not_enforced.is_empty() {
         facts.push(format!("Not enforced: {}", list(&record.not_enforced)));
     }
@@ -118,17 +135,18 @@ pub fn with_history(ledger: &Ledger, game: &Summary) -> Result<String> {
 }
 
 fn moves(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
-    let mut used = [0.0; 2];
+    let (mut used, mut made) = ([0.0; 2], [0; 2]);
     let mut rows = Vec::new();
     for (ply, (played, seat)) in
         record.moves.iter().zip(game.movers(&record.rules, &record.notations())?).enumerate()
     {
         used[seat] += played.ms;
+        made[seat] += 1;
         let took =
             if ply < record.opening_plies { "opening".into() } else { readable_ms(played.ms) };
         let left = record
             .limits
-            .clock
+            .clock_after(made[seat])
             .map_or("-".into(), |clock| readable_ms(clock.0 as f64 - used[seat]));
         rows.push(vec![
             (ply + 1).to_string(),

@@ -29,6 +29,7 @@ enum Sight {
     Moved(Seat, MoveRecord),
     Stderr(Seat, Vec<u8>),
     Prompt(String),
+    StartingAgain(String),
 }
 
 pub struct Terminal {
@@ -75,6 +76,7 @@ impl Observer for Terminal {
     fn notice(&self, event: Event) {
         let sight = match event {
             Event::Started { .. } => return,
+            Event::Notice(Notice::StartingAgain { name }) => Sight::StartingAgain(name.clone()),
             Event::Notice(Notice::AwaitingClients { clients, address, patience }) => {
                 let whom = if *clients == 1 { "a client" } else { "two clients" };
                 return note(&format!("Waiting up to {patience} for {whom} at {address}."));
@@ -164,6 +166,13 @@ impl Painter {
                         self.show_move(seat, &played);
                     }
                 }
+                Sight::StartingAgain(name) => {
+                    (self.moves, self.used_ms) = (self.spec.opening.clone(), [0.0; 2]);
+                    note(&format!(
+                        "{} passed the memory limit. The game starts again with its allocations failing at the limit, as under ulimit -v.",
+                        printable(&name)
+                    ));
+                }
                 Sight::Stderr(seat, text) => self.show_stderr(seat, &text),
                 Sight::Prompt(text) => {
                     hint_at = None;
@@ -203,10 +212,8 @@ impl Painter {
     /// The last board is left to the result.
     fn show_board(&mut self) {
         let (game, rules) = (&self.game, &self.spec.rules);
-        let to_move = game
-            .movers(rules, &self.moves)
-            .ok()
-            .and_then(|movers| movers.get(self.moves.len()).copied());
+        let movers = game.movers(rules, &self.moves).unwrap_or_default();
+        let to_move = movers.get(self.moves.len()).copied();
         let Some(to_move) = to_move.filter(|_| !std::mem::replace(&mut self.board_is_shown, true))
         else {
             return;
@@ -216,7 +223,8 @@ impl Painter {
             .unwrap_or_default();
         let [first, second] = Seat::BOTH.map(|seat| {
             let (side, used) = (capitalised(game.info().seats[seat]), self.used_ms[seat]);
-            match self.spec.limits.clock {
+            let moves = movers[..self.moves.len()].iter().filter(|&&mover| mover == seat).count();
+            match self.spec.limits.clock_after(moves) {
                 Some(clock) => format!("{side} has {} left", readable_ms(clock.0 as f64 - used)),
                 None => format!("{side} has used {}", readable_ms(used)),
             }

@@ -15,7 +15,8 @@ use crate::model::settings::Limits;
 use crate::model::spec::{Contestant, Launch};
 use crate::model::tournament::Entrant;
 use crate::model::units::Millis;
-use crate::referee::{Launcher, Purpose, Unobserved};
+use crate::referee::fault::Fault;
+use crate::referee::{Launcher, Played, Purpose, Unobserved};
 use crate::support::text::tail;
 
 const SIMPLE: &str = "SimplePlayer";
@@ -136,7 +137,7 @@ impl Examiner<'_> {
             if trial.timed { Purpose::Ordinary } else { Purpose::SeeminglyUntimed };
         let mut played = self.game.play(&spec, &mut self.launcher, &Unobserved)?;
         self.measure(trial, &played.record)?;
-        self.diagnose(trial, &played.record);
+        self.diagnose(trial, &played);
         Ok(std::mem::take(&mut played.logs[trial.seat]))
     }
 
@@ -170,7 +171,7 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    fn diagnose(&mut self, trial: Trial, record: &GameRecord) {
+    fn diagnose(&mut self, trial: Trial, Played { record, faults, .. }: &Played) {
         let own = &record.players[trial.seat];
         let Some(fault) =
             own.fault.as_ref().filter(|fault| self.reported.insert((fault.reason, trial.timed)))
@@ -181,7 +182,7 @@ impl Examiner<'_> {
         let clock_ran_out = record
             .limits
             .clock
-            .filter(|clock| fault.reason == Reason::Timeout && own.time_ms >= clock.0 as f64);
+            .filter(|_| matches!(faults[trial.seat], Some(Fault::Timeout { .. } | Fault::Idle)));
         let forfeit = Finding::Forfeit {
             fault: fault.clone(),
             timed: trial.timed,

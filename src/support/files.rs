@@ -211,3 +211,7 @@ pub fn resolved(path: &Path) -> anyhow::Result<PathBuf> {
     }
     Ok(real)
 }
+
+pub fn is_executable(file: &Path) -> bool {
+    file.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}

@@ -40,6 +40,7 @@ pub struct About {
     pub seats: [&'static str; 2],
     pub scenery: Scenery,
     pub clock_ms: Option<u64>,
+    pub increment_ms: u64,
     pub move_limit_ms: Option<u64>,
     pub has_graphs: bool,
     /// The id of the game, where there is no tournament.
@@ -52,6 +53,7 @@ impl About {
             title,
             seats: game.info().seats,
             scenery: game.scenery(rules)?,
+            increment_ms: limits.increment.map_or(0, |increment| increment.0),
             clock_ms: limits.clock.map(|clock| clock.0),
             move_limit_ms: limits.move_limit.map(|limit| limit.0),
             has_graphs: game.builtins().lead_estimator().is_some(),

@@ -60,6 +60,7 @@ pub struct LiveBoard {
     ply: usize,
     last: Option<MoveRecord>,
     used_ms: [f64; 2],
+    moves_made: [usize; 2],
     asked_at_ms: u64,
     #[serde(rename = "shot")]
     position: Position,
@@ -119,9 +120,12 @@ impl Renderer {
     }
 
     pub fn board(&self, game: &LiveGame, person_is_asked: bool) -> Result<LiveBoard> {
-        let mut used_ms = [0.0; 2];
+        let (mut used_ms, mut moves_made) = ([0.0; 2], [0; 2]);
         let movers = self.game.movers(&self.rules, &notations(&game.moves))?;
-        game.moves.iter().zip(movers).for_each(|(played, seat)| used_ms[seat] += played.ms);
+        for (played, seat) in game.moves.iter().zip(movers) {
+            used_ms[seat] += played.ms;
+            moves_made[seat] += 1;
+        }
         let frame = self.last_frame(&game.moves)?;
         Ok(LiveBoard {
             id: game.id.clone(),
@@ -129,6 +133,7 @@ impl Renderer {
             ply: game.moves.len(),
             last: game.moves.last().cloned(),
             used_ms,
+            moves_made,
             asked_at_ms: game.asked_at_ms,
             position: self.position(&frame),
             choices: if person_is_asked { frame.legal } else { Vec::new() },

@@ -142,8 +142,8 @@ struct WithPage<'a> {
 impl Observer for WithPage<'_> {
     fn notice(&self, event: Event) {
         match event {
-            Event::Started { .. } => self.single.change(|state| {
-                (state.has_started, state.game.asked_at_ms) = (true, now_ms());
+            Event::Started { spec } => self.single.change(|state| {
+                (state.has_started, state.game) = (true, LiveGame::opening(spec));
             }),
             Event::Moved { played, .. } => self.single.change(|state| {
                 state.game.moves.push(played.clone());

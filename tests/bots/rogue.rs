@@ -11,6 +11,12 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use rustix::time::{ClockId, clock_gettime};
+
+#[cfg(target_os = "linux")]
+#[path = "rogue/linux.rs"]
+mod linux;
+
 fn main() {
     let mut orders: Vec<String> = std::env::args().skip(1).collect();
     orders.pop();
@@ -70,6 +76,23 @@ fn commit(deed: &str) -> bool {
         "idlers" => (0..amount).for_each(|_| drop(thread::spawn(thread::park))),
         "spinners" => (0..amount).for_each(|_| drop(thread::spawn(|| spin(Duration::MAX)))),
         "spin" => spin(Duration::from_millis(amount as u64)),
+        "work" => work(amount),
+        "delegate" => thread::spawn(move || work(amount)).join().unwrap(),
+        "squabble" => thread::scope(|scope| {
+            (0..8).for_each(|_| drop(scope.spawn(|| spin(Duration::from_millis(amount as u64)))))
+        }),
+        "back-off" => {
+            let mut table = Vec::<u8>::new();
+            let size = (0..)
+                .map(|halvings| amount << 20 >> halvings)
+                .find(|&size| table.try_reserve_exact(size).is_ok());
+            table.resize(size.unwrap(), 1);
+            std::mem::forget(black_box(table));
+        }
+        #[cfg(target_os = "linux")]
+        "wake" | "map" | "glance" | "memfd" | "share" | "share-untouched" => {
+            linux::commit(verb, rest)
+        }
         "sh" => drop(shell().status()),
         "spawn" => drop(shell().spawn()),
         "tcp" => attempt(TcpStream::connect(rest).is_ok()),
@@ -87,6 +110,13 @@ fn commit(deed: &str) -> bool {
         _ => panic!("no deed {verb}"),
     }
     verb == "say"
+}
+
+/// Uses this many milliseconds of processor time, however long that takes.
+fn work(millis: usize) {
+    let used = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap();
+    let end = used() + Duration::from_millis(millis as u64);
+    while used() < end {}
 }
 
 fn spin(time: Duration) {

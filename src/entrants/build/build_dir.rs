@@ -9,8 +9,8 @@ use crate::model::settings::Rules;
 use crate::model::spec::Access;
 use crate::model::units::Bytes;
 use crate::process::{
-    BatchEnd, BatchLimits, Channel, Exit, HostWatch, Invocation, Mechanisms, Sandbox, SandboxSpec,
-    run_to_end,
+    BatchEnd, BatchLimits, Channel, Exit, Failure, HostWatch, Invocation, Mechanisms, Sandbox,
+    SandboxSpec, run_to_end, tools,
 };
 use crate::support::text::printable;
 
@@ -96,7 +96,15 @@ impl<'a> BuildDir<'a> {
         self.log += &format!("$ {}\n{output}[{end}]\n", words.join(" "));
         match end {
             BatchEnd::Exited(Exit::Status(0)) => return Ok(output),
-            BatchEnd::Exited(exit) => host.rule_out(exit, &self.folder)?,
+            BatchEnd::Exited(exit) => host.rule_out(&Failure {
+                exit: Some(exit),
+                output: &output,
+                folders: &[&self.folder, &std::env::temp_dir()],
+                memory: BUILD_MEMORY,
+                disk: BUILD_DISK,
+                processes: BUILD_PROCESSES,
+            })?,
+            BatchEnd::Unlaunchable(_) => tools::require_if_expected(words[0])?,
             _ => {}
         }
         let clue = likeliest_cause(&output);

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use super::error::Problem;
-use crate::entrants::files::kind::{Kind, is_executable, kind};
+use crate::entrants::files::kind::{Kind, kind};
 use crate::entrants::files::project::{
     could_be_bot, declared_bot, has_recipe, is_named_like_a_bot,
 };
-use crate::support::files::{self, extension, file_name};
+use crate::support::files::{self, extension, file_name, is_executable};
 
 /// The time stamp given to every binary that was handed in, so that `make` builds it again.
 pub const HANDED_IN: Duration = Duration::from_secs(86_400);

@@ -4,11 +4,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::kind::{Kind, is_executable, kind};
+use super::kind::{Kind, kind};
 use crate::games::Info;
 use crate::model::spec::{Program, Protocol};
+use crate::process::tools;
 use crate::support::error::{BadInput, refuse};
-use crate::support::files::file_name;
+use crate::support::files::{file_name, is_executable};
 use crate::support::text::quote;
 
 type Result<T> = std::result::Result<T, BadInput>;
@@ -60,10 +61,7 @@ pub fn locate(program: &str, folder: &Path) -> Result<PathBuf> {
             }
         };
     }
-    let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let found = std::env::split_paths(&search_path)
-        .map(|place| place.join(program))
-        .find(|file| is_executable(file));
+    let found = tools::find_on_path(program);
     let way_out = if local.is_file() {
         format!("write it as ./{program}")
     } else {

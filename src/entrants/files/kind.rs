@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use crate::support::files::extension;
@@ -45,8 +44,4 @@ pub fn kind(file: &Path) -> Kind {
         _ if head.contains(&0) || head.is_empty() => Kind::Data,
         _ => Kind::Text,
     }
-}
-
-pub fn is_executable(file: &Path) -> bool {
-    file.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }

@@ -4,12 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::platform;
-use crate::entrants::files::kind::{Kind, is_executable, kind};
+use crate::entrants::files::kind::{Kind, kind};
 use crate::entrants::files::{archive, project};
 use crate::entrants::submission::{Source, Submission};
 use crate::games::Info;
 use crate::store::Folder;
-use crate::support::files::{extension, file_name, visible_entries};
+use crate::support::files::{extension, file_name, is_executable, visible_entries};
 
 /// Folders with these names are parts of a project, not teams.
 const PROJECT_PARTS: [&str; 17] = [

@@ -8,7 +8,7 @@ use anyhow::anyhow;
 use rustix::fs::{AtFlags, Mode, OFlags, openat, renameat, unlinkat};
 use rustix::io::Errno;
 
-use crate::process::ensure_free_space;
+use crate::process::{NEARLY_FULL, ensure_free_space};
 use crate::referee::fault::Fault;
 use crate::referee::player::Stop;
 use crate::support::text::quote;
@@ -60,7 +60,7 @@ impl BotFolder {
 fn blame(name: &str, cause: io::Error) -> Stop {
     use ErrorKind::*;
     let is_own_doing = match cause.kind() {
-        StorageFull => ensure_free_space(&std::env::temp_dir()).is_ok(),
+        StorageFull => ensure_free_space(&std::env::temp_dir(), NEARLY_FULL).is_ok(),
         kind => [NotFound, PermissionDenied, AlreadyExists, IsADirectory].contains(&kind),
     };
     let what = format!("{} cannot be used ({})", quote(name), cause.kind());

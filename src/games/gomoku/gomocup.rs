@@ -2,7 +2,6 @@
 
 use super::rules::{Gomoku, Point, has_takeover};
 use crate::model::record::Reason;
-use crate::model::units::Millis;
 use crate::referee::fault::Fault;
 use crate::referee::player::{Finale, Player, Situation, Stop, Wire, illegal};
 use crate::support::remedy::Remedy;
@@ -81,8 +80,7 @@ impl Player<Gomoku> for Gomocup {
     }
 
     fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<Gomoku>) -> Result<Point, Stop> {
-        let left = |clock: Millis| clock.duration().saturating_sub(now.used[now.seat]);
-        let left = now.limits.clock.map_or(UNLIMITED, |clock| left(clock).as_millis());
+        let left = now.clock_left.map_or(UNLIMITED, |left| left.as_millis());
         self.send(wire, &[vec![format!("INFO time_left {left}")], self.request(now)].concat())?;
         self.moves_known = now.history.len() + 1;
         loop {

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
+use std::path::{Path, PathBuf};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use thread_priority::{
@@ -63,8 +64,64 @@ fn claim_name(core: usize) -> std::io::Result<SocketAddr> {
     SocketAddr::from_abstract_name(format!("testgame-core-{core}"))
 }
 
+/// The core that the kernel has put this thread on, which is seldom a busy one.
+pub fn current_core() -> usize {
+    rustix::thread::sched_getcpu()
+}
+
+fn memory_figure(label: &str) -> Option<u64> {
+    Some(field(&fs::read_to_string("/proc/meminfo").ok()?, label)? * 1024)
+}
+
+/// What the machine has free, or what its container may still use if that is less.
 pub fn available_memory() -> Option<u64> {
-    Some(field(&fs::read_to_string("/proc/meminfo").ok()?, "MemAvailable:")? * 1024)
+    let group = |folder: &Path| {
+        let limit = number(folder, "memory.max").or(number(folder, "memory.limit_in_bytes"))?;
+        // The rest of what it uses is cache, which gives way.
+        let stat = fs::read_to_string(folder.join("memory.stat")).unwrap_or_default();
+        Some(
+            limit.saturating_sub(field(&stat, "anon ").or(field(&stat, "total_rss ")).unwrap_or(0)),
+        )
+    };
+    control_groups("memory")
+        .iter()
+        .filter_map(|folder| group(folder))
+        .chain(memory_figure("MemAvailable:"))
+        .min()
+}
+
+/// All the shared memory on the machine, with its file systems in memory.
+pub fn shared_memory_in_use() -> u64 {
+    memory_figure("Shmem:").unwrap_or(0)
+}
+
+/// How many more tasks we can be sure of, given a limit on the user's.
+pub fn spare_tasks(user_limit: Option<u64>) -> Option<u64> {
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let everyones = load.split(['/', ' ']).nth(4).and_then(|count| count.parse().ok()).unwrap_or(0);
+    let group = |folder: &PathBuf| {
+        Some(number(folder, "pids.max")?.saturating_sub(number(folder, "pids.current")?))
+    };
+    let by_user = user_limit.map(|limit| limit.saturating_sub(everyones));
+    control_groups("pids").iter().filter_map(group).chain(by_user).min()
+}
+
+/// The folders of the cgroups that limit this process, in either version. They are only read.
+fn control_groups(controller: &str) -> Vec<PathBuf> {
+    let root = Path::new("/sys/fs/cgroup");
+    let mut folders = Vec::new();
+    for line in fs::read_to_string("/proc/self/cgroup").unwrap_or_default().lines() {
+        let [_, controllers, path] = line.splitn(3, ':').collect::<Vec<_>>()[..] else { continue };
+        if controllers.is_empty() || controllers.split(',').any(|name| name == controller) {
+            let above = Path::new(path.trim_start_matches('/')).ancestors();
+            folders.extend(above.map(|group| root.join(controllers).join(group)));
+        }
+    }
+    folders
+}
+
+fn number(folder: &Path, file: &str) -> Option<u64> {
+    fs::read_to_string(folder.join(file)).ok()?.trim().parse().ok()
 }
 
 pub fn out_of_memory_kills() -> u64 {

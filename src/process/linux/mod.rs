@@ -3,10 +3,12 @@
 
 mod landlock;
 mod machine;
+mod mappings;
 mod mounts;
 mod namespaces;
 mod network;
 mod seccomp;
+mod times;
 mod tree;
 
 use std::io;
@@ -24,10 +26,12 @@ use self::network::ConnectInterceptor;
 use super::SandboxSpec;
 use super::storage::Storage;
 pub use machine::{
-    CoreClaim, allowed_cores, available_memory, claim, is_claimed, out_of_memory_kills,
-    pin_this_thread, yield_to_everyone,
+    CoreClaim, allowed_cores, available_memory, claim, current_core, is_claimed,
+    out_of_memory_kills, pin_this_thread, shared_memory_in_use, spare_tasks, yield_to_everyone,
 };
-pub use tree::{children, descendants, own_executable, parent, unshared_memory};
+pub use mappings::{footprint, shared_memory};
+pub use times::{core_times, is_runnable, own_wait, process_cpu_time, thread_times, totals};
+pub use tree::{children, descendants, own_executable, parent};
 
 /// What each program takes on between `fork` and `exec`, and the keeper itself does not.
 pub struct Confinement {

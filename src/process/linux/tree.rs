@@ -10,7 +10,7 @@ use rustix::process::Pid;
 use crate::process::readings::Member;
 
 /// Empty if the process has gone meanwhile.
-fn read(path: &str) -> io::Result<String> {
+pub fn read(path: &str) -> io::Result<String> {
     let read_all = |mut file: File| {
         let (mut text, mut block) = (String::new(), [0; 4096]);
         while let length @ 1.. = file.read(&mut block)? {
@@ -90,39 +90,20 @@ pub fn descendants(root: Pid, task_cap: u32) -> io::Result<Vec<Member>> {
             // The first thread has ended, and only the others still show the memory.
             status = read(&format!("/proc/{pid}/task/{last}/status"))?;
         }
-        let bytes = |label| field(&status, label).unwrap_or(0) * 1024;
-        let threads = threads.max(1) as u32;
+        let bytes = |label| field(&status, label).map(|kibibytes| kibibytes * 1024);
+        tasks += thread_ids.len() as u32;
+        unvisited.extend(children_of_threads(pid, &thread_ids)?);
         members.push(Member {
             pid,
-            threads,
-            resident: bytes("VmRSS:"),
-            peak_resident: bytes("VmHWM:"),
+            threads: thread_ids,
+            // gVisor gives only the sum.
+            anonymous: bytes("RssAnon:").or(bytes("VmRSS:")).unwrap_or(0),
+            shared: bytes("RssShmem:").unwrap_or(0),
+            mapped: bytes("RssFile:").unwrap_or(0),
+            peak_resident: bytes("VmHWM:").unwrap_or(0),
         });
-        tasks += threads;
-        unvisited.extend(children_of_threads(pid, &thread_ids)?);
     }
     Ok(members)
-}
-
-/// The members' resident memory, with each shared page counted once.
-pub fn unshared_memory(members: &[Member]) -> u64 {
-    let share = |member: &Member| match read(&format!("/proc/{}/smaps_rollup", member.pid)) {
-        Ok(rollup) => field(&rollup, "Pss:").unwrap_or(0) * 1024,
-        // A process can close this file to us, and is then taken to share nothing.
-        Err(_) => member.resident,
-    };
-    let own_space =
-        |member: &&Member| !parent(member.pid).is_some_and(|up| same_memory(up, member.pid));
-    members.iter().filter(own_space).map(share).sum()
-}
-
-/// Between `vfork` and `exec` a child reports all of its parent's memory as its own.
-fn same_memory(one: Pid, other: Pid) -> bool {
-    const KCMP_VM: i32 = 1;
-    // SAFETY: this kind of comparison takes no pointers.
-    unsafe {
-        libc::syscall(libc::SYS_kcmp, one.as_raw_pid(), other.as_raw_pid(), KCMP_VM, 0, 0) == 0
-    }
 }
 
 pub fn own_executable() -> io::Result<PathBuf> {

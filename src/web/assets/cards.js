@@ -7,10 +7,13 @@ import { clockFace } from "./words.js";
 
 /** @import {Board, GameLine, Position} from "./types.js" */
 
-/** The time left, or in an untimed game the time used. @param {number} usedMs */
-export function clockText(usedMs) {
-  const { clock_ms: clock } = known.about;
-  return clockFace(clock === null ? usedMs : clock - usedMs);
+/**
+ * The time left, or in an untimed game the time used.
+ * @param {number} usedMs @param {number} movesMade
+ */
+export function clockText(usedMs, movesMade) {
+  const { clock_ms: clock, increment_ms: increment } = known.about;
+  return clockFace(clock === null ? usedMs : clock + increment * movesMade - usedMs);
 }
 
 /** How a game ended, if by a forfeit or a ruling. @param {GameLine} game */
@@ -23,7 +26,7 @@ export function oddEnding({ ruled, fault, points, names }) {
 /** @param {Board} board */
 export function liveCard(board) {
   const { id, names, shot, ply, last } = board;
-  const clocks = usedNow(board).map(clockText);
+  const clocks = usedNow(board).map((used, seat) => clockText(used, board.moves_made[seat]));
   const footer = last ? `Move ${ply}: ${last.move}` : "Starting";
   return card(id, shot, footer, (seat) => ({
     name: names[seat],

@@ -186,6 +186,7 @@ export class GameView {
     const own = moves.slice(0, ply).filter((_, at) => shots[at].turn === seat);
     const recorded = isOver ? ending.used_ms[seat] : own.reduce((sum, { ms }) => sum + ms, 0);
     const used = board?.ply === ply ? usedNow(board)[seat] : recorded;
+    const time = clockText(used, own.length);
     const isToMove = !isOver && shots[ply].turn === seat;
     const hasWon = isOver && ending.winner === seat;
     const state = isToMove ? " to move" : hasWon ? " wins" : "";
@@ -195,7 +196,7 @@ export class GameView {
       token(seat),
       onlyGame ? html("span.name", { dir: "auto" }, names[seat]) : teamLink(names[seat]),
       html("span.seat", {}, capitalised(seats[seat]) + state),
-      html("span.clock", {}, clockText(used), html("small", {}, clock === null ? "used" : "left")),
+      html("span.clock", {}, time, html("small", {}, clock === null ? "used" : "left")),
       scenery.score_unit &&
         html("span.score", {}, shots[ply].scores[seat], html("small", {}, scenery.score_unit)),
     );

@@ -6,6 +6,7 @@
  * @property {string[]} seats
  * @property {Scenery} scenery
  * @property {number | null} clock_ms
+ * @property {number} increment_ms
  * @property {number | null} move_limit_ms
  * @property {boolean} has_graphs
  * @property {string | null} only_game
@@ -42,6 +43,7 @@
  * @property {number} ply
  * @property {Move | null} last
  * @property {number[]} used_ms
+ * @property {number[]} moves_made
  * @property {number} asked_at_ms
  * @property {Position} shot
  * @property {Choice[]} [choices]

@@ -1,0 +1,165 @@
+//! Times one stretch of a program's work, such as a move or a command of a build.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::readings::Member;
+use super::running::Running;
+use super::starvation::Starvation;
+use super::stopwatch::Stopwatch;
+
+/// A full reading costs several instant moves, so one this young serves as a move's start.
+const FRESH: Duration = Duration::from_millis(5);
+/// A move that was off its core for less than this needs no full reading at its end.
+const NEGLIGIBLE: Duration = Duration::from_micros(500);
+
+/// Where the time went.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spent {
+    pub elapsed: Duration,
+    /// Of the whole tree. `None` if it cannot be measured.
+    pub cpu: Option<Duration>,
+    /// The part of `elapsed` for which others kept it off its cores. `None` if that cannot be known.
+    pub starved: Option<Duration>,
+}
+
+impl Spent {
+    /// How long it would have taken on a machine of its own.
+    pub fn alone(&self) -> Duration {
+        self.elapsed.saturating_sub(self.starved.unwrap_or_default())
+    }
+
+    /// The part of that in which it did not run.
+    pub fn idle(&self) -> Duration {
+        self.alone().saturating_sub(self.cpu.unwrap_or_default())
+    }
+
+    pub fn plus(self, other: Spent) -> Spent {
+        let add = |one: Option<Duration>, other: Option<Duration>| {
+            one.into_iter().chain(other).reduce(|x, y| x + y)
+        };
+        Spent {
+            elapsed: self.elapsed + other.elapsed,
+            cpu: add(self.cpu, other.cpu),
+            starved: add(self.starved, other.starved),
+        }
+    }
+}
+
+pub struct Timer {
+    stopwatch: Stopwatch,
+    starvation: Starvation,
+    /// The tree's processor time when the current window began.
+    cpu_before: Duration,
+    /// As of the last sample.
+    sampled: Spent,
+    /// The referee's own work for the program in this window, which is no starvation.
+    served: Duration,
+    /// How long the referee could not look for a reply in this window.
+    distracted: Duration,
+}
+
+impl Timer {
+    /// For a person or a guest, or for a wait whose starting point need not be exact.
+    pub fn unmetered() -> Timer {
+        Timer {
+            stopwatch: Stopwatch::start(),
+            starvation: Starvation::default(),
+            cpu_before: Duration::ZERO,
+            sampled: Spent::default(),
+            served: Duration::ZERO,
+            distracted: Duration::ZERO,
+        }
+    }
+
+    pub fn start(running: &mut Running) -> Result<Timer> {
+        let cpu = skip_to_now(running)?;
+        let starved = running.meter.knows_waits().then_some(Duration::ZERO);
+        let sampled =
+            Spent { elapsed: Duration::ZERO, cpu: cpu.and(Some(Duration::ZERO)), starved };
+        Ok(Timer { cpu_before: cpu.unwrap_or_default(), sampled, ..Timer::unmetered() })
+    }
+
+    /// Adds the time since the last lap, in which we meant to wait for at most `planned`.
+    pub fn lap(&mut self, planned: Duration, running: Option<&Running>) {
+        self.stopwatch
+            .lap(planned, || running.map(|running| running.meter.own_wait()).unwrap_or_default());
+    }
+
+    /// Leaves the referee's own work out. It took `elapsed` in all, during which a reply had to wait.
+    pub fn excuse(&mut self, own_work: Duration, elapsed: Duration) {
+        self.stopwatch.excuse(own_work);
+        self.distracted += elapsed.saturating_sub(own_work);
+    }
+
+    /// Counts the referee's work on the program's behalf, such as reading its stderr, as its own.
+    pub fn count_service(&mut self, work: Duration) {
+        self.served += work;
+    }
+
+    /// Goes on after a pause of this length, which is left out.
+    pub fn resume(&mut self, pause: Duration, running: Option<&mut Running>) -> Result<()> {
+        self.stopwatch.excuse(pause);
+        self.cpu_before = running.map(skip_to_now).transpose()?.flatten().unwrap_or_default();
+        Ok(())
+    }
+
+    /// Accounts for the time up to the last lap. `is_last` says that the program has answered.
+    pub fn sample(&mut self, running: &mut Running, members: &[Member], is_last: bool) {
+        let is_first = self.sampled.elapsed.is_zero();
+        let (mut window, own_wait) = running.meter.read(members);
+        window.elapsed = self.unsampled().saturating_sub(std::mem::take(&mut self.served));
+        window.is_last = is_last;
+        // The referee's delays matter only while it sends the request or has a reply to read.
+        let delay = own_wait.max(std::mem::take(&mut self.distracted));
+        if is_first || is_last {
+            window.other_delays += delay;
+        }
+        self.starvation.add(&window);
+        self.add_cpu(running);
+        let starved = self.starvation.total + self.starvation.pending;
+        self.sampled.starved = running.meter.knows_waits().then_some(starved);
+    }
+
+    /// The last sample, which is cheap if the program ran throughout.
+    pub fn finish(&mut self, running: &mut Running) -> Result<()> {
+        let ran = running.meter.cpu().unwrap_or_default().saturating_sub(self.cpu_before);
+        if self.unsampled() + self.starvation.pending < ran / running.meter.cores() + NEGLIGIBLE {
+            self.add_cpu(running);
+        } else {
+            let members = running.members()?;
+            self.sample(running, &members, true);
+        }
+        Ok(())
+    }
+
+    fn add_cpu(&mut self, running: &mut Running) {
+        let now = running.meter.cpu().unwrap_or_default();
+        let mut ran = now.saturating_sub(std::mem::replace(&mut self.cpu_before, now));
+        if self.stopwatch.take_has_stood_still() {
+            ran = ran.min(self.unsampled() * running.meter.cores());
+        }
+        self.sampled.cpu = self.sampled.cpu.map(|cpu| cpu + ran);
+        self.sampled.elapsed = self.stopwatch.elapsed();
+    }
+
+    /// The time from the last sample to the last lap.
+    pub fn unsampled(&self) -> Duration {
+        self.stopwatch.elapsed() - self.sampled.elapsed
+    }
+
+    /// Elapsed time as of the last lap, and the rest as of the last sample.
+    pub fn spent(&self) -> Spent {
+        Spent { elapsed: self.stopwatch.elapsed(), ..self.sampled }
+    }
+}
+
+/// Makes the meter forget what has happened up to now, and gives the tree's processor time.
+fn skip_to_now(running: &mut Running) -> Result<Option<Duration>> {
+    if running.meter.since_full_reading() > FRESH {
+        let members = running.members()?;
+        running.meter.read(&members);
+    }
+    Ok(running.meter.cpu())
+}

@@ -1,0 +1,63 @@
+//! The compilers and interpreters that a team may expect a host to have.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::host::host_name;
+use crate::support::files::{file_name, is_executable};
+
+/// If one of these is missing the host is at fault. Any other program is the team's to bring.
+const EXPECTED: [&str; 14] = [
+    "sh", "bash", "make", "cc", "c++", "gcc", "g++", "ld", "python3", "java", "javac", "cargo",
+    "rustc", "git",
+];
+
+pub fn find_on_path(program: &str) -> Option<PathBuf> {
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&search_path)
+        .map(|place| place.join(program))
+        .find(|file| is_executable(file))
+}
+
+/// Fails if `program` is one of the expected tools, and this host lacks it.
+pub fn require_if_expected(program: &str) -> Result<()> {
+    let tool = file_name(Path::new(program));
+    let is_there = program.starts_with('/') && is_executable(Path::new(program));
+    ensure!(
+        !EXPECTED.contains(&tool.as_str()) || is_there || find_on_path(&tool).is_some(),
+        "{} has no {tool} on the PATH; install it there, and run the same command again",
+        host_name()
+    );
+    Ok(())
+}
+
+/// The programs that a shell, `env` or `make` says it could not find.
+pub fn missed_in(output: &str) -> impl Iterator<Item = &str> {
+    const ENDINGS: [&str; 4] = [
+        ": not found",
+        ": command not found",
+        ": Command not found",
+        ": No such file or directory",
+    ];
+    output.lines().filter_map(|line| {
+        let start = ENDINGS.iter().find_map(|ending| line.trim_end().strip_suffix(ending))?;
+        Some(start.rsplit(' ').next()?.trim_matches(['\'', '‘', '’']))
+    })
+}
+
+pub fn require_those_missed_in(output: &str) -> Result<()> {
+    missed_in(output).try_for_each(require_if_expected)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_shells_way_of_missing_a_program_is_read() {
+        let output = "make: g++: No such file or directory\n./run: 2: exec: java: not found\n\
+            bash: line 1: cc: command not found\n/usr/bin/env: ‘python3’: No such file or directory\nall: done";
+        assert_eq!(Vec::from_iter(missed_in(output)), ["g++", "java", "cc", "python3"]);
+    }
+}
