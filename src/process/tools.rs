@@ -23,10 +23,15 @@ pub fn find_on_path(program: &str) -> Option<PathBuf> {
 /// Fails if `program` is one of the expected tools, and this host lacks it.
 pub fn require_if_expected(program: &str) -> Result<()> {
     let tool = file_name(Path::new(program));
-    let is_there = program.starts_with('/') && is_executable(Path::new(program));
+    let is_there = match Path::new(program).parent().and_then(Path::to_str) {
+        Some("") => find_on_path(program).is_some(),
+        Some("/bin" | "/usr/bin") => is_executable(Path::new(program)),
+        // A path of the team's own choosing.
+        _ => true,
+    };
     ensure!(
-        !EXPECTED.contains(&tool.as_str()) || is_there || find_on_path(&tool).is_some(),
-        "{} has no {tool} on the PATH; install it there, and run the same command again",
+        is_there || !EXPECTED.contains(&tool.as_str()),
+        "{} has no {program}; install it, or put it on the PATH",
         host_name()
     );
     Ok(())

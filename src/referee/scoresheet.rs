@@ -18,6 +18,8 @@ pub struct Played {
     pub record: GameRecord,
     pub logs: [String; 2],
     pub faults: [Option<Fault>; 2],
+    /// Whether each got as far as being ready.
+    pub was_ready: [bool; 2],
 }
 
 pub struct Scoresheet<'a> {
@@ -141,6 +143,12 @@ impl<'a> Scoresheet<'a> {
             ruling: None,
         };
         let logs = sides.each_ref().map(|side| side.log.text());
-        Played { record, logs, faults: sides.map(|side| side.fault.map(|(fault, _)| fault)) }
+        let was_ready = sides.each_ref().map(|side| side.is_ready);
+        Played {
+            record,
+            logs,
+            was_ready,
+            faults: sides.map(|side| side.fault.map(|(fault, _)| fault)),
+        }
     }
 }

@@ -33,7 +33,6 @@ impl fmt::Display for Problem {
             Problem::Instructions(mistake) => mistake.to_string(),
             Problem::BuildFailed(command) => format!("the build failed: {command}; {}", fix_for(command)),
             Problem::JavaFailed(javac) => format!("the build failed: {javac}; mend that"),
-            Problem::NoJdk(javac) => format!("{javac}; Java entries need a JDK on the PATH"),
             Problem::NothingToBuild => format!(
                 "it has no Makefile, Cargo.toml, executable or script; add one, or give build and run commands in {TEAM_FILE}"
             ),

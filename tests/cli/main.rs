@@ -4,6 +4,7 @@
 mod common;
 
 mod bad_input;
+mod blame;
 mod check;
 mod class;
 mod clocks;

@@ -108,7 +108,7 @@ impl<'a> BuildDir<'a> {
             _ => {}
         }
         let clue = likeliest_cause(&output);
-        Err(CommandError::Failed(FailedCommand { program: printable(words[0]), end, clue }))
+        Err(CommandError::Failed(FailedCommand { program: printable(words[0]), end, clue, output }))
     }
 }
 

@@ -17,9 +17,10 @@ use crate::entrants::files::{command, project};
 use crate::entrants::submission::{Commands, TEAM_FILE};
 use crate::games;
 use crate::model::spec::{Access, Program, Protocol};
+use crate::process::tools;
 use crate::support::error::BadInput;
 use crate::support::files::{self, extension};
-use crate::support::input::load_text;
+use crate::support::input::{TextError, load_text};
 
 /// `given` are the staff's commands, which win over the team's own.
 pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program, BuildError> {
@@ -29,7 +30,7 @@ pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program,
         (None, None) => project::project_root(&dir.folder, game),
         _ => project::unwrapped(&dir.folder, &given),
     };
-    let own = own_commands(&dir.folder).map_err(Problem::Instructions)?;
+    let own = own_commands(&dir.folder)?;
     let (build, run) = (given.build.or(own.build), given.run.or(own.run));
     ready_files(&dir.folder)?;
 
@@ -55,6 +56,7 @@ pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program,
         }
     };
     for command in command::seat_commands(&words).map_err(Problem::Instructions)? {
+        tools::require_if_expected(&command[0])?;
         command::locate(&command[0], &dir.folder).map_err(Problem::Instructions)?;
     }
     let folder = dir.folder.strip_prefix(dir.context.root).context("a build left its folder")?;
@@ -67,12 +69,17 @@ pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program,
     })
 }
 
-fn own_commands(folder: &Path) -> Result<Commands, BadInput> {
+fn own_commands(folder: &Path) -> Result<Commands, BuildError> {
     let (file, shown) = (folder.join(TEAM_FILE), Path::new(TEAM_FILE));
     if !project::is_plain_file(&file) {
         return Ok(Commands::default());
     }
-    Config::parse(load_text(&file).map_err(|cause| cause.about(shown))?, shown)?.commands()
+    let text = load_text(&file).map_err(|cause| match cause {
+        // We made this copy ourselves, so its team cannot have made it unreadable.
+        TextError::Unreadable(cause) => BuildError::from(cause),
+        cause => Problem::Instructions(cause.about(shown)).into(),
+    })?;
+    Ok(Config::parse(text, shown).and_then(Config::commands).map_err(Problem::Instructions)?)
 }
 
 fn meant_for_another_game(folder: &Path) -> Option<Problem> {
@@ -142,6 +149,7 @@ fn cargo(dir: &mut BuildDir) -> Result<String, CommandError> {
     let fetched =
         dir.run_trusted(&["cargo", "fetch", "--manifest-path", &manifest.to_string_lossy()]);
     dir.folder = project;
-    fetched?;
+    // A dependency on a git server that does not answer is the team's own choice.
+    fetched.map_err(|failure| failure.blame_network(|output| output.contains("registry")))?;
     dir.run(&["cargo", "build", "--release", "--offline"], &[])
 }

@@ -3,9 +3,11 @@
 use std::io;
 use std::path::PathBuf;
 
+use anyhow::anyhow;
+
 use crate::entrants::deadline::Deadline;
 use crate::entrants::files::archive::BadArchive;
-use crate::process::BatchEnd;
+use crate::process::{BatchEnd, tools};
 use crate::support::error::BadInput;
 
 pub enum BuildError {
@@ -30,7 +32,6 @@ pub enum Problem {
     Instructions(BadInput),
     BuildFailed(FailedCommand),
     JavaFailed(FailedCommand),
-    NoJdk(FailedCommand),
     NothingToBuild,
     NothingBuilt,
     SeveralBots(Vec<PathBuf>),
@@ -50,6 +51,7 @@ pub struct FailedCommand {
     pub end: BatchEnd,
     /// The line of its output that is most likely to say why.
     pub clue: Option<String>,
+    pub output: String,
 }
 
 /// Why one command of a build gave no output.
@@ -58,12 +60,45 @@ pub enum CommandError {
     Host(anyhow::Error),
 }
 
+impl Problem {
+    /// Whether installing something on the host could mend it.
+    pub fn may_need_installing(&self) -> bool {
+        let Problem::BuildFailed(command) = self else { return false };
+        matches!(command.end, BatchEnd::Unlaunchable(_))
+            || tools::missed_in(&command.output).next().is_some()
+            || command.output.contains("cannot find -l")
+    }
+}
+
 impl CommandError {
     /// Says which problem of the team's a failure of this command is.
     pub fn blame(self, problem: fn(FailedCommand) -> Problem) -> BuildError {
         match self {
             CommandError::Failed(command) => BuildError::Team(problem(command)),
             CommandError::Host(cause) => BuildError::Host(cause),
+        }
+    }
+
+    /// Makes a failure the host's if the network was its cause, and `is_ours` holds of the output.
+    pub fn blame_network(self, is_ours: impl Fn(&str) -> bool) -> CommandError {
+        const SIGNS: [&str; 6] = [
+            "resolve host",
+            "Failed to connect",
+            "Connection refused",
+            "Connection timed out",
+            "Network is unreachable",
+            "returned error: 5",
+        ];
+        match self {
+            CommandError::Failed(command)
+                if is_ours(&command.output)
+                    && SIGNS.iter().any(|sign| command.output.contains(sign)) =>
+            {
+                CommandError::Host(anyhow!(
+                    "{command}; check the network, and the server's address"
+                ))
+            }
+            other => other,
         }
     }
 

@@ -41,11 +41,21 @@ fn copy(from: &Path, to: &Path) -> Result<(), BuildError> {
         false => fs::copy(from, to).map(drop),
     };
     match copied {
-        Err(cause) if matches!(cause.kind(), PermissionDenied | NotFound) => {
+        // The same errors can come from the folder that we write to.
+        Err(cause) if matches!(cause.kind(), PermissionDenied | NotFound) && !is_readable(from) => {
             Err(Problem::Unreadable(cause).into())
         }
         copied => Ok(copied.with_context(|| format!("cannot copy {}", from.display()))?),
     }
+}
+
+fn is_readable(source: &Path) -> bool {
+    let opens = |path: &Path| fs::File::open(path).is_ok();
+    let mut inside = files::walk(source, |inner| is_submitted(source, inner));
+    opens(source)
+        && inside.all(|entry| {
+            entry.is_ok_and(|(inner, file)| !file.is_file() || opens(&source.join(inner)))
+        })
 }
 
 fn unpack(packed: &Path, folder: &Path) -> Result<(), BuildError> {
@@ -67,7 +77,7 @@ fn unpack(packed: &Path, folder: &Path) -> Result<(), BuildError> {
 /// Clones the repository as it stood at its commit or deadline, and gives that commit.
 pub fn check_out(dir: &mut BuildDir, repository: &Repository) -> Result<String, BuildError> {
     git(dir, &["clone", "--quiet", "--no-checkout", "--", &repository.url, "."])
-        .map_err(|failure| failure.blame(Problem::CannotClone))?;
+        .map_err(|failure| failure.blame_network(|_| true).blame(Problem::CannotClone))?;
     let commit = match (&repository.commit, &repository.deadline) {
         (Some(name), _) => resolve(dir, name)?
             .or(resolve(dir, &format!("origin/{name}"))?)

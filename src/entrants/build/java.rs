@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 
 use super::build_dir::BuildDir;
 use super::error::{BuildError, Problem, Warning};
@@ -58,7 +58,14 @@ pub fn compile(dir: &mut BuildDir, class: &str, project: &Path) -> Result<Vec<St
 
     let javac = ["javac", "-nowarn", "-proc:none", "-encoding", "ISO-8859-1"];
     let ours_only = [&javac[..], &["-d", &ours, "-cp", &ours], &our_sources].concat();
-    dir.run(&ours_only, &[]).map_err(|failure| failure.blame(Problem::NoJdk))?;
+    if let Err(failure) = dir.run(&ours_only, &[]) {
+        // None of the team's code is in this command.
+        return Err(anyhow!(
+            "{}; Java entries need a working JDK on the PATH",
+            failure.unless_host()?
+        )
+        .into());
+    }
     let forms = files_of(class, &folder);
     if let Some(source) = forms.iter().find(|file| extension(file) == "java") {
         let paths = [

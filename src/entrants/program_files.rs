@@ -1,0 +1,124 @@
+//! Checks that an entrant's program is still what was built, and that this host can run it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::files::command::{locate, seat_commands};
+use super::files::kind::{Kind, kind};
+use crate::model::spec::{Contestant, Launch};
+use crate::model::tournament::Entrant;
+use crate::process::tools;
+use crate::support::files;
+use crate::support::remedy::Remedy;
+use crate::support::text::quote;
+
+/// One entrant's files, as a run in the results folder `root` sees them.
+#[derive(Clone, Copy)]
+pub struct ProgramFiles<'a> {
+    pub entrant: &'a Entrant,
+    pub root: &'a Path,
+}
+
+impl ProgramFiles<'_> {
+    /// The built copy that it plays from, if it has one.
+    fn copy(self) -> Option<PathBuf> {
+        let Launch::Program(program) = &self.entrant.contestant.launch else { return None };
+        let home = self.entrant.build_dir();
+        let is_copied =
+            program.folder.is_relative() || program.shown.iter().any(|path| path.ends_with(&home));
+        is_copied.then(|| self.root.join(home))
+    }
+
+    /// A Java class that plays in place names its adapter by a full path, which moves with the folder.
+    pub fn contestant(self) -> Contestant {
+        let (mut contestant, home) = (self.entrant.contestant.clone(), self.entrant.build_dir());
+        if let Launch::Program(program) = &mut contestant.launch
+            && let Some(then) = program.shown.iter_mut().find(|path| path.ends_with(&home))
+        {
+            let now = self.root.join(home);
+            for word in &mut program.words {
+                *word = word.replace(&*then.to_string_lossy(), &now.to_string_lossy());
+            }
+            *then = now;
+        }
+        contestant
+    }
+
+    /// Whether its built copy has the SHA-256 on record. True if there is nothing to compare.
+    pub fn is_as_built(self) -> bool {
+        let recorded =
+            self.entrant.contestant.build.rsplit_once("sha256:").map_or("", |(_, hash)| hash);
+        let matches =
+            |copy: PathBuf| files::digest(&copy, |_| true).is_ok_and(|hash| hash == recorded);
+        recorded.is_empty() || self.copy().is_none_or(matches)
+    }
+
+    pub fn require_as_built(self) -> Result<()> {
+        ensure!(
+            self.is_as_built(),
+            "the built copy of {} in {} has changed or gone; restore it, or {}",
+            quote(self.entrant.name()),
+            self.root.join(self.entrant.build_dir()).display(),
+            self.rebuild()
+        );
+        Ok(())
+    }
+
+    /// Fails if its program or its interpreter, which were there when it was built, are not now.
+    pub fn require_runnable(self) -> Result<()> {
+        let Launch::Program(program) = &self.entrant.contestant.launch else { return Ok(()) };
+        for command in seat_commands(&program.words)? {
+            tools::require_if_expected(&command[0])?;
+            let file = match locate(&command[0], &self.root.join(&program.folder)) {
+                Ok(file) => file,
+                Err(cause) => bail!(
+                    "{} could be started when it was entered, but now {cause}, or {}",
+                    quote(self.entrant.name()),
+                    self.rebuild()
+                ),
+            };
+            if let Kind::Script(line) = kind(&file) {
+                line.split_whitespace().try_for_each(tools::require_if_expected)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes when its files do. It is cheap enough to take before every game.
+    pub fn stamp(self, with_copy: bool) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let live = self.entrant.origin.live_file.iter().flat_map(|file| file.metadata());
+        let copy = self.copy().filter(|_| with_copy);
+        let copied = copy
+            .iter()
+            .flat_map(|copy| files::walk(copy, |_| true).flatten().map(|(_, file)| file));
+        for file in live.chain(copied) {
+            (file.len(), file.mode(), file.modified().ok()).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    /// Whether its build wrote down the path of a results folder that has since been moved.
+    pub fn names_an_old_path(self) -> bool {
+        let Some(copy) = self.copy() else { return false };
+        let inner = Path::new("/").join(self.entrant.build_dir());
+        let (inner, root) = (inner.as_os_str().as_bytes(), self.root.as_os_str().as_bytes());
+        let is_stale = |bytes: Vec<u8>| {
+            let mut windows = bytes.windows(inner.len()).enumerate();
+            windows.any(|(at, window)| window == inner && !bytes[..at].ends_with(root))
+        };
+        files::walk(&copy, |_| true).flatten().any(|(name, file)| match file.is_symlink() {
+            true => std::fs::read_link(copy.join(name))
+                .is_ok_and(|to| is_stale(to.as_os_str().as_bytes().into())),
+            false => file.is_file() && std::fs::read(copy.join(name)).is_ok_and(is_stale),
+        })
+    }
+
+    pub fn rebuild(self) -> Remedy {
+        Remedy::Rebuild(self.entrant.name().into())
+    }
+}
