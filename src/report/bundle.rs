@@ -1,22 +1,42 @@
 //! Writes a folder for each team, with its own games and logs and nobody else's logs.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 
 use super::game;
 use crate::store::Ledger;
-use crate::support::files::claim_empty_folder;
+use crate::support::files::{claim_empty_folder, file_name, remove_folder};
+
+/// Lies among the bundles until they are all written, and lists their folders.
+const UNFINISHED: &str = ".testgame-unfinished";
 
 pub fn write_all(ledger: &Ledger, teams: &[usize], out: &Path) -> Result<()> {
+    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
+    clear_unfinished(out).with_context(|| cannot_write(out))?;
     claim_empty_folder(out)?;
     let mut taken = HashSet::new();
-    for &team in teams {
-        let folder = out.join(folder_name(ledger.tournament.entrants[team].name(), &mut taken));
-        write_bundle(ledger, team, &folder)
-            .with_context(|| format!("cannot write {}", folder.display()))?;
+    let name = |&team: &usize| folder_name(ledger.tournament.entrants[team].name(), &mut taken);
+    let names: Vec<_> = teams.iter().map(name).collect();
+    fs::write(out.join(UNFINISHED), names.join("\n")).with_context(|| cannot_write(out))?;
+    for (&team, name) in teams.iter().zip(names) {
+        let folder = out.join(name);
+        write_bundle(ledger, team, &folder).with_context(|| cannot_write(&folder))?;
+    }
+    fs::remove_file(out.join(UNFINISHED)).with_context(|| cannot_write(out))
+}
+
+/// Empties a folder that holds nothing but what an interrupted attempt wrote.
+fn clear_unfinished(out: &Path) -> io::Result<()> {
+    let Ok(listed) = fs::read_to_string(out.join(UNFINISHED)) else { return Ok(()) };
+    let entries = fs::read_dir(out)?.map(|entry| Ok(entry?.path()));
+    let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
+    entries.retain(|entry| file_name(entry) != UNFINISHED);
+    if entries.iter().all(|entry| listed.lines().any(|name| name == file_name(entry))) {
+        entries.iter().try_for_each(|entry| remove_folder(entry))?;
+        fs::remove_file(out.join(UNFINISHED))?;
     }
     Ok(())
 }
