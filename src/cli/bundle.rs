@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use crate::report;
 use crate::report::console::warn_if_unfinished;
+use crate::runner::open_results;
 use crate::standings::Standings;
-use crate::store::Ledger;
 use crate::support::output::print;
 use crate::support::text::count;
 
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ledger = Ledger::open(&args.dir)?;
+    let ledger = open_results(&args.dir)?;
     let only = args.team.map(|name| ledger.tournament.find(&name)).transpose()?;
     let teams: Vec<_> = (0..ledger.tournament.entrants.len())
         .filter(|&team| only.is_none_or(|only| only == team))

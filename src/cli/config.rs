@@ -11,6 +11,8 @@ use crate::support::text::{quote, suggest};
 
 /// Settings that are paths, which start from the file's folder.
 const PATHS: [&str; 4] = ["out", "openings", "hosts", "worker"];
+/// These are one command's business, not the tournament's.
+const NOT_SETTINGS: [&str; 4] = ["rerun", "rerun-game", "reason", "undo-rerun"];
 /// `check` has a short clock of its own.
 const NOT_FOR_CHECK: [&str; 2] = ["clock", "jobs"];
 
@@ -46,11 +48,10 @@ pub fn with_settings(
 fn keys(testgame: &clap::Command, command: &str) -> Vec<String> {
     let arguments =
         testgame.find_subcommand(command).into_iter().flat_map(clap::Command::get_arguments);
-    // A rerun or a plan is one command's business, not the tournament's.
     let settings = arguments
         .filter(|argument| argument.get_action().takes_values())
         .filter_map(clap::Arg::get_long);
-    settings.filter(|&key| key != "rerun").map(String::from).collect()
+    settings.filter(|key| !NOT_SETTINGS.contains(key)).map(String::from).collect()
 }
 
 fn as_flag(

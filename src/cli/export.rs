@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use super::serve::PageFlags;
 use crate::games::AnyGame;
 use crate::model::record::GameRecord;
+use crate::runner::open_results;
 use crate::store::Ledger;
 use crate::support::error::refuse;
 use crate::support::output::{print, print_lines};
@@ -61,7 +62,7 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ledger = Ledger::open(&args.dir)?;
+    let ledger = open_results(&args.dir)?;
     let write: fn(&dyn AnyGame, &GameRecord) -> Result<String> = match args.format {
         Format::Html => return export_site(args, ledger),
         _ if args.out.is_some() || args.graphs || args.pages.any() => refuse!(

@@ -8,8 +8,8 @@ use super::flags::TableFormat;
 use crate::report;
 use crate::report::console::{Console, warn_if_unfinished};
 use crate::runner::grading::{self, Graded};
+use crate::runner::open_results;
 use crate::standings::grades::{Benchmark, CS2_TA_POINTS};
-use crate::store::Ledger;
 use crate::support::output::{print, print_json, print_raw};
 
 const ABOUT: &str = "\
@@ -50,7 +50,7 @@ fn name_and_points(text: &str) -> Result<(String, f64), String> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ledger = Ledger::open(&args.dir)?;
+    let ledger = open_results(&args.dir)?;
     let chosen = args.ta.into_iter().map(|name| (name, CS2_TA_POINTS)).chain(args.benchmark);
     let chosen = chosen.map(|(name, points)| Benchmark { name, points }).collect();
     let Graded { standings, benchmarks, grades } =

@@ -8,7 +8,7 @@ use clap::ArgGroup;
 use crate::report::console::Console;
 use crate::report::game::headline;
 use crate::runner::decisions::{self, RuledResult};
-use crate::store::Ledger;
+use crate::runner::open_results;
 use crate::support::output::print;
 
 /// Set a game's result. What was played stays on record
@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<()> {
         None if args.draw => RuledResult::Draw,
         None => RuledResult::BothLose,
     };
-    let mut ledger = Ledger::open(&args.dir)?;
+    let mut ledger = open_results(&args.dir)?;
     let game =
         decisions::rule(&mut ledger, &args.game_id, result, args.reason, &Console::default())?;
     print(&format!("Ruled in {}: {}", game.id, headline(&game)))

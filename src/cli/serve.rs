@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use crate::report::console::note_draining;
 use crate::report::server::ServerEvent;
+use crate::runner::open_results;
 use crate::runner::signals;
-use crate::store::Ledger;
 use crate::support::output::{note, warn};
 use crate::web::{Listener, Publication};
 
@@ -84,7 +84,7 @@ impl PageFlags {
 
 pub fn run(args: Args) -> Result<()> {
     signals::listen(false, note_draining)?;
-    let ledger = Ledger::open(&args.dir)?;
+    let ledger = open_results(&args.dir)?;
     args.server.open()?.show_tournament(ledger)?.until_interrupted()
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::report;
-use crate::store::Ledger;
+use crate::runner::open_results;
 use crate::support::output::print;
 
 /// Show a game's moves, clocks, board, verdict and logs, or list the games
@@ -26,10 +26,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ledger = Ledger::open(&args.dir)?;
+    let ledger = open_results(&args.dir)?;
     let Some(id) = &args.game_id else {
         let team = args.team.map(|name| ledger.tournament.find(&name)).transpose()?;
         return print(&report::game::index(&ledger, &ledger.counted_of(team)));
     };
-    print(&report::game::with_history(&ledger, ledger.find(id)?)?)
+    print(&report::game::with_history(&ledger, ledger.find_on_record(id)?)?)
 }

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::flags::TableFormat;
 use crate::report::standings::{csv, text};
+use crate::runner::open_results;
 use crate::standings::Standings;
-use crate::store::Ledger;
 use crate::support::output::{print, print_json, print_raw};
 
 /// Show the standings, during a run too
@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ledger = Ledger::open(&args.dir)?;
+    let ledger = open_results(&args.dir)?;
     let standings = Standings::of(&ledger);
     match args.format {
         TableFormat::Table => print(&text(&standings, &ledger.tournament)),

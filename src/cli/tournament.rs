@@ -11,8 +11,8 @@ use super::schedule::ScheduleFlags;
 use super::serve::ServerFlags;
 use crate::report;
 use crate::report::console::{Console, note_draining};
-use crate::runner::signals;
 use crate::runner::tournament::TournamentRequest;
+use crate::runner::{RerunRequest, signals};
 use crate::standings::Standings;
 use crate::store::Ledger;
 use crate::support::error::refuse;
@@ -41,6 +41,18 @@ pub struct Args {
     /// Build this team again and replay its games; NAME=PATH takes it from a new place
     #[arg(long, value_name = "NAME")]
     rerun: Vec<String>,
+
+    /// Play this game again with the same builds; the old play stays on record
+    #[arg(long, value_name = "GAME_ID", requires = "reason", conflicts_with = "rerun")]
+    rerun_game: Vec<String>,
+
+    /// Why the game is played again; the standings show it
+    #[arg(long, value_name = "TEXT", value_parser = super::flags::reason, requires = "rerun_game", conflicts_with_all = ["rerun", "undo_rerun"])]
+    reason: Option<String>,
+
+    /// Take back the last rerun of this team or game
+    #[arg(long, value_name = "NAME|GAME_ID", conflicts_with_all = ["rerun", "rerun_game"])]
+    undo_rerun: Option<String>,
 
     /// Build the entrants and fix the plan, for `testgame work` to play
     #[arg(long)]
@@ -82,10 +94,13 @@ pub fn run(args: Args) -> Result<()> {
     signals::listen(args.drain, note_draining)?;
     let (console, typed_out) = (Console::default(), typable(&out));
     let listener = args.server.open_if(args.serve, "--serve")?;
+    let game_reruns =
+        args.reason.map(|reason| RerunRequest::Games { ids: args.rerun_game, reason });
     let request = TournamentRequest {
         out,
         entrants: args.entrants,
         reruns: args.rerun,
+        rerun_request: game_reruns.or(args.undo_rerun.map(RerunRequest::Undo)),
         games: args.game.choices(args.isolation, args.keep_files),
         tournament: args.schedule.choices(),
         submissions: args.submissions.choices(),

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::report::console::Console;
 use crate::runner::decisions;
-use crate::store::Ledger;
+use crate::runner::open_results;
 use crate::support::output::print;
 use crate::support::text::printable;
 
@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (mut ledger, reason) = (Ledger::open(&args.dir)?, args.reason.unwrap_or_default());
+    let (mut ledger, reason) = (open_results(&args.dir)?, args.reason.unwrap_or_default());
     decisions::set_withdrawn(&mut ledger, &args.name, !args.undo, reason, &Console::default())?;
     print(&format!(
         "{} is {}.",

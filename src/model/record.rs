@@ -33,8 +33,7 @@ pub struct GameRecord {
     pub ruling: Option<Overruled>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(test, derive(Default))]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct PlayerRecord {
     pub name: String,
     pub seat: String,

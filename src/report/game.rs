@@ -128,8 +128,20 @@ pub fn with_history(ledger: &Ledger, game: &Summary) -> Result<String> {
     let stored = ledger.load(game)?;
     let mut parts =
         vec![in_full(&*ledger.game, &stored.record, &ledger.folder.logs(&stored.logs))?];
-    for earlier in ledger.replaced.iter().filter(|earlier| earlier.id == game.id) {
-        parts.push(format!("Before a rerun: {}", headline(&ledger.load(earlier)?.record)));
+    let tournament = &ledger.tournament;
+    if game.play != tournament.current_play(&game.id, game.fixture) {
+        parts.push("This play no longer counts, and the game has not been played since.".into());
+    }
+    if let Some(rerun) = game.play.rerun.and_then(|at| tournament.game_reruns.get(at)) {
+        parts.push(printable(&format!("This play is a rerun: {}", rerun.reason)));
+    }
+    let is_other_play = |other: &&Summary| other.id == game.id && other.play != game.play;
+    for other in ledger.replaced.iter().filter(is_other_play) {
+        let when = match tournament.is_undone(other.fixture, other.play) {
+            true => "In a rerun that was undone",
+            false => "Before a rerun",
+        };
+        parts.push(format!("{when}: {}", headline(&ledger.load(other)?.record)));
     }
     Ok(parts.join("\n\n"))
 }

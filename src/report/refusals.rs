@@ -7,7 +7,7 @@ use crate::model::tournament::MAX_ENTRANTS;
 use crate::runner::Refusal;
 use crate::schedule::{Schedule, Sprt};
 use crate::support::files::stable_hash;
-use crate::support::text::{list, quote};
+use crate::support::text::{list, quote, suggest};
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -35,7 +35,25 @@ impl fmt::Display for Refusal {
                 list(names.iter().map(quote))
             ),
             Refusal::NothingToRerun(out) => {
-                format!("{} holds no tournament to rerun a team in; check --out", out.display())
+                format!("{} holds no tournament to rerun a team or a game in; check --out", out.display())
+            }
+            Refusal::RerunOfWithdrawn(name) => format!(
+                "{} is withdrawn, so its games are not played; put it back with `testgame withdraw --undo`",
+                quote(name)
+            ),
+            Refusal::NotScheduled(id) => format!(
+                "{id} is no longer among the tournament's games, so a new play would not count; `testgame show` lists those that are"
+            ),
+            Refusal::NoRerunToUndo(what) => {
+                format!("{} has no rerun to undo; `testgame standings` lists the reruns", quote(what))
+            }
+            Refusal::EarlierBuildUnknown(name) => format!(
+                "{} was rerun by an earlier testgame, which kept no record of the build before; play its old submission again with --rerun NAME=PATH",
+                quote(name)
+            ),
+            Refusal::NoSuchTeamOrGame { typed, names } => {
+                let names: Vec<_> = names.iter().map(String::as_str).collect();
+                format!("no entrant or game {}; {}", quote(typed), suggest(typed, &names))
             }
             Refusal::ChangedMeanwhile(out) => {
                 format!("another testgame has just changed {}; run this again", out.display())

@@ -6,7 +6,7 @@ use super::sheet;
 use super::table::table;
 use crate::model::tournament::Tournament;
 use crate::schedule::{Schedule, Sprt, SprtAnswer};
-use crate::standings::{BracketTie, Row, Standings};
+use crate::standings::{BracketTie, GameRerunNote, Row, Standings};
 use crate::support::text::{count, list, printable};
 
 /// A wider one would wrap.
@@ -75,8 +75,11 @@ fn bracket(rounds: &[Vec<BracketTie>]) -> String {
             2 => "Semi-finals".into(),
             _ => format!("Round {}", round + 1),
         });
-        for BracketTie { entrants, points: [one, other], winner } in ties {
-            let [first, second] = entrants.each_ref().map(|name| name.as_deref().unwrap_or("?"));
+        for BracketTie { entrants, points: [one, other], winner, withdrawn } in ties {
+            let [first, second] = [0, 1].map(|side| {
+                let mark = if withdrawn[side] { " (withdrawn)" } else { "" };
+                format!("{}{mark}", entrants[side].as_deref().unwrap_or("?"))
+            });
             lines.push(printable(&match winner {
                 Some(_) if entrants[1].is_none() => format!("  {first} has a bye"),
                 Some(winner) if one == other => {
@@ -92,19 +95,26 @@ fn bracket(rounds: &[Vec<BracketTie>]) -> String {
 
 fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
     let mut notes: Vec<String> = sprt(standings, tournament).into_iter().collect();
+    notes.extend(withdrawn_champion(standings));
     if !standings.complete {
         notes.push(format!(
             "Not finished: {} of {} games are played.",
             standings.games_played, standings.games_scheduled
         ));
     }
-    for Row { name, problem, withdrawn, reruns, byes, .. } in &standings.standings {
+    for Row { name, problem, withdrawn, reruns, undone_reruns, byes, .. } in &standings.standings {
         notes.extend(problem.as_ref().map(|problem| format!("{name} could not play: {problem}.")));
         notes.extend(withdrawn.as_ref().map(|reason| format!("{name} was withdrawn: {reason}")));
         notes.extend(
             (*reruns > 0).then(|| format!("{name} had {}.", count(*reruns as usize, "rerun"))),
         );
+        let undone = count(*undone_reruns as usize, "rerun");
+        notes.extend((*undone_reruns > 0).then(|| format!("{name} had {undone} undone.")));
         notes.extend((*byes > 0).then(|| format!("{name} had {}.", count(*byes as usize, "bye"))));
+    }
+    for GameRerunNote { game, reason, undone } in &standings.game_reruns {
+        let undone = if *undone { ", and that was undone" } else { "" };
+        notes.push(format!("{game} was rerun{undone}: {reason}"));
     }
     if standings.replaced_games > 0 {
         let games = count(standings.replaced_games as usize, "game");
@@ -123,6 +133,19 @@ fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
         notes.push(format!("Not enforced: {}.", list(&standings.not_enforced)));
     }
     notes
+}
+
+fn withdrawn_champion(standings: &Standings) -> Option<String> {
+    let winner = standings.bracket.last()?.first()?.winner.as_ref()?;
+    match &standings.champion {
+        Some(champion) if champion == winner => None,
+        Some(champion) => {
+            Some(format!("{winner} won the final but is withdrawn, so {champion} is the champion."))
+        }
+        None => {
+            Some(format!("{winner} won the final but is withdrawn, and nobody ranks first alone."))
+        }
+    }
 }
 
 pub fn sprt(standings: &Standings, tournament: &Tournament) -> Option<String> {

@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::event::{Event, Reporter};
 use super::standings_writer::publish_unless_running;
-use crate::model::record::{GameRecord, now_ms};
-use crate::store::{Decision, Entry, Journal, Ledger, Ruling, Withdrawal};
+use crate::model::record::GameRecord;
+use crate::schedule::Schedule;
+use crate::store::{Decision, Entry, Journal, Ledger, Ruling, Withdrawal, stamp_after};
 use crate::support::error::refuse;
 use crate::support::text::{quote, suggest};
 
@@ -48,10 +49,11 @@ pub fn rule(
     };
     let ruling = Ruling {
         game: game.id.clone(),
-        revisions: game.revisions,
+        play: game.play,
+        unplayed: game.is_derived(),
         decision,
         reason,
-        at_ms: now_ms(),
+        at_ms: stamp_after(ledger.ruling(&game).map(|earlier| earlier.at_ms)),
     };
     record(ledger, Entry::Ruling(ruling), reporter)?;
     Ok(ledger.load(&game)?.record)
@@ -69,8 +71,22 @@ pub fn set_withdrawn(
     if !withdrawn && ledger.withdrawal(team).is_none() {
         refuse!("{} is not withdrawn, so there is nothing to undo", quote(name));
     }
-    let withdrawal = Withdrawal { name: name.into(), withdrawn, reason, at_ms: now_ms() };
+    let last = ledger.last_withdrawal(team);
+    let bracket_stands = match last {
+        // Giving a withdrawal a new reason must not change what it did.
+        Some(last) if last.withdrawn => withdrawn && last.bracket_stands,
+        _ => has_left_the_groups(ledger),
+    };
+    let at_ms = stamp_after(last.map(|last| last.at_ms));
+    let withdrawal = Withdrawal { name: name.into(), withdrawn, reason, bracket_stands, at_ms };
     record(ledger, Entry::Withdrawal(withdrawal), reporter)
+}
+
+/// Whether a game has been played in a knockout that follows groups.
+fn has_left_the_groups(ledger: &Ledger) -> bool {
+    // Replaced plays count too, since a rerun takes the bracket away only until it is played.
+    matches!(ledger.tournament.settings.schedule, Schedule::Groups(_))
+        && ledger.on_record().any(|game| game.fixture.round > 0 && !game.is_derived())
 }
 
 fn record(ledger: &mut Ledger, decision: Entry, reporter: &dyn Reporter) -> Result<()> {

@@ -90,8 +90,6 @@ fn is_under_way(change: &Change, ledger: &Ledger) -> bool {
         && entrant.origin.fingerprint == change.submission.origin.fingerprint;
     let plan = ledger.plan();
     is_same
-        && entrant.revision > 0
-        && plan
-            .fixtures()
-            .any(|game| game.pair.contains(&at) && !ledger.results.contains_key(&game))
+        && ledger.tournament.reruns_of(at) > 0
+        && plan.fixtures().any(|game| game.pair.contains(&at) && ledger.is_missing(game))
 }

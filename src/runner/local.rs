@@ -12,7 +12,8 @@ use super::setup::Setup;
 use super::signals;
 use super::slots::{Finished, Job, Slots};
 use super::standings_writer::StandingsWriter;
-use crate::referee::Purpose;
+use super::throttle::Throttle;
+use crate::referee::{Played, Purpose};
 use crate::schedule::Fixture;
 use crate::store::{Entry, Journal, Ledger, StoredGame, live};
 use crate::support::interrupt::{self, Interrupted};
@@ -48,7 +49,7 @@ pub fn play_missing(
         reporter,
         handed_out: HashSet::new(),
         failures: BTreeMap::new(),
-        voids_in_a_row: 0,
+        throttle: Throttle::new(jobs),
         last_void: None,
         journal,
         ledger,
@@ -71,7 +72,7 @@ struct Runner<'a> {
     capacity: usize,
     handed_out: HashSet<Fixture>,
     failures: BTreeMap<Fixture, u32>,
-    voids_in_a_row: u32,
+    throttle: Throttle,
     last_void: Option<anyhow::Error>,
 }
 
@@ -79,6 +80,7 @@ impl Runner<'_> {
     fn play(&mut self) -> Result<()> {
         let (mut posted_at, mut next_sync) = (Instant::now(), Instant::now());
         loop {
+            self.slots.set_withdrawn(self.ledger.withdrawn());
             self.hand_out();
             if self.handed_out.is_empty() {
                 return self.conclude();
@@ -123,53 +125,47 @@ impl Runner<'_> {
     }
 
     fn store(&mut self, batch: Vec<(Job, Finished)>) -> Result<()> {
+        // What other processes have stored comes first, whatever their clocks and ours say.
+        self.ledger.refresh()?;
         let mut entries = Vec::new();
         for (job, finished) in batch {
             self.handed_out.remove(&job.fixture);
             match finished {
-                Finished::Played(played) => {
-                    let mut logs = [None, None];
-                    for (seat, player) in played.record.players.iter().enumerate() {
-                        logs[seat] = self.journal.write_log(
-                            &job.spec.id,
-                            &player.seat,
-                            &played.logs[seat],
-                        )?;
-                    }
-                    self.reporter.report(Event::Stored(&played.record));
-                    let Fixture { round, number, .. } = job.fixture;
-                    let stored = StoredGame {
-                        round,
-                        number,
-                        revisions: job.revisions,
-                        logs,
-                        record: played.record,
-                    };
-                    entries.push(Entry::Game(Box::new(stored)));
-                    self.voids_in_a_row = 0;
+                Finished::Played(played) if job.is_still_needed(self.ledger) => {
+                    entries.push(self.entry(&job, *played)?);
+                    self.throttle.note_good_game();
                 }
                 Finished::Void(cause) if !cause.is::<Interrupted>() => self.note_void(&job, cause),
-                Finished::Void(_) | Finished::Skipped => self.queue.look_again(),
+                _ => self.queue.look_again(),
             }
         }
+        self.slots.set_open(self.throttle.open());
         if !entries.is_empty() {
             self.journal.append(&entries)?;
-            self.ledger.follow(&self.journal.path())?;
+            self.ledger.follow(&[self.journal.path()])?;
             if self.queue.is_settled(self.ledger) {
                 self.slots.abandon_waiting();
             }
         }
-        if self.voids_in_a_row >= VOIDS_TO_GIVE_UP { self.conclude() } else { Ok(()) }
+        if self.throttle.voids_in_a_row >= VOIDS_TO_GIVE_UP { self.conclude() } else { Ok(()) }
+    }
+
+    /// Writes the game's logs, which its entry names.
+    fn entry(&mut self, job: &Job, played: Played) -> Result<Entry> {
+        let mut logs = [None, None];
+        for (seat, player) in played.record.players.iter().enumerate() {
+            logs[seat] = self.journal.write_log(&job.spec.id, &player.seat, &played.logs[seat])?;
+        }
+        self.reporter.report(Event::Stored(&played.record));
+        Ok(Entry::Game(Box::new(StoredGame::new(job.fixture, job.play, logs, played.record))))
     }
 
     fn note_void(&mut self, job: &Job, cause: anyhow::Error) {
         self.reporter.report(Event::Void { game: &job.spec.id, cause: &cause });
         *self.failures.entry(job.fixture).or_default() += 1;
-        self.voids_in_a_row += 1;
+        self.throttle.note_void();
         self.last_void = Some(cause);
         self.queue.look_again();
-        // The usual cause is a shortage, which fewer games at once may cure.
-        self.slots.retire_one_if(self.voids_in_a_row > 1);
     }
 
     fn conclude(&mut self) -> Result<()> {

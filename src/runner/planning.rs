@@ -10,8 +10,6 @@ use super::settings::GameSettings;
 use super::setup::Setup;
 use crate::entrants::read::Change;
 use crate::entrants::{Source, build};
-use crate::model::record::FORMAT;
-use crate::model::settings::Settings;
 use crate::model::spec::{Contestant, Launch};
 use crate::model::tournament::{Entrant, Tournament, VERSION};
 use crate::model::units::Millis;
@@ -21,18 +19,21 @@ use crate::referee::{Purpose, Unobserved};
 use crate::store::Folder;
 
 pub struct PlanRequest {
-    pub settings: Settings,
+    /// As it stands before the enrolment's changes.
+    pub tournament: Tournament,
     pub enrolment: Enrolment,
     pub build_limit: Millis,
 }
 
 /// Builds what is new. The tournament is stored in one step at the end, so a kill changes nothing.
 pub fn plan(folder: &Folder, request: PlanRequest, reporter: &dyn Reporter) -> Result<Setup> {
-    let PlanRequest { settings, enrolment, build_limit } = request;
-    let Enrolment { mut entrants, changes } = enrolment;
-    let origins = entrants.iter().map(|entrant| &entrant.origin);
-    let origins = origins.chain(changes.iter().map(|change| &change.submission.origin));
-    let setup = Setup::new(GameSettings::stored(&settings)?, &folder.path, origins, reporter)?;
+    let PlanRequest { mut tournament, enrolment, build_limit } = request;
+    let Enrolment { entrants, changes } = enrolment;
+    tournament.entrants = entrants;
+    let origins =
+        tournament.origins().chain(changes.iter().map(|change| &change.submission.origin));
+    let setup =
+        Setup::new(GameSettings::stored(&tournament.settings)?, &folder.path, origins, reporter)?;
 
     let is_built = |change: &&Change| {
         !matches!(change.submission.source, Source::Builtin(_) | Source::InPlace(_))
@@ -41,7 +42,7 @@ pub fn plan(folder: &Folder, request: PlanRequest, reporter: &dyn Reporter) -> R
         reporter.report(Event::Building(builds));
     }
     let built = in_parallel(changes, Cores::capacity(), |_, Change { submission, replaces }| {
-        let revision = replaces.map_or(0, |at| entrants[at].revision + 1);
+        let revision = replaces.map_or(0, |at| tournament.next_revision(at));
         let entrant = build::prepare(setup.build_context(build_limit), submission, revision)?;
         reporter.report(Event::Built { entrant: &entrant, results: &folder.shown });
         Ok((entrant, replaces))
@@ -52,16 +53,18 @@ pub fn plan(folder: &Folder, request: PlanRequest, reporter: &dyn Reporter) -> R
     for (entrant, replaces) in built {
         match replaces {
             // It still cannot be fetched, so its forfeits stand.
-            Some(at) if is_unfetched(&entrant) && is_unfetched(&entrants[at]) => continue,
-            Some(at) => entrants[at] = entrant,
-            None => entrants.push(entrant),
+            Some(at) if is_unfetched(&entrant) && is_unfetched(&tournament.entrants[at]) => {
+                continue;
+            }
+            Some(at) => tournament.replace_entrant(at, entrant),
+            None => tournament.entrants.push(entrant),
         }
-        fresh.push(replaces.unwrap_or(entrants.len() - 1));
+        fresh.push(replaces.unwrap_or(tournament.entrants.len() - 1));
     }
-    let fresh: Vec<_> = fresh.into_iter().map(|at| &entrants[at]).collect();
-    require_openings(&setup, &settings.openings, &fresh)?;
+    let fresh: Vec<_> = fresh.into_iter().map(|at| &tournament.entrants[at]).collect();
+    require_openings(&setup, &tournament.settings.openings, &fresh)?;
 
-    let tournament = Tournament { format: FORMAT, version: VERSION.into(), settings, entrants };
+    (tournament.format, tournament.version) = (tournament.lowest_format(), VERSION.into());
     if !folder.tournament().is_ok_and(|stored| stored == tournament) {
         folder.write_tournament(&tournament)?;
     }

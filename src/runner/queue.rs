@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::schedule::{Fixture, Match, Plan, Results, Schedule};
+use crate::schedule::{Fixture, Match, Plan, Schedule};
 use crate::store::Ledger;
 
 /// Every `of`th game of the plan, starting at `index`.
@@ -40,7 +40,7 @@ impl fmt::Display for Shard {
 /// What the queue needs to know about a tournament.
 pub trait Scheduled {
     fn plan(&self) -> Plan;
-    fn results(&self) -> &Results;
+    fn is_missing(&self, fixture: Fixture) -> bool;
     /// Changes whenever the plan or the results may have.
     fn version(&self) -> u64;
 }
@@ -50,8 +50,8 @@ impl Scheduled for Ledger {
         Ledger::plan(self)
     }
 
-    fn results(&self) -> &Results {
-        &self.results
+    fn is_missing(&self, fixture: Fixture) -> bool {
+        Ledger::is_missing(self, fixture)
     }
 
     fn version(&self) -> u64 {
@@ -86,7 +86,7 @@ impl Queue {
     }
 
     pub fn missing<'a>(&self, state: &'a dyn Scheduled) -> impl Iterator<Item = Fixture> + use<'a> {
-        self.share(state).filter(|fixture| !state.results().contains_key(fixture))
+        self.share(state).filter(|&fixture| state.is_missing(fixture))
     }
 
     /// Plans again at the end of a pass, since what has finished may have opened a new round.
@@ -96,8 +96,7 @@ impl Queue {
         wanted: impl Fn(&Fixture) -> bool,
     ) -> Option<Fixture> {
         loop {
-            let found =
-                self.pass.find(|fixture| !state.results().contains_key(fixture) && wanted(fixture));
+            let found = self.pass.find(|fixture| state.is_missing(*fixture) && wanted(fixture));
             if found.is_some() || self.planned_at == Some(state.version()) {
                 return found;
             }
@@ -125,7 +124,7 @@ impl Queue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::schedule::{Field, ScheduleChoices, Score};
+    use crate::schedule::{Field, Results, ScheduleChoices, Score};
 
     struct Four {
         schedule: Schedule,
@@ -152,11 +151,12 @@ mod tests {
                 games_per_pair: 2,
                 results: &self.results,
                 withdrawn: Default::default(),
+                rules: Default::default(),
             })
         }
 
-        fn results(&self) -> &Results {
-            &self.results
+        fn is_missing(&self, fixture: Fixture) -> bool {
+            !self.results.contains_key(&fixture)
         }
 
         fn version(&self) -> u64 {

@@ -16,6 +16,18 @@ pub enum Refusal {
     TooManyEntrants,
     CannotJoin(Vec<String>),
     NothingToRerun(PathBuf),
+    /// A game cannot be rerun, because this team of it is withdrawn.
+    RerunOfWithdrawn(String),
+    /// This game is on record, but the schedule no longer asks for it.
+    NotScheduled(String),
+    /// This team or game has no rerun in force.
+    NoRerunToUndo(String),
+    /// This team was rerun by a version that kept no record of the build that it replaced.
+    EarlierBuildUnknown(String),
+    NoSuchTeamOrGame {
+        typed: String,
+        names: Vec<String>,
+    },
     /// Another process planned this folder while we read the entrants.
     ChangedMeanwhile(PathBuf),
     OtherSettings {

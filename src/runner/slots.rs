@@ -1,5 +1,6 @@
 //! The job slots: a thread each, on cores of its own, playing one game after another.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -17,6 +18,7 @@ use crate::entrants::build::builtin_build;
 use crate::games::SharedGame;
 use crate::model::record::now_ms;
 use crate::model::spec::{GameSpec, Launch};
+use crate::model::tournament::Play;
 use crate::process::{Cores, pin_this_thread};
 use crate::referee::{Event, Launcher, Observer, Played, Purpose};
 use crate::schedule::Fixture;
@@ -27,23 +29,25 @@ use crate::support::remedy::Remedy;
 
 pub struct Job {
     pub fixture: Fixture,
-    pub revisions: [u32; 2],
+    pub play: Play,
     pub spec: GameSpec,
 }
 
 impl Job {
     pub fn new(ledger: &Ledger, fixture: Fixture) -> Job {
         let mut spec = ledger.tournament.game_spec(fixture);
-        for (player, entrant) in spec.players.iter_mut().zip(fixture.seats()) {
-            if let Some(reason) = ledger.withdrawal(entrant) {
-                player.launch = Launch::Broken(format!("it was withdrawn ({reason})"));
-            }
+        for player in &mut spec.players {
             if let Launch::Builtin(_) = player.launch {
                 player.build = builtin_build();
             }
         }
-        let revisions = fixture.seats().map(|entrant| ledger.tournament.entrants[entrant].revision);
-        Job { fixture, revisions, spec }
+        Job { fixture, play: ledger.tournament.current_play(&spec.id, fixture), spec }
+    }
+
+    /// False if another process has stored the game, or a team was withdrawn or rerun meanwhile.
+    pub fn is_still_needed(&self, ledger: &Ledger) -> bool {
+        ledger.is_missing(self.fixture)
+            && self.play == ledger.tournament.current_play(&self.spec.id, self.fixture)
     }
 }
 
@@ -68,8 +72,11 @@ struct Shared {
     views: Vec<LiveView>,
     /// For each entrant that is run in place, its file as it was when the run began.
     live_files: Vec<Option<(PathBuf, Stamp)>>,
-    /// Slots from this number up stop after their game.
+    /// Slots from this number up rest after their game.
     open: AtomicUsize,
+    closed: AtomicBool,
+    /// Entrants whose waiting games are not begun.
+    withdrawn: Mutex<BTreeSet<usize>>,
     abandoned: AtomicBool,
 }
 
@@ -100,6 +107,8 @@ impl Slots {
             views: (0..count).map(|_| LiveView::default()).collect(),
             live_files: files.map(|file| file.map(|file| (file.clone(), stamp(file)))).collect(),
             open: AtomicUsize::new(count),
+            closed: AtomicBool::new(false),
+            withdrawn: Mutex::default(),
             abandoned: AtomicBool::new(false),
         });
         let start = |slot| {
@@ -122,9 +131,15 @@ impl Slots {
         self.shared.abandoned.store(true, Relaxed);
     }
 
-    pub fn retire_one_if(&self, needed: bool) {
-        let open = self.shared.open.load(Relaxed);
-        self.shared.open.store((open - usize::from(needed)).max(1), Relaxed);
+    pub fn set_withdrawn(&self, entrants: BTreeSet<usize>) {
+        *self.shared.withdrawn.lock().unwrap_or_else(PoisonError::into_inner) = entrants;
+    }
+
+    /// Lets only this many slots begin games.
+    pub fn set_open(&self, count: usize) {
+        if self.shared.open.swap(count, Relaxed) < count {
+            self.threads.iter().for_each(|slot| slot.thread().unpark());
+        }
     }
 
     pub fn take_changed(&self) -> bool {
@@ -141,6 +156,8 @@ impl Slots {
             interrupt::raise();
         }
         drop(self.jobs);
+        self.shared.closed.store(true, Relaxed);
+        self.threads.iter().for_each(|slot| slot.thread().unpark());
         for thread in self.threads {
             let _ = thread.join();
         }
@@ -151,11 +168,17 @@ impl Shared {
     fn work(&self, slot: usize, mut launcher: Launcher, report: &Sender<(Job, Finished)>) {
         // On its bots' cores, the referee neither wakes another core nor takes another game's time.
         pin_this_thread(&launcher.conditions.cores);
-        while slot < self.open.load(Relaxed) {
+        while !self.closed.load(Relaxed) {
+            if slot >= self.open.load(Relaxed) {
+                // A resting slot gives up its sandboxes, to ease the shortage.
+                launcher = Launcher::new(launcher.conditions.clone(), launcher.purpose);
+                thread::park();
+                continue;
+            }
             let Ok(job) = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).recv() else {
                 return;
             };
-            let finished = if signals::is_stopping() || self.abandoned.load(Relaxed) {
+            let finished = if self.is_skipped(&job) {
                 Finished::Skipped
             } else {
                 self.play(&job, &mut launcher, &self.views[slot])
@@ -165,6 +188,13 @@ impl Shared {
             self.views[slot].changed.store(true, Relaxed);
             let _ = report.send((job, finished));
         }
+    }
+
+    fn is_skipped(&self, job: &Job) -> bool {
+        let withdrawn = self.withdrawn.lock().unwrap_or_else(PoisonError::into_inner);
+        signals::is_stopping()
+            || self.abandoned.load(Relaxed)
+            || job.fixture.pair.iter().any(|entrant| withdrawn.contains(entrant))
     }
 
     fn play(&self, job: &Job, launcher: &mut Launcher, view: &LiveView) -> Result<Box<Played>> {

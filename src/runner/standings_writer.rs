@@ -1,15 +1,20 @@
 //! Keeps `standings.json` and the progress bar current, at a cost that stays a small share of a run.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use serde_json::Value;
 
 use super::event::{Event, Reporter};
+use crate::process::stopwatch::own_cpu_time;
 use crate::standings::Standings;
 use crate::store::Ledger;
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(200);
-/// The wait after each update, as a multiple of what the update took.
+const LONGEST_INTERVAL: Duration = Duration::from_secs(30);
+/// The wait after each update, as a multiple of the processor time that it took. Elapsed time
+/// would also count a slow disk or Ctrl-Z, which say nothing of the next update.
 const REST: u32 = 100;
 
 pub struct StandingsWriter<'a> {
@@ -38,15 +43,16 @@ impl<'a> StandingsWriter<'a> {
 
     /// Also takes in other processes' games and rulings.
     pub fn keep_current(&mut self, ledger: &mut Ledger) -> Result<()> {
-        let began = Instant::now();
-        if began >= self.next_update {
+        if Instant::now() >= self.next_update {
+            let cpu_before = own_cpu_time();
             ledger.refresh()?;
             if self.owns_standings {
                 self.publish(ledger)?;
             }
             // Hundreds of workers may be reading each other's journals over a network.
             let shortest = SHORTEST_INTERVAL * if self.owns_standings { 1 } else { 25 };
-            self.next_update = Instant::now() + shortest.max(began.elapsed() * REST);
+            let rest = own_cpu_time().saturating_sub(cpu_before) * REST;
+            self.next_update = Instant::now() + rest.clamp(shortest, LONGEST_INTERVAL);
         }
         Ok(())
     }
@@ -77,4 +83,40 @@ pub fn publish_unless_running(ledger: &mut Ledger) -> Result<()> {
     };
     ledger.refresh()?;
     ledger.folder.write_standings(&Standings::of(ledger))
+}
+
+/// Reads a results folder, and mends a `standings.json` that a killed command left out of date.
+/// A folder that cannot be written, or that a run has, is only read.
+pub fn open_results(path: &Path) -> Result<Ledger> {
+    let mut ledger = Ledger::open(path)?;
+    let mut standings = Standings::of(&ledger);
+    // Through text, so that both sides' numbers are rounded alike.
+    let current = serde_json::from_slice(&serde_json::to_vec(&standings)?)?;
+    if !ledger.folder.stored_standings().is_some_and(|stored| agrees(&stored, &current))
+        && let Some(_lock) = ledger.folder.wait_for_lock(Duration::ZERO)
+    {
+        let seen = ledger.changes;
+        ledger.refresh()?;
+        if ledger.changes != seen {
+            standings = Standings::of(&ledger);
+        }
+        if let Err(cause) = ledger.folder.write_standings(&standings) {
+            tracing::debug!(%cause, "cannot bring the standings up to date");
+        }
+    }
+    Ok(ledger)
+}
+
+/// Whether all that `stored` says is still so. It may lack fields that its version did not have.
+fn agrees(stored: &Value, current: &Value) -> bool {
+    match (stored, current) {
+        (Value::Object(stored), Value::Object(current)) => stored
+            .iter()
+            .all(|(key, stored)| current.get(key).is_some_and(|current| agrees(stored, current))),
+        (Value::Array(stored), Value::Array(current)) => {
+            stored.len() == current.len()
+                && stored.iter().zip(current).all(|(stored, current)| agrees(stored, current))
+        }
+        _ => stored == current,
+    }
 }

@@ -12,9 +12,11 @@ use super::event::{Event, Forecast, Reporter};
 use super::local;
 use super::planning::{PlanRequest, plan};
 use super::refusal::Refusal;
+use super::reruns::RerunRequest;
 use super::settings::{GameChoices, GameSettings, SubmissionChoices, TournamentChoices};
 use super::setup::Setup;
 use crate::entrants::read::Reader;
+use crate::model::tournament::Tournament;
 use crate::standings::Standings;
 use crate::store::{Folder, Ledger, Lock};
 use crate::support::files;
@@ -25,6 +27,8 @@ pub struct TournamentRequest {
     pub entrants: Vec<String>,
     /// Teams to build and play again, each as a name or as `NAME=PATH`.
     pub reruns: Vec<String>,
+    /// Games to play again, or a rerun to take back.
+    pub rerun_request: Option<RerunRequest>,
     pub games: GameChoices,
     pub tournament: TournamentChoices,
     pub submissions: SubmissionChoices,
@@ -47,7 +51,14 @@ pub struct Planned {
 impl TournamentRequest {
     pub fn plan(self, reporter: &dyn Reporter) -> Result<Planned> {
         let out = &self.out;
-        let stored = Folder::peek(out)?;
+        let on_disk = Folder::peek(out)?;
+        let stored = match &self.rerun_request {
+            None => on_disk.clone(),
+            Some(request) => {
+                ensure!(on_disk.is_some(), Refusal::NothingToRerun(out.clone()));
+                Some(request.applied_to(&Ledger::open(out)?)?)
+            }
+        };
         let stored_settings = stored.as_ref().map(|stored| &stored.settings);
         let base = stored_settings.map_or(Ok(self.games.defaults()), GameSettings::stored)?;
         let games = self.games.over(base)?;
@@ -62,7 +73,7 @@ impl TournamentRequest {
 
         let is_new = !out.exists();
         let (folder, lock) = Folder::claim(out)?;
-        ensure!(Folder::peek(out)? == stored, Refusal::ChangedMeanwhile(out.clone()));
+        ensure!(Folder::peek(out)? == on_disk, Refusal::ChangedMeanwhile(out.clone()));
         let prepare = || -> Result<_> {
             let connect =
                 |choice: &ClusterChoice| choice.connect(&folder.path, &settings, self.jobs);
@@ -72,8 +83,9 @@ impl TournamentRequest {
                 None if self.plan_only => self.jobs.unwrap_or(1),
                 None => fitting_jobs(self.jobs, &games, reporter)?,
             };
+            let tournament = stored.unwrap_or_else(|| Tournament::new(settings, entrants));
             let request =
-                PlanRequest { settings, enrolment, build_limit: self.submissions.build_limit };
+                PlanRequest { tournament, enrolment, build_limit: self.submissions.build_limit };
             Ok((plan(&folder, request, reporter)?, cluster, jobs))
         };
         let (setup, cluster, mut jobs) =

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::first_moves;
 use super::plan::{Field, Plan};
 use super::system::{Parameter, System};
 use crate::support::error::{BadInput, refuse};
@@ -48,6 +49,9 @@ impl System for Gauntlet {
             field.remaining().iter().partition(|&&entrant| entrant < self.challengers);
         let pairs =
             others.iter().flat_map(|&other| challengers.iter().map(move |&one| [one, other]));
-        Plan { matches: pairs.map(|pair| field.pairing(0, pair)).collect(), ..Plan::default() }
+        let mut matches: Vec<_> = pairs.map(|pair| field.pairing(0, pair)).collect();
+        let sides = [0..self.challengers, self.challengers..field.names.len()];
+        first_moves::alternate(field, &sides.map(Vec::from_iter), &mut matches);
+        Plan { matches, ..Plan::default() }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::{Field, Plan};
 use super::system::{Parameter, System};
 use super::tally::{Tally, rank};
-use super::{knockout, round_robin};
+use super::{first_moves, group_mates, knockout, round_robin};
 use crate::support::error::{BadInput, refuse};
 use crate::support::remedy::Remedy;
 
@@ -55,6 +55,10 @@ impl System for Groups {
         u64::from(entrants.ilog2()) + 2
     }
 
+    fn depends_on_pairing_rules(&self, _: u32) -> bool {
+        true
+    }
+
     fn plan(&self, field: &Field) -> Plan {
         let (seeds, count, advance) = (field.everyone(), self.groups, self.advance);
         let mut groups = vec![Vec::new(); count];
@@ -63,8 +67,9 @@ impl System for Groups {
             let (pass, offset) = (place / count, place % count);
             groups[if pass % 2 == 0 { offset } else { count - 1 - offset }].push(entrant);
         }
-        let matches =
+        let mut matches: Vec<_> =
             groups.iter().flat_map(|group| round_robin::every_pair(field, group)).collect();
+        first_moves::alternate(field, &groups, &mut matches);
         let mut plan = Plan { matches, ..Plan::default() };
 
         let tallies = Tally::of(seeds.len(), plan.played(field.results));
@@ -75,30 +80,18 @@ impl System for Groups {
         };
         plan.groups = groups.iter().map(in_order).collect();
 
-        let qualified = qualifiers(&plan.groups, advance);
         if field.are_over(&plan.matches) {
-            let finals = knockout::bracket(field, &qualified);
+            let qualified = match field.rules.is_plain() {
+                true => group_mates::apart_in_first_round(&plan.groups, advance),
+                false => group_mates::far_apart(&plan.groups, advance),
+            };
+            let finals = knockout::bracket(field, &qualified, &plan.matches);
             plan.matches.extend(finals.matches);
             (plan.bracket, plan.later_games) = (finals.bracket, finals.later_games);
         } else {
-            plan.later_games = (qualified.len() as u64 - 1) * u64::from(field.games_per_pair);
+            let qualified: usize = groups.iter().map(|group| group.len().min(advance)).sum();
+            plan.later_games = (qualified as u64 - 1) * u64::from(field.games_per_pair);
         }
         plan
     }
-}
-
-/// Winners first, then runners-up, so arranged that group mates do not meet again at once.
-fn qualifiers(groups: &[Vec<usize>], advance: usize) -> Vec<usize> {
-    let places =
-        (0..advance).flat_map(|place| groups.iter().filter_map(move |group| group.get(place)));
-    let mut seeds: Vec<usize> = places.copied().collect();
-    let group_of = |entrant: usize| groups.iter().position(|group| group.contains(&entrant));
-    let last = seeds.len().next_power_of_two() - 1;
-    for lower in last.div_ceil(2)..seeds.len() {
-        if group_of(seeds[lower]) == group_of(seeds[last - lower]) && groups.len() > 1 {
-            let neighbour = if lower + 1 < seeds.len() { lower + 1 } else { lower - 1 };
-            seeds.swap(lower, neighbour);
-        }
-    }
-    seeds
 }

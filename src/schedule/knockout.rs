@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::first_moves::Leads;
 use super::fixture::Match;
 use super::plan::{Field, Plan, Tie};
 use super::system::System;
@@ -28,12 +29,13 @@ impl System for Knockout {
     }
 
     fn plan(&self, field: &Field) -> Plan {
-        bracket(field, &field.everyone())
+        bracket(field, &field.everyone(), &[])
     }
 }
 
-/// A knockout among `seeds`, of which the first is the best.
-pub fn bracket(field: &Field, seeds: &[usize]) -> Plan {
+/// A knockout among `seeds`, of which the first is the best, after the `earlier` matches.
+pub fn bracket(field: &Field, seeds: &[usize], earlier: &[Match]) -> Plan {
+    let mut leads = Leads::after(field, earlier);
     let mut plan = Plan::default();
     let mut places: Vec<_> =
         seeding(seeds.len()).into_iter().map(|seed| seeds.get(seed).copied()).collect();
@@ -42,7 +44,7 @@ pub fn bracket(field: &Field, seeds: &[usize]) -> Plan {
         let mut matches = Vec::new();
         let mut tie = |entrants: [Option<usize>; 2]| match entrants {
             [Some(one), Some(other)] if round_is_open => {
-                matches.push(field.pairing(round, [one, other]));
+                matches.push(leads.pairing(field, round, [one, other]));
                 decide(field, matches[matches.len() - 1], [one, other], seeds)
             }
             [lone, None] if round == 1 => Tie { entrants, winner: lone, ..Tie::default() },
@@ -60,7 +62,7 @@ pub fn bracket(field: &Field, seeds: &[usize]) -> Plan {
 }
 
 /// Seeds from 0 in bracket order, as in 0 7 3 4 1 6 2 5.
-fn seeding(entrants: usize) -> Vec<usize> {
+pub fn seeding(entrants: usize) -> Vec<usize> {
     let mut order = vec![0];
     while order.len() < entrants {
         let last = order.len() * 2 - 1;

@@ -3,8 +3,10 @@
 //! A schedule is a pure function of the finished games. So resuming, late entrants, reruns and
 //! rounds are all handled alike: plan again, and play what is missing.
 
+mod first_moves;
 mod fixture;
 mod gauntlet;
+mod group_mates;
 mod groups;
 mod kinds;
 mod knockout;
@@ -19,6 +21,6 @@ mod tests;
 
 pub use fixture::{Fixture, Match, Results, Score};
 pub use kinds::{Schedule, ScheduleChoices};
-pub use plan::{Field, Plan, SprtAnswer, SprtState, Tie};
+pub use plan::{Field, PairingRules, Plan, SprtAnswer, SprtState, Tie};
 pub use sprt::Sprt;
 pub use tally::{Tally, rank};

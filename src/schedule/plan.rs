@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::fixture::{Fixture, Match, Results, Score};
 
@@ -13,7 +13,29 @@ pub struct Field<'a> {
     pub names: Vec<&'a str>,
     pub games_per_pair: u32,
     pub results: &'a Results,
+    /// Those whose withdrawal changes who meets whom.
     pub withdrawn: BTreeSet<usize>,
+    pub rules: PairingRules,
+}
+
+/// A tournament keeps the rules that it began with, since others would ask for other games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum PairingRules {
+    /// The first by name moves first, and group mates are kept apart for one round.
+    #[default]
+    Plain,
+    /// First moves are shared out, and group mates meet as late as they can.
+    Balanced {
+        /// How many entrants there were before any joined late.
+        founders: usize,
+    },
+}
+
+impl PairingRules {
+    pub fn is_plain(&self) -> bool {
+        *self == PairingRules::Plain
+    }
 }
 
 /// Every match that is known so far. A later round is added once those before it are over.
@@ -71,6 +93,10 @@ impl Field<'_> {
     pub fn pairing(&self, round: u32, mut pair: [usize; 2]) -> Match {
         pair.sort_by_key(|&entrant| self.names[entrant]);
         Match { round, pair, games: self.games_per_pair }
+    }
+
+    pub fn shares_first_moves(&self) -> bool {
+        !self.rules.is_plain() && !self.games_per_pair.is_multiple_of(2)
     }
 
     pub fn are_over(&self, matches: &[Match]) -> bool {

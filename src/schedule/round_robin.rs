@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::first_moves;
 use super::fixture::Match;
 use super::plan::{Field, Plan};
 use super::system::System;
@@ -25,7 +26,9 @@ impl System for RoundRobin {
     }
 
     fn plan(&self, field: &Field) -> Plan {
-        Plan { matches: every_pair(field, &field.remaining()), ..Plan::default() }
+        let mut matches = every_pair(field, &field.remaining());
+        first_moves::alternate(field, &[field.everyone()], &mut matches);
+        Plan { matches, ..Plan::default() }
     }
 }
 

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::first_moves::Leads;
 use super::plan::{Field, Plan};
 use super::system::{Parameter, System};
 use super::tally::Tally;
@@ -64,6 +65,7 @@ fn plan(field: &Field, rounds: u32) -> Plan {
     let nobody = count;
     let mut plan = Plan::default();
     let mut met = HashSet::new();
+    let mut leads = Leads::after(field, &[]);
     for round in 1..=rounds {
         if !field.are_over(&plan.matches) {
             let unpaired = u64::from(rounds - round + 1) * (count / 2) as u64;
@@ -72,12 +74,14 @@ fn plan(field: &Field, rounds: u32) -> Plan {
         }
         let mut order = pairing_order(field, &plan);
         order.extend((count % 2 == 1).then_some(nobody));
-        for [one, other] in pair_up(order, |one, other| !met.contains(&[one, other])) {
+        let may_meet = |one, other| !met.contains(&[one, other]);
+        let suit = |one: usize, other| one.max(other) == nobody || leads.suit(one, other);
+        for [one, other] in pair_up(order, may_meet, suit) {
             met.extend([[one, other], [other, one]]);
             if one.max(other) == nobody {
                 plan.byes.push(one.min(other));
             } else {
-                plan.matches.push(field.pairing(round, [one, other]));
+                plan.matches.push(leads.pairing(field, round, [one, other]));
             }
         }
     }
@@ -103,11 +107,17 @@ fn pairing_order(field: &Field, so_far: &Plan) -> Vec<usize> {
     order
 }
 
-fn pair_up(mut waiting: Vec<usize>, may_meet: impl Fn(usize, usize) -> bool) -> Vec<[usize; 2]> {
+/// Each takes the nearest that it may meet and that suits it, or else the nearest that it may meet.
+fn pair_up(
+    mut waiting: Vec<usize>,
+    may_meet: impl Fn(usize, usize) -> bool,
+    suit: impl Fn(usize, usize) -> bool,
+) -> Vec<[usize; 2]> {
     let (mut pairs, mut stranded) = (Vec::new(), Vec::new());
     while !waiting.is_empty() {
         let one = waiting.remove(0);
-        match waiting.iter().position(|&other| may_meet(one, other)) {
+        let suited = waiting.iter().position(|&other| may_meet(one, other) && suit(one, other));
+        match suited.or_else(|| waiting.iter().position(|&other| may_meet(one, other))) {
             Some(nearest) => pairs.push([one, waiting.remove(nearest)]),
             None => stranded.push(one),
         }

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::gauntlet::Gauntlet;
 use super::groups::Groups;
 use super::knockout::Knockout;
 use super::round_robin::RoundRobin;
@@ -14,11 +15,14 @@ struct Tournament {
     names: Vec<String>,
     schedule: Schedule,
     games_per_pair: u32,
+    rules: PairingRules,
+    withdrawn: BTreeSet<usize>,
 }
 
 fn tournament(entrants: usize, schedule: Schedule, games_per_pair: u32) -> Tournament {
     let names = (0..entrants).map(|number| format!("team {number}")).collect();
-    Tournament { names, schedule, games_per_pair }
+    let rules = PairingRules::Balanced { founders: entrants };
+    Tournament { names, schedule, games_per_pair, rules, withdrawn: BTreeSet::new() }
 }
 
 /// Plays to the end, checking that a plan only ever grows and that its total never changes.
@@ -29,7 +33,8 @@ fn play_out(tournament: &Tournament, mut first_seat_wins: impl FnMut([usize; 2])
             names: tournament.names.iter().map(String::as_str).collect(),
             games_per_pair: tournament.games_per_pair,
             results: &results,
-            withdrawn: BTreeSet::new(),
+            withdrawn: tournament.withdrawn.clone(),
+            rules: tournament.rules,
         });
         if let Some(before) = before.filter(|_| plan.sprt.is_none()) {
             assert!(plan.matches.starts_with(&before.matches));
@@ -54,7 +59,21 @@ fn play_out(tournament: &Tournament, mut first_seat_wins: impl FnMut([usize; 2])
 }
 
 fn distinct_pairs(plan: &Plan) -> usize {
-    plan.matches.iter().map(|one| one.pair).collect::<HashSet<_>>().len()
+    plan.matches.iter().map(|one| BTreeSet::from(one.pair)).collect::<HashSet<_>>().len()
+}
+
+/// The most by which anyone's first moves and second moves differ.
+fn widest_lead(plan: &Plan, entrants: usize) -> i32 {
+    let mut leads = vec![0i32; entrants];
+    for [first, second] in plan.fixtures().map(Fixture::seats) {
+        leads[first] += 1;
+        leads[second] -= 1;
+    }
+    leads.into_iter().map(i32::abs).max().unwrap()
+}
+
+fn with_fixed_pairs(challengers: usize) -> [Schedule; 2] {
+    [Schedule::RoundRobin(RoundRobin {}), Schedule::Gauntlet(Gauntlet { challengers })]
 }
 
 proptest! {
@@ -65,6 +84,62 @@ proptest! {
         let plan = play_out(&tournament(count, Schedule::RoundRobin(RoundRobin {}), 1), |_| true);
         prop_assert_eq!(plan.matches.len(), count * (count - 1) / 2);
         prop_assert_eq!(distinct_pairs(&plan), plan.matches.len());
+    }
+
+    #[test]
+    fn fixed_pairs_share_first_moves_to_within_one(founders in 4..30usize, late in 0..5usize, challengers in 1..4usize, half in 0..2u32) {
+        for schedule in with_fixed_pairs(challengers) {
+            let rules = PairingRules::Balanced { founders };
+            let whole = Tournament { rules, ..tournament(founders + late, schedule, 2 * half + 1) };
+            prop_assert!(widest_lead(&play_out(&whole, |_| true), founders + late) <= 1);
+        }
+    }
+
+    #[test]
+    fn joining_and_leaving_change_nobody_elses_games(founders in 4..20usize, late in 0..5usize, gone in 0..4usize) {
+        for schedule in with_fixed_pairs(2) {
+            let before = tournament(founders, schedule, 1);
+            let (rules, withdrawn) = (before.rules, BTreeSet::from([gone]));
+            let after = Tournament { rules, withdrawn, ..tournament(founders + late, schedule, 1) };
+            let after = play_out(&after, |_| true).matches;
+            for one in play_out(&before, |_| true).matches {
+                prop_assert!(one.pair.contains(&gone) || after.contains(&one));
+            }
+        }
+    }
+
+    #[test]
+    fn the_order_of_a_round_robins_entrants_does_not_decide_first_moves(count in 2..20usize, by in 0..20usize) {
+        let mut field = tournament(count, Schedule::RoundRobin(RoundRobin {}), 1);
+        let games = |field: &Tournament| -> BTreeSet<_> {
+            let plan = play_out(field, |_| true);
+            plan.matches.iter().map(|one| one.pair.map(|at| field.names[at].clone())).collect()
+        };
+        let before = games(&field);
+        field.names.rotate_left(by % count);
+        prop_assert_eq!(games(&field), before);
+    }
+
+    #[test]
+    fn rounds_share_first_moves(count in 6..40usize, seed: u64) {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        for schedule in Schedule::all(count).into_iter().filter(|one| one.rounds(count) > 1) {
+            let plan = play_out(&tournament(count, schedule, 1), |_| random.random());
+            // A knockout cannot choose who meets, so two with the same lead may have to.
+            let most = if plan.bracket.is_empty() { 3 } else { 4 };
+            prop_assert!(widest_lead(&plan, count) <= most, "{schedule:?}");
+        }
+    }
+
+    #[test]
+    fn the_pairing_rules_change_only_what_they_say(count in 6..20usize, games in 1..5u32) {
+        let same = |one: &Schedule| !one.depends_on_pairing_rules(games) && one.check(count).is_ok();
+        for schedule in Schedule::all(count).into_iter().filter(same) {
+            let balanced = tournament(count, schedule, games);
+            let plain = Tournament { rules: PairingRules::Plain, ..tournament(count, schedule, games) };
+            let matches = |field| play_out(field, |[one, other]| one < other).matches;
+            prop_assert_eq!(matches(&balanced), matches(&plain));
+        }
     }
 
     #[test]
@@ -105,5 +180,22 @@ fn the_sequential_test_errs_no_more_than_it_says() {
         };
         let errors = (0..1000).filter(|_| answer() == wrong).count();
         assert!((15..=65).contains(&errors), "{errors} wrong answers in 1000");
+    }
+}
+
+#[test]
+fn group_mates_meet_as_late_as_their_number_allows() {
+    for (count, advance) in (1..=24).flat_map(|count| (2..=4).map(move |each| (count, each))) {
+        let groups: Vec<Vec<usize>> = (0..count)
+            .map(|group| (0..advance).map(|place| place * count + group).collect())
+            .collect();
+        let seeds = group_mates::far_apart(&groups, advance);
+        assert!(seeds.iter().enumerate().all(|(seed, entrant)| seed / count == entrant / count));
+        let lines = knockout::seeding(seeds.len());
+        for section in lines.chunks(lines.len() / advance.next_power_of_two()) {
+            let members: Vec<_> = section.iter().filter_map(|&seed| seeds.get(seed)).collect();
+            let groups: HashSet<_> = members.iter().map(|&entrant| entrant % count).collect();
+            assert_eq!(groups.len(), members.len(), "{count} groups send {advance} each");
+        }
     }
 }

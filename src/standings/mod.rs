@@ -4,4 +4,4 @@ pub mod grades;
 mod ratings;
 mod table;
 
-pub use table::{BracketTie, Row, Standings};
+pub use table::{BracketTie, GameRerunNote, Row, Standings};

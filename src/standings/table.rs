@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::ratings::{self, Encounter};
 use crate::model::record::FORMAT;
 use crate::model::settings::Settings;
+use crate::model::tournament::GameRerun;
 use crate::schedule::{Plan, Results, SprtState, Tally, rank};
 use crate::store::Ledger;
 
@@ -25,12 +26,17 @@ pub struct Standings {
     pub groups: Vec<Vec<String>>,
     /// The rounds of a knockout.
     pub bracket: Vec<Vec<BracketTie>>,
+    /// Who won the knockout, once its final is over. If the final's winner is withdrawn, this is
+    /// the entrant that ranks first instead, or null if that rank is shared.
+    pub champion: Option<String>,
     pub sprt: Option<SprtState>,
     /// Games that were move for move the same as another. Ratings count them once.
     pub repeated_games: u64,
     /// Games that a rerun has replaced. They stay on record.
     pub replaced_games: u64,
     pub rulings: Vec<RulingNote>,
+    /// Every rerun of a single game, in the order in which they were asked for.
+    pub game_reruns: Vec<GameRerunNote>,
     /// The protections that were off or missing in at least one game.
     pub not_enforced: Vec<String>,
     pub settings: Settings,
@@ -54,7 +60,9 @@ pub struct Row {
     pub rating_high: Option<f64>,
     /// Swiss rounds that it sat out. Each is in `points` as a won match.
     pub byes: u64,
+    /// Not counting those that were undone.
     pub reruns: u32,
+    pub undone_reruns: u32,
     /// Why it could not be built, if it could not.
     pub problem: Option<String>,
     /// Why it was withdrawn, if it was.
@@ -75,12 +83,21 @@ pub struct BracketTie {
     pub entrants: [Option<String>; 2],
     pub points: [f64; 2],
     pub winner: Option<String>,
+    /// Whether each of the entrants is withdrawn.
+    pub withdrawn: [bool; 2],
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct RulingNote {
     pub game: String,
     pub reason: String,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct GameRerunNote {
+    pub game: String,
+    pub reason: String,
+    pub undone: bool,
 }
 
 impl Standings {
@@ -93,17 +110,28 @@ impl Standings {
             entrants: tie.entrants.map(|entrant| entrant.map(name)),
             points: tie.points,
             winner: tie.winner.map(name),
+            withdrawn: tie
+                .entrants
+                .map(|one| one.is_some_and(|one| ledger.withdrawal(one).is_some())),
         };
         let rulings = plan
             .played(&ledger.results)
             .filter_map(|(fixture, _)| ledger.ruling(&ledger.summaries[fixture]));
+        let game_rerun = |rerun: &GameRerun| GameRerunNote {
+            game: rerun.game.clone(),
+            reason: rerun.reason.clone(),
+            undone: rerun.undone,
+        };
+        let rows = rows(ledger, &plan, &encounters);
         Standings {
             format: FORMAT,
             game: tournament.settings.game.clone(),
             complete: games_played == plan.games(),
             games_played,
             games_scheduled: plan.games(),
-            standings: rows(ledger, &plan, &encounters),
+            champion: champion(&plan, &rows),
+            standings: rows,
+            game_reruns: tournament.game_reruns.iter().map(game_rerun).collect(),
             crosstable: crosstable(ledger, &plan),
             groups: plan
                 .groups
@@ -160,7 +188,8 @@ fn rows(ledger: &Ledger, plan: &Plan, encounters: &[Encounter]) -> Vec<Row> {
             rating_low: shifted(-1.0),
             rating_high: shifted(1.0),
             byes: plan.byes.iter().filter(|&&idle| idle == entrant).count() as u64,
-            reruns: entrants[entrant].revision,
+            reruns: ledger.tournament.reruns_of(entrant),
+            undone_reruns: ledger.tournament.undone_revisions(entrant).count() as u32,
             problem: entrants[entrant].problem().map(String::from),
             withdrawn: ledger.withdrawal(entrant).map(String::from),
         }
@@ -169,6 +198,12 @@ fn rows(ledger: &Ledger, plan: &Plan, encounters: &[Encounter]) -> Vec<Row> {
         .into_iter()
         .map(row)
         .collect()
+}
+
+fn champion(plan: &Plan, rows: &[Row]) -> Option<String> {
+    plan.bracket.last()?.first()?.winner?;
+    let [first, second, ..] = rows else { return None };
+    (first.withdrawn.is_none() && second.rank > 1).then(|| first.name.clone())
 }
 
 /// How far each entrant got in a knockout, which comes before points. The withdrawn come last.

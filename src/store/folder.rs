@@ -8,8 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::model::record::FORMAT;
-use crate::model::tournament::Tournament;
+use crate::model::tournament::{LATEST_FORMAT, Tournament};
 use crate::support::error::{bad_input, refuse};
 use crate::support::files::{self, Durability};
 
@@ -143,7 +142,7 @@ impl Folder {
             fs::read(self.path.join(TOURNAMENT)).with_context(|| format!("cannot read {shown}"))?;
         let damaged = |cause| bad_input!("{shown} is damaged: {cause}; restore it from a backup");
         let Versioned { format } = serde_json::from_slice(&text).map_err(damaged)?;
-        if format > FORMAT {
+        if format > LATEST_FORMAT {
             refuse!("{shown} is in format {format}, from a later testgame; upgrade this one");
         }
         let tournament: Tournament = serde_json::from_slice(&text).map_err(damaged)?;
@@ -155,6 +154,11 @@ impl Folder {
 
     pub fn write_tournament(&self, tournament: &Tournament) -> Result<()> {
         self.write_json(TOURNAMENT, tournament, Durability::Synced)
+    }
+
+    /// `None` if the file is missing or damaged.
+    pub fn stored_standings(&self) -> Option<serde_json::Value> {
+        serde_json::from_slice(&fs::read(self.path.join(STANDINGS)).ok()?).ok()
     }
 
     pub fn write_standings(&self, standings: &impl Serialize) -> Result<()> {

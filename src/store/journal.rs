@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, JOURNALS, LOGS};
 use crate::model::record::{GameRecord, now_ms};
+use crate::model::tournament::Play;
+use crate::schedule::Fixture;
 use crate::support::files::sync_folder;
 use crate::support::text::slug;
 
@@ -24,20 +26,36 @@ pub enum Entry {
 pub struct StoredGame {
     pub round: u32,
     pub number: u32,
-    /// Of the entrants in the two seats.
-    pub revisions: [u32; 2],
+    #[serde(flatten)]
+    pub play: Play,
     /// `None` for a bot that printed nothing.
     pub logs: [Option<PathBuf>; 2],
     pub record: GameRecord,
 }
 
-/// The staff's result for a game. It applies to these revisions only, so not after a rerun.
+impl StoredGame {
+    pub fn new(
+        fixture: Fixture,
+        play: Play,
+        logs: [Option<PathBuf>; 2],
+        record: GameRecord,
+    ) -> Self {
+        StoredGame { round: fixture.round, number: fixture.number, play, logs, record }
+    }
+}
+
+/// The staff's result for one play of a game, so it does not apply after a rerun.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ruling {
     pub game: String,
-    pub revisions: [u32; 2],
+    #[serde(flatten)]
+    pub play: Play,
+    /// It is on a withdrawn team's forfeit, and does not apply if the game is played after all.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unplayed: bool,
     pub decision: Decision,
     pub reason: String,
+    /// See [`stamp_after`].
     pub at_ms: u64,
 }
 
@@ -56,7 +74,17 @@ pub struct Withdrawal {
     /// False takes an earlier withdrawal back.
     pub withdrawn: bool,
     pub reason: String,
+    /// The knockout had begun, so the team keeps its place in its group and the bracket stands.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bracket_stands: bool,
+    /// See [`stamp_after`].
     pub at_ms: u64,
+}
+
+/// The time for a decision that replaces one made at `earlier`. The later time counts, so this is
+/// later even if the earlier decision came from a clock that was ahead of ours.
+pub fn stamp_after(earlier: Option<u64>) -> u64 {
+    now_ms().max(earlier.map_or(0, |at_ms| at_ms.saturating_add(1)))
 }
 
 /// A line is `{"crc":"XXXXXXXX","entry":ENTRY}`: still JSON, and a changed digit is noticed.
@@ -167,7 +195,7 @@ mod tests {
 
         #[test]
         fn a_line_reads_back_unless_a_bit_of_it_changes(name: String, at: prop::sample::Index, bit in 0..8u8) {
-            let withdrawal = Withdrawal { name: name.clone(), withdrawn: true, reason: "r".into(), at_ms: 1 };
+            let withdrawal = Withdrawal { name: name.clone(), withdrawn: true, reason: "r".into(), bracket_stands: false, at_ms: 1 };
             let mut line = encode(&Entry::Withdrawal(withdrawal)).unwrap();
             prop_assert!(matches!(decode(&line), Ok(Entry::Withdrawal(read)) if read.name == name));
             let at = at.index(line.len() - 1);

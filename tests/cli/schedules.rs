@@ -1,6 +1,6 @@
 //! Knockouts, groups, Swiss, gauntlets and sequential tests, played for real.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 
 use crate::common::{Scene, assert_has, row};
@@ -90,5 +90,40 @@ fn a_sequential_test_stops_when_the_answer_is_clear() {
             (&answer.into(), &true.into())
         );
         assert!(row(&standings, "BetterPlayer")["played"].as_u64().unwrap() < 60);
+    }
+}
+
+fn equals(count: usize) -> String {
+    (1..=count).map(|number| format!("t{number}=SimplePlayer ")).collect()
+}
+
+#[test]
+fn first_moves_are_shared_out_when_a_pair_plays_one_game() {
+    for (schedule, most) in [("round-robin", 1), ("gauntlet", 1), ("swiss --rounds 4", 2)] {
+        let scene = Scene::new();
+        let flags = format!("--schedule {schedule} --games-per-pair 1 --out r");
+        scene.run(&format!("tournament {} {flags}", equals(8))).succeeded();
+        let mut leads = HashMap::<String, i32>::new();
+        for game in scene.games("r") {
+            for (seat, step) in [(0, 1), (1, -1)] {
+                *leads.entry(game["players"][seat]["name"].to_string()).or_default() += step;
+            }
+        }
+        assert!(leads.values().all(|lead| lead.abs() <= most), "{schedule}: {leads:?}");
+        assert_has(&scene.read("r/tournament.json"), &["\"format\": 2"]);
+    }
+}
+
+#[test]
+fn two_from_one_group_are_in_opposite_halves_of_the_knockout() {
+    let scene = Scene::new();
+    scene
+        .run(&format!("tournament {} --schedule groups --groups 4 --out r", equals(8)))
+        .succeeded();
+    let standings = scene.standings("r");
+    let top_half = standings["bracket"][0].as_array().unwrap()[..2].iter();
+    let top_half: Vec<_> = top_half.flat_map(|tie| tie["entrants"].as_array().unwrap()).collect();
+    for group in standings["groups"].as_array().unwrap() {
+        assert_ne!(top_half.contains(&&group[0]), top_half.contains(&&group[1]));
     }
 }

@@ -6,6 +6,7 @@ mod common;
 #[path = "../web/http.rs"]
 mod http;
 
+mod decisions;
 mod fixtures;
 mod folders;
 mod interface;

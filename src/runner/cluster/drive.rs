@@ -87,7 +87,7 @@ fn missing_places(ledger: &Ledger) -> Vec<usize> {
     let plan = ledger.plan();
     plan.fixtures()
         .enumerate()
-        .filter(|(_, fixture)| !ledger.results.contains_key(fixture))
+        .filter(|&(_, fixture)| ledger.is_missing(fixture))
         .map(|(place, _)| place)
         .collect()
 }

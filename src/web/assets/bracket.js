@@ -45,7 +45,7 @@ export function bracketView() {
 
 /** @param {number} firstRound The rounds before it are left out. */
 export function bracketTree(firstRound) {
-  const { bracket } = known.overview;
+  const { bracket, standings } = known.overview;
   const column = (/** @type {string} */ name, /** @type {HTMLElement[]} */ boxes) =>
     html(
       "div.round",
@@ -60,7 +60,10 @@ export function bracketTree(firstRound) {
       ties.map((tie) => tieBox(tie, round)),
     );
   });
-  const winner = bracket[bracket.length - 1][0].winner;
+  // The first in the standings, which is the final's winner unless that is withdrawn.
+  const [first, second] = standings;
+  const isOver = bracket[bracket.length - 1][0].winner !== null;
+  const winner = isOver && first.withdrawn === null && second.rank > 1 && first.name;
   const champion = html(
     "div.tie.champion",
     { class: !winner && "open" },
@@ -71,7 +74,7 @@ export function bracketTree(firstRound) {
 }
 
 /** @param {Tie} tie @param {number} round */
-function tieBox({ entrants, points, winner }, round) {
+function tieBox({ entrants, points, winner, withdrawn }, round) {
   const isBye = round === 0 && entrants.includes(null);
   const isBegun = !isBye && (winner !== null || points[0] + points[1] > 0);
   const side = (/** @type {string | null} */ name, /** @type {number} */ at) =>
@@ -79,6 +82,7 @@ function tieBox({ entrants, points, winner }, round) {
       "div.entrant",
       { class: winner !== null && (name === winner ? "won" : "lost") },
       name === null ? html("span.name.open", {}, isBye ? "bye" : "…") : teamLink(name),
+      withdrawn[at] && html("span.tag", {}, "withdrawn"),
       html("b", {}, isBegun && halves(points[at])),
     );
   return html("div.tie", { class: isBye && "bye" }, entrants.map(side));

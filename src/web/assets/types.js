@@ -96,7 +96,13 @@
  * @property {string | null} withdrawn
  */
 
-/** @typedef {{entrants: (string | null)[], points: number[], winner: string | null}} Tie */
+/**
+ * @typedef {object} Tie
+ * @property {(string | null)[]} entrants
+ * @property {number[]} points
+ * @property {string | null} winner
+ * @property {boolean[]} withdrawn
+ */
 
 /**
  * @typedef {object} GameLine

@@ -1,0 +1,97 @@
+//! Lists and finds a ledger's games, and loads them whole.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::journal::{Decision, Ruling, StoredGame};
+use super::ledger::Ledger;
+use super::summary::Summary;
+use crate::model::record::{Ending, Overruled, Verdict};
+use crate::support::error::refuse;
+use crate::support::remedy::Remedy;
+use crate::support::text::{list, quote};
+
+fn involves(game: &Summary, team: Option<usize>) -> bool {
+    team.is_none_or(|team| game.fixture.pair.contains(&team))
+}
+
+impl Ledger {
+    /// The games that the standings count, in the order of the schedule: a team's, or everyone's.
+    pub fn counted_of(&self, team: Option<usize>) -> Vec<&Summary> {
+        let plan = self.plan();
+        let games = plan.played(&self.results).map(|(fixture, _)| &self.summaries[fixture]);
+        games.filter(|game| involves(game, team)).collect()
+    }
+
+    /// The games on record that no longer count.
+    pub fn uncounted_of(&self, team: Option<usize>) -> Vec<&Summary> {
+        let counted: HashSet<_> = self.counted_of(team).iter().map(|game| game.fixture).collect();
+        let dropped = self.summaries.values().filter(|game| !counted.contains(&game.fixture));
+        self.replaced.iter().chain(dropped).filter(|game| involves(game, team)).collect()
+    }
+
+    /// The current plays, and then those that reruns have replaced.
+    pub fn on_record(&self) -> impl Iterator<Item = &Summary> {
+        self.summaries.values().chain(&self.replaced)
+    }
+
+    /// The current play of the game with this id, or of the only one that has it as a part.
+    pub fn find(&self, id: &str) -> Result<&Summary> {
+        self.find_among(self.summaries.values(), id)
+    }
+
+    /// Like [`Ledger::find`], but gives a replaced play of a game that has no current one.
+    pub fn find_on_record(&self, id: &str) -> Result<&Summary> {
+        self.find_among(self.on_record(), id)
+    }
+
+    fn find_among<'a>(
+        &self,
+        games: impl Iterator<Item = &'a Summary>,
+        id: &str,
+    ) -> Result<&'a Summary> {
+        let mut seen = HashSet::new();
+        let alike: Vec<_> =
+            games.filter(|game| game.id.contains(id) && seen.insert(&game.id)).collect();
+        match alike.iter().find(|game| game.id == id).or(alike.first().filter(|_| alike.len() == 1))
+        {
+            Some(game) => Ok(game),
+            None if alike.is_empty() => {
+                let remedy = Remedy::ListGames(self.folder.shown.clone());
+                refuse!("no finished game {}; {remedy}", quote(id))
+            }
+            None => refuse!(
+                "{} fits several games; choose from {}",
+                quote(id),
+                list(alike.iter().map(|game| &game.id))
+            ),
+        }
+    }
+
+    /// The whole game, with the result that counts.
+    pub fn load(&self, game: &Summary) -> Result<StoredGame> {
+        let mut stored = match &game.line {
+            Some(line) => line.read_game()?,
+            None => self.forfeit(game.fixture)?,
+        };
+        if let Some(Ruling { decision, reason, .. }) = self.ruling(game) {
+            let seat = |seat: usize| Some(stored.record.players[seat].seat.clone());
+            let (kind, winner) = match decision {
+                Decision::FirstWins => (Ending::Finished, seat(0)),
+                Decision::SecondWins => (Ending::Finished, seat(1)),
+                Decision::Draw => (Ending::Finished, None),
+                Decision::BothLose => (Ending::DoubleForfeit, None),
+            };
+            let ruled = Verdict {
+                kind,
+                winner,
+                reason: None,
+                detail: Some(format!("Set by a ruling: {reason}")),
+            };
+            let replaced = std::mem::replace(&mut stored.record.result, ruled);
+            stored.record.ruling = Some(Overruled { reason: reason.clone(), replaced });
+        }
+        Ok(stored)
+    }
+}
