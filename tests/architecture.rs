@@ -163,11 +163,11 @@ fn no_files_import_each_other_in_a_circle() {
     let mut left = dependencies();
     assert!(left.values().map(BTreeSet::len).sum::<usize>() > 500, "the imports were not found");
     // A file that uses none of those left, or that none of them uses, is in no circle.
-    while let Some(free) = left.keys().cloned().find(|file| {
+    while let Some(free) = left.keys().find(|&file| {
         !left[file].iter().any(|other| left.contains_key(other))
             || !left.values().any(|used| used.contains(file))
     }) {
-        left.remove(&free);
+        left.remove(&free.clone());
     }
     assert!(left.is_empty(), "{:?}", left.keys().map(|path| path.join("::")).collect::<Vec<_>>());
 }

@@ -48,6 +48,10 @@ impl ProgramFiles<'_> {
         contestant
     }
 
+    pub fn is_there(self) -> bool {
+        self.copy().is_none_or(|copy| copy.is_dir())
+    }
+
     /// Whether its built copy has the SHA-256 on record. True if there is nothing to compare.
     pub fn is_as_built(self) -> bool {
         let recorded =
@@ -69,8 +73,12 @@ impl ProgramFiles<'_> {
     }
 
     /// Fails if its program or its interpreter, which were there when it was built, are not now.
-    pub fn require_runnable(self) -> Result<()> {
-        let Launch::Program(program) = &self.entrant.contestant.launch else { return Ok(()) };
+    /// Gives the words that may name an interpreter.
+    pub fn require_runnable(self) -> Result<Vec<String>> {
+        let mut interpreters = Vec::new();
+        let Launch::Program(program) = &self.entrant.contestant.launch else {
+            return Ok(interpreters);
+        };
         for command in seat_commands(&program.words)? {
             tools::require_if_expected(&command[0])?;
             let file = match locate(&command[0], &self.root.join(&program.folder)) {
@@ -81,11 +89,13 @@ impl ProgramFiles<'_> {
                     self.rebuild()
                 ),
             };
+            interpreters.push(command[0].clone());
             if let Kind::Script(line) = kind(&file) {
-                line.split_whitespace().try_for_each(tools::require_if_expected)?;
+                interpreters.extend(line.split_whitespace().map(String::from));
             }
         }
-        Ok(())
+        interpreters.iter().try_for_each(|word| tools::require_if_expected(word))?;
+        Ok(interpreters)
     }
 
     /// Changes when its files do. It is cheap enough to take before every game.
@@ -103,7 +113,7 @@ impl ProgramFiles<'_> {
     }
 
     /// Whether its build wrote down the path of a results folder that has since been moved.
-    pub fn names_an_old_path(self) -> bool {
+    fn names_an_old_path(self) -> bool {
         let Some(copy) = self.copy() else { return false };
         let inner = Path::new("/").join(self.entrant.build_dir());
         let (inner, root) = (inner.as_os_str().as_bytes(), self.root.as_os_str().as_bytes());
@@ -116,6 +126,17 @@ impl ProgramFiles<'_> {
                 .is_ok_and(|to| is_stale(to.as_os_str().as_bytes().into())),
             false => file.is_file() && std::fs::read(copy.join(name)).is_ok_and(is_stale),
         })
+    }
+
+    /// For a bot that has crashed, perhaps for want of a file at such a path.
+    pub fn require_not_moved(self) -> Result<()> {
+        ensure!(
+            !self.names_an_old_path(),
+            "{} failed, and the results folder has been moved since its build wrote down the old path; move it back, or {}",
+            quote(self.entrant.name()),
+            self.rebuild()
+        );
+        Ok(())
     }
 
     pub fn rebuild(self) -> Remedy {

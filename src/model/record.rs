@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::game::Seat;
 use crate::model::spec::{Limits, Rules};
 
-/// The version of the results folder and of the documents in it.
+/// The version of game records and standings. Adding a field does not change it.
 pub const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

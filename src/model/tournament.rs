@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::Settings;
+use super::settings::{Charge, Settings};
 use super::spec::{Contestant, GameSpec, Launch};
 use crate::schedule::{Field, Fixture, PairingRules, Plan, Results};
 use crate::support::error::BadInput;
@@ -73,6 +73,12 @@ pub struct Entrant {
     pub identifiers: Vec<(String, String)>,
     /// What was guessed or odd about its build, in words.
     pub warnings: Vec<String>,
+    /// Whether its program got ready where it was entered. `None` if that was not tried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub starts: Option<bool>,
+    /// Whether its build failed for want of something that may yet be installed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub retry_build: bool,
 }
 
 /// Where an entrant came from.
@@ -137,9 +143,10 @@ impl Tournament {
 
     /// The format to store it in: 1, unless a version that knows only that would misread it.
     pub fn lowest_format(&self) -> u32 {
-        let Settings { schedule, games_per_pair, .. } = self.settings;
+        let Settings { schedule, games_per_pair, limits, .. } = self.settings;
         let needs_format_2 = [
             !self.pairing.is_plain() && schedule.depends_on_pairing_rules(games_per_pair),
+            limits.increment.is_some() || limits.charge != Charge::Wall,
             !self.game_reruns.is_empty(),
             self.former_entrants.iter().any(|former| former.undone),
         ];

@@ -2,10 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::host::host_name;
+use super::{
+    BatchEnd, BatchLimits, Channel, Exit, Invocation, Mechanisms, Sandbox, SandboxSpec, run_to_end,
+};
+use crate::model::settings::Limits;
+use crate::model::spec::Access;
 use crate::support::files::{file_name, is_executable};
+use crate::support::text::quote;
 
 /// If one of these is missing the host is at fault. Any other program is the team's to bring.
 const EXPECTED: [&str; 14] = [
@@ -35,6 +41,38 @@ pub fn require_if_expected(program: &str) -> Result<()> {
         host_name()
     );
     Ok(())
+}
+
+/// Fails if `program` is Python or Java, and cannot even say its version under this isolation.
+pub fn require_working(program: &str, mechanisms: Mechanisms) -> Result<()> {
+    let version = match program {
+        "python3" | "/usr/bin/python3" => "--version",
+        "java" | "/usr/bin/java" => "-version",
+        _ => return Ok(()),
+    };
+    let sandbox = Sandbox::open(SandboxSpec {
+        folder: "/".into(),
+        access: Access::ReadOnly,
+        hidden: Vec::new(),
+        shown: Vec::new(),
+        cores: Vec::new(),
+        mechanisms,
+        disk: Some(Limits::DEFAULT.disk),
+        processes: Limits::DEFAULT.processes,
+        channel: Channel::Pipes,
+    })?;
+    let invocation =
+        Invocation { words: vec![program.into(), version.into()], ..Invocation::default() };
+    let limits =
+        BatchLimits { time: Limits::DEFAULT.init_limit.duration(), memory: Limits::DEFAULT.memory };
+    match run_to_end(sandbox, invocation, limits)? {
+        (BatchEnd::Exited(Exit::Status(0)), _) => Ok(()),
+        (end, log) => bail!(
+            "{program} does not work on {}: it {end}, saying {}",
+            host_name(),
+            quote(log.text().trim())
+        ),
+    }
 }
 
 /// The programs that a shell, `env` or `make` says it could not find.

@@ -27,6 +27,7 @@ struct State {
     /// Each entrant's first forfeit of each kind is reported, while there is time to act on it.
     forfeits_seen: HashSet<(String, Reason)>,
     has_said_not_enforced: bool,
+    has_said_starved: bool,
 }
 
 impl Console {
@@ -66,7 +67,7 @@ impl Reporter for Console {
                 }
             }
             Event::MoreJobsThanCores { jobs, fitting } => warn(&format!(
-                "{jobs} jobs are more than the {fitting} that have cores of their own, so bots may lose on time"
+                "{jobs} jobs are more than the {fitting} that have cores of their own, so bots will think more slowly"
             )),
             Event::MoreJobsThanMemory { jobs, fitting } => warn(&format!(
                 "{jobs} jobs are more than the {fitting} that the free memory holds if every bot uses its limit"
@@ -87,7 +88,10 @@ impl Reporter for Console {
             Event::Progress { played, scheduled } => {
                 state.progress.get_or_insert_with(Progress::start).show(played, scheduled)
             }
-            Event::Stored(record) => state.mention_forfeits(record),
+            Event::Stored(record) => {
+                state.mention_forfeits(record);
+                state.mention_starvation(record);
+            }
             Event::Void { game, cause } => {
                 state.say(&format!("{game} is void, and counts against nobody: {cause:#}"))
             }
@@ -127,6 +131,15 @@ impl State {
         match &self.progress {
             Some(progress) => progress.suspend(print),
             None => print(),
+        }
+    }
+
+    fn mention_starvation(&mut self, record: &GameRecord) {
+        if record.is_starved() && !std::mem::replace(&mut self.has_said_starved, true) {
+            self.say(&format!(
+                "warning: other programs are taking the bots' cores, as in {}. Nobody is charged for that, but bots that pace themselves search less.",
+                record.id
+            ));
         }
     }
 

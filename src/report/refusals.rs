@@ -19,6 +19,7 @@ impl fmt::Display for Refusal {
             Refusal::UntimedCheck => {
                 "a check has to end, and plays an untimed game of its own accord; give --clock a time".into()
             }
+            Refusal::IncrementWithoutClock => "--increment adds to a clock, and there is none; give --clock a time".into(),
             Refusal::NoEntrants(out) => format!(
                 "there are no entrants, and no tournament in {} to go on with; name the entrants",
                 out.display()

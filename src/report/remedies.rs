@@ -17,6 +17,7 @@ impl fmt::Display for Remedy {
                 write!(f, "`testgame show {}` lists them", folder.display())
             }
             Remedy::Rerun(name) => write!(f, "replay them with --rerun {}", quote(name)),
+            Remedy::Rebuild(name) => write!(f, "enter it afresh with --rerun {}", quote(name)),
             Remedy::UseFewerJobs => f.write_str("use fewer --jobs"),
             Remedy::SetRule(rule) => write!(f, "add --rule {rule}"),
             Remedy::Raise(key) => write!(f, "raise --{key}"),

@@ -125,6 +125,12 @@ fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
     notes.extend(standings.rulings.iter().map(|ruling| {
         format!("A ruling replaced the result of {}: {}", ruling.game, ruling.reason)
     }));
+    if standings.starved_games > 0 {
+        let games = count(standings.starved_games as usize, "game");
+        notes.push(format!(
+            "In {games} other programs took much of a bot's core. Nobody was charged for that time."
+        ));
+    }
     if standings.repeated_games > 0 {
         let games = count(standings.repeated_games as usize, "game");
         notes.push(format!("{games} repeated another move for move; ratings count each once. --openings adds variety."));

@@ -24,7 +24,7 @@ pub fn fitting_jobs(
 ) -> Result<usize> {
     let (wanted, available) = (settings.isolation.cores_per_game, Cores::capacity());
     ensure!(wanted <= available, Refusal::TooFewCores { wanted, available });
-    check_inherited_limits(&settings.limits, reporter)?;
+    check_inherited_limits(&settings.limits, settings.game.info().most_turns as usize, reporter)?;
     let by_cores = available / wanted;
     let by_memory =
         available_memory().map_or(u64::MAX, |free| free.0 / (2 * settings.limits.memory.0));
@@ -46,14 +46,14 @@ pub fn fitting_jobs(
 }
 
 /// A bot that died of this account's limits would look as if it had crashed.
-fn check_inherited_limits(limits: &Limits, reporter: &dyn Reporter) -> Result<()> {
+fn check_inherited_limits(limits: &Limits, turns: usize, reporter: &dyn Reporter) -> Result<()> {
     let (memory, seconds) = lift_inherited_limits();
     if let Some(allowed) = memory {
         ensure!(allowed > limits.memory, Refusal::UlimitOnMemory { allowed, due: limits.memory });
         reporter.report(Event::AddressSpaceLimited(allowed));
     }
     if let Some(seconds) = seconds {
-        let due = limits.clock.map_or(0, |clock| clock.0) + limits.init_limit.0;
+        let due = limits.clock_after(turns).map_or(0, |clock| clock.0) + limits.init_limit.0;
         ensure!(seconds.saturating_mul(1000) > due, Refusal::UlimitOnTime { seconds });
     }
     Ok(())

@@ -7,6 +7,7 @@ use super::checkup::Checkup;
 use super::event::{Event, Reporter};
 use super::examiner::examine;
 use super::parallel::in_parallel;
+use super::preflight::first_start;
 use super::refusal::Refusal;
 use super::settings::{GameChoices, SubmissionChoices};
 use super::setup::Setup;
@@ -53,6 +54,8 @@ impl CheckRequest {
         in_parallel(changes, jobs, |job, Change { submission, .. }| {
             let context = setup.build_context(self.submissions.build_limit);
             let entrant = build::prepare(context, submission, 0)?;
+            // Stops the check if it is this host that cannot start the entrant.
+            first_start(&setup, &entrant, &[])?;
             let launcher = setup.launcher(cores.of_slot(job), Purpose::Ordinary);
             let checkup = examine(&entrant, &setup, context, launcher)?;
             reporter.report(Event::Checked { checkup: &checkup, limits: &limits });

@@ -14,6 +14,8 @@ pub struct Enrolment {
     pub entrants: Vec<Entrant>,
     /// The late entrants and the reruns.
     pub changes: Vec<Change>,
+    /// Reruns that an earlier command began. They only go on, as long as their builds can start.
+    pub under_way: Vec<Change>,
 }
 
 impl Enrolment {
@@ -41,6 +43,7 @@ impl Enrolment {
             return Ok(Enrolment {
                 entrants: Vec::new(),
                 changes: enrol(&mut [], submissions, &[])?,
+                under_way: Vec::new(),
             });
         };
 
@@ -58,11 +61,12 @@ impl Enrolment {
         }
         let kept = stored.entrants.iter().enumerate().filter(|(at, _)| !is_replaced(&changes, *at));
         kept.map(|(_, entrant)| entrant).try_for_each(check_unchanged)?;
+        let mut under_way = Vec::new();
         if !reruns.is_empty() {
             let ledger = Ledger::open(out)?;
-            changes.retain(|change| !is_under_way(change, &ledger));
+            under_way.extend(changes.extract_if(.., |change| is_under_way(change, &ledger)));
         }
-        Ok(Enrolment { entrants, changes })
+        Ok(Enrolment { entrants, changes, under_way })
     }
 
     /// How many entrants there will be, if that is a number that can play.

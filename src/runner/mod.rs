@@ -16,6 +16,7 @@ mod local;
 mod openings;
 mod parallel;
 mod planning;
+mod preflight;
 mod queue;
 mod refusal;
 mod reruns;
@@ -27,6 +28,7 @@ mod slots;
 mod standings_writer;
 mod throttle;
 pub mod tournament;
+mod watch;
 pub mod worker;
 
 pub use checkup::{Checkup, Finding};

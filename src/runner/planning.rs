@@ -5,17 +5,15 @@ use anyhow::{Result, bail};
 use super::enrolment::Enrolment;
 use super::event::{Event, Reporter};
 use super::parallel::in_parallel;
+use super::preflight::{Start, first_start, require_one};
 use super::refusal::Refusal;
 use super::settings::GameSettings;
 use super::setup::Setup;
 use crate::entrants::read::Change;
 use crate::entrants::{Source, build};
-use crate::model::spec::{Contestant, Launch};
 use crate::model::tournament::{Entrant, Tournament, VERSION};
 use crate::model::units::Millis;
 use crate::process::Cores;
-use crate::referee::fault::Fault;
-use crate::referee::{Purpose, Unobserved};
 use crate::store::Folder;
 
 pub struct PlanRequest {
@@ -26,15 +24,25 @@ pub struct PlanRequest {
 }
 
 /// Builds what is new. The tournament is stored in one step at the end, so a kill changes nothing.
-pub fn plan(folder: &Folder, request: PlanRequest, reporter: &dyn Reporter) -> Result<Setup> {
+/// Also gives the entrants that were new, and so have just been started.
+pub fn plan(
+    folder: &Folder,
+    request: PlanRequest,
+    reporter: &dyn Reporter,
+) -> Result<(Setup, Vec<usize>)> {
     let PlanRequest { mut tournament, enrolment, build_limit } = request;
-    let Enrolment { entrants, changes } = enrolment;
+    let Enrolment { entrants, mut changes, under_way } = enrolment;
     tournament.entrants = entrants;
     let origins =
         tournament.origins().chain(changes.iter().map(|change| &change.submission.origin));
     let setup =
         Setup::new(GameSettings::stored(&tournament.settings)?, &folder.path, origins, reporter)?;
 
+    let is_broken = |change: &Change| {
+        let entrant = change.replaces.map(|at| &tournament.entrants[at]);
+        entrant.is_some_and(|old| require_one(&setup, old, old.starts == Some(true)).is_err())
+    };
+    changes.extend(under_way.into_iter().filter(is_broken));
     let is_built = |change: &&Change| {
         !matches!(change.submission.source, Source::Builtin(_) | Source::InPlace(_))
     };
@@ -51,51 +59,52 @@ pub fn plan(folder: &Folder, request: PlanRequest, reporter: &dyn Reporter) -> R
     let is_unfetched = |entrant: &Entrant| entrant.origin.fingerprint.is_empty();
     let mut fresh = Vec::new();
     for (entrant, replaces) in built {
-        match replaces {
-            // It still cannot be fetched, so its forfeits stand.
-            Some(at) if is_unfetched(&entrant) && is_unfetched(&tournament.entrants[at]) => {
+        match replaces.map(|at| (at, &tournament.entrants[at])) {
+            // It still cannot be fetched or built, so its forfeits stand.
+            Some((_, old)) if is_unfetched(&entrant) && is_unfetched(old) => continue,
+            Some((_, old))
+                if old.retry_build
+                    && entrant.problem() == old.problem()
+                    && entrant.origin == old.origin =>
+            {
                 continue;
             }
-            Some(at) => tournament.replace_entrant(at, entrant),
+            Some((at, _)) => tournament.replace_entrant(at, entrant),
             None => tournament.entrants.push(entrant),
         }
         fresh.push(replaces.unwrap_or(tournament.entrants.len() - 1));
     }
-    let fresh: Vec<_> = fresh.into_iter().map(|at| &tournament.entrants[at]).collect();
-    require_openings(&setup, &tournament.settings.openings, &fresh)?;
+    start_each(&setup, &mut tournament, &fresh)?;
 
     (tournament.format, tournament.version) = (tournament.lowest_format(), VERSION.into());
     if !folder.tournament().is_ok_and(|stored| stored == tournament) {
         folder.write_tournament(&tournament)?;
     }
-    Ok(setup)
+    Ok((setup, fresh))
 }
 
-/// Starts each program once, because only its ready line tells whether it accepts openings.
-fn require_openings(setup: &Setup, openings: &[String], entrants: &[&Entrant]) -> Result<()> {
+/// Records whether each of these entrants starts. Only its ready line tells if it accepts openings.
+fn start_each(setup: &Setup, tournament: &mut Tournament, entrants: &[usize]) -> Result<()> {
     let GameSettings { game, rules, .. } = &setup.settings;
     let is_unfinished = |moves: &Vec<String>| {
         game.movers(rules, moves).is_ok_and(|movers| movers.len() > moves.len())
     };
-    let mut openings = openings.iter().flat_map(|opening| game.read_moves(rules, opening));
-    let Some(opening) = openings.find(is_unfinished) else { return Ok(()) };
-    let programs =
-        entrants.iter().filter(|entrant| matches!(entrant.contestant.launch, Launch::Program(_)));
-    let refusals = in_parallel(programs.collect(), Cores::capacity(), |_, entrant| {
-        let nobody =
-            Contestant { name: String::new(), build: String::new(), launch: Launch::Human };
-        let spec =
-            setup.game_spec(String::new(), [entrant.contestant.clone(), nobody], opening.clone());
-        let mut launcher = setup.launcher(Vec::new(), Purpose::StartOnly);
-        Ok(match game.play(&spec, &mut launcher, &Unobserved)?.faults {
-            [Some(Fault::NoOpenings { how_to_opt_in }), _] => Some((entrant.name(), how_to_opt_in)),
-            _ => None,
-        })
-    })?;
-    let refusals: Vec<_> = refusals.into_iter().flatten().collect();
-    if let Some(&(_, how_to_opt_in)) = refusals.first() {
-        let names = refusals.iter().map(|&(name, _)| name.into()).collect();
-        bail!(Refusal::OpeningsNotAccepted { names, how_to_opt_in });
+    let mut openings =
+        tournament.settings.openings.iter().flat_map(|line| game.read_moves(rules, line));
+    let opening = openings.find(is_unfinished).unwrap_or_default();
+    let start = |_, at: usize| first_start(setup, &tournament.entrants[at], &opening);
+    let starts = in_parallel(entrants.to_vec(), Cores::capacity(), start)?;
+
+    let (mut names, mut advice) = (Vec::new(), None);
+    for (&at, start) in entrants.iter().zip(starts) {
+        if let Some(Start::RefusesOpenings { how_to_opt_in }) = start {
+            names.push(tournament.entrants[at].name().into());
+            advice.get_or_insert(how_to_opt_in);
+        }
+        tournament.entrants[at].starts = start.map(|start| !matches!(start, Start::Failed));
     }
-    Ok(())
+    match advice {
+        Some(how_to_opt_in) => bail!(Refusal::OpeningsNotAccepted { names, how_to_opt_in }),
+        None => Ok(()),
+    }
 }

@@ -11,6 +11,7 @@ pub enum Refusal {
     AttendedInTournament(&'static str),
     AttendedInCheck(&'static str),
     UntimedCheck,
+    IncrementWithoutClock,
     NoEntrants(PathBuf),
     OneEntrant(String),
     TooManyEntrants,

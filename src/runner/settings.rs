@@ -1,6 +1,6 @@
 //! Resolves settings once: as the user chose them, or else as stored, or else the defaults.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::openings::OpeningChoice;
 use super::refusal::Refusal;
@@ -74,10 +74,15 @@ impl GameChoices {
         let mut rules = if is_same_game { base.rules } else { Rules::new() };
         rules.extend(self.rules.clone());
         game.check_rules(&rules)?;
+        let limits = self.limits.over(base.limits);
+        ensure!(
+            limits.clock.is_some() || limits.increment.is_none(),
+            Refusal::IncrementWithoutClock
+        );
         Ok(GameSettings {
             game,
             rules,
-            limits: self.limits.over(base.limits),
+            limits,
             isolation: self.isolation.over(base.isolation),
             seed: self.seed.unwrap_or(base.seed),
         })

@@ -12,10 +12,11 @@ use crate::entrants::hidden_paths;
 use crate::model::spec::{Contestant, GameSpec};
 use crate::model::tournament::Origin;
 use crate::model::units::Millis;
-use crate::process::Mechanisms;
+use crate::process::{Mechanisms, lift_inherited_limits};
 use crate::referee::{Conditions, Launcher, Purpose};
 use crate::store::Ledger;
 
+#[derive(Clone)]
 pub struct Setup {
     pub settings: GameSettings,
     /// The results folder, or a scratch folder that stands in for it.
@@ -32,6 +33,7 @@ impl Setup {
         origins: impl Iterator<Item = &'a Origin> + Clone,
         reporter: &dyn Reporter,
     ) -> Result<Setup> {
+        lift_inherited_limits();
         let mut mechanisms = Mechanisms::NONE;
         if settings.isolation.isolate {
             mechanisms = Mechanisms::available()?;
@@ -44,7 +46,7 @@ impl Setup {
     }
 
     pub fn of_tournament(ledger: &Ledger, reporter: &dyn Reporter) -> Result<Setup> {
-        let origins = ledger.tournament.entrants.iter().map(|entrant| &entrant.origin);
+        let origins = ledger.tournament.origins();
         let settings = GameSettings::stored(&ledger.tournament.settings)?;
         Setup::new(settings, &ledger.folder.path, origins, reporter)
     }

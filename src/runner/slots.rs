@@ -1,19 +1,18 @@
 //! The job slots: a thread each, on cores of its own, playing one game after another.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::event::{self, Reporter};
 use super::setup::Setup;
 use super::signals;
+use super::watch::EntrantWatch;
+use crate::entrants::ProgramFiles;
 use crate::entrants::build::builtin_build;
 use crate::games::SharedGame;
 use crate::model::record::now_ms;
@@ -36,7 +35,12 @@ pub struct Job {
 impl Job {
     pub fn new(ledger: &Ledger, fixture: Fixture) -> Job {
         let mut spec = ledger.tournament.game_spec(fixture);
-        for player in &mut spec.players {
+        for (player, at) in spec.players.iter_mut().zip(fixture.seats()) {
+            *player = ProgramFiles {
+                entrant: &ledger.tournament.entrants[at],
+                root: &ledger.folder.path,
+            }
+            .contestant();
             if let Launch::Builtin(_) = player.launch {
                 player.build = builtin_build();
             }
@@ -70,20 +74,13 @@ struct Shared {
     game: SharedGame,
     waiting: Mutex<Receiver<Job>>,
     views: Vec<LiveView>,
-    /// For each entrant that is run in place, its file as it was when the run began.
-    live_files: Vec<Option<(PathBuf, Stamp)>>,
+    watch: EntrantWatch,
     /// Slots from this number up rest after their game.
     open: AtomicUsize,
     closed: AtomicBool,
     /// Entrants whose waiting games are not begun.
     withdrawn: Mutex<BTreeSet<usize>>,
     abandoned: AtomicBool,
-}
-
-type Stamp = Option<(u64, SystemTime)>;
-
-fn stamp(file: &PathBuf) -> Stamp {
-    fs::metadata(file).and_then(|file| Ok((file.len(), file.modified()?))).ok()
 }
 
 impl Slots {
@@ -94,18 +91,17 @@ impl Slots {
         purpose: Purpose,
         reporter: &dyn Reporter,
     ) -> Result<Slots> {
-        let (tournament, per_game) = (&ledger.tournament, setup.settings.isolation.cores_per_game);
+        let per_game = setup.settings.isolation.cores_per_game;
         let cores = Cores::claim(count, per_game);
         if cores.crowded && count * per_game <= Cores::capacity() {
             reporter.report(event::Event::CoresInUse);
         }
         let ((jobs, waiting), (report, finished)) = (channel(), channel());
-        let files = tournament.entrants.iter().map(|entrant| entrant.origin.live_file.as_ref());
         let shared = Arc::new(Shared {
             game: ledger.game.clone(),
             waiting: Mutex::new(waiting),
             views: (0..count).map(|_| LiveView::default()).collect(),
-            live_files: files.map(|file| file.map(|file| (file.clone(), stamp(file)))).collect(),
+            watch: EntrantWatch::begin(ledger, setup),
             open: AtomicUsize::new(count),
             closed: AtomicBool::new(false),
             withdrawn: Mutex::default(),
@@ -198,27 +194,10 @@ impl Shared {
     }
 
     fn play(&self, job: &Job, launcher: &mut Launcher, view: &LiveView) -> Result<Box<Played>> {
-        self.check_unchanged(job)?;
+        self.watch.require_unchanged(job.fixture.seats())?;
         let played = self.game.play(&job.spec, launcher, view)?;
-        if played.faults.iter().any(Option::is_some) {
-            // Either of these can be the true cause of what looks like a forfeit.
-            interrupt::check()?;
-            self.check_unchanged(job)?;
-        }
+        self.watch.rule_out(job.fixture.seats(), &played)?;
         Ok(Box::new(played))
-    }
-
-    fn check_unchanged(&self, job: &Job) -> Result<()> {
-        for (file, then) in
-            job.fixture.pair.iter().filter_map(|&entrant| self.live_files.get(entrant)?.as_ref())
-        {
-            ensure!(
-                stamp(file) == *then,
-                "{} changed during the run; put it back, or rerun its team",
-                file.display()
-            );
-        }
-        Ok(())
     }
 }
 

@@ -9,12 +9,12 @@ use super::capacity::{fitting_jobs, jobs_for_entrants};
 use super::cluster::{self, Cluster, ClusterChoice};
 use super::enrolment::Enrolment;
 use super::event::{Event, Forecast, Reporter};
-use super::local;
 use super::planning::{PlanRequest, plan};
 use super::refusal::Refusal;
 use super::reruns::RerunRequest;
 use super::settings::{GameChoices, GameSettings, SubmissionChoices, TournamentChoices};
 use super::setup::Setup;
+use super::{local, preflight};
 use crate::entrants::read::Reader;
 use crate::model::tournament::Tournament;
 use crate::standings::Standings;
@@ -43,6 +43,8 @@ pub struct TournamentRequest {
 pub struct Planned {
     pub ledger: Ledger,
     setup: Setup,
+    /// The entrants that planning has just started on this host.
+    proved: Vec<usize>,
     cluster: Option<Box<dyn Cluster>>,
     jobs: usize,
     _lock: Lock,
@@ -88,7 +90,7 @@ impl TournamentRequest {
                 PlanRequest { tournament, enrolment, build_limit: self.submissions.build_limit };
             Ok((plan(&folder, request, reporter)?, cluster, jobs))
         };
-        let (setup, cluster, mut jobs) =
+        let ((setup, proved), cluster, mut jobs) =
             prepare().inspect_err(|_| _ = is_new.then(|| files::remove_folder(&folder.path)))?;
 
         let ledger = Ledger::read(folder)?;
@@ -99,7 +101,7 @@ impl TournamentRequest {
         if self.plan_only {
             ledger.folder.write_standings(&Standings::of(&ledger))?;
         }
-        Ok(Planned { ledger, setup, cluster, jobs, _lock: lock })
+        Ok(Planned { ledger, setup, proved, cluster, jobs, _lock: lock })
     }
 }
 
@@ -108,7 +110,11 @@ impl Planned {
     pub fn play(&mut self, reporter: &dyn Reporter) -> Result<()> {
         let played = match &mut self.cluster {
             Some(cluster) => cluster::play_missing(&mut self.ledger, cluster.as_mut(), reporter),
-            None => local::play_missing(&mut self.ledger, &self.setup, self.jobs, None, reporter),
+            None => {
+                preflight::require_all(&self.setup, &self.ledger, &self.proved).and_then(|()| {
+                    local::play_missing(&mut self.ledger, &self.setup, self.jobs, None, reporter)
+                })
+            }
         };
         reporter.report(Event::Ended);
         played
@@ -119,13 +125,12 @@ fn forecast(ledger: &Ledger, jobs: usize) -> Forecast {
     let (plan, settings) = (ledger.plan(), &ledger.tournament.settings);
     let (entrants, limits) = (ledger.tournament.entrants.len(), &settings.limits);
     let (games, played) = (plan.games(), plan.played(&ledger.results).count() as u64);
-    let turns = limits.move_limit.map(|limit| limit.0 * ledger.game.info().most_turns);
-    let thinking = limits.clock.map(|clock| clock.0).into_iter().chain(turns).min();
+    let thinking = limits.longest_thinking(ledger.game.info().most_turns);
     // A round cannot start before the last has ended, so each may leave slots idle.
     let rounds = if plan.later_games > 0 { settings.schedule.rounds(entrants) } else { 1 };
     let waves = ((games - played).div_ceil(jobs as u64) + rounds - 1).min(games - played);
     let longest = thinking.map(|thinking| {
-        Duration::from_millis((2 * (thinking + limits.init_limit.0)).saturating_mul(waves))
+        Duration::from_millis((2 * (thinking.0 + limits.init_limit.0)).saturating_mul(waves))
     });
     Forecast { entrants, games, played, jobs, longest }
 }

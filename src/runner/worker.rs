@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::capacity::{fitting_jobs, jobs_for_entrants};
 use super::event::Reporter;
-use super::local;
 use super::queue::Shard;
 use super::setup::Setup;
+use super::{local, preflight};
 use crate::entrants::read::check_unchanged;
 use crate::model::tournament::VERSION;
 use crate::process::host_name;
@@ -40,5 +40,6 @@ pub fn work(dir: &Path, shard: Shard, jobs: Option<usize>, reporter: &dyn Report
         .map_or(usize::MAX, |cores| (cores / setup.settings.isolation.cores_per_game).max(1));
     let jobs = fitting_jobs(jobs, &setup.settings, reporter)?.min(most);
     let jobs = jobs_for_entrants(&setup, &ledger.tournament.entrants, jobs, reporter)?;
+    preflight::require_all(&setup, &ledger, &[])?;
     local::play_missing(&mut ledger, &setup, jobs, Some(shard), reporter)
 }

@@ -34,6 +34,8 @@ pub struct Standings {
     pub repeated_games: u64,
     /// Games that a rerun has replaced. They stay on record.
     pub replaced_games: u64,
+    /// Games in which other programs took much of a bot's core. Nobody was charged for that.
+    pub starved_games: u64,
     pub rulings: Vec<RulingNote>,
     /// Every rerun of a single game, in the order in which they were asked for.
     pub game_reruns: Vec<GameRerunNote>,
@@ -141,6 +143,10 @@ impl Standings {
             bracket: plan.bracket.iter().map(|round| round.iter().map(tie).collect()).collect(),
             sprt: plan.sprt,
             repeated_games: games_played - distinct_games,
+            starved_games: plan
+                .played(&ledger.results)
+                .filter(|(game, _)| ledger.summaries[game].is_starved)
+                .count() as u64,
             replaced_games: ledger.replaced.len() as u64,
             rulings: rulings
                 .map(|ruling| RulingNote {

@@ -18,6 +18,7 @@ pub struct Summary {
     pub board: [i32; 2],
     pub reason: Option<Reason>,
     pub finished_at_ms: u64,
+    pub is_starved: bool,
     /// `None` for a withdrawn team's forfeit, which no journal holds.
     pub(super) line: Option<Line>,
 }
@@ -36,6 +37,7 @@ impl Summary {
             score: score(game, forfeit_margin),
             board: game.record.players.each_ref().map(|player| player.score),
             reason: game.record.result.reason,
+            is_starved: game.record.is_starved(),
             finished_at_ms: game.record.finished_at_ms,
             line,
         }

@@ -13,6 +13,8 @@ pub enum Remedy {
     ListGames(PathBuf),
     /// Build this entrant again and replay its games.
     Rerun(String),
+    /// The same, for an entrant that this host cannot start.
+    Rebuild(String),
     UseFewerJobs,
     /// Set one of the game's rules, given as `KEY=VALUE`.
     SetRule(&'static str),

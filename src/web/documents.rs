@@ -178,6 +178,8 @@ impl Documents {
         let sprt = crate::report::standings::sprt(standings, tournament).filter(|_| answered);
         let rulings = standings.rulings.iter();
         let rulings = rulings.map(|ruling| format!("Ruling on {}: {}", ruling.game, ruling.reason));
+        let reruns = standings.game_reruns.iter().filter(|rerun| !rerun.undone);
+        let reruns = reruns.map(|rerun| format!("Rerun of {}: {}", rerun.game, rerun.reason));
         Ok(Overview {
             progress: self.progress(),
             schedule: tournament.settings.schedule,
@@ -185,7 +187,7 @@ impl Documents {
             standings: &standings.standings,
             groups: &standings.groups,
             bracket: &standings.bracket,
-            notes: sprt.into_iter().chain(rulings).collect(),
+            notes: sprt.into_iter().chain(rulings).chain(reruns).collect(),
             latest: games
                 .into_iter()
                 .take(LATEST_GAMES)

@@ -27,6 +27,7 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
     let Submission { name, source, commands, identifiers, mut origin, .. } = submission;
     let home = context.root.join(build_dir(&name, revision));
     let mut dir = BuildDir::new(context, home.clone());
+    let mut retry_build = false;
     let (launch, build) = match source {
         Source::Human => (Launch::Human, "human".into()),
         Source::Guest(address) => (Launch::Guest(address), "unknown".into()),
@@ -47,7 +48,10 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
             let mut commit = None;
             let launch = match fetch_and_build(&mut dir, &source, &name, commands, &mut commit) {
                 Ok(program) => Launch::Program(program),
-                Err(BuildError::Team(problem)) => Launch::Broken(problem.to_string()),
+                Err(BuildError::Team(problem)) => {
+                    retry_build = problem.may_need_installing();
+                    Launch::Broken(problem.to_string())
+                }
                 Err(BuildError::Host(cause)) => return Err(cause),
             };
             // With no fingerprint, the next run tries the repository again.
@@ -68,6 +72,8 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
         origin,
         identifiers,
         warnings: dir.warnings.iter().map(ToString::to_string).collect(),
+        starts: None,
+        retry_build,
     })
 }
 

@@ -55,11 +55,12 @@ pub fn enrol(
         }
         if let Some(at) = replaces.filter(|at| !reruns.contains(at)) {
             let before = &existing[at].origin.fingerprint;
-            if *before == submission.origin.fingerprint {
+            let is_same = *before == submission.origin.fingerprint;
+            if is_same && !existing[at].retry_build {
                 continue;
             }
             // One that could not be fetched is simply tried again.
-            if !before.is_empty() {
+            if !is_same && !before.is_empty() {
                 let (name, rerun) = (quote(&submission.name), Remedy::Rerun(submission.name));
                 refuse!("{name} has changed since its games were played; put it back, or {rerun}");
             }
