@@ -67,22 +67,40 @@ pub fn send(
 ) -> io::Result<()> {
     let body = serde_json::to_vec(message)?;
     let frame = [&(body.len() as u32).to_le_bytes()[..], &body].concat();
+    let sent = send_bytes(socket, &frame, descriptors)?;
+    socket.write_all(&frame[sent..])
+}
+
+/// Gives how many of the bytes were sent. It allocates nothing.
+pub fn send_bytes(
+    socket: &UnixStream,
+    bytes: &[u8],
+    descriptors: &[BorrowedFd<'_>],
+) -> io::Result<usize> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
     let mut attached = SendAncillaryBuffer::new(&mut space);
     if !descriptors.is_empty() {
         attached.push(SendAncillaryMessage::ScmRights(descriptors));
     }
-    let parts = [IoSlice::new(&frame)];
-    let sent = retry_on_intr(|| sendmsg(socket, &parts, &mut attached, SendFlags::empty()))?;
-    socket.write_all(&frame[sent..])
+    let parts = [IoSlice::new(bytes)];
+    Ok(retry_on_intr(|| sendmsg(socket, &parts, &mut attached, SendFlags::empty()))?)
 }
 
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
     let mut length = [0; 4];
+    let (received, descriptors) = receive_bytes(socket, &mut length)?;
+    socket.read_exact(&mut length[received..])?;
+    let mut body = vec![0; u32::from_le_bytes(length) as usize];
+    socket.read_exact(&mut body)?;
+    Ok((serde_json::from_slice(&body)?, descriptors))
+}
+
+/// Gives how many bytes came, and the descriptors that came with them.
+pub fn receive_bytes(socket: &UnixStream, bytes: &mut [u8]) -> io::Result<(usize, Vec<OwnedFd>)> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
     let received = retry_on_intr(|| {
-        recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut attached, RecvFlags::empty())
+        recvmsg(socket, &mut [IoSliceMut::new(bytes)], &mut attached, RecvFlags::empty())
     })?;
     let mut descriptors = Vec::new();
     for message in attached.drain() {
@@ -93,8 +111,5 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     for descriptor in &descriptors {
         fcntl_setfd(descriptor, FdFlags::CLOEXEC)?;
     }
-    socket.read_exact(&mut length[received.bytes..])?;
-    let mut body = vec![0; u32::from_le_bytes(length) as usize];
-    socket.read_exact(&mut body)?;
-    Ok((serde_json::from_slice(&body)?, descriptors))
+    Ok((received.bytes, descriptors))
 }

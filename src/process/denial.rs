@@ -1,16 +1,44 @@
 //! What the sandbox kept a program from doing, so that a verdict can say so.
 
+use std::mem::discriminant;
+
 use serde::{Deserialize, Serialize};
 
-use super::spec::SandboxSpec;
+use super::spec::{Mechanisms, SandboxSpec};
+use crate::model::spec::Access;
 
 /// Something that works outside the sandbox, and that failed inside it. `report/denials.rs` words it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Denial {
-    /// A write outside the places where the program may write.
-    Write,
+    /// A write outside the places where the program may write, with the path if it is known.
+    Write(Option<String>),
+    /// A write past the disk limit, which the kernel refused.
+    Space,
     /// A freeze made a wait such as `epoll_wait` fail with EINTR.
     InterruptedWait,
+    /// A socket for the Internet protocols, even one for this machine only.
+    Network,
+    /// A Unix socket of another kind than a stream.
+    DatagramSocket,
+    /// A Unix socket at this address, which is not in the program's own folders.
+    ForeignSocket(String),
+    /// Any Unix socket with an address, on a host where the keeper cannot check addresses.
+    NamedSocket,
+    /// More System V shared memory than the limit.
+    SharedMemory,
+    /// System V semaphores, or message queues.
+    MessageQueue,
+    Priority,
+    /// Tracing another process, setting its limits, or making namespaces.
+    ProcessControl,
+    /// The log shows a refusal, on a host where the keeper does not see what was refused.
+    Unidentified,
+}
+
+/// Keeps the latest denial of each kind, which is the likeliest to explain a program's end.
+pub fn note(denials: &mut Vec<Denial>, denial: Denial) {
+    denials.retain(|earlier| discriminant(earlier) != discriminant(&denial));
+    denials.push(denial);
 }
 
 /// Adds what a program's own error messages show to the denials that its keeper saw.
@@ -20,11 +48,28 @@ pub fn with_those_in_log(
     spec: &SandboxSpec,
     was_frozen: bool,
 ) -> Vec<Denial> {
-    if spec.mechanisms.namespaces && log.contains("Read-only file system") {
-        denials.push(Denial::Write);
+    const REFUSALS: [&str; 4] = [
+        "Permission denied",
+        "Operation not permitted",
+        "Function not implemented",
+        "Invalid cross-device link",
+    ];
+    let Mechanisms { namespaces, supervisor, .. } = spec.mechanisms;
+    let write_is_named = denials.iter().any(|denial| matches!(denial, Denial::Write(_)));
+    if namespaces && !write_is_named && log.contains("Read-only file system") {
+        denials.push(Denial::Write(None));
     }
-    if was_frozen && log.contains("Interrupted system call") {
-        denials.push(Denial::InterruptedWait);
+    // Space that nameless files took is free again by the time that the keeper looks.
+    if namespaces && spec.access != Access::Writable && log.contains("No space left on device") {
+        denials.push(Denial::Space);
     }
+    if spec.mechanisms.any() && !supervisor && REFUSALS.iter().any(|text| log.contains(text)) {
+        denials.push(Denial::Unidentified);
+    }
+    if log.contains("Interrupted system call") {
+        note(&mut denials, Denial::InterruptedWait);
+    }
+    // The keeper sees that a program uses such a wait, and not whether it was ever frozen.
+    denials.retain(|denial| was_frozen || *denial != Denial::InterruptedWait);
     denials
 }

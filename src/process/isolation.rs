@@ -5,15 +5,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::omissions::is_omitted;
 use super::{
     BatchEnd, BatchLimits, Channel, Exit, Invocation, Mechanisms, Sandbox, SandboxSpec, os,
     own_executable, run_to_end,
 };
 use crate::model::spec::Access;
 use crate::model::units::Bytes;
-
-/// Mechanisms named here are left untried, to see how a lesser machine would behave.
-const SKIP_VARIABLE: &str = "TESTGAME_WITHOUT";
 
 impl Mechanisms {
     /// The strongest set under which a program really starts.
@@ -22,16 +20,19 @@ impl Mechanisms {
         if let Some(&found) = FOUND.get() {
             return Ok(found);
         }
-        let skipped = std::env::var(SKIP_VARIABLE).unwrap_or_default();
-        let worth_trying = |name| cfg!(target_os = "linux") && !skipped.contains(name);
+        let worth_trying = |name| cfg!(target_os = "linux") && !is_omitted(name);
         let mut sets = Vec::new();
         for (namespaces, landlock) in [(true, false), (false, true), (false, false)] {
-            sets.extend([true, false].map(|seccomp| Mechanisms { namespaces, landlock, seccomp }));
+            for (seccomp, supervisor) in [(true, true), (true, false), (false, false)] {
+                sets.push(Mechanisms { namespaces, landlock, seccomp, supervisor });
+            }
         }
         sets.retain(|set| {
             (!set.namespaces || worth_trying("namespaces"))
                 && (!set.landlock || worth_trying("landlock"))
                 && (!set.seccomp || worth_trying("seccomp"))
+                // A container's own supervisor, for one, leaves no room for ours.
+ && (!set.supervisor || worth_trying("user_notification"))
         });
         let mut failure = anyhow::anyhow!("no way to start a program");
         for set in sets {
@@ -54,11 +55,10 @@ impl Mechanisms {
     }
 
     fn has_private_network(self) -> bool {
-        // A container's own seccomp supervisor, for one, leaves no room for ours.
-        static CAN_INTERCEPT: OnceLock<bool> = OnceLock::new();
-        let can_intercept = || self.try_out(Channel::Port(1)).is_ok();
-        self.namespaces
-            || self.landlock && self.seccomp && *CAN_INTERCEPT.get_or_init(can_intercept)
+        static HAS_NAMESPACE: OnceLock<bool> = OnceLock::new();
+        let has_namespace = || self.try_out(Channel::Port(1024)).is_ok();
+        self.supervisor && (self.namespaces || self.landlock)
+            || self.namespaces && *HAS_NAMESPACE.get_or_init(has_namespace)
     }
 
     fn try_out(self, channel: Channel) -> Result<()> {
@@ -83,7 +83,7 @@ impl Mechanisms {
 
     /// What these mechanisms leave a bot free to do. `docs/isolation.md` explains each word.
     pub fn not_enforced(self) -> Vec<&'static str> {
-        let Mechanisms { namespaces, landlock, seccomp } = self;
+        let Mechanisms { namespaces, landlock, seccomp, .. } = self;
         let promises = [
             ("files", namespaces || landlock && seccomp && os::landlock_guards_truncation()),
             ("signals", namespaces || landlock && os::landlock_guards_signals()),

@@ -1,4 +1,4 @@
-//! The small single-threaded process between the referee and a bot.
+//! The small process between the referee and a bot.
 //!
 //! It adopts the bot's orphans, and kills them all when the game ends or its socket closes, so
 //! nothing survives even a referee that was killed outright.
@@ -26,6 +26,9 @@ use super::{Channel, Exit, Invocation, SandboxSpec, os, wait_for_any};
 pub const COMMAND: &str = "--keeper";
 
 const DISK_CHECK_INTERVAL: Duration = Duration::from_millis(100);
+
+/// How a shell ends when it finds a program and may not run it.
+const SHELL_CANNOT_EXECUTE: Exit = Exit::Status(126);
 
 pub fn main() -> ExitCode {
     let Ok(socket) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else {
@@ -61,7 +64,7 @@ impl<'a> Keeper<'a> {
             Channel::Pipes | Channel::SharedPort => None,
             Channel::Folder => Some(File::open(storage.folder_of_its_own(&spec)?)?.into()),
             Channel::Port(port) => {
-                Some(confinement.listen(&spec, port).context("cannot make a network")?.into())
+                Some(confinement.listen(port).context("cannot make a network")?.into())
             }
         };
         std::env::set_current_dir(&storage.folder)
@@ -99,7 +102,7 @@ impl<'a> Keeper<'a> {
                         peak_resident: std::mem::take(&mut self.peak_memory),
                         untouched,
                         cramped: (!untouched).then(|| self.storage.cramped()).flatten(),
-                        denials: Vec::new(),
+                        denials: self.confinement.finish(),
                     };
                     control::send(self.socket, &Report::Ended(aftermath), &[])?;
                 }
@@ -117,7 +120,7 @@ impl<'a> Keeper<'a> {
             }
             let watch_disk = alive && self.storage.needs_watching();
             if watch_disk && now >= disk_check {
-                if self.storage.is_full() {
+                if self.disk_is_full() {
                     self.report_exit(Exit::DiskLimit)?;
                 }
                 disk_check = now + DISK_CHECK_INTERVAL.max(now.elapsed() * 200);
@@ -130,10 +133,13 @@ impl<'a> Keeper<'a> {
             let mut sources: Vec<_> =
                 sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
             wait_for_any(&mut sources, timeout)?;
-            let [asked, child_ended, called] =
-                [0, 1, 2].map(|at| sources.get(at).is_some_and(|one| !one.revents().is_empty()));
-            if called {
+            let events = |at: usize| sources.get(at).map_or(PollFlags::empty(), PollFd::revents);
+            let (asked, child_ended, calls) =
+                (!events(0).is_empty(), !events(1).is_empty(), events(2));
+            if calls.contains(PollFlags::IN) {
                 self.confinement.answer_call();
+            } else if calls.contains(PollFlags::HUP) {
+                self.confinement.stop_listening();
             }
             if child_ended {
                 let _ = (&self.child_ended).read(&mut [0; 256]);
@@ -145,11 +151,22 @@ impl<'a> Keeper<'a> {
         }
     }
 
+    fn disk_is_full(&self) -> bool {
+        let unlinked = match self.storage.needs_watching() {
+            true => os::unlinked_bytes(self.storage.folders_on_disk(), self.spec.processes),
+            false => 0,
+        };
+        self.storage.is_full(unlinked)
+    }
+
     /// Leaves the leader unreaped, because the referee still signals its group by that id.
     fn reap_orphans(&mut self) -> Result<()> {
         while let Some((pid, exit)) = unix::peek_at_ended_child().filter(|_| !self.exit_reported) {
             if Some(pid) == self.leader {
-                let out_of_space = exit != Exit::Status(0) && self.storage.is_full();
+                if exit == SHELL_CANNOT_EXECUTE {
+                    self.storage.ensure_programs_run(&self.storage.folder)?;
+                }
+                let out_of_space = exit != Exit::Status(0) && self.disk_is_full();
                 let too_large = exit == Exit::Signal(libc::SIGXFSZ);
                 self.report_exit(if out_of_space || too_large { Exit::DiskLimit } else { exit })?;
             } else {
@@ -180,8 +197,11 @@ impl<'a> Keeper<'a> {
         if os::own_executable().is_ok_and(|own| own == Path::new(program)) {
             command.arg0("testgame");
         }
-        if let Some(temporary) = &self.storage.temporary {
+        if let Some(temporary) = self.storage.temporary_name() {
             command.env("TMPDIR", temporary);
+            if !self.spec.mechanisms.namespaces {
+                command.envs(java_temporary_folder(invocation, temporary));
+            }
         }
         if self.spec.mechanisms.any() {
             for name in super::secrets::secret_variables() {
@@ -192,9 +212,14 @@ impl<'a> Keeper<'a> {
             unix::limit_address_space(&mut command, limit.0);
         }
         self.confinement.apply_to(&mut command);
-        let child = match command.spawn() {
+        let (spawned, supervised) = (command.spawn(), self.confinement.supervise());
+        let child = match spawned {
             Ok(child) => child,
             Err(cause) => {
+                self.confinement.finish();
+                if cause.kind() == io::ErrorKind::PermissionDenied {
+                    self.storage.ensure_programs_run(Path::new(program))?;
+                }
                 let blame = Unlaunchable::of(program, &cause);
                 let blame = blame.ok_or(cause).context("cannot start a process")?;
                 return Ok(control::send(self.socket, &Report::Unlaunchable(blame), &[])?);
@@ -202,6 +227,7 @@ impl<'a> Keeper<'a> {
         };
         self.leader = Some(Pid::from_child(&child));
         self.exit_reported = false;
+        supervised.context("cannot supervise a process")?;
         let log = log.as_ref().map(AsFd::as_fd);
         let pipes = [
             child.stdin.as_ref().map(AsFd::as_fd),
@@ -261,6 +287,14 @@ impl<'a> Keeper<'a> {
         }
         reaped
     }
+}
+
+/// A JVM ignores `TMPDIR`. This adds to the options that it is given, where the later ones win.
+fn java_temporary_folder(invocation: &Invocation, folder: &Path) -> Option<(String, String)> {
+    let (name, options) =
+        invocation.environment.iter().find(|(name, _)| name == "JAVA_TOOL_OPTIONS")?;
+    let folder = folder.to_str().filter(|folder| !folder.contains('"'))?;
+    Some((name.clone(), format!("-Djava.io.tmpdir=\"{folder}\" {options}")))
 }
 
 impl Drop for Keeper<'_> {

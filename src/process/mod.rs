@@ -12,6 +12,7 @@ mod isolation;
 pub mod keeper;
 mod log;
 mod meter;
+mod omissions;
 mod readings;
 mod running;
 mod sandbox;

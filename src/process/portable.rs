@@ -11,16 +11,16 @@ use std::time::Duration;
 use anyhow::Result;
 use rustix::process::Pid;
 
-use super::SandboxSpec;
 use super::readings::{Core, CoreTimes, Footprint, Member, SharedMemory, ThreadTimes, Totals};
 use super::storage::Storage;
+use super::{Denial, SandboxSpec};
 
 pub struct Confinement;
 
 impl Confinement {
     pub fn apply_to(&self, _: &mut Command) {}
 
-    pub fn listen(&mut self, _: &SandboxSpec, _port: u16) -> io::Result<TcpListener> {
+    pub fn listen(&mut self, _port: u16) -> io::Result<TcpListener> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
@@ -28,7 +28,22 @@ impl Confinement {
         None
     }
 
+    pub fn supervise(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     pub fn answer_call(&mut self) {}
+
+    pub fn stop_listening(&mut self) {}
+
+    pub fn finish(&mut self) -> Vec<Denial> {
+        Vec::new()
+    }
+}
+
+/// Other processes' open files cannot be listed here.
+pub fn unlinked_bytes(_folders: &[PathBuf], _task_cap: u32) -> u64 {
+    0
 }
 
 pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {

@@ -38,10 +38,13 @@ pub struct Mechanisms {
     /// Used only where there are no namespaces.
     pub landlock: bool,
     pub seccomp: bool,
+    /// Whether seccomp can leave a call for the keeper to answer.
+    pub supervisor: bool,
 }
 
 impl Mechanisms {
-    pub const NONE: Mechanisms = Mechanisms { namespaces: false, landlock: false, seccomp: false };
+    pub const NONE: Mechanisms =
+        Mechanisms { namespaces: false, landlock: false, seccomp: false, supervisor: false };
 
     pub fn any(self) -> bool {
         self != Mechanisms::NONE

@@ -6,20 +6,27 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use rustix::fs::statvfs;
+use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::geteuid;
-use tempfile::TempDir;
+use tempfile::{TempDir, TempPath};
 
 use super::{Channel, SandboxSpec};
 use crate::model::spec::Access;
 use crate::support::files;
 
+/// A socket's path has at most 107 bytes, of which Python adds 32 to `TMPDIR`.
+const LONGEST_TMPDIR: usize = 64;
+
 pub struct Storage {
     /// The working directory: the sandbox's folder, or a copy of it.
     pub folder: PathBuf,
-    /// What `TMPDIR` names.
+    /// The program's own temporary folder.
     pub temporary: Option<PathBuf>,
-    /// Mount points of one file system in memory, whose size the kernel limits.
+    /// A link to it, if its own path is too long.
+    short_name: Option<TempPath>,
+    /// What stands in for `/dev/shm`, where that is not a mount of the sandbox's own.
+    pub shared_memory: Option<PathBuf>,
+    /// Folders of one file system in memory, whose size the kernel limits.
     in_memory: Vec<PathBuf>,
     /// Folders on a real disk, which we have to measure, and how large they may grow together.
     on_disk: Vec<PathBuf>,
@@ -47,7 +54,7 @@ pub fn scratch_folder() -> Result<TempDir> {
 }
 
 impl Storage {
-    /// For a sandbox with mounts of its own, the first of which is its temporary folder.
+    /// For a sandbox with mounts of its own. The first folder is its temporary one.
     #[cfg(target_os = "linux")]
     pub fn mounted(spec: &SandboxSpec, in_memory: Vec<PathBuf>) -> Storage {
         let mut storage = Storage::in_place(spec);
@@ -66,12 +73,25 @@ impl Storage {
             let scratch = scratch_folder()?.keep();
             storage.scratch = Some(scratch.clone());
             storage.on_disk.push(scratch.clone());
-            fs::create_dir(storage.temporary.insert(scratch.join("tmp")))?;
+            let advice = || {
+                let (from, to) = (spec.folder.display(), scratch.display());
+                format!("cannot prepare {from} in {to}; free some space there or set TMPDIR")
+            };
+            let temporary = storage.temporary.insert(scratch.join("tmp"));
+            fs::create_dir(&temporary).with_context(advice)?;
+            if temporary.as_os_str().len() > LONGEST_TMPDIR {
+                let mut names = tempfile::Builder::new();
+                let link = names.prefix("testgame-").make_in("/tmp", |at| symlink(&temporary, at));
+                storage.short_name = link.ok().map(|link| link.into_temp_path());
+            }
+            if spec.mechanisms.supervisor {
+                // Mappings are known as shared memory by this name.
+                let shared_memory = storage.shared_memory.insert(scratch.join("shm"));
+                fs::create_dir(shared_memory).with_context(advice)?;
+            }
             if spec.access == Access::Private {
                 storage.folder = scratch.join("bot");
-                files::copy_folder(&spec.folder, &storage.folder, |_| true).with_context(|| {
-                    format!("cannot copy {} to {}", spec.folder.display(), scratch.display())
-                })?;
+                files::copy_folder(&spec.folder, &storage.folder, |_| true).with_context(advice)?;
             }
         }
         Ok(storage.sealed(spec))
@@ -93,11 +113,31 @@ impl Storage {
         Ok(&self.folder)
     }
 
+    /// What `TMPDIR` is set to.
+    pub fn temporary_name(&self) -> Option<&Path> {
+        self.short_name.as_deref().or(self.temporary.as_deref())
+    }
+
+    /// Fails if the host lets no program run from where `path` is.
+    pub fn ensure_programs_run(&self, path: &Path) -> Result<()> {
+        let forbidden =
+            statvfs(path).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC));
+        let path = path.canonicalize().unwrap_or(path.into());
+        let way_out = match self.scratch.as_ref().is_some_and(|scratch| path.starts_with(scratch)) {
+            true => "set TMPDIR to a folder where programs may run",
+            false => "keep the bots, the results and TMPDIR where programs may run",
+        };
+        ensure!(!forbidden, "{} is on a disk that is mounted noexec; {way_out}", path.display());
+        Ok(())
+    }
+
     fn in_place(spec: &SandboxSpec) -> Storage {
         let watched = spec.access == Access::Writable && spec.disk.is_some();
         Storage {
             folder: spec.folder.clone(),
             temporary: None,
+            short_name: None,
+            shared_memory: None,
             in_memory: Vec::new(),
             on_disk: watched.then(|| spec.folder.clone()).into_iter().collect(),
             ceiling: None,
@@ -121,10 +161,15 @@ impl Storage {
         self.ceiling.is_some() && !self.on_disk.is_empty()
     }
 
-    pub fn is_full(&self) -> bool {
+    pub fn folders_on_disk(&self) -> &[PathBuf] {
+        &self.on_disk
+    }
+
+    /// `unlinked` is the space of the open files on disk that no longer have a name.
+    pub fn is_full(&self, unlinked: u64) -> bool {
         let mounted = self.in_memory.first().and_then(|mount| statvfs(mount).ok());
         mounted.is_some_and(|space| space.f_bavail == 0 || space.f_ffree == 0)
-            || self.ceiling.is_some_and(|ceiling| self.used_on_disk() >= ceiling)
+            || self.ceiling.is_some_and(|ceiling| self.used_on_disk() + unlinked >= ceiling)
     }
 
     /// A folder on a disk that would fill up before the program reached its limit.

@@ -12,16 +12,25 @@ use landlock::{
 
 use super::mounts::HARMLESS_DEVICES;
 use crate::model::spec::Access;
+use crate::process::omissions::is_omitted;
 use crate::process::storage::Storage;
 use crate::process::{SandboxSpec, secrets};
 
-/// The newest interface that we know; the crate leaves out what an older kernel lacks.
-const KNOWN: ABI = ABI::V6;
+/// Listed in `TESTGAME_WITHOUT`, it leaves only the first interface, that of Linux 5.13.
+const LATER_INTERFACES: &str = "landlock_abi2";
 
 fn kernel_version() -> libc::c_long {
     const ASK_FOR_VERSION: u32 = 1;
+    if is_omitted(LATER_INTERFACES) {
+        return 1;
+    }
     // SAFETY: with this flag the call reads no memory.
     unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_FOR_VERSION) }
+}
+
+/// Whether a rule can allow a link or a rename from one folder to another.
+pub fn allows_moves() -> bool {
+    kernel_version() >= 2
 }
 
 pub fn landlock_guards_truncation() -> bool {
@@ -33,7 +42,9 @@ pub fn landlock_guards_signals() -> bool {
 }
 
 pub fn ruleset(spec: &SandboxSpec, storage: &Storage) -> Result<OwnedFd> {
-    let (read, all) = (AccessFs::from_read(KNOWN), AccessFs::from_all(KNOWN));
+    // The newest interface that we know; the crate leaves out what an older kernel lacks.
+    let known = if is_omitted(LATER_INTERFACES) { ABI::V1 } else { ABI::V6 };
+    let (read, all) = (AccessFs::from_read(known), AccessFs::from_all(known));
     let mut hidden = secrets::hidden_paths(spec);
     hidden.push("/dev".into());
 
@@ -46,15 +57,19 @@ pub fn ruleset(spec: &SandboxSpec, storage: &Storage) -> Result<OwnedFd> {
     grants.push((spec.folder.clone(), AccessFs::ReadDir.into()));
     grants.push((super::tree::own_executable()?, read));
     grants.extend(HARMLESS_DEVICES.map(|device| (Path::new("/dev").join(device), all)));
-    grants.extend(storage.temporary.clone().map(|temporary| (temporary, all)));
+    let private = [&storage.temporary, &storage.shared_memory].into_iter().flatten();
+    grants.extend(private.map(|folder| (folder.clone(), all)));
     if spec.access != Access::ReadOnly {
         grants.push((storage.folder.clone(), all));
     }
 
-    let mut rules =
-        Ruleset::default().handle_access(all)?.scope(Scope::from_all(KNOWN))?.create()?;
+    let mut rules = Ruleset::default().handle_access(all)?;
+    if landlock_guards_signals() {
+        rules = rules.scope(Scope::from_all(known))?;
+    }
+    let mut rules = rules.create()?;
     for (path, access) in grants {
-        let access = if path.is_dir() { access } else { access & AccessFs::from_file(KNOWN) };
+        let access = if path.is_dir() { access } else { access & AccessFs::from_file(known) };
         if let Ok(opened) = PathFd::new(&path) {
             rules = rules.add_rule(PathBeneath::new(opened, access))?;
         }

@@ -4,22 +4,27 @@ use std::ffi::CString;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use rustix::fs::{Mode, OFlags};
-use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_bind_recursive, mount_change};
+use rustix::mount::{
+    MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change,
+    unmount,
+};
 
+use super::mount_flags;
 use crate::model::spec::Access;
 use crate::process::storage::Storage;
 use crate::process::{SandboxSpec, secrets};
 use crate::support::files;
 
 pub const HARMLESS_DEVICES: [&str; 5] = ["null", "zero", "full", "random", "urandom"];
-const TMP: &str = "/tmp";
-const SHARED_MEMORY: &str = "/dev/shm";
+pub const TMP: &str = "/tmp";
+/// What `TMPDIR` names. Unlike `/tmp`, it holds nothing of the host's.
+const TEMPORARY: &str = "/tmp/testgame-private";
+pub const SHARED_MEMORY: &str = "/dev/shm";
 
 /// A path that still leads to its file after something is mounted over it.
 struct Anchor(OwnedFd);
@@ -54,7 +59,9 @@ pub fn arrange(spec: &SandboxSpec) -> Result<Storage> {
     for part in ["tmp", "shm", "changes", "work"] {
         fs::create_dir(store.path().join(part))?;
     }
-    replace_tmp(&host_tmp, &store)?;
+    // Only a supervisor can take a host's file out of the way when the program wants its name.
+    let show_files = spec.mechanisms.supervisor || spec.folder == Path::new(TMP);
+    replace_tmp(&host_tmp, &store, show_files)?;
     replace_dev(&host_dev, &store)?;
     for (path, step) in &steps {
         match step {
@@ -73,16 +80,17 @@ pub fn arrange(spec: &SandboxSpec) -> Result<Storage> {
         None,
     );
 
-    set_read_only(Path::new("/"), true)?;
+    mount_flags::make_all_read_only()?;
     let mut in_memory = vec![PathBuf::from(TMP), SHARED_MEMORY.into()];
     match spec.access {
         Access::ReadOnly => {}
         Access::Private => in_memory.push(spec.folder.clone()),
-        Access::Writable => set_read_only(&spec.folder, false)?,
+        Access::Writable => mount_flags::make_writable(&spec.folder)?,
     }
     for mount in &in_memory {
-        set_read_only(mount, false)?;
+        mount_flags::make_writable(mount)?;
     }
+    in_memory.insert(0, TEMPORARY.into());
     Ok(Storage::mounted(spec, in_memory))
 }
 
@@ -108,20 +116,34 @@ fn holds_tmp(path: &Path) -> bool {
 }
 
 /// A private `/tmp` that still shows what the host has there, since an interpreter may be among it.
-fn replace_tmp(host_tmp: &Anchor, store: &Anchor) -> Result<()> {
+fn replace_tmp(host_tmp: &Anchor, store: &Anchor, show_files: bool) -> Result<()> {
     bind(&store.path().join("tmp"), Path::new(TMP))?;
+    fs::create_dir(TEMPORARY)?;
     for entry in fs::read_dir(host_tmp.path())?.flatten() {
         let inside = Path::new(TMP).join(entry.file_name());
         // Others' files come and go as we work.
         let _ = match entry.file_type() {
+            _ if inside == Path::new(TEMPORARY) => Ok(()),
             Ok(kind) if kind.is_symlink() => {
                 fs::read_link(entry.path()).and_then(|to| symlink(to, inside))
             }
-            Ok(kind) if kind.is_dir() || kind.is_file() => bind(&entry.path(), &inside),
+            Ok(kind) if kind.is_dir() || kind.is_file() && show_files => {
+                bind(&entry.path(), &inside)
+            }
             _ => Ok(()),
         };
     }
     Ok(())
+}
+
+/// Frees the name of a file of the host's in the private `/tmp`. Says whether there was one.
+pub fn remove_host_file(path: &Path) -> bool {
+    // A hidden file looks like a device, and has to stay covered.
+    let is_shown = || path.symlink_metadata().is_ok_and(|file| file.is_file());
+    path.parent() == Some(Path::new(TMP))
+        && is_shown()
+        && unmount(path, UnmountFlags::DETACH | UnmountFlags::NOFOLLOW).is_ok()
+        && fs::remove_file(path).is_ok()
 }
 
 /// A read-only mount does not protect a device, and root's disks and anyone's terminals are such.
@@ -162,7 +184,7 @@ fn hide(path: &Path) -> io::Result<()> {
         Ok(_) => {
             bind(Path::new("/dev/null"), path)?;
             // A device on such a mount cannot be opened, which is more honest than an empty file.
-            set_attributes(path, 0, libc::MOUNT_ATTR_NODEV, 0)
+            mount_flags::forbid_devices(path)
         }
         Err(_) => Ok(()),
     }
@@ -183,23 +205,4 @@ fn overlay(source: &Anchor, store: &Anchor, at: &Path) -> io::Result<()> {
     // Not every file system can lie under an overlay.
     files::copy_folder(&lower.join("."), &changes, |_| true)?;
     bind(&changes, at)
-}
-
-/// Read-only applies to all that is mounted below; writable to the one mount.
-fn set_read_only(mount: &Path, read_only: bool) -> io::Result<()> {
-    match read_only {
-        true => set_attributes(mount, libc::AT_RECURSIVE, libc::MOUNT_ATTR_RDONLY, 0),
-        false => set_attributes(mount, 0, 0, libc::MOUNT_ATTR_RDONLY),
-    }
-}
-
-fn set_attributes(mount: &Path, flags: i32, set: u64, clear: u64) -> io::Result<()> {
-    let path = CString::new(mount.as_os_str().as_bytes())?;
-    let change = libc::mount_attr { attr_set: set, attr_clr: clear, propagation: 0, userns_fd: 0 };
-    let size = size_of_val(&change);
-    // SAFETY: both pointers are valid for the call, and `size` is that of the structure.
-    let status = unsafe {
-        libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, path.as_ptr(), flags, &change, size)
-    };
-    if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }

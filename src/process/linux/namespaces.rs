@@ -1,4 +1,4 @@
-//! Moves a keeper into user, mount, PID, network and IPC namespaces of its own.
+//! Moves a keeper into user, mount and PID namespaces of its own, and if it can, network and IPC.
 
 use std::{fs, io};
 
@@ -10,24 +10,32 @@ use rustix::process::{
 use rustix::thread::{CapabilitySet, UnshareFlags, capabilities, unshare_unsafe};
 
 use super::mounts;
+use crate::process::omissions::is_omitted;
 use crate::process::storage::Storage;
 use crate::process::{SandboxSpec, unix};
 
+/// Which of the namespaces that a sandbox can do without it has. Hosts switch them off one by one.
+#[derive(Clone, Copy, Default)]
+pub struct Namespaces {
+    pub network: bool,
+    pub ipc: bool,
+}
+
 /// Returns in the first process of the new PID namespace. The caller waits for that and exits.
-pub fn enter(spec: &SandboxSpec) -> Result<Storage> {
+pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Namespaces)> {
     let (user, group) = (geteuid().as_raw(), getegid().as_raw());
-    let all = UnshareFlags::NEWUSER
-        | UnshareFlags::NEWNS
-        | UnshareFlags::NEWPID
-        | UnshareFlags::NEWNET
-        | UnshareFlags::NEWIPC;
-    // SAFETY: the hazard is unsharing the descriptor table, which these flags do not.
-    unsafe { unshare_unsafe(all) }?;
+    // SAFETY: the hazard is unsharing the descriptor table, which no flag below does.
+    let unshare = |flags| unsafe { unshare_unsafe(flags) };
+    unshare(UnshareFlags::NEWUSER | UnshareFlags::NEWNS | UnshareFlags::NEWPID)?;
+    let namespaces = Namespaces {
+        network: !is_omitted("network_namespace") && unshare(UnshareFlags::NEWNET).is_ok(),
+        ipc: !is_omitted("ipc_namespace") && unshare(UnshareFlags::NEWIPC).is_ok(),
+    };
     fs::write("/proc/self/setgroups", "deny")?;
     fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
     fs::write("/proc/self/gid_map", format!("{group} {group} 1"))?;
 
-    // SAFETY: a keeper has one thread, so the child's memory is in a consistent state.
+    // SAFETY: the keeper has one thread so far, so the child's memory is in a consistent state.
     match unsafe { libc::fork() } {
         ..0 => return Err(io::Error::last_os_error().into()),
         0 => set_parent_process_death_signal(Some(Signal::KILL))?,
@@ -39,7 +47,7 @@ pub fn enter(spec: &SandboxSpec) -> Result<Storage> {
     let storage = mounts::arrange(spec)?;
     // Here the limit counts this sandbox alone. It is a backstop: the verdict comes from sampling.
     unix::lower_limit(Resource::Nproc, u64::from(spec.processes) * 2)?;
-    Ok(storage)
+    Ok((storage, namespaces))
 }
 
 /// Sees to it that programs started from here have no capabilities, even as root.

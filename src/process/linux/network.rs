@@ -3,14 +3,13 @@
 //! Without a namespace it is emulated: Landlock could restrict the port but not the host, so
 //! the keeper answers the program's `connect` calls itself, and never lets one go through.
 
-use std::fs::{self, File};
-use std::io;
 use std::mem::zeroed;
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::fs::FileExt;
+use std::net::{Ipv4Addr, SocketAddrV4, TcpListener, TcpStream};
+use std::os::fd::{AsFd, AsRawFd};
+use std::time::Duration;
+use std::{fs, io};
 
-use super::seccomp;
+use super::call::{Call, checked};
 
 /// Listens in a new network namespace, whose only device starts out switched off.
 pub fn listen_in_namespace(port: u16) -> io::Result<TcpListener> {
@@ -27,89 +26,64 @@ pub fn listen_in_namespace(port: u16) -> io::Result<TcpListener> {
     TcpListener::bind((Ipv4Addr::UNSPECIFIED, port))
 }
 
-/// Gives the first call to the referee's port a line that is already open, and refuses all others.
-pub struct ConnectInterceptor {
-    calls: OwnedFd,
-    port: u16,
-    line: Option<TcpStream>,
+/// How the keeper puts a program's TCP connection through to the referee.
+pub enum Route {
+    /// The game is not played over TCP.
+    Nowhere,
+    /// To this port in the sandbox's network namespace.
+    Namespace(u16),
+    /// To any of the host's own ports, of which the referee's is one.
+    Host,
+    /// The first call to the port gets a line that is already open, and all others are refused.
+    Emulated { port: u16, line: Option<TcpStream> },
 }
 
-impl ConnectInterceptor {
-    /// Takes over `connect` for this process and all that it starts. The line waits at the listener.
-    pub fn install(port: u16) -> io::Result<(ConnectInterceptor, TcpListener)> {
+impl Route {
+    /// The line waits at the listener, which is on a port of the kernel's choosing.
+    pub fn emulated(port: u16) -> io::Result<(Route, TcpListener)> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let line = TcpStream::connect(listener.local_addr()?)?;
-        line.set_nodelay(true)?;
-        let calls = seccomp::intercept(libc::SYS_connect)?;
-        Ok((ConnectInterceptor { calls, port, line: Some(line) }, listener))
+        Ok((Route::Emulated { port, line: Some(line) }, listener))
     }
 
-    /// Becomes readable when a call waits.
-    pub fn calls(&self) -> BorrowedFd<'_> {
-        self.calls.as_fd()
+    /// The address to assume when a call's own cannot be read, which gives away nothing.
+    pub fn referee(&self) -> Option<SocketAddrV4> {
+        let (Route::Namespace(port) | Route::Emulated { port, .. }) = self else { return None };
+        Some(SocketAddrV4::new(Ipv4Addr::LOCALHOST, *port))
     }
 
-    /// A call that a signal cuts short, such as a freeze, fails here and is made again.
-    pub fn answer(&mut self) {
-        // SAFETY: the request fills in a `seccomp_notif`, which must start as all zeros.
-        let (status, call) = unsafe {
-            let mut call: libc::seccomp_notif = zeroed();
-            (libc::ioctl(self.calls.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call), call)
+    pub fn leads_to(&self, address: SocketAddrV4) -> bool {
+        let is_local = address.ip().is_loopback() || address.ip().is_unspecified();
+        let is_open = matches!(self, Route::Host)
+            || self.referee().is_some_and(|referee| referee.port() == address.port());
+        is_local && is_open
+    }
+
+    /// Answers a `connect` to an address that this route leads to.
+    pub fn connect(&mut self, call: &Call, address: SocketAddrV4) -> io::Result<()> {
+        /// A local connection is made at once, unless the listener's queue is full.
+        const PATIENCE: Duration = Duration::from_millis(20);
+        let Route::Emulated { line, .. } = self else {
+            return put_through(call, &TcpStream::connect_timeout(&address.into(), PATIENCE)?);
         };
-        if status < 0 {
-            return;
-        }
-        let connected = match self.line.as_ref().filter(|_| self.is_for_referee(&call)) {
-            Some(line) => self.put_through(&call, line),
-            None => Err(io::Error::from_raw_os_error(libc::ECONNREFUSED)),
-        };
-        let error = connected.err().map_or(0, |cause| cause.raw_os_error().unwrap_or(libc::EIO));
-        let answer = libc::seccomp_notif_resp { id: call.id, val: 0, error: -error, flags: 0 };
-        // SAFETY: the request reads a `seccomp_notif_resp`.
-        let status =
-            unsafe { libc::ioctl(self.calls.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &answer) };
-        if status == 0 && error == 0 {
-            self.line = None;
-        }
-    }
-
-    /// An address that cannot be read is taken to be the referee's, which gives away nothing.
-    fn is_for_referee(&self, call: &libc::seccomp_notif) -> bool {
-        let mut address = [0; 8];
-        let read = File::open(format!("/proc/{}/mem", call.pid))
-            .and_then(|memory| memory.read_exact_at(&mut address, call.data.args[1]));
-        let [family @ .., port_high, port_low, a, b, c, d] = address;
-        let host = Ipv4Addr::new(a, b, c, d);
-        read.is_err()
-            || u16::from_ne_bytes(family) == libc::AF_INET as u16
-                && u16::from_be_bytes([port_high, port_low]) == self.port
-                && (host.is_loopback() || host.is_unspecified())
-    }
-
-    /// Puts the line in the place of the caller's socket, with that socket's flags.
-    fn put_through(&self, call: &libc::seccomp_notif, line: &TcpStream) -> io::Result<()> {
-        let socket = call.data.args[0] as u32;
-        let details = fs::read_to_string(format!("/proc/{}/fdinfo/{socket}", call.pid));
-        let flags = details.ok().and_then(|details| {
-            let octal = details.lines().find_map(|line| line.strip_prefix("flags:"))?;
-            i32::from_str_radix(octal.trim(), 8).ok()
-        });
-        let flags = flags.unwrap_or(0);
-        line.set_nonblocking(flags & libc::O_NONBLOCK != 0)?;
-        let swap = libc::seccomp_notif_addfd {
-            id: call.id,
-            flags: libc::SECCOMP_ADDFD_FLAG_SETFD as u32,
-            srcfd: line.as_raw_fd() as u32,
-            newfd: socket,
-            newfd_flags: (flags & libc::O_CLOEXEC) as u32,
-        };
-        // SAFETY: the request reads a `seccomp_notif_addfd`.
-        checked(unsafe {
-            libc::ioctl(self.calls.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &swap)
-        })
+        put_through(call, line.as_ref().ok_or(rustix::io::Errno::CONNREFUSED)?)?;
+        *line = None;
+        Ok(())
     }
 }
 
-fn checked(status: i32) -> io::Result<()> {
-    if status < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+/// Puts the line in the place of the caller's socket, with that socket's flags.
+fn put_through(call: &Call, line: &TcpStream) -> io::Result<()> {
+    let socket = call.int(0);
+    let details = fs::read_to_string(call.in_proc(&format!("fdinfo/{socket}")));
+    let flags = details.ok().and_then(|details| {
+        let octal = details.lines().find_map(|line| line.strip_prefix("flags:"))?;
+        i32::from_str_radix(octal.trim(), 8).ok()
+    });
+    let flags = flags.unwrap_or(0);
+    // The caller may have asked this of the socket that is being replaced.
+    line.set_nodelay(true)?;
+    line.set_nonblocking(flags & libc::O_NONBLOCK != 0)?;
+    call.give(line.as_fd(), Some(socket), flags & libc::O_CLOEXEC != 0)?;
+    Ok(())
 }

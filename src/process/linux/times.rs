@@ -6,6 +6,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::tree::read;
+use crate::process::omissions::is_omitted;
 use crate::process::readings::{CoreTimes, Member, ThreadTimes, Totals};
 
 /// Of all the threads that the process has had. `None` once it is gone.
@@ -56,9 +57,8 @@ pub fn thread_times(pid: Pid, thread: Pid) -> Option<ThreadTimes> {
 pub fn own_wait() -> Option<Duration> {
     const OWN: &str = "/proc/thread-self/schedstat";
     static IS_KEPT: LazyLock<bool> = LazyLock::new(|| {
-        let left_out = std::env::var("TESTGAME_WITHOUT").unwrap_or_default();
         // A kernel that has the account switched off gives three zeros.
-        !left_out.contains("schedstat")
+        !is_omitted("schedstat")
             && read(OWN).is_ok_and(|text| !["", "0 0 0"].contains(&text.trim()))
     });
     IS_KEPT.then(|| schedstat(OWN)).flatten().map(|times| times.waited)

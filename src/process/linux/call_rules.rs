@@ -1,0 +1,181 @@
+//! Which system calls a program may make, which are refused, and which the keeper answers.
+
+use libc::*;
+
+use super::file_calls;
+use super::namespaces::Namespaces;
+use super::seccomp::{Action, Rule, Test};
+use crate::model::spec::Access;
+use crate::process::{Channel, Denial, SandboxSpec};
+
+/// Skips a call that programs expect to succeed.
+const PRETEND: Action = Action::Fail(0);
+
+const SYS_FCHMODAT2: c_long = 452;
+const SYS_SETXATTRAT: c_long = 463;
+const SYS_REMOVEXATTRAT: c_long = 466;
+
+/// Calls that fail with an error, and what the verdict calls that. A rule may make exceptions.
+pub const REFUSED: [(&[c_long], i32, Denial); 3] = [
+    (
+        &[
+            SYS_setpriority,
+            SYS_ioprio_set,
+            SYS_sched_setattr,
+            SYS_sched_setscheduler,
+            SYS_sched_setparam,
+        ],
+        EPERM,
+        Denial::Priority,
+    ),
+    (
+        &[
+            SYS_prlimit64,
+            SYS_clone,
+            SYS_unshare,
+            SYS_setns,
+            SYS_ptrace,
+            SYS_process_vm_writev,
+            SYS_pidfd_getfd,
+        ],
+        EPERM,
+        Denial::ProcessControl,
+    ),
+    // These hold memory that nobody counts, and keep state from game to game.
+    (&[SYS_msgget, SYS_semget, SYS_mq_open], ENOSYS, Denial::MessageQueue),
+];
+
+pub const EPOLL_CREATION: &[c_long] = &[
+    SYS_epoll_create1,
+    #[cfg(target_arch = "x86_64")]
+    SYS_epoll_create,
+];
+
+fn always(action: Action, calls: &[c_long]) -> Rule {
+    Rule { calls: calls.into(), exceptions: Vec::new(), action }
+}
+
+impl Rule {
+    fn except(mut self, tests: &[Test], action: Action) -> Rule {
+        self.exceptions.push((tests.into(), action));
+        self
+    }
+}
+
+fn is(index: u32, value: i32) -> Test {
+    Test { index, mask: !0, value: value as u32 }
+}
+
+fn lacks(index: u32, bits: i32) -> Test {
+    Test { index, mask: bits as u32, value: 0 }
+}
+
+/// The keeper answers if it can, even if only to note the refusal.
+fn ask_or_fail(spec: &SandboxSpec, error: i32) -> Action {
+    if spec.mechanisms.supervisor { Action::AskKeeper } else { Action::Fail(error) }
+}
+
+pub fn rules(spec: &SandboxSpec, namespaces: Namespaces) -> Vec<Rule> {
+    let forbid = |call| always(ask_or_fail(spec, EPERM), &[call]);
+    let mut rules = vec![
+        forbid(SYS_prlimit64).except(&[is(0, 0)], Action::Allow),
+        forbid(SYS_clone).except(&[lacks(0, CLONE_NEWUSER)], Action::Allow),
+        forbid(SYS_setpriority).except(&[is(0, PRIO_PROCESS as i32), is(1, 0)], PRETEND),
+        // Staying in one process group lets one signal freeze a bot; staying put keeps it to its cores.
+        always(PRETEND, &[SYS_setsid, SYS_setpgid, SYS_sched_setaffinity]),
+        // These hide memory or keep state from game to game, and a filter cannot see what the last
+        // two do. Libraries fall back when they are missing.
+        always(
+            Action::Fail(ENOSYS),
+            &[SYS_memfd_secret, SYS_add_key, SYS_keyctl, SYS_io_uring_setup, SYS_clone3],
+        ),
+        always(ask_or_fail(spec, ENOSYS), &[SYS_shmget, SYS_shmat, SYS_shmctl]),
+    ];
+    rules.extend(REFUSED.map(|(calls, error, _)| always(ask_or_fail(spec, error), calls)));
+    if !namespaces.ipc {
+        // The host's objects can be reached by guessing their numbers.
+        let messages = [SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_mq_unlink];
+        rules.push(always(Action::Fail(EPERM), &messages));
+        rules.push(always(Action::Fail(EPERM), &[SYS_semop, SYS_semtimedop, SYS_semctl]));
+    }
+    rules.extend(socket_rules(spec));
+    if spec.mechanisms.supervisor {
+        rules.push(always(Action::AskKeeper, EPOLL_CREATION));
+        rules.extend(file_rules(spec));
+    }
+    if spec.mechanisms.landlock {
+        rules.extend(attribute_rules(spec));
+    }
+    rules
+}
+
+fn socket_rules(spec: &SandboxSpec) -> Vec<Rule> {
+    let of_type = |kind: i32| Test { index: 1, mask: 0xf, value: kind as u32 };
+    // Unlike these two types, a datagram socket can send to any address without connecting.
+    let allow_unix_streams = |rule: Rule| {
+        rule.except(&[is(0, AF_UNIX), of_type(SOCK_STREAM)], Action::Allow)
+            .except(&[is(0, AF_UNIX), of_type(SOCK_SEQPACKET)], Action::Allow)
+    };
+    let tcp = [is(0, AF_INET), of_type(SOCK_STREAM), lacks(2, !IPPROTO_TCP)];
+    let refuse = |calls| always(ask_or_fail(spec, EACCES), calls);
+    let mut rules = vec![allow_unix_streams(refuse(&[SYS_socketpair]))];
+    if spec.mechanisms.supervisor {
+        // Such a socket reaches nothing until the keeper connects it.
+        rules.push(allow_unix_streams(refuse(&[SYS_socket])).except(&tcp, Action::Allow));
+        rules.push(always(Action::AskKeeper, &[SYS_bind, SYS_listen, SYS_connect]));
+    } else if matches!(spec.channel, Channel::Port(_) | Channel::SharedPort) {
+        rules.push(refuse(&[SYS_socket]).except(&tcp, Action::Allow));
+        rules.push(refuse(&[SYS_bind, SYS_listen]));
+    } else {
+        rules.push(refuse(&[SYS_socket]));
+        return rules;
+    }
+    // With this flag, sending connects by itself.
+    for (calls, flags) in [(&[SYS_sendto, SYS_sendmmsg][..], 3), (&[SYS_sendmsg], 2)] {
+        let rule = always(Action::Fail(EACCES), calls);
+        rules.push(rule.except(&[lacks(flags, MSG_FASTOPEN)], Action::Allow));
+    }
+    rules
+}
+
+/// The keeper sees writes, to name those that are refused. Without namespaces it sees reads too,
+/// since they may be of a file that it has redirected.
+fn file_rules(spec: &SandboxSpec) -> Vec<Rule> {
+    let ask = |calls: &[c_long]| always(Action::AskKeeper, calls);
+    let mut rules = vec![ask(file_calls::CHANGING)];
+    for &(call, flags) in file_calls::OPENING {
+        rules.push(match spec.mechanisms.namespaces {
+            true => ask(&[call]).except(&[lacks(flags, O_ACCMODE | O_CREAT)], Action::Allow),
+            false => ask(&[call]),
+        });
+    }
+    if !spec.mechanisms.namespaces {
+        // With this flag it is the C library's `fstat`.
+        let by_path = [lacks(3, AT_EMPTY_PATH)];
+        rules.push(always(Action::Allow, &[SYS_newfstatat]).except(&by_path, Action::AskKeeper));
+        rules.push(ask(file_calls::INSPECTING));
+    }
+    rules
+}
+
+/// Landlock does not guard a file's attributes.
+fn attribute_rules(spec: &SandboxSpec) -> Vec<Rule> {
+    let refuse = |calls| always(Action::Fail(EPERM), calls);
+    let mut rules = vec![
+        refuse(&[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_SETXATTRAT]),
+        refuse(&[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, SYS_REMOVEXATTRAT]),
+    ];
+    // A build has to mark its output as executable, and `make` goes by time stamps.
+    if spec.access != Access::Writable {
+        rules.push(always(
+            PRETEND,
+            &[SYS_fchmod, SYS_fchmodat, SYS_FCHMODAT2, SYS_utimensat, SYS_fchown, SYS_fchownat],
+        ));
+        #[cfg(target_arch = "x86_64")]
+        rules.push(always(
+            PRETEND,
+            &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat],
+        ));
+    }
+    rules
+}

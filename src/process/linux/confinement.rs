@@ -1,0 +1,155 @@
+//! Puts the mechanisms of isolation together for a keeper and the programs that it starts.
+
+use std::io;
+use std::net::TcpListener;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
+
+use super::call::Listener;
+use super::files::Files;
+use super::namespaces::{self, Namespaces};
+use super::network::{self, Route};
+use super::own_folders::OwnFolders;
+use super::seccomp::Filter;
+use super::segments::Segments;
+use super::sockets::Sockets;
+use super::supervisor::Supervisor;
+use super::{call_rules, landlock};
+use crate::process::storage::Storage;
+use crate::process::{Channel, Denial, SandboxSpec, control};
+
+pub struct Confinement {
+    rules: Arc<Rules>,
+    namespaces: Namespaces,
+    supervisor: Option<Supervisor>,
+    /// Where each new program sends the descriptor at which its calls wait.
+    listeners: UnixStream,
+}
+
+/// What each program takes on between `fork` and `exec`, and the keeper itself does not.
+struct Rules {
+    landlock: Option<Arc<OwnedFd>>,
+    filter: Option<Filter>,
+    to_keeper: UnixStream,
+}
+
+/// Makes this process the keeper of a sandbox. With namespaces it is a child that returns.
+pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
+    withhold_descriptors();
+    let mechanisms = spec.mechanisms;
+    let (storage, namespaces) = if mechanisms.namespaces {
+        namespaces::enter(spec).context("cannot make namespaces for a bot")?
+    } else {
+        set_child_subreaper(Some(getpid()))?;
+        (Storage::copied(spec)?, Namespaces::default())
+    };
+    if mechanisms.any() {
+        rustix::thread::set_no_new_privs(true)?;
+        namespaces::withhold_capabilities()?;
+    }
+    let landlock = mechanisms.landlock.then(|| landlock::ruleset(spec, &storage));
+    let landlock = landlock.transpose()?.map(Arc::new);
+    let filter = || Filter::new(&call_rules::rules(spec, namespaces), mechanisms.supervisor);
+    let filter = mechanisms.seccomp.then(filter).transpose()?;
+    let supervisor = mechanisms.supervisor.then(|| {
+        let own = OwnFolders::new(spec, &storage);
+        let route = if spec.channel == Channel::SharedPort { Route::Host } else { Route::Nowhere };
+        Supervisor::new(
+            Sockets::new(route, own.clone(), namespaces.network, landlock.clone()),
+            Files::new(own, mechanisms),
+            Segments::new(spec.disk.map_or(u64::MAX, |disk| disk.0)),
+        )
+    });
+    let (listeners, to_keeper) = UnixStream::pair()?;
+    listeners.set_nonblocking(true)?;
+    let rules = Arc::new(Rules { landlock, filter, to_keeper });
+    Ok((storage, Confinement { rules, namespaces, supervisor, listeners }))
+}
+
+/// Marks the descriptors that we inherited, so that no program inherits them in turn.
+fn withhold_descriptors() {
+    // SAFETY: the call takes no pointers, and closes nothing.
+    if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) } == 0
+    {
+        return;
+    }
+    // Before Linux 5.11 each has to be marked by itself.
+    let entries = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+    let numbers = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<i32>().ok());
+    for number in numbers.filter(|&number| number >= 3) {
+        // SAFETY: as above.
+        unsafe { libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+}
+
+impl Confinement {
+    /// The listener that programs reach at this port of 127.0.0.1.
+    pub fn listen(&mut self, port: u16) -> io::Result<TcpListener> {
+        let (route, listener) = match (self.namespaces.network, &self.supervisor) {
+            (true, _) => (Route::Namespace(port), network::listen_in_namespace(port)?),
+            (false, Some(_)) => Route::emulated(port)?,
+            (false, None) => return Err(io::ErrorKind::Unsupported.into()),
+        };
+        if let Some(supervisor) = &mut self.supervisor {
+            supervisor.sockets.route = route;
+        }
+        Ok(listener)
+    }
+
+    /// [`Confinement::supervise`] must follow the attempt to start the command.
+    pub fn apply_to(&self, command: &mut Command) {
+        let rules = Arc::clone(&self.rules);
+        let confine = move || {
+            set_parent_process_death_signal(Some(Signal::KILL))?;
+            let applied = rules.landlock.as_deref().is_none_or(landlock::restrict_self)
+                && rules.install_filter().is_ok();
+            // Not the real cause, which could read as the program's own fault.
+            if applied { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::ENOSYS)) }
+        };
+        // SAFETY: the closure makes only system calls, and allocates nothing.
+        unsafe { command.pre_exec(confine) };
+    }
+
+    /// Takes charge of the calls of the program that has just been started.
+    pub fn supervise(&mut self) -> Result<()> {
+        let Some(supervisor) = &mut self.supervisor else { return Ok(()) };
+        let (_, mut sent) = control::receive_bytes(&self.listeners, &mut [0])?;
+        let listener = Listener::new(sent.pop().context("too many open files")?);
+        supervisor.listener = Some(listener.context("this kernel's seccomp is too old")?);
+        Ok(())
+    }
+
+    /// Becomes readable when a program waits for [`Confinement::answer_call`], and hangs up when
+    /// no process is left to call.
+    pub fn calls(&self) -> Option<BorrowedFd<'_>> {
+        self.supervisor.as_ref()?.calls()
+    }
+
+    pub fn answer_call(&mut self) {
+        self.supervisor.iter_mut().for_each(Supervisor::answer_call);
+    }
+
+    pub fn stop_listening(&mut self) {
+        self.supervisor.iter_mut().for_each(|supervisor| supervisor.listener = None);
+    }
+
+    /// For when no process is left. Gives what they were refused.
+    pub fn finish(&mut self) -> Vec<Denial> {
+        self.supervisor.as_mut().map(Supervisor::finish).unwrap_or_default()
+    }
+}
+
+impl Rules {
+    fn install_filter(&self) -> io::Result<()> {
+        if let Some(listener) = self.filter.as_ref().map(Filter::install).transpose()?.flatten() {
+            control::send_bytes(&self.to_keeper, &[0], &[listener.as_fd()])?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! Answers the system calls that the filter leaves to the keeper, and remembers what it refused.
+
+use std::fs;
+use std::os::fd::BorrowedFd;
+
+use rustix::io::Errno;
+
+use super::call::{Answer, Call, Listener};
+use super::call_rules::{EPOLL_CREATION, REFUSED};
+use super::files::Files;
+use super::segments::Segments;
+use super::sockets::Sockets;
+use crate::process::{Denial, denial};
+
+/// These call `epoll_wait` again by themselves after a freeze.
+const PATIENT_RUNTIMES: [&str; 5] = ["python", "pypy", "java", "node", "dotnet"];
+
+/// One for each thread that a freeze can catch in a call at once.
+const MAX_UNDELIVERED: usize = 32;
+
+pub struct Supervisor {
+    pub sockets: Sockets,
+    files: Files,
+    segments: Segments,
+    /// The running program's.
+    pub listener: Option<Listener>,
+    denials: Vec<Denial>,
+    /// Before Linux 5.19 a freeze restarts a call even though the keeper has made it. Making it
+    /// twice could fail, so the caller gets the answer that it missed.
+    undelivered: Vec<(Call, Answer)>,
+}
+
+impl Supervisor {
+    pub fn new(sockets: Sockets, files: Files, segments: Segments) -> Supervisor {
+        let (listener, denials, undelivered) = (None, Vec::new(), Vec::new());
+        Supervisor { sockets, files, segments, listener, denials, undelivered }
+    }
+
+    pub fn calls(&self) -> Option<BorrowedFd<'_>> {
+        self.listener.as_ref().map(Listener::descriptor)
+    }
+
+    pub fn answer_call(&mut self) {
+        let Some(call) = self.listener.as_ref().and_then(Listener::receive) else { return };
+        let Some(answer) = self.missed_answer(&call).or_else(|| self.decide(&call)) else { return };
+        let had_effect = matches!(answer, Answer::Return(_) | Answer::Open { .. });
+        if !call.answer(&answer) && had_effect && self.undelivered.len() < MAX_UNDELIVERED {
+            self.undelivered.push((call, answer));
+        }
+    }
+
+    /// Frees all that was kept for a program that has ended, and gives what it was refused.
+    pub fn finish(&mut self) -> Vec<Denial> {
+        self.listener = None;
+        self.undelivered.clear();
+        self.segments.clear();
+        std::mem::take(&mut self.denials)
+    }
+
+    fn missed_answer(&mut self, call: &Call) -> Option<Answer> {
+        let at = self.undelivered.iter().position(|(missed, _)| missed.has_same_caller(call))?;
+        let (missed, answer) = self.undelivered.swap_remove(at);
+        (missed.number == call.number && missed.arguments == call.arguments).then_some(answer)
+    }
+
+    /// `None` if the answer will be given later.
+    fn decide(&mut self, call: &Call) -> Option<Answer> {
+        let denials = &mut self.denials;
+        if let Some((_, error, what)) =
+            REFUSED.iter().find(|(calls, ..)| calls.contains(&call.number))
+        {
+            denial::note(denials, what.clone());
+            return Some(Answer::Fail(Errno::from_raw_os_error(*error)));
+        }
+        match call.number {
+            libc::SYS_socket
+            | libc::SYS_socketpair
+            | libc::SYS_bind
+            | libc::SYS_listen
+            | libc::SYS_connect => self.sockets.answer(call, denials),
+            libc::SYS_shmget | libc::SYS_shmat | libc::SYS_shmctl => {
+                Some(self.segments.answer(call, denials))
+            }
+            number if EPOLL_CREATION.contains(&number) => {
+                if !is_patient_runtime(call) {
+                    denial::note(denials, Denial::InterruptedWait);
+                }
+                Some(Answer::Proceed)
+            }
+            _ => Some(self.files.answer(call, denials)),
+        }
+    }
+}
+
+fn is_patient_runtime(call: &Call) -> bool {
+    let program = fs::read_link(call.in_proc("exe")).unwrap_or_default();
+    let name = crate::support::files::file_name(&program);
+    PATIENT_RUNTIMES.iter().any(|runtime| name.starts_with(runtime))
+}
