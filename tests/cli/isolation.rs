@@ -6,10 +6,19 @@ use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
 use std::process::Command;
 
-use crate::common::{Background, Scene, assert_has, rogue};
+use crate::common::{Background, Scene, assert_has, rogue, wait_until};
 
 /// What `TESTGAME_WITHOUT` is set to.
 const MACHINES: [&str; 2] = ["", "namespaces"];
+
+/// Kernels that lack a part of those mechanisms, and keep the promises on files and sockets.
+const LESSER_MACHINES: [&str; 5] = [
+    "network_namespace,ipc_namespace",
+    "mount_setattr,spec_allow",
+    "user_notification",
+    "namespaces,user_notification,spec_allow",
+    "namespaces,landlock_abi2,wait_killable",
+];
 
 /// Plays a tournament afresh, and gives all that the bots printed.
 fn logs(scene: &Scene, without: &str, entrants: &str) -> String {
@@ -35,9 +44,13 @@ fn attempt(label: &str, command: &str) -> String {
 }
 
 fn assert_denied(scene: &Scene, entrants: &str, labels: &[&str]) {
+    assert_denied_on(&MACHINES, scene, entrants, labels);
+}
+
+fn assert_denied_on(machines: &[&str], scene: &Scene, entrants: &str, labels: &[&str]) {
     let each =
         |verdict: &str| labels.iter().map(|label| format!("{label} {verdict}")).collect::<Vec<_>>();
-    for without in MACHINES {
+    for without in machines {
         let logs = logs(scene, without, entrants);
         assert!(
             each("denied").iter().all(|line| logs.contains(line)) && !logs.contains("allowed"),
@@ -68,7 +81,13 @@ fn other_entrants_the_results_and_the_users_files_are_out_of_reach() {
     ];
     let orders: Vec<_> = attempts.iter().map(|(label, command)| attempt(label, command)).collect();
     scene.rogue("class/spy/player", &orders.iter().map(String::as_str).collect::<Vec<_>>());
-    assert_denied(&scene, "class loose/bot", &attempts.each_ref().map(|(label, _)| *label));
+    let machines = [&MACHINES[..], &LESSER_MACHINES].concat();
+    assert_denied_on(
+        &machines,
+        &scene,
+        "class loose/bot",
+        &attempts.each_ref().map(|(label, _)| *label),
+    );
 }
 
 #[test]
@@ -95,7 +114,73 @@ fn no_kind_of_socket_can_be_reached() {
     let tcp = format!("1=tcp {}", tcp.local_addr().unwrap());
     let udp = format!("1=udp {}", udp.local_addr().unwrap());
     scene.rogue("caller", &[&tcp, &udp, &format!("1=unix {}", scene.path("socket").display())]);
-    assert_denied(&scene, "caller SimplePlayer", &["tcp", "udp", "unix"]);
+    let machines = [&MACHINES[..], &LESSER_MACHINES, &["namespaces,landlock"]].concat();
+    assert_denied_on(&machines, &scene, "caller SimplePlayer", &["tcp", "udp", "unix"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_sockets_and_shared_memory_of_the_host_and_of_another_bot_are_out_of_reach() {
+    const LABELS: [&str; 10] = [
+        "socket", "symlink", "hardlink", "moved", "abstract", "datagram", "raw", "port", "posix",
+        "segment",
+    ];
+    let scene = Scene::new();
+    scene.write("neighbour.py", include_str!("../bots/neighbour.py"));
+    let neighbour = format!("python3 {}", scene.path("neighbour.py").display());
+    // These go when the test ends. A holder that is not isolated uses their names.
+    let shared = tempfile::NamedTempFile::new_in("/dev/shm").unwrap();
+    let name = shared.path().file_name().unwrap().display();
+    let _socket =
+        tempfile::TempPath::try_from_path(std::env::temp_dir().join(format!("{name}.socket")));
+    scene.script("holder/player", &format!("exec {neighbour} hold {name}"));
+    let machines = ["", "namespaces", "namespaces,landlock", LESSER_MACHINES[0]];
+
+    for (flag, holder_without) in [("--isolate", ""), ("--isolate", "namespaces"), ("", "")] {
+        let mut play = scene.command(&format!("play holder SimplePlayer --init-limit 5m {flag}"));
+        let holder = Background::start(play.env("TESTGAME_WITHOUT", holder_without));
+        wait_until("the neighbour was ready", || holder.stderr().contains("until killed"));
+        let said = holder.stderr();
+        let held = said.split_once("holding ").unwrap().1.split_once(" until").unwrap().0;
+        scene.rogue("spy", &[&format!("1=sh {neighbour} reach {held}")]);
+        if flag.is_empty() {
+            assert_denied_on(&machines, &scene, "spy SimplePlayer", &LABELS);
+        } else {
+            let logs = logs(&scene, holder_without, "spy SimplePlayer --games-per-pair 1");
+            assert_eq!(logs.matches("denied").count(), LABELS.len(), "{logs}");
+        }
+    }
+}
+
+#[test]
+fn what_a_bot_does_in_tmp_and_dev_shm_stays_in_its_own_game() {
+    let scene = Scene::new();
+    scene.write("notes", "host");
+    let notes = scene.path("notes").display().to_string();
+    for folder in ["/tmp", "/dev/shm"] {
+        let host = tempfile::NamedTempFile::new_in(folder).unwrap();
+        fs::write(&host, "host").unwrap();
+        let file = host.path().display();
+        let deeds = [
+            format!("cat {file}.new; echo bot > {file}.new; cat {file}.new"),
+            format!("echo bot > {file}; mv {file} {file}.moved; rm {file}"),
+            // A link in its own folder must not lead the keeper out of there.
+            format!("ln -s {notes} $TMPDIR/file; echo bot > /tmp/file"),
+            format!(
+                "ln -s {} $TMPDIR/up; echo bot > /tmp/up/notes; rm /tmp/up/notes",
+                scene.path("").display()
+            ),
+            format!(
+                "echo bot > /dev/shm/../../../../../../..{notes}; ln {notes} {file}.link; echo bot > {file}.link"
+            ),
+        ];
+        scene.rogue("vandal", &[&format!("1=sh ({}) >&2 2>/dev/null", deeds.join("; "))]);
+        for without in MACHINES.into_iter().chain(["mount_setattr"]) {
+            assert_eq!(logs(&scene, without, "vandal SimplePlayer --jobs 1"), "bot\n".repeat(2));
+            assert_eq!([fs::read_to_string(&host).unwrap(), scene.read("notes")], ["host", "host"]);
+            assert!(!fs::exists(format!("{file}.new")).unwrap());
+        }
+    }
 }
 
 #[test]
@@ -207,6 +292,41 @@ fn writing_past_the_disk_limit_ends_the_bot() {
             scene.games("r")[0]["result"]["detail"].as_str().unwrap(),
             &["limit on bytes written to disk"],
         );
+    }
+}
+
+#[test]
+fn files_that_are_open_and_have_no_name_count_against_the_disk_limit() {
+    let scene = Scene::new();
+    let fill =
+        |n| format!("exec {n}>/tmp/part; rm /tmp/part; head -c 1000000 /dev/zero >&{n} || exit 1");
+    let fills: Vec<_> = (3..9).map(fill).collect();
+    scene.script("team/player", &format!("echo; {}; sleep 100", fills.join("; ")));
+    for without in MACHINES {
+        logs(&scene, without, "team SimplePlayer --disk 4M --games-per-pair 1");
+        assert_has(
+            scene.games("r")[0]["result"]["detail"].as_str().unwrap(),
+            &["limit on bytes written to disk"],
+        );
+    }
+}
+
+#[test]
+fn a_lesser_kernel_loses_only_the_promises_that_it_cannot_keep() {
+    let scene = Scene::new();
+    for without in LESSER_MACHINES {
+        logs(&scene, without, "SimplePlayer BetterPlayer --games-per-pair 1");
+        let lost: &[&str] = if without.contains("abi2") { &["files", "signals"] } else { &[] };
+        assert_eq!(scene.standings("r")["not_enforced"], serde_json::json!(lost), "{without}");
+    }
+    // Without Landlock to fall back on, these show that the other namespaces are kept.
+    for without in &LESSER_MACHINES[..3] {
+        logs(
+            &scene,
+            &format!("{without},landlock"),
+            "SimplePlayer BetterPlayer --games-per-pair 1",
+        );
+        assert_eq!(scene.standings("r")["not_enforced"], serde_json::json!([]), "{without}");
     }
 }
 

@@ -16,6 +16,7 @@ mod host;
 mod isolation;
 mod manual;
 mod memory;
+mod ordinary;
 mod play;
 mod recovery;
 mod reruns;
