@@ -57,6 +57,14 @@ pub enum Moment {
 }
 
 impl Fault {
+    /// Whether a call that the sandbox refused could have led to this.
+    pub fn may_follow_a_denial(&self) -> bool {
+        !matches!(
+            self.reason(),
+            Reason::Memory | Reason::Processes | Reason::IllegalMove | Reason::Resigned
+        )
+    }
+
     pub fn reason(&self) -> Reason {
         match self {
             Fault::LaunchFailed { .. } => Reason::LaunchFailed,

@@ -98,17 +98,11 @@ impl<'a> Scoresheet<'a> {
             let explain = |(fault, moment): &(Fault, _)| {
                 let advice = lineup.players[seat].advice(fault);
                 let (name, limits) = (&contestant.name, &spec.limits);
+                let denials = if fault.may_follow_a_denial() { &side.denials[..] } else { &[] };
                 let spent = if *fault == Fault::MoveTimeout { side.last_turn } else { side.spent };
-                let detail = Explanation {
-                    name,
-                    fault,
-                    moment: *moment,
-                    limits,
-                    advice,
-                    spent,
-                    denials: &side.denials,
-                }
-                .to_string();
+                let detail =
+                    Explanation { name, fault, moment: *moment, limits, advice, spent, denials }
+                        .to_string();
                 FaultRecord { reason: fault.reason(), detail }
             };
             PlayerRecord {

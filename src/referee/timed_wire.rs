@@ -60,6 +60,8 @@ pub struct TimedWire<'t, 'a> {
     opponent_is_needed: &'t dyn Fn() -> bool,
     timer: Timer,
     spoke_before_asked: bool,
+    /// A wait has ended in a timeout. A protocol that answers all the same has excused it.
+    has_timed_out: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,13 +88,29 @@ impl<'t, 'a> TimedWire<'t, 'a> {
             spoke_before_asked = bot.collect_output(&mut bots.buffer).is_ok() && bot.has_spoken();
             timer = Timer::start(&mut bot.running)?;
         }
-        Ok(TimedWire { bots, seat, allowance, opponent_is_needed, timer, spoke_before_asked })
+        Ok(TimedWire {
+            bots,
+            seat,
+            allowance,
+            opponent_is_needed,
+            timer,
+            spoke_before_asked,
+            has_timed_out: false,
+        })
     }
 
     /// Talks to a player outside its turn, on a separate deadline that is not charged to its clock.
     pub fn off_turn(bots: &'t mut Bots<'a>, seat: Seat, allowance: Option<Allowance>) -> Self {
         let (timer, opponent_is_needed) = (Timer::unmetered(), &|| false);
-        TimedWire { bots, seat, allowance, opponent_is_needed, timer, spoke_before_asked: false }
+        TimedWire {
+            bots,
+            seat,
+            allowance,
+            opponent_is_needed,
+            timer,
+            spoke_before_asked: false,
+            has_timed_out: false,
+        }
     }
 
     /// Stops the player's time, as of when the last wait ended. An answer that turns out to have
@@ -104,7 +122,10 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         };
         let judged = answer.and_then(|answer| {
             finished?;
-            self.check_allowance().map(|()| answer)
+            if !self.has_timed_out {
+                self.check_allowance()?;
+            }
+            Ok(answer)
         });
         (judged, self.timer.spent())
     }
@@ -182,7 +203,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         if self.slack().is_zero() {
             // Only a fresh sample can tell whether the time was the bot's own.
             self.sample(has_answered)?;
-            self.check_allowance()?;
+            self.check_allowance().inspect_err(|_| self.has_timed_out = true)?;
         }
         Ok(())
     }

@@ -115,6 +115,11 @@ pub fn require_one(setup: &Setup, entrant: &Entrant, has_started: bool) -> Resul
     }
     let Some(fault) = &played.record.players[Seat::First].fault else { return Ok(()) };
     files.require_not_moved()?;
+    // Without a sandbox it reads whatever it likes, so a wrong answer shows no change to the host.
+    let is_confined = setup.settings.isolation.isolate;
+    if !is_confined && matches!(played.faults[Seat::First], Some(Fault::BadReply { .. })) {
+        return Ok(());
+    }
     let last_words = played.logs[Seat::First].trim_end().lines().last();
     bail!(
         "{} has started before, but does not on {}: {}{}; mend the host or, if the bot is at fault, {}",

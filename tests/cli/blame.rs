@@ -73,6 +73,7 @@ fn a_host_that_breaks_during_a_run_voids_the_games() {
     scene.shell("mkdir system; touch system/library system/hold");
     scene.rogue("team/inner.txt", &[&format!("2=sh while [ -e {hold} ]; do sleep 0.05; done")]);
     scene.script("team/player", &format!(". {library}; exec sh inner.txt $1"));
+    scene.write("team/testgame.toml", "run = './player'");
     let run = scene.start("tournament team SimplePlayer --jobs 1 --out r");
     wait_until("a game began", || {
         run.stderr().contains("at a time") && !scene.survivors().is_empty()

@@ -101,6 +101,7 @@ fn a_slot_comes_back_after_a_passing_shortage() {
     // The first two games are void, since each loses its keeper. Later ones note any overlap.
     let script = format!(
         "cd {}
+        if mkdir proved; then exec $TESTGAME bot SimplePlayer $1; fi
         if mkdir void1 || mkdir void2; then kill -9 $PPID; exit; fi
         echo >> starts
         if mkdir busy; then sleep 0.2; rmdir busy; else wc -l < starts >> overlaps; fi
