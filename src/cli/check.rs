@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let request = CheckRequest {
         entrants: args.entrants,
         games: args.game.choices(args.isolation, None),
-        submissions: args.submissions.choices(),
+        class: args.submissions.choices()?,
         jobs: args.jobs,
     };
     let checkups = request.run(&Console::keeping_stdout(args.json))?;

@@ -10,7 +10,7 @@ use crate::support::files::extension;
 use crate::support::text::{quote, suggest};
 
 /// Settings that are paths, which start from the file's folder.
-const PATHS: [&str; 4] = ["out", "openings", "hosts", "worker"];
+const PATHS: [&str; 6] = ["out", "openings", "hosts", "worker", "members", "overlay"];
 /// These are one command's business, not the tournament's.
 const NOT_SETTINGS: [&str; 4] = ["rerun", "rerun-game", "reason", "undo-rerun"];
 /// `check` has a short clock of its own.
@@ -66,7 +66,7 @@ fn as_flag(
         return Err(format!("there is no setting {}; {}", quote(key), suggest(key, &known)));
     }
     let beside = config.path.with_file_name("").join(value.replace('\\', "/"));
-    let is_path = PATHS.contains(&key.as_str()) && (key == "out" || beside.is_file());
+    let is_path = PATHS.contains(&key.as_str()) && (key == "out" || beside.exists());
     let flag = format!("--{key}={}", if is_path { beside.to_string_lossy() } else { value.into() });
     match testgame.clone().try_get_matches_from(["testgame", "tournament", &flag]) {
         Ok(_) => Ok((key.clone(), flag)),

@@ -1,15 +1,19 @@
 //! The flags that several commands share.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
+use anyhow::Result;
 use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum, value_parser};
 
 use crate::entrants::Deadline;
 use crate::games::{self, SharedGame};
+use crate::model::class::{ClassSettings, Platform};
 use crate::model::settings::{Charge, IsolationChoices, LimitChoices};
 use crate::model::units::{Bytes, Millis};
-use crate::runner::{GameChoices, SubmissionChoices};
+use crate::runner::GameChoices;
+use crate::support::files::resolved;
 
 /// Each is optional, so that a resumed tournament can tell what was typed from what was not.
 #[derive(Args)]
@@ -101,19 +105,56 @@ impl GameFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Submissions")]
 pub struct SubmissionFlags {
+    /// How a download is laid out, where that cannot be told
+    #[arg(long, value_name = "canvas|moodle|gradescope|blackboard|folders", value_parser = platform)]
+    platform: Option<Platform>,
+
+    /// A CSV of who is in which team, for a download that names only one of each
+    #[arg(long, value_name = "FILE")]
+    members: Option<PathBuf>,
+
+    /// The command that builds every submission; a team's own row wins
+    #[arg(long, value_name = "CMD")]
+    build: Option<String>,
+
+    /// The command that runs every submission; a team's own row wins
+    #[arg(long, value_name = "CMD")]
+    run: Option<String>,
+
+    /// The staff's files, laid over every submission before it is built
+    #[arg(long, value_name = "DIR")]
+    overlay: Option<PathBuf>,
+
     /// Take each git repository as it stood then, as in "2026-03-09 17:00"
     #[arg(long, value_name = "WHEN")]
     deadline: Option<Deadline>,
 
-    /// The time for each command of a build
-    #[arg(long, value_name = "TIME", default_value = "5m")]
-    build_limit: Millis,
+    /// Commits up to this long after the deadline play, and the grades show the hours late
+    #[arg(long, value_name = "TIME")]
+    grace: Option<Millis>,
+
+    /// The time for each command of a build [default: 5m]
+    #[arg(long, value_name = "TIME")]
+    build_limit: Option<Millis>,
 }
 
 impl SubmissionFlags {
-    pub fn choices(self) -> SubmissionChoices {
-        let SubmissionFlags { deadline, build_limit } = self;
-        SubmissionChoices { deadline, build_limit }
+    pub fn choices(self) -> Result<ClassSettings> {
+        let SubmissionFlags {
+            platform,
+            members,
+            build,
+            run,
+            overlay,
+            deadline,
+            grace,
+            build_limit,
+        } = self;
+        let [members, overlay] =
+            [members, overlay].map(|path| path.as_deref().map(resolved).transpose());
+        let (members, overlay, deadline) =
+            (members?, overlay?, deadline.map(|deadline| deadline.0));
+        Ok(ClassSettings { platform, members, build, run, overlay, deadline, grace, build_limit })
     }
 }
 
@@ -177,6 +218,11 @@ fn charge(text: &str) -> Result<Charge, &'static str> {
         "cpu" => Ok(Charge::Cpu),
         _ => Err("write wall or cpu"),
     }
+}
+
+fn platform(text: &str) -> Result<Platform, &'static str> {
+    serde_json::from_value(text.trim().to_lowercase().into())
+        .map_err(|_| "write canvas, moodle, gradescope, blackboard or folders")
 }
 
 fn game_help() -> String {

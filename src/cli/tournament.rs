@@ -103,7 +103,7 @@ pub fn run(args: Args) -> Result<()> {
         rerun_request: game_reruns.or(args.undo_rerun.map(RerunRequest::Undo)),
         games: args.game.choices(args.isolation, args.keep_files),
         tournament: args.schedule.choices(),
-        submissions: args.submissions.choices(),
+        class: args.submissions.choices()?,
         jobs: args.engine.jobs,
         cluster: args.engine.cluster()?,
         plan_only: args.plan_only,

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use super::deadline::Deadline;
+use crate::model::class::Student;
 use crate::model::spec::Program;
 use crate::model::tournament::Origin;
 use crate::support::error::{BadInput, refuse};
@@ -23,6 +24,7 @@ pub struct Submission {
     pub source: Source,
     pub commands: Commands,
     pub identifiers: Vec<(String, String)>,
+    pub members: Vec<Student>,
     pub origin: Origin,
 }
 
@@ -87,6 +89,7 @@ impl Submission {
             source,
             commands: Commands::default(),
             identifiers: Vec::new(),
+            members: Vec::new(),
             origin,
         }
     }

@@ -1,5 +1,6 @@
 //! The plain data that the layers pass to each other, and the trait for a game's rules.
 
+pub mod class;
 pub mod game;
 pub mod record;
 pub mod settings;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::class::{ClassSettings, HandIn, Student};
 use super::settings::{Charge, Settings};
 use super::spec::{Contestant, GameSpec, Launch};
 use crate::schedule::{Field, Fixture, PairingRules, Plan, Results};
@@ -24,6 +25,9 @@ pub struct Tournament {
     /// The version of testgame that last planned it. Workers must have the same.
     pub version: String,
     pub settings: Settings,
+    /// `None` in folders from before these were stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<ClassSettings>,
     /// In the order given, which is the seeding. New ones go at the end.
     pub entrants: Vec<Entrant>,
     #[serde(default, skip_serializing_if = "PairingRules::is_plain")]
@@ -71,6 +75,14 @@ pub struct Entrant {
     pub origin: Origin,
     /// Columns of a roster or a course platform, for the gradebook.
     pub identifiers: Vec<(String, String)>,
+    /// Empty where nobody is named, and in folders from before teams had members.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<Student>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hand_in: Option<HandIn>,
+    /// The other entrants that handed in exactly the same files have the same hash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contents_hash: Option<String>,
     /// What was guessed or odd about its build, in words.
     pub warnings: Vec<String>,
     /// Whether its program got ready where it was entered. `None` if that was not tried.
@@ -134,6 +146,7 @@ impl Tournament {
             format: LATEST_FORMAT,
             version: VERSION.into(),
             settings,
+            class: None,
             entrants: Vec::new(),
             pairing: PairingRules::Balanced { founders },
             former_entrants: Vec::new(),
@@ -271,6 +284,7 @@ impl Tournament {
         let FormerEntrant { entrant: mut earlier, .. } = self.former_entrants.remove(at);
         // A roster's corrections are not part of a build.
         earlier.identifiers = self.entrants[team].identifiers.clone();
+        earlier.members = self.entrants[team].members.clone();
         let entrant = std::mem::replace(&mut self.entrants[team], earlier);
         self.former_entrants.push(FormerEntrant { entrant, undone: true });
         true

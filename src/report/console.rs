@@ -4,15 +4,15 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::checkup;
 use super::progress::Progress;
+use super::{account, checkup};
 use crate::model::record::{GameRecord, Reason};
 use crate::model::tournament::Entrant;
 use crate::model::units::{as_ms, readable_ms};
 use crate::runner::{Event, Forecast, Reporter};
 use crate::standings::Standings;
 use crate::support::output::{note, print, warn};
-use crate::support::text::{count, list, printable, printable_lines, quote};
+use crate::support::text::{count, list, printable, printable_lines};
 
 #[derive(Default)]
 pub struct Console {
@@ -40,10 +40,7 @@ impl Reporter for Console {
     fn report(&self, event: Event) {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
-            Event::Undated(names) => warn(&format!(
-                "the deadline is not applied without a git history: {}",
-                list(names.iter().map(quote))
-            )),
+            Event::Read(read) => account::print(read),
             Event::Building(builds) => note(&format!("Building {}.", count(builds, "submission"))),
             Event::Built { entrant, results } => warn_of_build(entrant, results),
             Event::BuiltForOneGame { entrant, end_of_log } => {

@@ -2,6 +2,7 @@
 //!
 //! Lower layers define typed problems and events, and their `Display` is implemented here.
 
+mod account;
 mod builds;
 pub mod bundle;
 pub mod checkup;

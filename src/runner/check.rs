@@ -9,10 +9,12 @@ use super::examiner::examine;
 use super::parallel::in_parallel;
 use super::preflight::first_start;
 use super::refusal::Refusal;
-use super::settings::{GameChoices, SubmissionChoices};
+use super::settings::GameChoices;
 use super::setup::Setup;
+use crate::entrants::Deadline;
 use crate::entrants::build;
 use crate::entrants::read::{Change, Reader, enrol};
+use crate::model::class::ClassSettings;
 use crate::model::units::Millis;
 use crate::process::{Cores, scratch_folder};
 use crate::referee::Purpose;
@@ -22,7 +24,7 @@ const CLOCK: Millis = Millis::seconds(10);
 pub struct CheckRequest {
     pub entrants: Vec<String>,
     pub games: GameChoices,
-    pub submissions: SubmissionChoices,
+    pub class: ClassSettings,
     pub jobs: Option<usize>,
 }
 
@@ -35,11 +37,11 @@ impl CheckRequest {
         let limits = settings.limits;
         ensure!(limits.clock.or(limits.move_limit).is_some(), Refusal::UntimedCheck);
 
-        let mut reader = Reader::new(settings.player_reader(self.submissions.deadline.clone()));
+        let class = self.class;
+        let mut reader =
+            Reader::new(settings.player_reader(class.deadline.clone().map(Deadline)), &class);
         let changes = enrol(&mut [], reader.read_all(&self.entrants)?, &[])?;
-        if !reader.undated.is_empty() {
-            reporter.report(Event::Undated(&reader.undated));
-        }
+        reporter.report(Event::Read(&reader.account));
         if let Some(who) = changes.iter().find_map(|change| change.submission.source.attended()) {
             bail!(Refusal::AttendedInCheck(who));
         }
@@ -52,7 +54,7 @@ impl CheckRequest {
 
         reporter.report(Event::Checking(changes.len()));
         in_parallel(changes, jobs, |job, Change { submission, .. }| {
-            let context = setup.build_context(self.submissions.build_limit);
+            let context = setup.build_context(class.build_limit());
             let entrant = build::prepare(context, submission, 0)?;
             // Stops the check if it is this host that cannot start the entrant.
             first_start(&setup, &entrant, &[])?;

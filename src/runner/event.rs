@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::checkup::Checkup;
+use crate::entrants::read::Account;
 use crate::model::record::GameRecord;
 use crate::model::settings::Limits;
 use crate::model::tournament::Entrant;
@@ -14,8 +15,8 @@ pub trait Reporter: Sync {
 }
 
 pub enum Event<'a> {
-    /// The deadline cannot be applied to these teams, which have no git history.
-    Undated(&'a [String]),
+    /// The entrants have been read.
+    Read(&'a Account),
     Building(usize),
     /// An entrant of the tournament in this folder is ready, or has a problem.
     Built {

@@ -37,5 +37,5 @@ pub use openings::OpeningChoice;
 pub use queue::Shard;
 pub use refusal::Refusal;
 pub use reruns::RerunRequest;
-pub use settings::{GameChoices, SubmissionChoices, TournamentChoices};
+pub use settings::{GameChoices, TournamentChoices};
 pub use standings_writer::open_results;

@@ -8,7 +8,6 @@ use crate::entrants::Deadline;
 use crate::entrants::read::PlayerReader;
 use crate::games::{self, SharedGame};
 use crate::model::settings::{Isolation, IsolationChoices, LimitChoices, Limits, Rules, Settings};
-use crate::model::units::Millis;
 use crate::schedule::{Schedule, ScheduleChoices};
 
 /// What the user said about each game. Whatever was not said is `None`.
@@ -25,13 +24,6 @@ pub struct TournamentChoices {
     pub schedule: ScheduleChoices,
     pub games_per_pair: Option<u32>,
     pub openings: Option<OpeningChoice>,
-}
-
-/// How submissions are fetched and built.
-pub struct SubmissionChoices {
-    pub deadline: Option<Deadline>,
-    /// For each command of a build.
-    pub build_limit: Millis,
 }
 
 /// The resolved settings that `play`, `check` and `tournament` all have.

@@ -12,10 +12,12 @@ use super::event::{Event, Forecast, Reporter};
 use super::planning::{PlanRequest, plan};
 use super::refusal::Refusal;
 use super::reruns::RerunRequest;
-use super::settings::{GameChoices, GameSettings, SubmissionChoices, TournamentChoices};
+use super::settings::{GameChoices, GameSettings, TournamentChoices};
 use super::setup::Setup;
 use super::{local, preflight};
+use crate::entrants::Deadline;
 use crate::entrants::read::Reader;
+use crate::model::class::ClassSettings;
 use crate::model::tournament::Tournament;
 use crate::standings::Standings;
 use crate::store::{Folder, Ledger, Lock};
@@ -31,7 +33,7 @@ pub struct TournamentRequest {
     pub rerun_request: Option<RerunRequest>,
     pub games: GameChoices,
     pub tournament: TournamentChoices,
-    pub submissions: SubmissionChoices,
+    pub class: ClassSettings,
     pub jobs: Option<usize>,
     /// `None` to play on this machine.
     pub cluster: Option<ClusterChoice>,
@@ -64,12 +66,13 @@ impl TournamentRequest {
         let stored_settings = stored.as_ref().map(|stored| &stored.settings);
         let base = stored_settings.map_or(Ok(self.games.defaults()), GameSettings::stored)?;
         let games = self.games.over(base)?;
-        let mut reader = Reader::new(games.player_reader(self.submissions.deadline.clone()));
+        let stored_class = stored.as_ref().and_then(|stored| stored.class.clone());
+        let class = self.class.clone().over(stored_class.unwrap_or_default());
+        let mut reader =
+            Reader::new(games.player_reader(class.deadline.clone().map(Deadline)), &class);
         let enrolment =
             Enrolment::read(&self.entrants, &self.reruns, out, stored.as_ref(), &mut reader)?;
-        if !reader.undated.is_empty() {
-            reporter.report(Event::Undated(&reader.undated));
-        }
+        reporter.report(Event::Read(&reader.account));
         let entrants = enrolment.headcount(out, stored.as_ref())?;
         let settings = self.tournament.resolve(&games, entrants, stored_settings)?;
 
@@ -85,9 +88,10 @@ impl TournamentRequest {
                 None if self.plan_only => self.jobs.unwrap_or(1),
                 None => fitting_jobs(self.jobs, &games, reporter)?,
             };
-            let tournament = stored.unwrap_or_else(|| Tournament::new(settings, entrants));
-            let request =
-                PlanRequest { tournament, enrolment, build_limit: self.submissions.build_limit };
+            let new =
+                || Tournament { class: Some(class.clone()), ..Tournament::new(settings, entrants) };
+            let tournament = stored.unwrap_or_else(new);
+            let request = PlanRequest { tournament, enrolment, build_limit: class.build_limit() };
             Ok((plan(&folder, request, reporter)?, cluster, jobs))
         };
         let ((setup, proved), cluster, mut jobs) =

@@ -24,7 +24,7 @@ pub fn builtin_build() -> String {
 
 /// A team that cannot be built comes back as an entrant that forfeits. An error is the host's.
 pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> Result<Entrant> {
-    let Submission { name, source, commands, identifiers, mut origin, .. } = submission;
+    let Submission { name, source, commands, identifiers, members, mut origin, .. } = submission;
     let home = context.root.join(build_dir(&name, revision));
     let mut dir = BuildDir::new(context, home.clone());
     let mut retry_build = false;
@@ -72,6 +72,9 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
         origin,
         identifiers,
         warnings: dir.warnings.iter().map(ToString::to_string).collect(),
+        members,
+        hand_in: None,
+        contents_hash: None,
         starts: None,
         retry_build,
     })

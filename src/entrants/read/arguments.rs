@@ -5,12 +5,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
+use super::account::Account;
 use super::player::{PlayerReader, folder_name};
 use super::{class, repository, roster, team_row};
 use crate::entrants::files::archive::{self, UnpackError};
 use crate::entrants::files::config::Config;
 use crate::entrants::submission::{Source, Submission};
 use crate::games;
+use crate::model::class::ClassSettings;
 use crate::model::tournament::{Entrant, MAX_ENTRANTS};
 use crate::support::error::{BadInput, bad_input, refuse};
 use crate::support::files::{extension, resolved};
@@ -20,14 +22,14 @@ use crate::support::text::{quote, suggest};
 /// Unpacked archives last as long as this does.
 pub struct Reader<'a> {
     players: PlayerReader<'a>,
-    /// The teams to which the deadline could not be applied, since they have no git history.
-    pub undated: Vec<String>,
+    class: &'a ClassSettings,
+    pub account: Account,
     unpacked: Vec<TempDir>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(players: PlayerReader<'a>) -> Self {
-        Reader { players, undated: Vec::new(), unpacked: Vec::new() }
+    pub fn new(players: PlayerReader<'a>, class: &'a ClassSettings) -> Self {
+        Reader { players, class, account: Account::default(), unpacked: Vec::new() }
     }
 
     /// The arguments of this command line.
@@ -88,7 +90,7 @@ impl<'a> Reader<'a> {
             {
                 *source = Source::Git(clone);
             } else if matches!(source, Source::Folder(_) | Source::Files(_) | Source::InPlace(_)) {
-                self.undated.push(name.clone());
+                self.account.undated.push(name.clone());
             }
         }
     }

@@ -51,7 +51,11 @@ pub fn enrol(
             if !submission.identifiers.is_empty() {
                 entrant.identifiers = submission.identifiers;
             }
+            if !submission.members.is_empty() {
+                entrant.members = submission.members;
+            }
             submission.identifiers = entrant.identifiers.clone();
+            submission.members = entrant.members.clone();
         }
         if let Some(at) = replaces.filter(|at| !reruns.contains(at)) {
             let before = &existing[at].origin.fingerprint;

@@ -1,5 +1,6 @@
 //! Turns what the user named (players, classes, rosters and TOML files) into submissions.
 
+mod account;
 mod arguments;
 mod class;
 mod enrol;
@@ -10,6 +11,7 @@ mod repository;
 mod roster;
 mod team_row;
 
+pub use account::Account;
 pub use arguments::Reader;
 pub use enrol::{Change, check_unchanged, enrol};
 pub use player::PlayerReader;

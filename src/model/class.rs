@@ -1,0 +1,94 @@
+//! What the staff say once for a whole class, and the people in a team.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::units::Millis;
+
+/// How submissions are read, fetched and built. A team's own row wins over any of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ClassSettings {
+    pub platform: Option<Platform>,
+    /// A table of who is in which team.
+    pub members: Option<PathBuf>,
+    pub build: Option<String>,
+    pub run: Option<String>,
+    /// The staff's files, laid over each submission. A relative path lies in the results folder.
+    pub overlay: Option<PathBuf>,
+    /// In ISO 8601.
+    pub deadline: Option<String>,
+    /// How long after the deadline a commit still plays.
+    #[serde(rename = "grace_ms")]
+    pub grace: Option<Millis>,
+    /// For each command of a build.
+    #[serde(rename = "build_limit_ms")]
+    pub build_limit: Option<Millis>,
+}
+
+impl ClassSettings {
+    /// Takes whatever is not set from `base`.
+    pub fn over(self, base: ClassSettings) -> ClassSettings {
+        ClassSettings {
+            platform: self.platform.or(base.platform),
+            members: self.members.or(base.members),
+            build: self.build.or(base.build),
+            run: self.run.or(base.run),
+            overlay: self.overlay.or(base.overlay),
+            deadline: self.deadline.or(base.deadline),
+            grace: self.grace.or(base.grace),
+            build_limit: self.build_limit.or(base.build_limit),
+        }
+    }
+
+    pub fn build_limit(&self) -> Millis {
+        self.build_limit.unwrap_or(Millis::seconds(300))
+    }
+}
+
+/// How a class's download is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Platform {
+    Canvas,
+    Moodle,
+    Gradescope,
+    Blackboard,
+    /// A folder, an archive or a program for each team.
+    Folders,
+}
+
+/// One student of a team. None of this is published.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Student {
+    /// Empty if the platform or the roster gives only identifiers.
+    pub name: String,
+    /// Each under its heading in the roster, or else under one of the constants below.
+    pub identifiers: Vec<(String, String)>,
+}
+
+impl Student {
+    /// Canvas's own number for a user.
+    pub const CANVAS_ID: &str = "ID";
+    /// Moodle's `Participant N`.
+    pub const MOODLE_ID: &str = "Identifier";
+    /// Moodle's name for a group, which stands for all of its members.
+    pub const GROUP: &str = "Group";
+    /// The school's student number.
+    pub const SID: &str = "SID";
+    pub const EMAIL: &str = "Email";
+    /// The login name, as Blackboard gives it.
+    pub const USERNAME: &str = "Username";
+}
+
+/// The commit that plays for a team.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct HandIn {
+    pub commit: String,
+    /// In ISO 8601.
+    pub date: String,
+    /// 0 if it was in time. Null if there was no deadline.
+    pub hours_late: Option<f64>,
+}
