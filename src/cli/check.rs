@@ -9,10 +9,11 @@ use crate::report;
 use crate::report::console::{Console, note_draining};
 use crate::runner::check::CheckRequest;
 use crate::runner::signals;
-use crate::support::output::{print, print_json};
+use crate::support::output::{print, print_json, print_raw};
 
 const ABOUT: &str = "\
 The clock is 10s unless --clock gives another, and running out of it is only a warning.
+An entrant that is too slow to finish any game is unproven.
 The exit code is 1 if an entrant is broken.
 
 Examples:
@@ -31,6 +32,10 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
+    /// CSV has a row for each entrant, with its roster's other columns
+    #[arg(long, ignore_case = true, default_value = "text", conflicts_with = "json")]
+    format: Format,
+
     /// Entrants to check at once [default: what cores and memory allow]
     #[arg(short, long, value_name = "N", value_parser = count)]
     jobs: Option<usize>,
@@ -45,6 +50,13 @@ pub struct Args {
     submissions: SubmissionFlags,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Csv,
+    Json,
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
     signals::listen(false, note_draining)?;
     let request = CheckRequest {
@@ -53,10 +65,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         class: args.submissions.choices()?,
         jobs: args.jobs,
     };
-    let checkups = request.run(&Console::keeping_stdout(args.json))?;
-    match args.json {
-        true => print_json(&serde_json::json!({ "entrants": checkups }))?,
-        false => print(&report::checkup::summary(&checkups))?,
+    let format = if args.json { Format::Json } else { args.format };
+    let checkups = request.run(&Console::keeping_stdout(format != Format::Text))?;
+    match format {
+        Format::Csv => print_raw(&report::checkup::csv(&checkups)?)?,
+        Format::Json => print_json(&serde_json::json!({ "entrants": checkups }))?,
+        Format::Text => print(&report::checkup::summary(&checkups))?,
     }
     Ok(ExitCode::from(u8::from(checkups.iter().any(|checkup| !checkup.ok))))
 }

@@ -107,6 +107,9 @@ pub struct Origin {
     pub private_paths: Vec<PathBuf>,
     /// The file of a program that is run in place, not copied, and so can change during a run.
     pub live_file: Option<PathBuf>,
+    /// The build and run commands of its row, which go with it to a new place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commands: Option<[Option<String>; 2]>,
 }
 
 /// Where this revision of an entrant is built, within the results folder.
@@ -118,6 +121,12 @@ pub fn build_dir(name: &str, revision: u32) -> PathBuf {
 impl Entrant {
     pub fn name(&self) -> &str {
         &self.contestant.name
+    }
+
+    /// The command that starts it. `None` unless it is a program.
+    pub fn command(&self) -> Option<String> {
+        let Launch::Program(program) = &self.contestant.launch else { return None };
+        Some(program.words.join(" "))
     }
 
     /// The folder of its built copy, within the results folder.

@@ -1,12 +1,13 @@
 //! Tells a team why it has no bot, and what to do. These words are stored with the entrant.
 
 use std::fmt;
+use std::path::Path;
 
 use crate::entrants::TEAM_FILE;
 use crate::entrants::build::{FailedCommand, Problem, Warning};
 use crate::entrants::files::archive::{BadArchive, SUBMISSION_LIMITS};
 use crate::process::{BatchEnd, Defect, Excess, Unlaunchable};
-use crate::support::text::{list, printable, quote};
+use crate::support::text::{count, list, printable, quote};
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -29,6 +30,10 @@ impl fmt::Display for Problem {
                 format!("its repository has no commit from before the deadline {}", deadline.0)
             }
             Problem::NoCommits => "its repository has no commits; push the bot".into(),
+            Problem::NoDefaultBranch(branches) => format!(
+                "its repository has no default branch, and any of {} could be meant; give one as its commit",
+                list(branches.iter().map(quote))
+            ),
             Problem::CannotCheckOut(git) => git.to_string(),
             Problem::Instructions(mistake) => mistake.to_string(),
             Problem::BuildFailed(command) => format!("the build failed: {command}; {}", fix_for(command)),
@@ -41,7 +46,7 @@ impl fmt::Display for Problem {
             ),
             Problem::SeveralBots(files) => format!(
                 "any of {} could be the bot; set PLAYERNAME in the Makefile, or give a run command in {TEAM_FILE}",
-                list(files.iter().map(|file| quote(file.as_os_str().as_encoded_bytes())))
+                list(files.iter().map(|file| path(file)))
             ),
             Problem::OtherGame(game) => format!("it holds a Java entry for {game}; add --game {game}"),
         })
@@ -56,6 +61,35 @@ impl fmt::Display for Warning {
                 f,
                 "the Java class {chosen} plays, because it is longer than {}; to choose, put run = \"java:CLASS\" in {TEAM_FILE}",
                 list(others)
+            ),
+            Warning::LinkNotFollowed(link) => {
+                write!(f, "the link {} is not followed; hand in the file itself", path(link))
+            }
+            Warning::OwnCommandSetAside(key) => {
+                write!(f, "the class's --{key} is used, and not the one in its {TEAM_FILE}")
+            }
+            Warning::BranchChosen(branch) => {
+                write!(f, "its repository has no default branch, so {} plays", quote(branch))
+            }
+            Warning::LateCommits(commits) => {
+                write!(f, "the deadline leaves out {}", count(*commits, "commit"))
+            }
+            Warning::NewerSideChosen { chosen, other } => write!(
+                f,
+                "a merge after the deadline joined {chosen:.10} and {other:.10}, and the newer, {chosen:.10}, plays; to choose, give its commit"
+            ),
+            Warning::SubmoduleMissing(folder, git) => {
+                write!(f, "its submodule {} could not be fetched: {git}", path(folder))
+            }
+            Warning::SubmoduleOfAnother(folder) => write!(
+                f,
+                "its submodule {} lies among the other entrants' files, and is not fetched",
+                path(folder)
+            ),
+            Warning::LargeFilesMissing(files) => write!(
+                f,
+                "Git LFS left only a pointer for {}; run git lfs pull, or hand in the file itself",
+                list(files.iter().map(|file| path(file)))
             ),
             Warning::HandedInClassesPlay(javac) => {
                 write!(f, "the classes that were handed in play, because {javac}")
@@ -84,7 +118,7 @@ impl fmt::Display for BadArchive {
                 return write!(
                     f,
                     "the archive's member {} would land outside its folder; pack it again without that",
-                    quote(member.as_os_str().as_encoded_bytes())
+                    path(member)
                 );
             }
             BadArchive::TooManyFiles(most) => format!("{most} files"),
@@ -95,6 +129,10 @@ impl fmt::Display for BadArchive {
             "the archive unpacks to more than its limit of {limit}; pack only what the bot needs"
         )
     }
+}
+
+fn path(file: &Path) -> String {
+    quote(file.as_os_str().as_encoded_bytes())
 }
 
 const MISSING_FILE: &str =

@@ -4,16 +4,24 @@ use std::fmt;
 
 use console::style;
 
+use super::{field, sheet};
 use crate::model::record::Reason;
 use crate::model::spec::Limits;
 use crate::model::units::{Bytes, readable_ms};
-use crate::runner::{Checkup, Finding};
+use crate::runner::{Checkup, Finding, Status};
 use crate::support::text::{count, list, printable, printable_lines, quote};
 
 pub fn text(checkup: &Checkup, limits: &Limits) -> String {
-    let verdict = if checkup.ok { style("ok").green() } else { style("BROKEN").red() };
+    let verdict = match checkup.status {
+        Status::Ok => style("ok").green(),
+        Status::Unproven => style("unproven").yellow(),
+        Status::Broken => style("BROKEN").red(),
+    };
     let mut lines = vec![format!("{}: {}", style(printable(&checkup.name)).bold(), verdict.bold())];
     let mut add = |label: &str, text: &str| lines.push(format!("  {label:<9} {}", printable(text)));
+    checkup.problems.iter().for_each(|problem| add("problem", &problem.to_string()));
+    checkup.program.iter().for_each(|program| add("program", program));
+    checkup.hand_in.iter().for_each(|hand_in| add("commit", &field::commit(hand_in)));
     if checkup.games > 0 {
         let (points, games) =
             (checkup.points_against_simple, count(checkup.games_against_simple, "game"));
@@ -21,25 +29,63 @@ pub fn text(checkup: &Checkup, limits: &Limits) -> String {
         add("memory", &format!("{} of {}", Bytes(checkup.peak_memory_bytes), limits.memory));
         let clock = limits.clock.map(|clock| format!(" of {clock}")).unwrap_or_default();
         add("time", &format!("{}{clock} in its longest timed game", readable_ms(checkup.time_ms)));
-        add("score", &format!("{points} from {games} against SimplePlayer"));
+        if checkup.games_against_simple > 0 {
+            add("score", &format!("{points} from {games} against SimplePlayer"));
+        }
         add("played", &format!("{}: {}", count(checkup.games, "game"), checkup.covered.join(", ")));
     }
     if let Some(passed) = checkup.minimax_test {
         add("minimax", if passed { "passed" } else { "failed" });
     }
     checkup.warnings.iter().for_each(|warning| add("warning", &warning.to_string()));
-    checkup.problems.iter().for_each(|problem| add("problem", &problem.to_string()));
     lines.extend(printable_lines(&checkup.evidence).lines().map(|line| format!("    | {line}")));
     lines.join("\n")
 }
 
-/// The last line of a check.
+/// The last lines of a check.
 pub fn summary(checkups: &[Checkup]) -> String {
-    let broken = checkups.iter().filter(|checkup| !checkup.ok);
-    match &broken.map(|checkup| printable(&checkup.name)).collect::<Vec<_>>()[..] {
-        [] => "Nothing is broken.".into(),
-        names => format!("Broken, {} of {}: {}", names.len(), checkups.len(), list(names)),
-    }
+    let line = |label: &str, status: Status| {
+        let names = checkups.iter().filter(|checkup| checkup.status == status);
+        let names: Vec<_> = names.map(|checkup| printable(&checkup.name)).collect();
+        (!names.is_empty())
+            .then(|| format!("{label}, {} of {}: {}", names.len(), checkups.len(), list(names)))
+    };
+    let broken = line("Broken", Status::Broken).unwrap_or("Nothing is broken.".into());
+    line("Unproven", Status::Unproven).map(|line| line + "\n").unwrap_or_default() + &broken
+}
+
+/// A row for each entrant, with its roster's other columns last.
+pub fn csv(checkups: &[Checkup]) -> anyhow::Result<Vec<u8>> {
+    let headings = [
+        "name",
+        "status",
+        "program",
+        "problems",
+        "warnings",
+        "games_against_simple",
+        "points_against_simple",
+    ];
+    let words = |findings: &[Finding]| {
+        sheet::words(&Vec::from_iter(findings.iter().map(Finding::to_string)).join(" | "))
+    };
+    let rows = checkups.iter().map(|checkup| {
+        let status = match checkup.status {
+            Status::Ok => "ok",
+            Status::Unproven => "unproven",
+            Status::Broken => "broken",
+        };
+        let cells = vec![
+            sheet::words(&checkup.name),
+            status.into(),
+            sheet::words(checkup.program.as_deref().unwrap_or_default()),
+            words(&checkup.problems),
+            words(&checkup.warnings),
+            checkup.games_against_simple.to_string(),
+            checkup.points_against_simple.to_string(),
+        ];
+        (cells, &checkup.identifiers[..])
+    });
+    sheet::with_identifiers(headings.map(String::from).into(), rows)
 }
 
 impl fmt::Display for Finding {
@@ -56,6 +102,11 @@ impl fmt::Display for Finding {
             Finding::NeverMoved => {
                 "it made no move in any game; end each reply with a line end and flush it, or check with a longer --clock".into()
             }
+            Finding::Stuck { moves } => format!(
+                "it stopped answering after {} of its own, and did no work while its clock ran out; look for a read, a lock or a sleep that never ends, and flush each reply",
+                count(*moves, "move")
+            ),
+            Finding::NeverFinished => "it finished no game, so it is either slow or in an endless loop; check again with a longer --clock".into(),
             Finding::ClockRanOut(clock) => format!(
                 "it ran out of a {clock} clock; a tournament's may be longer, but a bot is safe only if it watches the time that it is told"
             ),

@@ -5,14 +5,14 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::progress::Progress;
-use super::{account, checkup};
+use super::{account, checkup, field};
 use crate::model::record::{GameRecord, Reason};
 use crate::model::tournament::Entrant;
 use crate::model::units::{as_ms, readable_ms};
 use crate::runner::{Event, Forecast, Reporter};
 use crate::standings::Standings;
 use crate::support::output::{note, print, warn};
-use crate::support::text::{count, list, printable, printable_lines};
+use crate::support::text::{count, list, printable, printable_lines, quote};
 
 #[derive(Default)]
 pub struct Console {
@@ -41,12 +41,22 @@ impl Reporter for Console {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
             Event::Read(read) => account::print(read),
+            Event::Unlisted { names, results } => warn(&format!(
+                "no longer listed, but still playing: {}; take a team out with: testgame withdraw {} NAME --reason TEXT",
+                list(names.iter().map(quote)),
+                results.display()
+            )),
+            Event::ClassSettingsDiffer(names) => warn(&format!(
+                "the folder keeps what it was begun with, so the new {} will hold only for teams that join or are named with --rerun now",
+                list(names.iter().map(|name| format!("--{name}")))
+            )),
+            Event::Entered { entrants, fresh } => field::print(entrants, fresh),
             Event::Building(builds) => note(&format!("Building {}.", count(builds, "submission"))),
             Event::Built { entrant, results } => warn_of_build(entrant, results),
-            Event::BuiltForOneGame { entrant, end_of_log } => {
+            Event::BuiltForOneGame { entrant, log_excerpt } => {
                 entrant.warnings.iter().for_each(|warning| warn(&printable(warning)));
                 if entrant.problem().is_some() {
-                    note(&printable_lines(end_of_log));
+                    note(&printable_lines(log_excerpt));
                 }
             }
             Event::Checking(entrants) => note(&format!("Checking {}.", count(entrants, "entrant"))),

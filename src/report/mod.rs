@@ -9,6 +9,7 @@ pub mod checkup;
 pub mod console;
 mod denials;
 mod faults;
+mod field;
 pub mod game;
 pub mod grades;
 mod progress;

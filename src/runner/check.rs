@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::capacity::{fitting_jobs, jobs_for_channel};
 use super::checkup::Checkup;
+use super::class_settings;
 use super::event::{Event, Reporter};
 use super::examiner::examine;
 use super::parallel::in_parallel;
@@ -38,6 +39,7 @@ impl CheckRequest {
         ensure!(limits.clock.or(limits.move_limit).is_some(), Refusal::UntimedCheck);
 
         let class = self.class;
+        class_settings::validate(&class)?;
         let mut reader =
             Reader::new(settings.player_reader(class.deadline.clone().map(Deadline)), &class);
         let changes = enrol(&mut [], reader.read_all(&self.entrants)?, &[])?;
@@ -53,15 +55,18 @@ impl CheckRequest {
         let cores = Cores::claim(jobs, settings.isolation.cores_per_game);
 
         reporter.report(Event::Checking(changes.len()));
-        in_parallel(changes, jobs, |job, Change { submission, .. }| {
-            let context = setup.build_context(class.build_limit());
+        let checked = in_parallel(changes, jobs, |job, Change { submission, .. }| {
+            let context = setup.build_context(&class);
             let entrant = build::prepare(context, submission, 0)?;
             // Stops the check if it is this host that cannot start the entrant.
             first_start(&setup, &entrant, &[])?;
             let launcher = setup.launcher(cores.of_slot(job), Purpose::Ordinary);
             let checkup = examine(&entrant, &setup, context, launcher)?;
             reporter.report(Event::Checked { checkup: &checkup, limits: &limits });
-            Ok(checkup)
-        })
+            Ok((entrant, checkup))
+        })?;
+        let (entrants, checkups): (Vec<_>, _) = checked.into_iter().unzip();
+        reporter.report(Event::Entered { entrants: &entrants, fresh: &[] });
+        Ok(checkups)
     }
 }

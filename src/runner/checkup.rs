@@ -3,13 +3,21 @@
 use serde::{Serialize, Serializer};
 
 use crate::entrants::build::FailedCommand;
+use crate::model::class::HandIn;
 use crate::model::record::FaultRecord;
 use crate::model::units::Millis;
 
 #[derive(Default, Serialize)]
 pub struct Checkup {
     pub name: String,
+    /// False only if it is broken.
     pub ok: bool,
+    pub status: Status,
+    /// The command that starts it. Null if it has none.
+    pub program: Option<String>,
+    pub hand_in: Option<HandIn>,
+    #[serde(skip)]
+    pub identifiers: Vec<(String, String)>,
     pub problems: Vec<Finding>,
     pub warnings: Vec<Finding>,
     pub games: usize,
@@ -19,12 +27,23 @@ pub struct Checkup {
     pub init_ms: f64,
     pub time_ms: f64,
     pub peak_memory_bytes: u64,
+    /// Without those in which its clock ran out.
     pub games_against_simple: usize,
     pub points_against_simple: f64,
     /// Null if the submission has no such test.
     pub minimax_test: Option<bool>,
     /// The end of the build log or the stderr that goes with the first problem.
     pub evidence: String,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Ok,
+    /// It was too slow to finish a game in the time given.
+    Unproven,
+    #[default]
+    Broken,
 }
 
 /// A problem or a warning. `report/checkup.rs` words it, and JSON holds those words.
@@ -37,6 +56,11 @@ pub enum Finding {
         has_moved: bool,
     },
     NeverMoved,
+    /// It stopped answering after this many moves of its own, and did no work meanwhile.
+    Stuck {
+        moves: usize,
+    },
+    NeverFinished,
     ClockRanOut(Millis),
     UntimedCutShort(Millis),
     /// No game came to these kinds of play.

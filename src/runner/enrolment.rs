@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::refusal::Refusal;
-use crate::entrants::read::{Change, Reader, check_unchanged, enrol};
+use crate::entrants::read::{Change, Reader, check_unchanged, enrol, no_longer_listed};
 use crate::model::tournament::{Entrant, MAX_ENTRANTS, Tournament};
 use crate::store::Ledger;
 
@@ -16,6 +16,8 @@ pub struct Enrolment {
     pub changes: Vec<Change>,
     /// Reruns that an earlier command began. They only go on, as long as their builds can start.
     pub under_way: Vec<Change>,
+    /// The teams that have left their roster or class, and have not been withdrawn.
+    pub unlisted: Vec<String>,
 }
 
 impl Enrolment {
@@ -44,11 +46,18 @@ impl Enrolment {
                 entrants: Vec::new(),
                 changes: enrol(&mut [], submissions, &[])?,
                 under_way: Vec::new(),
+                unlisted: Vec::new(),
             });
         };
 
         let reruns: Vec<_> =
             rerun_names.iter().map(|name| stored.find(name)).collect::<Result<_, _>>()?;
+        let mut unlisted = no_longer_listed(&stored.entrants, &submissions);
+        if !unlisted.is_empty() {
+            let ledger = Ledger::open(out)?;
+            unlisted.retain(|&at| ledger.withdrawal(at).is_none());
+        }
+        let unlisted = unlisted.iter().map(|&at| stored.entrants[at].name().into()).collect();
         let mut entrants = stored.entrants.clone();
         let mut changes = enrol(&mut entrants, submissions, &reruns)?;
         let is_replaced =
@@ -66,7 +75,7 @@ impl Enrolment {
             let ledger = Ledger::open(out)?;
             under_way.extend(changes.extract_if(.., |change| is_under_way(change, &ledger)));
         }
-        Ok(Enrolment { entrants, changes, under_way })
+        Ok(Enrolment { entrants, changes, under_way, unlisted })
     }
 
     /// How many entrants there will be, if that is a number that can play.

@@ -17,7 +17,19 @@ pub trait Reporter: Sync {
 pub enum Event<'a> {
     /// The entrants have been read.
     Read(&'a Account),
+    /// These teams play on in this folder, though their roster or class no longer has them.
+    Unlisted {
+        names: &'a [String],
+        results: &'a Path,
+    },
+    /// These settings differ from the stored ones, and hold only for what is built now.
+    ClassSettingsDiffer(&'a [&'static str]),
     Building(usize),
+    /// All are built. `fresh` are the positions of those that this command built.
+    Entered {
+        entrants: &'a [Entrant],
+        fresh: &'a [usize],
+    },
     /// An entrant of the tournament in this folder is ready, or has a problem.
     Built {
         entrant: &'a Entrant,
@@ -26,7 +38,7 @@ pub enum Event<'a> {
     /// The same for a single game, whose log is not kept.
     BuiltForOneGame {
         entrant: &'a Entrant,
-        end_of_log: &'a str,
+        log_excerpt: &'a str,
     },
     Checking(usize),
     Checked {

@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::checkup::{Checkup, Finding};
+use super::checkup::{Checkup, Finding, Status};
 use super::setup::Setup;
+use super::silence::Silence;
 use crate::entrants::build::{self, BuildContext, SelfTestResult, builtin_build};
 use crate::games::AnyGame;
 use crate::model::game::Seat;
@@ -36,10 +37,17 @@ pub fn examine(
     launcher: Launcher,
 ) -> Result<Checkup> {
     let warnings = entrant.warnings.iter().cloned().map(Finding::Build).collect();
-    let mut found = Checkup { name: entrant.name().into(), warnings, ..Checkup::default() };
+    let mut found = Checkup {
+        name: entrant.name().into(),
+        program: entrant.command(),
+        hand_in: entrant.hand_in.clone(),
+        identifiers: entrant.identifiers.clone(),
+        warnings,
+        ..Checkup::default()
+    };
     if let Some(problem) = entrant.problem() {
         found.problems.push(Finding::Build(problem.into()));
-        found.evidence = build::end_of_log(&setup.root, entrant);
+        found.evidence = build::log_excerpt(&setup.root, entrant);
         return Ok(found);
     }
     let mut examiner = Examiner {
@@ -51,11 +59,23 @@ pub fn examine(
         found,
         reported: HashSet::new(),
         has_moved: false,
+        has_finished: false,
+        has_thought_too_long: false,
     };
     examiner.play_games()?;
     // After the games, because it builds in the folder that they play from.
     examiner.run_self_test(context)?;
-    Ok(Checkup { ok: examiner.found.problems.is_empty(), ..examiner.found })
+    let mut found = examiner.found;
+    found.ok = found.problems.is_empty();
+    found.status = match (found.ok, examiner.has_finished) {
+        (false, _) => Status::Broken,
+        (true, true) => Status::Ok,
+        (true, false) => {
+            found.warnings.push(Finding::NeverFinished);
+            Status::Unproven
+        }
+    };
+    Ok(found)
 }
 
 struct Examiner<'a> {
@@ -67,6 +87,9 @@ struct Examiner<'a> {
     found: Checkup,
     reported: HashSet<(Reason, bool)>,
     has_moved: bool,
+    has_finished: bool,
+    /// Its clock has run out while it was at work.
+    has_thought_too_long: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -74,6 +97,10 @@ struct Trial {
     seat: Seat,
     opponent: &'static str,
     timed: bool,
+}
+
+fn ran_out(trial: Trial, played: &Played) -> bool {
+    matches!(played.faults[trial.seat], Some(Fault::Timeout { .. } | Fault::Idle))
 }
 
 impl Examiner<'_> {
@@ -86,7 +113,7 @@ impl Examiner<'_> {
         if self.limits.clock.is_some() && self.found.problems.is_empty() {
             log = self.play(Trial { seat: Seat::First, opponent: SIMPLE, timed: false })?;
         }
-        if !self.has_moved && self.found.problems.is_empty() {
+        if !self.has_moved && !self.has_thought_too_long && self.found.problems.is_empty() {
             self.found.problems.push(Finding::NeverMoved);
             self.found.evidence = tail(&log);
         }
@@ -95,6 +122,7 @@ impl Examiner<'_> {
             .clock
             .map_or(Millis::seconds(60), |clock| Millis(clock.0 * UNTIMED_CLOCKS * 2));
         while self.found.problems.is_empty()
+            && self.has_finished
             && self.found.games < MOST_GAMES
             && began.elapsed() < patience.duration()
         {
@@ -105,7 +133,9 @@ impl Examiner<'_> {
             };
             self.play(Trial { seat: Seat::BOTH[self.found.games % 2], opponent, timed: true })?;
         }
-        if let ([_, ..], true) = (&self.unmet_passes()[..], self.found.problems.is_empty()) {
+        if let ([_, ..], true) =
+            (&self.unmet_passes()[..], self.found.problems.is_empty() && self.has_finished)
+        {
             self.found.warnings.push(Finding::NotCovered(self.unmet_passes()));
         }
         Ok(())
@@ -119,6 +149,44 @@ impl Examiner<'_> {
 
     /// Gives the entrant's stderr.
     fn play(&mut self, trial: Trial) -> Result<String> {
+        let mut played = self.referee(trial, if trial.timed { 1 } else { UNTIMED_CLOCKS })?;
+        let mut silence = self.silence(trial, &played)?;
+        // The same game on a longer clock tells a bot that waits for ever from one that sleeps.
+        if trial.timed
+            && matches!(silence, Some(Silence::Idle { moves: 1.. }))
+            && self.found.problems.is_empty()
+        {
+            let again = self.referee(trial, UNTIMED_CLOCKS)?;
+            silence = self.silence(trial, &again)?;
+        }
+        let log = std::mem::take(&mut played.logs[trial.seat]);
+        self.measure(trial, &played.record, ran_out(trial, &played))?;
+        match silence {
+            Some(Silence::Idle { moves: moves @ 1.. }) if self.found.problems.is_empty() => {
+                self.found.problems.push(Finding::Stuck { moves });
+                self.found.evidence = tail(&log);
+            }
+            Some(Silence::Idle { moves: 1.. }) => {}
+            _ => self.diagnose(trial, &played),
+        }
+        self.has_thought_too_long |= matches!(silence, Some(Silence::Slow));
+        Ok(log)
+    }
+
+    /// `None` unless the entrant's clock ran out.
+    fn silence(&self, trial: Trial, played: &Played) -> Result<Option<Silence>> {
+        let record = &played.record;
+        let movers = self.game.movers(&record.rules, &record.notations())?;
+        let own = record.moves.iter().zip(movers).filter(|(_, mover)| *mover == trial.seat);
+        let answers: Vec<_> = own.map(|(played, _)| played.ms).collect();
+        Ok(ran_out(trial, played).then(|| match played.faults[trial.seat] {
+            Some(Fault::Idle) => Silence::Idle { moves: answers.len() },
+            _ => Silence::of(&record.players[trial.seat], &answers),
+        }))
+    }
+
+    /// Plays on a clock that is `clocks` times as long as the check's.
+    fn referee(&mut self, trial: Trial, clocks: u64) -> Result<Played> {
         let opponent = Contestant {
             name: trial.opponent.into(),
             build: builtin_build(),
@@ -126,28 +194,24 @@ impl Examiner<'_> {
         };
         let mut players = [opponent.clone(), opponent];
         players[trial.seat] = self.entrant.contestant.clone();
-        let clock = self
-            .limits
-            .clock
-            .map(|clock| Millis(clock.0 * if trial.timed { 1 } else { UNTIMED_CLOCKS }));
+        let clock = self.limits.clock.map(|clock| Millis(clock.0 * clocks));
         let mut spec = self.setup.game_spec("check".into(), players, Vec::new());
         spec.limits.clock = clock;
         spec.seed = spec.seed.wrapping_add(self.found.games as u64);
         self.launcher.purpose =
             if trial.timed { Purpose::Ordinary } else { Purpose::SeeminglyUntimed };
-        let mut played = self.game.play(&spec, &mut self.launcher, &Unobserved)?;
-        self.measure(trial, &played.record)?;
-        self.diagnose(trial, &played);
-        Ok(std::mem::take(&mut played.logs[trial.seat]))
+        self.game.play(&spec, &mut self.launcher, &Unobserved)
     }
 
-    fn measure(&mut self, trial: Trial, record: &GameRecord) -> Result<()> {
+    fn measure(&mut self, trial: Trial, record: &GameRecord, ran_out: bool) -> Result<()> {
         let (game, own, found) = (self.game, &record.players[trial.seat], &mut self.found);
         found.games += 1;
         found.init_ms = found.init_ms.max(own.init_ms);
         found.time_ms = found.time_ms.max(if trial.timed { own.time_ms } else { 0.0 });
         found.peak_memory_bytes = found.peak_memory_bytes.max(own.peak_memory_bytes);
-        if trial.opponent == SIMPLE {
+        self.has_finished |=
+            own.fault.as_ref().is_none_or(|fault| fault.reason == Reason::Resigned);
+        if trial.opponent == SIMPLE && !ran_out {
             found.games_against_simple += 1;
             let unwon = if own.fault.is_some() { 0.0 } else { 0.5 };
             found.points_against_simple +=
@@ -171,7 +235,8 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    fn diagnose(&mut self, trial: Trial, Played { record, faults, .. }: &Played) {
+    fn diagnose(&mut self, trial: Trial, played: &Played) {
+        let record = &played.record;
         let own = &record.players[trial.seat];
         let Some(fault) =
             own.fault.as_ref().filter(|fault| self.reported.insert((fault.reason, trial.timed)))
@@ -179,10 +244,7 @@ impl Examiner<'_> {
             return;
         };
         let found = &mut self.found;
-        let clock_ran_out = record
-            .limits
-            .clock
-            .filter(|_| matches!(faults[trial.seat], Some(Fault::Timeout { .. } | Fault::Idle)));
+        let clock_ran_out = record.limits.clock.filter(|_| ran_out(trial, played));
         let forfeit = Finding::Forfeit {
             fault: fault.clone(),
             timed: trial.timed,

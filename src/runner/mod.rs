@@ -6,6 +6,7 @@
 mod capacity;
 pub mod check;
 mod checkup;
+mod class_settings;
 pub mod cluster;
 pub mod decisions;
 mod enrolment;
@@ -23,6 +24,7 @@ mod reruns;
 mod settings;
 mod setup;
 pub mod signals;
+mod silence;
 pub mod single_game;
 mod slots;
 mod standings_writer;
@@ -31,7 +33,7 @@ pub mod tournament;
 mod watch;
 pub mod worker;
 
-pub use checkup::{Checkup, Finding};
+pub use checkup::{Checkup, Finding, Status};
 pub use event::{Event, Forecast, Reporter};
 pub use openings::OpeningChoice;
 pub use queue::Shard;

@@ -11,8 +11,8 @@ use super::settings::GameSettings;
 use super::setup::Setup;
 use crate::entrants::read::Change;
 use crate::entrants::{Source, build};
+use crate::model::class::ClassSettings;
 use crate::model::tournament::{Entrant, Tournament, VERSION};
-use crate::model::units::Millis;
 use crate::process::Cores;
 use crate::store::Folder;
 
@@ -20,7 +20,8 @@ pub struct PlanRequest {
     /// As it stands before the enrolment's changes.
     pub tournament: Tournament,
     pub enrolment: Enrolment,
-    pub build_limit: Millis,
+    /// For the builds of this command.
+    pub class: ClassSettings,
 }
 
 /// Builds what is new. The tournament is stored in one step at the end, so a kill changes nothing.
@@ -30,8 +31,8 @@ pub fn plan(
     request: PlanRequest,
     reporter: &dyn Reporter,
 ) -> Result<(Setup, Vec<usize>)> {
-    let PlanRequest { mut tournament, enrolment, build_limit } = request;
-    let Enrolment { entrants, mut changes, under_way } = enrolment;
+    let PlanRequest { mut tournament, enrolment, class } = request;
+    let Enrolment { entrants, mut changes, under_way, .. } = enrolment;
     tournament.entrants = entrants;
     let origins =
         tournament.origins().chain(changes.iter().map(|change| &change.submission.origin));
@@ -51,7 +52,7 @@ pub fn plan(
     }
     let built = in_parallel(changes, Cores::capacity(), |_, Change { submission, replaces }| {
         let revision = replaces.map_or(0, |at| tournament.next_revision(at));
-        let entrant = build::prepare(setup.build_context(build_limit), submission, revision)?;
+        let entrant = build::prepare(setup.build_context(&class), submission, revision)?;
         reporter.report(Event::Built { entrant: &entrant, results: &folder.shown });
         Ok((entrant, replaces))
     })?;
@@ -73,6 +74,9 @@ pub fn plan(
             None => tournament.entrants.push(entrant),
         }
         fresh.push(replaces.unwrap_or(tournament.entrants.len() - 1));
+    }
+    if !fresh.is_empty() {
+        reporter.report(Event::Entered { entrants: &tournament.entrants, fresh: &fresh });
     }
     start_each(&setup, &mut tournament, &fresh)?;
 

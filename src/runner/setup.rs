@@ -9,9 +9,9 @@ use super::event::{Event, Reporter};
 use super::settings::GameSettings;
 use crate::entrants::build::BuildContext;
 use crate::entrants::hidden_paths;
+use crate::model::class::ClassSettings;
 use crate::model::spec::{Contestant, GameSpec};
 use crate::model::tournament::Origin;
-use crate::model::units::Millis;
 use crate::process::{Mechanisms, lift_inherited_limits};
 use crate::referee::{Conditions, Launcher, Purpose};
 use crate::store::Ledger;
@@ -23,6 +23,7 @@ pub struct Setup {
     pub root: PathBuf,
     pub mechanisms: Mechanisms,
     hidden: Arc<Vec<PathBuf>>,
+    places: Arc<[String]>,
 }
 
 impl Setup {
@@ -41,8 +42,9 @@ impl Setup {
                 reporter.report(Event::NotEnforced(open));
             }
         }
+        let places = origins.clone().map(|origin| origin.place.clone()).collect();
         let hidden = Arc::new(hidden_paths(root, origins));
-        Ok(Setup { settings, root: root.to_owned(), mechanisms, hidden })
+        Ok(Setup { settings, root: root.to_owned(), mechanisms, hidden, places })
     }
 
     pub fn of_tournament(ledger: &Ledger, reporter: &dyn Reporter) -> Result<Setup> {
@@ -51,14 +53,15 @@ impl Setup {
         Setup::new(settings, &ledger.folder.path, origins, reporter)
     }
 
-    pub fn build_context(&self, time_limit: Millis) -> BuildContext<'_> {
+    pub fn build_context<'a>(&'a self, class: &'a ClassSettings) -> BuildContext<'a> {
         BuildContext {
             root: &self.root,
             game: &*self.settings.game,
             rules: &self.settings.rules,
             mechanisms: self.mechanisms,
             hidden: &self.hidden,
-            time_limit: time_limit.duration(),
+            places: &self.places,
+            class,
         }
     }
 

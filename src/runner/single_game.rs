@@ -11,15 +11,13 @@ use super::setup::Setup;
 use crate::entrants::build;
 use crate::entrants::read::enrol;
 use crate::games::SharedGame;
+use crate::model::class::ClassSettings;
 use crate::model::game::Seat;
 use crate::model::spec::{Contestant, GameSpec};
-use crate::model::units::Millis;
 use crate::process::{Cores, scratch_folder};
 use crate::referee::fault::Fault;
 use crate::referee::{Observer, Played, Purpose};
 use crate::support::text::slug;
-
-const BUILD_LIMIT: Millis = Millis::seconds(600);
 
 /// A game whose players are built.
 pub struct PreparedGame {
@@ -55,10 +53,13 @@ pub fn prepare(
     let origins = submissions.iter().map(|submission| &submission.origin);
     let setup = Setup::new(settings, builds.path(), origins, reporter)?;
     let build = |seat: Seat| -> Result<Contestant> {
-        let entrant =
-            build::prepare(setup.build_context(BUILD_LIMIT), submissions[seat].clone(), 0)?;
-        let end_of_log = &build::end_of_log(&setup.root, &entrant);
-        reporter.report(Event::BuiltForOneGame { entrant: &entrant, end_of_log });
+        let entrant = build::prepare(
+            setup.build_context(&ClassSettings::default()),
+            submissions[seat].clone(),
+            0,
+        )?;
+        let log_excerpt = &build::log_excerpt(&setup.root, &entrant);
+        reporter.report(Event::BuiltForOneGame { entrant: &entrant, log_excerpt });
         Ok(entrant.contestant)
     };
     let players = [build(Seat::First)?, build(Seat::Second)?];

@@ -14,7 +14,7 @@ use super::refusal::Refusal;
 use super::reruns::RerunRequest;
 use super::settings::{GameChoices, GameSettings, TournamentChoices};
 use super::setup::Setup;
-use super::{local, preflight};
+use super::{class_settings, local, preflight};
 use crate::entrants::Deadline;
 use crate::entrants::read::Reader;
 use crate::model::class::ClassSettings;
@@ -67,12 +67,21 @@ impl TournamentRequest {
         let base = stored_settings.map_or(Ok(self.games.defaults()), GameSettings::stored)?;
         let games = self.games.over(base)?;
         let stored_class = stored.as_ref().and_then(|stored| stored.class.clone());
-        let class = self.class.clone().over(stored_class.unwrap_or_default());
+        class_settings::validate(&self.class)?;
+        let class = self.class.clone().over(stored_class.clone().unwrap_or_default());
         let mut reader =
             Reader::new(games.player_reader(class.deadline.clone().map(Deadline)), &class);
         let enrolment =
             Enrolment::read(&self.entrants, &self.reruns, out, stored.as_ref(), &mut reader)?;
         reporter.report(Event::Read(&reader.account));
+        if !enrolment.unlisted.is_empty() {
+            reporter.report(Event::Unlisted { names: &enrolment.unlisted, results: out });
+        }
+        let differing =
+            stored_class.map(|stored| class_settings::differences(&self.class, &stored, out));
+        if let Some(names @ [_, ..]) = differing.as_deref() {
+            reporter.report(Event::ClassSettingsDiffer(names));
+        }
         let entrants = enrolment.headcount(out, stored.as_ref())?;
         let settings = self.tournament.resolve(&games, entrants, stored_settings)?;
 
@@ -88,10 +97,15 @@ impl TournamentRequest {
                 None if self.plan_only => self.jobs.unwrap_or(1),
                 None => fitting_jobs(self.jobs, &games, reporter)?,
             };
-            let new =
-                || Tournament { class: Some(class.clone()), ..Tournament::new(settings, entrants) };
-            let tournament = stored.unwrap_or_else(new);
-            let request = PlanRequest { tournament, enrolment, build_limit: class.build_limit() };
+            // A folder from before they were stored takes them from a command that only goes on.
+            let only_goes_on = enrolment.changes.is_empty() && class != ClassSettings::default();
+            let stores_class =
+                stored.as_ref().is_none_or(|old| old.class.is_none() && only_goes_on);
+            let mut tournament = stored.unwrap_or_else(|| Tournament::new(settings, entrants));
+            if stores_class {
+                tournament.class = Some(class_settings::to_store(&class, &folder.path)?);
+            }
+            let request = PlanRequest { tournament, enrolment, class: class.clone() };
             Ok((plan(&folder, request, reporter)?, cluster, jobs))
         };
         let ((setup, proved), cluster, mut jobs) =

@@ -93,15 +93,18 @@ pub fn remove_folder(folder: &Path) -> io::Result<()> {
     }
 }
 
-fn unlock(folder: &Path) -> io::Result<()> {
+/// Gives the owner back the right to read everything in a folder, and to change its folders.
+pub fn unlock(folder: &Path) -> io::Result<()> {
     let mut locked = vec![folder.to_owned()];
-    while let Some(folder) = locked.pop() {
-        fs::set_permissions(&folder, Permissions::from_mode(0o700))?;
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            if entry.file_type()?.is_dir() {
-                locked.push(entry.path());
-            }
+    while let Some(path) = locked.pop() {
+        // What cannot be looked at, such as a path that is too long, cannot be played either.
+        let Ok(entry) = path.symlink_metadata() else { continue };
+        let needed = if entry.is_dir() { 0o700 } else { 0o400 };
+        if !entry.is_symlink() && entry.mode() & needed != needed {
+            fs::set_permissions(&path, Permissions::from_mode(entry.mode() | needed))?;
+        }
+        if entry.is_dir() {
+            locked.extend(fs::read_dir(path)?.flatten().map(|inside| inside.path()));
         }
     }
     Ok(())

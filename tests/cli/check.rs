@@ -66,6 +66,28 @@ fn running_out_of_the_short_clock_is_only_a_warning() {
 }
 
 #[test]
+fn a_stuck_bot_is_told_from_a_slow_one() {
+    let scene = Scene::new();
+    scene.rogue("stuck/player", &["3=sleep 600000"]);
+    scene.rogue("slow/player", &["each=sleep 200"]);
+    scene.rogue("sound/player", &[]);
+    scene.write(
+        "roster.csv",
+        "name,path,SID\nstuck,stuck,1\nslow,slow,2\nsound,sound,3\nabsent,,4\n",
+    );
+    let found = findings(&scene, "roster.csv --clock 1s", 1);
+    let statuses: Vec<_> = found.iter().map(|found| &found["status"]).collect();
+    assert_eq!(statuses, ["broken", "unproven", "ok", "broken"]);
+    assert_has(&found[0]["problems"].to_string(), &["stopped answering after 2 moves"]);
+    assert_eq!(found[1]["games_against_simple"], 0);
+    assert_eq!(found[2]["program"], "./player");
+
+    scene.write("roster.csv", "name,path,SID\nsound,sound,3\n");
+    let csv = scene.run("check roster.csv --format csv").succeeded();
+    assert_has(&csv, &["name,status,program,", ",SID\r\nsound,ok,./player,", ",3\r\n"]);
+}
+
+#[test]
 #[ignore = "needs make"]
 fn the_minimax_test_is_run_where_the_makefile_has_it() {
     let scene = Scene::new();

@@ -5,8 +5,10 @@ mod common;
 
 mod bad_input;
 mod blame;
+mod builds;
 mod check;
 mod class;
+mod class_settings;
 mod clocks;
 mod cluster;
 mod disputes;
@@ -19,6 +21,7 @@ mod memory;
 mod ordinary;
 mod play;
 mod recovery;
+mod repositories;
 mod reruns;
 mod saved_files;
 mod schedules;

@@ -1,10 +1,13 @@
 //! Runs the commands of one team's build, under limits and isolation, and logs them.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
+use anyhow::Context;
+
+use super::diagnosis::likeliest_cause;
 use super::error::{CommandError, FailedCommand, Warning};
 use crate::games::AnyGame;
+use crate::model::class::ClassSettings;
 use crate::model::settings::Rules;
 use crate::model::spec::Access;
 use crate::model::units::Bytes;
@@ -12,13 +15,14 @@ use crate::process::{
     BatchEnd, BatchLimits, Channel, Exit, Failure, HostWatch, Invocation, Mechanisms, Sandbox,
     SandboxSpec, run_to_end, tools,
 };
+use crate::support::files;
 use crate::support::text::printable;
 
 const BUILD_MEMORY: Bytes = Bytes::mebibytes(4096);
 const BUILD_DISK: Bytes = Bytes::mebibytes(4096);
 const BUILD_PROCESSES: u32 = 1024;
 
-const ENVIRONMENT: [(&str, &str); 6] = [
+const ENVIRONMENT: [(&str, &str); 7] = [
     // Plain messages, from which the cause of a failure is picked.
     ("LC_MESSAGES", "C"),
     ("CARGO_TERM_COLOR", "never"),
@@ -28,6 +32,8 @@ const ENVIRONMENT: [(&str, &str); 6] = [
     // Nobody is there to type a password, and `ext::` would run a roster's text.
     ("GIT_TERMINAL_PROMPT", "0"),
     ("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh"),
+    // Large files are fetched in a step of their own, whose failure does not spoil the checkout.
+    ("GIT_LFS_SKIP_SMUDGE", "1"),
 ];
 
 /// What all the builds of one run have in common.
@@ -39,13 +45,27 @@ pub struct BuildContext<'a> {
     pub rules: &'a Rules,
     pub mechanisms: Mechanisms,
     pub hidden: &'a [PathBuf],
-    /// For each command.
-    pub time_limit: Duration,
+    /// Where each entrant came from.
+    pub places: &'a [String],
+    pub class: &'a ClassSettings,
+}
+
+impl BuildContext<'_> {
+    /// Whether a resolved path is among the entrants' files or the results.
+    pub fn hides(&self, path: &Path) -> bool {
+        path.starts_with(self.root) || self.hidden.iter().any(|hidden| path.starts_with(hidden))
+    }
+
+    pub fn overlay(&self) -> Option<PathBuf> {
+        self.class.overlay.as_ref().map(|overlay| self.root.join(overlay))
+    }
 }
 
 /// One submission's copy, and the log of what has been done to it.
 pub struct BuildDir<'a> {
     pub context: BuildContext<'a>,
+    /// The whole copy.
+    pub home: PathBuf,
     /// Where commands run.
     pub folder: PathBuf,
     pub log: String,
@@ -54,12 +74,15 @@ pub struct BuildDir<'a> {
 
 impl<'a> BuildDir<'a> {
     pub fn new(context: BuildContext<'a>, folder: PathBuf) -> Self {
-        BuildDir { context, folder, log: String::new(), warnings: Vec::new() }
+        BuildDir { context, home: folder.clone(), folder, log: String::new(), warnings: Vec::new() }
     }
 
     /// Runs a command on a team's code, and gives its output. It may also read `shown`.
     pub fn run(&mut self, words: &[&str], shown: &[PathBuf]) -> Result<String, CommandError> {
-        self.run_under(self.context.mechanisms, words, shown)
+        let ran = self.run_under(self.context.mechanisms, words, shown);
+        // A build can take away our permission to read what it has made.
+        files::unlock(&self.home).context("cannot reach the files of a build")?;
+        ran
     }
 
     /// Runs a command of ours without isolation, since it needs the network and the user's keys.
@@ -90,7 +113,8 @@ impl<'a> BuildDir<'a> {
             address_space: None,
         };
         let host = HostWatch::begin();
-        let limits = BatchLimits { time: self.context.time_limit, memory: BUILD_MEMORY };
+        let limits =
+            BatchLimits { time: self.context.class.build_limit().duration(), memory: BUILD_MEMORY };
         let (end, log) = run_to_end(sandbox, invocation, limits)?;
         let output = log.text();
         self.log += &format!("$ {}\n{output}[{end}]\n", words.join(" "));
@@ -110,13 +134,4 @@ impl<'a> BuildDir<'a> {
         let clue = likeliest_cause(&output);
         Err(CommandError::Failed(FailedCommand { program: printable(words[0]), end, clue, output }))
     }
-}
-
-/// The line of a failed command's output that is most likely to say why.
-fn likeliest_cause(output: &str) -> Option<String> {
-    const MARKS: [&str; 6] =
-        ["error:", "error[", "fatal:", "undefined reference", "No such file", "***"];
-    let marked = output.lines().find(|line| MARKS.iter().any(|mark| line.contains(mark)));
-    let line = marked.or_else(|| output.lines().rfind(|line| !line.trim().is_empty()))?;
-    Some(printable(&line.trim().chars().take(300).collect::<String>()))
 }

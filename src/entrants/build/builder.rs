@@ -7,15 +7,15 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::build_dir::{BuildContext, BuildDir};
-use super::error::BuildError;
-use super::{compile, fetch, java};
+use super::error::{BuildError, Warning};
+use super::{compile, copy, diagnosis, git, java};
 use crate::entrants::files::command::locate;
 use crate::entrants::files::digest::file_digest;
 use crate::entrants::submission::{Commands, Source, Submission};
+use crate::model::class::HandIn;
 use crate::model::spec::{Contestant, Launch, Program};
 use crate::model::tournament::{Entrant, VERSION, build_dir};
 use crate::support::files;
-use crate::support::text::tail;
 
 /// What a game record gives as a built-in player's build.
 pub fn builtin_build() -> String {
@@ -27,7 +27,7 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
     let Submission { name, source, commands, identifiers, members, mut origin, .. } = submission;
     let home = context.root.join(build_dir(&name, revision));
     let mut dir = BuildDir::new(context, home.clone());
-    let mut retry_build = false;
+    let (mut retry_build, mut fetched) = (false, Fetched::default());
     let (launch, build) = match source {
         Source::Human => (Launch::Human, "human".into()),
         Source::Guest(address) => (Launch::Guest(address), "unknown".into()),
@@ -45,23 +45,27 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
             files::remove_folder(&home)
                 .and_then(|()| fs::create_dir_all(&home))
                 .with_context(cannot_write)?;
-            let mut commit = None;
-            let launch = match fetch_and_build(&mut dir, &source, &name, commands, &mut commit) {
+            let launch = match fetch_and_build(&mut dir, &source, &name, commands, &mut fetched) {
                 Ok(program) => Launch::Program(program),
                 Err(BuildError::Team(problem)) => {
-                    retry_build = problem.may_need_installing();
+                    retry_build = problem.may_need_installing()
+                        || dir.warnings.iter().any(Warning::is_failed_fetch);
                     Launch::Broken(problem.to_string())
                 }
                 Err(BuildError::Host(cause)) => return Err(cause),
             };
             // With no fingerprint, the next run tries the repository again.
-            if commit.is_none() && matches!(source, Source::Git(_)) {
+            if fetched.hand_in.is_none() && matches!(source, Source::Git(_)) {
                 origin.fingerprint.clear();
             }
             fs::write(home.with_extension("log"), &dir.log)
                 .and_then(|()| sync(&home))
                 .with_context(cannot_write)?;
-            let commit = commit.map(|commit| format!("git:{commit} ")).unwrap_or_default();
+            let commit = fetched
+                .hand_in
+                .as_ref()
+                .map(|one| format!("git:{} ", one.commit))
+                .unwrap_or_default();
             let digest = files::digest(&home, |_| true).unwrap_or_default();
             (launch, format!("{commit}sha256:{digest}"))
         }
@@ -73,37 +77,49 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
         identifiers,
         warnings: dir.warnings.iter().map(ToString::to_string).collect(),
         members,
-        hand_in: None,
-        contents_hash: None,
+        hand_in: fetched.hand_in,
+        contents_hash: fetched.contents_hash,
         starts: None,
         retry_build,
     })
 }
 
-/// Sets `commit` once a repository is fetched, so that it is on record even if the build fails.
+/// What is on record about a submission even if its build fails.
+#[derive(Default)]
+struct Fetched {
+    hand_in: Option<HandIn>,
+    contents_hash: Option<String>,
+}
+
 fn fetch_and_build(
     dir: &mut BuildDir,
     source: &Source,
     team: &str,
     commands: Commands,
-    commit: &mut Option<String>,
+    fetched: &mut Fetched,
 ) -> Result<Program, BuildError> {
     match source {
         Source::JavaClass { class, folder } => return java::in_place(dir, class, folder),
-        Source::Git(repository) => *commit = Some(fetch::check_out(dir, repository)?),
-        Source::Folder(folder) => fetch::copy_all(dir, [(&**folder, "")])?,
+        Source::Git(repository) => fetched.hand_in = Some(git::check_out(dir, repository)?),
+        Source::Folder(folder) => copy::copy_all(dir, [(&**folder, "")])?,
         Source::Files(files) => {
-            fetch::copy_all(dir, files.iter().map(|(path, name)| (&**path, &**name)))?;
+            copy::copy_all(dir, files.iter().map(|(path, name)| (&**path, &**name)))?;
         }
         _ => unreachable!("nothing else is built"),
+    }
+    copy::remove_links_to_others(dir)?;
+    git::warn_of_pointers(dir);
+    dir.folder = compile::project_folder(dir, &commands);
+    if !files::visible_entries(&dir.folder)?.is_empty() {
+        fetched.contents_hash = file_digest(&dir.folder).ok();
     }
     compile::build(dir, team, commands)
 }
 
-/// The last lines of an entrant's build log in this results folder.
-pub fn end_of_log(root: &Path, entrant: &Entrant) -> String {
+/// The lines of an entrant's build log, in this results folder, that tell most.
+pub fn log_excerpt(root: &Path, entrant: &Entrant) -> String {
     let log = fs::read(root.join(entrant.build_log())).unwrap_or_default();
-    tail(&String::from_utf8_lossy(&log))
+    diagnosis::excerpt(&String::from_utf8_lossy(&log), entrant.problem().unwrap_or_default())
 }
 
 /// A build that a power cut left half written would forfeit its team's games.

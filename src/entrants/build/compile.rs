@@ -1,15 +1,14 @@
 //! Builds a copied submission with its own commands, `make` or Cargo.
 
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
 use super::build_dir::BuildDir;
-use super::choose_bot::{HANDED_IN, choose_bot, is_fresh};
+use super::choose_bot::{choose_bot, is_fresh};
 use super::error::{BuildError, CommandError, Problem, Warning};
-use super::java;
+use super::ready::ready_files;
+use super::{java, overlay};
 use crate::entrants::files::config::Config;
 use crate::entrants::files::java::{checked_class, entries};
 use crate::entrants::files::kind::{Kind, kind};
@@ -19,19 +18,49 @@ use crate::games;
 use crate::model::spec::{Access, Program, Protocol};
 use crate::process::tools;
 use crate::support::error::BadInput;
-use crate::support::files::{self, extension};
 use crate::support::input::{TextError, load_text};
 
-/// `given` are the staff's commands, which win over the team's own.
-pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program, BuildError> {
-    let game = dir.context.game.info();
-    // The staff's commands are written for the folder as they see it, wrappers and all.
-    dir.folder = match (&given.build, &given.run) {
-        (None, None) => project::project_root(&dir.folder, game),
-        _ => project::unwrapped(&dir.folder, &given),
+/// The folder of a copy in which it is built. `given` are the commands of the team's row.
+pub fn project_folder(dir: &BuildDir, given: &Commands) -> PathBuf {
+    let (game, class) = (dir.context.game.info(), dir.context.class);
+    if given.build.is_some() || given.run.is_some() {
+        // They are written for the folder as the staff see it, wrappers and all.
+        return project::unwrapped(&dir.folder, given);
+    }
+    let root = project::project_root(&dir.folder, game);
+    let has_recipe_elsewhere =
+        class.overlay.is_some() || class.build.is_some() || class.run.is_some();
+    if !has_recipe_elsewhere || project::holds_bot(&root, game) {
+        return root;
+    }
+    // Bare source files. A folder that the staff's files or commands expect is no wrapper.
+    let commands = Commands { build: class.build.clone(), run: class.run.clone() };
+    let inner = project::unwrapped(&root, &commands);
+    let is_expected = |folder: &&Path| {
+        let name = folder.file_name().unwrap_or_default();
+        name == "src" || dir.context.overlay().is_some_and(|overlay| overlay.join(name).is_dir())
     };
+    let expected =
+        inner.ancestors().take_while(|folder| *folder != root).filter(is_expected).last();
+    expected.and_then(Path::parent).unwrap_or(&inner).to_owned()
+}
+
+/// The commands of the team's row win over the class's, and those over the team's own.
+pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program, BuildError> {
+    let (game, class) = (dir.context.game.info(), dir.context.class);
+    overlay::lay(dir)?;
     let own = own_commands(&dir.folder)?;
-    let (build, run) = (given.build.or(own.build), given.run.or(own.run));
+    for (key, given, class, own) in [
+        ("build", &given.build, &class.build, &own.build),
+        ("run", &given.run, &class.run, &own.run),
+    ] {
+        if given.is_none() && class.is_some() && own.is_some() && class != own {
+            dir.warnings.push(Warning::OwnCommandSetAside(key));
+        }
+    }
+    let has_own_build = given.build.is_some() || own.build.is_some();
+    let build = given.build.or(class.build.clone()).or(own.build);
+    let run = given.run.or(class.run.clone()).or(own.run);
     ready_files(&dir.folder)?;
 
     // A Java team's Makefile builds the course's untouched C++ stub.
@@ -40,11 +69,18 @@ pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program,
             .strip_prefix("java:")
             .map(|class| checked_class(class, &dir.folder, game).map_err(Problem::Instructions))
             .transpose()?,
-        None if build.is_none() => java::choose_entry(dir),
+        None if !has_own_build => java::choose_entry(dir),
         None => None,
     };
     if java_entry.is_none() || build.is_some() {
-        compile(dir, build.as_deref())?;
+        match compile(dir, build.as_deref()) {
+            Err(BuildError::Team(Problem::BuildFailed(failure)))
+                if java_entry.is_some() && !has_own_build =>
+            {
+                dir.warnings.push(Warning::PartlyBuilt(failure));
+            }
+            built => built?,
+        }
     }
     let (protocol, words) = match (java_entry, run) {
         (Some(class), _) => (Protocol::default(), java::compile(dir, &class, Path::new("."))?),
@@ -103,21 +139,6 @@ fn run_command(dir: &BuildDir, run: &str) -> Result<(Protocol, Vec<String>), Bad
         commands.push(command);
     }
     Ok((protocol, commands.join(&Program::OR.to_owned())))
-}
-
-/// Archives lose executable bits, and checkouts make old binaries look as new as their source.
-fn ready_files(folder: &Path) -> std::io::Result<()> {
-    for (inner, _) in files::walk(folder, |_| true).flatten().filter(|(_, file)| file.is_file()) {
-        let path = folder.join(inner);
-        let kind = kind(&path);
-        if matches!(kind, Kind::Native | Kind::Script(_)) {
-            fs::set_permissions(&path, Permissions::from_mode(0o755))?;
-        }
-        if matches!(kind, Kind::Native | Kind::Foreign(_)) || extension(&path) == "o" {
-            File::open(&path)?.set_modified(std::time::UNIX_EPOCH + HANDED_IN)?;
-        }
-    }
-    Ok(())
 }
 
 fn compile(dir: &mut BuildDir, own: Option<&str>) -> Result<(), BuildError> {

@@ -27,6 +27,8 @@ pub enum Problem {
     NoSuchCommit(String),
     NoCommitBefore(Deadline),
     NoCommits,
+    /// Its repository has these branches.
+    NoDefaultBranch(Vec<String>),
     CannotCheckOut(FailedCommand),
     /// Its `testgame.toml` or one of its commands cannot be followed.
     Instructions(BadInput),
@@ -42,8 +44,24 @@ pub enum Problem {
 /// Something odd or guessed about a build that still gave a bot.
 pub enum Warning {
     PartlyBuilt(FailedCommand),
-    SeveralJavaEntries { chosen: String, others: Vec<String> },
+    SeveralJavaEntries {
+        chosen: String,
+        others: Vec<String>,
+    },
     HandedInClassesPlay(FailedCommand),
+    LinkNotFollowed(PathBuf),
+    /// The class's command took the place of this key of its `testgame.toml`.
+    OwnCommandSetAside(&'static str),
+    BranchChosen(String),
+    LateCommits(usize),
+    /// A late merge joined these commits, and does not say which had been pushed.
+    NewerSideChosen {
+        chosen: String,
+        other: String,
+    },
+    SubmoduleMissing(PathBuf, FailedCommand),
+    SubmoduleOfAnother(PathBuf),
+    LargeFilesMissing(Vec<PathBuf>),
 }
 
 pub struct FailedCommand {
@@ -67,6 +85,12 @@ impl Problem {
         matches!(command.end, BatchEnd::Unlaunchable(_))
             || tools::missed_in(&command.output).next().is_some()
             || command.output.contains("cannot find -l")
+    }
+}
+
+impl Warning {
+    pub fn is_failed_fetch(&self) -> bool {
+        matches!(self, Warning::SubmoduleMissing(..) | Warning::LargeFilesMissing(_))
     }
 }
 

@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::entrants::files::java;
-use crate::entrants::submission::{Repository, Source, Submission};
-use crate::model::tournament::Entrant;
+use crate::entrants::submission::{Commands, Repository, Source, Submission};
+use crate::model::tournament::{Entrant, Origin};
 use crate::support::error::refuse;
 use crate::support::files::{file_name, stable_hash};
 use crate::support::remedy::Remedy;
@@ -40,6 +40,7 @@ pub fn enrol(
                 quote(&submission.name)
             );
         }
+        keep_commands(submission, existing);
         submission.origin.fingerprint = fingerprint(submission)?;
     }
     let known = recognise(existing, &submissions);
@@ -72,6 +73,31 @@ pub fn enrol(
         changes.push(Change { submission, replaces });
     }
     Ok(changes)
+}
+
+/// `NAME=PATH` has no row to give commands in, so a team that moves keeps those that it had.
+fn keep_commands(submission: &mut Submission, existing: &[Entrant]) {
+    let is_moved = submission.origin.argument.starts_with(&format!("{}=", submission.name));
+    let is_built =
+        matches!(submission.source, Source::Folder(_) | Source::Files(_) | Source::Git(_));
+    let before = existing.iter().find(|old| is_moved && is_built && old.name() == submission.name);
+    if let Some([build, run]) = before.and_then(|old| old.origin.commands.clone()) {
+        submission.commands = Commands { build, run };
+    }
+    let Commands { build, run } = submission.commands.clone();
+    submission.origin.commands = (build.is_some() || run.is_some()).then_some([build, run]);
+}
+
+/// The entrants that came from one of the rosters or classes just read, and are no longer in it.
+pub fn no_longer_listed(existing: &[Entrant], submissions: &[Submission]) -> Vec<usize> {
+    let listing = |origin: &Origin| origin.typed_in.join(&origin.argument);
+    let listings: HashSet<_> = submissions.iter().map(|one| listing(&one.origin)).collect();
+    let known = recognise(existing, submissions);
+    (0..existing.len())
+        .filter(|&at| {
+            listings.contains(&listing(&existing[at].origin)) && !known.contains(&Some(at))
+        })
+        .collect()
 }
 
 /// For each submission, the entrant that it already is: by its given name, its place, or its name.

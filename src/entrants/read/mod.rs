@@ -13,5 +13,5 @@ mod team_row;
 
 pub use account::Account;
 pub use arguments::Reader;
-pub use enrol::{Change, check_unchanged, enrol};
+pub use enrol::{Change, check_unchanged, enrol, no_longer_listed};
 pub use player::PlayerReader;

@@ -1,4 +1,4 @@
-//! Fills a build's empty folder with the submission: by copying and unpacking, or from git.
+//! Fills a build's empty folder with the files that were handed in, unpacked.
 
 use std::path::Path;
 use std::{fs, io};
@@ -6,26 +6,29 @@ use std::{fs, io};
 use anyhow::Context;
 
 use super::build_dir::BuildDir;
-use super::error::{BuildError, CommandError, Problem};
+use super::error::{BuildError, Problem, Warning};
 use crate::entrants::files::archive::{self, SUBMISSION_LIMITS, UnpackError};
 use crate::entrants::files::digest::{is_submitted, is_too_large};
 use crate::entrants::files::project;
-use crate::entrants::submission::Repository;
 use crate::support::files::{self, file_name};
 
 /// Copies each file or folder to its name within the build.
 pub fn copy_all<'a>(
-    dir: &BuildDir,
+    dir: &mut BuildDir,
     sources: impl IntoIterator<Item = (&'a Path, &'a str)>,
 ) -> Result<(), BuildError> {
     for (source, name) in sources {
         copy(source, &dir.folder.join(name))?;
     }
+    remove_links_to_others(dir)?;
     // Beside a bot an archive is its data. With no bot it is the submission.
     if !project::holds_bot(&dir.folder, dir.context.game.info()) {
         let entries = files::visible_entries(&dir.folder)?;
         for packed in entries.iter().filter(|entry| archive::is_archive(entry)) {
-            unpack(packed, &dir.folder)?;
+            match packed.is_symlink() {
+                true => dir.warnings.push(Warning::LinkNotFollowed(file_name(packed).into())),
+                false => unpack(packed, &dir.folder)?,
+            }
         }
     }
     Ok(())
@@ -74,40 +77,15 @@ fn unpack(packed: &Path, folder: &Path) -> Result<(), BuildError> {
     Err(problem.into())
 }
 
-/// Clones the repository as it stood at its commit or deadline, and gives that commit.
-pub fn check_out(dir: &mut BuildDir, repository: &Repository) -> Result<String, BuildError> {
-    git(dir, &["clone", "--quiet", "--no-checkout", "--", &repository.url, "."])
-        .map_err(|failure| failure.blame_network(|_| true).blame(Problem::CannotClone))?;
-    let commit = match (&repository.commit, &repository.deadline) {
-        (Some(name), _) => resolve(dir, name)?
-            .or(resolve(dir, &format!("origin/{name}"))?)
-            .ok_or_else(|| Problem::NoSuchCommit(name.clone()))?,
-        (None, Some(deadline)) => {
-            let before = format!("--before={}", deadline.0);
-            find_commit(dir, &["rev-list", "-1", "--first-parent", &before, "HEAD"])?
-                .ok_or_else(|| Problem::NoCommitBefore(deadline.clone()))?
+/// We read a copy's files outside the sandbox, so a link must not lead us to another team's.
+pub fn remove_links_to_others(dir: &mut BuildDir) -> io::Result<()> {
+    let home = dir.home.clone();
+    for (inner, _) in files::walk(&home, |_| true).flatten().filter(|(_, file)| file.is_symlink()) {
+        let link = home.join(&inner);
+        if link.canonicalize().is_ok_and(|to| !to.starts_with(&home) && dir.context.hides(&to)) {
+            fs::remove_file(link)?;
+            dir.warnings.push(Warning::LinkNotFollowed(inner));
         }
-        (None, None) => resolve(dir, "HEAD")?.ok_or(Problem::NoCommits)?,
-    };
-    let checked_out = git(dir, &["checkout", "--quiet", "--detach", &commit]);
-    files::remove_folder(&dir.folder.join(".git"))?;
-    checked_out.map_err(|failure| failure.blame(Problem::CannotCheckOut))?;
-    Ok(commit)
-}
-
-fn resolve(dir: &mut BuildDir, name: &str) -> anyhow::Result<Option<String>> {
-    let commit = format!("{name}^{{commit}}");
-    find_commit(dir, &["rev-parse", "--verify", "--quiet", "--end-of-options", &commit])
-}
-
-/// The commit that a git command prints, if it prints one.
-fn find_commit(dir: &mut BuildDir, arguments: &[&str]) -> anyhow::Result<Option<String>> {
-    match git(dir, arguments) {
-        Ok(output) => Ok(output.lines().last().map(String::from)),
-        Err(failure) => failure.unless_host().map(|_| None),
     }
-}
-
-fn git(dir: &mut BuildDir, arguments: &[&str]) -> Result<String, CommandError> {
-    dir.run_trusted(&[&["git", "-c", "advice.detachedHead=false"], arguments].concat())
+    Ok(())
 }

@@ -1,0 +1,111 @@
+//! Finds the cause of a failure in what compilers and `make` print.
+
+use crate::support::text::{printable, tail};
+
+const CAUSES: [&str; 13] = [
+    "error:",
+    "Error:",
+    "error[",
+    "fatal:",
+    "undefined reference",
+    "multiple definition",
+    "cannot find -l",
+    "No such file",
+    "No rule to make target",
+    "missing separator",
+    ": not found",
+    "command not found",
+    "Permission denied",
+];
+const EXCERPT_LINES: usize = 12;
+const MAX_LINE_CHARS: usize = 300;
+
+/// A warning, a quotation of the source, or a command that is echoed to the log.
+fn is_aside(line: &str) -> bool {
+    let is_quoted =
+        line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|');
+    is_quoted
+        || line.starts_with("$ ")
+        || ["warning:", "note:"].iter().any(|mark| line.contains(mark))
+}
+
+/// `make` only reports that a command failed.
+fn is_from_make(line: &str) -> bool {
+    line.starts_with("make") && (line.contains("] Error ") || line.contains("not remade"))
+}
+
+fn position(lines: &[&str]) -> Option<usize> {
+    let is_cause = |line: &&str| !is_aside(line) && CAUSES.iter().any(|mark| line.contains(mark));
+    let failed_at = lines.iter().position(|line| is_from_make(line) && !line.contains("(ignored)"));
+    let before = &lines[..failed_at.unwrap_or(lines.len())];
+    let is_telling = |line: &&str| !line.trim().is_empty() && !is_aside(line);
+    // A compiler's error counts before a stray complaint, such as that of an `rm`.
+    let by_compiler = before.iter().position(|line| {
+        is_cause(line)
+            && line.contains("error")
+            && !line.starts_with("collect2")
+            && !line.contains("linker command")
+    });
+    by_compiler
+        .or_else(|| before.iter().position(is_cause))
+        .or_else(|| before.iter().rposition(is_telling))
+        .or(failed_at)
+}
+
+/// The line of a failed command's output that is most likely to say why.
+pub fn likeliest_cause(output: &str) -> Option<String> {
+    let lines: Vec<_> = output.lines().collect();
+    let at = position(&lines)?;
+    // javac names what it cannot find a few lines further on.
+    let symbol = lines[at..].iter().take(4).find_map(|line| line.trim().strip_prefix("symbol:"));
+    let symbol = symbol.map(|symbol| format!(" ({})", symbol.trim())).unwrap_or_default();
+    Some(printable(&(shortened(lines[at].trim()) + &symbol)))
+}
+
+/// The lines of a log from the cause that `problem` quotes, or else its last lines.
+pub fn excerpt(log: &str, problem: &str) -> String {
+    let lines: Vec<_> = log.lines().collect();
+    let is_quoted = |line: &&str| {
+        CAUSES.iter().any(|mark| line.contains(mark))
+            && problem.contains(&printable(&shortened(line.trim())))
+    };
+    let Some(at) = lines.iter().position(is_quoted) else { return tail(log) };
+    lines[at..]
+        .iter()
+        .take(EXCERPT_LINES)
+        .map(|line| shortened(line))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn shortened(line: &str) -> String {
+    line.chars().take(MAX_LINE_CHARS).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cause_is_found_among_warnings_and_the_words_of_make() {
+        for (output, cause) in [
+            (
+                "a.c:1: warning: x\n    1 | puts(\"error: y\");\nb.c:2: error: z\nmake: *** [b.o] Error 1",
+                "b.c:2: error: z",
+            ),
+            (
+                "/bin/sh: 1: nvcc: not found\nmake: *** [all] Error 127",
+                "/bin/sh: 1: nvcc: not found",
+            ),
+            ("the book is damaged\nmake: *** [book] Error 1", "the book is damaged"),
+            ("ld: cannot find -lz\ncollect2: error: ld returned 1", "ld: cannot find -lz"),
+            ("rm: x: No such file\nmake: [a] Error 1 (ignored)\nb.c: error: z", "b.c: error: z"),
+            (
+                "A.java:3: error: cannot find symbol\n Foo f;\n ^\n  symbol:   class Foo",
+                "A.java:3: error: cannot find symbol (class Foo)",
+            ),
+        ] {
+            assert_eq!(likeliest_cause(output).unwrap(), cause);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Fills a build's empty folder from a git repository, as it stood when it was handed in.
+
+mod commit;
+mod large_files;
+mod submodules;
+
+use std::fs;
+use std::path::Path;
+
+use super::build_dir::BuildDir;
+use super::error::{BuildError, CommandError, Problem};
+use crate::entrants::files::digest::is_too_large;
+use crate::entrants::submission::Repository;
+use crate::model::class::HandIn;
+use crate::support::files::{self, file_name};
+
+pub use large_files::warn_of_pointers;
+
+/// Leaves the files of the commit that plays, and no history.
+pub fn check_out(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, BuildError> {
+    git(dir, &["clone", "--quiet", "--no-checkout", "--", &repository.url, "."])
+        .map_err(|failure| failure.blame_network(|_| true).blame(Problem::CannotClone))?;
+    let hand_in = fill(dir, repository);
+    remove_history(&dir.folder)?;
+    match hand_in {
+        Ok(_) if is_too_large(&dir.folder) => Err(Problem::TooLarge.into()),
+        hand_in => hand_in,
+    }
+}
+
+fn fill(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, BuildError> {
+    let hand_in = commit::choose(dir, repository)?;
+    git(dir, &["checkout", "--quiet", "--detach", &hand_in.commit])
+        .map_err(|failure| failure.blame(Problem::CannotCheckOut))?;
+    large_files::fetch(dir, Path::new(&repository.url))?;
+    submodules::fetch(dir, &repository.url, Path::new("."))?;
+    Ok(hand_in)
+}
+
+fn remove_history(folder: &Path) -> std::io::Result<()> {
+    files::remove_folder(&folder.join(".git"))?;
+    let mut of_submodules = files::walk(folder, |_| true)
+        .flatten()
+        .filter(|(inner, entry)| entry.is_file() && file_name(inner) == ".git");
+    of_submodules.try_for_each(|(inner, _)| fs::remove_file(folder.join(inner)))
+}
+
+fn git(dir: &mut BuildDir, arguments: &[&str]) -> Result<String, CommandError> {
+    dir.run_trusted(&[&["git", "-c", "advice.detachedHead=false"], arguments].concat())
+}
+
+/// The lines that a command prints. One that fails has none.
+fn lines(dir: &mut BuildDir, arguments: &[&str]) -> anyhow::Result<Vec<String>> {
+    match git(dir, arguments) {
+        Ok(output) => Ok(output.lines().map(String::from).collect()),
+        Err(failure) => failure.unless_host().map(|_| Vec::new()),
+    }
+}
+
+/// The last of them, since git's warnings come first.
+fn answer(dir: &mut BuildDir, arguments: &[&str]) -> anyhow::Result<Option<String>> {
+    Ok(lines(dir, arguments)?.pop())
+}

@@ -1,0 +1,51 @@
+//! The staff's files, which are laid over every submission.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+
+use super::build_dir::BuildDir;
+use crate::entrants::files::digest::is_submitted;
+use crate::entrants::files::project;
+use crate::support::files;
+
+/// Copies an overlay into a results folder, for later builds, and gives its place there.
+pub fn keep_overlay(overlay: &Path, results: &Path) -> Result<PathBuf> {
+    let kept = PathBuf::from("entrants/overlay");
+    let copy = results.join(&kept);
+    files::remove_folder(&copy)
+        .and_then(|()| fs::create_dir_all(&copy))
+        .and_then(|()| copy_over(overlay, &copy))
+        .with_context(|| format!("cannot copy {} to {}", overlay.display(), copy.display()))?;
+    Ok(kept)
+}
+
+pub fn lay(dir: &mut BuildDir) -> Result<()> {
+    let Some(overlay) = dir.context.overlay() else { return Ok(()) };
+    // `make` would prefer a team's GNUmakefile to the staff's Makefile.
+    while let Some(own) = project::makefile(&overlay).and(project::makefile(&dir.folder)) {
+        fs::remove_file(own)?;
+    }
+    dir.log += "[the staff's files were laid over the submission]\n";
+    copy_over(&overlay, &dir.folder).with_context(|| format!("cannot copy {}", overlay.display()))
+}
+
+/// Whatever is in the way is removed first, since writing through a team's link would leave its folder.
+fn copy_over(overlay: &Path, folder: &Path) -> io::Result<()> {
+    for entry in files::walk(overlay, |inner| is_submitted(overlay, inner)) {
+        let (inner, entry) = entry?;
+        let to = folder.join(&inner);
+        match to.symlink_metadata() {
+            Ok(old) if old.is_dir() && entry.is_dir() => continue,
+            Ok(old) if old.is_dir() => files::remove_folder(&to)?,
+            Ok(_) => fs::remove_file(&to)?,
+            Err(_) => {}
+        }
+        match entry.is_dir() {
+            true => fs::create_dir(to)?,
+            false => _ = fs::copy(overlay.join(inner), to)?,
+        }
+    }
+    Ok(())
+}

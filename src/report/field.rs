@@ -1,0 +1,38 @@
+//! Shows the program that was chosen for each team, before any game is played.
+
+use std::collections::BTreeMap;
+
+use super::table::table;
+use crate::model::class::HandIn;
+use crate::model::tournament::Entrant;
+use crate::support::output::{note, warn};
+use crate::support::text::{list, quote};
+
+pub fn print(entrants: &[Entrant], fresh: &[usize]) {
+    let built = fresh.iter().map(|&at| &entrants[at]);
+    let built: Vec<_> =
+        built.filter(|one| one.contents_hash.is_some() || one.problem().is_some()).collect();
+    let row = |one: &&Entrant| {
+        let program = one.command().unwrap_or_else(|| "none".into());
+        vec![one.name().into(), program, one.hand_in.as_ref().map(commit).unwrap_or_default()]
+    };
+    if !built.is_empty() {
+        let has_commits = built.iter().any(|one| one.hand_in.is_some());
+        note(&table(
+            &["<Team", "<Program", if has_commits { "<Commit" } else { "<" }],
+            built.iter().map(row),
+        ));
+    }
+    let mut by_contents = BTreeMap::<_, Vec<_>>::new();
+    for (hash, one) in entrants.iter().filter_map(|one| Some((one.contents_hash.as_ref()?, one))) {
+        by_contents.entry(hash).or_default().push(quote(one.name()));
+    }
+    for names in by_contents.values().filter(|names| names.len() > 1) {
+        warn(&format!("these teams handed in identical files: {}", list(names)));
+    }
+}
+
+pub fn commit(HandIn { commit, date, hours_late }: &HandIn) -> String {
+    let late = hours_late.filter(|&hours| hours > 0.0).map(|hours| format!(", {hours} h late"));
+    format!("{commit:.10} of {date}{}", late.unwrap_or_default())
+}

@@ -1,0 +1,33 @@
+//! Tells a bot that is stuck from one that is slow, once its clock has run out.
+
+use crate::model::record::PlayerRecord;
+
+/// A wait is out of the ordinary once it is this many times the bot's longest move.
+const UNUSUAL: f64 = 10.0;
+/// A bot that used less than this share of a core was not at work.
+const IDLE_SHARE: f64 = 0.05;
+
+/// What a bot did during the move that it never made.
+pub enum Silence {
+    Slow,
+    /// Nothing, after this many moves of its own.
+    Idle {
+        moves: usize,
+    },
+}
+
+impl Silence {
+    /// `answers` are the milliseconds of the moves that it did make.
+    pub fn of(player: &PlayerRecord, answers: &[f64]) -> Silence {
+        let answered: f64 = answers.iter().sum();
+        let wait = player.time_ms - answered;
+        let is_unusual = wait > answered && answers.iter().all(|answer| wait > UNUSUAL * answer);
+        // Where work cannot be measured, only a bot that has moved gets the benefit of the doubt.
+        let is_idle =
+            player.cpu_ms.map_or(answers.is_empty(), |cpu| cpu - answered < IDLE_SHARE * wait);
+        match is_unusual && is_idle {
+            true => Silence::Idle { moves: answers.len() },
+            false => Silence::Slow,
+        }
+    }
+}
