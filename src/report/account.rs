@@ -1,10 +1,49 @@
 //! Shows what was understood of the entrants, before anything is built.
 
 use crate::entrants::read::Account;
-use crate::support::output::warn;
-use crate::support::text::{list, quote};
+use crate::model::class::Student;
+use crate::support::output::{note, warn};
+use crate::support::text::{count, list, printable, quote};
+
+/// Enough to tell a student by, where a roster has many columns.
+const IDENTIFIERS_SHOWN: usize = 2;
+
+fn member(student: &Student) -> String {
+    let telling = student.identifiers.iter().filter(|(heading, value)| {
+        *value != student.name && !heading.starts_with("assignment_") && !heading.ends_with("_url")
+    });
+    let shown =
+        telling.take(IDENTIFIERS_SHOWN).map(|(heading, value)| format!("{heading} {value}"));
+    match (student.name.as_str(), list(shown)) {
+        ("", identifiers) => identifiers,
+        (name, identifiers) if identifiers.is_empty() => name.into(),
+        (name, identifiers) => format!("{name} ({identifiers})"),
+    }
+}
+
+fn print_teams(teams: &[(String, Vec<Student>)]) {
+    note(&format!("{}:", count(teams.len(), "entrant")));
+    for (name, members) in teams {
+        let members: Vec<_> = members.iter().map(member).collect();
+        let colon = if members.is_empty() { "" } else { ": " };
+        note(&printable(&format!("  {name}{colon}{}", members.join("; "))));
+    }
+}
 
 pub fn print(account: &Account) {
+    for (place, layout) in &account.layouts {
+        note(&format!("Read {} as {layout}.", quote(place)));
+    }
+    if !account.layouts.is_empty() || account.teams.iter().any(|(_, members)| !members.is_empty()) {
+        print_teams(&account.teams);
+    }
+    for change in &account.changes {
+        note(&format!("note: {}", printable(change)));
+    }
+    for (thing, reason) in &account.left_out {
+        warn(&printable(&format!("left out \"{thing}\": {reason}")));
+    }
+    account.doubts.iter().for_each(|doubt| warn(&printable(doubt)));
     if !account.undated.is_empty() {
         let names = list(account.undated.iter().map(quote));
         warn(&format!("the deadline is not applied without a git history: {names}"));

@@ -19,6 +19,11 @@ impl fmt::Display for Remedy {
             Remedy::Rerun(name) => write!(f, "replay them with --rerun {}", quote(name)),
             Remedy::Rebuild(name) => write!(f, "enter it afresh with --rerun {}", quote(name)),
             Remedy::UseFewerJobs => f.write_str("use fewer --jobs"),
+            Remedy::NamePlatform => {
+                f.write_str("say which with --platform canvas|moodle|gradescope|blackboard|folders")
+            }
+            Remedy::ReadAsFolders => f.write_str("add --platform folders"),
+            Remedy::ListMembers => f.write_str("list who is in each with --members"),
             Remedy::SetRule(rule) => write!(f, "add --rule {rule}"),
             Remedy::Raise(key) => write!(f, "raise --{key}"),
             Remedy::Lower(key) => write!(f, "lower --{key}"),

@@ -16,6 +16,10 @@ pub enum Remedy {
     /// The same, for an entrant that this host cannot start.
     Rebuild(String),
     UseFewerJobs,
+    /// Say how a download is laid out.
+    NamePlatform,
+    ReadAsFolders,
+    ListMembers,
     /// Set one of the game's rules, given as `KEY=VALUE`.
     SetRule(&'static str),
     /// Change the setting with this key.

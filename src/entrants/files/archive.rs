@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use crate::model::units::Bytes;
-use crate::support::files::file_name;
+use crate::support::files::{extension, file_name};
 use crate::support::interrupt;
 
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub struct SizeLimits {
 
 pub const SUBMISSION_LIMITS: SizeLimits =
     SizeLimits { bytes: Bytes::mebibytes(1024), files: 50_000 };
-pub const CLASS_LIMITS: SizeLimits = SizeLimits { bytes: Bytes::mebibytes(8192), files: 500_000 };
+const CLASS_LIMITS: SizeLimits = SizeLimits { bytes: Bytes::mebibytes(8192), files: 500_000 };
 
 /// Source and opening books shrink tenfold or so. Only a bomb is this large and this compressed.
 const BOMB_RATIO: u64 = 200;
@@ -31,6 +31,12 @@ fn ending(name: &str) -> Option<&'static str> {
 
 pub fn is_archive(path: &Path) -> bool {
     ending(&file_name(path)).is_some() && path.is_file()
+}
+
+/// Whether it is packed in a format that is not read.
+pub fn is_other_archive(path: &Path) -> bool {
+    let endings = ["7z", "rar", "gz", "bz2", "xz", "zst", "tbz2", "txz"];
+    endings.contains(&extension(path).as_str()) && path.is_file() && !is_archive(path)
 }
 
 pub fn stem(path: &Path) -> String {
@@ -57,20 +63,37 @@ fn damaged(cause: impl std::fmt::Display) -> UnpackError {
     UnpackError::Archive(BadArchive::Damaged(cause.to_string()))
 }
 
-pub fn unpack(archive: &Path, into: &Path, mut limits: SizeLimits) -> Result<(), UnpackError> {
+/// A member that was not unpacked, and what is wrong with it. A link has no fault.
+pub type Skipped = (PathBuf, Option<BadArchive>);
+
+pub fn unpack(archive: &Path, into: &Path, limits: SizeLimits) -> Result<(), UnpackError> {
+    unpack_members(archive, into, limits, false).map(drop)
+}
+
+/// Goes on past a bad member, since that is one team's and the rest are not.
+pub fn unpack_class(archive: &Path, into: &Path) -> Result<Vec<Skipped>, UnpackError> {
+    unpack_members(archive, into, CLASS_LIMITS, true)
+}
+
+fn unpack_members(
+    archive: &Path,
+    into: &Path,
+    mut limits: SizeLimits,
+    is_class: bool,
+) -> Result<Vec<Skipped>, UnpackError> {
     let host = |cause: anyhow::Error| {
         UnpackError::Host(cause.context(format!("cannot unpack {}", archive.display())))
     };
     let file = File::open(archive).map_err(|cause| host(cause.into()))?;
     let packed = file.metadata().map_err(|cause| host(cause.into()))?.len();
     limits.bytes = limits.bytes.min(BOMB_FLOOR.max(Bytes(packed.saturating_mul(BOMB_RATIO))));
-    let mut unpacker = Unpacker { into, limits, bytes: 0, files: 0 };
+    let mut unpacker = Unpacker { into, limits, is_class, bytes: 0, files: 0, skipped: Vec::new() };
     let unpacked = match ending(&file_name(archive)) {
         Some(".zip") => unpacker.zip(file),
         Some(".tar") => unpacker.tar(file),
         _ => unpacker.tar(flate2::read::MultiGzDecoder::new(file)),
     };
-    unpacked.map_err(|failure| match failure {
+    unpacked.map(|()| unpacker.skipped).map_err(|failure| match failure {
         UnpackError::Host(cause) => host(cause),
         own => own,
     })
@@ -79,24 +102,54 @@ pub fn unpack(archive: &Path, into: &Path, mut limits: SizeLimits) -> Result<(),
 struct Unpacker<'a> {
     into: &'a Path,
     limits: SizeLimits,
+    is_class: bool,
     bytes: u64,
     files: usize,
+    skipped: Vec<Skipped>,
 }
 
 impl Unpacker<'_> {
     fn zip(&mut self, file: File) -> Result<(), UnpackError> {
         let mut archive = zip::ZipArchive::new(io::BufReader::new(file)).map_err(damaged)?;
         let declared = archive.decompressed_size().unwrap_or(0).min(u128::from(u64::MAX)) as u64;
-        self.check_limits(declared, archive.len())?;
+        self.check_limits(if self.is_class { 0 } else { declared }, archive.len())?;
         for index in 0..archive.len() {
-            let mut member = archive.by_index(index).map_err(damaged)?;
+            let member = archive.by_index_raw(index).map_err(damaged)?;
             let name = member.name().map_err(damaged)?.replace('\\', "/");
             let (is_folder, mode) = (name.ends_with('/'), member.unix_mode().unwrap_or(0));
-            if !member.is_symlink() {
-                self.write(Path::new(&name), (!is_folder).then_some(&mut member), mode)?;
+            let allowed = Bytes(member.compressed_size().saturating_mul(BOMB_RATIO));
+            let allowed = allowed.max(BOMB_FLOOR).min(SUBMISSION_LIMITS.bytes);
+            let (is_link, size, name) = (member.is_symlink(), member.size(), PathBuf::from(name));
+            drop(member);
+            if is_link {
+                self.skipped.push((name, None));
+            } else if self.is_class && size > allowed.0 {
+                self.skipped.push((name, Some(BadArchive::TooManyBytes(allowed))));
+            } else {
+                let written = archive.by_index(index).map_err(damaged).and_then(|mut member| {
+                    self.write(&name, (!is_folder).then_some(&mut member), mode)
+                });
+                self.excuse(name, written)?;
             }
         }
         Ok(())
+    }
+
+    /// In a class, a member's own fault is noted. The limits of the whole still end it.
+    fn excuse(
+        &mut self,
+        name: PathBuf,
+        written: Result<(), UnpackError>,
+    ) -> Result<(), UnpackError> {
+        match written {
+            Err(UnpackError::Archive(
+                cause @ (BadArchive::Damaged(_) | BadArchive::Escapes(_)),
+            )) if self.is_class => {
+                self.skipped.push((name, Some(cause)));
+                Ok(())
+            }
+            written => written,
+        }
     }
 
     fn tar(&mut self, stream: impl Read) -> Result<(), UnpackError> {
@@ -108,7 +161,11 @@ impl Unpacker<'_> {
             let name = member.path().map_err(damaged)?.into_owned();
             let (kind, mode) = (member.header().entry_type(), member.header().mode().unwrap_or(0));
             if kind.is_file() || kind.is_dir() {
-                self.write(&name, kind.is_file().then_some(&mut member), mode)?;
+                let written = self.write(&name, kind.is_file().then_some(&mut member), mode);
+                self.excuse(name, written)?;
+            } else if kind.is_symlink() || kind.is_hard_link() {
+                self.files += 1;
+                self.skipped.push((name, None));
             }
         }
         Ok(())

@@ -7,7 +7,8 @@ use tempfile::TempDir;
 
 use super::account::Account;
 use super::player::{PlayerReader, folder_name};
-use super::{class, repository, roster, team_row};
+use super::table::Faults;
+use super::{class, members, partners, repository, roster, team_row};
 use crate::entrants::files::archive::{self, UnpackError};
 use crate::entrants::files::config::Config;
 use crate::entrants::submission::{Source, Submission};
@@ -15,7 +16,7 @@ use crate::games;
 use crate::model::class::ClassSettings;
 use crate::model::tournament::{Entrant, MAX_ENTRANTS};
 use crate::support::error::{BadInput, bad_input, refuse};
-use crate::support::files::{extension, resolved};
+use crate::support::files::{extension, file_name, resolved};
 use crate::support::interrupt;
 use crate::support::text::{quote, suggest};
 
@@ -44,13 +45,25 @@ impl<'a> Reader<'a> {
                 );
             }
         }
+        if let Some(file) = self.class.members.as_ref().filter(|_| !submissions.is_empty()) {
+            members::add(file, &mut submissions, &mut self.account)?;
+        }
+        let teams = submissions.iter().map(|team| (team.name.clone(), team.members.clone()));
+        self.account.teams.extend(teams);
         Ok(submissions)
     }
 
     /// What an entrant's argument gives for it now.
     pub fn read_again(&mut self, entrant: &Entrant) -> Result<Submission> {
         let (origin, name) = (&entrant.origin, entrant.name());
+        // The rest of its class is not being entered, and needs no account.
+        let account = std::mem::take(&mut self.account);
         let mut found = self.read(&origin.argument, &origin.typed_in)?;
+        if let Some(file) = &self.class.members {
+            members::add(file, &mut found, &mut self.account)?;
+        }
+        let again = std::mem::replace(&mut self.account, account);
+        self.account.undated.extend(again.undated.into_iter().filter(|team| team == name));
         found.retain(|one| {
             one.name == name || !one.name_is_given && one.origin.place == origin.place
         });
@@ -137,40 +150,82 @@ impl<'a> Reader<'a> {
         Ok(submissions)
     }
 
-    fn read_roster(&self, path: &Path) -> Result<Vec<Submission>> {
+    fn read_roster(&mut self, path: &Path) -> Result<Vec<Submission>> {
         let (base, roster_file) = (path.parent().unwrap_or(path), resolved(path)?);
-        let submission = |entry: roster::Entry| {
-            let mut team = team_row::submission(&entry.team, &self.players, base)
-                .map_err(|cause| bad_input!("{} line {}: {cause:#}", path.display(), entry.line))?;
-            team.identifiers = entry.identifiers;
-            team.origin.private_paths.push(roster_file.clone());
-            Ok(team)
-        };
-        roster::read(path)?.into_iter().map(submission).collect()
+        let (mut teams, mut faults) = (Vec::new(), Faults::new(path));
+        let rows = roster::read(path, &mut faults)?;
+        for entry in partners::join(rows, base, &mut faults, &mut self.account) {
+            interrupt::check()?;
+            if teams.len() == MAX_ENTRANTS {
+                let cause = format!(
+                    "there are more than {MAX_ENTRANTS} teams, which is the limit; split the class"
+                );
+                faults.add(entry.line, cause);
+                break;
+            }
+            match team_row::submission(&entry.team, &self.players, base) {
+                Ok(mut team) => {
+                    (team.identifiers, team.members) = (entry.identifiers, entry.members);
+                    team.origin.private_paths.push(roster_file.clone());
+                    teams.push(team);
+                }
+                Err(cause) => faults.add(entry.line, format!("{cause:#}")),
+            }
+        }
+        faults.refuse_any()?;
+        self.account.layouts.push((file_name(path), "a roster"));
+        Ok(teams)
     }
 
-    fn read_folder(&self, path: &Path) -> Result<Vec<Submission>> {
+    /// The teams in `folder`, which the user knows as `named`. `None` if it is one team's.
+    fn read_class(&mut self, folder: &Path, named: &Path) -> Result<Option<Vec<Submission>>> {
+        let game = self.players.game.info();
+        let found = class::teams(folder, game, self.class, &mut self.account);
+        let found = found.map_err(|cause| bad_input!("{}: {cause:#}", named.display()))?;
+        Ok(found.map(|(layout, teams)| {
+            self.account.layouts.push((folder_name(named, folder), layout));
+            teams
+        }))
+    }
+
+    fn read_folder(&mut self, path: &Path) -> Result<Vec<Submission>> {
         let folder = resolved(path)?;
-        let teams = class::teams(&folder, self.players.game.info());
-        let teams = teams.map_err(|cause| {
-            bad_input!("cannot read {}: {cause}; check its permissions", path.display())
-        })?;
-        Ok(teams.unwrap_or_else(|| {
+        Ok(self.read_class(&folder, path)?.unwrap_or_else(|| {
             vec![Submission::new(folder_name(path, &folder), Source::Folder(folder))]
         }))
     }
 
     fn read_archive(&mut self, path: &Path) -> Result<Vec<Submission>> {
         let unpacked = crate::process::scratch_folder()?;
-        match archive::unpack(path, unpacked.path(), archive::CLASS_LIMITS) {
-            Ok(()) => {}
+        let folder = resolved(unpacked.path())?.join(archive::stem(path).replace('.', "_"));
+        std::fs::create_dir_all(&folder).context("cannot make a folder to unpack into")?;
+        let skipped = match archive::unpack_class(path, &folder) {
+            Ok(skipped) => skipped,
             Err(UnpackError::Archive(cause)) => refuse!("cannot use {}: {cause}", path.display()),
             Err(UnpackError::Host(cause)) => return Err(cause),
-        }
-        let teams = class::teams(unpacked.path(), self.players.game.info())?;
-        let Some(mut teams) = teams else {
+        };
+        let Some(mut teams) = self.read_class(&folder, path)? else {
+            if let Some(cause) = skipped.iter().find_map(|(_, cause)| cause.as_ref()) {
+                refuse!("cannot use {}: {cause}", path.display());
+            }
             return Ok(vec![self.players.read_one(&path.to_string_lossy(), Path::new(""))?]);
         };
+        for (member, cause) in skipped {
+            let shown = member.display().to_string();
+            let Some(cause) = cause else {
+                self.account.left_out.push((shown, "a link in an archive is not followed".into()));
+                continue;
+            };
+            // What is left of a team's folder must not play as if it were all.
+            let lost = folder.join(&member);
+            for team in &mut teams {
+                if matches!(&team.source, Source::Folder(own) if lost.starts_with(own)) {
+                    team.source =
+                        Source::Unusable(format!("cannot unpack {}: {cause}", quote(&shown)));
+                }
+            }
+            self.account.left_out.push((shown, cause.to_string()));
+        }
         let archive = resolved(path)?;
         for team in &mut teams {
             team.origin.place = format!("{}/{}", archive.display(), team.name);

@@ -1,115 +1,175 @@
-//! Tells a folder of many teams from one team's folder.
+//! Tells a class from one team's folder, and which platform it came from.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
-use super::platform;
-use crate::entrants::files::kind::{Kind, kind};
+use anyhow::Result;
+
+use super::account::Account;
+use super::folders::{self, Shape};
+use super::{blackboard, canvas, gradescope, moodle, names};
 use crate::entrants::files::{archive, project};
-use crate::entrants::submission::{Source, Submission};
+use crate::entrants::submission::Submission;
 use crate::games::Info;
+use crate::model::class::{ClassSettings, Platform};
 use crate::store::Folder;
-use crate::support::files::{extension, file_name, is_executable, visible_entries};
+use crate::support::error::{bad_input, refuse};
+use crate::support::files::{file_name, visible_entries};
+use crate::support::remedy::Remedy;
 
-/// Folders with these names are parts of a project, not teams.
-const PROJECT_PARTS: [&str; 17] = [
-    "src", "source", "code", "include", "lib", "bin", "build", "out", "target", "data", "doc",
-    "docs", "test", "tests", "java", "images", "venv",
-];
+/// Words for the layout, and the teams.
+pub type Class = (&'static str, Vec<Submission>);
 
-/// The teams in a folder, or `None` if it is one team's.
-pub fn teams(folder: &Path, game: &Info) -> io::Result<Option<Vec<Submission>>> {
-    let mut entries = visible_entries(folder)?;
-    entries.retain(|entry| entry.to_str().is_some() && !Folder::is_ours(entry));
-    if project::has_recipe(folder) {
-        return Ok(None);
+const PLATFORMS: [Platform; 4] =
+    [Platform::Moodle, Platform::Blackboard, Platform::Gradescope, Platform::Canvas];
+
+fn layout(platform: Platform) -> &'static str {
+    match platform {
+        Platform::Canvas => "a Canvas download",
+        Platform::Moodle => "a Moodle download",
+        Platform::Gradescope => "a Gradescope download",
+        Platform::Blackboard => "a Blackboard download",
+        Platform::Folders => "a folder or an archive for each team",
     }
-    let is_team = |entry: &&PathBuf| {
-        archive::is_archive(entry)
-            || entry.is_dir() && !PROJECT_PARTS.contains(&file_name(entry).to_lowercase().as_str())
-    };
-    let members: Vec<&PathBuf> = entries.iter().filter(is_team).collect();
-    let programs: Vec<&PathBuf> = entries.iter().filter(|entry| is_team_program(entry)).collect();
-    let has_own_bot = project::holds_bot(folder, game);
-    let complete = members
-        .iter()
-        .filter(|member| project::has_recipe(member) || holds_program(member))
-        .count();
+}
 
-    let mut teams = if let Some(teams) = platform::canvas(&entries) {
-        teams
-    } else if complete >= 2
-        || !has_own_bot
-            && (members.len() >= 2 || members.iter().any(|one| platform::is_export(one)))
-    {
-        // Scripts beside the teams are the staff's own.
-        let loose = programs.iter().filter(|program| kind(program) == Kind::Native);
-        let loose = loose.map(|program| flat_team(program, &[program], &[]));
-        members.iter().map(|member| member_team(member)).chain(loose).collect()
-    } else if programs.len() >= 2 && !is_bot_with_scripts(folder, &programs) {
-        programs.iter().map(|program| flat_team(program, &programs, &entries)).collect()
-    } else if let ([wrapper], false) = (&members[..], has_own_bot) {
-        return if wrapper.is_dir() && !wrapper.is_symlink() {
-            self::teams(wrapper, game)
-        } else {
-            Ok(None)
+fn is_from(platform: Platform, entry: &Path) -> bool {
+    match platform {
+        Platform::Canvas => canvas::is_upload(entry),
+        Platform::Moodle => moodle::is_part(entry),
+        Platform::Gradescope => gradescope::is_submission(&archive::stem(entry)),
+        Platform::Blackboard => blackboard::is_part(entry),
+        Platform::Folders => false,
+    }
+}
+
+/// Why an entry of a class is not even looked at. The staff may link to work that lies elsewhere.
+fn why_unread(folder: &Path, entry: &Path) -> Option<&'static str> {
+    if entry.to_str().is_none() {
+        return Some("its name is not UTF-8; rename it");
+    }
+    match entry.is_symlink().then(|| entry.canonicalize())? {
+        Err(_) => Some("it is a link to nothing"),
+        Ok(target) if target.starts_with(folder) || folder.starts_with(&target) => {
+            Some("it is a link into the class, which could be to another team's work")
+        }
+        Ok(_) => None,
+    }
+}
+
+/// The platform whose names the entries have.
+fn recognise(folder: &Path, entries: &[PathBuf]) -> Result<Option<Platform>> {
+    if folders::has_own_code(folder, entries) && !folder.join(gradescope::METADATA).exists() {
+        let is_beyond_doubt = |platform: &Platform| {
+            entries.iter().filter(|entry| is_from(*platform, entry)).count() >= 2
         };
-    } else {
-        return Ok(None);
+        return Ok([Platform::Moodle, Platform::Blackboard].into_iter().find(is_beyond_doubt));
+    }
+    // An entry counts for the first platform that it fits, since Canvas's names are the loosest.
+    let origin = |entry: &Path| PLATFORMS.into_iter().find(|&platform| is_from(platform, entry));
+    let origins: Vec<_> = entries.iter().map(|entry| origin(entry)).collect();
+    let count = |platform| origins.iter().filter(|&&origin| origin == Some(platform)).count();
+    let is_work =
+        |entry: &Path| entry.is_dir() || archive::is_archive(entry) || project::could_be_bot(entry);
+    let strangers =
+        entries.iter().zip(&origins).filter(|(entry, from)| from.is_none() && is_work(entry));
+    let (strangers, uploads) = (strangers.count(), count(Platform::Canvas));
+    let has_work = entries.iter().any(|entry| canvas::is_upload(entry) && is_work(entry));
+    let is_canvas = uploads * 4 > entries.len() * 3 || uploads >= 2 && uploads > strangers * 3;
+    let is_found = |&platform: &Platform| match platform {
+        Platform::Canvas => is_canvas,
+        _ => count(platform) > 0,
     };
-    platform::name_teams(folder, &mut teams);
+    let remedy = Remedy::NamePlatform;
+    match PLATFORMS.into_iter().filter(is_found).collect::<Vec<_>>()[..] {
+        [] if has_work && uploads >= 2 && uploads >= strangers => {
+            refuse!("only some of it is named as in a Canvas download; {remedy}")
+        }
+        [] => Ok(None),
+        [platform] => Ok(Some(platform)),
+        [one, other, ..] => refuse!("it could be {} or {}; {remedy}", layout(one), layout(other)),
+    }
+}
+
+fn download(
+    platform: Platform,
+    folder: &Path,
+    mut entries: Vec<PathBuf>,
+    game: &Info,
+    settings: &ClassSettings,
+    account: &mut Account,
+) -> Result<Vec<Submission>> {
+    let mut teams = match platform {
+        Platform::Canvas => canvas::teams(&entries, account),
+        Platform::Blackboard => blackboard::teams(&entries, account),
+        Platform::Moodle => {
+            let mut teams = moodle::teams(&entries, settings.members.is_some(), account);
+            entries.retain(|entry| !moodle::is_part(entry));
+            teams.extend(folders::teams(&entries, game, false, account));
+            teams
+        }
+        Platform::Gradescope => {
+            entries.retain(|entry| file_name(entry) != gradescope::METADATA);
+            let mut teams = folders::teams(&entries, game, false, account);
+            gradescope::name_teams(folder, &mut teams, account)?;
+            teams
+        }
+        Platform::Folders => {
+            let is_said = settings.platform == Some(Platform::Folders);
+            return Ok(folders::teams(&entries, game, is_said, account));
+        }
+    };
+    names::number_namesakes(&mut teams, account);
+    Ok(teams)
+}
+
+/// The teams in a folder, or `None` if it is one team's. `folder` has no links in its path.
+pub fn teams(
+    folder: &Path,
+    game: &Info,
+    settings: &ClassSettings,
+    account: &mut Account,
+) -> Result<Option<Class>> {
+    let mut all = visible_entries(folder)
+        .map_err(|cause| bad_input!("cannot read it: {cause}; check its permissions"))?;
+    all.retain(|entry| !Folder::is_ours(entry));
+    let entries: Vec<PathBuf> =
+        all.iter().filter(|entry| why_unread(folder, entry).is_none()).cloned().collect();
+    let found = match settings.platform {
+        Some(said) => entries.iter().any(|entry| is_from(said, entry)).then_some(said),
+        None => recognise(folder, &entries)?,
+    };
+    let is_class = settings.platform == Some(Platform::Folders);
+    let shape = match found {
+        Some(_) => Shape::Folders,
+        None => folders::shape(folder, &entries, game, is_class, account)?,
+    };
+    let other_platform = settings.platform.filter(|_| !is_class && found.is_none());
+    let (layout, mut teams) = match (shape, other_platform) {
+        (Shape::OneTeam, _) => return Ok(None),
+        (Shape::Wrapper(inner), _) => {
+            let Some(class) = self::teams(inner, game, settings, account)? else { return Ok(None) };
+            for beside in entries.iter().filter(|entry| *entry != inner) {
+                account.leave_out(beside, "it lies beside the class's folder, not in it");
+            }
+            class
+        }
+        (_, Some(said)) => {
+            refuse!("nothing in it is named as in {}; {}", layout(said), Remedy::NamePlatform)
+        }
+        (Shape::Programs, None) => {
+            ("a program for each team", folders::flat_teams(&entries, account))
+        }
+        (Shape::Folders, None) => {
+            let platform = found.unwrap_or(Platform::Folders);
+            (
+                layout(platform),
+                download(platform, folder, entries.clone(), game, settings, account)?,
+            )
+        }
+    };
+    for entry in &all {
+        why_unread(folder, entry).into_iter().for_each(|reason| account.leave_out(entry, reason));
+    }
     teams.iter_mut().for_each(|team| team.origin.private_paths.push(folder.to_owned()));
-    Ok(Some(teams))
-}
-
-fn is_team_program(file: &Path) -> bool {
-    let runs = file.is_file()
-        && match kind(file) {
-            Kind::Native | Kind::Foreign(_) => true,
-            Kind::Script(_) => is_executable(file) || extension(file).is_empty(),
-            Kind::Interpreted(_) | Kind::Text | Kind::Data => false,
-        };
-    runs && !project::is_course_tool(file)
-}
-
-fn holds_program(folder: &Path) -> bool {
-    visible_entries(folder).is_ok_and(|entries| entries.iter().any(|entry| is_team_program(entry)))
-}
-
-/// As in `player`, `extract.sh` and `tune.py`.
-fn is_bot_with_scripts(folder: &Path, programs: &[&PathBuf]) -> bool {
-    let (bots, others): (Vec<&PathBuf>, Vec<&PathBuf>) = programs
-        .iter()
-        .partition(|program| project::is_named_like_a_bot(program, &file_name(folder)));
-    bots.len() == 1 && others.iter().all(|other| ["sh", "py"].contains(&extension(other).as_str()))
-}
-
-fn member_team(member: &Path) -> Submission {
-    match member.canonicalize() {
-        Ok(folder) if folder.is_dir() => Submission::new(file_name(member), Source::Folder(folder)),
-        _ => Submission::new(
-            archive::stem(member),
-            Source::Files(vec![(member.into(), file_name(member))]),
-        ),
-    }
-}
-
-/// A team's files start with its name; the longest name that fits wins. The rest are everyone's.
-fn flat_team(program: &Path, programs: &[&PathBuf], entries: &[PathBuf]) -> Submission {
-    let team_name =
-        |program: &Path| program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let is_ours = |entry: &&PathBuf| {
-        let owners =
-            programs.iter().filter(|owner| file_name(entry).starts_with(&team_name(owner)));
-        let owner = owners.max_by_key(|owner| team_name(owner).len());
-        !programs.contains(entry)
-            && owner.is_none_or(|owner| team_name(owner) == team_name(program))
-    };
-    let files = [program].into_iter().chain(entries.iter().filter(is_ours).map(PathBuf::as_path));
-    let mut team = Submission::new(
-        file_name(program),
-        Source::Files(files.map(|file| (file.into(), file_name(file))).collect()),
-    );
-    team.commands.run = shlex::try_quote(&format!("./{}", file_name(program))).ok().map(Into::into);
-    team
+    Ok(Some((layout, teams)))
 }

@@ -2,13 +2,21 @@
 
 mod account;
 mod arguments;
+mod blackboard;
+mod canvas;
 mod class;
 mod enrol;
-mod platform;
+mod folders;
+mod gradescope;
+mod members;
+mod moodle;
+mod names;
+mod partners;
 mod player;
 mod program;
 mod repository;
 mod roster;
+mod table;
 mod team_row;
 
 pub use account::Account;

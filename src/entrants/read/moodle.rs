@@ -1,0 +1,104 @@
+//! Moodle's download: `<name>_<id>_assignsubmission_<kind>`, as a folder or before each file's name.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::account::Account;
+use super::names::{is_file_name, is_number, plain, student};
+use crate::entrants::files::archive;
+use crate::entrants::submission::{Source, Submission};
+use crate::model::class::Student;
+use crate::support::files::file_name;
+use crate::support::remedy::Remedy;
+
+const GROUP_WORDS: [&str; 8] =
+    ["group", "team", "pair", "gruppe", "groupe", "grupo", "groep", "gruppo"];
+
+struct Part<'a> {
+    path: &'a PathBuf,
+    /// False for online text, comments and the like.
+    is_upload: bool,
+    /// Empty for a folder.
+    file: String,
+}
+
+/// The name and the number, which the default group lacks.
+type Owner = (String, String);
+
+fn part(path: &PathBuf) -> Option<(Owner, Part<'_>)> {
+    let whole = file_name(path);
+    let (owner, rest) = whole.split_once("_assignsubmission_")?;
+    let (name, id) = owner.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((owner, ""));
+    let (kind, file) = rest.split_once('_').unwrap_or((rest, ""));
+    let is_upload = kind == "file" || kind.starts_with("file.");
+    Some(((name.into(), id.into()), Part { path, is_upload, file: file.into() }))
+}
+
+pub fn is_part(entry: &Path) -> bool {
+    part(&entry.to_owned()).is_some()
+}
+
+/// An assignment is for groups or for single students, and only the names hint at which.
+fn are_groups(owners: &[&Owner]) -> bool {
+    let is_group = |(name, _): &&&Owner| {
+        name.ends_with(|c: char| c.is_ascii_digit())
+            || name.split([' ', '-']).any(|word| GROUP_WORDS.contains(&plain(word).as_str()))
+    };
+    owners.iter().any(|(_, id)| id.is_empty())
+        || owners.iter().filter(is_group).count() * 2 > owners.len()
+}
+
+fn source(parts: &[Part], account: &mut Account) -> Source {
+    let (uploads, texts): (Vec<&Part>, Vec<&Part>) = parts.iter().partition(|part| part.is_upload);
+    for text in &texts {
+        account.leave_out(text.path, "it is online text or a comment, not a file");
+    }
+    let folder = |path: &Path| Source::Folder(path.canonicalize().unwrap_or_else(|_| path.into()));
+    match (&uploads[..], &texts[..]) {
+        ([only], _) | ([], [only]) if only.path.is_dir() => folder(only.path),
+        ([], _) => Source::Unusable(
+            "only online text was handed in; fetch the work, and enter it by name".into(),
+        ),
+        _ => {
+            // A lone archive's name does not matter, and stored fingerprints hold the long one.
+            let named = |part: &&Part| {
+                let is_lone = uploads.len() == 1 && archive::is_archive(part.path);
+                let keeps_name = is_lone || !is_file_name(&part.file);
+                let name = if keeps_name { file_name(part.path) } else { part.file.clone() };
+                (part.path.clone(), name)
+            };
+            Source::Files(uploads.iter().map(named).collect())
+        }
+    }
+}
+
+/// The teams among those entries that are Moodle's.
+pub fn teams(entries: &[PathBuf], has_members: bool, account: &mut Account) -> Vec<Submission> {
+    let mut owners = BTreeMap::<Owner, Vec<Part>>::new();
+    for (owner, part) in entries.iter().filter_map(part) {
+        owners.entry(owner).or_default().push(part);
+    }
+    let are_groups = are_groups(&owners.keys().collect::<Vec<_>>());
+    if are_groups {
+        account.changes.push("the names are taken as groups', not students'".into());
+    } else if !has_members {
+        let remedy = Remedy::ListMembers;
+        account
+            .changes
+            .push(format!("the names are taken as students'; if they are groups', {remedy}"));
+    }
+    let mut owners: Vec<_> = owners.into_iter().collect();
+    owners.sort_by_key(|(_, parts)| parts[0].path);
+    let team = |((name, id), parts): (Owner, Vec<Part>)| {
+        let participant = if id.is_empty() { id } else { format!("Participant {id}") };
+        let member = match are_groups {
+            true => student("", &[(Student::GROUP, &name)]),
+            false => student(&name, &[(Student::MOODLE_ID, &participant)]),
+        };
+        let identifiers =
+            vec![(Student::MOODLE_ID.into(), participant), ("Full name".into(), name.clone())];
+        let team = Submission::new(name, source(&parts, account));
+        Submission { identifiers, members: vec![member], ..team }
+    };
+    owners.into_iter().map(team).collect()
+}

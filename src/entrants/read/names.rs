@@ -1,0 +1,46 @@
+//! Compares and chooses the names of teams, students and columns.
+
+use std::collections::HashSet;
+
+use super::account::Account;
+use crate::entrants::submission::Submission;
+use crate::model::class::Student;
+use crate::support::text::quote;
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Only its letters and digits, in lower case.
+pub fn plain(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether it could be a student number or an address, which the standings must not show.
+pub fn is_private(text: &str) -> bool {
+    is_number(text) || text.contains('@') || text.chars().filter(char::is_ascii_digit).count() > 2
+}
+
+/// Whether a file can be given this name within its team's folder.
+pub fn is_file_name(name: &str) -> bool {
+    !["", ".", ".."].contains(&name)
+}
+
+/// A student with those of the identifiers that are not empty.
+pub fn student(name: &str, identifiers: &[(&str, &str)]) -> Student {
+    let filled = identifiers.iter().filter(|(_, value)| !value.is_empty());
+    let identifiers = filled.map(|&(heading, value)| (heading.into(), value.into())).collect();
+    Student { name: name.into(), identifiers }
+}
+
+/// Numbers students of one name, so that each can be found again by name.
+pub fn number_namesakes(teams: &mut [Submission], account: &mut Account) {
+    let mut taken: HashSet<String> = teams.iter().map(|team| team.name.clone()).collect();
+    let mut seen = HashSet::new();
+    for team in teams.iter_mut().filter(|team| !seen.insert(team.name.clone())) {
+        let mut numbered = (2..).map(|number| format!("{}-{number}", team.name));
+        let free = numbered.find(|name| taken.insert(name.clone())).unwrap_or_default();
+        account.changes.push(format!("another {} is called {}", quote(&team.name), quote(&free)));
+        team.name = free;
+    }
+}
