@@ -12,6 +12,7 @@ mod class_settings;
 mod clocks;
 mod cluster;
 mod disputes;
+mod downloads;
 mod engines;
 mod faults;
 mod host;
