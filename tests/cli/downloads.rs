@@ -136,7 +136,7 @@ fn one_bad_member_does_not_stop_a_class_archive() {
 #[test]
 fn a_list_of_members_joins_partners_and_refuses_rival_uploads() {
     let scene = class(&["ada_41_900_player", "bo_42_901_player", "redowls_43_902_player"]);
-    let rows = "name,canvas_user_id,group_name\nAda,41,One\nBo,42,One\nCy,43,Red Owls\nDi,44,Red Owls\nEd,45,Idle\n";
+    let rows = "name,canvas_user_id,group_name\nAda,41,One\nBo,42,One\nCy,43,Red Owls\nDi,44,red owls\nEd,45,Idle\n";
     scene.write("m.csv", rows);
     let saying =
         ["ada: Ada (ID 41); Bo (ID 42)\n", "Cy (ID 43); Di (ID 44)\n", "left out \"Idle\""];

@@ -65,6 +65,7 @@ fn read(path: &Path, faults: &mut Faults, account: &mut Account) -> Result<BTree
         .map(|at| (at, personal(&header[at]).unwrap_or(&header[at])))
         .collect();
     let (mut teams, mut seen) = (BTreeMap::<String, Team>::new(), HashMap::new());
+    let mut spellings = HashMap::new();
     let is_remark = |cells: &[String]| cells[0].starts_with("# ") || cells[0].starts_with("```");
     for (line, cells) in faults.sound_rows(&head, rows.filter(|(_, cells)| !is_remark(cells))) {
         let filled =
@@ -76,6 +77,8 @@ fn read(path: &Path, faults: &mut Faults, account: &mut Account) -> Result<BTree
             account.left_out.push((row, "it names no team".into()));
             continue;
         };
+        // "Owls" and "owls" are one team, spelt as on its first row.
+        let team = spellings.entry(team.to_lowercase()).or_insert(team).clone();
         let earlier =
             keys(&student).filter_map(|key| seen.insert(key, (line, team.clone()))).last();
         match earlier {
