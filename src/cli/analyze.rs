@@ -15,7 +15,7 @@ use crate::support::output::note;
 #[derive(clap::Args)]
 #[command(after_help = "\
 FILE holds any mix of position lines (64 of X, O and -, then the side to move), diagrams of eight \
-rows, transcripts (f5d6c3...) and GGF. A finished game is reviewed move by move; an unfinished one \
+rows, transcripts (f5d6c3...), GGF and PGN. A finished game is reviewed move by move; an unfinished one \
 stands for the position that it reaches. Scores are in discs, for the side to move.
 
 Examples:

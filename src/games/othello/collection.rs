@@ -1,8 +1,8 @@
-//! Parses a file of positions and games: any mix of position lines, diagrams, transcripts and GGF.
+//! Parses a file of positions and games: position lines, diagrams, transcripts, GGF and PGN.
 
 use super::diagram::{self, Cell, LEGEND};
 use super::rules::{Move, Othello};
-use super::{ggf, transcript};
+use super::{ggf, pgn, transcript};
 use crate::model::game::{Game, Seat};
 use crate::support::text::{count, quote};
 
@@ -95,6 +95,9 @@ impl<'a> Reader<'a> {
             self.skip_to(self.rest.trim_start());
             return self.ggf().map(Some);
         }
+        if self.rest.trim_start().starts_with('[') {
+            return self.pgn().map(Some);
+        }
         self.peek().map(|line| self.item(line)).transpose()
     }
 
@@ -102,6 +105,9 @@ impl<'a> Reader<'a> {
         // Servers' archives put a count before each game.
         if line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with("(;") {
             return self.ggf();
+        }
+        if line.starts_with('[') {
+            return self.pgn();
         }
         let cells = diagram::leading_cells(line, 64).0.len();
         // A typo early in a position line should not make it look like another form.
@@ -115,7 +121,7 @@ impl<'a> Reader<'a> {
                 .map(|moves| Item { moves, ..Item::at(self.line, Othello::START) })
         } else {
             Err(format!(
-                "{} is not a position line, a diagram, a transcript or GGF; start a comment with #",
+                "{} is not a position line, a diagram, a transcript, GGF or PGN; start a comment with #",
                 quote(line)
             ))
         };
@@ -128,6 +134,21 @@ impl<'a> Reader<'a> {
         let line = self.line;
         match ggf::parse(&self.rest[self.rest.find("(;").unwrap_or(0)..]) {
             Ok((ggf::Parsed { start, moves, names, has_result }, after)) => {
+                self.skip_to(after);
+                Ok(Item { moves, names, has_result, ..Item::at(line, start) })
+            }
+            Err((cause, from_fault)) => {
+                self.skip_to(from_fault);
+                Err(self.fault(cause))
+            }
+        }
+    }
+
+    fn pgn(&mut self) -> Result<Item, Unreadable> {
+        self.skip_to(self.rest.trim_start());
+        let line = self.line;
+        match pgn::parse(self.rest) {
+            Ok((pgn::Parsed { start, moves, names, has_result }, after)) => {
                 self.skip_to(after);
                 Ok(Item { moves, names, has_result, ..Item::at(line, start) })
             }

@@ -9,6 +9,7 @@ mod draw;
 pub mod ggf;
 mod gtp;
 mod nboard;
+mod pgn;
 mod picture;
 pub mod rules;
 pub mod simd;

@@ -7,6 +7,12 @@ use crate::support::text::{list, quote};
 /// The moves of a game from the start, with any passes that were left out between them.
 pub fn parse(line: &str) -> Result<Vec<Move>, String> {
     let mut checker = MoveChecker::from(Othello::START);
+    play(line, &mut checker)?;
+    Ok(checker.moves)
+}
+
+/// Goes on with a game by the moves in `line`.
+pub fn play(line: &str, checker: &mut MoveChecker) -> Result<(), String> {
     let lowered = line.to_ascii_lowercase();
     let mut rest = skip_separators(&lowered);
     while !rest.is_empty() {
@@ -18,7 +24,7 @@ pub fn parse(line: &str) -> Result<Vec<Move>, String> {
         checker.push(written)?;
         rest = skip_separators(&rest[length..]);
     }
-    Ok(checker.moves)
+    Ok(())
 }
 
 /// Whether a line was meant as a transcript, whatever mistakes follow its first square.

@@ -1,4 +1,4 @@
-//! Whatever is written in any of the four forms is read back, and no damage causes a panic.
+//! Whatever is written in any of the five forms is read back, and no damage causes a panic.
 
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -24,8 +24,8 @@ fn games() -> impl Strategy<Value = Item> {
     })
 }
 
-/// As a position line, two kinds of diagram, a transcript and GGF.
-fn forms(game: &Item) -> [String; 5] {
+/// As a position line, two kinds of diagram, a transcript, GGF and PGN.
+fn forms(game: &Item) -> [String; 6] {
     let end = game.end();
     let holder = |at: usize| Seat::BOTH.iter().position(|&seat| end.discs(seat) >> at & 1 == 1);
     let cells: String = (0..64).map(|at| ['X', 'O', '-'][holder(at).unwrap_or(2)]).collect();
@@ -39,7 +39,33 @@ fn forms(game: &Item) -> [String; 5] {
         format!("{side}\n{}", console::strip_ansi_codes(&drawn)),
         transcript::write(&game.moves),
         ggf::Record { moves, ..Default::default() }.to_string(),
+        pgn(game),
     ]
+}
+
+/// As WTHOR's games are published: two moves on a line, and no passes.
+fn pgn(game: &Item) -> String {
+    let squares = game.moves.iter().filter(|&&played| played != Move::Pass);
+    let squares: Vec<_> = squares.map(|played| played.to_string().to_uppercase()).collect();
+    let lines =
+        (1..).zip(squares.chunks(2)).map(|(at, pair)| format!("{at}. {}\n", pair.join(" ")));
+    format!("[Event \"Club\"]\n[Black \"one\"]\n[Result \"34-30\"]\n{}", String::from_iter(lines))
+}
+
+#[test]
+fn pgn_may_have_comments_variations_and_other_forms_around_it() {
+    let text = "[Event \"a\"]\n[White \"O\"Neil\"]\n\n1.f5 {best (really)} d6?! (1... f6 {)}) $2\n\n2. c3 ; so\n*\n\
+                [Event \"b\"]\n[Result \"1-0\"]\n1. F5\n\n1. f5 d6\n";
+    let items = parse(text).unwrap();
+    let read: Vec<_> =
+        items.iter().map(|item| (item.line, item.moves.len(), item.has_result)).collect();
+    assert_eq!(read, [(1, 3, false), (8, 1, true), (12, 2, false)]);
+    assert_eq!(items[0].names[1], "O\"Neil");
+    for (text, line) in
+        [("[Event \"a\"]\n1. F5 D6\n2. A1", 3), ("\n[Event a]", 2), ("[A \"\"]\n{", 2)]
+    {
+        assert_eq!(parse(text).unwrap_err().line, line, "{text}");
+    }
 }
 
 proptest! {
@@ -48,17 +74,17 @@ proptest! {
     #[test]
     fn every_form_is_read_back_with_its_line(game in games()) {
         let items = parse(&forms(&game).join("\n")).unwrap();
-        prop_assert_eq!(items.iter().map(|item| item.line).collect::<Vec<_>>(), [1, 2, 11, 21, 22]);
+        prop_assert_eq!(items.iter().map(|item| item.line).collect::<Vec<_>>(), [1, 2, 11, 21, 22, 23]);
         for item in &items {
             prop_assert_eq!(item.end(), game.end());
         }
-        prop_assert_eq!([&items[3].moves, &items[4].moves], [&game.moves; 2]);
+        prop_assert_eq!([&items[3].moves, &items[4].moves, &items[5].moves], [&game.moves; 3]);
     }
 
     #[test]
     fn damaged_text_gives_legal_games_or_a_line_that_exists(
         game in games(),
-        slips in prop::collection::vec((any::<Index>(), 0..3_usize, r"[-XO*a-h0-9\[\]();/ \n●é]{0,2}|\PC"), 1..4),
+        slips in prop::collection::vec((any::<Index>(), 0..3_usize, r"[-XO*a-h0-9\[\](){};/.$\x22 \n●é]{0,2}|\PC"), 1..4),
     ) {
         for form in forms(&game) {
             let mut marks: Vec<char> = form.chars().collect();
