@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::grade::BenchmarkFlags;
 use crate::report;
-use crate::report::console::warn_if_unfinished;
-use crate::runner::open_results;
+use crate::report::console::{Console, warn_if_unfinished};
+use crate::runner::{Refusal, grading, open_results};
 use crate::standings::Standings;
-use crate::support::output::print;
-use crate::support::text::count;
+use crate::support::output::{note, print, warn};
+use crate::support::text::{count, list, printable};
 
-/// Write a folder for each team, with its own games and logs and nobody else's logs
+/// Write a folder for each team, with its grade, games and logs and nothing of another team's
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  testgame bundle results/final --out handback")]
 pub struct Args {
@@ -25,6 +26,9 @@ pub struct Args {
     /// Only this team's
     #[arg(long, value_name = "NAME")]
     team: Option<String>,
+
+    #[command(flatten)]
+    benchmarks: BenchmarkFlags,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -33,8 +37,24 @@ pub fn run(args: Args) -> Result<()> {
     let teams: Vec<_> = (0..ledger.tournament.entrants.len())
         .filter(|&team| only.is_none_or(|only| only == team))
         .collect();
-    warn_if_unfinished(&Standings::of(&ledger), "bundles");
+    let (standings, grades) =
+        match grading::grade(&ledger, args.benchmarks.chosen(), &Console::default()) {
+            Ok(graded) => {
+                report::grades::warnings(&graded).iter().for_each(|warning| warn(warning));
+                let worth =
+                    graded.benchmarks.iter().map(|one| format!("{}={}", one.name, one.points));
+                note(&format!("Grading against {}.", printable(&list(worth))));
+                (graded.standings, graded.grades)
+            }
+            // Games and ranks are worth handing back even where there is nothing to grade against.
+            Err(cause) if cause.is::<Refusal>() => {
+                note(&format!("note: the bundles hold ranks but no grades: {cause}"));
+                (Standings::of(&ledger), Vec::new())
+            }
+            Err(cause) => return Err(cause),
+        };
+    warn_if_unfinished(&standings, "bundles");
     console::set_colors_enabled(false);
-    report::bundle::write_all(&ledger, &teams, &args.out)?;
+    report::bundle::write_all(&ledger, &standings, &grades, &teams, &args.out)?;
     print(&format!("Wrote {} to {}.", count(teams.len(), "bundle"), args.out.display()))
 }

@@ -1,24 +1,29 @@
 //! `testgame grade`: points for students, by how they did against the benchmarks.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde_json::json;
 
 use super::flags::TableFormat;
-use crate::report;
 use crate::report::console::{Console, warn_if_unfinished};
+use crate::report::{self, grades};
 use crate::runner::grading::{self, Graded};
 use crate::runner::open_results;
+use crate::standings::gradebook;
 use crate::standings::grades::{Benchmark, CS2_TA_POINTS};
-use crate::support::output::{print, print_json, print_raw};
+use crate::support::input::{Encoding, Verbatim, read_verbatim};
+use crate::support::output::{note, print, print_json, print_raw, warn};
+use crate::support::text::printable;
 
 const ABOUT: &str = "\
 A student earns a benchmark's points by beating or drawing with it once, or by outranking it.
 By default those in the field count as in CS2: ConstantTimePlayer 5, BetterPlayer 5,
 OogeePlayer 3, DeepKwok 2.
 
-Example:
-  testgame grade results/final --ta alice --benchmark MctsPlayer=1 --format csv > grades.csv";
+Examples:
+  testgame grade results/final --ta alice --benchmark MctsPlayer=1 --format csv > grades.csv
+  testgame grade results/final --into export.csv --column Othello > upload.csv";
 
 /// Give each student points, and say why
 #[derive(clap::Args)]
@@ -31,6 +36,30 @@ pub struct Args {
     #[arg(long, ignore_case = true, default_value = "table")]
     format: TableFormat,
 
+    /// A row for each team, or for each of its members
+    #[arg(long, ignore_case = true, default_value = "team")]
+    by: By,
+
+    /// Print this sheet, as the course platform exported it, with one column filled in
+    #[arg(long, value_name = "SHEET", requires = "column", conflicts_with_all = ["format", "by"])]
+    into: Option<PathBuf>,
+
+    /// The sheet's column for the totals
+    #[arg(long, value_name = "NAME", requires = "into")]
+    column: Option<String>,
+
+    #[command(flatten)]
+    benchmarks: BenchmarkFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum By {
+    Team,
+    Student,
+}
+
+#[derive(clap::Args)]
+pub struct BenchmarkFlags {
     /// Make an entrant a benchmark, or change what it is worth
     #[arg(long, value_name = "NAME=POINTS", value_parser = name_and_points)]
     benchmark: Vec<(String, f64)>,
@@ -38,6 +67,13 @@ pub struct Args {
     /// An assistant's bot: a benchmark worth 0.5
     #[arg(long, value_name = "NAME")]
     ta: Vec<String>,
+}
+
+impl BenchmarkFlags {
+    pub fn chosen(self) -> Vec<Benchmark> {
+        let chosen = self.ta.into_iter().map(|name| (name, CS2_TA_POINTS)).chain(self.benchmark);
+        chosen.map(|(name, points)| Benchmark::new(name, points)).collect()
+    }
 }
 
 fn name_and_points(text: &str) -> Result<(String, f64), String> {
@@ -51,18 +87,37 @@ fn name_and_points(text: &str) -> Result<(String, f64), String> {
 
 pub fn run(args: Args) -> Result<()> {
     let ledger = open_results(&args.dir)?;
-    let chosen = args.ta.into_iter().map(|name| (name, CS2_TA_POINTS)).chain(args.benchmark);
-    let chosen = chosen.map(|(name, points)| Benchmark { name, points }).collect();
-    let Graded { standings, benchmarks, grades } =
-        grading::grade(&ledger, chosen, &Console::default())?;
-    warn_if_unfinished(&standings, "grades");
-    match args.format {
-        TableFormat::Table => print(&report::grades::text(&grades)),
-        TableFormat::Json => {
-            print_json(&serde_json::json!({ "complete": standings.complete, "grades": grades }))
-        }
-        TableFormat::Csv => {
-            print_raw(&report::grades::csv(&grades, &benchmarks, &ledger.tournament)?)
-        }
+    let graded = grading::grade(&ledger, args.benchmarks.chosen(), &Console::default())?;
+    warn_if_unfinished(&graded.standings, "grades");
+    grades::warnings(&graded).iter().for_each(|warning| warn(warning));
+    if let (Some(sheet), Some(column)) = (&args.into, &args.column) {
+        return fill_in(sheet, column, &graded);
     }
+    let document = |grades| {
+        let (complete, identical) = (graded.standings.complete, &graded.identical);
+        json!({ "complete": complete, "grades": grades, "identical": identical })
+    };
+    match (args.format, args.by) {
+        (TableFormat::Table, By::Team) => print(&grades::text(&graded.grades)),
+        (TableFormat::Table, By::Student) => print(&grades::text_by_student(&graded.grades)),
+        (TableFormat::Json, By::Team) => print_json(&document(json!(graded.grades))),
+        (TableFormat::Json, By::Student) => {
+            print_json(&document(grades::json_by_student(&graded.grades)?))
+        }
+        (TableFormat::Csv, By::Team) => print_raw(&grades::csv(&graded, &ledger.tournament)?),
+        (TableFormat::Csv, By::Student) => print_raw(&grades::csv_by_student(&graded)?),
+    }
+}
+
+fn fill_in(sheet: &Path, column: &str, graded: &Graded) -> Result<()> {
+    let Verbatim { text, mut encoding } = read_verbatim(sheet)?;
+    let file = printable(&sheet.display().to_string());
+    let filled = gradebook::fill(&text, &file, column, &graded.grades)?;
+    if encoding == Encoding::Other || encoding == Encoding::MarkedUtf16 && filled.needs_utf8 {
+        encoding = Encoding::Utf8;
+        note(&format!("note: {file} is not in UTF-8; the filled-in sheet is"));
+    }
+    filled.remarks.iter().for_each(|remark| warn(&report::gradebook::remark(remark, &file)));
+    note(&report::gradebook::summary(&filled));
+    print_raw(&encoding.encode(&filled.text))
 }

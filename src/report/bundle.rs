@@ -1,4 +1,4 @@
-//! Writes a folder for each team, with its own games and logs and nobody else's logs.
+//! Writes a folder for each team, with its grade, games and logs and nothing of another team's.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -6,14 +6,23 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
-use super::game;
+use super::{game, grades};
+use crate::model::record::GameRecord;
+use crate::standings::Standings;
+use crate::standings::grades::Grade;
 use crate::store::Ledger;
 use crate::support::files::{claim_empty_folder, file_name, remove_folder};
 
 /// Lies among the bundles until they are all written, and lists their folders.
 const UNFINISHED: &str = ".testgame-unfinished";
 
-pub fn write_all(ledger: &Ledger, teams: &[usize], out: &Path) -> Result<()> {
+pub fn write_all(
+    ledger: &Ledger,
+    standings: &Standings,
+    grades: &[Grade],
+    teams: &[usize],
+    out: &Path,
+) -> Result<()> {
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     clear_unfinished(out).with_context(|| cannot_write(out))?;
     claim_empty_folder(out)?;
@@ -24,6 +33,13 @@ pub fn write_all(ledger: &Ledger, teams: &[usize], out: &Path) -> Result<()> {
     for (&team, name) in teams.iter().zip(names) {
         let folder = out.join(name);
         write_bundle(ledger, team, &folder).with_context(|| cannot_write(&folder))?;
+        let entrant = &ledger.tournament.entrants[team];
+        let grade = grades.iter().find(|grade| grade.name == entrant.name());
+        if let Some(row) = standings.standings.iter().find(|row| row.name == entrant.name()) {
+            let page = grades::hand_back(standings, row, entrant.hand_in.as_ref(), grade);
+            fs::write(folder.join("grade.txt"), page + "\n")
+                .with_context(|| cannot_write(&folder))?;
+        }
     }
     fs::remove_file(out.join(UNFINISHED)).with_context(|| cannot_write(out))
 }
@@ -54,6 +70,20 @@ fn folder_name(team: &str, taken: &mut HashSet<String>) -> String {
     names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }
 
+/// Leaves only the kind of the opponent's fault, whose details can quote its compiler or its
+/// output. Its build goes too, since that names its commit and shows who has the same program.
+fn withhold(record: &mut GameRecord, opponent: usize) {
+    let player = &mut record.players[opponent];
+    (player.stderr_tail, player.build) = (None, "withheld".into());
+    let Some(fault) = &mut player.fault else { return };
+    fault.detail = format!("{} {}.", player.name, fault.reason.in_words());
+    let faults = record.players.iter().filter_map(|player| player.fault.as_ref());
+    let detail = faults.map(|fault| fault.detail.as_str()).collect::<Vec<_>>().join(" ");
+    let as_played =
+        record.ruling.as_mut().map_or(&mut record.result, |ruling| &mut ruling.replaced);
+    as_played.detail = Some(detail);
+}
+
 fn write_bundle(ledger: &Ledger, team: usize, folder: &Path) -> Result<()> {
     let (entrant, games) = (&ledger.tournament.entrants[team], ledger.counted_of(Some(team)));
     fs::create_dir_all(folder.join("games"))?;
@@ -61,7 +91,8 @@ fn write_bundle(ledger: &Ledger, team: usize, folder: &Path) -> Result<()> {
     for game in &games {
         let mut stored = ledger.load(game)?;
         let opponent = usize::from(game.fixture.seats()[0] == team);
-        (stored.logs[opponent], stored.record.players[opponent].stderr_tail) = (None, None);
+        stored.logs[opponent] = None;
+        withhold(&mut stored.record, opponent);
         let text = game::in_full(&*ledger.game, &stored.record, &ledger.folder.logs(&stored.logs))?;
         fs::write(folder.join("games").join(format!("{}.txt", game.id)), text + "\n")?;
         records += &(serde_json::to_string(&stored.record)? + "\n");

@@ -11,6 +11,7 @@ mod denials;
 mod faults;
 mod field;
 pub mod game;
+pub mod gradebook;
 pub mod grades;
 mod progress;
 mod refusals;

@@ -12,10 +12,20 @@ pub fn words(text: &str) -> String {
 
 /// Gives each row the identifiers of its team, under the headings that any team has.
 pub fn with_identifiers<'a>(
-    mut headings: Vec<String>,
+    headings: Vec<String>,
     rows: impl Iterator<Item = (Vec<String>, &'a [(String, String)])>,
 ) -> Result<Vec<u8>> {
-    let rows: Vec<_> = rows.collect();
+    around_identifiers(headings, &[], rows)
+}
+
+/// Like [`with_identifiers`], with the columns `last` after the identifiers. Each row has its
+/// cells for `headings`, and then those for `last`.
+pub fn around_identifiers<'a>(
+    mut headings: Vec<String>,
+    last: &[&str],
+    rows: impl Iterator<Item = (Vec<String>, &'a [(String, String)])>,
+) -> Result<Vec<u8>> {
+    let (rows, leading): (Vec<_>, _) = (rows.collect(), headings.len());
     let mut keys: Vec<&str> = Vec::new();
     for (key, _) in rows.iter().flat_map(|(_, identifiers)| *identifiers) {
         if !keys.contains(&key.as_str()) {
@@ -25,6 +35,11 @@ pub fn with_identifiers<'a>(
     for key in &keys {
         let clashes = headings.iter().any(|heading| heading.eq_ignore_ascii_case(key));
         headings.push(if clashes { format!("roster {}", printable(key)) } else { words(key) });
+    }
+    for heading in last {
+        // The roster's column keeps its heading, which scripts may know.
+        let clashes = keys.iter().any(|key| key.eq_ignore_ascii_case(heading));
+        headings.push(if clashes { format!("testgame {heading}") } else { heading.to_string() });
     }
     let mut writer =
         csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
@@ -36,7 +51,9 @@ pub fn with_identifiers<'a>(
                 .find(|(own, _)| own == key)
                 .map_or_else(String::new, |(_, value)| words(value))
         };
-        writer.write_record(cells.iter().cloned().chain(keys.iter().map(value)))?;
+        let (before, after) = cells.split_at(leading);
+        let identifiers: Vec<_> = keys.iter().map(value).collect();
+        writer.write_record(before.iter().chain(&identifiers).chain(after))?;
     }
     let csv = writer.into_inner()?;
     // Excel needs the mark to read UTF-8, and scripts trip over it, so it is there only if needed.

@@ -6,13 +6,15 @@ use super::event::{Event, Reporter};
 use super::refusal::Refusal;
 use crate::schedule::Schedule;
 use crate::standings::Standings;
-use crate::standings::grades::{Benchmark, Grade, cs2_benchmarks, grades};
+use crate::standings::grades::{Benchmark, Grade, cs2_benchmarks, grades, identical_teams};
 use crate::store::Ledger;
 
 pub struct Graded {
     pub standings: Standings,
     pub benchmarks: Vec<Benchmark>,
     pub grades: Vec<Grade>,
+    /// The sets of teams that handed in the same files. This is for the staff alone.
+    pub identical: Vec<Vec<String>>,
 }
 
 /// `chosen` adds to the course's usual benchmarks, or changes what they are worth.
@@ -25,9 +27,11 @@ pub fn grade(ledger: &Ledger, chosen: Vec<Benchmark>, reporter: &dyn Reporter) -
             None => benchmarks.push(new),
         }
     }
-    for Benchmark { name, points } in &benchmarks {
+    for Benchmark { name, points, absence } in &mut benchmarks {
+        let team = ledger.tournament.find(name)?;
+        *absence = absence_of(ledger, team)?;
         // It has no games and the last rank, so everyone would outrank it.
-        let is_withdrawn = ledger.withdrawal(ledger.tournament.find(name)?).is_some();
+        let is_withdrawn = ledger.withdrawal(team).is_some();
         ensure!(!is_withdrawn || *points == 0.0, Refusal::BenchmarkWithdrawn(name.clone()));
     }
     let (results, suggest) =
@@ -41,5 +45,30 @@ pub fn grade(ledger: &Ledger, chosen: Vec<Benchmark>, reporter: &dyn Reporter) -
     if grades.is_empty() {
         reporter.report(Event::NobodyToGrade);
     }
-    Ok(Graded { standings, benchmarks, grades })
+    Ok(Graded { standings, benchmarks, grades, identical: identical_teams(&ledger.tournament) })
+}
+
+/// Why a benchmark did not play, if it did not. Everyone would beat or outrank such a one.
+fn absence_of(ledger: &Ledger, team: usize) -> Result<Option<&'static str>> {
+    if ledger.tournament.entrants[team].problem().is_some() {
+        return Ok(Some("it could not be built"));
+    }
+    let games = ledger.counted_of(Some(team));
+    let mut has_forfeited = false;
+    for game in &games {
+        if game.score.forfeited == [false; 2] {
+            return Ok(None);
+        }
+        let seat = usize::from(game.fixture.seats()[0] != team);
+        let record = ledger.load(game)?.record;
+        let movers = ledger.game.movers(&record.rules, &record.notations())?;
+        if movers.iter().skip(record.opening_plies).any(|&mover| mover as usize == seat) {
+            return Ok(None);
+        }
+        has_forfeited |= game.score.forfeited[seat];
+    }
+    Ok(match has_forfeited {
+        true => Some("it forfeited without ever making a move"),
+        false => games.is_empty().then_some("it has no games"),
+    })
 }

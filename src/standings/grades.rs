@@ -1,15 +1,17 @@
 //! Points for students, by how they did against benchmark players.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
+use super::meetings::{Meetings, Outcome};
+use super::members::members;
 use super::{Row, Standings};
+use crate::model::class::{HandIn, Student};
 use crate::model::spec::Launch;
 use crate::model::tournament::{Entrant, Tournament};
 use crate::schedule::Schedule;
 use crate::store::Ledger;
-use crate::support::text::count;
 
 /// The second week of CS2.
 const CS2_BENCHMARKS: [(&str, f64); 4] =
@@ -21,6 +23,14 @@ pub const CS2_TA_POINTS: f64 = 0.5;
 pub struct Benchmark {
     pub name: String,
     pub points: f64,
+    /// Why it did not play, if it did not. Students read this, so it quotes no log.
+    pub absence: Option<&'static str>,
+}
+
+impl Benchmark {
+    pub fn new(name: String, points: f64) -> Benchmark {
+        Benchmark { name, points, absence: None }
+    }
 }
 
 #[derive(Serialize)]
@@ -30,6 +40,17 @@ pub struct Grade {
     pub objectives: Vec<Objective>,
     /// The roster's own columns.
     pub identifiers: BTreeMap<String, String>,
+    pub rank: usize,
+    #[serde(flatten)]
+    pub hand_in: Option<HandIn>,
+    #[serde(skip)]
+    pub members: Vec<Student>,
+}
+
+impl Grade {
+    pub fn awaits_ruling(&self) -> bool {
+        self.objectives.iter().any(|objective| objective.awaits_ruling)
+    }
 }
 
 #[derive(Serialize)]
@@ -37,6 +58,8 @@ pub struct Objective {
     pub opponent: String,
     pub points: f64,
     pub why: String,
+    #[serde(skip)]
+    awaits_ruling: bool,
 }
 
 /// Those of the course's benchmarks that are in the field.
@@ -47,7 +70,7 @@ pub fn cs2_benchmarks(tournament: &Tournament) -> Vec<Benchmark> {
             |entrant: &&Entrant| entrant.contestant.launch == Launch::Builtin(player.into());
         let named = || tournament.position(player).map(|at| &tournament.entrants[at]);
         let entrant = tournament.entrants.iter().find(is_builtin).or_else(named)?;
-        Some(Benchmark { name: entrant.name().into(), points })
+        Some(Benchmark::new(entrant.name().into(), points))
     };
     CS2_BENCHMARKS.into_iter().filter_map(in_field).collect()
 }
@@ -55,24 +78,21 @@ pub fn cs2_benchmarks(tournament: &Tournament) -> Vec<Benchmark> {
 /// A grade for each entrant that is neither a built-in nor a benchmark, in name order.
 pub fn grades(ledger: &Ledger, standings: &Standings, benchmarks: &[Benchmark]) -> Vec<Grade> {
     let entrants = &ledger.tournament.entrants;
-    let mut double_forfeits = HashSet::new();
-    for (fixture, _) in ledger.results.iter().filter(|(_, score)| score.forfeited == [true; 2]) {
-        let [one, other] = fixture.pair.map(|entrant| entrants[entrant].name());
-        double_forfeits.extend([(one, other), (other, one)]);
+    let mut games: HashMap<_, Vec<_>> = HashMap::new();
+    for game in ledger.counted_of(None) {
+        let [one, other] = game.fixture.pair;
+        games.entry((one, entrants[other].name())).or_default().push(game);
+        games.entry((other, entrants[one].name())).or_default().push(game);
     }
-    let is_student = |entrant: &&Entrant| {
+    let is_student = |(_, entrant): &(usize, &Entrant)| {
         !matches!(entrant.contestant.launch, Launch::Builtin(_))
             && benchmarks.iter().all(|benchmark| benchmark.name != entrant.name())
     };
-    let grade = |entrant: &Entrant| {
+    let grade = |(team, entrant): (usize, &Entrant)| {
         let row = standings.standings.iter().find(|row| row.name == entrant.name())?;
         let against = |benchmark: &Benchmark| {
-            objective(
-                standings,
-                row,
-                benchmark,
-                double_forfeits.contains(&(entrant.name(), benchmark.name.as_str())),
-            )
+            let games = games.get(&(team, benchmark.name.as_str())).map_or(&[][..], Vec::as_slice);
+            objective(standings, row, benchmark, &Meetings::of(ledger, team, games))
         };
         let objectives: Vec<_> = benchmarks.iter().map(against).collect();
         // Rounded, so that 0.1 and 0.2 make 0.3.
@@ -83,58 +103,65 @@ pub fn grades(ledger: &Ledger, standings: &Standings, benchmarks: &[Benchmark]) 
             total,
             objectives,
             identifiers: entrant.identifiers.iter().cloned().collect(),
+            rank: row.rank,
+            hand_in: entrant.hand_in.clone(),
+            members: members(entrant),
         })
     };
-    let mut grades: Vec<_> = entrants.iter().filter(is_student).filter_map(grade).collect();
+    let mut grades: Vec<_> =
+        entrants.iter().enumerate().filter(is_student).filter_map(grade).collect();
     grades.sort_by(|one, other| one.name.cmp(&other.name));
     grades
 }
 
-/// `both_forfeited` says whether the two had a game in which both were at fault.
+/// The sets of entrants that handed in the same files, by name.
+pub fn identical_teams(tournament: &Tournament) -> Vec<Vec<String>> {
+    let mut by_hash: HashMap<&str, Vec<String>> = HashMap::new();
+    for entrant in &tournament.entrants {
+        if let Some(hash) = &entrant.contents_hash {
+            by_hash.entry(hash).or_default().push(entrant.name().into());
+        }
+    }
+    let mut sets: Vec<_> = by_hash.into_values().filter(|teams| teams.len() > 1).collect();
+    sets.iter_mut().for_each(|teams| teams.sort());
+    sets.sort();
+    sets
+}
+
 fn objective(
     standings: &Standings,
     student: &Row,
     benchmark: &Benchmark,
-    both_forfeited: bool,
+    meetings: &Meetings,
 ) -> Objective {
-    let meeting = standings.meeting(&student.name, &benchmark.name).unwrap_or_default();
-    let games = count(meeting.played as usize, "game");
     let rival = standings.standings.iter().find(|row| row.name == benchmark.name);
     let (own_rank, rival_rank) = (student.rank, rival.map_or(0, |row| row.rank));
     let ranks = format!("rank {own_rank} against its {rival_rank}");
-    let lost = if meeting.played == 0 {
-        "did not play it".into()
-    } else {
-        format!("lost to it in {0} of {games}", meeting.played)
-    };
+    let lost = meetings.describe(&[Outcome::Lost, Outcome::BothLost]);
     // A bye, or more games in a gauntlet, can lift a rank by itself.
     let has_scored = student.wins + student.draws > 0;
     let had_more_games = matches!(standings.settings.schedule, Schedule::Gauntlet(_))
         && rival.is_some_and(|rival| student.played > rival.played);
+    let mut awaits_ruling = false;
     let (earned, why) = if let Some(reason) = &student.withdrawn {
         (false, format!("withdrawn: {reason}"))
     } else if let Some(problem) = &student.problem {
         (false, format!("could not play: {problem}"))
-    } else if meeting.wins > 0 {
-        (true, format!("beat it in {} of {games}", meeting.wins))
-    } else if meeting.draws > 0 {
-        (
-            true,
-            format!(
-                "drew with it in {} of {games}, and a draw counts for the student",
-                meeting.draws
-            ),
-        )
+    } else if let Some(absence) = benchmark.absence.filter(|_| !meetings.has_award()) {
+        (false, format!("the benchmark did not play ({absence}), so it gives no points"))
+    } else if meetings.has(Outcome::Won) {
+        (true, meetings.describe(&[Outcome::Won]))
+    } else if meetings.has(Outcome::Drew) {
+        (true, meetings.describe(&[Outcome::Drew]) + ", and a draw counts for the student")
     } else if own_rank < rival_rank && (!has_scored || had_more_games) {
         (false, format!("{lost}, and owes its higher rank to the schedule: {ranks}"))
     } else if own_rank < rival_rank {
         (true, format!("{lost}, but outranked it: {ranks}"))
-    } else if both_forfeited {
+    } else if meetings.awaits_ruling() {
+        awaits_ruling = true;
         (
             false,
-            format!(
-                "for the TAs to decide: both forfeited a game, and it has no win or higher rank ({ranks})"
-            ),
+            format!("for the TAs to decide: {lost}, and it has no win or higher rank ({ranks})"),
         )
     } else {
         (false, format!("{lost}, and did not outrank it: {ranks}"))
@@ -142,6 +169,7 @@ fn objective(
     Objective {
         opponent: benchmark.name.clone(),
         points: if earned { benchmark.points } else { 0.0 },
-        why,
+        why: why + &meetings.upheld(),
+        awaits_ruling,
     }
 }

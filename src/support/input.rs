@@ -45,6 +45,46 @@ pub fn read_text(path: &Path) -> Result<String, BadInput> {
     load_text(path).map_err(|cause| cause.about(path))
 }
 
+/// A file's text with its line ends and spaces as they were saved, for writing it out again.
+pub struct Verbatim {
+    /// Without the byte-order mark.
+    pub text: String,
+    pub encoding: Encoding,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Encoding {
+    Utf8,
+    MarkedUtf8,
+    MarkedUtf16,
+    /// One that was guessed, and so is not written again.
+    Other,
+}
+
+impl Encoding {
+    /// [`Encoding::Other`] gives UTF-8.
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let marked = format!("\u{feff}{text}");
+        match self {
+            Encoding::Utf8 | Encoding::Other => text.into(),
+            Encoding::MarkedUtf8 => marked.into(),
+            Encoding::MarkedUtf16 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        }
+    }
+}
+
+pub fn read_verbatim(path: &Path) -> Result<Verbatim, BadInput> {
+    let bytes = read_bounded(path).map_err(|cause| TextError::Unreadable(cause).about(path))?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(TextError::TooLarge.about(path));
+    }
+    let text = to_utf8(&bytes).ok_or_else(|| TextError::NotText.about(path))?;
+    let text = text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned();
+    let mut known = [Encoding::Utf8, Encoding::MarkedUtf8, Encoding::MarkedUtf16].into_iter();
+    let encoding = known.find(|known| known.encode(&text) == bytes).unwrap_or(Encoding::Other);
+    Ok(Verbatim { text, encoding })
+}
+
 /// The lines that say something, trimmed and numbered from 1. `#` starts a comment line.
 pub fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let numbered = (1..).zip(text.lines().map(str::trim));
@@ -63,11 +103,13 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn decode(bytes: &[u8]) -> Option<String> {
+fn to_utf8(bytes: &[u8]) -> Option<String> {
     let text = disarm::api::decode_to_utf8(bytes, None, 0.0, false).ok()?.text;
-    if text.contains('\0') {
-        return None;
-    }
+    (!text.contains('\0')).then_some(text)
+}
+
+fn decode(bytes: &[u8]) -> Option<String> {
+    let text = to_utf8(bytes)?;
     let text = text.trim_end_matches('\u{1a}').replace("\r\r\n", "\n").replace("\r\n", "\n");
     let plain = text.chars().filter_map(|c| match c {
         '\r' => Some('\n'),

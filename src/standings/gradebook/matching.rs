@@ -1,0 +1,113 @@
+//! Finds each student's row by identifier. A name is never enough.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::layout::{Importer, Sheet, is_name};
+use crate::model::class::Student;
+use crate::standings::identifiers::Kind;
+
+/// GitHub Classroom's heading for whichever identifier the course chose.
+const ROSTER_IDENTIFIER: &str = "rosteridentifier";
+
+pub enum Found {
+    Nowhere,
+    /// Places in [`Sheet::students`]: one student's, or a group's.
+    Rows(BTreeSet<usize>),
+    /// Rows of different people.
+    Conflicting(BTreeSet<usize>),
+}
+
+pub struct Index<'a> {
+    sheet: &'a Sheet,
+    /// The columns that identify students.
+    pub columns: Vec<(usize, Kind)>,
+    /// The row and the column of each identifier.
+    places: HashMap<(Kind, String), Vec<(usize, usize)>>,
+    /// The columns in which someone has been found.
+    pub used: BTreeSet<usize>,
+}
+
+impl<'a> Index<'a> {
+    pub fn of(sheet: &'a Sheet) -> Index<'a> {
+        let kinds = sheet.header.values().map(Kind::of).enumerate();
+        let columns: Vec<_> = kinds.filter(|(at, kind)| identifies(sheet, *at, kind)).collect();
+        let mut places: HashMap<_, Vec<_>> = HashMap::new();
+        for (at, row) in sheet.students.iter().enumerate() {
+            for (column, kind) in &columns {
+                if let Some(key) = kind.key(row.get(*column)) {
+                    places.entry(key).or_default().push((at, *column));
+                }
+            }
+        }
+        Index { sheet, columns, places, used: BTreeSet::new() }
+    }
+
+    pub fn find(&mut self, student: &Student) -> Found {
+        let keys = student.identifiers.iter().flat_map(|(heading, value)| keys(heading, value));
+        let (personal, rest): (Vec<_>, Vec<_>) = keys.partition(|(kind, _)| kind.is_personal());
+        let (groups, others): (Vec<_>, Vec<_>) =
+            rest.into_iter().partition(|(kind, _)| *kind == Kind::Group);
+        let mut places = self.places_of(&personal);
+        if places.is_empty() {
+            places = self.places_of(&others);
+        }
+        // Beside a student's own identifier, a group is only a remark and may be a whole section.
+        let is_group = places.is_empty() && personal.is_empty();
+        if is_group {
+            places = self.places_of(&groups);
+        }
+        let Some(&(first, column)) = places.first() else { return Found::Nowhere };
+        let rows: BTreeSet<_> = places.iter().map(|&(row, _)| row).collect();
+        let agrees = |column: usize| {
+            let cell = |row: usize| self.sheet.students[row].get(column);
+            rows.iter().all(|&row| cell(row) == cell(first))
+        };
+        let says_who = |&at: &usize| {
+            is_name(self.sheet.header.get(at)) || self.columns.iter().any(|(own, _)| *own == at)
+        };
+        let is_one = match is_group {
+            true => agrees(column),
+            false => (0..self.sheet.header.cells.len()).filter(says_who).all(agrees),
+        };
+        self.used.extend(places.iter().map(|&(_, column)| column));
+        if is_one { Found::Rows(rows) } else { Found::Conflicting(rows) }
+    }
+
+    fn places_of(&self, keys: &[(Kind, String)]) -> Vec<(usize, usize)> {
+        keys.iter().filter_map(|key| self.places.get(key)).flatten().copied().collect()
+    }
+}
+
+fn keys(heading: &str, value: &str) -> Vec<(Kind, String)> {
+    let kinds = match Kind::of(heading) {
+        Kind::Other(heading) if heading == ROSTER_IDENTIFIER => vec![
+            Kind::StudentNumber,
+            Kind::Email,
+            Kind::Login,
+            Kind::Participant,
+            Kind::Other(heading),
+        ],
+        kind => vec![kind],
+    };
+    kinds.iter().filter_map(|kind| kind.key(value)).collect()
+}
+
+/// A column under an unknown heading must look like identifiers, and have none twice.
+fn identifies(sheet: &Sheet, column: usize, kind: &Kind) -> bool {
+    const ENDINGS: [&str; 6] = ["id", "identifier", "number", "username", "login", "email"];
+    let Kind::Other(heading) = kind else {
+        return *kind != Kind::Group || sheet.importer == Importer::Moodle;
+    };
+    let values =
+        || sheet.students.iter().map(|row| row.get(column)).filter(|cell| !cell.is_empty());
+    // Four digits in a row tell a student number from a mark.
+    let is_code = |value: &str| {
+        value.as_bytes().windows(4).any(|run| run.iter().all(u8::is_ascii_digit))
+            && value.chars().all(char::is_alphanumeric)
+    };
+    let mut seen = HashSet::new();
+    column != sheet.column
+        && (ENDINGS.iter().any(|ending| heading.ends_with(ending)) || values().all(is_code))
+        && values().all(|value| seen.insert(value))
+        && !seen.is_empty()
+}

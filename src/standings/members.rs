@@ -1,0 +1,43 @@
+//! The students who get a team's grade.
+
+use super::identifiers::{Kind, plain};
+use crate::model::class::Student;
+use crate::model::tournament::Entrant;
+
+/// At least one. Each also has the columns that describe the whole team, such as `Late`.
+pub fn members(entrant: &Entrant) -> Vec<Student> {
+    let mut members = if entrant.members.is_empty() {
+        from_identifiers(entrant)
+    } else {
+        entrant.members.clone()
+    };
+    let is_members_own = |heading: &str| {
+        let mut own = members.iter().flat_map(|member| &member.identifiers);
+        Kind::of(heading).is_personal() || own.any(|(own, _)| own == heading)
+    };
+    let shared = entrant.identifiers.iter().filter(|(heading, _)| !is_members_own(heading));
+    let shared: Vec<_> = shared.cloned().collect();
+    members.iter_mut().for_each(|member| member.identifiers.extend(shared.iter().cloned()));
+    members
+}
+
+/// Where no members are stored, partners share a cell, as in `1001; 1002`.
+fn from_identifiers(entrant: &Entrant) -> Vec<Student> {
+    let personal = entrant.identifiers.iter().filter(|(key, _)| Kind::of(key).is_personal());
+    let columns: Vec<(&String, Vec<&str>)> =
+        personal.map(|(key, cell)| (key, cell.split(';').map(str::trim).collect())).collect();
+    let size = columns.iter().map(|(_, values)| values.len()).max().unwrap_or(1);
+    let full_name = entrant.identifiers.iter().find(|(key, _)| plain(key) == "fullname");
+    let name = full_name.map_or(entrant.name(), |(_, name)| name);
+    let names: Vec<_> = if size == 1 { vec![name] } else { name.split(" & ").collect() };
+    let member = |at: usize| Student {
+        name: if names.len() == size { names[at].into() } else { String::new() },
+        // A shorter list does not say whose each value is.
+        identifiers: columns
+            .iter()
+            .filter(|(_, values)| values.len() == size)
+            .map(|(key, values)| ((*key).clone(), values[at].into()))
+            .collect(),
+    };
+    (0..size).map(member).collect()
+}
