@@ -183,8 +183,25 @@ fn grades_follow_the_cs2_rule_and_say_why() {
     assert_eq!(totals(""), ["buggy 0.0", "strong 5.0", "weak 5.0"]);
     assert_has(
         &scene.run("grade r").succeeded(),
-        &["a draw counts for the student", "for the TAs to decide"],
+        &[
+            "drew 1 of 2 games by a ruling (agreed)",
+            "a draw counts for the student",
+            "both lost 1 of 2 games by a ruling (both)",
+        ],
     );
+    assert!(!scene.run("grade r").succeeded().contains("for the TAs to decide"));
+}
+
+#[test]
+fn a_game_that_both_forfeit_is_left_to_the_staff() {
+    let scene = Scene::new();
+    scene.rogue("student", &["start=abort"]);
+    // It gets ready only as Black, and only then gets to move.
+    scene.script("staff", "[ $1 = Black ] && exec $TESTGAME bot SimplePlayer $1");
+    scene.run("tournament student staff SimplePlayer --out r").succeeded();
+    let ran = scene.run("grade r --ta staff");
+    ran.ended_with(0, &["decide it with `testgame rule`"]);
+    assert_has(&ran.stdout, &["for the TAs to decide", "both forfeited 1 of 2 games"]);
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod disputes;
 mod downloads;
 mod engines;
 mod faults;
+mod gradebook;
 mod host;
 mod isolation;
 mod manual;

@@ -116,7 +116,18 @@ fn every_game_of_every_folder_is_listed_and_shown() {
 fn folders_with_students_give_the_releases_grades() {
     for name in ["class", "class-half", "rerun", "rerun-half"] {
         let grades = scene_with(&[name]).json(&format!("grade {name} --format json --ta alpha"));
-        assert_keeps(&grades, &expected(name, "grades.json")[0], &format!("the grades of {name}"));
+        let mut released = expected(name, "grades.json").remove(0);
+        // The release called this team's crashes losses.
+        let teams = released["grades"].as_array_mut().unwrap().iter_mut();
+        let hasty = teams.filter(|grade| grade["name"] == "hasty");
+        for objective in hasty.flat_map(|grade| grade["objectives"].as_array_mut().unwrap()) {
+            let why = objective["why"].as_str().unwrap();
+            if let Some(rest) = why.strip_prefix("lost to it in ") {
+                objective["why"] =
+                    format!("forfeited {}", rest.replacen(',', " (crashed),", 1)).into();
+            }
+        }
+        assert_keeps(&grades, &released, &format!("the grades of {name}"));
     }
 }
 
