@@ -117,9 +117,9 @@ fn folders_with_students_give_the_releases_grades() {
     for name in ["class", "class-half", "rerun", "rerun-half"] {
         let grades = scene_with(&[name]).json(&format!("grade {name} --format json --ta alpha"));
         let mut released = expected(name, "grades.json").remove(0);
-        // The release called this team's crashes losses.
+        // The release called this team's crashes losses. Its rerun mended them.
         let teams = released["grades"].as_array_mut().unwrap().iter_mut();
-        let hasty = teams.filter(|grade| grade["name"] == "hasty");
+        let hasty = teams.filter(|grade| grade["name"] == "hasty" && name.starts_with("class"));
         for objective in hasty.flat_map(|grade| grade["objectives"].as_array_mut().unwrap()) {
             let why = objective["why"].as_str().unwrap();
             if let Some(rest) = why.strip_prefix("lost to it in ") {
