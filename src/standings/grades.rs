@@ -147,8 +147,13 @@ fn objective(
         (false, format!("withdrawn: {reason}"))
     } else if let Some(problem) = &student.problem {
         (false, format!("could not play: {problem}"))
-    } else if let Some(absence) = benchmark.absence.filter(|_| !meetings.has_award()) {
-        (false, format!("the benchmark did not play ({absence}), so it gives no points"))
+    } else if let Some(absence) = benchmark.absence {
+        match meetings.award() {
+            Some(award) => (true, format!("{award}, although the benchmark did not play")),
+            None => {
+                (false, format!("the benchmark did not play ({absence}), so it gives no points"))
+            }
+        }
     } else if meetings.has(Outcome::Won) {
         (true, meetings.describe(&[Outcome::Won]))
     } else if meetings.has(Outcome::Drew) {

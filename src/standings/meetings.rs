@@ -59,11 +59,22 @@ impl<'a> Meetings<'a> {
         self.0.iter().any(|game| game.outcome == outcome)
     }
 
-    /// Whether the staff gave the student a win or a draw.
-    pub fn has_award(&self) -> bool {
-        self.0.iter().any(|game| {
+    /// Tells of a win or a draw that the staff gave the student, if they did.
+    pub fn award(&self) -> Option<String> {
+        let is_award = |game: &&Game| {
             matches!((game.outcome, game.cause), (Outcome::Won | Outcome::Drew, Cause::Ruling(_)))
-        })
+        };
+        let first = self.0.iter().find(is_award)?;
+        let is_alike = |game: &&Game| (game.outcome, game.cause) == (first.outcome, first.cause);
+        Some(clause(
+            first.outcome,
+            first.cause,
+            &self.share(self.0.iter().filter(is_alike).count()),
+        ))
+    }
+
+    fn share(&self, games: usize) -> String {
+        format!("{games} of {}", count(self.0.len(), "game"))
     }
 
     /// Whether both forfeited a game on which there is no ruling yet.
@@ -76,9 +87,7 @@ impl<'a> Meetings<'a> {
     /// Tells of the games with these outcomes.
     pub fn describe(&self, outcomes: &[Outcome]) -> String {
         let games = self.0.iter().filter(|game| outcomes.contains(&game.outcome));
-        let clause = |((outcome, cause), times)| {
-            clause(outcome, cause, &format!("{times} of {}", count(self.0.len(), "game")))
-        };
+        let clause = |((outcome, cause), times)| clause(outcome, cause, &self.share(times));
         let alike = counted(games.map(|game| (game.outcome, game.cause)));
         if alike.is_empty() {
             return "did not play it".into();
