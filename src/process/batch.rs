@@ -48,7 +48,7 @@ pub fn run_to_end(
     invocation: Invocation,
     limits: BatchLimits,
 ) -> Result<(BatchEnd, Log)> {
-    let caps = Usage { memory: limits.memory, tasks: sandbox.spec.processes };
+    let caps = Usage::of(limits.memory, sandbox.spec.processes);
     let mut running = match Running::launch(sandbox, invocation, limits.memory) {
         Ok(running) => running,
         Err(LaunchError::Program(cause)) => {

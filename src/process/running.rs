@@ -58,7 +58,7 @@ impl Running {
         invocation: Invocation,
         memory_cap: Bytes,
     ) -> Result<Running, LaunchError> {
-        let caps = Usage { memory: memory_cap, tasks: sandbox.spec.processes };
+        let caps = Usage::of(memory_cap, sandbox.spec.processes);
         let gauge = Gauge::new(caps, sandbox.spec.folder.clone());
         let asked = Instant::now();
         let (leader, pipes) = sandbox.spawn(invocation)?;

@@ -21,11 +21,17 @@ pub enum Excess {
 #[derive(Clone, Copy)]
 pub struct Usage {
     pub memory: Bytes,
+    /// The part of `memory` that is shared memory.
+    pub shared: Bytes,
     /// Processes and threads.
     pub tasks: u32,
 }
 
 impl Usage {
+    pub fn of(memory: Bytes, tasks: u32) -> Usage {
+        Usage { memory, shared: Bytes(0), tasks }
+    }
+
     /// The limit that this passes, if any. Games and builds are both judged here.
     pub fn excess(self, caps: Usage) -> Option<Excess> {
         if self.tasks > caps.tasks {
@@ -78,7 +84,8 @@ impl Gauge {
         self.most_mapped = self.most_mapped.max(most(|one| one.mapped + one.shared));
         // The kernel's high-water mark catches a spike that fell between two samples.
         let spike = self.without_files(most(|one| one.peak_resident));
-        Ok(Usage { memory: spike.max(Bytes(memory)), tasks })
+        let shared = Bytes(memory.saturating_sub(sum(|one| one.anonymous)));
+        Ok(Usage { memory: spike.max(Bytes(memory)), shared, tasks })
     }
 
     /// The part of a high-water mark that cannot have been mapped files.

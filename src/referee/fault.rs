@@ -26,6 +26,8 @@ pub enum Fault {
     },
     Memory {
         peak: Bytes,
+        /// Whether most of it is shared memory.
+        is_shared: bool,
     },
     Processes,
     IllegalMove {

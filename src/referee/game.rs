@@ -259,7 +259,7 @@ impl<G: Game> Refereed<'_, G> {
             let side = &mut self.sheet.sides[seat];
             let crashed_at = side.crashed_at();
             // A bot that has ended shows its peak only now.
-            let excess = verdict::excess(Usage { memory: remains.peak_memory, tasks: 0 }, limits);
+            let excess = verdict::excess(Usage::of(remains.peak_memory, 0), limits);
             let moment = crashed_at.or(played_out.then_some(last_move));
             side.fault = excess.zip(moment).or(side.fault.take());
             (side.peak_memory, side.log) = (remains.peak_memory.0, remains.log);

@@ -56,5 +56,8 @@ fn is_due(spec: &GameSpec, played: &Played, seat: Seat) -> bool {
         _ => true,
     };
     let is_program = matches!(spec.players[seat].launch, Launch::Program(_));
-    matches!(played.faults[seat], Some(Fault::Memory { .. })) && is_program && can_repeat
+    // Without its shared table a bot's workers crash unseen, which would pass for backing off.
+    matches!(played.faults[seat], Some(Fault::Memory { is_shared: false, .. }))
+        && is_program
+        && can_repeat
 }

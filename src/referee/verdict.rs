@@ -8,8 +8,8 @@ use crate::process::{Excess, Usage};
 
 /// The fault of a bot that uses this much, if that is too much.
 pub fn excess(usage: Usage, limits: &Limits) -> Option<Fault> {
-    Some(match usage.excess(Usage { memory: limits.memory, tasks: limits.processes })? {
-        Excess::Memory(peak) => Fault::Memory { peak },
+    Some(match usage.excess(Usage::of(limits.memory, limits.processes))? {
+        Excess::Memory(peak) => Fault::Memory { peak, is_shared: usage.shared.0 > peak.0 / 2 },
         Excess::Processes => Fault::Processes,
     })
 }
@@ -77,10 +77,12 @@ mod tests {
     #[test]
     fn a_bot_may_use_exactly_its_limits() {
         let limits = Limits::DEFAULT;
-        let (full, peak) =
-            (Usage { memory: limits.memory, tasks: 1024 }, Bytes(limits.memory.0 + 1));
+        let (full, peak) = (Usage::of(limits.memory, 1024), Bytes(limits.memory.0 + 1));
         assert_eq!(excess(full, &limits), None);
-        assert_eq!(excess(Usage { memory: peak, ..full }, &limits), Some(Fault::Memory { peak }));
+        assert_eq!(
+            excess(Usage { memory: peak, ..full }, &limits),
+            Some(Fault::Memory { peak, is_shared: false })
+        );
         assert_eq!(excess(Usage { tasks: 1025, ..full }, &limits), Some(Fault::Processes));
     }
 }

@@ -33,7 +33,7 @@ impl fmt::Display for Explanation<'_> {
                 Limits::IDLE_MARGIN
             ),
             Fault::Crash { how } => format!("{how} {when}"),
-            Fault::Memory { peak } => {
+            Fault::Memory { peak, .. } => {
                 format!("used {peak} of memory {when}, over the limit of {}", limits.memory)
             }
             Fault::Processes => format!(

@@ -1,10 +1,9 @@
 //! Shows the program that was chosen for each team, before any game is played.
 
-use std::collections::BTreeMap;
-
 use super::table::table;
 use crate::model::class::HandIn;
 use crate::model::tournament::Entrant;
+use crate::standings::grades::identical_teams;
 use crate::support::output::{note, warn};
 use crate::support::text::{list, quote};
 
@@ -23,13 +22,11 @@ pub fn print(entrants: &[Entrant], fresh: &[usize]) {
             built.iter().map(row),
         ));
     }
-    let mut by_contents = BTreeMap::<_, Vec<_>>::new();
-    for (hash, one) in entrants.iter().filter_map(|one| Some((one.contents_hash.as_ref()?, one))) {
-        by_contents.entry(hash).or_default().push(quote(one.name()));
-    }
-    for names in by_contents.values().filter(|names| names.len() > 1) {
-        warn(&format!("these teams handed in identical files: {}", list(names)));
-    }
+    identical_teams(entrants).iter().for_each(|teams| warn(&identical(teams)));
+}
+
+pub fn identical(teams: &[String]) -> String {
+    format!("these teams handed in identical files: {}", list(teams.iter().map(quote)))
 }
 
 pub fn commit(HandIn { commit, date, hours_late }: &HandIn) -> String {

@@ -39,10 +39,7 @@ pub fn warnings(graded: &Graded) -> Vec<String> {
             quote(&grade.name)
         )
     });
-    let identical = graded.identical.iter().map(|teams| {
-        let teams: Vec<_> = teams.iter().map(quote).collect();
-        format!("these teams handed in identical files: {}", teams.join(", "))
-    });
+    let identical = graded.identical.iter().map(|teams| super::field::identical(teams));
     absent.chain(undecided).chain(identical).collect()
 }
 

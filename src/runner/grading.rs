@@ -45,7 +45,12 @@ pub fn grade(ledger: &Ledger, chosen: Vec<Benchmark>, reporter: &dyn Reporter) -
     if grades.is_empty() {
         reporter.report(Event::NobodyToGrade);
     }
-    Ok(Graded { standings, benchmarks, grades, identical: identical_teams(&ledger.tournament) })
+    Ok(Graded {
+        standings,
+        benchmarks,
+        grades,
+        identical: identical_teams(&ledger.tournament.entrants),
+    })
 }
 
 /// Why a benchmark did not play, if it did not. Everyone would beat or outrank such a one.

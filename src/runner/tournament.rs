@@ -68,7 +68,15 @@ impl TournamentRequest {
         let games = self.games.over(base)?;
         let stored_class = stored.as_ref().and_then(|stored| stored.class.clone());
         class_settings::validate(&self.class)?;
-        let class = self.class.clone().over(stored_class.clone().unwrap_or_default());
+        let mut class = self.class.clone().over(stored_class.clone().unwrap_or_default());
+        // A late team's folder is not laid out as the class's download was.
+        let is_known = stored
+            .iter()
+            .flat_map(Tournament::origins)
+            .any(|origin| self.entrants.contains(&origin.argument));
+        if !self.entrants.is_empty() && !is_known {
+            class.platform = self.class.platform;
+        }
         let mut reader =
             Reader::new(games.player_reader(class.deadline.clone().map(Deadline)), &class);
         let enrolment =

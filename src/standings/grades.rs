@@ -115,9 +115,9 @@ pub fn grades(ledger: &Ledger, standings: &Standings, benchmarks: &[Benchmark]) 
 }
 
 /// The sets of entrants that handed in the same files, by name.
-pub fn identical_teams(tournament: &Tournament) -> Vec<Vec<String>> {
+pub fn identical_teams(entrants: &[Entrant]) -> Vec<Vec<String>> {
     let mut by_hash: HashMap<&str, Vec<String>> = HashMap::new();
-    for entrant in &tournament.entrants {
+    for entrant in entrants {
         if let Some(hash) = &entrant.contents_hash {
             by_hash.entry(hash).or_default().push(entrant.name().into());
         }

@@ -28,4 +28,5 @@ mod reruns;
 mod saved_files;
 mod schedules;
 mod tournament;
+mod whole_class;
 mod withdrawals;

@@ -54,3 +54,15 @@ fn shared_memory_counts_once_it_is_filled_even_if_no_living_process_has_touched_
         assert_eq!(game["result"]["kind"], "finished", "{}", game["result"]);
     }
 }
+
+#[test]
+fn a_shared_table_over_the_limit_earns_no_second_start() {
+    let scene = Scene::new();
+    scene.rogue("sharer", &["start=share 256", "2=sleep 200"]);
+    scene.script(
+        "bot",
+        "[ $(ulimit -v) = unlimited ] && exec ./sharer $1; exec $TESTGAME bot SimplePlayer $1",
+    );
+    scene.run("tournament bot SimplePlayer --memory 100M --games-per-pair 1 --out r").succeeded();
+    assert_eq!(scene.games("r")[0]["result"]["reason"], "memory");
+}

@@ -100,9 +100,9 @@ pub fn no_longer_listed(existing: &[Entrant], submissions: &[Submission]) -> Vec
         .collect()
 }
 
-/// For each submission, the entrant that it already is: by its given name, its place, or its name.
+/// For each submission, the entrant that it already is: by its given name, its place, its name, or its work.
 fn recognise(existing: &[Entrant], submissions: &[Submission]) -> Vec<Option<usize>> {
-    let tests: [fn(&Submission, &Entrant) -> bool; 3] = [
+    let tests: [fn(&Submission, &Entrant) -> bool; 4] = [
         |new, old| {
             new.name == old.name() && (new.name_is_given || new.origin.place == old.origin.place)
         },
@@ -112,6 +112,15 @@ fn recognise(existing: &[Entrant], submissions: &[Submission]) -> Vec<Option<usi
                 && old.name().contains(&new.name)
         },
         |new, old| new.name == old.name(),
+        // An entrant from before teams had members may have been named by another rule.
+        |new, old| {
+            let is_same_work = new.origin.place == old.origin.place
+                && new.origin.fingerprint == old.origin.fingerprint;
+            is_same_work
+                && old.members.is_empty()
+                && !new.members.is_empty()
+                && new.origin.argument == old.origin.argument
+        },
     ];
     let (mut known, mut taken) = (vec![None; submissions.len()], vec![false; existing.len()]);
     for test in tests {

@@ -7,11 +7,16 @@ use crate::entrants::submission::{Repository, Source, Submission};
 
 /// A URL, or a folder with `#COMMIT`.
 pub fn is_repository(text: &str, base: &Path) -> bool {
-    let schemes = ["https://", "http://", "ssh://", "git://", "file://", "git@"];
+    let schemes = ["https://", "http://", "ssh://", "git://", "file://"];
     let is_local = |(folder, _)| {
         [".git", "HEAD"].iter().any(|sign| base.join::<&str>(folder).join(sign).exists())
     };
-    schemes.iter().any(|start| text.starts_with(start))
+    // As scp writes it: user@host:path.
+    let is_over_ssh = text.split_once(':').is_some_and(|(server, _)| {
+        server.contains('@') && !server.contains(['/', ' ', '=']) && !base.join(text).exists()
+    });
+    is_over_ssh
+        || schemes.iter().any(|start| text.starts_with(start))
         || text.split_once('#').is_some_and(is_local)
 }
 
@@ -44,4 +49,20 @@ pub fn submission(
 pub fn cloned_in(folder: &Path, deadline: &Deadline) -> Option<Repository> {
     let (url, deadline) = (folder.display().to_string(), Some(deadline.clone()));
     folder.join(".git").exists().then_some(Repository { url, commit: None, deadline })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_user_may_reach_a_repository_over_ssh() {
+        let is_one = |text| is_repository(text, Path::new("/"));
+        assert!(is_one("git@example.edu:a.git") && is_one("ada@example.edu:othello"));
+        assert!(
+            !is_one("cmd:ssh ada@example.edu")
+                && !is_one("ada@example.edu")
+                && !is_one("a=git@b:c")
+        );
+    }
 }

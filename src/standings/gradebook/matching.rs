@@ -47,6 +47,12 @@ impl<'a> Index<'a> {
         let (personal, rest): (Vec<_>, Vec<_>) = keys.partition(|(kind, _)| kind.is_personal());
         let (groups, others): (Vec<_>, Vec<_>) =
             rest.into_iter().partition(|(kind, _)| *kind == Kind::Group);
+        // Moodle's downloads name groups and students alike, and a group's number is no participant's.
+        let named_group = self.places_of(Kind::Group.key(&student.name).as_slice());
+        if matches!(personal[..], [(Kind::Participant, _)]) && !named_group.is_empty() {
+            self.used.insert(named_group[0].1);
+            return Found::Rows(named_group.iter().map(|&(row, _)| row).collect());
+        }
         let mut places = self.places_of(&personal);
         if places.is_empty() {
             places = self.places_of(&others);
