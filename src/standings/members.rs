@@ -7,9 +7,15 @@ use crate::model::tournament::Entrant;
 /// At least one. Each also has the columns that describe the whole team, such as `Late`.
 pub fn members(entrant: &Entrant) -> Vec<Student> {
     let mut members = if entrant.members.is_empty() {
-        from_identifiers(entrant)
+        partners(entrant.name(), &entrant.identifiers)
     } else {
-        entrant.members.clone()
+        let shares_a_cell =
+            |(key, cell): &(String, String)| Kind::of(key).is_personal() && cell.contains(';');
+        let apart = |member: &Student| match member.identifiers.iter().any(shares_a_cell) {
+            true => partners(&member.name, &member.identifiers),
+            false => vec![member.clone()],
+        };
+        entrant.members.iter().flat_map(apart).collect()
     };
     let is_members_own = |heading: &str| {
         let mut own = members.iter().flat_map(|member| &member.identifiers);
@@ -21,14 +27,14 @@ pub fn members(entrant: &Entrant) -> Vec<Student> {
     members
 }
 
-/// Where no members are stored, partners share a cell, as in `1001; 1002`.
-fn from_identifiers(entrant: &Entrant) -> Vec<Student> {
-    let personal = entrant.identifiers.iter().filter(|(key, _)| Kind::of(key).is_personal());
+/// Partners can share a cell, as in `1001; 1002`.
+fn partners(name: &str, identifiers: &[(String, String)]) -> Vec<Student> {
+    let personal = identifiers.iter().filter(|(key, _)| Kind::of(key).is_personal());
     let columns: Vec<(&String, Vec<&str>)> =
         personal.map(|(key, cell)| (key, cell.split(';').map(str::trim).collect())).collect();
     let size = columns.iter().map(|(_, values)| values.len()).max().unwrap_or(1);
-    let full_name = entrant.identifiers.iter().find(|(key, _)| plain(key) == "fullname");
-    let name = full_name.map_or(entrant.name(), |(_, name)| name);
+    let full_name = identifiers.iter().find(|(key, _)| plain(key) == "fullname");
+    let name = full_name.map_or(name, |(_, name)| name);
     let names: Vec<_> = if size == 1 { vec![name] } else { name.split(" & ").collect() };
     let member = |at: usize| Student {
         name: if names.len() == size { names[at].into() } else { String::new() },

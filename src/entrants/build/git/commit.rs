@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 
-use super::{answer, lines};
+use super::command::{answer, lines};
 use crate::entrants::build::build_dir::BuildDir;
 use crate::entrants::build::error::{BuildError, Problem, Warning};
 use crate::entrants::deadline::Deadline;

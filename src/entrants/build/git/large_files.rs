@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::lines;
+use super::command::lines;
 use crate::entrants::build::build_dir::BuildDir;
 use crate::entrants::build::error::Warning;
 use crate::process::tools;

@@ -1,5 +1,6 @@
 //! Fills a build's empty folder from a git repository, as it stood when it was handed in.
 
+mod command;
 mod commit;
 mod large_files;
 mod submodules;
@@ -7,8 +8,9 @@ mod submodules;
 use std::fs;
 use std::path::Path;
 
+use self::command::git;
 use super::build_dir::BuildDir;
-use super::error::{BuildError, CommandError, Problem};
+use super::error::{BuildError, Problem};
 use crate::entrants::files::digest::is_too_large;
 use crate::entrants::submission::Repository;
 use crate::model::class::HandIn;
@@ -43,21 +45,4 @@ fn remove_history(folder: &Path) -> std::io::Result<()> {
         .flatten()
         .filter(|(inner, entry)| entry.is_file() && file_name(inner) == ".git");
     of_submodules.try_for_each(|(inner, _)| fs::remove_file(folder.join(inner)))
-}
-
-fn git(dir: &mut BuildDir, arguments: &[&str]) -> Result<String, CommandError> {
-    dir.run_trusted(&[&["git", "-c", "advice.detachedHead=false"], arguments].concat())
-}
-
-/// The lines that a command prints. One that fails has none.
-fn lines(dir: &mut BuildDir, arguments: &[&str]) -> anyhow::Result<Vec<String>> {
-    match git(dir, arguments) {
-        Ok(output) => Ok(output.lines().map(String::from).collect()),
-        Err(failure) => failure.unless_host().map(|_| Vec::new()),
-    }
-}
-
-/// The last of them, since git's warnings come first.
-fn answer(dir: &mut BuildDir, arguments: &[&str]) -> anyhow::Result<Option<String>> {
-    Ok(lines(dir, arguments)?.pop())
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{answer, git, lines};
+use super::command::{answer, git, lines};
 use crate::entrants::build::build_dir::BuildDir;
 use crate::entrants::build::error::Warning;
 
