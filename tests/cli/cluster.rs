@@ -28,7 +28,7 @@ fn release(scene: &Scene) {
 
 fn assert_same_as_local(scene: &Scene, results: &str) {
     assert_eq!(scene.courses(results), scene.courses("local"));
-    assert_eq!(scene.standings(results), scene.standings("local"));
+    assert_eq!(scene.placings(results), scene.placings("local"));
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn a_hundred_kills_at_random_moments_change_no_game() {
     scene.run(&format!("{COMMAND} --out broken")).succeeded();
     scene.run(&format!("{COMMAND} --jobs 3 --out whole")).succeeded();
     assert_eq!(scene.courses("broken"), scene.courses("whole"));
-    assert_eq!(scene.standings("broken"), scene.standings("whole"));
+    assert_eq!(scene.placings("broken"), scene.placings("whole"));
     assert_eq!(journal_lines(&scene, "broken"), 400, "a game was played twice");
 }
 

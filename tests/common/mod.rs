@@ -105,6 +105,13 @@ impl Scene {
     }
 
     /// As the run left them.
+    /// The standings, without the one figure that depends on how busy the machine was.
+    pub fn placings(&self, results: &str) -> Value {
+        let mut standings = self.standings(results);
+        standings["starved_games"].take();
+        standings
+    }
+
     pub fn standings(&self, results: &str) -> Value {
         serde_json::from_str(&self.read(&format!("{results}/standings.json"))).unwrap()
     }
