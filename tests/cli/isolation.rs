@@ -282,17 +282,21 @@ fn a_bot_and_its_daemons_are_frozen_off_turn_unless_it_may_ponder() {
     assert!(ticks("", "--ponder") > 8);
 }
 
-#[test]
-fn writing_past_the_disk_limit_ends_the_bot() {
-    let scene = Scene::new();
-    scene.script("team/player", "echo; for n in 1 2 3 4 5 6 7 8; do head -c 1000000 /dev/zero > file$n || exit 1; done; sleep 100");
+fn assert_passes_the_disk_limit(scene: &Scene) {
     for without in MACHINES {
-        logs(&scene, without, "team SimplePlayer --disk 4M --games-per-pair 1");
+        logs(scene, without, "team SimplePlayer --disk 4M --games-per-pair 1");
         assert_has(
             scene.games("r")[0]["result"]["detail"].as_str().unwrap(),
             &["limit on bytes written to disk"],
         );
     }
+}
+
+#[test]
+fn writing_past_the_disk_limit_ends_the_bot() {
+    let scene = Scene::new();
+    scene.script("team/player", "echo; for n in 1 2 3 4 5 6 7 8; do head -c 1000000 /dev/zero > file$n || exit 1; done; sleep 100");
+    assert_passes_the_disk_limit(&scene);
 }
 
 #[test]
@@ -302,13 +306,7 @@ fn files_that_are_open_and_have_no_name_count_against_the_disk_limit() {
         |n| format!("exec {n}>/tmp/part; rm /tmp/part; head -c 1000000 /dev/zero >&{n} || exit 1");
     let fills: Vec<_> = (3..9).map(fill).collect();
     scene.script("team/player", &format!("echo; {}; sleep 100", fills.join("; ")));
-    for without in MACHINES {
-        logs(&scene, without, "team SimplePlayer --disk 4M --games-per-pair 1");
-        assert_has(
-            scene.games("r")[0]["result"]["detail"].as_str().unwrap(),
-            &["limit on bytes written to disk"],
-        );
-    }
+    assert_passes_the_disk_limit(&scene);
 }
 
 #[test]
