@@ -3,13 +3,14 @@
 //! It adopts the bot's orphans, and kills them all when the game ends or its socket closes, so
 //! nothing survives even a referee that was killed outright.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -18,6 +19,8 @@ use rustix::process::{Pid, Resource, Signal, kill_process, kill_process_group};
 
 use super::control::{self, Aftermath, Report, Request};
 use super::exit::Unlaunchable;
+use super::program::Program;
+use super::secrets::is_secret_variable;
 use super::storage::Storage;
 use super::unix::{self, Reaped};
 use super::{Channel, Exit, Invocation, SandboxSpec, os, wait_for_any};
@@ -184,58 +187,57 @@ impl<'a> Keeper<'a> {
     }
 
     fn launch(&mut self, invocation: &Invocation) -> Result<()> {
-        let (program, arguments) = invocation.words.split_first().context("an empty command")?;
-        let mut command = Command::new(program);
-        command.args(arguments).envs(invocation.environment.iter().cloned()).process_group(0);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut log = None;
-        if self.spec.channel != Channel::Pipes {
-            let (read_end, write_end) = io::pipe()?;
-            command.stdout(write_end.try_clone()?).stderr(write_end);
-            log = Some(read_end);
+        let mut arguments: Vec<_> = invocation.words.iter().map(String::as_str).collect();
+        let file = *arguments.first().context("an empty command")?;
+        if os::own_executable().is_ok_and(|own| own == Path::new(file)) {
+            arguments[0] = "testgame";
         }
-        if os::own_executable().is_ok_and(|own| own == Path::new(program)) {
-            command.arg0("testgame");
-        }
-        if let Some(temporary) = self.storage.temporary_name() {
-            command.env("TMPDIR", temporary);
-            if !self.spec.mechanisms.namespaces {
-                command.envs(java_temporary_folder(invocation, temporary));
-            }
-        }
-        if self.spec.mechanisms.any() {
-            for name in super::secrets::secret_variables() {
-                command.env_remove(name);
-            }
-        }
-        if let Some(limit) = invocation.address_space {
-            unix::limit_address_space(&mut command, limit.0);
-        }
-        self.confinement.apply_to(&mut command);
-        let (spawned, supervised) = (command.spawn(), self.confinement.supervise());
-        let child = match spawned {
-            Ok(child) => child,
-            Err(cause) => {
-                self.confinement.finish();
-                if cause.kind() == io::ErrorKind::PermissionDenied {
-                    self.storage.ensure_programs_run(Path::new(program))?;
-                }
-                let blame = Unlaunchable::of(program, &cause);
-                let blame = blame.ok_or(cause).context("cannot start a process")?;
-                return Ok(control::send(self.socket, &Report::Unlaunchable(blame), &[])?);
-            }
+        let ((stdin, to_stdin), (from_stderr, stderr)) = (io::pipe()?, io::pipe()?);
+        let output = (self.spec.channel == Channel::Pipes).then(io::pipe).transpose()?;
+        let (from_stdout, stdout) =
+            output.as_ref().map_or((&from_stderr, &stderr), |(from, to)| (from, to));
+        let spawned = self.confinement.spawn(&Program {
+            file,
+            arguments,
+            environment: self.environment(invocation),
+            streams: [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
+            address_space: invocation.address_space.map(|limit| limit.0),
+        });
+        let supervised = self.confinement.supervise();
+        let leader = match spawned {
+            Ok(leader) => leader,
+            Err(cause) => return self.report_unlaunchable(file, cause),
         };
-        self.leader = Some(Pid::from_child(&child));
-        self.exit_reported = false;
+        (self.leader, self.exit_reported) = (Some(leader), false);
         supervised.context("cannot supervise a process")?;
-        let log = log.as_ref().map(AsFd::as_fd);
-        let pipes = [
-            child.stdin.as_ref().map(AsFd::as_fd),
-            child.stdout.as_ref().map(AsFd::as_fd).or(log),
-            child.stderr.as_ref().map(AsFd::as_fd).or(log),
-        ];
-        let pipes: Vec<_> = pipes.into_iter().flatten().collect();
-        Ok(control::send(self.socket, &Report::Launched { pid: child.id() as i32 }, &pipes)?)
+        let pipes = [to_stdin.as_fd(), from_stdout.as_fd(), from_stderr.as_fd()];
+        Ok(control::send(self.socket, &Report::Launched { pid: leader.as_raw_pid() }, &pipes)?)
+    }
+
+    fn environment(&self, invocation: &Invocation) -> BTreeMap<OsString, OsString> {
+        let mut variables: BTreeMap<_, _> = std::env::vars_os().collect();
+        let mut added = invocation.environment.clone();
+        if let Some(temporary) = self.storage.temporary_name() {
+            variables.insert("TMPDIR".into(), temporary.into());
+            if !self.spec.mechanisms.namespaces {
+                added.extend(java_temporary_folder(invocation, temporary));
+            }
+        }
+        variables.extend(added.into_iter().map(|(name, value)| (name.into(), value.into())));
+        if self.spec.mechanisms.any() {
+            variables.retain(|name, _| !is_secret_variable(name));
+        }
+        variables
+    }
+
+    fn report_unlaunchable(&mut self, file: &str, cause: io::Error) -> Result<()> {
+        self.confinement.finish();
+        if cause.kind() == io::ErrorKind::PermissionDenied {
+            self.storage.ensure_programs_run(Path::new(file))?;
+        }
+        let blame =
+            Unlaunchable::of(file, &cause).ok_or(cause).context("cannot start a process")?;
+        Ok(control::send(self.socket, &Report::Unlaunchable(blame), &[])?)
     }
 
     fn signal_tree(&self) {

@@ -13,6 +13,7 @@ pub mod keeper;
 mod log;
 mod meter;
 mod omissions;
+mod program;
 mod readings;
 mod running;
 mod sandbox;

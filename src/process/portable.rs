@@ -4,6 +4,7 @@
 use std::io;
 use std::net::TcpListener;
 use std::os::fd::BorrowedFd;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use anyhow::Result;
 use rustix::process::Pid;
 
+use super::program::Program;
 use super::readings::{Core, CoreTimes, Footprint, Member, SharedMemory, ThreadTimes, Totals};
 use super::storage::Storage;
 use super::{Denial, SandboxSpec};
@@ -18,7 +20,17 @@ use super::{Denial, SandboxSpec};
 pub struct Confinement;
 
 impl Confinement {
-    pub fn apply_to(&self, _: &mut Command) {}
+    pub fn spawn(&self, program: &Program) -> io::Result<Pid> {
+        let [stdin, stdout, stderr] = program.streams.map(|stream| stream.try_clone_to_owned());
+        let mut command = Command::new(program.file);
+        command.arg0(program.arguments[0]).args(&program.arguments[1..]).process_group(0);
+        command.env_clear().envs(&program.environment);
+        command.stdin(stdin?).stdout(stdout?).stderr(stderr?);
+        if let Some(bytes) = program.address_space {
+            super::unix::limit_address_space(&mut command, bytes);
+        }
+        Ok(Pid::from_child(&command.spawn()?))
+    }
 
     pub fn listen(&mut self, _port: u16) -> io::Result<TcpListener> {
         Err(io::ErrorKind::Unsupported.into())

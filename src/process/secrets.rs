@@ -1,6 +1,6 @@
 //! The user's keys and tokens, which an isolated program must not see: its log goes to its team.
 
-use std::ffi::OsString;
+use std::ffi::OsStr;
 #[cfg(target_os = "linux")]
 use std::path::PathBuf;
 
@@ -21,10 +21,10 @@ fn secret_paths() -> Vec<PathBuf> {
     IN_HOME.iter().filter_map(|path| home.join(path).canonicalize().ok()).collect()
 }
 
-pub fn secret_variables() -> impl Iterator<Item = OsString> {
+pub fn is_secret_variable(name: &OsStr) -> bool {
     const MARKS: [&str; 6] = ["TOKEN", "SECRET", "PASSWORD", "_KEY", "_JWT", "SSH_AUTH"];
-    let names = std::env::vars_os().map(|(name, _)| name);
-    names.filter(|name| MARKS.iter().any(|mark| name.to_string_lossy().contains(mark)))
+    let name = name.to_string_lossy();
+    MARKS.iter().any(|mark| name.contains(mark))
 }
 
 /// Everything that an isolated sandbox keeps out of sight.

@@ -4,8 +4,6 @@
 use std::io;
 use std::mem::zeroed;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -34,7 +32,9 @@ pub fn lower_limit(resource: Resource, limit: u64) -> io::Result<()> {
 }
 
 /// Starts the command as `ulimit -v` would, with allocations past `bytes` failing.
-pub fn limit_address_space(command: &mut Command, bytes: u64) {
+#[cfg(any(test, not(target_os = "linux")))]
+pub fn limit_address_space(command: &mut std::process::Command, bytes: u64) {
+    use std::os::unix::process::CommandExt;
     // SAFETY: the closure makes only system calls, and allocates nothing.
     unsafe { command.pre_exec(move || lower_limit(Resource::As, bytes)) };
 }

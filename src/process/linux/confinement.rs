@@ -4,12 +4,10 @@ use std::io;
 use std::net::TcpListener;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
+use rustix::process::{Pid, Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
 
 use super::call::Listener;
 use super::files::Files;
@@ -19,20 +17,22 @@ use super::own_folders::OwnFolders;
 use super::seccomp::Filter;
 use super::segments::Segments;
 use super::sockets::Sockets;
+use super::spawn::spawn;
 use super::supervisor::Supervisor;
 use super::{call_rules, landlock};
+use crate::process::program::Program;
 use crate::process::storage::Storage;
 use crate::process::{Channel, Denial, SandboxSpec, control};
 
 pub struct Confinement {
-    rules: Arc<Rules>,
+    rules: Rules,
     namespaces: Namespaces,
     supervisor: Option<Supervisor>,
     /// Where each new program sends the descriptor at which its calls wait.
     listeners: UnixStream,
 }
 
-/// What each program takes on between `fork` and `exec`, and the keeper itself does not.
+/// What each program takes on just before `exec`, and the keeper itself does not.
 struct Rules {
     landlock: Option<Arc<OwnedFd>>,
     filter: Option<Filter>,
@@ -68,7 +68,7 @@ pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
     });
     let (listeners, to_keeper) = UnixStream::pair()?;
     listeners.set_nonblocking(true)?;
-    let rules = Arc::new(Rules { landlock, filter, to_keeper });
+    let rules = Rules { landlock, filter, to_keeper };
     Ok((storage, Confinement { rules, namespaces, supervisor, listeners }))
 }
 
@@ -102,18 +102,15 @@ impl Confinement {
         Ok(listener)
     }
 
-    /// [`Confinement::supervise`] must follow the attempt to start the command.
-    pub fn apply_to(&self, command: &mut Command) {
-        let rules = Arc::clone(&self.rules);
-        let confine = move || {
+    /// [`Confinement::supervise`] must follow, whether or not this succeeds.
+    pub fn spawn(&self, program: &Program) -> io::Result<Pid> {
+        spawn(program, &|| {
             set_parent_process_death_signal(Some(Signal::KILL))?;
-            let applied = rules.landlock.as_deref().is_none_or(landlock::restrict_self)
-                && rules.install_filter().is_ok();
+            let applied = self.rules.landlock.as_deref().is_none_or(landlock::restrict_self)
+                && self.rules.install_filter().is_ok();
             // Not the real cause, which could read as the program's own fault.
             if applied { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::ENOSYS)) }
-        };
-        // SAFETY: the closure makes only system calls, and allocates nothing.
-        unsafe { command.pre_exec(confine) };
+        })
     }
 
     /// Takes charge of the calls of the program that has just been started.

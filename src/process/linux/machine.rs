@@ -92,7 +92,9 @@ pub fn available_memory() -> Option<u64> {
 
 /// All the shared memory on the machine, with its file systems in memory.
 pub fn shared_memory_in_use() -> u64 {
-    memory_figure("Shmem:").unwrap_or(0)
+    // Cheaper than `/proc/meminfo`, which every game would read four times.
+    let machine = rustix::system::sysinfo();
+    u64::from(machine.mem_unit) * machine.sharedram
 }
 
 /// How many more tasks we can be sure of, given a limit on the user's.

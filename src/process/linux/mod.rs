@@ -17,6 +17,7 @@ mod own_folders;
 mod seccomp;
 mod segments;
 mod sockets;
+mod spawn;
 mod supervisor;
 mod times;
 mod tree;

@@ -4,6 +4,7 @@
 //! for each answer, as seccompiler would have it, costs more to install than a game takes to play.
 
 use std::io;
+use std::ops::Range;
 use std::os::fd::{FromRawFd, OwnedFd};
 
 use anyhow::{Result, bail};
@@ -70,9 +71,21 @@ fn answer(action: Action) -> sock_filter {
     sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k }
 }
 
+/// The rules for the calls in `numbers`. A higher call skips them, and a lower one must not come.
+fn assemble_range(rules: &[Rule], numbers: Range<c_long>) -> Vec<sock_filter> {
+    let mut part: Vec<_> = rules.iter().flat_map(|rule| assemble(rule, &numbers)).collect();
+    part.push(answer(Action::Allow));
+    part.insert(0, jump(BPF_JGE, numbers.end as u32, part.len(), 0));
+    part
+}
+
 /// Expects the call's number to be loaded, and leaves it so for the next rule.
-fn assemble(rule: &Rule) -> Vec<sock_filter> {
+fn assemble(rule: &Rule, numbers: &Range<c_long>) -> Vec<sock_filter> {
+    let calls: Vec<_> = rule.calls.iter().filter(|call| numbers.contains(call)).collect();
     let mut body = Vec::new();
+    if calls.is_empty() {
+        return body;
+    }
     for (tests, action) in &rule.exceptions {
         // Built from its end, so that each test knows how much to skip.
         let mut exception = vec![answer(*action)];
@@ -86,7 +99,7 @@ fn assemble(rule: &Rule) -> Vec<sock_filter> {
     }
     body.push(answer(rule.action));
     let length = body.len();
-    let choices = rule.calls.iter().enumerate().rev().map(|(calls_left, &call)| {
+    let choices = calls.into_iter().enumerate().rev().map(|(calls_left, &call)| {
         jump(BPF_JEQ, call as u32, calls_left, if calls_left == 0 { length } else { 0 })
     });
     choices.chain(body).collect()
@@ -96,6 +109,7 @@ impl Filter {
     /// The first rule that lists a call decides it. Any other call is allowed.
     pub fn new(rules: &[Rule], asks_keeper: bool) -> Result<Filter> {
         const X32_CALLS: u32 = 1 << 30;
+        const CALLS_A_RANGE: c_long = 48;
         // The kernel's names for them.
         let architecture = match std::env::consts::ARCH {
             "x86_64" => 0xc000_003e,
@@ -106,7 +120,11 @@ impl Filter {
         // The 32-bit interfaces number their calls differently, and would slip through.
         let mut program = vec![load(ARCHITECTURE), jump(BPF_JEQ, architecture, 1, 0), fail(EPERM)];
         program.extend([load(NUMBER), jump(BPF_JGE, X32_CALLS, 0, 1), fail(ENOSYS)]);
-        program.extend(rules.iter().filter(|rule| !rule.calls.is_empty()).flat_map(assemble));
+        // The kernel runs every call's number through a new filter, so each should have a short way.
+        let highest = rules.iter().flat_map(|rule| &rule.calls).max().copied().unwrap_or_default();
+        for first in (0..=highest).step_by(CALLS_A_RANGE as usize) {
+            program.extend(assemble_range(rules, first..first + CALLS_A_RANGE));
+        }
         program.push(answer(Action::Allow));
         Ok(Filter { program, flags: flags_to_try(asks_keeper) })
     }
