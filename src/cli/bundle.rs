@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::grade::BenchmarkFlags;
+use super::grade::GradingFlags;
+use super::results::ResultsArgs;
 use crate::report;
 use crate::report::console::{Console, warn_if_unfinished};
-use crate::runner::{Refusal, grading, open_results};
+use crate::runner::Refusal;
+use crate::runner::grading::{self, Graded};
 use crate::standings::Standings;
 use crate::support::output::{note, print, warn};
 use crate::support::text::{count, list, printable};
@@ -16,8 +18,8 @@ use crate::support::text::{count, list, printable};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  testgame bundle results/final --out handback")]
 pub struct Args {
-    /// The results folder
-    dir: PathBuf,
+    #[command(flatten)]
+    results: ResultsArgs,
 
     /// A new or empty folder to put them in
     #[arg(long, value_name = "DIR")]
@@ -28,33 +30,34 @@ pub struct Args {
     team: Option<String>,
 
     #[command(flatten)]
-    benchmarks: BenchmarkFlags,
+    pub grading: GradingFlags,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ledger = open_results(&args.dir)?;
+    let choices = args.grading.choices()?;
+    let ledger = args.results.open()?;
     let only = args.team.map(|name| ledger.tournament.find(&name)).transpose()?;
     let teams: Vec<_> = (0..ledger.tournament.entrants.len())
         .filter(|&team| only.is_none_or(|only| only == team))
         .collect();
-    let (standings, grades) =
-        match grading::grade(&ledger, args.benchmarks.chosen(), &Console::default()) {
-            Ok(graded) => {
-                report::grades::warnings(&graded).iter().for_each(|warning| warn(warning));
-                let worth =
-                    graded.benchmarks.iter().map(|one| format!("{}={}", one.name, one.points));
-                note(&format!("Grading against {}.", printable(&list(worth))));
-                (graded.standings, graded.grades)
-            }
-            // Games and ranks are worth handing back even where there is nothing to grade against.
-            Err(cause) if cause.is::<Refusal>() => {
-                note(&format!("note: the bundles hold ranks but no grades: {cause}"));
-                (Standings::of(&ledger), Vec::new())
-            }
-            Err(cause) => return Err(cause),
-        };
+    let (standings, is_chosen) = (Standings::of(&ledger), choices.rubric.is_some());
+    let graded = match grading::grade(&ledger, &standings, choices, &Console::default()) {
+        Ok(graded) => {
+            report::grades::warnings(&graded).iter().for_each(|warning| warn(warning));
+            let worth =
+                graded.rubric.objectives.iter().map(|one| format!("{}={}", one.name, one.points));
+            note(&format!("Grading against {}.", printable(&list(worth))));
+            graded
+        }
+        // Games and ranks are worth handing back even where there is nothing to grade against.
+        Err(cause) if cause.is::<Refusal>() && !is_chosen => {
+            note(&format!("note: the bundles hold ranks but no grades: {cause}"));
+            Graded::default()
+        }
+        Err(cause) => return Err(cause),
+    };
     warn_if_unfinished(&standings, "bundles");
     console::set_colors_enabled(false);
-    report::bundle::write_all(&ledger, &standings, &grades, &teams, &args.out)?;
+    report::bundle::write_all(&ledger, &standings, &graded, &teams, &args.out)?;
     print(&format!("Wrote {} to {}.", count(teams.len(), "bundle"), args.out.display()))
 }

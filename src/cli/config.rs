@@ -1,48 +1,77 @@
 //! A TOML file's settings are flags, read by the same parser and placed before the typed ones.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::entrants::files::config::{Config, Setting};
+use crate::entrants::files::config::Config;
+use crate::runner::rubric::RubricFile;
 use crate::support::files::extension;
 use crate::support::text::{quote, suggest};
+use crate::support::toml::{Setting, error_at};
 
 /// Settings that are paths, which start from the file's folder.
-const PATHS: [&str; 6] = ["out", "openings", "hosts", "worker", "members", "overlay"];
+const PATHS: [&str; 7] = ["out", "openings", "hosts", "worker", "members", "overlay", "rubric"];
 /// These are one command's business, not the tournament's.
-const NOT_SETTINGS: [&str; 4] = ["rerun", "rerun-game", "reason", "undo-rerun"];
+const NOT_SETTINGS: [&str; 6] =
+    ["rerun", "rerun-game", "reason", "undo-rerun", "format", "submission-metadata"];
+/// The commands whose flags a file of entrants may have. Each command takes those that it knows.
+const WITH_ENTRANTS: [&str; 3] = ["tournament", "ladder", "autograde"];
 /// `check` has a short clock of its own.
 const NOT_FOR_CHECK: [&str; 2] = ["clock", "jobs"];
 
-/// The command line with the settings of any TOML file among the entrants, or `None` if it has none.
-pub fn with_settings(
+/// The flags for `command` in any TOML file among its entrants.
+pub fn of_entrants(
     testgame: &clap::Command,
     command: &str,
     entrants: &[String],
-    typed: &[OsString],
-) -> Result<Option<Vec<OsString>>> {
+) -> Result<Vec<String>> {
+    let mut taken = keys(testgame, command);
+    taken.retain(|key| command != "check" || !NOT_FOR_CHECK.contains(&key.as_str()));
     let mut flags = Vec::new();
-    let taken = keys(testgame, command);
     for path in
         entrants.iter().map(Path::new).filter(|path| extension(path) == "toml" && path.is_file())
     {
-        let config = Config::read(path)?;
-        for setting in &config.settings {
-            let (key, flag) = as_flag(testgame, &config, setting)
-                .map_err(|cause| config.error(setting.line, cause))?;
-            if taken.contains(&key)
-                && (command != "check" || !NOT_FOR_CHECK.contains(&key.as_str()))
-            {
-                flags.push(OsString::from(flag));
-            }
+        for setting in &Config::read(path)?.settings {
+            let flag = as_flag(testgame, &WITH_ENTRANTS, path, setting, "entrants")?;
+            flags.extend(taken.contains(&setting.key).then_some(flag));
         }
     }
-    let after_command = typed.iter().skip(1).position(|word| word == command).map(|at| at + 2);
-    Ok(after_command
-        .filter(|_| !flags.is_empty())
-        .map(|at| [&typed[..at], &flags, &typed[at..]].concat()))
+    Ok(flags)
+}
+
+/// A rubric's settings, as flags of `autograde`.
+pub fn of_rubric(testgame: &clap::Command, typed: &str) -> Result<Vec<String>> {
+    let RubricFile { path, settings, .. } = RubricFile::read(typed)?;
+    let flag = |setting: &Setting| match setting.key.as_str() {
+        key @ ("out" | "rubric") => Err(error_at(
+            &path,
+            setting.line,
+            format!("{key} is no part of a rubric; give it as --{key}"),
+        )
+        .into()),
+        _ => as_flag(testgame, &["autograde"], &path, setting, "objective"),
+    };
+    settings.iter().map(flag).collect()
+}
+
+/// The command line with `flags` right after the command, so that the typed ones win.
+pub fn inserted(typed: &[OsString], command: &str, flags: Vec<String>) -> Vec<OsString> {
+    let after_command =
+        typed.iter().skip(1).position(|word| word == command).map_or(typed.len(), |at| at + 2);
+    let (before, after) = typed.split_at(after_command);
+    [before, &Vec::from_iter(flags.into_iter().map(OsString::from)), after].concat()
+}
+
+/// The files and folders that the settings of `file` name, each with its line.
+pub fn named_files(file: &Path, settings: &[Setting]) -> Vec<(usize, PathBuf)> {
+    settings.iter().filter_map(|setting| Some((setting.line, named_file(file, setting)?))).collect()
+}
+
+fn named_file(file: &Path, Setting { key, value, .. }: &Setting) -> Option<PathBuf> {
+    let beside = file.with_file_name("").join(value.replace('\\', "/"));
+    (PATHS.contains(&key.as_str()) && (key == "out" || beside.exists())).then_some(beside)
 }
 
 fn keys(testgame: &clap::Command, command: &str) -> Vec<String> {
@@ -54,27 +83,38 @@ fn keys(testgame: &clap::Command, command: &str) -> Vec<String> {
     settings.filter(|key| !NOT_SETTINGS.contains(key)).map(String::from).collect()
 }
 
+/// Refuses a setting that none of `commands` would take. `own_key` is the file's other key.
 fn as_flag(
     testgame: &clap::Command,
-    config: &Config,
+    commands: &[&str],
+    file: &Path,
     setting: &Setting,
-) -> Result<(String, String), String> {
-    let Setting { key, value, .. } = setting;
-    let mut known = keys(testgame, "tournament");
-    if !known.contains(key) {
-        known.push("entrants".into());
-        return Err(format!("there is no setting {}; {}", quote(key), suggest(key, &known)));
-    }
-    let beside = config.path.with_file_name("").join(value.replace('\\', "/"));
-    let is_path = PATHS.contains(&key.as_str()) && (key == "out" || beside.exists());
-    let flag = format!("--{key}={}", if is_path { beside.to_string_lossy() } else { value.into() });
-    match testgame.clone().try_get_matches_from(["testgame", "tournament", &flag]) {
-        Ok(_) => Ok((key.clone(), flag)),
+    own_key: &str,
+) -> Result<String> {
+    let Setting { key, value, line } = setting;
+    let Some(command) = commands.iter().find(|command| keys(testgame, command).contains(key))
+    else {
+        let mut known: Vec<_> = commands
+            .iter()
+            .flat_map(|command| keys(testgame, command))
+            .chain([own_key.into()])
+            .collect();
+        known.sort();
+        known.dedup();
+        let cause = format!("there is no setting {}; {}", quote(key), suggest(key, &known));
+        return Err(error_at(file, *line, cause).into());
+    };
+    let path = named_file(file, setting);
+    let flag =
+        format!("--{key}={}", path.as_ref().map_or(value.into(), |path| path.to_string_lossy()));
+    match testgame.clone().try_get_matches_from(["testgame", command, &flag]) {
+        Ok(_) => Ok(flag),
         Err(cause) => {
             let message = cause.render().to_string();
             let cause =
                 message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-            Err(cause.split_whitespace().collect::<Vec<_>>().join(" "))
+            Err(error_at(file, *line, cause.split_whitespace().collect::<Vec<_>>().join(" "))
+                .into())
         }
     }
 }

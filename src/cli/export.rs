@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 
+use super::results::ResultsArgs;
 use super::serve::PageFlags;
 use crate::games::AnyGame;
 use crate::model::record::GameRecord;
-use crate::runner::open_results;
 use crate::store::Ledger;
 use crate::support::error::refuse;
 use crate::support::output::{print, print_lines};
@@ -23,8 +23,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The results folder
-    dir: PathBuf,
+    #[command(flatten)]
+    results: ResultsArgs,
 
     #[arg(long, ignore_case = true, default_value = "jsonl")]
     format: Format,
@@ -62,7 +62,7 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ledger = open_results(&args.dir)?;
+    let ledger = args.results.open()?;
     let write: fn(&dyn AnyGame, &GameRecord) -> Result<String> = match args.format {
         Format::Html => return export_site(args, ledger),
         _ if args.out.is_some() || args.graphs || args.pages.any() => refuse!(
@@ -82,6 +82,6 @@ fn export_site(args: Args, ledger: Ledger) -> Result<()> {
     if args.team.is_some() || args.replaced {
         refuse!("a site holds all the games that count; leave out --team and --replaced");
     }
-    let out = args.out.unwrap_or_else(|| args.dir.join("site"));
+    let out = args.out.unwrap_or_else(|| args.results.dir.join("site"));
     print(&write_site(ledger, &out, args.pages.publication(), args.graphs)?.to_string_lossy())
 }

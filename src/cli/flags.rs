@@ -16,7 +16,7 @@ use crate::runner::GameChoices;
 use crate::support::files::resolved;
 
 /// Each is optional, so that a resumed tournament can tell what was typed from what was not.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "The game and its limits")]
 pub struct GameFlags {
     #[arg(long, value_parser = games::find, help = game_help())]
@@ -37,6 +37,10 @@ pub struct GameFlags {
     /// Added to the clock after each move
     #[arg(long, value_name = "TIME", value_parser = increment)]
     increment: Option<TimeLimit>,
+
+    /// Tell bots that their clock is this short, so that they play faster; only --clock is enforced
+    #[arg(long, value_name = "TIME")]
+    pace: Option<TimeLimit>,
 
     /// What a clock counts: elapsed time, or the processor time of a bot's whole tree [default: wall]
     #[arg(long, value_name = "wall|cpu", value_parser = charge)]
@@ -72,6 +76,7 @@ impl GameFlags {
             clock,
             move_limit,
             increment,
+            pace,
             charge,
             init_limit,
             memory,
@@ -80,8 +85,8 @@ impl GameFlags {
             seed,
         } = self;
         let IsolationFlags { isolate, no_isolate, ponder, cores_per_game } = isolation;
-        let [clock, move_limit, increment] =
-            [clock, move_limit, increment].map(|typed| typed.map(|typed| typed.0));
+        let [clock, move_limit, increment, pace] =
+            [clock, move_limit, increment, pace].map(|typed| typed.map(|typed| typed.0));
         let isolate = isolate.or(no_isolate.map(|off| !off));
         GameChoices {
             game,
@@ -90,6 +95,7 @@ impl GameFlags {
                 clock,
                 move_limit,
                 increment,
+                pace,
                 charge,
                 init_limit,
                 memory,
@@ -102,7 +108,7 @@ impl GameFlags {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Submissions")]
 pub struct SubmissionFlags {
     /// How a download is laid out, where that cannot be told
@@ -158,7 +164,7 @@ impl SubmissionFlags {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Isolation")]
 pub struct IsolationFlags {
     /// Keep bots from each other's files, other processes and the network (the default, but for one game)

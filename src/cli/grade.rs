@@ -1,17 +1,16 @@
-//! `testgame grade`: points for students, by how they did against the benchmarks.
+//! `testgame grade`: points for students, by a rubric or by how they did against the benchmarks.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::flags::TableFormat;
+use super::results::ResultsArgs;
 use crate::report::console::{Console, warn_if_unfinished};
 use crate::report::{self, grades};
-use crate::runner::grading::{self, Graded};
-use crate::runner::open_results;
-use crate::standings::gradebook;
-use crate::standings::grades::{Benchmark, CS2_TA_POINTS};
+use crate::runner::grading::{self, CS2_TA_POINTS, Graded, GradingChoices};
+use crate::runner::rubric::RubricFile;
+use crate::standings::{Standings, gradebook};
 use crate::support::input::{Encoding, Verbatim, read_verbatim};
 use crate::support::output::{note, print, print_json, print_raw, warn};
 use crate::support::text::printable;
@@ -19,7 +18,7 @@ use crate::support::text::printable;
 const ABOUT: &str = "\
 A student earns a benchmark's points by beating or drawing with it once, or by outranking it.
 By default those in the field count as in CS2: ConstantTimePlayer 5, BetterPlayer 5,
-OogeePlayer 3, DeepKwok 2.
+OogeePlayer 3, DeepKwok 2. A rubric takes the place of those.
 
 Examples:
   testgame grade results/final --ta alice --benchmark MctsPlayer=1 --format csv > grades.csv
@@ -29,8 +28,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = ABOUT)]
 pub struct Args {
-    /// The results folder
-    dir: PathBuf,
+    #[command(flatten)]
+    results: ResultsArgs,
 
     /// For people, scripts or a gradebook
     #[arg(long, ignore_case = true, default_value = "table")]
@@ -49,7 +48,7 @@ pub struct Args {
     column: Option<String>,
 
     #[command(flatten)]
-    benchmarks: BenchmarkFlags,
+    pub grading: GradingFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -59,7 +58,11 @@ enum By {
 }
 
 #[derive(clap::Args)]
-pub struct BenchmarkFlags {
+pub struct GradingFlags {
+    /// cs2-week1, cs2-week2 or a TOML file of objectives [default: the folder's own, or else the benchmarks]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub rubric: Option<String>,
+
     /// Make an entrant a benchmark, or change what it is worth
     #[arg(long, value_name = "NAME=POINTS", value_parser = name_and_points)]
     benchmark: Vec<(String, f64)>,
@@ -69,10 +72,12 @@ pub struct BenchmarkFlags {
     ta: Vec<String>,
 }
 
-impl BenchmarkFlags {
-    pub fn chosen(self) -> Vec<Benchmark> {
-        let chosen = self.ta.into_iter().map(|name| (name, CS2_TA_POINTS)).chain(self.benchmark);
-        chosen.map(|(name, points)| Benchmark::new(name, points)).collect()
+impl GradingFlags {
+    pub fn choices(self) -> Result<GradingChoices> {
+        let benchmarks =
+            self.ta.into_iter().map(|name| (name, CS2_TA_POINTS)).chain(self.benchmark);
+        let rubric = self.rubric.as_deref().map(RubricFile::read).transpose()?;
+        Ok(GradingChoices { rubric, benchmarks: benchmarks.collect() })
     }
 }
 
@@ -86,25 +91,23 @@ fn name_and_points(text: &str) -> Result<(String, f64), String> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ledger = open_results(&args.dir)?;
-    let graded = grading::grade(&ledger, args.benchmarks.chosen(), &Console::default())?;
-    warn_if_unfinished(&graded.standings, "grades");
+    let choices = args.grading.choices()?;
+    let ledger = args.results.open()?;
+    let standings = Standings::of(&ledger);
+    let graded = grading::grade(&ledger, &standings, choices, &Console::default())?;
+    warn_if_unfinished(&standings, "grades");
     grades::warnings(&graded).iter().for_each(|warning| warn(warning));
     if let (Some(sheet), Some(column)) = (&args.into, &args.column) {
         return fill_in(sheet, column, &graded);
     }
-    let document = |grades| {
-        let (complete, identical) = (graded.standings.complete, &graded.identical);
-        json!({ "complete": complete, "grades": grades, "identical": identical })
-    };
     match (args.format, args.by) {
-        (TableFormat::Table, By::Team) => print(&grades::text(&graded.grades)),
-        (TableFormat::Table, By::Student) => print(&grades::text_by_student(&graded.grades)),
-        (TableFormat::Json, By::Team) => print_json(&document(json!(graded.grades))),
+        (TableFormat::Table, By::Team) => print(&grades::text(&graded)),
+        (TableFormat::Table, By::Student) => print(&grades::text_by_student(&graded)),
+        (TableFormat::Json, By::Team) => print_json(&grades::json(&graded, standings.complete)),
         (TableFormat::Json, By::Student) => {
-            print_json(&document(grades::json_by_student(&graded.grades)?))
+            print_json(&grades::json_by_student(&graded, standings.complete))
         }
-        (TableFormat::Csv, By::Team) => print_raw(&grades::csv(&graded, &ledger.tournament)?),
+        (TableFormat::Csv, By::Team) => print_raw(&grades::csv(&graded)?),
         (TableFormat::Csv, By::Student) => print_raw(&grades::csv_by_student(&graded)?),
     }
 }

@@ -6,22 +6,30 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::runner::rubric::{BUILT_IN, RubricFile};
 use crate::support::error::refuse;
-use crate::support::output::print;
+use crate::support::output::{print, print_raw};
 
-/// Write a commented TOML file of a tournament's entrants and settings
+/// Write a commented TOML file of a tournament's entrants and settings, or print a rubric
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  testgame init\n  testgame tournament class.toml --out results/final"
+    after_help = "Examples:\n  testgame init\n  testgame tournament class.toml --out results/final\n  testgame init --rubric cs2-week1 > week1.toml"
 )]
 pub struct Args {
-    /// The file to write
-    #[arg(default_value = "class.toml")]
-    file: PathBuf,
+    /// The file to write [default: class.toml]
+    file: Option<PathBuf>,
+
+    /// Print this built-in rubric instead, to start your own from
+    #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with = "file", value_parser = BUILT_IN.map(|(name, _)| name))]
+    rubric: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let file = if args.file.is_dir() { args.file.join("class.toml") } else { args.file };
+    if let Some(name) = args.rubric {
+        return print_raw(RubricFile::read(&name)?.text.as_bytes());
+    }
+    let file = args.file.unwrap_or("class.toml".into());
+    let file = if file.is_dir() { file.join("class.toml") } else { file };
     let shown = file.display();
     match File::create_new(&file) {
         Ok(mut created) => created.write_all(include_bytes!("class.toml"))?,

@@ -1,6 +1,7 @@
 //! Parses arguments, calls the layers below, and sets the exit code. Each command has a file.
 
 mod analyze;
+mod autograde;
 mod bot;
 mod bundle;
 mod check;
@@ -9,9 +10,12 @@ mod engine;
 mod export;
 mod flags;
 mod grade;
+mod gradescope;
 mod init;
+mod ladder;
 mod manual;
 mod play;
+mod results;
 mod rule;
 mod schedule;
 mod schema;
@@ -34,7 +38,6 @@ use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use crate::runner::Refusal;
-use crate::support::error::BadInput;
 use crate::support::interrupt::Interrupted;
 use crate::support::output::note;
 use crate::support::text::{closest, printable_lines};
@@ -43,11 +46,15 @@ const EXAMPLES: &str = "\
 Examples:
   testgame player SimplePlayer 60000      one game, with a minute a side
   testgame check .                        is this folder ready to hand in?
+  testgame autograde . --rubric cs2-week1
   testgame tournament class/ BetterPlayer --out results/final
   testgame grade results/final --format csv > grades.csv
 
 Exit codes: 0 done (a forfeit is a result), 1 the referee or the host failed, or check found a
 broken entrant, 2 bad usage or input, 130 interrupted.";
+
+/// A program with one of these names could be played without `play` before they were commands.
+const LATER_COMMANDS: [&str; 3] = ["autograde", "gradescope", "ladder"];
 
 #[derive(Parser)]
 #[command(version, about, after_help = EXAMPLES, args_override_self = true)]
@@ -66,6 +73,9 @@ enum Command {
     Play(play::Args),
     Check(check::Args),
     Tournament(Box<tournament::Args>),
+    Autograde(Box<autograde::Args>),
+    Gradescope(gradescope::Args),
+    Ladder(Box<ladder::Args>),
     Standings(standings::Args),
     Show(show::Args),
     Serve(serve::Args),
@@ -98,8 +108,7 @@ pub fn main() -> ExitCode {
     } else {
         let label = console::style("error:").red().bold().for_stderr();
         note(&format!("{label} {}", printable_lines(&format!("{error:#}"))));
-        let is_refused = error.downcast_ref().is_some_and(|why: &Refusal| !why.is_hosts_fault());
-        if is_refused || error.is::<BadInput>() { 2 } else { 1 }
+        if Refusal::is_users_fault(&error) { 2 } else { 1 }
     };
     let command =
         typed.get(1).and_then(|word| word.to_str()).filter(|word| Command::has_subcommand(word));
@@ -114,20 +123,51 @@ pub fn main() -> ExitCode {
     ExitCode::from(code)
 }
 
-fn run(words: Vec<OsString>) -> Result<ExitCode> {
-    let mut cli = Cli::try_parse_from(&words)?;
-    let listed = match &cli.command {
-        Command::Tournament(args) => {
-            config::with_settings(&Cli::command(), "tournament", &args.entrants, &words)?
-        }
-        Command::Check(args) => {
-            config::with_settings(&Cli::command(), "check", &args.entrants, &words)?
-        }
+/// Parses a command line, with the settings of the TOML files that it names.
+fn parse(mut words: Vec<OsString>) -> Result<Cli> {
+    let (mut cli, testgame) = (Cli::try_parse_from(&words)?, Cli::command);
+    let with_entrants = match &cli.command {
+        Command::Tournament(args) => Some(("tournament", &args.entrants)),
+        Command::Check(args) => Some(("check", &args.entrants)),
+        Command::Ladder(args) => Some(("ladder", &args.entrants)),
+        Command::Autograde(args) => Some(("autograde", &args.entrants)),
         _ => None,
     };
-    if let Some(words) = listed {
-        cli = Cli::try_parse_from(words)?;
+    if let Some((command, entrants)) = with_entrants {
+        words =
+            config::inserted(&words, command, config::of_entrants(&testgame(), command, entrants)?);
+        cli = Cli::try_parse_from(&words)?;
     }
+    let rubric = match &cli.command {
+        Command::Autograde(args) => &args.rubric,
+        Command::Grade(args) => &args.grading.rubric,
+        Command::Bundle(args) => &args.grading.rubric,
+        _ => &None,
+    };
+    // Only `autograde` plays by a rubric's settings, but a mistake in them is always refused.
+    let flags = rubric.as_ref().map(|rubric| config::of_rubric(&testgame(), rubric)).transpose()?;
+    match (flags, &cli.command) {
+        (Some(flags), Command::Autograde(_)) => {
+            Ok(Cli::try_parse_from(config::inserted(&words, "autograde", flags))?)
+        }
+        _ => Ok(cli),
+    }
+}
+
+/// The arguments that `autograde` has when it is given only this rubric.
+fn autograde_by(rubric: &str) -> Result<autograde::Args> {
+    match parse(
+        ["testgame", "autograde", &format!("--rubric={rubric}")].map(OsString::from).into(),
+    )?
+    .command
+    {
+        Command::Autograde(args) => Ok(*args),
+        _ => unreachable!("the command is given"),
+    }
+}
+
+fn run(words: Vec<OsString>) -> Result<ExitCode> {
+    let cli = parse(words)?;
     start_tracing(cli.verbose);
     // The same boards go to both.
     console::set_colors_enabled(console::colors_enabled() && console::colors_enabled_stderr());
@@ -135,6 +175,11 @@ fn run(words: Vec<OsString>) -> Result<ExitCode> {
         Command::Check(args) => return check::run(args),
         Command::Play(args) => play::run(args),
         Command::Tournament(args) => tournament::run(*args),
+        Command::Autograde(args) => autograde::run(*args),
+        Command::Gradescope(args) => {
+            autograde_by(&args.rubric).and_then(|graded_as| gradescope::run(args, graded_as))
+        }
+        Command::Ladder(args) => ladder::run(*args),
         Command::Standings(args) => standings::run(args),
         Command::Show(args) => show::run(args),
         Command::Serve(args) => serve::run(args),
@@ -167,6 +212,10 @@ fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
     else {
         return words;
     };
+    if LATER_COMMANDS.contains(&&*first) && Path::new(&*first).exists() {
+        let as_game = [&words[..1], &["play".into()], &words[1..]].concat();
+        return if Cli::try_parse_from(&as_game).is_ok() { as_game } else { words };
+    }
     if Command::has_subcommand(&first)
         || ["help", "-h", "--help", "-V", "--version"].contains(&&*first)
     {

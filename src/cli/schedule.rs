@@ -9,7 +9,7 @@ use super::flags::count;
 use crate::runner::{OpeningChoice, TournamentChoices};
 use crate::schedule::{Schedule, ScheduleChoices, Sprt};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Schedule")]
 pub struct ScheduleFlags {
     /// Who plays whom. Entrants are seeded in the order given [default: round-robin]
@@ -20,13 +20,8 @@ pub struct ScheduleFlags {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000_000))]
     games_per_pair: Option<u32>,
 
-    /// Forced first moves of every game, as in "f5 d6"
-    #[arg(long, value_name = "MOVES", overrides_with = "openings")]
-    opening: Option<String>,
-
-    /// A file with an opening on each line, or the built-in list; a pair plays each from both sides
-    #[arg(long, value_name = "FILE|balanced")]
-    openings: Option<String>,
+    #[command(flatten)]
+    openings: OpeningFlags,
 
     #[command(flatten)]
     parameters: Parameters,
@@ -36,18 +31,40 @@ pub struct ScheduleFlags {
     sprt: Option<Sprt>,
 }
 
+#[derive(Args, Clone)]
+pub struct OpeningFlags {
+    /// Forced first moves of every game, as in "f5 d6"
+    #[arg(long, value_name = "MOVES", overrides_with = "openings")]
+    opening: Option<String>,
+
+    /// A file with an opening on each line, or the built-in list; a pair plays each from both sides
+    #[arg(long, value_name = "FILE|balanced")]
+    openings: Option<String>,
+}
+
 impl ScheduleFlags {
     pub fn choices(self) -> TournamentChoices {
-        let ScheduleFlags { schedule, games_per_pair, opening, openings, parameters, sprt } = self;
-        let listed = openings.map(|source| match source.eq_ignore_ascii_case("balanced") {
+        let ScheduleFlags { schedule, games_per_pair, openings, parameters, sprt } = self;
+        TournamentChoices {
+            schedule: ScheduleChoices {
+                name: schedule,
+                sprt,
+                by_rubric: false,
+                parameters: parameters.0,
+            },
+            games_per_pair,
+            openings: openings.choice(),
+        }
+    }
+}
+
+impl OpeningFlags {
+    pub fn choice(self) -> Option<OpeningChoice> {
+        let listed = self.openings.map(|source| match source.eq_ignore_ascii_case("balanced") {
             true => OpeningChoice::Balanced,
             false => OpeningChoice::File(source),
         });
-        TournamentChoices {
-            schedule: ScheduleChoices { name: schedule, sprt, parameters: parameters.0 },
-            games_per_pair,
-            openings: opening.map(OpeningChoice::Moves).or(listed),
-        }
+        self.opening.map(OpeningChoice::Moves).or(listed)
     }
 }
 
@@ -70,6 +87,7 @@ fn hypotheses(text: &str) -> Result<Sprt, &'static str> {
 }
 
 /// A flag for each parameter of any schedule, and the values that were typed.
+#[derive(Clone)]
 struct Parameters(BTreeMap<&'static str, usize>);
 
 /// Each parameter's key and help.

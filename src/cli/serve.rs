@@ -1,13 +1,11 @@
 //! `testgame serve`: a tournament's pages, and the flags of every command that has pages.
 
-use std::net::{Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
-
 use anyhow::Result;
+use std::net::{Ipv4Addr, SocketAddr};
 
+use super::results::ResultsArgs;
 use crate::report::console::note_draining;
 use crate::report::server::ServerEvent;
-use crate::runner::open_results;
 use crate::runner::signals;
 use crate::support::output::{note, warn};
 use crate::web::{Listener, Publication};
@@ -24,8 +22,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The results folder
-    dir: PathBuf,
+    #[command(flatten)]
+    results: ResultsArgs,
 
     #[command(flatten)]
     server: ServerFlags,
@@ -84,7 +82,7 @@ impl PageFlags {
 
 pub fn run(args: Args) -> Result<()> {
     signals::listen(false, note_draining)?;
-    let ledger = open_results(&args.dir)?;
+    let ledger = args.results.open()?;
     args.server.open()?.show_tournament(ledger)?.until_interrupted()
 }
 

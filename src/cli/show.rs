@@ -1,11 +1,9 @@
 //! `testgame show`: one game in full, or a list of them.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 
+use super::results::ResultsArgs;
 use crate::report;
-use crate::runner::open_results;
 use crate::support::output::print;
 
 /// Show a game's moves, clocks, board, verdict and logs, or list the games
@@ -14,8 +12,8 @@ use crate::support::output::print;
     after_help = "Examples:\n  testgame show results/final --team alpha\n  testgame show results/final 3fa9c2"
 )]
 pub struct Args {
-    /// The results folder
-    dir: PathBuf,
+    #[command(flatten)]
+    results: ResultsArgs,
 
     /// The game's id, or any part that fits only one
     game_id: Option<String>,
@@ -26,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ledger = open_results(&args.dir)?;
+    let ledger = args.results.open()?;
     let Some(id) = &args.game_id else {
         let team = args.team.map(|name| ledger.tournament.find(&name)).transpose()?;
         return print(&report::game::index(&ledger, &ledger.counted_of(team)));

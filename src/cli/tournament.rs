@@ -11,7 +11,7 @@ use super::schedule::ScheduleFlags;
 use super::serve::ServerFlags;
 use crate::report;
 use crate::report::console::{Console, note_draining};
-use crate::runner::tournament::TournamentRequest;
+use crate::runner::tournament::{Contest, TournamentRequest};
 use crate::runner::{RerunRequest, signals};
 use crate::standings::Standings;
 use crate::store::Ledger;
@@ -97,6 +97,7 @@ pub fn run(args: Args) -> Result<()> {
     let game_reruns =
         args.reason.map(|reason| RerunRequest::Games { ids: args.rerun_game, reason });
     let request = TournamentRequest {
+        contest: Contest::Tournament,
         out,
         entrants: args.entrants,
         reruns: args.rerun,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::model::tournament::Origin;
+use crate::model::entrant::Origin;
 
 /// The results and every entrant's files. Each bot is then shown its own again.
 pub fn hidden_paths<'a>(

@@ -14,4 +14,4 @@ mod submission;
 pub use deadline::Deadline;
 pub use hidden::hidden_paths;
 pub use program_files::ProgramFiles;
-pub use submission::{Source, TEAM_FILE};
+pub use submission::{Source, Submission, TEAM_FILE};

@@ -9,8 +9,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::files::command::{locate, seat_commands};
 use super::files::kind::{Kind, kind};
+use crate::model::entrant::Entrant;
 use crate::model::spec::{Contestant, Launch};
-use crate::model::tournament::Entrant;
 use crate::process::tools;
 use crate::support::files;
 use crate::support::remedy::Remedy;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::deadline::Deadline;
 use crate::model::class::Student;
+use crate::model::entrant::Origin;
 use crate::model::spec::Program;
-use crate::model::tournament::Origin;
 use crate::support::error::{BadInput, refuse};
 use crate::support::text::quote;
 
@@ -21,6 +21,8 @@ pub struct Submission {
     pub name: String,
     /// Equal given names are refused; equal derived ones are made distinct.
     pub name_is_given: bool,
+    /// The name to play under in place of its own. Only a ladder keeps it.
+    pub alias: Option<String>,
     pub source: Source,
     pub commands: Commands,
     pub identifiers: Vec<(String, String)>,
@@ -86,6 +88,7 @@ impl Submission {
         Submission {
             name,
             name_is_given: false,
+            alias: None,
             source,
             commands: Commands::default(),
             identifiers: Vec::new(),

@@ -86,9 +86,19 @@ impl Student {
 /// The commit that plays for a team.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HandIn {
+    /// Empty for an upload to a grading service.
     pub commit: String,
     /// In ISO 8601.
     pub date: String,
     /// 0 if it was in time. Null if there was no deadline.
     pub hours_late: Option<f64>,
+}
+
+impl HandIn {
+    /// `made` and `due` are in seconds since 1970.
+    pub fn new(commit: String, date: String, made: i64, due: Option<i64>) -> HandIn {
+        // Rounded up to a hundredth, so that a late hand-in never shows as 0.
+        let hours_late = due.map(|due| ((made - due).max(0) as f64 / 36.0).ceil() / 100.0);
+        HandIn { commit, date, hours_late }
+    }
 }

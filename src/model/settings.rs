@@ -60,6 +60,9 @@ settings! {
         /// Added to the clock after each move.
         #[serde(default, rename = "increment_ms")]
         increment: Option<Millis> = None,
+        /// The clock that bots are told they have, so that they play faster. It is not enforced.
+        #[serde(default, rename = "pace_ms", skip_serializing_if = "Option::is_none")]
+        pace: Option<Millis> = None,
         #[serde(default)]
         charge: Charge = Charge::Wall,
         #[serde(rename = "init_limit_ms")]

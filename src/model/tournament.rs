@@ -1,13 +1,15 @@
 //! A tournament's settings and entrants as plain data. They are stored as `tournament.json`.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::class::{ClassSettings, HandIn, Student};
+use super::class::ClassSettings;
+use super::entrant::{Entrant, Origin};
+use super::ladder::Ladder;
+use super::rubric::Rubric;
 use super::settings::{Charge, Settings};
-use super::spec::{Contestant, GameSpec, Launch};
+use super::spec::{GameSpec, Launch};
 use crate::schedule::{Field, Fixture, PairingRules, Plan, Results};
 use crate::support::error::BadInput;
 use crate::support::files::stable_hash;
@@ -38,6 +40,11 @@ pub struct Tournament {
     /// Only ever added to, since a play names its rerun by its place here.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub game_reruns: Vec<GameRerun>,
+    /// What its games are played for, if it is an autograder's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rubric: Option<Rubric>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ladder: Option<Ladder>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,87 +74,6 @@ pub struct Play {
     pub rerun: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entrant {
-    pub contestant: Contestant,
-    /// Each rerun has a new one. Only the games of the current revision are in the standings.
-    pub revision: u32,
-    pub origin: Origin,
-    /// Columns of a roster or a course platform, for the gradebook.
-    pub identifiers: Vec<(String, String)>,
-    /// Empty where nobody is named, and in folders from before teams had members.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub members: Vec<Student>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub hand_in: Option<HandIn>,
-    /// The other entrants that handed in exactly the same files have the same hash.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub contents_hash: Option<String>,
-    /// What was guessed or odd about its build, in words.
-    pub warnings: Vec<String>,
-    /// Whether its program got ready where it was entered. `None` if that was not tried.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub starts: Option<bool>,
-    /// Whether its build failed for want of something that may yet be installed.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub retry_build: bool,
-}
-
-/// Where an entrant came from.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Origin {
-    /// The argument that named it, and the folder where that was typed, for a rerun.
-    pub argument: String,
-    pub typed_in: PathBuf,
-    /// Its path or URL, which tells it from another entrant with the same derived name.
-    pub place: String,
-    /// A hash of what was submitted. Empty if its repository could not be fetched.
-    pub fingerprint: String,
-    /// What other bots must not see.
-    pub private_paths: Vec<PathBuf>,
-    /// The file of a program that is run in place, not copied, and so can change during a run.
-    pub live_file: Option<PathBuf>,
-    /// The build and run commands of its row, which go with it to a new place.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub commands: Option<[Option<String>; 2]>,
-}
-
-/// Where this revision of an entrant is built, within the results folder.
-pub fn build_dir(name: &str, revision: u32) -> PathBuf {
-    let hash = stable_hash(&[name]) >> 32;
-    Path::new("entrants").join(format!("{}-{hash:08x}-{revision}", slug(name)))
-}
-
-impl Entrant {
-    pub fn name(&self) -> &str {
-        &self.contestant.name
-    }
-
-    /// The command that starts it. `None` unless it is a program.
-    pub fn command(&self) -> Option<String> {
-        let Launch::Program(program) = &self.contestant.launch else { return None };
-        Some(program.words.join(" "))
-    }
-
-    /// The folder of its built copy, within the results folder.
-    pub fn build_dir(&self) -> PathBuf {
-        build_dir(self.name(), self.revision)
-    }
-
-    /// Within the results folder. There is none for an entrant that needs no build.
-    pub fn build_log(&self) -> PathBuf {
-        self.build_dir().with_extension("log")
-    }
-
-    /// Why it cannot play, if it cannot.
-    pub fn problem(&self) -> Option<&str> {
-        match &self.contestant.launch {
-            Launch::Broken(problem) => Some(problem),
-            _ => None,
-        }
-    }
-}
-
 impl Tournament {
     /// One with no entrants yet, which `founders` are about to join.
     pub fn new(settings: Settings, founders: usize) -> Tournament {
@@ -160,6 +86,8 @@ impl Tournament {
             pairing: PairingRules::Balanced { founders },
             former_entrants: Vec::new(),
             game_reruns: Vec::new(),
+            rubric: None,
+            ladder: None,
         }
     }
 
@@ -168,7 +96,8 @@ impl Tournament {
         let Settings { schedule, games_per_pair, limits, .. } = self.settings;
         let needs_format_2 = [
             !self.pairing.is_plain() && schedule.depends_on_pairing_rules(games_per_pair),
-            limits.increment.is_some() || limits.charge != Charge::Wall,
+            limits.increment.or(limits.pace).is_some() || limits.charge != Charge::Wall,
+            self.rubric.is_some() || self.ladder.is_some(),
             !self.game_reruns.is_empty(),
             self.former_entrants.iter().any(|former| former.undone),
         ];
@@ -183,13 +112,23 @@ impl Tournament {
         self.entrants.iter().position(|entrant| entrant.name() == name)
     }
 
-    pub fn identifiers(&self, name: &str) -> &[(String, String)] {
-        self.position(name).map_or(&[], |at| &self.entrants[at].identifiers)
+    /// The built-in comes before the name, since a student's folder may have taken that.
+    pub fn benchmark(&self, builtin: &str, name: &str) -> Option<&Entrant> {
+        let launch = Launch::Builtin(builtin.into());
+        let is_builtin = |entrant: &&Entrant| entrant.contestant.launch == launch;
+        let named = || self.find(name).ok().map(|at| &self.entrants[at]);
+        self.entrants.iter().find(is_builtin).or_else(named)
     }
 
-    /// Like [`Tournament::position`], for a name that a user typed.
+    /// See [`Entrant::columns`].
+    pub fn columns(&self, name: &str) -> Vec<(String, String)> {
+        self.position(name).map(|at| self.entrants[at].columns()).unwrap_or_default()
+    }
+
+    /// Like [`Tournament::position`], for a name that the staff typed. It may be behind an alias.
     pub fn find(&self, name: &str) -> Result<usize, BadInput> {
-        self.position(name).ok_or_else(|| {
+        let by_team = || self.entrants.iter().position(|entrant| entrant.team() == name);
+        self.position(name).or_else(by_team).ok_or_else(|| {
             BadInput(format!("no entrant {}; {}", quote(name), suggest(name, &self.names())))
         })
     }
@@ -197,8 +136,16 @@ impl Tournament {
     /// The matches that are known once these games are finished.
     pub fn plan(&self, results: &Results, withdrawn: BTreeSet<usize>) -> Plan {
         let (names, games_per_pair) = (self.names(), self.settings.games_per_pair);
+        let trials = self.rubric.as_ref().map(|rubric| rubric.trials(&names)).unwrap_or_default();
         let rules = self.pairing;
-        self.settings.schedule.plan(&Field { names, games_per_pair, results, withdrawn, rules })
+        self.settings.schedule.plan(&Field {
+            names,
+            games_per_pair,
+            results,
+            withdrawn,
+            rules,
+            trials,
+        })
     }
 
     /// The id and the seed depend on nothing but the fixture, the names and the settings.
@@ -217,9 +164,14 @@ impl Tournament {
             opening,
         ]);
         let id = format!("{}-{}-{:012x}", slug(first), slug(second), hash >> 16);
+        // Under a rubric every student meets the same opponent, whatever the folder is called.
+        let seeded_by = match self.rubric {
+            Some(_) => &format!("{} {}", self.entrants[fixture.pair[1]].name(), fixture.number),
+            None => &id,
+        };
         GameSpec {
             // Small enough for every JSON reader to keep whole.
-            seed: stable_hash(&[&id, &settings.seed.to_string()]) >> 12,
+            seed: stable_hash(&[seeded_by, &settings.seed.to_string()]) >> 12,
             id,
             rules: settings.rules.clone(),
             limits: settings.limits,
@@ -234,7 +186,11 @@ impl Tournament {
     /// Of every revision, since an earlier one's files are as private as the current one's.
     pub fn origins(&self) -> impl Iterator<Item = &Origin> + Clone {
         let former = self.former_entrants.iter().map(|former| &former.entrant);
-        self.entrants.iter().chain(former).map(|entrant| &entrant.origin)
+        self.entrants.iter().chain(former).chain(self.rejected()).map(|entrant| &entrant.origin)
+    }
+
+    fn rejected(&self) -> impl Iterator<Item = &Entrant> + Clone {
+        self.ladder.iter().flat_map(|ladder| &ladder.rejected).map(|one| &one.entrant)
     }
 
     pub fn revisions(&self, fixture: Fixture) -> [u32; 2] {
@@ -268,21 +224,33 @@ impl Tournament {
             || play.rerun.and_then(|at| self.game_reruns.get(at)).is_some_and(|one| one.undone)
     }
 
-    /// How many reruns of a team are in force.
+    /// How many reruns of a team are in force. A new version in a ladder is none.
     pub fn reruns_of(&self, team: usize) -> u32 {
-        let revision = self.entrants[team].revision;
+        let revision = if self.ladder.is_some() { 0 } else { self.entrants[team].revision };
         let undone = self.undone_revisions(team).filter(|&undone| undone < revision).count();
         revision.saturating_sub(undone as u32)
     }
 
     /// One that the team has never had, so that no stored game is taken for a new one.
     pub fn next_revision(&self, team: usize) -> u32 {
-        self.undone_revisions(team).fold(self.entrants[team].revision, u32::max) + 1
+        let Entrant { revision, contestant, .. } = &self.entrants[team];
+        let rejected =
+            self.rejected().filter(|one| one.name() == contestant.name && !one.is_unfetched());
+        self.undone_revisions(team)
+            .chain(rejected.map(|one| one.revision))
+            .fold(*revision, u32::max)
+            + 1
     }
 
-    pub fn replace_entrant(&mut self, team: usize, new: Entrant) {
+    /// Adds an entrant, or a new revision of the one that it `replaces`, and gives its position.
+    pub fn enter(&mut self, new: Entrant, replaces: Option<usize>) -> usize {
+        let Some(team) = replaces else {
+            self.entrants.push(new);
+            return self.entrants.len() - 1;
+        };
         let entrant = std::mem::replace(&mut self.entrants[team], new);
         self.former_entrants.push(FormerEntrant { entrant, undone: false });
+        team
     }
 
     /// Undoes a team's last rerun. False if the revision that it replaced is not on record.
@@ -297,5 +265,37 @@ impl Tournament {
         let entrant = std::mem::replace(&mut self.entrants[team], earlier);
         self.former_entrants.push(FormerEntrant { entrant, undone: true });
         true
+    }
+}
+
+/// A ladder's rounds.
+impl Tournament {
+    /// The tournament as it stood at the end of an earlier round, without its former entrants.
+    pub fn in_round(&self, round: u32) -> Tournament {
+        let mut revisions = HashMap::new();
+        let former = self.former_entrants.iter().map(|former| &former.entrant);
+        for entrant in former.chain(&self.entrants).filter(|one| one.since_round <= round) {
+            revisions.insert(entrant.name(), entrant);
+        }
+        // Entrants join at the end, so those of any round keep their positions.
+        let entrants = self.entrants.iter().map_while(|now| revisions.get(now.name()));
+        let (mut ladder, mut game_reruns) = (self.ladder.clone(), self.game_reruns.clone());
+        if let Some(next) =
+            ladder.as_mut().and_then(|one| one.rounds.drain(round as usize..).next())
+        {
+            game_reruns.truncate(next.game_reruns);
+        }
+        Tournament {
+            format: self.format,
+            version: self.version.clone(),
+            settings: self.settings.clone(),
+            class: self.class.clone(),
+            entrants: entrants.map(|&entrant| entrant.clone()).collect(),
+            pairing: self.pairing,
+            former_entrants: Vec::new(),
+            game_reruns,
+            rubric: None,
+            ladder,
+        }
     }
 }

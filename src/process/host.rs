@@ -41,3 +41,8 @@ fn raise_limit(resource: Resource, wanted: u64) -> Option<u64> {
         setrlimit(resource, Rlimit { current: (raised != u64::MAX).then_some(raised), maximum });
     getrlimit(resource).current
 }
+
+/// Whether this executable runs without the machine's libraries.
+pub fn is_statically_linked() -> bool {
+    cfg!(target_feature = "crt-static")
+}

@@ -42,7 +42,10 @@ pub use cores::{Cores, pin_this_thread, yield_to_everyone};
 pub use denial::Denial;
 pub use endpoint::{Endpoint, Port, SocketTable};
 pub use exit::{Defect, Exit, LaunchError, Unlaunchable};
-pub use host::{available_memory, host_name, lift_inherited_limits, raise_descriptor_limit};
+pub use host::{
+    available_memory, host_name, is_statically_linked, lift_inherited_limits,
+    raise_descriptor_limit,
+};
 pub use host_watch::{Failure, HostWatch, NEARLY_FULL, ensure_free_space};
 pub use log::Log;
 pub use readings::Member;

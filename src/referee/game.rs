@@ -195,11 +195,10 @@ impl<G: Game> Refereed<'_, G> {
     }
 
     fn time_to_tell(&self, seat: Seat) -> Option<Duration> {
-        let allowance = self
-            .sheet
-            .move_allowance(seat)
-            .filter(|_| self.launcher.purpose != Purpose::SeeminglyUntimed);
-        allowance.map(|allowance| allowance.time)
+        let allowed = self.sheet.move_allowance(seat).map(|allowance| allowance.time);
+        self.sheet
+            .paced(seat, allowed)
+            .filter(|_| self.launcher.purpose != Purpose::SeeminglyUntimed)
     }
 
     fn freeze(&mut self, seat: Seat) {

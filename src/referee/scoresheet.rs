@@ -86,9 +86,18 @@ impl<'a> Scoresheet<'a> {
         Allowance::for_move(&self.spec.limits, &self.sides[seat].spent, self.sides[seat].moves)
     }
 
+    /// What a player is told is on its clock.
     pub fn clock_left(&self, seat: Seat) -> Option<Duration> {
-        let clock = self.spec.limits.clock_after(self.sides[seat].moves)?;
-        Some(clock.duration().saturating_sub(self.used()[seat]))
+        let clock = self.spec.limits.clock_after(self.sides[seat].moves);
+        self.paced(seat, clock.map(|clock| clock.duration().saturating_sub(self.used()[seat])))
+    }
+
+    /// Cuts a time down to what is left of the pace. A twentieth of that always remains, since a
+    /// bot that is told it has no time may give up its search.
+    pub fn paced(&self, seat: Seat, time: Option<Duration>) -> Option<Duration> {
+        let pace = self.spec.limits.pace.map(|pace| pace.duration());
+        let left = pace.map(|pace| pace.saturating_sub(self.used()[seat]).max(pace / 20));
+        time.into_iter().chain(left).min()
     }
 
     pub fn close<G: Game>(self, lineup: &Lineup<G>, not_enforced: Vec<String>) -> Played {

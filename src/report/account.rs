@@ -30,11 +30,13 @@ fn print_teams(teams: &[(String, Vec<Student>)]) {
     }
 }
 
-pub fn print(account: &Account) {
-    for (place, layout) in &account.layouts {
+/// A routine reading shows only what is odd.
+pub fn print(account: &Account, is_routine: bool) {
+    for (place, layout) in account.layouts.iter().filter(|_| !is_routine) {
         note(&format!("Read {} as {layout}.", quote(place)));
     }
-    if !account.layouts.is_empty() || account.teams.iter().any(|(_, members)| !members.is_empty()) {
+    let has_members = account.teams.iter().any(|(_, members)| !members.is_empty());
+    if !is_routine && (has_members || !account.layouts.is_empty()) {
         print_teams(&account.teams);
     }
     for change in &account.changes {

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 
 use super::{game, grades};
 use crate::model::record::GameRecord;
+use crate::runner::grading::Graded;
 use crate::standings::Standings;
-use crate::standings::grades::Grade;
 use crate::store::Ledger;
 use crate::support::files::{claim_empty_folder, file_name, remove_folder};
 
@@ -19,7 +19,7 @@ const UNFINISHED: &str = ".testgame-unfinished";
 pub fn write_all(
     ledger: &Ledger,
     standings: &Standings,
-    grades: &[Grade],
+    graded: &Graded,
     teams: &[usize],
     out: &Path,
 ) -> Result<()> {
@@ -27,16 +27,15 @@ pub fn write_all(
     clear_unfinished(out).with_context(|| cannot_write(out))?;
     claim_empty_folder(out)?;
     let mut taken = HashSet::new();
-    let name = |&team: &usize| folder_name(ledger.tournament.entrants[team].name(), &mut taken);
+    let name = |&team: &usize| folder_name(ledger.tournament.entrants[team].team(), &mut taken);
     let names: Vec<_> = teams.iter().map(name).collect();
     fs::write(out.join(UNFINISHED), names.join("\n")).with_context(|| cannot_write(out))?;
     for (&team, name) in teams.iter().zip(names) {
         let folder = out.join(name);
         write_bundle(ledger, team, &folder).with_context(|| cannot_write(&folder))?;
         let entrant = &ledger.tournament.entrants[team];
-        let grade = grades.iter().find(|grade| grade.name == entrant.name());
         if let Some(row) = standings.standings.iter().find(|row| row.name == entrant.name()) {
-            let page = grades::hand_back(standings, row, entrant.hand_in.as_ref(), grade);
+            let page = grades::hand_back(standings, row, entrant.hand_in.as_ref(), graded);
             fs::write(folder.join("grade.txt"), page + "\n")
                 .with_context(|| cannot_write(&folder))?;
         }
@@ -99,9 +98,13 @@ fn write_bundle(ledger: &Ledger, team: usize, folder: &Path) -> Result<()> {
     }
     fs::write(folder.join("games.jsonl"), records)?;
     fs::write(folder.join("games.txt"), game::index(ledger, &games) + "\n")?;
-    let build_log = ledger.folder.path.join(entrant.build_log());
-    if build_log.is_file() {
-        fs::copy(build_log, folder.join("build.log"))?;
+    let rejected =
+        ledger.tournament.ladder.as_ref().and_then(|ladder| ladder.rejection(entrant.name()));
+    for (built, name) in [(Some(entrant), "build.log"), (rejected, "rejected-build.log")] {
+        let log = built.map(|built| ledger.folder.path.join(built.build_log()));
+        if let Some(log) = log.filter(|log| log.is_file()) {
+            fs::copy(log, folder.join(name))?;
+        }
     }
     Ok(())
 }

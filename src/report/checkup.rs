@@ -83,7 +83,7 @@ pub fn csv(checkups: &[Checkup]) -> anyhow::Result<Vec<u8>> {
             checkup.games_against_simple.to_string(),
             checkup.points_against_simple.to_string(),
         ];
-        (cells, &checkup.identifiers[..])
+        (cells, checkup.identifiers.clone())
     });
     sheet::with_identifiers(headings.map(String::from).into(), rows)
 }

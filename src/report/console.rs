@@ -6,13 +6,16 @@ use std::sync::{Mutex, PoisonError};
 
 use super::progress::Progress;
 use super::{account, checkup, field};
+use crate::model::entrant::Entrant;
 use crate::model::record::{GameRecord, Reason};
-use crate::model::tournament::Entrant;
 use crate::model::units::{as_ms, readable_ms};
 use crate::runner::{Event, Forecast, Reporter};
 use crate::standings::Standings;
 use crate::support::output::{note, print, warn};
 use crate::support::text::{count, list, printable, printable_lines, quote};
+
+/// The name of a results folder that lasts only as long as its command.
+pub const SCRATCH_RESULTS: &str = "testgame-unkept";
 
 #[derive(Default)]
 pub struct Console {
@@ -40,7 +43,30 @@ impl Reporter for Console {
     fn report(&self, event: Event) {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
-            Event::Read(read) => account::print(read),
+            Event::Read { account, is_routine } => account::print(account, is_routine),
+            Event::AliasKept(entrant) => warn(&format!(
+                "{} plays on as {}, since a ladder cannot change an alias",
+                quote(entrant.team()),
+                quote(entrant.name())
+            )),
+            Event::OpponentLeftOut(name) => note(&format!(
+                "note: {} is not there, so its optional objective is left out",
+                quote(name)
+            )),
+            Event::Rejected { entrant, plays_on, results } => {
+                let outcome = plays_on.map_or("has nothing to play with".into(), |old| {
+                    format!("plays on with version {}", old.version())
+                });
+                let problem = entrant.problem().unwrap_or_default();
+                warn(&printable(&format!(
+                    "{} {outcome}: {problem}{}",
+                    entrant.team(),
+                    log_of(entrant, results)
+                )))
+            }
+            Event::RunningCommands(teams) => {
+                note(&format!("Running the rubric's tests for {}.", count(teams, "team")))
+            }
             Event::Unlisted { names, results } => warn(&format!(
                 "no longer listed, but still playing: {}; take a team out with: testgame withdraw {} NAME --reason TEXT",
                 list(names.iter().map(quote)),
@@ -161,17 +187,26 @@ impl State {
 }
 
 fn warn_of_build(entrant: &Entrant, results: &Path) {
-    let name = entrant.name();
+    let name = entrant.team();
     entrant.warnings.iter().for_each(|warning| warn(&printable(&format!("{name}: {warning}"))));
     if let Some(problem) = entrant.problem() {
-        let log = results.join(entrant.build_log());
-        let log = if log.is_file() { format!(" (log: {})", log.display()) } else { String::new() };
-        warn(&printable(&format!("{name} forfeits its games: {problem}{log}")));
+        warn(&printable(&format!(
+            "{name} forfeits its games: {problem}{}",
+            log_of(entrant, results)
+        )));
     }
 }
 
-fn announcement(Forecast { entrants, games, played, jobs, longest }: Forecast) -> String {
-    let size = format!("{}, {}", count(entrants, "entrant"), count(games as usize, "game"));
+/// Nothing for a scratch folder, which is gone by the time that anyone looks.
+fn log_of(entrant: &Entrant, results: &Path) -> String {
+    let log = results.join(entrant.build_log());
+    let lasts = log.is_file() && !results.ends_with(SCRATCH_RESULTS);
+    if lasts { format!(" (log: {})", log.display()) } else { String::new() }
+}
+
+fn announcement(Forecast { round, entrants, games, played, jobs, longest }: Forecast) -> String {
+    let round = round.map(|round| format!("Round {round}: ")).unwrap_or_default();
+    let size = format!("{round}{}, {}", count(entrants, "entrant"), count(games as usize, "game"));
     let length = longest.map_or("with no clock to bound them".into(), |longest| {
         format!("at worst {}", readable_ms(as_ms(longest)))
     });

@@ -2,7 +2,7 @@
 
 use super::table::table;
 use crate::model::class::HandIn;
-use crate::model::tournament::Entrant;
+use crate::model::entrant::Entrant;
 use crate::standings::grades::identical_teams;
 use crate::support::output::{note, warn};
 use crate::support::text::{list, quote};
@@ -13,7 +13,11 @@ pub fn print(entrants: &[Entrant], fresh: &[usize]) {
         built.filter(|one| one.contents_hash.is_some() || one.problem().is_some()).collect();
     let row = |one: &&Entrant| {
         let program = one.command().unwrap_or_else(|| "none".into());
-        vec![one.name().into(), program, one.hand_in.as_ref().map(commit).unwrap_or_default()]
+        let name = one
+            .real_name
+            .as_ref()
+            .map_or(one.name().into(), |team| format!("{team} as {}", one.name()));
+        vec![name, program, one.hand_in.as_ref().map(commit).unwrap_or_default()]
     };
     if !built.is_empty() {
         let has_commits = built.iter().any(|one| one.hand_in.is_some());

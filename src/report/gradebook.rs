@@ -39,6 +39,9 @@ pub fn remark(remark: &Remark, file: &str) -> String {
         Remark::Doubtful(row) => {
             format!("{} cannot be told from another student; left as it was", at(row))
         }
+        Remark::NotGraded(row) => {
+            format!("{} has an objective that is not graded; left as it was", at(row))
+        }
         Remark::Excused(row) => {
             format!("{} is excused; left as it was, so clear the cell to grade it", at(row))
         }

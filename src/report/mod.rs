@@ -3,6 +3,7 @@
 //! Lower layers define typed problems and events, and their `Display` is implemented here.
 
 mod account;
+mod advice;
 mod builds;
 pub mod bundle;
 pub mod checkup;
@@ -13,10 +14,13 @@ mod field;
 pub mod game;
 pub mod gradebook;
 pub mod grades;
+pub mod history;
+pub mod marks;
 mod progress;
 mod refusals;
 mod remedies;
 pub mod server;
+pub mod services;
 mod sheet;
 pub mod standings;
 mod table;

@@ -63,6 +63,36 @@ impl fmt::Display for Refusal {
                 "this tournament has other settings: {}; leave that out to go on with it, or give another --out",
                 differences(stored, chosen)
             ),
+            Refusal::NotALadder(out) => format!("{} holds a tournament, and a ladder needs a folder of its own; give another --out", out.display()),
+            Refusal::IsALadder(out) => format!(
+                "{0} is a ladder, whose teams change only with its rounds; run `testgame ladder --out {0}`",
+                out.display()
+            ),
+            Refusal::LadderNeedsFixedPairs => {
+                "a ladder keeps the games of teams that have not changed, which this schedule cannot; use round-robin or gauntlet".into()
+            }
+            Refusal::AliasesAreFixed => {
+                "--aliases is chosen when a ladder begins, since games are stored by name; leave it out, or give another --out".into()
+            }
+            Refusal::AliasTaken { team, alias } => {
+                format!("{} cannot go by {}, which is another team's; give it another alias", quote(team), quote(alias))
+            }
+            Refusal::NoSuchRound { round, latest: Some(latest) } => {
+                format!("there is no round {round}; give --round from 1 to {latest}")
+            }
+            Refusal::NoSuchRound { latest: None, .. } => "only a ladder has rounds to choose from; leave out --round".into(),
+            Refusal::OtherRubric(out) => format!(
+                "{} was not begun with this rubric; give another --out, or mark its games anew with `testgame grade --rubric`",
+                out.display()
+            ),
+            Refusal::NotOneSubmission(given) => {
+                format!("this format holds one submission's result, and there are {given}; give one, or use --format json or csv")
+            }
+            Refusal::OpponentNotEntered { place, name, results } => format!(
+                "{place}: the opponent {} is not in this tournament; enter it with `testgame tournament PLAYER --out {}`, or mark it optional = true",
+                quote(name),
+                results.display()
+            ),
             Refusal::ForeignParameter(key) => {
                 let owner = Schedule::all(2).into_iter().find(|schedule| schedule.has_parameter(key));
                 let owner = owner.and_then(|owner| owner.name()).unwrap_or_default();
@@ -157,7 +187,7 @@ fn as_flags(mut schedule: Schedule) -> String {
     if let Schedule::Sprt(Sprt { elo0, elo1 }) = schedule {
         return format!("--sprt={elo0},{elo1}");
     }
-    let name = schedule.name().unwrap_or_default();
+    let name = schedule.name().unwrap_or("a rubric's");
     let flags: Vec<_> =
         schedule.parameters().iter().map(|one| format!("--{} {}", one.key, one.value)).collect();
     if flags.is_empty() { name.into() } else { format!("{name} ({})", flags.join(" ")) }

@@ -11,23 +11,23 @@ pub fn words(text: &str) -> String {
 }
 
 /// Gives each row the identifiers of its team, under the headings that any team has.
-pub fn with_identifiers<'a>(
+pub fn with_identifiers(
     headings: Vec<String>,
-    rows: impl Iterator<Item = (Vec<String>, &'a [(String, String)])>,
+    rows: impl Iterator<Item = (Vec<String>, Vec<(String, String)>)>,
 ) -> Result<Vec<u8>> {
     around_identifiers(headings, &[], rows)
 }
 
 /// Like [`with_identifiers`], with the columns `last` after the identifiers. Each row has its
 /// cells for `headings`, and then those for `last`.
-pub fn around_identifiers<'a>(
+pub fn around_identifiers(
     mut headings: Vec<String>,
     last: &[&str],
-    rows: impl Iterator<Item = (Vec<String>, &'a [(String, String)])>,
+    rows: impl Iterator<Item = (Vec<String>, Vec<(String, String)>)>,
 ) -> Result<Vec<u8>> {
     let (rows, leading): (Vec<_>, _) = (rows.collect(), headings.len());
     let mut keys: Vec<&str> = Vec::new();
-    for (key, _) in rows.iter().flat_map(|(_, identifiers)| *identifiers) {
+    for (key, _) in rows.iter().flat_map(|(_, identifiers)| identifiers) {
         if !keys.contains(&key.as_str()) {
             keys.push(key);
         }

@@ -6,7 +6,7 @@ use super::sheet;
 use super::table::table;
 use crate::model::tournament::Tournament;
 use crate::schedule::{Schedule, Sprt, SprtAnswer};
-use crate::standings::{BracketTie, GameRerunNote, Row, Standings};
+use crate::standings::{BracketTie, GameRerunNote, RejectedNote, Row, Standings};
 use crate::support::text::{count, list, printable};
 
 /// A wider one would wrap.
@@ -34,8 +34,10 @@ pub fn text(standings: &Standings, tournament: &Tournament) -> String {
 }
 
 fn ranking(standings: &Standings) -> String {
-    let headings =
-        ["#", "<Name", "Points", "Played", "Won", "Drawn", "Lost", "Forfeits", "Diff", "Rating"];
+    let mut headings = vec![
+        "#", "<Name", "Points", "Played", "Won", "Drawn", "Lost", "Forfeits", "Diff", "Rating",
+    ];
+    headings.extend(standings.round.iter().flat_map(|_| ["Moved", "Version"]));
     let row = |row: &Row| {
         let mut cells = vec![row.rank.to_string(), row.name.clone(), format!("{:.1}", row.points)];
         cells.extend(
@@ -47,6 +49,14 @@ fn ranking(standings: &Standings) -> String {
         cells.push(rating.map_or("-".into(), |(rating, high)| {
             format!("{:+} ±{:<3.0}", rating.round() as i64, high - rating)
         }));
+        if let Some(note) = &row.ladder {
+            let moved = match note.previous_rank.map(|before| before as i64 - row.rank as i64) {
+                None => "new".into(),
+                Some(0) => String::new(),
+                Some(places) => format!("{places:+}"),
+            };
+            cells.extend([moved, note.version.to_string()]);
+        }
         cells
     };
     table(&headings, standings.standings.iter().map(row))
@@ -96,6 +106,12 @@ fn bracket(rounds: &[Vec<BracketTie>]) -> String {
 fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
     let mut notes: Vec<String> = sprt(standings, tournament).into_iter().collect();
     notes.extend(withdrawn_champion(standings));
+    if let Some(round) = &standings.round {
+        notes.push(format!("This is round {}.", round.number));
+        notes.extend(
+            round.rejected.iter().map(|one| format!("{}: {}", one.name, rejection(one, standings))),
+        );
+    }
     if !standings.complete {
         notes.push(format!(
             "Not finished: {} of {} games are played.",
@@ -116,7 +132,7 @@ fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
         let undone = if *undone { ", and that was undone" } else { "" };
         notes.push(format!("{game} was rerun{undone}: {reason}"));
     }
-    if standings.replaced_games > 0 {
+    if standings.replaced_games > 0 && standings.round.is_none() {
         let games = count(standings.replaced_games as usize, "game");
         notes.push(format!(
             "Reruns replaced {games}, which `testgame export --replaced` still gives."
@@ -139,6 +155,20 @@ fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
         notes.push(format!("Not enforced: {}.", list(&standings.not_enforced)));
     }
     notes
+}
+
+/// Tells a team of a ladder that its newest version does not play.
+pub fn rejection(
+    RejectedNote { name, version, problem }: &RejectedNote,
+    standings: &Standings,
+) -> String {
+    let row = standings.standings.iter().find(|row| row.name == *name);
+    let failed = version
+        .map_or("nothing could be fetched".into(), |new| format!("version {new} does not build"));
+    match row.and_then(|row| row.ladder.as_ref()) {
+        Some(playing) => format!("{failed}, so version {} plays on: {problem}.", playing.version),
+        None => format!("{failed}, so it has not joined yet: {problem}."),
+    }
 }
 
 fn withdrawn_champion(standings: &Standings) -> Option<String> {
@@ -191,7 +221,7 @@ pub fn csv(standings: &Standings, tournament: &Tournament) -> Result<Vec<u8>> {
         );
         let withdrawn = row.withdrawn.as_ref().map(|reason| format!("withdrawn: {reason}"));
         cells.push(sheet::words(&withdrawn.or(row.problem.clone()).unwrap_or_default()));
-        (cells, tournament.identifiers(&row.name))
+        (cells, tournament.columns(&row.name))
     };
     sheet::with_identifiers(
         headings.split(' ').map(String::from).collect(),

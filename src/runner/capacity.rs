@@ -6,9 +6,9 @@ use super::event::{Event, Reporter};
 use super::refusal::Refusal;
 use super::settings::GameSettings;
 use super::setup::Setup;
+use crate::model::entrant::Entrant;
 use crate::model::settings::Limits;
 use crate::model::spec::Launch;
-use crate::model::tournament::Entrant;
 use crate::process::{
     Channel, Cores, available_memory, lift_inherited_limits, raise_descriptor_limit,
 };

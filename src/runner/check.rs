@@ -12,9 +12,9 @@ use super::preflight::first_start;
 use super::refusal::Refusal;
 use super::settings::GameChoices;
 use super::setup::Setup;
-use crate::entrants::Deadline;
 use crate::entrants::build;
 use crate::entrants::read::{Change, Reader, enrol};
+use crate::entrants::{Deadline, Submission};
 use crate::model::class::ClassSettings;
 use crate::model::units::Millis;
 use crate::process::{Cores, scratch_folder};
@@ -43,7 +43,7 @@ impl CheckRequest {
         let mut reader =
             Reader::new(settings.player_reader(class.deadline.clone().map(Deadline)), &class);
         let changes = enrol(&mut [], reader.read_all(&self.entrants)?, &[])?;
-        reporter.report(Event::Read(&reader.account));
+        reporter.report(Event::Read { account: &reader.account, is_routine: false });
         if let Some(who) = changes.iter().find_map(|change| change.submission.source.attended()) {
             bail!(Refusal::AttendedInCheck(who));
         }
@@ -57,7 +57,7 @@ impl CheckRequest {
         reporter.report(Event::Checking(changes.len()));
         let checked = in_parallel(changes, jobs, |job, Change { submission, .. }| {
             let context = setup.build_context(&class);
-            let entrant = build::prepare(context, submission, 0)?;
+            let entrant = build::prepare(context, Submission { alias: None, ..submission }, 0)?;
             // Stops the check if it is this host that cannot start the entrant.
             first_start(&setup, &entrant, &[])?;
             let launcher = setup.launcher(cores.of_slot(job), Purpose::Ordinary);

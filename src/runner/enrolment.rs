@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::refusal::Refusal;
+use crate::entrants::Submission;
 use crate::entrants::read::{Change, Reader, check_unchanged, enrol, no_longer_listed};
-use crate::model::tournament::{Entrant, MAX_ENTRANTS, Tournament};
+use crate::model::entrant::Entrant;
+use crate::model::tournament::{MAX_ENTRANTS, Tournament};
 use crate::store::Ledger;
 
 pub struct Enrolment {
@@ -14,6 +16,8 @@ pub struct Enrolment {
     pub entrants: Vec<Entrant>,
     /// The late entrants and the reruns.
     pub changes: Vec<Change>,
+    /// Entrants that were read again, and are built again only if they have changed.
+    pub read_again: Vec<Change>,
     /// Reruns that an earlier command began. They only go on, as long as their builds can start.
     pub under_way: Vec<Change>,
     /// The teams that have left their roster or class, and have not been withdrawn.
@@ -36,15 +40,15 @@ impl Enrolment {
             rerun_names.push(moved.map_or(typed.as_str(), |(name, _)| name));
             arguments.extend(moved.map(|_| typed.clone()));
         }
-        let submissions = reader.read_all(&arguments)?;
-        if let Some(who) = submissions.iter().find_map(|submission| submission.source.attended()) {
-            bail!(Refusal::AttendedInTournament(who));
-        }
+        let mut submissions = reader.read_all(&arguments)?;
+        submissions.iter_mut().for_each(|submission| submission.alias = None);
+        refuse_attended(&submissions)?;
         let Some(stored) = stored else {
             ensure!(reruns.is_empty(), Refusal::NothingToRerun(out.into()));
             return Ok(Enrolment {
                 entrants: Vec::new(),
                 changes: enrol(&mut [], submissions, &[])?,
+                read_again: Vec::new(),
                 under_way: Vec::new(),
                 unlisted: Vec::new(),
             });
@@ -52,11 +56,7 @@ impl Enrolment {
 
         let reruns: Vec<_> =
             rerun_names.iter().map(|name| stored.find(name)).collect::<Result<_, _>>()?;
-        let mut unlisted = no_longer_listed(&stored.entrants, &submissions);
-        if !unlisted.is_empty() {
-            let ledger = Ledger::open(out)?;
-            unlisted.retain(|&at| ledger.withdrawal(at).is_none());
-        }
+        let unlisted = still_playing(no_longer_listed(&stored.entrants, &submissions), out)?;
         let unlisted = unlisted.iter().map(|&at| stored.entrants[at].name().into()).collect();
         let mut entrants = stored.entrants.clone();
         let mut changes = enrol(&mut entrants, submissions, &reruns)?;
@@ -64,7 +64,7 @@ impl Enrolment {
             |changes: &[Change], at| changes.iter().any(|change| change.replaces == Some(at));
         for &at in &reruns {
             if !is_replaced(&changes, at) {
-                let again = reader.read_again(&stored.entrants[at])?;
+                let again = Submission { alias: None, ..reader.read_again(&stored.entrants[at])? };
                 changes.extend(enrol(&mut entrants, vec![again], &reruns)?);
             }
         }
@@ -75,7 +75,39 @@ impl Enrolment {
             let ledger = Ledger::open(out)?;
             under_way.extend(changes.extract_if(.., |change| is_under_way(change, &ledger)));
         }
-        Ok(Enrolment { entrants, changes, under_way, unlisted })
+        Ok(Enrolment { entrants, changes, read_again: Vec::new(), under_way, unlisted })
+    }
+
+    /// For a ladder or an autograder, in which any team may hand in a new version unasked.
+    pub fn renew(
+        submissions: Vec<Submission>,
+        out: &Path,
+        stored: Option<&Tournament>,
+    ) -> Result<Enrolment> {
+        refuse_attended(&submissions)?;
+        let known = stored.map_or(&[][..], |stored| &stored.entrants);
+        // Submissions are told by their teams' own names.
+        let mut entrants = known.to_vec();
+        entrants.iter_mut().for_each(|entrant| entrant.contestant.name = entrant.team().into());
+        let all = enrol(&mut entrants, submissions, &Vec::from_iter(0..known.len()))?;
+        for (entrant, known) in entrants.iter_mut().zip(known) {
+            entrant.contestant.name = known.name().into();
+        }
+        let (read_again, changes): (Vec<_>, _) =
+            all.into_iter().partition(|one| one.replaces.is_some());
+        let is_unread = |at: &usize| read_again.iter().all(|one| one.replaces != Some(*at));
+        let unread = still_playing((0..known.len()).filter(is_unread).collect(), out)?;
+        unread.iter().try_for_each(|&at| check_unchanged(&known[at]))?;
+        let is_ladder = stored.is_some_and(|stored| stored.ladder.is_some());
+        let unlisted =
+            unread.iter().filter(|_| is_ladder).map(|&at| known[at].team().into()).collect();
+        Ok(Enrolment { entrants, changes, read_again, under_way: Vec::new(), unlisted })
+    }
+
+    /// The names of the entrants that there will be.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let late = self.changes.iter().filter(|change| change.replaces.is_none());
+        self.entrants.iter().map(Entrant::name).chain(late.map(|change| &*change.submission.name))
     }
 
     /// How many entrants there will be, if that is a number that can play.
@@ -91,6 +123,20 @@ impl Enrolment {
             entrants => Ok(entrants),
         }
     }
+}
+
+fn refuse_attended(submissions: &[Submission]) -> Result<(), Refusal> {
+    let attended = submissions.iter().find_map(|submission| submission.source.attended());
+    attended.map_or(Ok(()), |who| Err(Refusal::AttendedInTournament(who)))
+}
+
+/// Leaves out the entrants that are withdrawn.
+fn still_playing(mut entrants: Vec<usize>, out: &Path) -> Result<Vec<usize>> {
+    if !entrants.is_empty() {
+        let ledger = Ledger::open(out)?;
+        entrants.retain(|&at| ledger.withdrawal(at).is_none());
+    }
+    Ok(entrants)
 }
 
 /// The same command goes on with a rerun that was interrupted, and does not begin another.

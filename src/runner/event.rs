@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::checkup::Checkup;
 use crate::entrants::read::Account;
+use crate::model::entrant::Entrant;
 use crate::model::record::GameRecord;
 use crate::model::settings::Limits;
-use crate::model::tournament::Entrant;
 use crate::model::units::Bytes;
 
 pub trait Reporter: Sync {
@@ -15,8 +15,15 @@ pub trait Reporter: Sync {
 }
 
 pub enum Event<'a> {
-    /// The entrants have been read.
-    Read(&'a Account),
+    /// The entrants have been read. It is routine if a ladder has found no new team.
+    Read {
+        account: &'a Account,
+        is_routine: bool,
+    },
+    /// The roster asks for another alias than the one that this entrant plays under.
+    AliasKept(&'a Entrant),
+    /// A rubric's optional opponent is not there, so its objectives are left out.
+    OpponentLeftOut(&'a str),
     /// These teams play on in this folder, though their roster or class no longer has them.
     Unlisted {
         names: &'a [String],
@@ -35,11 +42,19 @@ pub enum Event<'a> {
         entrant: &'a Entrant,
         results: &'a Path,
     },
-    /// The same for a single game, whose log is not kept.
+    /// A ladder's team has a version that cannot play. An earlier one may play on.
+    Rejected {
+        entrant: &'a Entrant,
+        plays_on: Option<&'a Entrant>,
+        results: &'a Path,
+    },
+    /// The same as `Built` for a single game, whose log is not kept.
     BuiltForOneGame {
         entrant: &'a Entrant,
         log_excerpt: &'a str,
     },
+    /// A rubric's commands are run for this many teams.
+    RunningCommands(usize),
     Checking(usize),
     Checked {
         checkup: &'a Checkup,
@@ -104,6 +119,8 @@ pub enum Event<'a> {
 
 /// The size of a run that is about to begin.
 pub struct Forecast {
+    /// In a ladder.
+    pub round: Option<u32>,
     pub entrants: usize,
     pub games: u64,
     pub played: u64,

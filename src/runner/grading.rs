@@ -1,56 +1,132 @@
-//! Chooses a tournament's benchmarks, checks that they can be graded against, and grades.
+//! Chooses what a results folder is graded by, gathers the evidence, and grades.
+
+use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 
 use super::event::{Event, Reporter};
 use super::refusal::Refusal;
+use super::rubric::{RubricFile, commands};
+use super::setup::Setup;
+use crate::entrants::build::log_excerpt;
+use crate::model::rubric::{Goal, Objective, Rubric};
 use crate::schedule::Schedule;
 use crate::standings::Standings;
-use crate::standings::grades::{Benchmark, Grade, cs2_benchmarks, grades, identical_teams};
+use crate::standings::grades::{Evidence, Grade, Unplayed, grades, identical_teams};
 use crate::store::Ledger;
 
+/// The second week of CS2.
+const CS2_BENCHMARKS: [(&str, f64); 4] =
+    [("ConstantTimePlayer", 5.0), ("BetterPlayer", 5.0), ("OogeePlayer", 3.0), ("DeepKwok", 2.0)];
+
+/// What each TA's bot is worth in CS2.
+pub const CS2_TA_POINTS: f64 = 0.5;
+
+#[derive(Default)]
 pub struct Graded {
-    pub standings: Standings,
-    pub benchmarks: Vec<Benchmark>,
+    pub rubric: Rubric,
+    /// Whether the rubric is only a list of benchmarks, each named after its bot.
+    pub is_by_benchmarks: bool,
+    /// The staff's bots that did not play, each with the reason.
+    pub absences: BTreeMap<String, &'static str>,
     pub grades: Vec<Grade>,
     /// The sets of teams that handed in the same files. This is for the staff alone.
     pub identical: Vec<Vec<String>>,
 }
 
-/// `chosen` adds to the course's usual benchmarks, or changes what they are worth.
-pub fn grade(ledger: &Ledger, chosen: Vec<Benchmark>, reporter: &dyn Reporter) -> Result<Graded> {
-    let mut benchmarks = cs2_benchmarks(&ledger.tournament);
-    for new in chosen {
-        ledger.tournament.find(&new.name)?;
-        match benchmarks.iter_mut().find(|benchmark| benchmark.name == new.name) {
-            Some(benchmark) => *benchmark = new,
-            None => benchmarks.push(new),
-        }
+pub struct GradingChoices {
+    /// `None` for the folder's own rubric, or else the course's usual benchmarks.
+    pub rubric: Option<RubricFile>,
+    /// Entrants' names with points. They add benchmarks, or change what those are worth.
+    pub benchmarks: Vec<(String, f64)>,
+}
+
+pub fn grade(
+    ledger: &Ledger,
+    standings: &Standings,
+    choices: GradingChoices,
+    reporter: &dyn Reporter,
+) -> Result<Graded> {
+    let tournament = &ledger.tournament;
+    let chosen = choices.rubric.map(|file| file.for_tournament(ledger, reporter)).transpose()?;
+    let chosen = chosen.or(tournament.rubric.clone());
+    let is_by_benchmarks = chosen.is_none();
+    let in_field =
+        |(player, points)| Some((tournament.benchmark(player, player)?.name().to_owned(), points));
+    let usual = CS2_BENCHMARKS.into_iter().filter(|_| is_by_benchmarks).filter_map(in_field);
+    let mut rubric = chosen.unwrap_or_default();
+    for (name, points) in usual.chain(choices.benchmarks) {
+        set_benchmark(&mut rubric, tournament.entrants[tournament.find(&name)?].name(), points);
     }
-    for Benchmark { name, points, absence } in &mut benchmarks {
-        let team = ledger.tournament.find(name)?;
-        *absence = absence_of(ledger, team)?;
+    for Objective { goal, points, .. } in &rubric.objectives {
+        let Goal::Once { opponent, .. } = goal else { continue };
         // It has no games and the last rank, so everyone would outrank it.
-        let is_withdrawn = ledger.withdrawal(team).is_some();
-        ensure!(!is_withdrawn || *points == 0.0, Refusal::BenchmarkWithdrawn(name.clone()));
+        let is_withdrawn = ledger.withdrawal(tournament.find(opponent)?).is_some();
+        ensure!(!is_withdrawn || *points == 0.0, Refusal::BenchmarkWithdrawn(opponent.clone()));
     }
     let (results, suggest) =
         (ledger.folder.shown.clone(), ledger.game.builtins().has("BetterPlayer"));
-    ensure!(!benchmarks.is_empty(), Refusal::NoBenchmark { results, suggest });
-    if !matches!(ledger.tournament.settings.schedule, Schedule::RoundRobin(_)) {
+    ensure!(!rubric.objectives.is_empty(), Refusal::NoBenchmark { results, suggest });
+    if !matches!(tournament.settings.schedule, Schedule::RoundRobin(_) | Schedule::Rubric(_)) {
         reporter.report(Event::UnevenSchedule);
     }
-    let standings = Standings::of(ledger);
-    let grades = grades(ledger, &standings, &benchmarks);
-    if grades.is_empty() {
+    // An earlier round's builds are gone.
+    if !ledger.is_past && !commands::due(ledger, &rubric).is_empty() {
+        commands::run_missing(ledger, &Setup::of_tournament(ledger, reporter)?, &rubric, reporter)?;
+    }
+    let mut graded =
+        Graded { is_by_benchmarks, ..by_rubric(ledger, standings, rubric, Unplayed::NotYet)? };
+    if is_by_benchmarks {
+        graded.grades.iter_mut().for_each(Grade::count_as_it_stands);
+    }
+    if graded.grades.is_empty() {
         reporter.report(Event::NobodyToGrade);
     }
-    Ok(Graded {
+    Ok(graded)
+}
+
+fn set_benchmark(rubric: &mut Rubric, name: &str, points: f64) {
+    let is_its =
+        |one: &&mut Objective| matches!(&one.goal, Goal::Once { opponent, .. } if opponent == name);
+    match rubric.objectives.iter_mut().find(is_its) {
+        Some(objective) => objective.points = points,
+        None => {
+            let goal = Goal::Once { opponent: name.into(), games: 2, outrank: true };
+            rubric.objectives.push(Objective {
+                name: name.into(),
+                points,
+                goal,
+                hint: None,
+                visibility: None,
+            });
+            rubric.staff.push(name.into());
+        }
+    }
+}
+
+/// Grades what is on record. `unplayed` is the reason for whatever is missing.
+pub(super) fn by_rubric(
+    ledger: &Ledger,
+    standings: &Standings,
+    rubric: Rubric,
+    unplayed: Unplayed,
+) -> Result<Graded> {
+    let mut absences = BTreeMap::new();
+    for name in &rubric.staff {
+        let absence = absence_of(ledger, ledger.tournament.find(name)?)?;
+        absences.extend(absence.map(|absence| (name.clone(), absence)));
+    }
+    let entrants = &ledger.tournament.entrants;
+    let evidence = Evidence {
+        ledger,
         standings,
-        benchmarks,
-        grades,
-        identical: identical_teams(&ledger.tournament.entrants),
-    })
+        absences: &absences,
+        unplayed,
+        commands: &|team| commands::stored(ledger, team),
+        build_log: &|team| log_excerpt(&ledger.folder.path, &entrants[team]),
+    };
+    let (grades, identical) = (grades(&rubric, &evidence)?, identical_teams(entrants));
+    Ok(Graded { rubric, is_by_benchmarks: false, absences, grades, identical })
 }
 
 /// Why a benchmark did not play, if it did not. Everyone would beat or outrank such a one.
@@ -75,6 +151,9 @@ fn absence_of(ledger: &Ledger, team: usize) -> Result<Option<&'static str>> {
     }
     Ok(match has_forfeited {
         true => Some("it forfeited without ever making a move"),
-        false => games.is_empty().then_some("it has no games"),
+        // An autograder may not have got to its games yet.
+        false => {
+            (games.is_empty() && ledger.tournament.rubric.is_none()).then_some("it has no games")
+        }
     })
 }

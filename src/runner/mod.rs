@@ -1,8 +1,9 @@
-//! Does what `play`, `check`, `tournament` and `work` ask for.
+//! Does what the commands that build and play ask for.
 //!
 //! It prints nothing. News goes to a [`Reporter`] as an [`Event`], and a request that cannot be met
 //! is a [`Refusal`]; `report/` has the words for both.
 
+pub mod autograde;
 mod capacity;
 pub mod check;
 mod checkup;
@@ -13,6 +14,7 @@ mod enrolment;
 mod event;
 mod examiner;
 pub mod grading;
+pub mod ladder;
 mod local;
 mod openings;
 mod parallel;
@@ -20,7 +22,9 @@ mod planning;
 mod preflight;
 mod queue;
 mod refusal;
+mod renewal;
 mod reruns;
+pub mod rubric;
 mod settings;
 mod setup;
 pub mod signals;
@@ -40,4 +44,4 @@ pub use queue::Shard;
 pub use refusal::Refusal;
 pub use reruns::RerunRequest;
 pub use settings::{GameChoices, TournamentChoices};
-pub use standings_writer::open_results;
+pub use standings_writer::{open_results, open_round};

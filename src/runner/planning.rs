@@ -9,10 +9,12 @@ use super::preflight::{Start, first_start, require_one};
 use super::refusal::Refusal;
 use super::settings::GameSettings;
 use super::setup::Setup;
+use super::{ladder, renewal};
 use crate::entrants::read::Change;
 use crate::entrants::{Source, build};
 use crate::model::class::ClassSettings;
-use crate::model::tournament::{Entrant, Tournament, VERSION};
+use crate::model::entrant::Entrant;
+use crate::model::tournament::{Tournament, VERSION};
 use crate::process::Cores;
 use crate::store::Folder;
 
@@ -22,6 +24,8 @@ pub struct PlanRequest {
     pub enrolment: Enrolment,
     /// For the builds of this command.
     pub class: ClassSettings,
+    /// Whether the enrolment is one of [`Enrolment::renew`].
+    pub renews: bool,
 }
 
 /// Builds what is new. The tournament is stored in one step at the end, so a kill changes nothing.
@@ -31,14 +35,20 @@ pub fn plan(
     request: PlanRequest,
     reporter: &dyn Reporter,
 ) -> Result<(Setup, Vec<usize>)> {
-    let PlanRequest { mut tournament, enrolment, class } = request;
-    let Enrolment { entrants, mut changes, under_way, .. } = enrolment;
+    let PlanRequest { mut tournament, enrolment, class, renews } = request;
+    let Enrolment { entrants, mut changes, read_again, under_way, .. } = enrolment;
     tournament.entrants = entrants;
+    changes.extend(read_again);
     let origins =
         tournament.origins().chain(changes.iter().map(|change| &change.submission.origin));
     let setup =
         Setup::new(GameSettings::stored(&tournament.settings)?, &folder.path, origins, reporter)?;
+    let context = setup.build_context(&class);
 
+    if renews {
+        changes = renewal::look_at_repositories(context, changes)?;
+        changes.retain(|change| renewal::needs_building(&mut tournament, change));
+    }
     let is_broken = |change: &Change| {
         let entrant = change.replaces.map(|at| &tournament.entrants[at]);
         entrant.is_some_and(|old| require_one(&setup, old, old.starts == Some(true)).is_err())
@@ -50,31 +60,21 @@ pub fn plan(
     if let builds @ 1.. = changes.iter().filter(is_built).count() {
         reporter.report(Event::Building(builds));
     }
+    let is_ladder = tournament.ladder.is_some();
     let built = in_parallel(changes, Cores::capacity(), |_, Change { submission, replaces }| {
         let revision = replaces.map_or(0, |at| tournament.next_revision(at));
-        let entrant = build::prepare(setup.build_context(&class), submission, revision)?;
+        if is_ladder {
+            return Ok((ladder::build(context, submission, revision)?, replaces));
+        }
+        let entrant = build::prepare(context, submission, revision)?;
         reporter.report(Event::Built { entrant: &entrant, results: &folder.shown });
         Ok((entrant, replaces))
     })?;
 
-    let is_unfetched = |entrant: &Entrant| entrant.origin.fingerprint.is_empty();
-    let mut fresh = Vec::new();
-    for (entrant, replaces) in built {
-        match replaces.map(|at| (at, &tournament.entrants[at])) {
-            // It still cannot be fetched or built, so its forfeits stand.
-            Some((_, old)) if is_unfetched(&entrant) && is_unfetched(old) => continue,
-            Some((_, old))
-                if old.retry_build
-                    && entrant.problem() == old.problem()
-                    && entrant.origin == old.origin =>
-            {
-                continue;
-            }
-            Some((at, _)) => tournament.replace_entrant(at, entrant),
-            None => tournament.entrants.push(entrant),
-        }
-        fresh.push(replaces.unwrap_or(tournament.entrants.len() - 1));
-    }
+    let fresh = match is_ladder {
+        true => ladder::enter(&mut tournament, built, folder, reporter)?,
+        false => enter(&mut tournament, built),
+    };
     if !fresh.is_empty() {
         reporter.report(Event::Entered { entrants: &tournament.entrants, fresh: &fresh });
     }
@@ -84,7 +84,24 @@ pub fn plan(
     if !folder.tournament().is_ok_and(|stored| stored == tournament) {
         folder.write_tournament(&tournament)?;
     }
+    if is_ladder {
+        ladder::remove_old_builds(&tournament, folder);
+    }
     Ok((setup, fresh))
+}
+
+/// Each of `built` comes with the position of the entrant that it replaces. Gives the positions
+/// of those that play.
+fn enter(tournament: &mut Tournament, mut built: Vec<(Entrant, Option<usize>)>) -> Vec<usize> {
+    // If it still cannot be fetched or built, its forfeits stand.
+    let fails_as_before = |old: &Entrant, new: &Entrant| {
+        old.is_unfetched() && new.is_unfetched()
+            || old.retry_build && new.problem() == old.problem() && new.origin == old.origin
+    };
+    built.retain(|(new, replaces)| {
+        !replaces.is_some_and(|at| fails_as_before(&tournament.entrants[at], new))
+    });
+    built.into_iter().map(|(entrant, replaces)| tournament.enter(entrant, replaces)).collect()
 }
 
 /// Records whether each of these entrants starts. Only its ready line tells if it accepts openings.

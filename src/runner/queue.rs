@@ -152,6 +152,7 @@ mod tests {
                 results: &self.results,
                 withdrawn: Default::default(),
                 rules: Default::default(),
+                trials: Default::default(),
             })
         }
 

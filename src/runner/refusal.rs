@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::model::settings::Settings;
 use crate::model::units::Bytes;
+use crate::support::error::BadInput;
 
 #[derive(Debug)]
 pub enum Refusal {
@@ -35,6 +36,25 @@ pub enum Refusal {
         stored: Box<Settings>,
         chosen: Box<Settings>,
     },
+    /// This folder holds a tournament, which cannot become a ladder.
+    NotALadder(PathBuf),
+    /// This folder's teams change only with its rounds.
+    IsALadder(PathBuf),
+    LadderNeedsFixedPairs,
+    AliasesAreFixed,
+    AliasTaken {
+        team: String,
+        alias: String,
+    },
+    /// `latest` is `None` if the folder is no ladder.
+    NoSuchRound {
+        round: u32,
+        latest: Option<u32>,
+    },
+    /// This folder was begun without the rubric that is given now.
+    OtherRubric(PathBuf),
+    /// A grading service takes the result of one submission, and there are this many.
+    NotOneSubmission(usize),
     /// A schedule's parameter was given for a schedule that lacks it.
     ForeignParameter(&'static str),
 
@@ -80,12 +100,22 @@ pub enum Refusal {
         suggest: bool,
     },
     BenchmarkWithdrawn(String),
+    /// The rubric names, at this place, an opponent that did not enter the tournament.
+    OpponentNotEntered {
+        place: String,
+        name: String,
+        results: PathBuf,
+    },
 }
 
 impl Refusal {
-    /// Whether the host is the cause, rather than what the user asked for.
-    pub fn is_hosts_fault(&self) -> bool {
-        matches!(self, Refusal::UlimitOnMemory { .. } | Refusal::UlimitOnTime { .. })
+    /// Whether what the user asked for is the cause of an error, rather than the host.
+    pub fn is_users_fault(error: &anyhow::Error) -> bool {
+        match error.downcast_ref() {
+            Some(Refusal::UlimitOnMemory { .. } | Refusal::UlimitOnTime { .. }) => false,
+            Some(_) => true,
+            None => error.is::<BadInput>(),
+        }
     }
 }
 

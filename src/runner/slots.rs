@@ -23,7 +23,7 @@ use crate::referee::{Event, Launcher, Observer, Played, Purpose};
 use crate::schedule::Fixture;
 use crate::store::Ledger;
 use crate::store::live::LiveGame;
-use crate::support::interrupt;
+use crate::support::interrupt::Halt;
 use crate::support::remedy::Remedy;
 
 pub struct Job {
@@ -148,9 +148,7 @@ impl Slots {
 
     /// Returns when every bot has gone.
     pub fn close(self, stop_games: bool) {
-        if stop_games {
-            interrupt::raise();
-        }
+        let _halt = stop_games.then(Halt::begin);
         drop(self.jobs);
         self.shared.closed.store(true, Relaxed);
         self.threads.iter().for_each(|slot| slot.thread().unpark());

@@ -7,6 +7,8 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::event::{Event, Reporter};
+use super::refusal::Refusal;
+use crate::model::ladder::Ladder;
 use crate::process::stopwatch::own_cpu_time;
 use crate::standings::Standings;
 use crate::store::Ledger;
@@ -105,6 +107,18 @@ pub fn open_results(path: &Path) -> Result<Ledger> {
         }
     }
     Ok(ledger)
+}
+
+/// The same, as it stood in one round of a ladder, or else as it is now.
+pub fn open_round(path: &Path, round: Option<u32>) -> Result<Ledger> {
+    let ledger = open_results(path)?;
+    let latest = ledger.tournament.ladder.as_ref().map(Ladder::round);
+    match round.filter(|_| round != latest) {
+        Some(round) => {
+            Ok(ledger.past_round_in_full(round).ok_or(Refusal::NoSuchRound { round, latest })?)
+        }
+        None => Ok(ledger),
+    }
 }
 
 /// Whether all that `stored` says is still so. It may lack fields that its version did not have.

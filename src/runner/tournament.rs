@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use tempfile::TempDir;
 
 use super::capacity::{fitting_jobs, jobs_for_entrants};
 use super::cluster::{self, Cluster, ClusterChoice};
@@ -12,18 +13,31 @@ use super::event::{Event, Forecast, Reporter};
 use super::planning::{PlanRequest, plan};
 use super::refusal::Refusal;
 use super::reruns::RerunRequest;
+use super::rubric::RubricFile;
 use super::settings::{GameChoices, GameSettings, TournamentChoices};
 use super::setup::Setup;
-use super::{class_settings, local, preflight};
-use crate::entrants::Deadline;
+use super::{class_settings, ladder, local, preflight};
 use crate::entrants::read::Reader;
+use crate::entrants::{Deadline, Submission};
 use crate::model::class::ClassSettings;
+use crate::model::ladder::Ladder;
 use crate::model::tournament::Tournament;
 use crate::standings::Standings;
 use crate::store::{Folder, Ledger, Lock};
 use crate::support::files;
 
+/// What a results folder is for.
+pub enum Contest {
+    Tournament,
+    /// One round. `aliases` is `None` where the user did not say.
+    Ladder {
+        aliases: Option<bool>,
+    },
+    Rubric(RubricFile),
+}
+
 pub struct TournamentRequest {
+    pub contest: Contest,
     pub out: PathBuf,
     /// As on the command line: players, classes, rosters and TOML files.
     pub entrants: Vec<String>,
@@ -44,7 +58,7 @@ pub struct TournamentRequest {
 /// A tournament that is built and stored. No other run can use its folder while this lives.
 pub struct Planned {
     pub ledger: Ledger,
-    setup: Setup,
+    pub(super) setup: Setup,
     /// The entrants that planning has just started on this host.
     proved: Vec<usize>,
     cluster: Option<Box<dyn Cluster>>,
@@ -52,8 +66,25 @@ pub struct Planned {
     _lock: Lock,
 }
 
+/// A request whose entrants have been read, and whose settings are resolved. Nothing is built yet.
+pub struct Enrolled {
+    request: TournamentRequest,
+    /// As the folder held it when the entrants were read.
+    on_disk: Option<Tournament>,
+    pub tournament: Tournament,
+    pub enrolment: Enrolment,
+    games: GameSettings,
+    class: ClassSettings,
+    _archives: Vec<TempDir>,
+}
+
 impl TournamentRequest {
     pub fn plan(self, reporter: &dyn Reporter) -> Result<Planned> {
+        self.enrol(reporter)?.plan(reporter)
+    }
+
+    /// Refuses whatever is wrong with the request. It changes nothing on disk.
+    pub(super) fn enrol(self, reporter: &dyn Reporter) -> Result<Enrolled> {
         let out = &self.out;
         let on_disk = Folder::peek(out)?;
         let stored = match &self.rerun_request {
@@ -66,55 +97,113 @@ impl TournamentRequest {
         let stored_settings = stored.as_ref().map(|stored| &stored.settings);
         let base = stored_settings.map_or(Ok(self.games.defaults()), GameSettings::stored)?;
         let games = self.games.over(base)?;
-        let stored_class = stored.as_ref().and_then(|stored| stored.class.clone());
-        class_settings::validate(&self.class)?;
-        let mut class = self.class.clone().over(stored_class.clone().unwrap_or_default());
-        // A late team's folder is not laid out as the class's download was.
-        let is_known = stored
-            .iter()
-            .flat_map(Tournament::origins)
-            .any(|origin| self.entrants.contains(&origin.argument));
-        if !self.entrants.is_empty() && !is_known {
-            class.platform = self.class.platform;
-        }
-        let mut reader =
-            Reader::new(games.player_reader(class.deadline.clone().map(Deadline)), &class);
-        let enrolment =
-            Enrolment::read(&self.entrants, &self.reruns, out, stored.as_ref(), &mut reader)?;
-        reporter.report(Event::Read(&reader.account));
+        let class = self.resolve_class(stored.as_ref(), reporter)?;
+
+        let players = games.player_reader(class.deadline.clone().map(Deadline));
+        let mut reader = Reader::new(players, &class);
+        let (mut ladder, mut rubric) = (None, None);
+        let enrolment = match &self.contest {
+            Contest::Tournament => {
+                let changes_teams = !self.entrants.is_empty()
+                    || !self.reruns.is_empty()
+                    || matches!(self.rerun_request, Some(RerunRequest::Undo(_)));
+                let is_ladder = stored.as_ref().is_some_and(|stored| stored.ladder.is_some());
+                ensure!(!(is_ladder && changes_teams), Refusal::IsALadder(out.clone()));
+                Enrolment::read(&self.entrants, &self.reruns, out, stored.as_ref(), &mut reader)?
+            }
+            &Contest::Ladder { aliases } => {
+                let (enrolment, begun) = ladder::enrol(
+                    &self.entrants,
+                    aliases,
+                    out,
+                    stored.as_ref(),
+                    &mut reader,
+                    reporter,
+                )?;
+                ladder = Some(begun);
+                enrolment
+            }
+            Contest::Rubric(file) => {
+                let (mut submissions, wanted) =
+                    file.staff_bots(&games.player_reader(None), reporter)?;
+                let is_same = |stored: &Tournament| stored.rubric.as_ref() == Some(&wanted);
+                ensure!(stored.as_ref().is_none_or(is_same), Refusal::OtherRubric(out.clone()));
+                let students = reader.read_all(&self.entrants)?.into_iter();
+                submissions.extend(students.map(|student| Submission { alias: None, ..student }));
+                rubric = Some(wanted);
+                Enrolment::renew(submissions, out, stored.as_ref())?
+            }
+        };
+        // A ladder's teams were listed when they joined.
+        let is_routine = ladder.is_some() && stored.is_some() && enrolment.changes.is_empty();
+        reporter.report(Event::Read { account: &reader.account, is_routine });
         if !enrolment.unlisted.is_empty() {
             reporter.report(Event::Unlisted { names: &enrolment.unlisted, results: out });
         }
+        let entrants = enrolment.headcount(out, stored.as_ref())?;
+        let settings = self.tournament.resolve(&games, entrants, stored_settings)?;
+        ensure!(
+            ladder.is_none() || settings.schedule.has_fixed_pairs(),
+            Refusal::LadderNeedsFixedPairs
+        );
+        let mut tournament = stored.unwrap_or_else(|| Tournament::new(settings, entrants));
+        tournament.ladder = ladder.or(tournament.ladder);
+        tournament.rubric = rubric.or(tournament.rubric);
+        let _archives = reader.unpacked;
+        Ok(Enrolled { request: self, on_disk, tournament, enrolment, games, class, _archives })
+    }
+
+    fn resolve_class(
+        &self,
+        stored: Option<&Tournament>,
+        reporter: &dyn Reporter,
+    ) -> Result<ClassSettings> {
+        class_settings::validate(&self.class)?;
+        let stored_class = stored.and_then(|stored| stored.class.as_ref());
         let differing =
-            stored_class.map(|stored| class_settings::differences(&self.class, &stored, out));
+            stored_class.map(|stored| class_settings::differences(&self.class, stored, &self.out));
         if let Some(names @ [_, ..]) = differing.as_deref() {
             reporter.report(Event::ClassSettingsDiffer(names));
         }
-        let entrants = enrolment.headcount(out, stored.as_ref())?;
-        let settings = self.tournament.resolve(&games, entrants, stored_settings)?;
+        let mut class = self.class.clone().over(stored_class.cloned().unwrap_or_default());
+        // A late team's folder is not laid out as the class's download was.
+        let mut origins = stored.into_iter().flat_map(Tournament::origins);
+        if !self.entrants.is_empty()
+            && !origins.any(|origin| self.entrants.contains(&origin.argument))
+        {
+            class.platform = self.class.platform;
+        }
+        Ok(class)
+    }
+}
 
+impl Enrolled {
+    /// Builds what is new, and stores the tournament.
+    pub fn plan(self, reporter: &dyn Reporter) -> Result<Planned> {
+        let Enrolled { request, on_disk, mut tournament, enrolment, games, class, _archives } =
+            self;
+        let out = &request.out;
         let is_new = !out.exists();
         let (folder, lock) = Folder::claim(out)?;
         ensure!(Folder::peek(out)? == on_disk, Refusal::ChangedMeanwhile(out.clone()));
         let prepare = || -> Result<_> {
-            let connect =
-                |choice: &ClusterChoice| choice.connect(&folder.path, &settings, self.jobs);
-            let cluster = self.cluster.as_ref().map(connect).transpose()?;
+            let connect = |choice: &ClusterChoice| {
+                choice.connect(&folder.path, &tournament.settings, request.jobs)
+            };
+            let cluster = request.cluster.as_ref().map(connect).transpose()?;
             let jobs = match &cluster {
                 Some(cluster) => cluster.slots(),
-                None if self.plan_only => self.jobs.unwrap_or(1),
-                None => fitting_jobs(self.jobs, &games, reporter)?,
+                None if request.plan_only => request.jobs.unwrap_or(1),
+                None => fitting_jobs(request.jobs, &games, reporter)?,
             };
             // A folder from before they were stored takes them from a command that only goes on.
             let only_goes_on = enrolment.changes.is_empty() && class != ClassSettings::default();
-            let stores_class =
-                stored.as_ref().is_none_or(|old| old.class.is_none() && only_goes_on);
-            let mut tournament = stored.unwrap_or_else(|| Tournament::new(settings, entrants));
-            if stores_class {
+            if on_disk.as_ref().is_none_or(|old| old.class.is_none() && only_goes_on) {
                 tournament.class = Some(class_settings::to_store(&class, &folder.path)?);
             }
-            let request = PlanRequest { tournament, enrolment, class: class.clone() };
-            Ok((plan(&folder, request, reporter)?, cluster, jobs))
+            let renews = !matches!(request.contest, Contest::Tournament);
+            let wanted = PlanRequest { tournament, enrolment, class, renews };
+            Ok((plan(&folder, wanted, reporter)?, cluster, jobs))
         };
         let ((setup, proved), cluster, mut jobs) =
             prepare().inspect_err(|_| _ = is_new.then(|| files::remove_folder(&folder.path)))?;
@@ -123,8 +212,11 @@ impl TournamentRequest {
         if cluster.is_none() {
             jobs = jobs_for_entrants(&setup, &ledger.tournament.entrants, jobs, reporter)?;
         }
-        reporter.report(Event::Starting(forecast(&ledger, jobs)));
-        if self.plan_only {
+        // An autograder's matches end early, so their longest course says little.
+        if ledger.tournament.rubric.is_none() {
+            reporter.report(Event::Starting(forecast(&ledger, jobs)));
+        }
+        if request.plan_only {
             ledger.folder.write_standings(&Standings::of(&ledger))?;
         }
         Ok(Planned { ledger, setup, proved, cluster, jobs, _lock: lock })
@@ -158,5 +250,6 @@ fn forecast(ledger: &Ledger, jobs: usize) -> Forecast {
     let longest = thinking.map(|thinking| {
         Duration::from_millis((2 * (thinking.0 + limits.init_limit.0)).saturating_mul(waves))
     });
-    Forecast { entrants, games, played, jobs, longest }
+    let round = ledger.tournament.ladder.as_ref().map(Ladder::round);
+    Forecast { round, entrants, games, played, jobs, longest }
 }

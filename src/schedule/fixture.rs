@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 pub type Results = BTreeMap<Fixture, Score>;
 
 /// The games of one pair in one round.
@@ -22,7 +24,7 @@ pub struct Fixture {
 }
 
 /// A game's result as the standings need it. The arrays are by seat.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Score {
     pub half_points: [u8; 2],
     pub forfeited: [bool; 2],

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::system::System;
-use super::{gauntlet, groups, knockout, round_robin, sprt, swiss};
+use super::{gauntlet, groups, knockout, round_robin, sprt, swiss, trials};
 use crate::support::error::BadInput;
 
 macro_rules! schedules {
@@ -52,6 +52,7 @@ schedules! {
     Swiss(swiss::Swiss),
     Gauntlet(gauntlet::Gauntlet),
     Sprt(sprt::Sprt),
+    Rubric(trials::ByRubric),
 }
 
 /// What the user said about the schedule.
@@ -60,6 +61,7 @@ pub struct ScheduleChoices {
     /// A [`System::name`].
     pub name: Option<String>,
     pub sprt: Option<sprt::Sprt>,
+    pub by_rubric: bool,
     /// By the keys of [`System::parameters`].
     pub parameters: BTreeMap<&'static str, usize>,
 }
@@ -72,8 +74,13 @@ impl ScheduleChoices {
             self.name.as_deref().is_none_or(|name| schedule.name() == Some(name))
         };
         let named = stored.into_iter().chain(Schedule::all(entrants)).find(is_chosen);
-        let mut schedule =
-            self.sprt.map(Schedule::Sprt).or(named).expect("only listed names can be chosen");
+        let by_rubric = self.by_rubric.then_some(Schedule::Rubric(trials::ByRubric {}));
+        let mut schedule = self
+            .sprt
+            .map(Schedule::Sprt)
+            .or(by_rubric)
+            .or(named)
+            .expect("only listed names can be chosen");
         for parameter in schedule.parameters() {
             *parameter.value = *self.parameters.get(parameter.key).unwrap_or(parameter.value);
         }

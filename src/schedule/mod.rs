@@ -18,9 +18,10 @@ mod system;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod trials;
 
 pub use fixture::{Fixture, Match, Results, Score};
 pub use kinds::{Schedule, ScheduleChoices};
-pub use plan::{Field, PairingRules, Plan, SprtAnswer, SprtState, Tie};
+pub use plan::{Field, Needs, PairingRules, Plan, SprtAnswer, SprtState, Tie, Trial, Trials};
 pub use sprt::Sprt;
 pub use tally::{Tally, rank};

@@ -16,6 +16,29 @@ pub struct Field<'a> {
     /// Those whose withdrawal changes who meets whom.
     pub withdrawn: BTreeSet<usize>,
     pub rules: PairingRules,
+    pub trials: Trials,
+}
+
+/// The matches that a rubric asks of every student.
+#[derive(Default)]
+pub struct Trials {
+    /// The entrants that are not students.
+    pub staff: Vec<usize>,
+    pub each: Vec<Trial>,
+}
+
+pub struct Trial {
+    pub opponent: usize,
+    pub games: u32,
+    pub needs: Needs,
+}
+
+/// What a trial's mark depends on.
+#[derive(PartialEq)]
+pub enum Needs {
+    NoForfeit,
+    /// The mark goes up at each of these totals.
+    HalfPoints(Vec<u32>),
 }
 
 /// A tournament keeps the rules that it began with, since others would ask for other games.

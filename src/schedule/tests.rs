@@ -35,6 +35,7 @@ fn play_out(tournament: &Tournament, mut first_seat_wins: impl FnMut([usize; 2])
             results: &results,
             withdrawn: tournament.withdrawn.clone(),
             rules: tournament.rules,
+            trials: Default::default(),
         });
         if let Some(before) = before.filter(|_| plan.sprt.is_none()) {
             assert!(plan.matches.starts_with(&before.matches));

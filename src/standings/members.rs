@@ -2,12 +2,12 @@
 
 use super::identifiers::{Kind, plain};
 use crate::model::class::Student;
-use crate::model::tournament::Entrant;
+use crate::model::entrant::Entrant;
 
 /// At least one. Each also has the columns that describe the whole team, such as `Late`.
 pub fn members(entrant: &Entrant) -> Vec<Student> {
     let mut members = if entrant.members.is_empty() {
-        partners(entrant.name(), &entrant.identifiers)
+        partners(entrant.team(), &entrant.identifiers)
     } else {
         let shares_a_cell =
             |(key, cell): &(String, String)| Kind::of(key).is_personal() && cell.contains(';');

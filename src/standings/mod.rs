@@ -1,11 +1,12 @@
 //! Points, ratings and grades, as pure functions of a results folder's games.
 
+mod document;
 pub mod gradebook;
 pub mod grades;
+pub mod history;
 mod identifiers;
-mod meetings;
 mod members;
 mod ratings;
 mod table;
 
-pub use table::{BracketTie, GameRerunNote, Row, Standings};
+pub use document::{BracketTie, GameRerunNote, RejectedNote, Row, Standings};

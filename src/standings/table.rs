@@ -1,106 +1,18 @@
-//! The standings. Their JSON form is a promise to scripts.
+//! Works out the standings from a ledger.
 
 use std::collections::{BTreeMap, HashSet};
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
+use super::document::{
+    BracketTie, GameRerunNote, LadderNote, Meeting, RejectedNote, RoundNote, Row, RulingNote,
+    Standings,
+};
 use super::ratings::{self, Encounter};
+use crate::model::entrant::Entrant;
+use crate::model::ladder::Ladder;
 use crate::model::record::FORMAT;
-use crate::model::settings::Settings;
 use crate::model::tournament::GameRerun;
-use crate::schedule::{Plan, Results, SprtState, Tally, rank};
+use crate::schedule::{Plan, Results, Tally, rank};
 use crate::store::Ledger;
-
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct Standings {
-    pub format: u32,
-    pub game: String,
-    pub complete: bool,
-    pub games_played: u64,
-    pub games_scheduled: u64,
-    pub standings: Vec<Row>,
-    /// For each entrant, how it did against each one that it has met.
-    pub crosstable: BTreeMap<String, BTreeMap<String, Meeting>>,
-    /// The members of each group, best first.
-    pub groups: Vec<Vec<String>>,
-    /// The rounds of a knockout.
-    pub bracket: Vec<Vec<BracketTie>>,
-    /// Who won the knockout, once its final is over. If the final's winner is withdrawn, this is
-    /// the entrant that ranks first instead, or null if that rank is shared.
-    pub champion: Option<String>,
-    pub sprt: Option<SprtState>,
-    /// Games that were move for move the same as another. Ratings count them once.
-    pub repeated_games: u64,
-    /// Games that a rerun has replaced. They stay on record.
-    pub replaced_games: u64,
-    /// Games in which other programs took much of a bot's core. Nobody was charged for that.
-    pub starved_games: u64,
-    pub rulings: Vec<RulingNote>,
-    /// Every rerun of a single game, in the order in which they were asked for.
-    pub game_reruns: Vec<GameRerunNote>,
-    /// The protections that were off or missing in at least one game.
-    pub not_enforced: Vec<String>,
-    pub settings: Settings,
-}
-
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct Row {
-    pub rank: usize,
-    pub name: String,
-    pub points: f64,
-    pub played: u64,
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-    pub forfeits: u64,
-    pub score_diff: i64,
-    /// On the Elo scale, where the field's mean is 0. Null before its first game.
-    pub rating: Option<f64>,
-    /// The ends of the 95% interval.
-    pub rating_low: Option<f64>,
-    pub rating_high: Option<f64>,
-    /// Swiss rounds that it sat out. Each is in `points` as a won match.
-    pub byes: u64,
-    /// Not counting those that were undone.
-    pub reruns: u32,
-    pub undone_reruns: u32,
-    /// Why it could not be built, if it could not.
-    pub problem: Option<String>,
-    /// Why it was withdrawn, if it was.
-    pub withdrawn: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
-pub struct Meeting {
-    pub points: f64,
-    pub played: u64,
-    pub wins: u64,
-    pub draws: u64,
-}
-
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct BracketTie {
-    /// Null for a bye in the first round, and for an open place in later ones.
-    pub entrants: [Option<String>; 2],
-    pub points: [f64; 2],
-    pub winner: Option<String>,
-    /// Whether each of the entrants is withdrawn.
-    pub withdrawn: [bool; 2],
-}
-
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct RulingNote {
-    pub game: String,
-    pub reason: String,
-}
-
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct GameRerunNote {
-    pub game: String,
-    pub reason: String,
-    pub undone: bool,
-}
 
 impl Standings {
     pub fn of(ledger: &Ledger) -> Standings {
@@ -124,7 +36,16 @@ impl Standings {
             reason: rerun.reason.clone(),
             undone: rerun.undone,
         };
-        let rows = rows(ledger, &plan, &encounters);
+        let mut rows = rows(ledger, &plan, &encounters);
+        for old in ledger.round_before().iter().flat_map(|before| ranking(before)) {
+            let now = rows
+                .iter_mut()
+                .find(|row| row.name == old.name)
+                .and_then(|row| row.ladder.as_mut());
+            now.into_iter().for_each(|now| {
+                (now.previous_rank, now.previous_rating) = (Some(old.rank), old.rating)
+            });
+        }
         Standings {
             format: FORMAT,
             game: tournament.settings.game.clone(),
@@ -156,12 +77,29 @@ impl Standings {
                 .collect(),
             not_enforced: ledger.not_enforced.iter().cloned().collect(),
             settings: tournament.settings.clone(),
+            round: tournament.ladder.as_ref().and_then(round_note),
         }
     }
 
     pub fn meeting(&self, name: &str, opponent: &str) -> Option<Meeting> {
         self.crosstable.get(name)?.get(opponent).copied()
     }
+}
+
+fn round_note(ladder: &Ladder) -> Option<RoundNote> {
+    let note = |entrant: &Entrant| RejectedNote {
+        name: entrant.name().into(),
+        version: (!entrant.is_unfetched()).then(|| entrant.version()),
+        problem: entrant.problem().unwrap_or_default().into(),
+    };
+    let (number, began_at_ms) = (ladder.round(), ladder.rounds.last()?.began_at_ms);
+    Some(RoundNote { number, began_at_ms, rejected: ladder.rejections().map(note).collect() })
+}
+
+/// Only the rows of the standings.
+pub(super) fn ranking(ledger: &Ledger) -> Vec<Row> {
+    let plan = ledger.plan();
+    rows(ledger, &plan, &encounters(&plan, &ledger.results).0)
 }
 
 fn rows(ledger: &Ledger, plan: &Plan, encounters: &[Encounter]) -> Vec<Row> {
@@ -198,6 +136,12 @@ fn rows(ledger: &Ledger, plan: &Plan, encounters: &[Encounter]) -> Vec<Row> {
             undone_reruns: ledger.tournament.undone_revisions(entrant).count() as u32,
             problem: entrants[entrant].problem().map(String::from),
             withdrawn: ledger.withdrawal(entrant).map(String::from),
+            ladder: ledger.tournament.ladder.as_ref().map(|_| LadderNote {
+                version: entrants[entrant].version(),
+                since_round: entrants[entrant].since_round,
+                previous_rank: None,
+                previous_rating: None,
+            }),
         }
     };
     rank(&everyone, &tallies, |entrant| stages[entrant], plan.played(&ledger.results))

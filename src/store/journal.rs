@@ -14,7 +14,7 @@ use crate::schedule::Fixture;
 use crate::support::files::sync_folder;
 use crate::support::text::slug;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
     Game(Box<StoredGame>),
@@ -22,7 +22,7 @@ pub enum Entry {
     Withdrawal(Withdrawal),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredGame {
     pub round: u32,
     pub number: u32,
@@ -31,6 +31,17 @@ pub struct StoredGame {
     /// `None` for a bot that printed nothing.
     pub logs: [Option<PathBuf>; 2],
     pub record: GameRecord,
+}
+
+impl Entry {
+    pub fn at_ms(&self) -> u64 {
+        match self {
+            Entry::Game(game) => game.record.finished_at_ms,
+            Entry::Ruling(Ruling { at_ms, .. }) | Entry::Withdrawal(Withdrawal { at_ms, .. }) => {
+                *at_ms
+            }
+        }
+    }
 }
 
 impl StoredGame {

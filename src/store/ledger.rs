@@ -1,5 +1,7 @@
 //! All of a folder's journals read as one, with a small summary of each game in memory.
 
+mod rounds;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,8 +12,9 @@ use anyhow::Result;
 use super::folder::{Folder, TOURNAMENT};
 use super::forfeit;
 use super::journal::{Entry, Ruling, StoredGame, Withdrawal};
-use super::summary::{Summary, overruled};
-use super::tail::{self, Cursor, Line};
+use super::line::Line;
+use super::summary::{Brief, Summary, overruled};
+use super::tail::{self, Cursor, Intake};
 use crate::games::{self, SharedGame};
 use crate::model::tournament::{Play, Tournament};
 use crate::schedule::{Fixture, Plan, Results};
@@ -30,6 +33,12 @@ pub struct Ledger {
     pub not_enforced: BTreeSet<String>,
     /// Goes up with every entry read.
     pub changes: u64,
+    /// Whether it shows an earlier round of a ladder, which nothing changes.
+    pub is_past: bool,
+    /// For such a round, the one before it.
+    before: Option<Arc<Ledger>>,
+    /// Every ruling and withdrawal, in the order of reading.
+    decisions: Vec<Entry>,
     /// The latest for each game, play and [`Ruling::unplayed`].
     rulings: HashMap<(String, Play, bool), Ruling>,
     /// The latest for each team.
@@ -57,15 +66,25 @@ impl Ledger {
     pub fn read(folder: Folder) -> Result<Ledger> {
         let tournament_stamp = stamp(&folder);
         let tournament = folder.tournament()?;
-        let mut ledger = Ledger {
-            game: games::find(&tournament.settings.game)?,
+        let game = games::find(&tournament.settings.game)?;
+        let mut ledger = Ledger { tournament_stamp, ..Ledger::empty(folder, tournament, game) };
+        ledger.refresh()?;
+        Ok(ledger)
+    }
+
+    fn empty(folder: Folder, tournament: Tournament, game: SharedGame) -> Ledger {
+        Ledger {
+            game,
             places: tournament.names().into_iter().map(String::from).zip(0..).collect(),
             tournament: Arc::new(tournament),
             folder,
-            tournament_stamp,
+            is_past: false,
+            before: None,
+            tournament_stamp: None,
             results: Results::new(),
             summaries: BTreeMap::new(),
             replaced: Vec::new(),
+            decisions: Vec::new(),
             rulings: HashMap::new(),
             withdrawals: BTreeMap::new(),
             forfeits: Vec::new(),
@@ -74,13 +93,14 @@ impl Ledger {
             changes: 0,
             cursors: HashMap::new(),
             places_in_replaced: HashMap::new(),
-        };
-        ledger.refresh()?;
-        Ok(ledger)
+        }
     }
 
     /// Takes in whatever any process has added since the last time.
     pub fn refresh(&mut self) -> Result<()> {
+        if self.is_past {
+            return Ok(());
+        }
         let read = tail::journals(&self.folder).and_then(|journals| self.follow(&journals));
         // Checked last, because a new entrant's first game can be what has just failed to read.
         if stamp(&self.folder) == self.tournament_stamp {
@@ -97,7 +117,7 @@ impl Ledger {
         let (before, shown) = (self.changes, self.folder.shown.clone());
         let read = journals.iter().try_for_each(|path| {
             let mut cursor = self.cursors.get(path).copied().unwrap_or_default();
-            let read = cursor.advance(path, &shown, |entry, line| self.take_in(entry, line));
+            let read = cursor.advance(path, &shown, self);
             self.cursors.insert(path.clone(), cursor);
             read
         });
@@ -105,53 +125,6 @@ impl Ledger {
             self.derive_forfeits()?;
         }
         read
-    }
-
-    fn take_in(&mut self, entry: Entry, line: Line) -> Result<(), String> {
-        match entry {
-            Entry::Game(game) => self.take_in_game(*game, line)?,
-            Entry::Withdrawal(new) => {
-                if self.withdrawals.get(&new.name).is_none_or(|old| old.at_ms <= new.at_ms) {
-                    self.withdrawals.insert(new.name.clone(), new);
-                }
-                self.forfeits_are_stale = true;
-            }
-            Entry::Ruling(new) => {
-                let key = (new.game.clone(), new.play, new.unplayed);
-                let ruled = self.summaries.values().find(|game| game.id == new.game);
-                let ruled = ruled.map(|game| game.fixture);
-                if self.rulings.get(&key).is_none_or(|old| old.at_ms <= new.at_ms) {
-                    self.rulings.insert(key, new);
-                }
-                ruled.into_iter().for_each(|fixture| self.settle(fixture));
-                self.forfeits_are_stale = true;
-            }
-        }
-        self.changes += 1;
-        Ok(())
-    }
-
-    fn take_in_game(&mut self, game: StoredGame, line: Line) -> Result<(), String> {
-        let [first, second] = game.record.players.each_ref().map(|player| {
-            let place = self.places.get(&player.name).copied();
-            place.ok_or_else(|| format!("{} is not an entrant", quote(&player.name)))
-        });
-        let fixture = Fixture::seated(game.round, game.number, [first?, second?]);
-        let summary = Summary::of(&game, fixture, Some(line), self.game.info().forfeit_margin);
-        if game.play != self.tournament.current_play(&summary.id, fixture) {
-            let at = self.places_in_replaced.entry((fixture, game.play));
-            let at = *at.or_insert(self.replaced.len());
-            match self.replaced.get_mut(at) {
-                None => self.replaced.push(summary),
-                Some(old) if summary.precedes(old) => *old = summary,
-                Some(_) => {}
-            }
-        } else if self.summaries.get(&fixture).is_none_or(|old| summary.precedes(old)) {
-            self.not_enforced.extend(game.record.not_enforced);
-            self.forfeits_are_stale |= self.summaries.insert(fixture, summary).is_some();
-            self.settle(fixture);
-        }
-        Ok(())
     }
 
     fn settle(&mut self, fixture: Fixture) {
@@ -186,7 +159,8 @@ impl Ledger {
             }
             for fixture in forfeited {
                 let margin = self.game.info().forfeit_margin;
-                let summary = Summary::of(&self.forfeit(fixture)?, fixture, None, margin);
+                let summary =
+                    Summary::of(&Brief::of(&self.forfeit(fixture)?, margin), fixture, None);
                 self.summaries.insert(fixture, summary);
                 self.forfeits.push(fixture);
                 self.settle(fixture);
@@ -232,5 +206,60 @@ impl Ledger {
         let mut withdrawn = self.withdrawn();
         withdrawn.retain(|&one| self.last_withdrawal(one).is_some_and(|last| !last.bracket_stands));
         self.tournament.plan(&self.results, withdrawn)
+    }
+}
+
+impl Intake for Ledger {
+    fn forfeit_margin(&self) -> i32 {
+        self.game.info().forfeit_margin
+    }
+
+    fn take_in_game(&mut self, game: &Brief, line: Line) -> Result<(), String> {
+        let [first, second] = game.names.map(|name| {
+            self.places
+                .get(name)
+                .copied()
+                .ok_or_else(|| format!("{} is not an entrant", quote(name)))
+        });
+        let fixture = Fixture::seated(game.round, game.number, [first?, second?]);
+        let summary = Summary::of(game, fixture, Some(line));
+        if summary.play != self.tournament.current_play(game.id, fixture) {
+            let at = self.places_in_replaced.entry((fixture, summary.play));
+            let at = *at.or_insert(self.replaced.len());
+            match self.replaced.get_mut(at) {
+                None => self.replaced.push(summary),
+                Some(old) if summary.precedes(old) => *old = summary,
+                Some(_) => {}
+            }
+        } else if self.summaries.get(&fixture).is_none_or(|old| summary.precedes(old)) {
+            self.not_enforced.extend(game.not_enforced.iter().map(|&promise| promise.into()));
+            self.forfeits_are_stale |= self.summaries.insert(fixture, summary).is_some();
+            self.settle(fixture);
+        }
+        self.changes += 1;
+        Ok(())
+    }
+
+    fn take_in_decision(&mut self, decision: Entry) {
+        self.decisions.push(decision.clone());
+        match decision {
+            Entry::Game(_) => unreachable!("a game is no decision"),
+            Entry::Withdrawal(new) => {
+                if self.withdrawals.get(&new.name).is_none_or(|old| old.at_ms <= new.at_ms) {
+                    self.withdrawals.insert(new.name.clone(), new);
+                }
+            }
+            Entry::Ruling(new) => {
+                let key = (new.game.clone(), new.play, new.unplayed);
+                let ruled = self.summaries.values().find(|game| game.id == new.game);
+                let ruled = ruled.map(|game| game.fixture);
+                if self.rulings.get(&key).is_none_or(|old| old.at_ms <= new.at_ms) {
+                    self.rulings.insert(key, new);
+                }
+                ruled.into_iter().for_each(|fixture| self.settle(fixture));
+            }
+        }
+        self.forfeits_are_stale = true;
+        self.changes += 1;
     }
 }

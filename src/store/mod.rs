@@ -2,8 +2,10 @@
 
 mod folder;
 mod forfeit;
+mod index;
 mod journal;
 mod ledger;
+mod line;
 pub mod live;
 mod lookup;
 mod summary;

@@ -1,12 +1,13 @@
 //! What is kept in memory of each game.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use serde::{Deserialize, Serialize};
 
 use super::journal::{Decision, StoredGame};
-use super::tail::Line;
+use super::line::Line;
 use crate::model::record::{Ending, Reason};
 use crate::model::tournament::Play;
 use crate::schedule::{Fixture, Score};
+use crate::support::files::stable_hash;
 
 #[derive(Clone, Debug)]
 pub struct Summary {
@@ -23,24 +24,50 @@ pub struct Summary {
     pub(super) line: Option<Line>,
 }
 
-impl Summary {
-    pub(super) fn of(
-        game: &StoredGame,
-        fixture: Fixture,
-        line: Option<Line>,
-        forfeit_margin: i32,
-    ) -> Summary {
-        Summary {
-            id: game.record.id.clone(),
-            fixture,
-            play: game.play,
+/// All that a ledger takes from a stored game. An index holds these, to save parsing whole games.
+#[derive(Serialize, Deserialize)]
+pub struct Brief<'a> {
+    pub id: &'a str,
+    pub names: [&'a str; 2],
+    pub round: u32,
+    pub number: u32,
+    revisions: [u32; 2],
+    rerun: Option<usize>,
+    score: Score,
+    board: [i32; 2],
+    reason: Option<Reason>,
+    finished_at_ms: u64,
+    is_starved: bool,
+    pub not_enforced: Vec<&'a str>,
+}
+
+impl<'a> Brief<'a> {
+    pub fn of(game: &'a StoredGame, forfeit_margin: i32) -> Brief<'a> {
+        let record = &game.record;
+        Brief {
+            id: &record.id,
+            names: record.players.each_ref().map(|player| &*player.name),
+            round: game.round,
+            number: game.number,
+            revisions: game.play.revisions,
+            rerun: game.play.rerun,
             score: score(game, forfeit_margin),
-            board: game.record.players.each_ref().map(|player| player.score),
-            reason: game.record.result.reason,
-            is_starved: game.record.is_starved(),
-            finished_at_ms: game.record.finished_at_ms,
-            line,
+            board: record.players.each_ref().map(|player| player.score),
+            reason: record.result.reason,
+            finished_at_ms: record.finished_at_ms,
+            is_starved: record.is_starved(),
+            not_enforced: record.not_enforced.iter().map(String::as_str).collect(),
         }
+    }
+}
+
+impl Summary {
+    pub(super) fn of(game: &Brief, fixture: Fixture, line: Option<Line>) -> Summary {
+        let Brief {
+            id, revisions, rerun, score, board, reason, finished_at_ms, is_starved, ..
+        } = *game;
+        let (id, play) = (id.into(), Play { revisions, rerun });
+        Summary { id, fixture, play, score, board, reason, finished_at_ms, is_starved, line }
     }
 
     /// Whether it is a forfeit that follows from a withdrawal, and would go if that were undone.
@@ -69,11 +96,10 @@ fn score(game: &StoredGame, forfeit_margin: i32) -> Score {
         Ending::Finished => record.players[0].score.saturating_sub(record.players[1].score),
         Ending::Forfeit | Ending::DoubleForfeit => sign * forfeit_margin,
     };
-    let mut moves_hash = DefaultHasher::new();
-    record.moves.iter().for_each(|played| played.notation.hash(&mut moves_hash));
-    half_points.hash(&mut moves_hash);
+    let moves: Vec<_> = record.moves.iter().map(|played| &*played.notation).collect();
+    let moves_hash = stable_hash(&moves) ^ u64::from(3 * half_points[0] + half_points[1]);
     let forfeited = record.players.each_ref().map(|player| player.fault.is_some());
-    Score { half_points, forfeited, margin, moves_hash: moves_hash.finish() }
+    Score { half_points, forfeited, margin, moves_hash }
 }
 
 /// A changed result says nothing of the board, so it has no margin.

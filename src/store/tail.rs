@@ -1,24 +1,25 @@
-//! Reads journals: the lines that are new since the last time, or one line again.
+//! Reads the lines of journals that are new since the last time.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{BufRead, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
 use super::folder::{Folder, JOURNALS};
-use super::journal::{self, Entry, StoredGame};
-use crate::support::error::bad_input;
+use super::index::{Index, Item};
+use super::journal::{self, Entry};
+use super::line::{Line, MAX_LINE};
+use super::summary::Brief;
 use crate::support::files::{extension, visible_entries};
 
-const MAX_LINE: u64 = 64 << 20;
-
-/// Where an entry is stored.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Line {
-    journal: Arc<Path>,
-    offset: u64,
+/// Where entries go as they are read.
+pub trait Intake {
+    fn forfeit_margin(&self) -> i32;
+    /// Gives the cause if it turns the game down. Taking one in twice changes nothing.
+    fn take_in_game(&mut self, game: &Brief, line: Line) -> Result<(), String>;
+    /// A ruling or a withdrawal.
+    fn take_in_decision(&mut self, decision: Entry);
 }
 
 /// How much of a journal has been read.
@@ -38,28 +39,35 @@ pub fn journals(folder: &Folder) -> Result<Vec<PathBuf>> {
 }
 
 impl Cursor {
-    /// Gives each new entry to `take_in`, and stops before one that is damaged or turned down.
+    /// Gives each new entry to `intake`, and stops before one that is damaged or turned down.
     /// `results` is the folder as the user knows it.
-    pub fn advance(
-        &mut self,
-        path: &Path,
-        results: &Path,
-        mut take_in: impl FnMut(Entry, Line) -> Result<(), String>,
-    ) -> Result<()> {
+    pub fn advance(&mut self, path: &Path, results: &Path, intake: &mut impl Intake) -> Result<()> {
+        let journal = Arc::<Path>::from(path);
+        let line_at = |offset| Line { journal: Arc::clone(&journal), offset };
+        let mut index = (self.offset == 0).then(|| Index::begin(path)).flatten();
+        let take_in = |Item { offset, game }: Item| match game {
+            Some(game) => intake.take_in_game(&game, line_at(offset)).ok(),
+            None => line_at(offset).read().ok()?.map(|decision| intake.take_in_decision(decision)),
+        };
+        if let Some((offset, lines)) = index.as_ref().and_then(|index| index.replay(take_in)) {
+            *self = Cursor { offset, lines };
+            return Ok(());
+        }
+
         let shown = || results.join(JOURNALS).join(path.file_name().unwrap_or_default());
-        let mut reader = open_at(path, self.offset)
-            .with_context(|| format!("cannot read {}", shown().display()))?;
-        let (journal, mut text) = (Arc::<Path>::from(path), Vec::new());
+        let opened = line_at(self.offset).open();
+        let mut reader = opened.with_context(|| format!("cannot read {}", shown().display()))?;
+        let mut text = Vec::new();
         loop {
             text.clear();
             let length = reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut text)? as u64;
             // A last line with no end is being written, or was torn. Its game is still missing.
             if text.last() != Some(&b'\n') && length < MAX_LINE {
+                index.into_iter().for_each(|index| index.finish(self.offset, self.lines));
                 return Ok(());
             }
             if !text.trim_ascii().is_empty() {
-                let line = Line { journal: Arc::clone(&journal), offset: self.offset };
-                journal::decode(&text).and_then(|entry| take_in(entry, line)).map_err(|cause| {
+                take_in_line(&text, line_at(self.offset), intake, index.as_mut()).map_err(|cause| {
                     anyhow!(
                         "{} line {} is damaged: {cause}; restore it from a backup, or delete the \
                          line and run the tournament again to replay its game",
@@ -73,19 +81,24 @@ impl Cursor {
     }
 }
 
-impl Line {
-    pub fn read_game(&self) -> Result<StoredGame> {
-        let mut text = Vec::new();
-        open_at(&self.journal, self.offset)?.take(MAX_LINE).read_until(b'\n', &mut text)?;
-        match journal::decode(&text) {
-            Ok(Entry::Game(stored)) => Ok(*stored),
-            _ => Err(bad_input!("{} changed while it was read; try again", self.journal.display())),
+fn take_in_line(
+    text: &[u8],
+    line: Line,
+    intake: &mut impl Intake,
+    index: Option<&mut Index>,
+) -> Result<(), String> {
+    let offset = line.offset;
+    let note = |game: Option<Brief>| _ = index.map(|index| index.push(&Item { offset, game }));
+    match journal::decode(text)? {
+        Entry::Game(game) => {
+            let game = Brief::of(&game, intake.forfeit_margin());
+            intake.take_in_game(&game, line)?;
+            note(Some(game));
+        }
+        decision => {
+            intake.take_in_decision(decision);
+            note(None);
         }
     }
-}
-
-fn open_at(path: &Path, offset: u64) -> std::io::Result<BufReader<File>> {
-    let mut file = File::open(path)?;
-    file.seek(SeekFrom::Start(offset))?;
-    Ok(BufReader::new(file))
+    Ok(())
 }

@@ -1,9 +1,12 @@
-//! The flag by which Ctrl-C reaches every thread.
+//! The flags by which Ctrl-C, or a decision of ours to stop some work, reaches every thread.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 static RAISED: AtomicBool = AtomicBool::new(false);
+static HALTS: AtomicUsize = AtomicUsize::new(0);
 
 /// The error that ends the program with exit code 130.
 #[derive(Debug)]
@@ -17,11 +20,43 @@ impl fmt::Display for Interrupted {
 
 impl std::error::Error for Interrupted {}
 
+/// Stops everything for good, at the user's word.
 pub fn raise() {
-    RAISED.store(true, Ordering::Relaxed);
+    RAISED.store(true, Relaxed);
+}
+
+pub fn is_raised() -> bool {
+    RAISED.load(Relaxed)
 }
 
 /// Fails once a stop has been asked for. Every loop that waits calls it several times a second.
 pub fn check() -> Result<(), Interrupted> {
-    if RAISED.load(Ordering::Relaxed) { Err(Interrupted) } else { Ok(()) }
+    if is_raised() || HALTS.load(Relaxed) > 0 { Err(Interrupted) } else { Ok(()) }
+}
+
+/// Stops all builds and games while it lives. New ones can begin once it is dropped.
+pub struct Halt(());
+
+impl Halt {
+    pub fn begin() -> Halt {
+        HALTS.fetch_add(1, Relaxed);
+        Halt(())
+    }
+}
+
+impl Drop for Halt {
+    fn drop(&mut self) {
+        HALTS.fetch_sub(1, Relaxed);
+    }
+}
+
+/// Does `work`, and halts it if it takes longer than `time`. Also says whether it was halted.
+pub fn within<T>(time: Duration, work: impl FnOnce() -> T) -> std::io::Result<(T, bool)> {
+    let (working, ended) = mpsc::channel::<()>();
+    let timer = std::thread::Builder::new().spawn(move || {
+        (ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout)).then(Halt::begin)
+    })?;
+    let done = work();
+    drop(working);
+    Ok((done, timer.join().is_ok_and(|halt| halt.is_some())))
 }

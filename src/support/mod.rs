@@ -7,3 +7,4 @@ pub mod interrupt;
 pub mod output;
 pub mod remedy;
 pub mod text;
+pub mod toml;

@@ -157,7 +157,9 @@ impl Server {
 
 fn wait_until(mut condition: impl FnMut() -> bool) -> Result<(), Interrupted> {
     while !condition() {
-        interrupt::check()?;
+        if interrupt::is_raised() {
+            return Err(Interrupted);
+        }
         std::thread::sleep(TICK);
     }
     Ok(())

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod autograde;
 mod bad_input;
 mod blame;
 mod builds;
@@ -18,6 +19,7 @@ mod faults;
 mod gradebook;
 mod host;
 mod isolation;
+mod ladder;
 mod manual;
 mod memory;
 mod ordinary;
@@ -25,8 +27,10 @@ mod play;
 mod recovery;
 mod repositories;
 mod reruns;
+mod rubrics;
 mod saved_files;
 mod schedules;
+mod services;
 mod tournament;
 mod whole_class;
 mod withdrawals;

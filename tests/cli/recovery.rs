@@ -171,3 +171,20 @@ fn standings_that_only_lack_fields_are_left_alone_and_a_read_only_folder_opens()
     assert_has(&scene.shell("unshare --map-root-user --mount ./look"), &["talker"]);
     assert_eq!(scene.read("r/standings.json"), "damaged");
 }
+
+#[test]
+fn an_index_changes_nothing_and_hides_no_damage() {
+    let scene = Scene::new();
+    scene
+        .run("tournament SimplePlayer ConstantTimePlayer --games-per-pair 120 --out r")
+        .succeeded();
+    let read =
+        || scene.run("standings r --format json").succeeded() + &scene.run("export r").succeeded();
+    let first = read();
+    assert_eq!(scene.shell("ls r/index").lines().count(), 1);
+    assert_eq!(read(), first);
+    scene.shell("for index in r/index/*; do truncate -s 500 $index; done");
+    assert_eq!(read(), first);
+    scene.shell("sed -i 7s/black/blank/ r/journal/*");
+    scene.run("standings r").ended_with(1, &["line 7 is damaged"]);
+}

@@ -10,7 +10,7 @@ use crate::games::AnyGame;
 use crate::model::class::ClassSettings;
 use crate::model::settings::Rules;
 use crate::model::spec::Access;
-use crate::model::units::Bytes;
+use crate::model::units::{Bytes, Millis};
 use crate::process::{
     BatchEnd, BatchLimits, Channel, Exit, Failure, HostWatch, Invocation, Mechanisms, Sandbox,
     SandboxSpec, run_to_end, tools,
@@ -68,13 +68,25 @@ pub struct BuildDir<'a> {
     pub home: PathBuf,
     /// Where commands run.
     pub folder: PathBuf,
+    pub access: Access,
+    /// For each command.
+    pub time_limit: Millis,
     pub log: String,
     pub warnings: Vec<Warning>,
 }
 
 impl<'a> BuildDir<'a> {
     pub fn new(context: BuildContext<'a>, folder: PathBuf) -> Self {
-        BuildDir { context, home: folder.clone(), folder, log: String::new(), warnings: Vec::new() }
+        let (access, time_limit) = (Access::Writable, context.class.build_limit());
+        BuildDir {
+            context,
+            home: folder.clone(),
+            folder,
+            access,
+            time_limit,
+            log: String::new(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Runs a command on a team's code, and gives its output. It may also read `shown`.
@@ -98,7 +110,7 @@ impl<'a> BuildDir<'a> {
     ) -> Result<String, CommandError> {
         let sandbox = Sandbox::open(SandboxSpec {
             folder: self.folder.clone(),
-            access: Access::Writable,
+            access: self.access,
             hidden: self.context.hidden.to_vec(),
             shown: shown.to_vec(),
             cores: Vec::new(),
@@ -113,8 +125,7 @@ impl<'a> BuildDir<'a> {
             address_space: None,
         };
         let host = HostWatch::begin();
-        let limits =
-            BatchLimits { time: self.context.class.build_limit().duration(), memory: BUILD_MEMORY };
+        let limits = BatchLimits { time: self.time_limit.duration(), memory: BUILD_MEMORY };
         let (end, log) = run_to_end(sandbox, invocation, limits)?;
         let output = log.text();
         self.log += &format!("$ {}\n{output}[{end}]\n", words.join(" "));

@@ -13,8 +13,9 @@ use crate::entrants::files::command::locate;
 use crate::entrants::files::digest::file_digest;
 use crate::entrants::submission::{Commands, Source, Submission};
 use crate::model::class::HandIn;
+use crate::model::entrant::{Entrant, build_dir};
 use crate::model::spec::{Contestant, Launch, Program};
-use crate::model::tournament::{Entrant, VERSION, build_dir};
+use crate::model::tournament::VERSION;
 use crate::support::files;
 
 /// What a game record gives as a built-in player's build.
@@ -24,7 +25,10 @@ pub fn builtin_build() -> String {
 
 /// A team that cannot be built comes back as an entrant that forfeits. An error is the host's.
 pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> Result<Entrant> {
-    let Submission { name, source, commands, identifiers, members, mut origin, .. } = submission;
+    let Submission {
+        name: team, alias, source, commands, identifiers, members, mut origin, ..
+    } = submission;
+    let (name, real_name) = alias.map_or((team.clone(), None), |alias| (alias, Some(team.clone())));
     let home = context.root.join(build_dir(&name, revision));
     let mut dir = BuildDir::new(context, home.clone());
     let (mut retry_build, mut fetched) = (false, Fetched::default());
@@ -45,7 +49,7 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
             files::remove_folder(&home)
                 .and_then(|()| fs::create_dir_all(&home))
                 .with_context(cannot_write)?;
-            let launch = match fetch_and_build(&mut dir, &source, &name, commands, &mut fetched) {
+            let launch = match fetch_and_build(&mut dir, &source, &team, commands, &mut fetched) {
                 Ok(program) => Launch::Program(program),
                 Err(BuildError::Team(problem)) => {
                     retry_build = problem.may_need_installing()
@@ -81,6 +85,8 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
         contents_hash: fetched.contents_hash,
         starts: None,
         retry_build,
+        real_name,
+        since_round: 0,
     })
 }
 

@@ -1,9 +1,7 @@
 //! What can go wrong in a build, and whose fault it is. `report/builds.rs` words it.
 
-use std::io;
 use std::path::PathBuf;
-
-use anyhow::anyhow;
+use std::{fmt, io};
 
 use crate::entrants::deadline::Deadline;
 use crate::entrants::files::archive::BadArchive;
@@ -16,6 +14,18 @@ pub enum BuildError {
     /// The run stops, and nothing is stored against the team. `?` puts any unexplained error here.
     Host(anyhow::Error),
 }
+
+/// The host's error for a server that does not answer.
+#[derive(Debug)]
+pub struct Unreachable(String);
+
+impl fmt::Display for Unreachable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Unreachable {}
 
 /// Why a team has no bot.
 pub enum Problem {
@@ -118,9 +128,8 @@ impl CommandError {
                 if is_ours(&command.output)
                     && SIGNS.iter().any(|sign| command.output.contains(sign)) =>
             {
-                CommandError::Host(anyhow!(
-                    "{command}; check the network, and the server's address"
-                ))
+                let cause = format!("{command}; check the network, and the server's address");
+                CommandError::Host(Unreachable(cause).into())
             }
             other => other,
         }

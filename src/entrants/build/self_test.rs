@@ -6,8 +6,8 @@ use super::build_dir::{BuildContext, BuildDir};
 use super::error::FailedCommand;
 use crate::entrants::files::project;
 use crate::games::SelfTest;
+use crate::model::entrant::Entrant;
 use crate::model::spec::{Access, Launch};
-use crate::model::tournament::Entrant;
 use crate::support::input::read_text;
 
 pub enum SelfTestResult {

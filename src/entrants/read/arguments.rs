@@ -1,6 +1,6 @@
 //! Reads arguments that may each name many entrants: classes, archives, rosters and TOML files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
@@ -14,18 +14,19 @@ use crate::entrants::files::config::Config;
 use crate::entrants::submission::{Source, Submission};
 use crate::games;
 use crate::model::class::ClassSettings;
-use crate::model::tournament::{Entrant, MAX_ENTRANTS};
+use crate::model::entrant::Entrant;
+use crate::model::tournament::MAX_ENTRANTS;
 use crate::support::error::{BadInput, bad_input, refuse};
 use crate::support::files::{extension, file_name, resolved};
 use crate::support::interrupt;
 use crate::support::text::{quote, suggest};
 
-/// Unpacked archives last as long as this does.
 pub struct Reader<'a> {
     players: PlayerReader<'a>,
     class: &'a ClassSettings,
     pub account: Account,
-    unpacked: Vec<TempDir>,
+    /// The class archives, in which submissions lie until they are built.
+    pub unpacked: Vec<TempDir>,
 }
 
 impl<'a> Reader<'a> {
@@ -36,9 +37,14 @@ impl<'a> Reader<'a> {
     /// The arguments of this command line.
     pub fn read_all(&mut self, arguments: &[String]) -> Result<Vec<Submission>> {
         let here = std::env::current_dir().context("cannot find the current folder")?;
+        self.read_sources(&Vec::from_iter(arguments.iter().map(|one| (one.clone(), here.clone()))))
+    }
+
+    /// Arguments, each with the folder where it was typed.
+    pub fn read_sources(&mut self, sources: &[(String, PathBuf)]) -> Result<Vec<Submission>> {
         let mut submissions = Vec::new();
-        for argument in arguments {
-            submissions.extend(self.read(argument, &here)?);
+        for (argument, typed_in) in sources {
+            submissions.extend(self.read(argument, typed_in)?);
             if submissions.len() > MAX_ENTRANTS {
                 refuse!(
                     "there are more than {MAX_ENTRANTS} entrants, which is the limit; split the class"

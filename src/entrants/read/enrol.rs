@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::entrants::files::java;
 use crate::entrants::submission::{Commands, Repository, Source, Submission};
-use crate::model::tournament::{Entrant, Origin};
+use crate::model::entrant::{Entrant, Origin};
 use crate::support::error::refuse;
 use crate::support::files::{file_name, stable_hash};
 use crate::support::remedy::Remedy;

@@ -22,4 +22,4 @@ mod team_row;
 pub use account::Account;
 pub use arguments::Reader;
 pub use enrol::{Change, check_unchanged, enrol, no_longer_listed};
-pub use player::PlayerReader;
+pub use player::{PlayerReader, split_name};

@@ -115,6 +115,7 @@ fn entry(rows: &[RosterRow], base: &Path, faults: &mut Faults, account: &mut Acc
         deadline: setting("deadline", |team| team.deadline.clone()),
         build: setting("build", |team| team.build.clone()),
         run: setting("run", |team| team.run.clone()),
+        alias: setting("alias", |team| team.alias.clone()),
         name: Some(name.clone()).filter(|name| !name.is_empty() && !is_too_long),
     };
     if rows.len() > 1 {

@@ -37,7 +37,7 @@ impl PlayerReader<'_> {
     }
 
     /// One player, even if it is a folder that could be taken for several.
-    pub(super) fn read_one(&self, player: &str, base: &Path) -> Result<Submission> {
+    pub fn read_one(&self, player: &str, base: &Path) -> Result<Submission> {
         let info = self.game.info();
         let path = base.join(player);
         if player.trim().is_empty() {
@@ -101,7 +101,7 @@ impl PlayerReader<'_> {
 }
 
 /// `NAME=PLAYER`, where the name has no `:` or `/`.
-fn split_name(argument: &str) -> Option<(&str, &str)> {
+pub fn split_name(argument: &str) -> Option<(&str, &str)> {
     argument.split_once('=').filter(|(name, _)| !name.contains([':', '/']))
 }
 

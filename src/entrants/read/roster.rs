@@ -48,7 +48,8 @@ pub fn read(path: &Path, faults: &mut Faults) -> Result<Vec<RosterRow>> {
     };
     let (header_line, header) = &head;
     let [commit, deadline, build, run] = OPTIONAL.map(|heading| column(header, &[heading]));
-    let (path_column, url) = (column(header, PATH), column(header, URL));
+    let [path_column, url, alias] =
+        [PATH, URL, &["alias"]].map(|headings| column(header, headings));
 
     // A team may well be called "#1" or "Total", but then it has handed something in.
     let is_remark = |cells: &[String]| {
@@ -95,6 +96,7 @@ pub fn read(path: &Path, faults: &mut Faults) -> Result<Vec<RosterRow>> {
             deadline: cell(deadline),
             build: cell(build),
             run: cell(run),
+            alias: cell(alias),
         };
         let identifier = |&at: &usize| (header[at].clone(), cell(Some(at)).unwrap_or_default());
         let identifiers = others.iter().map(identifier).collect();

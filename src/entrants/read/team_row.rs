@@ -43,7 +43,7 @@ pub fn submission(team: &TeamRow, reader: &PlayerReader, base: &Path) -> Result<
     Ok(submission)
 }
 
-/// Gives the submission the row's build and run commands.
+/// Gives the submission the row's alias and commands.
 pub fn amend(team: &TeamRow, submission: &mut Submission) -> Result<()> {
     let has_commands = team.build.is_some() || team.run.is_some();
     if has_commands
@@ -59,6 +59,8 @@ pub fn amend(team: &TeamRow, submission: &mut Submission) -> Result<()> {
     if let Some(run) = &team.run {
         command::split(run)?;
     }
+    submission.alias =
+        team.alias.as_deref().map(checked_name).transpose()?.or(submission.alias.take());
     submission.commands.build = team.build.clone().or(submission.commands.build.take());
     submission.commands.run = team.run.clone().or(submission.commands.run.take());
     Ok(())

@@ -66,6 +66,7 @@ pub fn fill(text: &str, file: &str, column: &str, grades: &[Grade]) -> Result<Fi
             _ if claims.is_doubtful => remarks.push(Remark::Doubtful(who())),
             [] => remarks.push(Remark::NoTeam(who())),
             [_] if old.eq_ignore_ascii_case("EX") => remarks.push(Remark::Excused(who())),
+            [grade] if grade.not_graded > 0.0 => remarks.push(Remark::NotGraded(who())),
             [grade] => {
                 let new = grade.total.to_string().replace('.', decimal_mark);
                 if !["", "-"].contains(&old) && number(old) != Some(grade.total) {

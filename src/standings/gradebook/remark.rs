@@ -23,6 +23,8 @@ pub enum Remark {
     SeveralTeams(SheetRow, Vec<String>),
     /// One of the rows of a [`Remark::SeveralRows`].
     Doubtful(SheetRow),
+    /// One of its team's objectives is not graded.
+    NotGraded(SheetRow),
     /// Canvas's `EX`, which a grade would undo.
     Excused(SheetRow),
     Replaced {

@@ -39,9 +39,7 @@ pub fn choose(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, Bui
             newest(dir, &[], &tip)?.ok_or(Problem::NoCommits)?
         }
     };
-    // Rounded up to a hundredth, so that a late commit never shows as 0.
-    let hours_late = due.map(|due| ((commit.seconds - due).max(0) as f64 / 36.0).ceil() / 100.0);
-    Ok(HandIn { commit: commit.id, date: commit.date, hours_late })
+    Ok(HandIn::new(commit.id, commit.date, commit.seconds, due))
 }
 
 /// The deadline in seconds since 1970, in the time zone that git sees.

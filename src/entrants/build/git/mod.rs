@@ -9,14 +9,24 @@ use std::fs;
 use std::path::Path;
 
 use self::command::git;
-use super::build_dir::BuildDir;
+use super::build_dir::{BuildContext, BuildDir};
 use super::error::{BuildError, Problem};
 use crate::entrants::files::digest::is_too_large;
 use crate::entrants::submission::Repository;
 use crate::model::class::HandIn;
-use crate::support::files::{self, file_name};
+use crate::support::files::{self, file_name, stable_hash};
 
 pub use large_files::warn_of_pointers;
+
+/// A hash of where a repository's branches and tags stand, without a clone. `None` if it does not answer.
+pub fn branches(context: BuildContext, repository: &Repository) -> anyhow::Result<Option<String>> {
+    let scratch = crate::process::scratch_folder()?;
+    let mut dir = BuildDir::new(context, scratch.path().into());
+    match git(&mut dir, &["ls-remote", "--", &repository.url]) {
+        Ok(listed) => Ok(Some(format!("{:016x}", stable_hash(&[&listed])))),
+        Err(failure) => failure.unless_host().map(|_| None),
+    }
+}
 
 /// Leaves the files of the commit that plays, and no history.
 pub fn check_out(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, BuildError> {

@@ -1,7 +1,8 @@
 //! How each game between a student and a benchmark was decided, and the words for that.
 
+use super::evidence;
 use crate::model::record::Reason;
-use crate::store::{Ledger, Summary};
+use crate::store::Ledger;
 use crate::support::text::count;
 
 /// For the student.
@@ -31,10 +32,9 @@ struct Game<'a> {
 pub struct Meetings<'a>(Vec<Game<'a>>);
 
 impl<'a> Meetings<'a> {
-    pub fn of(ledger: &'a Ledger, student: usize, games: &[&Summary]) -> Meetings<'a> {
-        let game = |game: &&Summary| {
-            let seat = usize::from(game.fixture.seats()[0] != student);
-            let half_points = ledger.results[&game.fixture].half_points;
+    pub fn of(ledger: &'a Ledger, games: &[evidence::Game]) -> Meetings<'a> {
+        let game = |&evidence::Game { summary: game, score, seat, .. }| {
+            let half_points = score.half_points;
             let outcome = match (half_points[seat], half_points[1 - seat]) {
                 (0, 0) => Outcome::BothLost,
                 (0, _) => Outcome::Lost,

@@ -1,0 +1,64 @@
+//! `testgame gradescope`: the zip to upload as an assignment's autograder.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::autograde::{self, SERVICE_BUDGET};
+use super::config;
+use crate::model::units::Millis;
+use crate::report::console::Console;
+use crate::runner::rubric::RubricFile;
+use crate::runner::rubric::gradescope::ZipRequest;
+use crate::support::output::{print, warn};
+use crate::support::text::{list, printable};
+
+/// Write the zip that Gradescope takes as an autograder, with testgame and a rubric inside
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  testgame gradescope --rubric cs2-week1 --out autograder.zip")]
+pub struct Args {
+    /// cs2-week1, cs2-week2 or a TOML file of objectives and settings
+    #[arg(long, value_name = "NAME|FILE")]
+    pub rubric: String,
+
+    /// The zip to write
+    #[arg(long, value_name = "FILE", default_value = "autograder.zip")]
+    out: PathBuf,
+
+    /// The assignment's timeout on Gradescope [default: 10m]
+    #[arg(long, value_name = "TIME")]
+    time_budget: Option<Millis>,
+
+    /// An Ubuntu package to install besides g++, make, Python and Java
+    #[arg(long, value_name = "NAME", value_parser = package)]
+    package: Vec<String>,
+}
+
+/// `graded_as` is what the rubric's settings make of `autograde`'s flags.
+pub fn run(args: Args, graded_as: autograde::Args) -> Result<()> {
+    let rubric = RubricFile::read(&args.rubric)?;
+    let request = ZipRequest {
+        named_files: config::named_files(&rubric.path, &rubric.settings),
+        rubric,
+        games: graded_as.game.choices(graded_as.isolation, None),
+        time_budget: args.time_budget.or(graded_as.time_budget).unwrap_or(SERVICE_BUDGET),
+        packages: args.package,
+        out: args.out,
+    };
+    let staff_files = request.write(&Console::default())?;
+    if !crate::process::is_statically_linked() {
+        warn(
+            "this testgame needs this machine's C library, which Gradescope's image may lack; write the zip with a static one (see docs/install.md)",
+        );
+    }
+    let inside = ["testgame".into(), "the rubric".into()]
+        .into_iter()
+        .chain(staff_files.iter().map(|path| path.display().to_string()));
+    print(&printable(&format!("Wrote {}, with {}.", request.out.display(), list(inside))))
+}
+
+fn package(text: &str) -> Result<String, &'static str> {
+    let is_name = text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
+    is_name.then(|| text.into()).ok_or("give one package's name, such as libboost-dev")
+}

@@ -1,0 +1,24 @@
+//! The arguments of every command that reads a results folder.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::runner::open_round;
+use crate::store::Ledger;
+
+#[derive(clap::Args)]
+pub struct ResultsArgs {
+    /// The results folder
+    pub dir: PathBuf,
+
+    /// One round of a ladder [default: the latest]
+    #[arg(long, value_name = "N")]
+    round: Option<u32>,
+}
+
+impl ResultsArgs {
+    pub fn open(&self) -> Result<Ledger> {
+        open_round(&self.dir, self.round)
+    }
+}

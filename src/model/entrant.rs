@@ -1,0 +1,125 @@
+//! One revision of an entrant as it was built, and where it came from.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::class::{HandIn, Student};
+use super::spec::{Contestant, Launch};
+use crate::support::files::stable_hash;
+use crate::support::text::slug;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub contestant: Contestant,
+    /// Each rerun has a new one. Only the games of the current revision are in the standings.
+    pub revision: u32,
+    pub origin: Origin,
+    /// Columns of a roster or a course platform, for the gradebook.
+    pub identifiers: Vec<(String, String)>,
+    /// Empty where nobody is named, and in folders from before teams had members.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<Student>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hand_in: Option<HandIn>,
+    /// The other entrants that handed in exactly the same files have the same hash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contents_hash: Option<String>,
+    /// What was guessed or odd about its build, in words.
+    pub warnings: Vec<String>,
+    /// Whether its program got ready where it was entered. `None` if that was not tried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub starts: Option<bool>,
+    /// Whether its build failed for want of something that may yet be installed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub retry_build: bool,
+    /// The team's own name, where the contestant's is an alias. It is never published.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub real_name: Option<String>,
+    /// The round of a ladder in which this revision was handed in. 0 outside a ladder.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub since_round: u32,
+}
+
+fn is_zero(round: &u32) -> bool {
+    *round == 0
+}
+
+/// Where an entrant came from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// The argument that named it, and the folder where that was typed, for a rerun.
+    pub argument: String,
+    pub typed_in: PathBuf,
+    /// Its path or URL, which tells it from another entrant with the same derived name.
+    pub place: String,
+    /// A hash of what was submitted. Empty if its repository could not be fetched.
+    pub fingerprint: String,
+    /// A hash of where its repository's branches stood, if it is looked at again for changes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub branches: Option<String>,
+    /// What other bots must not see.
+    pub private_paths: Vec<PathBuf>,
+    /// The file of a program that is run in place, not copied, and so can change during a run.
+    pub live_file: Option<PathBuf>,
+    /// The build and run commands of its row, which go with it to a new place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commands: Option<[Option<String>; 2]>,
+}
+
+/// Where this revision of an entrant is built, within the results folder.
+pub fn build_dir(name: &str, revision: u32) -> PathBuf {
+    let hash = stable_hash(&[name]) >> 32;
+    Path::new("entrants").join(format!("{}-{hash:08x}-{revision}", slug(name)))
+}
+
+impl Entrant {
+    pub fn name(&self) -> &str {
+        &self.contestant.name
+    }
+
+    /// Its revision as people count, from 1.
+    pub fn version(&self) -> u32 {
+        self.revision + 1
+    }
+
+    /// Its name in the roster or the class.
+    pub fn team(&self) -> &str {
+        self.real_name.as_deref().unwrap_or(self.name())
+    }
+
+    /// What the staff's sheets say about it: its identifiers, and its own name if it has an alias.
+    pub fn columns(&self) -> Vec<(String, String)> {
+        let team = self.real_name.iter().map(|name| ("real_name".into(), name.clone()));
+        team.chain(self.identifiers.iter().cloned()).collect()
+    }
+
+    /// Whether its repository gave no commit to build.
+    pub fn is_unfetched(&self) -> bool {
+        self.origin.fingerprint.is_empty()
+    }
+
+    /// The command that starts it. `None` unless it is a program.
+    pub fn command(&self) -> Option<String> {
+        let Launch::Program(program) = &self.contestant.launch else { return None };
+        Some(program.words.join(" "))
+    }
+
+    /// The folder of its built copy, within the results folder.
+    pub fn build_dir(&self) -> PathBuf {
+        build_dir(self.name(), self.revision)
+    }
+
+    /// Within the results folder. There is none for an entrant that needs no build.
+    pub fn build_log(&self) -> PathBuf {
+        self.build_dir().with_extension("log")
+    }
+
+    /// Why it cannot play, if it cannot.
+    pub fn problem(&self) -> Option<&str> {
+        match &self.contestant.launch {
+            Launch::Broken(problem) => Some(problem),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! What a course gives points for. `docs/rubrics.md` describes the file that this is read from.
+
+use serde::{Deserialize, Serialize};
+
+use super::units::Millis;
+use crate::schedule::{Needs, Trial, Trials};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rubric {
+    pub objectives: Vec<Objective>,
+    /// The names of the entrants that are played against, and are not graded.
+    pub staff: Vec<String>,
+    pub late: Option<LatePenalty>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Objective {
+    pub name: String,
+    /// The most that it can give.
+    pub points: f64,
+    pub goal: Goal,
+    /// The staff's advice to a student who falls short.
+    pub hint: Option<String>,
+    /// When Gradescope shows it, in Gradescope's own word.
+    pub visibility: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Goal {
+    /// No forfeit in any game, and this many played to their end.
+    Finishes {
+        opponent: String,
+        games: u32,
+    },
+    /// A share of the points of a match.
+    Score {
+        opponent: String,
+        games: u32,
+        bands: Vec<Band>,
+    },
+    /// One win or draw or else, with `outrank`, a higher rank in a tournament.
+    Once {
+        opponent: String,
+        games: u32,
+        outrank: bool,
+    },
+    Rank {
+        bands: Vec<Band>,
+    },
+    Command(StaffCommand),
+}
+
+/// The points for reaching a share or a rank. Of several bands, the best that is reached counts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Band {
+    pub needed: f64,
+    pub points: f64,
+}
+
+/// A shell command that has to succeed in a team's built folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StaffCommand {
+    pub line: String,
+    /// How a line of its output has to start.
+    pub prints: Option<String>,
+    pub time_limit: Millis,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CommandResult {
+    pub command: StaffCommand,
+    /// What went wrong, as in "exited with status 2". `None` if it passed.
+    pub failure: Option<String>,
+    /// The end of what it printed.
+    pub output: String,
+}
+
+/// What each day late costs. A day that has begun counts in full.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LatePenalty {
+    Points(f64),
+    /// Of the points that were earned.
+    Share(f64),
+}
+
+impl Goal {
+    /// The staff's bot that it is earned against.
+    pub fn rival(&self) -> Option<&str> {
+        match self {
+            Goal::Score { opponent, .. } | Goal::Once { opponent, .. } => Some(opponent),
+            _ => None,
+        }
+    }
+
+    /// The opponent and the most games that an autograder plays for it.
+    pub fn games(&self) -> Option<(&str, u32)> {
+        match self {
+            Goal::Finishes { opponent, games }
+            | Goal::Score { opponent, games, .. }
+            | Goal::Once { opponent, games, .. } => Some((opponent, *games)),
+            Goal::Rank { .. } | Goal::Command(_) => None,
+        }
+    }
+}
+
+impl Band {
+    /// The half points that reach this share of so many games.
+    pub fn half_points(self, games: u32) -> u32 {
+        // Less a little, since 0.55 of 100 comes out just over 55.
+        (self.needed * 2.0 * f64::from(games) - 1e-6).ceil() as u32
+    }
+}
+
+impl LatePenalty {
+    /// Never more than was earned.
+    pub fn of(self, earned: f64, days: u32) -> f64 {
+        let each_day = match self {
+            LatePenalty::Points(points) => points,
+            LatePenalty::Share(share) => share * earned,
+        };
+        (each_day * f64::from(days)).min(earned)
+    }
+}
+
+impl Rubric {
+    pub fn commands(&self) -> impl Iterator<Item = &StaffCommand> {
+        self.objectives.iter().filter_map(|objective| match &objective.goal {
+            Goal::Command(command) => Some(command),
+            _ => None,
+        })
+    }
+
+    /// The matches that it asks for, among entrants with these names.
+    pub fn trials(&self, names: &[&str]) -> Trials {
+        let position = |name: &str| names.iter().position(|own| *own == name);
+        let trial = |objective: &Objective| {
+            let (opponent, games) = objective.goal.games()?;
+            let needs = match &objective.goal {
+                Goal::Score { bands, .. } => {
+                    Needs::HalfPoints(bands.iter().map(|band| band.half_points(games)).collect())
+                }
+                Goal::Once { .. } => Needs::HalfPoints(vec![1]),
+                _ => Needs::NoForfeit,
+            };
+            Some(Trial { opponent: position(opponent)?, games, needs })
+        };
+        Trials {
+            staff: self.staff.iter().filter_map(|name| position(name)).collect(),
+            each: self.objectives.iter().filter_map(trial).collect(),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Gives teams the names that they play under. Games are stored under these, so they never change.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
+use rand::seq::IndexedRandom;
+
+use crate::entrants::Source;
+use crate::model::ladder::Ladder;
+use crate::runner::enrolment::Enrolment;
+use crate::runner::event::{Event, Reporter};
+use crate::runner::refusal::Refusal;
+
+const COLOURS: &str = "amber azure beige black blue bronze brown cobalt copper coral cream crimson cyan \
+    golden green grey hazel indigo ivory jade khaki lemon lilac lime maroon mauve mint navy ochre olive \
+    orange peach pearl pink plum purple red rose ruby russet sable saffron sage scarlet silver slate \
+    tawny teal violet white";
+const ANIMALS: &str = "badger beaver bison camel cheetah condor crane crow dingo dolphin eagle egret elk \
+    falcon ferret finch fox gazelle gecko hare hawk heron ibex ibis jaguar jay kestrel koala lark lemur \
+    leopard llama lynx marten mink moose narwhal newt ocelot orca oriole osprey otter owl panda panther \
+    pelican penguin puffin puma quail raven robin salmon seal sparrow stoat swan tapir tiger toucan \
+    turtle walrus wolf wombat wren yak zebra";
+
+pub fn assign(enrolment: &mut Enrolment, ladder: &Ladder, reporter: &dyn Reporter) -> Result<()> {
+    for change in &mut enrolment.read_again {
+        let Some(known) = change.replaces.map(|at| &enrolment.entrants[at]) else { continue };
+        if change.submission.alias.as_ref().is_some_and(|wanted| wanted != known.name()) {
+            reporter.report(Event::AliasKept(known));
+        }
+        change.submission.alias = known.real_name.as_ref().map(|_| known.name().into());
+    }
+    let teams = enrolment.entrants.iter().map(|entrant| entrant.team());
+    let mut taken: HashSet<String> = enrolment.names().chain(teams).map(String::from).collect();
+    let mut unnamed = Vec::new();
+    for submission in enrolment.changes.iter_mut().map(|change| &mut change.submission) {
+        // A team that could not be fetched has been shown under an alias already.
+        let shown =
+            ladder.rejections().find(|one| one.real_name.as_ref() == Some(&submission.name));
+        match submission.alias.clone().or(shown.map(|one| one.name().into())) {
+            Some(alias) => {
+                let is_free = alias == submission.name || taken.insert(alias.clone());
+                ensure!(is_free, Refusal::AliasTaken { team: submission.name.clone(), alias });
+                submission.alias = Some(alias);
+            }
+            None if ladder.aliases && !matches!(submission.source, Source::Builtin(_)) => {
+                unnamed.push(submission);
+            }
+            None => {}
+        }
+    }
+    for submission in unnamed {
+        submission.alias = std::iter::repeat_with(random).find(|alias| taken.insert(alias.clone()));
+    }
+    Ok(())
+}
+
+/// By chance and not by the seed, so that nobody can work out whose it is.
+fn random() -> String {
+    let pick = |words: &'static str| {
+        let words: Vec<_> = words.split(' ').collect();
+        words.choose(&mut rand::rng()).copied().unwrap_or_default()
+    };
+    format!("{}-{}", pick(COLOURS), pick(ANIMALS))
+}

@@ -1,0 +1,64 @@
+//! What makes a tournament a ladder: rounds, aliases, and versions that take over only if they build.
+
+mod aliases;
+mod versions;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use super::enrolment::Enrolment;
+use super::event::Reporter;
+use super::refusal::Refusal;
+use super::signals;
+use crate::entrants::read::Reader;
+use crate::model::ladder::{Ladder, Round};
+use crate::model::record::now_ms;
+use crate::model::tournament::Tournament;
+use crate::store::Ledger;
+use crate::support::interrupt::Interrupted;
+
+pub(super) use versions::{build, enter, remove_old_builds};
+
+/// Reads every team for a round, and gives the ladder with that round in it. A round that is
+/// unfinished goes on, and takes in what has changed since it began.
+pub(super) fn enrol(
+    arguments: &[String],
+    aliases: Option<bool>,
+    out: &Path,
+    stored: Option<&Tournament>,
+    reader: &mut Reader,
+    reporter: &dyn Reporter,
+) -> Result<(Enrolment, Ladder)> {
+    ensure!(stored.is_none_or(|stored| stored.ladder.is_some()), Refusal::NotALadder(out.into()));
+    let mut ladder = stored.and_then(|stored| stored.ladder.clone()).unwrap_or_default();
+    ensure!(
+        stored.is_none() || aliases.is_none_or(|on| on == ladder.aliases),
+        Refusal::AliasesAreFixed
+    );
+    ladder.aliases |= aliases == Some(true);
+    if !arguments.is_empty() {
+        let here = std::env::current_dir().context("cannot find the current folder")?;
+        ladder.sources =
+            arguments.iter().map(|argument| (argument.clone(), here.clone())).collect();
+    }
+    let mut enrolment = Enrolment::renew(reader.read_sources(&ladder.sources)?, out, stored)?;
+    aliases::assign(&mut enrolment, &ladder, reporter)?;
+    ladder.rounds.extend(match stored {
+        None => Some(Round { began_at_ms: now_ms(), game_reruns: 0 }),
+        Some(_) => Ledger::open(out)?.next_round(),
+    });
+    Ok((enrolment, ladder))
+}
+
+/// Waits between rounds. Fails if the user stops the ladder meanwhile.
+pub fn wait_until(next: Instant) -> Result<(), Interrupted> {
+    while !signals::is_stopping() {
+        match next.checked_duration_since(Instant::now()) {
+            Some(left) => std::thread::sleep(left.min(Duration::from_millis(100))),
+            None => return Ok(()),
+        }
+    }
+    Err(Interrupted)
+}

@@ -1,0 +1,55 @@
+//! Finds which of the teams that were read again have handed in something new.
+
+use anyhow::Result;
+
+use super::parallel::in_parallel;
+use crate::entrants::Source;
+use crate::entrants::build::{BuildContext, branches};
+use crate::entrants::read::Change;
+use crate::model::entrant::{Entrant, Origin};
+use crate::model::tournament::Tournament;
+
+/// Asking a server is mostly waiting.
+const SERVERS_AT_ONCE: usize = 8;
+
+/// Notes where each repository's branches stand. A push after this is seen the next time.
+pub fn look_at_repositories(context: BuildContext, changes: Vec<Change>) -> Result<Vec<Change>> {
+    in_parallel(changes, SERVERS_AT_ONCE, |_, mut change| {
+        if let Source::Git(repository) = &change.submission.source {
+            change.submission.origin.branches = branches(context, repository)?;
+        }
+        Ok(change)
+    })
+}
+
+/// Whether the submission has to be built. If not, its entrant takes note of where it now lies.
+pub fn needs_building(
+    tournament: &mut Tournament,
+    Change { submission, replaces }: &Change,
+) -> bool {
+    let Some(playing) = replaces.map(|at| &mut tournament.entrants[at]) else { return true };
+    let new = &submission.origin;
+    let is_unknown = matches!(submission.source, Source::Git(_)) && new.branches.is_none();
+    let is_built_from_it =
+        |old: &Entrant| !is_unknown && !old.retry_build && is_same(&old.origin, new);
+    if is_built_from_it(playing) {
+        playing.origin = new.clone();
+        tournament.ladder.iter_mut().for_each(|ladder| ladder.end_rejection(playing.name()));
+        return false;
+    }
+    let rejected = tournament.ladder.as_ref().and_then(|ladder| ladder.rejection(playing.name()));
+    !rejected.is_some_and(is_built_from_it)
+}
+
+fn is_same(old: &Origin, new: &Origin) -> bool {
+    (&old.fingerprint, &old.branches, &old.live_file)
+        == (&new.fingerprint, &new.branches, &new.live_file)
+}
+
+/// Whether a new build holds the same work as the old, as after a push to another branch.
+pub fn is_same_work(old: &Entrant, new: &Entrant) -> bool {
+    let work = |one: &Entrant| {
+        (one.contents_hash.clone(), one.origin.commands.clone(), one.problem().map(String::from))
+    };
+    new.contents_hash.is_some() && work(old) == work(new)
+}

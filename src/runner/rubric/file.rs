@@ -1,0 +1,129 @@
+//! A rubric's TOML file: settings, objectives and a late penalty.
+
+use std::path::{Path, PathBuf};
+
+use super::objective::{self, StaffBot};
+use crate::model::rubric::{LatePenalty, Objective};
+use crate::support::error::{BadInput, refuse};
+use crate::support::input::read_text;
+use crate::support::text::{list, quote};
+use crate::support::toml::{self, Setting, TomlFile, Value, items, plain};
+
+/// Each one's name and text.
+pub const BUILT_IN: [(&str, &str); 2] =
+    [("cs2-week1", include_str!("cs2-week1.toml")), ("cs2-week2", include_str!("cs2-week2.toml"))];
+
+const MAX_OBJECTIVES: usize = 1000;
+
+#[derive(Clone, Default)]
+pub struct RubricFile {
+    /// As typed. A built-in rubric's is its name, so its paths start from the current folder.
+    pub path: PathBuf,
+    pub text: String,
+    pub settings: Vec<Setting>,
+    pub objectives: Vec<Objective>,
+    pub staff: Vec<StaffBot>,
+    pub late: Option<LatePenalty>,
+}
+
+impl RubricFile {
+    /// `typed` is the name of a built-in rubric, or a file.
+    pub fn read(typed: &str) -> Result<RubricFile, BadInput> {
+        let path = Path::new(typed);
+        match BUILT_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed)) {
+            Some((_, text)) => RubricFile::parse((*text).into(), path),
+            None if path.exists() => RubricFile::parse(read_text(path)?, path),
+            None => {
+                let names = list(BUILT_IN.map(|(name, _)| name));
+                refuse!("there is no rubric {}; give a TOML file, or one of {names}", quote(typed))
+            }
+        }
+    }
+
+    fn parse(text: String, path: &Path) -> Result<RubricFile, BadInput> {
+        let mut rubric =
+            RubricFile { path: path.into(), text: text.clone(), ..RubricFile::default() };
+        toml::parse(text, path, |file, table| {
+            table.iter().try_for_each(|(key, value)| rubric.take_in(file, key.get_ref(), value))
+        })?;
+        if rubric.objectives.is_empty() {
+            return Err(
+                rubric.error(1, "there is no objective; start each with the line [[objective]]")
+            );
+        }
+        objective::share_opponents(&mut rubric.objectives, &mut rubric.staff);
+        Ok(rubric)
+    }
+
+    fn take_in(&mut self, file: &TomlFile, key: &str, value: &Value) -> Result<(), BadInput> {
+        match plain(key).as_str() {
+            "objective" | "objectives" => {
+                for table in items(value) {
+                    let new = objective::read(file, table, &mut self.staff)?;
+                    let cause = if self.objectives.len() == MAX_OBJECTIVES {
+                        format!(
+                            "there are over {MAX_OBJECTIVES} objectives, which is the limit; merge some"
+                        )
+                    } else if self.objectives.iter().any(|old| old.name == new.name) {
+                        format!("two objectives are called {}; rename one", quote(&new.name))
+                    } else {
+                        self.objectives.push(new);
+                        continue;
+                    };
+                    return Err(file.error(table.span(), cause));
+                }
+            }
+            "late" => self.late = Some(late_penalty(file, value)?),
+            _ => self.settings.extend(file.settings(key, value, &["objective", "late"])?),
+        }
+        Ok(())
+    }
+
+    /// Where its paths start from.
+    pub fn folder(&self) -> PathBuf {
+        Path::new(".").join(self.path.with_file_name(""))
+    }
+
+    pub fn error(&self, line: usize, cause: impl std::fmt::Display) -> BadInput {
+        toml::error_at(&self.path, line, cause)
+    }
+}
+
+fn late_penalty(file: &TomlFile, table: &Value) -> Result<LatePenalty, BadInput> {
+    let read = |text: &str| match text.ends_with('%') {
+        true => objective::share(text).map(LatePenalty::Share),
+        false => objective::points(text).map(LatePenalty::Points),
+    };
+    file.fields(table, "[late]", &["per-day"])?.required(
+        "per-day",
+        "points, or a share like \"10%\"",
+        read,
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn a_rubric_with_a_slip_is_read_or_refused_with_a_line(
+            which in 0..BUILT_IN.len(),
+            at: prop::sample::Index,
+            cut in 0..12usize,
+            slip in "[ -~\n]{0,3}",
+        ) {
+            let mut text = BUILT_IN[which].1.to_owned();
+            let at = at.index(text.len() - cut);
+            text.replace_range(at..at + cut, &slip);
+            match RubricFile::parse(text, Path::new("r.toml")) {
+                Ok(rubric) => prop_assert!(rubric.objectives.iter().all(|one| one.points >= 0.0)),
+                Err(refusal) => prop_assert!(refusal.0.starts_with("r.toml line "), "{refusal}"),
+            }
+        }
+    }
+}

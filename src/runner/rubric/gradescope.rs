@@ -1,0 +1,148 @@
+//! Gradescope's side of an autograder: the zip that it runs, and what it says about a hand-in.
+
+use std::collections::BTreeSet;
+use std::io::{Cursor, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use jiff::Timestamp;
+use serde::Deserialize;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::file::RubricFile;
+use crate::entrants::Source;
+use crate::entrants::files::digest::is_submitted;
+use crate::model::class::HandIn;
+use crate::model::units::Millis;
+use crate::process::own_executable;
+use crate::runner::event::Reporter;
+use crate::runner::settings::GameChoices;
+use crate::support::error::bad_input;
+use crate::support::files::{self, Durability, resolved};
+use crate::support::input::read_text;
+use crate::support::text::quote;
+
+/// The rubric's folder within the zip. It is apart from the executable, so that it can be hidden.
+const STAFF: &str = "staff";
+
+pub struct ZipRequest {
+    pub rubric: RubricFile,
+    /// With the rubric's settings.
+    pub games: GameChoices,
+    /// The files that the rubric's settings name, each with the setting's line.
+    pub named_files: Vec<(usize, PathBuf)>,
+    pub time_budget: Millis,
+    /// Ubuntu's packages, besides the usual compilers.
+    pub packages: Vec<String>,
+    pub out: PathBuf,
+}
+
+impl ZipRequest {
+    /// Gives the staff's files that went in, from the rubric's folder.
+    pub fn write(&self, reporter: &dyn Reporter) -> Result<BTreeSet<PathBuf>> {
+        let folder = resolved(&self.rubric.folder())?;
+        let staff_files = self.staff_files(&folder, reporter)?;
+        let setup = include_str!("setup.sh").replace("@PACKAGES@", &self.packages.join(" "));
+        let run = include_str!("run_autograder").replace("@BUDGET@", &self.time_budget.to_string());
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        let mut add = |name: &Path, mode, contents: &[u8]| -> Result<()> {
+            zip.start_file_from_path(name, SimpleFileOptions::default().unix_permissions(mode))?;
+            Ok(zip.write_all(contents)?)
+        };
+        add("setup.sh".as_ref(), 0o755, setup.as_bytes())?;
+        add("run_autograder".as_ref(), 0o755, run.as_bytes())?;
+        add("testgame".as_ref(), 0o755, &std::fs::read(own_executable()?)?)?;
+        add(&Path::new(STAFF).join(".rubric.toml"), 0o644, self.rubric.text.as_bytes())?;
+        let mut packed = BTreeSet::new();
+        for top in staff_files.iter().map(|inner| folder.join(inner)) {
+            let inside = files::walk(&top, |inner| is_submitted(&top, inner)).flatten();
+            packed.extend(inside.map(|(inner, _)| top.join(inner)).chain([top.clone()]));
+        }
+        for file in packed.iter().filter(|file| file.is_file()) {
+            let contents =
+                std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+            let name = Path::new(STAFF).join(file.strip_prefix(&folder)?);
+            add(&name, file.metadata()?.permissions().mode(), &contents)?;
+        }
+        files::replace(&self.out, &zip.finish()?.into_inner(), Durability::Synced).map_err(
+            |cause| bad_input!("cannot write {}: {cause}; give another path", self.out.display()),
+        )?;
+        Ok(staff_files)
+    }
+
+    fn staff_files(&self, folder: &Path, reporter: &dyn Reporter) -> Result<BTreeSet<PathBuf>> {
+        let games = self.games.over(self.games.defaults())?;
+        let (bots, _) = self.rubric.staff_bots(&games.player_reader(None), reporter)?;
+        let mut named = self.named_files.clone();
+        for bot in &bots {
+            let Some(written) = self.rubric.staff.iter().find(|one| one.name == bot.name) else {
+                continue;
+            };
+            let own = match &bot.source {
+                Source::Builtin(_) => continue,
+                Source::Folder(own) => Some(&**own),
+                Source::Files(files) => files.first().map(|(file, _)| &**file),
+                // A program's data lies beside it.
+                Source::InPlace(_) => bot
+                    .origin
+                    .live_file
+                    .as_deref()
+                    .map(|file| file.parent().filter(|&up| up != folder).unwrap_or(file)),
+                _ => None,
+            };
+            match own.filter(|_| !written.player.contains(&*folder.to_string_lossy())) {
+                Some(own) => named.push((written.line, own.into())),
+                None => bail!(self.rubric.error(written.line, "this opponent cannot go in a zip; give a folder or a program by its path from the rubric's folder")),
+            }
+        }
+        let inside = |(line, path): &(usize, PathBuf)| match resolved(path)?.strip_prefix(folder) {
+            Ok(inner) => Ok(inner.to_owned()),
+            Err(_) => {
+                let cause = format!(
+                    "{} lies outside the rubric's folder; move it in",
+                    quote(path.to_string_lossy().as_bytes())
+                );
+                Err(self.rubric.error(*line, cause).into())
+            }
+        };
+        named.iter().map(inside).collect()
+    }
+}
+
+/// When a submission was made and how late that was, from its `submission_metadata.json`.
+pub fn hand_in(metadata: &Path) -> Result<HandIn> {
+    #[derive(Deserialize)]
+    struct Metadata {
+        created_at: String,
+        assignment: Assignment,
+        #[serde(default)]
+        users: Vec<User>,
+    }
+    #[derive(Deserialize)]
+    struct Assignment {
+        due_date: Option<String>,
+    }
+    /// A student with an extension has a due date of their own.
+    #[derive(Deserialize)]
+    struct User {
+        assignment: Option<Assignment>,
+    }
+    let damaged = |cause: &dyn std::fmt::Display| {
+        bad_input!("{}: {cause}; give Gradescope's submission_metadata.json", metadata.display())
+    };
+    let read: Metadata =
+        serde_json::from_str(&read_text(metadata)?).map_err(|cause| damaged(&cause))?;
+    let seconds =
+        |date: &String| date.parse().map(Timestamp::as_second).map_err(|cause| damaged(&cause));
+    let assignments = read.users.iter().flat_map(|user| &user.assignment).chain([&read.assignment]);
+    let dates =
+        assignments.flat_map(|one| &one.due_date).map(seconds).collect::<Result<Vec<_>>>()?;
+    Ok(HandIn::new(
+        String::new(),
+        read.created_at.clone(),
+        seconds(&read.created_at)?,
+        dates.into_iter().max(),
+    ))
+}

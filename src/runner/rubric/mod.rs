@@ -1,0 +1,9 @@
+//! Reads a rubric, finds its staff bots, and runs its commands.
+
+pub mod commands;
+mod file;
+pub mod gradescope;
+mod objective;
+mod staff;
+
+pub use file::{BUILT_IN, RubricFile};

@@ -1,0 +1,119 @@
+//! Each student plays the staff's bots, for as long as a mark depends on it.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::fixture::{Match, Results};
+use super::plan::{Field, Needs, Plan, Trial};
+use super::system::System;
+
+/// The most games that are offered past the last one judged.
+const LOOKAHEAD: u32 = 16;
+
+/// An autograder's matches against the staff's bots, each until its mark is settled.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct ByRubric {}
+
+impl System for ByRubric {
+    fn usual(_: usize) -> Self {
+        ByRubric {}
+    }
+
+    fn name(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn has_fixed_pairs(&self) -> bool {
+        true
+    }
+
+    fn plan(&self, field: &Field) -> Plan {
+        let mut students = field.remaining();
+        students.retain(|entrant| !field.trials.staff.contains(entrant));
+        // Objectives against the same bot share its games.
+        let mut lengths: BTreeMap<[usize; 2], (u32, u32)> = BTreeMap::new();
+        for trial in field.trials.each.iter().filter(|one| !field.withdrawn.contains(&one.opponent))
+        {
+            for pair in students.iter().map(|&student| [student, trial.opponent]) {
+                let (certain, possible) = games_needed(trial, pair, field.results);
+                let longest = lengths.entry(pair).or_default();
+                *longest = (longest.0.max(certain), longest.1.max(possible));
+            }
+        }
+        let later = lengths.values().map(|(certain, possible)| u64::from(possible - certain)).sum();
+        let matches = lengths.into_iter().map(|(pair, (games, _))| Match { round: 0, pair, games });
+        Plan { matches: matches.collect(), later_games: later, ..Plan::default() }
+    }
+}
+
+/// How many games the trial takes for certain, and at most. They are judged in their order, so
+/// the same games are played however many run at once.
+fn games_needed(trial: &Trial, pair: [usize; 2], results: &Results) -> (u32, u32) {
+    let whole = Match { round: 0, pair, games: trial.games };
+    let (mut judged, mut half_points, mut has_forfeited) = (0, 0, false);
+    let is_settled = |half_points: u32, judged: u32| {
+        let best = half_points + 2 * (trial.games - judged);
+        match &trial.needs {
+            Needs::NoForfeit => judged == trial.games,
+            Needs::HalfPoints(marks) => {
+                marks.iter().all(|&mark| mark <= half_points || mark > best)
+            }
+        }
+    };
+    while !is_settled(half_points, judged) && !has_forfeited {
+        let Some(score) = results.get(&whole.fixture(judged)) else {
+            let may_settle = |&more: &u32| {
+                trial.needs == Needs::NoForfeit
+                    || (0..=2 * more).any(|gain| is_settled(half_points + gain, judged + more))
+            };
+            return (judged + (1..LOOKAHEAD).find(may_settle).unwrap_or(LOOKAHEAD), trial.games);
+        };
+        let seat = judged as usize % 2;
+        half_points += u32::from(score.half_points[seat]);
+        has_forfeited = trial.needs == Needs::NoForfeit && score.forfeited[seat];
+        judged += 1;
+    }
+    (judged, judged)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::schedule::Score;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn a_match_stops_at_the_first_game_that_settles_its_mark(
+            scores in prop::collection::vec(0..=2u8, 1..60),
+            marks in prop::collection::vec(1..80u32, 1..4),
+        ) {
+            let games = scores.len() as u32;
+            let trial = Trial { opponent: 1, games, needs: Needs::HalfPoints(marks.clone()) };
+            let mut results = Results::new();
+            loop {
+                let (certain, _) = games_needed(&trial, [0, 1], &results);
+                if certain as usize == results.len() {
+                    break;
+                }
+                for game in (Match { round: 0, pair: [0, 1], games: certain }).fixtures() {
+                    let own = scores[game.number as usize];
+                    let half_points = game.seats().map(|who| if who == 0 { own } else { 2 - own });
+                    results.insert(game, Score { half_points, forfeited: [false; 2], margin: 0, moves_hash: 0 });
+                }
+            }
+            let band = |half_points: usize| marks.iter().filter(|&&mark| mark as usize <= half_points).count();
+            let is_settled = |&played: &usize| {
+                let so_far = scores[..played].iter().map(|&score| usize::from(score)).sum();
+                band(so_far) == band(so_far + 2 * (scores.len() - played))
+            };
+            prop_assert_eq!(Some(results.len()), (0..).find(is_settled));
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Gives a mark for each kind of objective, and only once no missing game could change it.
+
+use anyhow::Result;
+
+use super::benchmark;
+use super::evidence::{Evidence, Game, Team};
+use super::mark::{Advice, Mark, Replay, Status};
+use super::meetings::Meetings;
+use crate::games;
+use crate::model::rubric::{Band, Goal, Objective, StaffCommand};
+use crate::model::spec::Launch;
+use crate::support::text::count;
+
+pub fn mark(objective: &Objective, team: &Team, evidence: &Evidence) -> Result<Mark> {
+    let judge = Judge { objective, team, evidence };
+    if let Some(reason) = &team.row.withdrawn {
+        return Ok(judge.gives(0.0, format!("withdrawn: {reason}")));
+    }
+    let mut mark = match (&objective.goal, &team.row.problem) {
+        (Goal::Command(command), _) => judge.command(command),
+        (_, Some(problem)) => {
+            let mark =
+                judge.gives(0.0, format!("could not play: {problem}")).advising(Advice::MendBuild);
+            return Ok(Mark { output: (evidence.build_log)(team.position), ..mark });
+        }
+        (&Goal::Finishes { games, .. }, _) => judge.finishes(games)?,
+        (Goal::Score { opponent, games, bands }, _) => judge.score(opponent, *games, bands)?,
+        (Goal::Once { opponent, games, outrank }, _) => judge.once(opponent, *games, *outrank)?,
+        (Goal::Rank { bands }, _) => judge.rank(bands),
+    };
+    if matches!(mark.status, Status::Missed | Status::PartlyEarned) {
+        mark.advice.extend(objective.hint.clone().map(Advice::Hint));
+    }
+    Ok(mark)
+}
+
+struct Judge<'a> {
+    objective: &'a Objective,
+    team: &'a Team<'a>,
+    evidence: &'a Evidence<'a>,
+}
+
+impl<'a> Judge<'a> {
+    fn gives(&self, points: f64, why: String) -> Mark {
+        Mark::new(self.objective, Some(points), why)
+    }
+
+    fn unplayed(&self, when: &str) -> Mark {
+        Mark::unplayed(self.objective, self.evidence.unplayed, when)
+    }
+
+    /// The games against a bot of the staff's, and how many more are scheduled. An autograder
+    /// may have played more than `games` for another objective, and those are left out.
+    fn against(&self, opponent: &str, games: u32) -> (Vec<Game<'a>>, u32) {
+        let Some(opponent) = self.evidence.ledger.tournament.position(opponent) else {
+            return (Vec::new(), 0);
+        };
+        let counts = |game: &&Game| {
+            game.opponent == opponent
+                && (game.summary.fixture.number < games || !self.evidence.is_autograder())
+        };
+        let missing = self.team.missing.get(&opponent).copied().unwrap_or(0);
+        (self.team.games.iter().filter(counts).copied().collect(), missing)
+    }
+
+    fn finishes(&self, needed: u32) -> Result<Mark> {
+        let games = &self.team.games;
+        if let Some(first) = games.iter().find(|game| game.is_forfeited()) {
+            let forfeits = games.iter().filter(|game| game.is_forfeited()).count();
+            let mark =
+                self.gives(0.0, format!("forfeited {forfeits} of {}", count(games.len(), "game")));
+            return self.with_lesson(mark, first);
+        }
+        let finished = games.iter().filter(|game| game.score.forfeited == [false; 2]).count();
+        let so_far = format!("{finished} of the {} needed", count(needed as usize, "whole game"));
+        Ok(if finished >= needed as usize {
+            self.gives(
+                self.objective.points,
+                format!("finished {} with no forfeit", count(finished, "game")),
+            )
+        } else if !self.team.missing.is_empty() {
+            self.unplayed(&format!("after {so_far}"))
+        } else {
+            let why = format!("it never forfeited, but its opponents let it play only {so_far}");
+            Mark::new(self.objective, None, why).advising(Advice::TellStaff)
+        })
+    }
+
+    fn score(&self, opponent: &str, needed: u32, bands: &[Band]) -> Result<Mark> {
+        if let Some(absence) = self.evidence.absences.get(opponent) {
+            let why = format!("{opponent} did not play ({absence})");
+            return Ok(Mark::new(self.objective, None, why).advising(Advice::TellStaff));
+        }
+        let (games, missing) = self.against(opponent, needed);
+        let played = games.len() as u32;
+        // A tournament that has more games than the rubric asks for is judged on them all.
+        let all = if self.evidence.is_autograder() { needed } else { needed.max(played + missing) };
+        let half_points: u32 = games.iter().map(Game::half_points).sum();
+        let earned = |half_points| {
+            let reached = bands.iter().rfind(|band| band.half_points(all) <= half_points);
+            reached.map_or(0.0, |band| band.points)
+        };
+        let points = earned(half_points);
+        let tally = format!(
+            "{} in {} against {opponent}",
+            f64::from(half_points) / 2.0,
+            count(played as usize, "game")
+        );
+        let mut mark = if points == earned(half_points + 2 * (all - played)) {
+            let aim = bands.iter().find(|band| band.points > points).or(bands.last());
+            let aim = aim.map_or(String::new(), |band| {
+                format!(
+                    "; {} in {all} earns {}",
+                    f64::from(band.half_points(all)) / 2.0,
+                    band.points
+                )
+            });
+            let early =
+                if played < all { ", so the other games could not change the mark" } else { "" };
+            self.gives(points, format!("scored {tally}{}{aim}{early}", forfeits(&games)))
+        } else if missing > 0 {
+            self.unplayed(&format!("with a score of {tally}, out of {all} games"))
+        } else {
+            let why = format!("scored {tally}, but the rubric asks for {all} games");
+            Mark::new(self.objective, None, why).advising(Advice::ScheduleMore(all))
+        };
+        mark.share = share(&games);
+        self.with_worst(mark, &games)
+    }
+
+    fn once(&self, opponent: &str, needed: u32, outrank: bool) -> Result<Mark> {
+        let (games, missing) = self.against(opponent, needed);
+        let meetings = Meetings::of(self.evidence.ledger, &games);
+        let may_outrank = outrank && !self.evidence.is_autograder();
+        let mut mark = benchmark::mark(
+            self.objective,
+            opponent,
+            may_outrank,
+            &meetings,
+            self.team,
+            self.evidence,
+        );
+        if mark.status == Status::Missed && missing > 0 && games.len() < needed as usize {
+            mark =
+                self.unplayed(&format!("after {} against {opponent}", count(games.len(), "game")));
+        } else if mark.status == Status::NotGraded {
+            mark.advice.push(Advice::TellStaff);
+        }
+        mark.share = share(&games);
+        self.with_worst(mark, &games)
+    }
+
+    fn rank(&self, bands: &[Band]) -> Mark {
+        let (rank, standings) = (self.team.row.rank, self.evidence.standings);
+        if self.evidence.is_autograder() {
+            let why = "a rank comes from the class's tournament".into();
+            return Mark::new(self.objective, None, why).advising(Advice::AwaitTournament);
+        } else if !standings.complete {
+            return self.unplayed("before the ranks were final");
+        }
+        let points =
+            bands.iter().rfind(|band| rank as f64 <= band.needed).map_or(0.0, |band| band.points);
+        let aim = bands.iter().find(|band| band.points > points).or(bands.last());
+        let aim = aim.map_or(String::new(), |band| {
+            format!("; rank {} or better earns {}", band.needed, band.points)
+        });
+        self.gives(points, format!("ranked {rank} of {}{aim}", standings.standings.len()))
+    }
+
+    fn command(&self, command: &StaffCommand) -> Mark {
+        let results = (self.evidence.commands)(self.team.position);
+        let Some(result) = results.into_iter().find(|result| result.command == *command) else {
+            return self.unplayed("before the test was run");
+        };
+        let Some(failure) = result.failure else {
+            return self.gives(self.objective.points, "the test passed".into());
+        };
+        let mark = self
+            .gives(0.0, format!("the test {failure}"))
+            .advising(Advice::RunCommand(command.line.clone()));
+        Mark { output: result.output, ..mark }
+    }
+
+    /// Points a student who fell short to a forfeit, or else to a loss.
+    fn with_worst(&self, mark: Mark, games: &[Game]) -> Result<Mark> {
+        let worst = games.iter().min_by_key(|game| (!game.is_forfeited(), game.half_points()));
+        match worst.filter(|_| matches!(mark.status, Status::Missed | Status::PartlyEarned)) {
+            Some(game) => self.with_lesson(mark, game),
+            None => Ok(mark),
+        }
+    }
+
+    /// Adds the student's own fault in this game, and how to see the game again.
+    fn with_lesson(&self, mut mark: Mark, game: &Game) -> Result<Mark> {
+        let ledger = self.evidence.ledger;
+        let record = ledger.load(game.summary)?.record;
+        let own = &record.players[game.seat];
+        let fault = own.fault.iter().map(|fault| &fault.detail).chain(&own.stderr_tail);
+        mark.output = fault.map(String::as_str).collect::<Vec<_>>().join("\n").trim_end().into();
+        match &ledger.tournament.entrants[game.opponent].contestant.launch {
+            Launch::Builtin(builtin) => mark.advice.push(Advice::Replay(Replay {
+                builtin: builtin.clone(),
+                student_is_first: game.seat == 0,
+                seed: record.seed,
+                game: (record.game != games::default().info().name).then_some(record.game),
+            })),
+            _ => mark.advice.extend(game.is_forfeited().then_some(Advice::Check)),
+        }
+        Ok(mark)
+    }
+}
+
+fn share(games: &[Game]) -> Option<f64> {
+    let half_points: u32 = games.iter().map(Game::half_points).sum();
+    (!games.is_empty()).then(|| f64::from(half_points) / (2 * games.len()) as f64)
+}
+
+/// What to add to a score for the games that were not played out.
+fn forfeits(games: &[Game]) -> String {
+    let own = games.iter().filter(|game| game.is_forfeited()).count();
+    let theirs = games.iter().filter(|game| game.score.forfeited[1 - game.seat]).count();
+    let clause =
+        |times, who| if times > 0 { format!(", {times} forfeited{who}") } else { String::new() };
+    clause(own, "") + &clause(theirs, " by the opponent")
+}

@@ -1,0 +1,62 @@
+//! Each team's rank and rating in every round of a ladder.
+
+use serde::Serialize;
+
+use super::document::Row;
+use super::table::ranking;
+use crate::store::Ledger;
+
+#[derive(Default, Serialize)]
+pub struct History {
+    pub rounds: Vec<RoundResult>,
+}
+
+#[derive(Serialize)]
+pub struct RoundResult {
+    pub round: u32,
+    /// Milliseconds since 1970.
+    pub began_at_ms: u64,
+    /// Best first.
+    pub standings: Vec<Placing>,
+}
+
+#[derive(Serialize)]
+pub struct Placing {
+    pub name: String,
+    pub rank: usize,
+    pub points: f64,
+    pub rating: Option<f64>,
+    pub version: u32,
+}
+
+impl History {
+    /// Empty unless the ledger is a ladder's.
+    pub fn of(ledger: &Ledger) -> History {
+        let mut history = History::default();
+        history.update(ledger);
+        history
+    }
+
+    /// Works out the latest round again, and any that have begun since. The others cannot change.
+    pub fn update(&mut self, ledger: &Ledger) {
+        let rounds = ledger.tournament.ladder.as_ref().map_or(&[][..], |ladder| &ladder.rounds);
+        let known = self
+            .rounds
+            .iter()
+            .zip(rounds)
+            .take_while(|(old, new)| old.began_at_ms == new.began_at_ms);
+        self.rounds.truncate(known.count().saturating_sub(1));
+        for (round, begun) in (1..).zip(rounds).skip(self.rounds.len()) {
+            let rows = ranking(ledger.past_round(round).as_ref().unwrap_or(ledger));
+            let placing = |Row { name, rank, points, rating, ladder, .. }| Placing {
+                name,
+                rank,
+                points,
+                rating,
+                version: ladder.map_or(1, |note| note.version),
+            };
+            let standings = rows.into_iter().map(placing).collect();
+            self.rounds.push(RoundResult { round, began_at_ms: begun.began_at_ms, standings });
+        }
+    }
+}

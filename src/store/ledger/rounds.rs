@@ -1,0 +1,60 @@
+//! Shows a ladder as it stood at the end of an earlier round.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::Ledger;
+use crate::model::ladder::Round;
+use crate::model::tournament::Play;
+use crate::schedule::{Fixture, Results};
+use crate::store::journal::{Entry, stamp_after};
+use crate::store::summary::Summary;
+use crate::store::tail::Intake;
+
+impl Ledger {
+    /// `None` unless this is a ladder in which that round is over and another has begun.
+    pub fn past_round(&self, round: u32) -> Option<Ledger> {
+        let next =
+            self.tournament.ladder.as_ref()?.rounds.get(round as usize).filter(|_| round > 0)?;
+        let mut past =
+            Ledger::empty(self.folder.clone(), self.tournament.in_round(round), self.game.clone());
+        let decisions = self.decisions.iter().filter(|one| one.at_ms() < next.began_at_ms);
+        decisions.for_each(|decision| past.take_in_decision(decision.clone()));
+        for fixture in past.tournament.plan(&Results::new(), BTreeSet::new()).fixtures() {
+            let first = Play { revisions: past.tournament.revisions(fixture), rerun: None };
+            let counted = |first: &Summary| {
+                self.play(fixture, past.tournament.current_play(&first.id, fixture))
+            };
+            if let Some(game) = self.play(fixture, first).and_then(counted) {
+                past.summaries.insert(fixture, game.clone());
+                past.settle(fixture);
+            }
+        }
+        Some(Ledger { is_past: true, not_enforced: self.not_enforced.clone(), ..past })
+    }
+
+    /// Like [`Ledger::past_round`], for a ledger that also knows its own round before.
+    pub fn past_round_in_full(&self, round: u32) -> Option<Ledger> {
+        let past = self.past_round(round)?;
+        Some(Ledger { before: self.past_round(round - 1).map(Arc::new), ..past })
+    }
+
+    pub fn round_before(&self) -> Option<Arc<Ledger>> {
+        match self.is_past {
+            true => self.before.clone(),
+            false => self.past_round(self.tournament.ladder.as_ref()?.round() - 1).map(Arc::new),
+        }
+    }
+
+    fn play(&self, fixture: Fixture, play: Play) -> Option<&Summary> {
+        let replaced = || Some(&self.replaced[*self.places_in_replaced.get(&(fixture, play))?]);
+        self.summaries.get(&fixture).filter(|game| game.play == play).or_else(replaced)
+    }
+
+    /// A round that begins now, or `None` if the latest still has games to play.
+    pub fn next_round(&self) -> Option<Round> {
+        let began_at_ms = stamp_after(self.decisions.iter().map(Entry::at_ms).max());
+        let is_over = !self.plan().fixtures().any(|fixture| self.is_missing(fixture));
+        is_over.then(|| Round { began_at_ms, game_reruns: self.tournament.game_reruns.len() })
+    }
+}
