@@ -101,16 +101,12 @@ impl<'a> Judge<'a> {
             reached.map_or(0.0, |band| band.points)
         };
         let points = earned(half_points);
-        let tally = format!(
-            "{} in {} against {opponent}",
-            f64::from(half_points) / 2.0,
-            count(played as usize, "game")
-        );
+        let tally = format!("{} of {played} against {opponent}", f64::from(half_points) / 2.0);
         let mut mark = if points == earned(half_points + 2 * (all - played)) {
             let aim = bands.iter().find(|band| band.points > points).or(bands.last());
             let aim = aim.map_or(String::new(), |band| {
                 format!(
-                    "; {} in {all} earns {}",
+                    "; {} of {all} earns {}",
                     f64::from(band.half_points(all)) / 2.0,
                     band.points
                 )

@@ -6,7 +6,7 @@ mod judge;
 mod mark;
 mod meetings;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
@@ -54,7 +54,13 @@ pub struct Lateness {
 }
 
 impl Grade {
-    fn new(name: String, objectives: Vec<Mark>) -> Grade {
+    fn new(name: String, mut objectives: Vec<Mark>) -> Grade {
+        // One failed build or one crash can cost several objectives, and is shown once.
+        let mut shown = HashSet::new();
+        objectives
+            .iter_mut()
+            .filter(|mark| !shown.insert(mark.output.clone()))
+            .for_each(|mark| mark.output.clear());
         let sum =
             |part: fn(&Mark) -> Option<f64>| rounded(objectives.iter().filter_map(part).sum());
         Grade {
