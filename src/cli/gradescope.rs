@@ -54,7 +54,7 @@ pub fn run(args: Args, graded_as: autograde::Args) -> Result<()> {
     let inside = ["testgame".into(), "the rubric".into()]
         .into_iter()
         .chain(staff_files.iter().map(|path| path.display().to_string()));
-    print(&printable(&format!("Wrote {}, with {}.", request.out.display(), list(inside))))
+    print(&printable(&format!("Wrote {}. It holds: {}.", request.out.display(), list(inside))))
 }
 
 fn package(text: &str) -> Result<String, &'static str> {

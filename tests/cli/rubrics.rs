@@ -1,7 +1,7 @@
 //! Each kind of objective, the late penalty, and mistakes in a rubric.
 
 use crate::autograde::{RUBRIC, class, grade_of, points};
-use crate::common::{Scene, assert_has};
+use crate::common::{Background, Scene, assert_has};
 
 fn objective(lines: &str) -> String {
     format!("[[objective]]\nname = \"It\"\npoints = 4\n{lines}\n")
@@ -93,6 +93,11 @@ fn a_staff_command_has_to_succeed_print_its_line_and_end_in_time() {
     );
     assert!(scene.games("r").is_empty());
     assert_eq!(scene.shell("find r -name litter"), "");
+
+    scene.write("x.toml", objective("command = \"chmod +x answer.txt && ./answer.txt\""));
+    let mut lesser = scene.command("autograde class/passes --rubric x.toml");
+    let text = Background::start(lesser.env("TESTGAME_WITHOUT", "namespaces")).wait().succeeded();
+    assert_has(&text, &["passes: 4 of 4"]);
 
     scene.run("tournament class --overlay staff --out t").succeeded();
     assert_eq!(points(&scene.json("grade t --rubric r.toml --format json"), "passes"), [Some(4.0)]);

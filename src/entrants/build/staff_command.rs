@@ -1,6 +1,6 @@
 //! Runs a rubric's command on a team's built files, which it leaves as they were.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::build_dir::{BuildContext, BuildDir};
 use crate::entrants::files::project::project_root;
@@ -8,6 +8,7 @@ use crate::model::entrant::Entrant;
 use crate::model::rubric::{CommandResult, StaffCommand};
 use crate::model::spec::{Access, Launch};
 use crate::process::{scratch_folder, tools};
+use crate::support::files;
 use crate::support::text::{quote, tail};
 
 /// An error is the host's. A team whose bot did not build may still pass.
@@ -16,16 +17,26 @@ pub fn run_staff_command(
     entrant: &Entrant,
     command: &StaffCommand,
 ) -> Result<CommandResult> {
-    let (home, empty) = (context.root.join(entrant.build_dir()), scratch_folder()?);
-    let folder = match &entrant.contestant.launch {
+    let (home, scratch) = (context.root.join(entrant.build_dir()), scratch_folder()?);
+    let built = match &entrant.contestant.launch {
         Launch::Program(program) if program.folder.is_relative() => {
-            context.root.join(&program.folder)
+            Some(context.root.join(&program.folder))
         }
-        Launch::Broken(_) if home.is_dir() => project_root(&home, context.game.info()),
-        _ => empty.path().canonicalize()?,
+        Launch::Broken(_) if home.is_dir() => Some(project_root(&home, context.game.info())),
+        _ => None,
     };
-    let mut dir = BuildDir::new(context, folder);
-    (dir.access, dir.time_limit) = (Access::Private, command.time_limit);
+    let mut dir = BuildDir::new(context, scratch.path().canonicalize()?);
+    dir.time_limit = command.time_limit;
+    match built {
+        Some(built) if context.mechanisms.namespaces => {
+            (dir.folder, dir.access) = (built, Access::Private)
+        }
+        // Without namespaces only a writable folder lets `chmod` take effect, as a build needs.
+        Some(built) => {
+            files::copy_folder(&built, &dir.folder, |_| true).context("cannot copy a build")?
+        }
+        None => {}
+    }
     let (failure, output) = match dir.run(&["sh", "-c", &command.line], &[]) {
         Ok(output) => {
             let is_missing = |start: &&String| !output.lines().any(|line| line.starts_with(*start));
