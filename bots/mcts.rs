@@ -55,6 +55,14 @@ impl<G: Game> Bot<G> for MctsPlayer {
     }
 }
 
+/// UCB1: the average reward, plus a bonus that shrinks as a move is tried.
+pub(super) fn priority(reward: f32, visits: u32, log_of_parents_visits: f32) -> f32 {
+    match visits as f32 {
+        0.0 => f32::INFINITY,
+        visits => reward / visits + EXPLORATION * (log_of_parents_visits / visits).sqrt(),
+    }
+}
+
 /// A node holds no position: that is made again by playing the moves on the way down.
 struct Node<M> {
     played: M,
@@ -89,16 +97,10 @@ impl<G: Game> Tree<'_, G> {
         plies
     }
 
-    /// UCB1: the best average reward, plus a bonus that shrinks as a move is tried.
     fn select(&self, children: Range<usize>, parent_visits: u32) -> Option<usize> {
         let log_visits = (parent_visits as f32).ln();
-        let priority = |child: usize| match self.nodes[child].visits as f32 {
-            0.0 => f32::INFINITY,
-            visits => {
-                self.nodes[child].reward / visits + EXPLORATION * (log_visits / visits).sqrt()
-            }
-        };
-        let rated = children.map(|child| (child, priority(child)));
+        let rated = children
+            .map(|at| (at, priority(self.nodes[at].reward, self.nodes[at].visits, log_visits)));
         rated.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(child, _)| child)
     }
 

@@ -6,6 +6,7 @@ mod alpha_beta;
 mod bot;
 mod builtins;
 mod clock;
+pub mod course;
 pub mod gomoku;
 mod lines;
 mod mcts;

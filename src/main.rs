@@ -22,7 +22,13 @@ fn main() -> std::process::ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == process::keeper::COMMAND) {
         return process::keeper::main();
     }
-    cli::main()
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    match words.split_first() {
+        Some((first, bot)) if first == games::course::each_move::COMMAND => {
+            games::course::each_move::main(bot)
+        }
+        _ => cli::main(),
+    }
 }
 
 /// Property tests try the same cases on every run.

@@ -111,7 +111,7 @@ pub fn run(args: Args) -> Result<()> {
             },
             reruns: Vec::new(),
             rerun_request: None,
-            games: args.game.choices(args.isolation, None),
+            games: args.game.choices(args.isolation, None)?,
             tournament: TournamentChoices {
                 schedule: ScheduleChoices { by_rubric: true, ..ScheduleChoices::default() },
                 games_per_pair: longest_match,

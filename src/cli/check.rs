@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::flags::{GameFlags, IsolationFlags, SubmissionFlags, count};
+use crate::games::Info;
 use crate::report;
 use crate::report::console::{Console, note_draining};
 use crate::runner::check::CheckRequest;
@@ -18,14 +19,15 @@ The exit code is 1 if an entrant is broken.
 
 Examples:
   testgame check .
-  testgame check class/ --json";
+  testgame check class/ --json
+  testgame check --game ./mygame";
 
 /// Build entrants and play a few games with each, as a tournament would
 #[derive(clap::Args)]
 #[command(after_help = ABOUT)]
 pub struct Args {
-    /// A player as for `play`, or many as for `tournament`
-    #[arg(value_name = "ENTRANT", required = true)]
+    /// A player as for `play`, or many as for `tournament`. With none, a course's own --game is tried
+    #[arg(value_name = "ENTRANT", required_unless_present = "game")]
     pub entrants: Vec<String>,
 
     /// Print the findings as JSON
@@ -61,11 +63,22 @@ pub fn run(args: Args) -> Result<ExitCode> {
     signals::listen(false, note_draining)?;
     let request = CheckRequest {
         entrants: args.entrants,
-        games: args.game.choices(args.isolation, None),
+        games: args.game.choices(args.isolation, None)?,
         class: args.submissions.choices()?,
         jobs: args.jobs,
     };
     let format = if args.json { Format::Json } else { args.format };
+    if request.entrants.is_empty() {
+        let (game, found) = request.try_game()?;
+        let (Info { name, seats, .. }, is_ok) = (game.info(), found.problems.is_empty());
+        match format {
+            Format::Json => {
+                print_json(&serde_json::json!({ "game": name, "ok": is_ok, "findings": found }))?
+            }
+            _ => print(&report::checkup::of_game(name, *seats, &found))?,
+        }
+        return Ok(ExitCode::from(u8::from(!is_ok)));
+    }
     let checkups = request.run(&Console::keeping_stdout(format != Format::Text))?;
     match format {
         Format::Csv => print_raw(&report::checkup::csv(&checkups)?)?,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::entrants::files::config::Config;
+use crate::games;
 use crate::runner::rubric::RubricFile;
 use crate::support::files::extension;
 use crate::support::text::{quote, suggest};
@@ -71,7 +72,8 @@ pub fn named_files(file: &Path, settings: &[Setting]) -> Vec<(usize, PathBuf)> {
 
 fn named_file(file: &Path, Setting { key, value, .. }: &Setting) -> Option<PathBuf> {
     let beside = file.with_file_name("").join(value.replace('\\', "/"));
-    (PATHS.contains(&key.as_str()) && (key == "out" || beside.exists())).then_some(beside)
+    let is_path = PATHS.contains(&key.as_str()) || key == "game" && value.contains(['/', '\\']);
+    (is_path && (key == "out" || beside.exists())).then_some(beside)
 }
 
 fn keys(testgame: &clap::Command, command: &str) -> Vec<String> {
@@ -107,6 +109,9 @@ fn as_flag(
     let path = named_file(file, setting);
     let flag =
         format!("--{key}={}", path.as_ref().map_or(value.into(), |path| path.to_string_lossy()));
+    if key == "game" && path.is_none() && !value.starts_with("openspiel:") {
+        games::find(value).map_err(|cause| error_at(file, *line, cause))?;
+    }
     match testgame.clone().try_get_matches_from(["testgame", command, &flag]) {
         Ok(_) => Ok(flag),
         Err(cause) => {

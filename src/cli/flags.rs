@@ -8,7 +8,7 @@ use clap::builder::BoolishValueParser;
 use clap::{Args, ValueEnum, value_parser};
 
 use crate::entrants::Deadline;
-use crate::games::{self, SharedGame};
+use crate::games;
 use crate::model::class::{ClassSettings, Platform};
 use crate::model::settings::{Charge, IsolationChoices, LimitChoices};
 use crate::model::units::{Bytes, Millis};
@@ -19,8 +19,8 @@ use crate::support::files::resolved;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "The game and its limits")]
 pub struct GameFlags {
-    #[arg(long, value_parser = games::find, help = game_help())]
-    game: Option<SharedGame>,
+    #[arg(long, help = game_help())]
+    game: Option<String>,
 
     /// One of the game's own settings, such as stones=200 for Nim
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
@@ -69,7 +69,11 @@ pub struct GameFlags {
 
 impl GameFlags {
     /// `keep_files` is a flag of tournaments alone.
-    pub fn choices(self, isolation: IsolationFlags, keep_files: Option<bool>) -> GameChoices {
+    pub fn choices(
+        self,
+        isolation: IsolationFlags,
+        keep_files: Option<bool>,
+    ) -> Result<GameChoices> {
         let GameFlags {
             game,
             rule,
@@ -88,8 +92,8 @@ impl GameFlags {
         let [clock, move_limit, increment, pace] =
             [clock, move_limit, increment, pace].map(|typed| typed.map(|typed| typed.0));
         let isolate = isolate.or(no_isolate.map(|off| !off));
-        GameChoices {
-            game,
+        Ok(GameChoices {
+            game: game.as_deref().map(games::find).transpose()?,
             rules: rule.into_iter().collect(),
             limits: LimitChoices {
                 clock,
@@ -104,7 +108,7 @@ impl GameFlags {
             },
             isolation: IsolationChoices { isolate, ponder, cores_per_game, keep_files },
             seed,
-        }
+        })
     }
 }
 
@@ -232,9 +236,12 @@ fn platform(text: &str) -> Result<Platform, &'static str> {
 }
 
 fn game_help() -> String {
-    let mut names: Vec<_> = games::all().iter().map(|game| game.info().name.to_owned()).collect();
-    let last = names.pop().unwrap_or_default();
-    format!("The game to play: {} or {last} [default: {}]", names.join(", "), names[0])
+    let names: Vec<_> = games::all().iter().map(|game| game.info().name.to_owned()).collect();
+    format!(
+        "The game to play: {}, a course's own as ./DIR, or openspiel:NAME [default: {}]",
+        names.join(", "),
+        names[0]
+    )
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), String> {

@@ -40,7 +40,7 @@ pub fn run(args: Args, graded_as: autograde::Args) -> Result<()> {
     let request = ZipRequest {
         named_files: config::named_files(&rubric.path, &rubric.settings),
         rubric,
-        games: graded_as.game.choices(graded_as.isolation, None),
+        games: graded_as.game.choices(graded_as.isolation, None)?,
         time_budget: args.time_budget.or(graded_as.time_budget).unwrap_or(SERVICE_BUDGET),
         packages: args.package,
         out: args.out,

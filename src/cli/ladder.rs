@@ -119,7 +119,7 @@ fn play_round(args: &Args, out: &Path, pages: &mut Pages) -> Result<()> {
         entrants: args.entrants.clone(),
         reruns: Vec::new(),
         rerun_request: None,
-        games: args.game.clone().choices(args.isolation.clone(), None),
+        games: args.game.clone().choices(args.isolation.clone(), None)?,
         tournament: args.schedule.clone().choices(),
         class: args.submissions.clone().choices()?,
         jobs: args.engine.jobs,

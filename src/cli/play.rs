@@ -71,7 +71,7 @@ pub fn run(mut args: Args) -> Result<()> {
     let prepared = single_game::prepare(
         [&args.black, &args.white],
         args.opening.as_deref().unwrap_or_default(),
-        &args.game.choices(args.isolation, None),
+        &args.game.choices(args.isolation, None)?,
         &Console::default(),
     )?;
     let (game, spec) = (prepared.game.clone(), &prepared.spec);

@@ -1,11 +1,12 @@
-//! `testgame starter`: a small working bot to begin from.
+//! `testgame starter`: a small working bot, or game, to begin from.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
+use crate::games::course::PYTHON_MODULE;
 use crate::support::files::claim_empty_folder;
 use crate::support::output::print;
 
@@ -16,17 +17,24 @@ const CPP: &[(&str, &str)] = &[
 ];
 const PYTHON: &[(&str, &str)] = &[("bot.py", include_str!("../../bots/starters/python/bot.py"))];
 
-/// Write a small Othello bot that works, to build your own from
+const GAME: &[(&str, &str)] = &[
+    ("game.toml", include_str!("../../examples/games/connect/game.toml")),
+    ("rules.py", include_str!("../../examples/games/connect/rules.py")),
+    ("bots/starter/bot.py", include_str!("../../examples/games/connect/bots/starter/bot.py")),
+    // For editors and type checkers. Python itself gets the module from the executable.
+    ("testgame.pyi", PYTHON_MODULE),
+];
+
+/// Write a small Othello bot that works, or a small game, to build your own from
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  testgame starter cpp mybot\n  testgame check mybot")]
 pub struct Args {
-    /// What it is written in
+    /// A bot in this language, or a game
     #[arg(ignore_case = true)]
     language: Language,
 
-    /// A new or empty folder
-    #[arg(default_value = "mybot")]
-    dir: PathBuf,
+    /// A new or empty folder [default: mybot, or mygame]
+    dir: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -34,17 +42,30 @@ enum Language {
     #[value(alias = "c++")]
     Cpp,
     Python,
+    Game,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let shown = args.dir.display();
-    claim_empty_folder(&args.dir)?;
-    let files = match args.language {
-        Language::Cpp => CPP,
-        Language::Python => PYTHON,
+    let (files, usual) = match args.language {
+        Language::Cpp => (CPP, "mybot"),
+        Language::Python => (PYTHON, "mybot"),
+        Language::Game => (GAME, "mygame"),
     };
+    let dir = args.dir.unwrap_or(usual.into());
+    let shown = dir.display();
+    claim_empty_folder(&dir)?;
     for (name, text) in files {
-        fs::write(args.dir.join(name), text).with_context(|| format!("cannot write to {shown}"))?;
+        let file = dir.join(name);
+        let made = file.parent().map_or(Ok(()), fs::create_dir_all);
+        made.and_then(|()| fs::write(&file, text))
+            .with_context(|| format!("cannot write to {shown}"))?;
     }
-    print(&format!("Wrote a bot to {shown}. Try it with: testgame check {shown}"))
+    let game = Path::new(".").join(&dir);
+    print(&match args.language {
+        Language::Game => format!(
+            "Wrote a game to {shown}. Try it with:\n  testgame check --game {0}\n  testgame play {0}/bots/starter SimplePlayer --game {0}",
+            game.display()
+        ),
+        _ => format!("Wrote a bot to {shown}. Try it with: testgame check {shown}"),
+    })
 }

@@ -102,7 +102,7 @@ pub fn run(args: Args) -> Result<()> {
         entrants: args.entrants,
         reruns: args.rerun,
         rerun_request: game_reruns.or(args.undo_rerun.map(RerunRequest::Undo)),
-        games: args.game.choices(args.isolation, args.keep_files),
+        games: args.game.choices(args.isolation, args.keep_files)?,
         tournament: args.schedule.choices(),
         class: args.submissions.choices()?,
         jobs: args.engine.jobs,

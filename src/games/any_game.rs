@@ -3,20 +3,18 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::definition::{GameDefinition, Info};
+use super::definition::Info;
+use super::package::Package;
 use super::picture::{Frame, Scenery};
-use crate::bots::{AnyBuiltins, Builtins};
+use crate::bots::AnyBuiltins;
 use crate::model::game::Seat;
-use crate::model::record::GameRecord;
-use crate::model::spec::{GameSpec, Launch, Program, Protocol, Rules};
+use crate::model::record::{GameRecord, GameSoFar};
+use crate::model::spec::{GameSpec, Protocol, Rules};
 use crate::process::Channel;
-use crate::referee::player::Player;
-use crate::referee::{Human, Launcher, Lineup, Observer, Played, referee};
-use crate::support::error::{BadInput, bad_input};
-use crate::support::remedy::Remedy;
-use crate::support::text::{quote, suggest};
+use crate::referee::{Launcher, Observer, Played};
+use crate::support::error::BadInput;
 
 pub type SharedGame = Arc<dyn AnyGame>;
 
@@ -41,159 +39,32 @@ pub trait AnyGame: Send + Sync {
         observer: &dyn Observer,
     ) -> Result<Played>;
     /// The board after these moves.
-    fn draw(&self, rules: &Rules, moves: &[String], mark_legal: bool) -> Result<String>;
+    fn draw(&self, game: GameSoFar, mark_legal: bool) -> Result<String>;
     fn scenery(&self, rules: &Rules) -> Result<Scenery>;
     /// The position before each move and after the last, leaving out the first `skip` of those.
-    fn frames(&self, rules: &Rules, moves: &[String], skip: usize) -> Result<Vec<Frame>>;
+    fn frames(&self, game: GameSoFar, skip: usize) -> Result<Vec<Frame>>;
     /// Who made each move, and then who is to move, if anyone.
-    fn movers(&self, rules: &Rules, moves: &[String]) -> Result<Vec<Seat>>;
+    fn movers(&self, game: GameSoFar) -> Result<Vec<Seat>>;
     fn transcript(&self, record: &GameRecord) -> Result<String>;
     fn ggf(&self, record: &GameRecord) -> Result<String>;
-}
 
-/// A game that is compiled in, with its built-in players.
-pub struct Compiled<G: GameDefinition>(pub Builtins<G>);
-
-impl<G: GameDefinition> Compiled<G> {
-    /// The position after the moves. `visit` sees each position on the way, and its move.
-    fn replay(rules: &Rules, moves: &[String], mut visit: impl FnMut(&G, G::Move)) -> Result<G> {
-        let mut position = G::start(rules)?;
-        for notation in moves {
-            let legal = G::parse_move(notation).filter(|&read| position.is_legal(read));
-            let legal = legal
-                .with_context(|| format!("the recorded move {} is not legal", quote(notation)))?;
-            visit(&position, legal);
-            position.play(legal);
-        }
-        Ok(position)
+    /// The files of a course's own game. `None` for a game that is compiled in.
+    fn package(&self) -> Option<&Package> {
+        None
     }
 
-    fn program_player(program: &Program, rules: &Rules) -> Result<Box<dyn Player<G>>> {
-        let mut files = program.words.iter().filter_map(|word| word.rsplit('/').next());
-        Ok(match files.find_map(G::protocol_by_name).filter(|_| program.protocol.name.is_empty()) {
-            Some(name) => G::player(&Protocol::named(name), rules),
-            None => G::player(&program.protocol, rules),
-        }?)
+    /// Fails unless this host can run the rules.
+    fn require_runnable(&self) -> Result<()> {
+        Ok(())
     }
 
-    fn lineup(spec: &GameSpec) -> Result<Lineup<G>> {
-        let addresses = spec.players.each_ref().map(|player| match player.launch {
-            Launch::Guest(address) => Some(address),
-            _ => None,
-        });
-        let mut guests = match addresses {
-            [None, None] => [None, None],
-            _ => G::guests(addresses, &spec.rules)?,
-        };
-        let mut player = |seat: Seat| match &spec.players[seat].launch {
-            Launch::Human => Ok(Box::new(Human::default()) as Box<dyn Player<G>>),
-            Launch::Guest(_) => guests[seat].take().context("a guest has no seat"),
-            Launch::Program(program) => Self::program_player(program, &spec.rules),
-            Launch::Builtin(_) | Launch::Broken(_) => {
-                Ok(G::player(&Protocol::named(Protocol::BUILTIN), &spec.rules)?)
-            }
-        };
-        Ok(Lineup {
-            game: G::INFO.name,
-            seat_names: G::INFO.seats,
-            position: G::start(&spec.rules)?,
-            players: [player(Seat::First)?, player(Seat::Second)?],
-        })
+    /// Why a built-in player, or Human, cannot play this game, if it cannot. It may run the rules.
+    fn bars(&self, _player: &str) -> Result<Option<&'static str>> {
+        Ok(None)
     }
 
-    fn typed_moves(record: &GameRecord) -> Result<Vec<G::Move>> {
-        let mut moves = Vec::new();
-        Self::replay(&record.rules, &record.notations(), |_, played| moves.push(played))?;
-        Ok(moves)
-    }
-}
-
-impl<G: GameDefinition> AnyGame for Compiled<G> {
-    fn info(&self) -> &Info {
-        &G::INFO
-    }
-
-    fn builtins(&self) -> &dyn AnyBuiltins {
-        &self.0
-    }
-
-    fn pass(&self) -> Option<String> {
-        G::PASS.map(|pass| pass.to_string())
-    }
-
-    fn check_rules(&self, rules: &Rules) -> Result<()> {
-        match rules.keys().find(|key| !G::INFO.rules.contains(&key.as_str())) {
-            Some(key) => Err(bad_input!(
-                "{} has no rule {}; {}",
-                G::INFO.name,
-                quote(key),
-                suggest(key, G::INFO.rules)
-            )),
-            None => G::start(rules).map(drop),
-        }
-    }
-
-    fn check_protocol(&self, protocol: &Protocol, rules: &Rules) -> Result<(), BadInput> {
-        G::player(protocol, rules).map(drop)
-    }
-
-    fn check_guest(&self, address: SocketAddr, rules: &Rules) -> Result<()> {
-        G::guests([Some(address), None], rules).map(drop)
-    }
-
-    fn channel(&self, rules: &Rules) -> Result<Channel> {
-        Ok(G::player(&Protocol::default(), rules)?.channel())
-    }
-
-    fn read_moves(&self, rules: &Rules, line: &str) -> Result<Vec<String>> {
-        let moves = G::start(rules)?.read_moves(line).map_err(|cause| bad_input!("{cause}"))?;
-        Ok(moves.iter().map(ToString::to_string).collect())
-    }
-
-    fn play(
-        &self,
-        spec: &GameSpec,
-        launcher: &mut Launcher,
-        observer: &dyn Observer,
-    ) -> Result<Played> {
-        referee(|| Self::lineup(spec), spec, launcher, observer)
-    }
-
-    fn draw(&self, rules: &Rules, moves: &[String], mark_legal: bool) -> Result<String> {
-        let mut last = None;
-        let position = Self::replay(rules, moves, |_, played| last = Some(played))?;
-        Ok(position.draw(last, mark_legal))
-    }
-
-    fn scenery(&self, rules: &Rules) -> Result<Scenery> {
-        Ok(G::start(rules)?.scenery())
-    }
-
-    fn frames(&self, rules: &Rules, moves: &[String], skip: usize) -> Result<Vec<Frame>> {
-        let (mut frames, mut last, mut ply) = (Vec::new(), None, 0);
-        let end = Self::replay(rules, moves, |before, played| {
-            frames.extend((ply >= skip).then(|| Frame::of(before, last)));
-            (last, ply) = (Some(played), ply + 1);
-        })?;
-        frames.push(Frame::of(&end, last));
-        Ok(frames)
-    }
-
-    fn movers(&self, rules: &Rules, moves: &[String]) -> Result<Vec<Seat>> {
-        let mut movers = Vec::new();
-        let position = Self::replay(rules, moves, |before, _| movers.push(before.to_move()))?;
-        movers.extend(position.outcome().is_none().then(|| position.to_move()));
-        Ok(movers)
-    }
-
-    fn transcript(&self, record: &GameRecord) -> Result<String> {
-        Ok(G::transcript(&Self::typed_moves(record)?))
-    }
-
-    fn ggf(&self, record: &GameRecord) -> Result<String> {
-        let written = G::ggf(record, &Self::typed_moves(record)?);
-        written.ok_or_else(|| {
-            bad_input!("GGF cannot hold {} games; {}", G::INFO.name, Remedy::ExportTranscripts)
-        })
+    /// Whether a seat knows things that others must not.
+    fn hides(&self) -> bool {
+        self.package().is_some_and(|package| package.settings.hidden)
     }
 }

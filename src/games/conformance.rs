@@ -7,10 +7,17 @@ use serde_json::Value;
 
 use super::picture::{Frame, Gesture};
 use super::{AnyGame, all, find};
+use crate::model::record::{GameSoFar, MoveRecord};
 use crate::model::spec::Rules;
 
+macro_rules! so_far {
+    ($rules:expr, $moves:expr) => {
+        GameSoFar::new($rules, &MoveRecord::forced($moves))
+    };
+}
+
 fn last_frame(game: &dyn AnyGame, moves: &[String]) -> Frame {
-    game.frames(&Rules::new(), moves, moves.len()).unwrap().remove(0)
+    game.frames(so_far!(&Rules::new(), moves), moves.len()).unwrap().remove(0)
 }
 
 fn assert_can_be_shown(frame: &Frame, cells: usize) {
@@ -44,11 +51,11 @@ proptest! {
                 moves.push(chosen.clone());
             }
             prop_assert!(moves.len() as u64 <= 2 * game.info().most_turns + 10);
-            prop_assert_eq!(game.movers(&rules, &moves).unwrap().len(), moves.len());
+            prop_assert_eq!(game.movers(so_far!(&rules, &moves)).unwrap().len(), moves.len());
             prop_assert_eq!(&game.read_moves(&rules, &moves.join(" ").to_uppercase()).unwrap(), &moves);
             let one_more = format!("{} {}", moves.join(" "), moves[0]);
             prop_assert!(game.read_moves(&rules, &one_more).is_err());
-            prop_assert_ne!(game.draw(&rules, &moves, true).unwrap(), game.draw(&rules, &[], true).unwrap());
+            prop_assert_ne!(game.draw(so_far!(&rules, &moves), true).unwrap(), game.draw(so_far!(&rules, &[]), true).unwrap());
         }
     }
 }
@@ -60,7 +67,7 @@ proptest! {
     fn any_text_is_read_as_moves_or_refused(text in "[a-z0-9 +é-]{0,12}") {
         for game in all() {
             match game.read_moves(&Rules::new(), &text) {
-                Ok(moves) => prop_assert!(game.movers(&Rules::new(), &moves).is_ok()),
+                Ok(moves) => prop_assert!(game.movers(so_far!(&Rules::new(), &moves)).is_ok()),
                 Err(cause) => prop_assert!(cause.is::<crate::support::error::BadInput>()),
             }
         }
@@ -88,7 +95,7 @@ fn every_recorded_position_has_the_recorded_number_of_moves() {
             Value::Array(pairs) => pairs.iter().map(take).collect(),
             text => text.as_str().unwrap().split(' ').map(String::from).collect(),
         };
-        let frames = game.frames(&rules, &moves, 0).unwrap();
+        let frames = game.frames(so_far!(&rules, &moves), 0).unwrap();
         let found: Vec<Value> = frames.iter().map(|frame| frame.legal.len().into()).collect();
         assert_eq!(&found[..moves.len()], counts, "{line}");
     }

@@ -25,6 +25,8 @@ pub struct Info {
     pub forfeit_margin: i32,
     /// The most moves that one side can be asked for.
     pub most_turns: u64,
+    /// What a submission's bot is called, in a game that says so.
+    pub bot_files: &'static [&'static str],
     pub java: Option<JavaAdapter>,
     pub self_test: Option<SelfTest>,
 }
@@ -42,6 +44,7 @@ pub struct JavaAdapter {
     pub class: &'static str,
     pub source: &'static str,
     /// The text after the class name that marks a student's entry, such as `extends Player`.
+    /// If it is empty, `entry_class` alone decides, in any package or none.
     pub entry_mark: &'static str,
     /// Classes that have that mark but came from the course, and so are not entries.
     pub handed_out: &'static [&'static str],

@@ -22,7 +22,7 @@ pub trait Pictured: Game {
 /// The parts of the board that do not change during a game.
 #[derive(Debug, Serialize)]
 pub struct Scenery {
-    /// The cells along each side.
+    /// The cells along each side. 0 if each picture has rows of its own.
     pub side: usize,
     /// SVG elements that go under the pieces, in the units of a cell. Never from a user's text.
     pub backdrop: String,
@@ -51,12 +51,14 @@ pub struct Picture {
     pub last: Vec<usize>,
     /// Cells to join with a line, such as a winning row.
     pub line: Vec<usize>,
+    /// In place of `pieces`, the rows of a board that has no scenery, as in a `Snapshot`.
+    pub rows: Vec<String>,
     /// What the pieces cannot show, in a few words.
     pub caption: String,
 }
 
 /// How a person enters a move in the browser.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Gesture {
     /// The cells to click, in order. No legal move's cells may be a prefix of another's.

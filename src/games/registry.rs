@@ -1,10 +1,17 @@
 //! The one list of games.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::any_game::{Compiled, SharedGame};
+use anyhow::Result;
+
+use super::any_game::SharedGame;
+use super::compiled::Compiled;
+use super::course::{CourseGame, openspiel};
+use super::package::{MANIFEST, Package};
 use crate::bots;
-use crate::support::error::BadInput;
+use crate::model::settings::Settings;
+use crate::support::error::bad_input;
 use crate::support::text::{quote, suggest};
 
 /// The default game comes first.
@@ -21,13 +28,31 @@ pub fn default() -> SharedGame {
     all().swap_remove(0)
 }
 
-pub fn find(name: &str) -> Result<SharedGame, BadInput> {
+/// `typed` is a game's name, the path of a course's own game, or `openspiel:NAME`.
+pub fn find(typed: &str) -> Result<SharedGame> {
+    if let Some(name) = typed.trim().strip_prefix("openspiel:") {
+        return Ok(Arc::new(CourseGame::new(openspiel::package(name)?)?));
+    } else if typed.contains('/') {
+        return Ok(Arc::new(CourseGame::new(Package::read(Path::new(typed))?)?));
+    }
     let games = all();
-    let found = games.iter().find(|game| game.info().name.eq_ignore_ascii_case(name.trim()));
+    let found = games.iter().find(|game| game.info().name.eq_ignore_ascii_case(typed.trim()));
     found.cloned().ok_or_else(|| {
         let names: Vec<_> = games.iter().map(|game| game.info().name).collect();
-        BadInput(format!("no game {}; {}", quote(name), suggest(name, &names)))
+        let way_out = match Path::new(typed).join(MANIFEST).is_file() {
+            true => format!("write the folder with a slash, as {}", quote(format!("./{typed}"))),
+            false => suggest(typed, &names),
+        };
+        bad_input!("no game {}; {way_out}", quote(typed))
     })
+}
+
+/// The game of the results folder at `root`. Nothing of a course's own game is run.
+pub fn of_results(settings: &Settings, root: &Path) -> Result<SharedGame> {
+    match &settings.course {
+        Some(course) => Ok(Arc::new(CourseGame::new(Package::stored(root, course)?)?)),
+        None => find(&settings.game),
+    }
 }
 
 /// Whether this names a built-in player of any game, with or without options.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use super::definition::Info;
 use crate::model::spec::{Protocol, Rules};
 use crate::support::error::{BadInput, refuse};
 use crate::support::text::{quote, suggest};
@@ -45,6 +46,15 @@ pub fn refuse_options_but(known: &[&str], protocol: &Protocol) -> Result<(), Bad
     match protocol.options.keys().find(|key| !known.contains(&key.as_str())) {
         Some(key) => {
             refuse!("{} has no option {}; {}", protocol.name, quote(key), suggest(key, known))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn refuse_rules_but(game: &Info, rules: &Rules) -> Result<(), BadInput> {
+    match rules.keys().find(|key| !game.rules.contains(&key.as_str())) {
+        Some(key) => {
+            refuse!("{} has no rule {}; {}", game.name, quote(key), suggest(key, game.rules))
         }
         None => Ok(()),
     }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::model::game::Seat;
+use crate::model::settings::CourseSettings;
 use crate::model::spec::{Limits, Rules};
 
 /// The version of game records and standings. Adding a field does not change it.
@@ -31,6 +32,39 @@ pub struct GameRecord {
     /// Present when `result` was set by the staff.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ruling: Option<Overruled>,
+    /// Present in a course's own game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course: Option<CourseRecord>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct CourseRecord {
+    #[serde(flatten)]
+    pub game: CourseSettings,
+    /// Before the first move.
+    pub start: Snapshot,
+}
+
+/// What anyone may see of a position in a course's own game. It is stored, so that a replay needs no rules.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Snapshot {
+    /// A character for each cell: `x` and `o` are the seats' pieces, and `.` is empty.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rows: Vec<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub caption: String,
+    pub scores: [i32; 2],
+    /// The seat that is asked next, as 0 or 1. Null once the game is over.
+    pub to_move: Option<usize>,
+}
+
+/// A game up to some move, which is all that is needed to draw it.
+#[derive(Clone, Copy)]
+pub struct GameSoFar<'a> {
+    pub rules: &'a Rules,
+    /// Only a course's own game has one.
+    pub start: Option<&'a Snapshot>,
+    pub moves: &'a [MoveRecord],
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -57,6 +91,9 @@ pub struct PlayerRecord {
     /// Why this player forfeited, if it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<FaultRecord>,
+    /// The faults that the game's rules excused, by making a move in its place.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<FaultRecord>,
     /// The end of its stderr, if it crashed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr_tail: Option<String>,
@@ -68,11 +105,38 @@ pub struct FaultRecord {
     pub detail: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MoveRecord {
     #[serde(rename = "move")]
     pub notation: String,
     pub ms: f64,
+    /// In a course's own game: who made it, as 0 or 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<usize>,
+    /// In a course's own game: the whole move, where `move` is only what the opponent may know.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub private: Option<String>,
+    /// In a course's own game: the position after it. The first of two moves made at once has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<Box<Snapshot>>,
+}
+
+impl MoveRecord {
+    pub fn of(notation: impl ToString) -> MoveRecord {
+        MoveRecord { notation: notation.to_string(), ..MoveRecord::default() }
+    }
+
+    /// The moves of an opening.
+    pub fn forced(notations: &[String]) -> Vec<MoveRecord> {
+        notations.iter().map(MoveRecord::of).collect()
+    }
+}
+
+impl<'a> GameSoFar<'a> {
+    /// For moves that come without snapshots.
+    pub fn new(rules: &'a Rules, moves: &'a [MoveRecord]) -> Self {
+        GameSoFar { rules, start: None, moves }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -143,6 +207,11 @@ impl GameRecord {
                 .starved_ms
                 .is_some_and(|starved| starved >= NOTICEABLE_MS.max(player.time_ms / 10.0))
         })
+    }
+
+    pub fn so_far(&self) -> GameSoFar<'_> {
+        let start = self.course.as_ref().map(|course| &course.start);
+        GameSoFar { rules: &self.rules, start, moves: &self.moves }
     }
 
     pub fn notations(&self) -> Vec<String> {

@@ -123,6 +123,9 @@ settings! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Settings {
     pub game: String,
+    /// Present for a course's own game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course: Option<CourseSettings>,
     pub rules: Rules,
     #[serde(flatten)]
     pub limits: Limits,
@@ -133,6 +136,17 @@ pub struct Settings {
     pub openings: Vec<String>,
     #[serde(flatten)]
     pub isolation: Isolation,
+}
+
+/// Which version of a course's own game is played, and what kind of game it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CourseSettings {
+    /// Of its folder.
+    pub hash: String,
+    /// Whether it has dice or cards. Each seed is then played from both seats.
+    pub chance: bool,
+    /// Whether a seat knows things that others must not.
+    pub hidden: bool,
 }
 
 /// A setting's value as a user would write it.

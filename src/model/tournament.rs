@@ -1,6 +1,7 @@
 //! A tournament's settings and entrants as plain data. They are stored as `tournament.json`.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +46,9 @@ pub struct Tournament {
     pub rubric: Option<Rubric>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ladder: Option<Ladder>,
+    /// Where a course's own game was copied from, which bots must not read either.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_source: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,6 +92,7 @@ impl Tournament {
             game_reruns: Vec::new(),
             rubric: None,
             ladder: None,
+            game_source: None,
         }
     }
 
@@ -97,7 +102,7 @@ impl Tournament {
         let needs_format_2 = [
             !self.pairing.is_plain() && schedule.depends_on_pairing_rules(games_per_pair),
             limits.increment.or(limits.pace).is_some() || limits.charge != Charge::Wall,
-            self.rubric.is_some() || self.ladder.is_some(),
+            self.rubric.is_some() || self.ladder.is_some() || self.settings.course.is_some(),
             !self.game_reruns.is_empty(),
             self.former_entrants.iter().any(|former| former.undone),
         ];
@@ -164,20 +169,33 @@ impl Tournament {
             opening,
         ]);
         let id = format!("{}-{}-{:012x}", slug(first), slug(second), hash >> 16);
-        // Under a rubric every student meets the same opponent, whatever the folder is called.
-        let seeded_by = match self.rubric {
-            Some(_) => &format!("{} {}", self.entrants[fixture.pair[1]].name(), fixture.number),
-            None => &id,
-        };
+        let seeded_by = self.seeded_by(fixture).unwrap_or_else(|| id.clone());
         GameSpec {
             // Small enough for every JSON reader to keep whole.
-            seed: stable_hash(&[seeded_by, &settings.seed.to_string()]) >> 12,
+            seed: stable_hash(&[&seeded_by, &settings.seed.to_string()]) >> 12,
             id,
             rules: settings.rules.clone(),
             limits: settings.limits,
             opening: opening.split_whitespace().map(String::from).collect(),
             players,
         }
+    }
+
+    /// What a game's seed follows from, where that is not its id.
+    fn seeded_by(&self, fixture: Fixture) -> Option<String> {
+        let has_chance = self.settings.course.as_ref().is_some_and(|course| course.chance);
+        // Each deal serves two games running, so the pair play it from both sides.
+        let number = if has_chance { fixture.number / 2 } else { fixture.number };
+        let [one, other] = fixture.pair.map(|at| &self.entrants[at]);
+        if self.rubric.is_some() {
+            // Every student meets the same opponent, whatever the folder is called.
+            return Some(format!("{} {number}", other.name()));
+        }
+        // A ladder's new version gets new deals, since its team has seen the old ones.
+        let [one, other] = [one, other].map(|entrant| (entrant.name(), entrant.since_round));
+        has_chance.then(|| {
+            format!("{} {} {} {} {} {number}", one.0, one.1, other.0, other.1, fixture.round)
+        })
     }
 }
 
@@ -296,6 +314,7 @@ impl Tournament {
             game_reruns,
             rubric: None,
             ladder,
+            game_source: None,
         }
     }
 }

@@ -42,6 +42,19 @@ impl Port {
         Ok(Port::new(listener.with_context(advice)?, Path::new("/proc/self"))?)
     }
 
+    /// A connection that is waiting, if there is one.
+    pub fn accept(&self) -> Result<Option<TcpStream>> {
+        match self.listener.accept() {
+            Ok((stream, _)) => Ok(Some(stream)),
+            Err(cause)
+                if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::ConnectionAborted) =>
+            {
+                Ok(None)
+            }
+            Err(cause) => Err(cause).context("cannot accept a connection"),
+        }
+    }
+
     /// `neighbour` is the `/proc` folder of a process in the listener's network.
     pub(super) fn new(listener: TcpListener, neighbour: &Path) -> io::Result<Port> {
         listener.set_nonblocking(true)?;

@@ -65,7 +65,9 @@ impl<'a> Keeper<'a> {
         let (mut storage, mut confinement) = os::enter(&spec)?;
         let endpoint: Option<OwnedFd> = match spec.channel {
             Channel::Pipes | Channel::SharedPort => None,
-            Channel::Folder => Some(File::open(storage.folder_of_its_own(&spec)?)?.into()),
+            Channel::Folder | Channel::PipesInFolder => {
+                Some(File::open(storage.folder_of_its_own(&spec)?)?.into())
+            }
             Channel::Port(port) => {
                 Some(confinement.listen(port).context("cannot make a network")?.into())
             }
@@ -193,7 +195,7 @@ impl<'a> Keeper<'a> {
             arguments[0] = "testgame";
         }
         let ((stdin, to_stdin), (from_stderr, stderr)) = (io::pipe()?, io::pipe()?);
-        let output = (self.spec.channel == Channel::Pipes).then(io::pipe).transpose()?;
+        let output = self.spec.channel.has_pipes().then(io::pipe).transpose()?;
         let (from_stdout, stdout) =
             output.as_ref().map_or((&from_stderr, &stderr), |(from, to)| (from, to));
         let spawned = self.confinement.spawn(&Program {

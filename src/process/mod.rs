@@ -54,5 +54,5 @@ pub use sandbox::{Sandbox, own_executable};
 pub use spec::{Channel, Invocation, Mechanisms, SandboxSpec};
 pub use storage::scratch_folder;
 pub use timer::{Spent, Timer};
-pub use unix::{hangups_are_ignored, wait_for_any};
+pub use unix::{die_of, hangups_are_ignored, wait_for_any};
 pub use usage::{Excess, Usage};

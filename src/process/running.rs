@@ -69,7 +69,7 @@ impl Running {
         let [stdin, stdout, stderr] = pipes.map(|pipe| Some(File::from(pipe)));
         Ok(Running {
             stdin,
-            stdout: stdout.filter(|_| sandbox.spec.channel == Channel::Pipes),
+            stdout: stdout.filter(|_| sandbox.spec.channel.has_pipes()),
             stderr,
             log: Log::default(),
             exit: None,

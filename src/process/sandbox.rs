@@ -62,7 +62,7 @@ impl Sandbox {
         let mut endpoint = || opened.pop().context("too many open files");
         sandbox.endpoint = match sandbox.spec.channel {
             Channel::Pipes | Channel::SharedPort => None,
-            Channel::Folder => Some(Endpoint::Folder(endpoint()?)),
+            Channel::Folder | Channel::PipesInFolder => Some(Endpoint::Folder(endpoint()?)),
             Channel::Port(_) => {
                 let keeper = PathBuf::from(format!("/proc/{}", sandbox.keeper.as_raw_pid()));
                 Some(Endpoint::Port(Port::new(endpoint()?.into(), &keeper)?))

@@ -57,8 +57,20 @@ pub enum Channel {
     Pipes,
     /// Files in a working folder that is the program's alone.
     Folder,
+    /// Pipes, for a program that also needs such a folder.
+    PipesInFolder,
     /// This TCP port of 127.0.0.1, in a network that holds nothing else.
     Port(u16),
     /// The host's own port, in place of `Port` where there is no private network.
     SharedPort,
+}
+
+impl Channel {
+    pub fn has_pipes(self) -> bool {
+        matches!(self, Channel::Pipes | Channel::PipesInFolder)
+    }
+
+    pub fn has_own_folder(self) -> bool {
+        matches!(self, Channel::Folder | Channel::PipesInFolder)
+    }
 }

@@ -10,7 +10,7 @@ use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::geteuid;
 use tempfile::{TempDir, TempPath};
 
-use super::{Channel, SandboxSpec};
+use super::SandboxSpec;
 use crate::model::spec::Access;
 use crate::support::files;
 
@@ -66,9 +66,7 @@ impl Storage {
     /// For a sandbox that shares the host's mounts, where private means copied.
     pub fn copied(spec: &SandboxSpec) -> Result<Storage> {
         let mut storage = Storage::in_place(spec);
-        if spec.access == Access::Private
-            || spec.mechanisms.any()
-            || spec.channel == Channel::Folder
+        if spec.access == Access::Private || spec.mechanisms.any() || spec.channel.has_own_folder()
         {
             let scratch = scratch_folder()?.keep();
             storage.scratch = Some(scratch.clone());

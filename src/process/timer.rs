@@ -25,6 +25,12 @@ pub struct Spent {
 }
 
 impl Spent {
+    /// No time, with zeros where `measured` has figures.
+    pub fn none_of(measured: &Spent) -> Spent {
+        let zero = |measured: Option<Duration>| measured.and(Some(Duration::ZERO));
+        Spent { elapsed: Duration::ZERO, cpu: zero(measured.cpu), starved: zero(measured.starved) }
+    }
+
     /// How long it would have taken on a machine of its own.
     pub fn alone(&self) -> Duration {
         self.elapsed.saturating_sub(self.starved.unwrap_or_default())

@@ -113,3 +113,8 @@ pub fn kill_namespace() {
     // SAFETY: the call takes no pointers.
     unsafe { libc::kill(-1, libc::SIGKILL) };
 }
+
+/// Ends this process as that signal would, whatever handler it has.
+pub fn die_of(signal: i32) {
+    _ = signal_hook::low_level::emulate_default_handler(signal);
+}

@@ -32,7 +32,8 @@ pub enum Fault {
     Processes,
     IllegalMove {
         played: String,
-        objection: Option<&'static str>,
+        objection: Option<String>,
+        /// Empty if they are unknown, or secret.
         legal: Vec<String>,
     },
     /// `sent` is quoted, and `expected` goes after "instead of".
@@ -65,6 +66,12 @@ impl Fault {
             self.reason(),
             Reason::Memory | Reason::Processes | Reason::IllegalMove | Reason::Resigned
         )
+    }
+
+    /// Whether a game that gives warnings can go on after it.
+    pub fn is_excusable(&self) -> bool {
+        use Fault::*;
+        matches!(self, MoveTimeout | Idle | Crash { .. } | IllegalMove { .. } | BadReply { .. })
     }
 
     pub fn reason(&self) -> Reason {

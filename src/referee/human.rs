@@ -1,5 +1,7 @@
 //! A person as a player, in any game.
 
+use std::fmt::Display;
+
 use crate::model::game::Game;
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop, Wire};
@@ -8,6 +10,37 @@ use crate::support::text::{list, quote};
 #[derive(Default)]
 pub struct Human {
     has_left: bool,
+}
+
+impl Human {
+    /// Asks until `read` takes the answer for a legal move.
+    pub fn ask<T>(
+        &mut self,
+        wire: &mut dyn Wire,
+        legal: &[impl Display],
+        read: impl Fn(&str) -> Option<T>,
+    ) -> Result<T, Stop> {
+        let question = format!("Your move ({}, or resign)", list(legal));
+        let mut prompt = question.clone();
+        loop {
+            let answer = wire.ask_person(&prompt)?;
+            self.has_left = answer.is_none();
+            let answer = answer.ok_or(Fault::Resigned)?;
+            let answer = answer.trim();
+            match read(answer) {
+                Some(chosen) => return Ok(chosen),
+                _ if ["resign", "quit"].iter().any(|word| word.eq_ignore_ascii_case(answer)) => {
+                    return Err(Fault::Resigned.into());
+                }
+                _ if answer.is_empty() => prompt.clone_from(&question),
+                _ => prompt = format!("{} is not a legal move. {question}", quote(answer)),
+            }
+        }
+    }
+
+    pub fn why_it_resigned(&self) -> Option<String> {
+        self.has_left.then(|| "the input ended".into())
+    }
 }
 
 impl<G: Game> Player<G> for Human {
@@ -20,25 +53,13 @@ impl<G: Game> Player<G> for Human {
         if let Some(pass) = G::PASS.filter(|&pass| legal == [pass]) {
             return Ok(pass);
         }
-        let question = format!("Your move ({}, or resign)", list(&legal));
-        let mut prompt = question.clone();
-        loop {
-            let answer = wire.ask_person(&prompt)?;
-            self.has_left = answer.is_none();
-            let answer = answer.ok_or(Fault::Resigned)?;
-            let answer = answer.trim();
-            if ["resign", "quit"].iter().any(|word| word.eq_ignore_ascii_case(answer)) {
-                return Err(Fault::Resigned.into());
-            }
-            match G::parse_move(&answer.replace(' ', "")) {
-                Some(chosen) if now.position.is_legal(chosen) => return Ok(chosen),
-                _ if answer.is_empty() => prompt.clone_from(&question),
-                _ => prompt = format!("{} is not a legal move. {question}", quote(answer)),
-            }
-        }
+        let read = |answer: &str| G::parse_move(&answer.replace(' ', ""));
+        self.ask(wire, &legal, |answer| {
+            read(answer).filter(|&chosen| now.position.is_legal(chosen))
+        })
     }
 
     fn advice(&self, _: &Fault) -> Option<String> {
-        self.has_left.then(|| "the input ended".into())
+        self.why_it_resigned()
     }
 }

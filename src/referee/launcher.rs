@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use super::conditions::{Conditions, Purpose};
-use crate::model::game::Game;
+use super::position::Position;
 use crate::model::spec::{Access, GameSpec, Launch, Limits, Program, Protocol};
 use crate::process::{
     Channel, Endpoint, Exit, Invocation, LaunchError, Port, Running, Sandbox, SandboxSpec,
@@ -31,12 +31,12 @@ impl Launcher {
     }
 
     /// Gives no process for a person or a guest.
-    pub(super) fn launch<G: Game>(
+    pub(super) fn launch<P: Position>(
         &mut self,
         spec: &GameSpec,
         game: &str,
-        player: &mut dyn Player<G>,
-        now: &Situation<G>,
+        player: &mut dyn Player<P>,
+        now: &Situation<P>,
         limit_address_space: bool,
     ) -> Result<Option<Running>, Stop> {
         let (seat, failed) = (now.seat, |cause| Stop::from(Fault::LaunchFailed { cause }));
@@ -44,6 +44,7 @@ impl Launcher {
             Launch::Human | Launch::Guest(_) => return Ok(None),
             Launch::Broken(cause) => return Err(failed(cause.clone())),
             Launch::Program(program) => program,
+            Launch::Builtin(_) if !player.is_launched() => return Ok(None),
             Launch::Builtin(builtin) => &Program {
                 protocol: Protocol::named(Protocol::BUILTIN),
                 words: vec![
@@ -69,7 +70,7 @@ impl Launcher {
                 Some(Endpoint::Port(Port::open((Ipv4Addr::LOCALHOST, port).into(), patience)?));
         }
         let mut words = [program.command(seat), &player.arguments(seat)].concat();
-        if sandbox.spec.channel == Channel::Folder && sandbox.spec.access != Access::Private {
+        if sandbox.spec.channel.has_own_folder() && sandbox.spec.access != Access::Private {
             // It works in a folder of links, whose parent is another.
             for word in words.iter_mut().filter(|word| word.starts_with("../")) {
                 *word = sandbox.spec.folder.join(&word).to_string_lossy().into();
@@ -79,8 +80,9 @@ impl Launcher {
             player.take_endpoint(endpoint, now)?;
         }
         let seed = spec.seed.wrapping_mul(2) + seat as u64;
-        let environment =
-            vec![("TESTGAME_SEED".into(), seed.to_string()), java_options(&spec.limits)];
+        let mut environment = player.environment();
+        environment
+            .extend([("TESTGAME_SEED".into(), seed.to_string()), java_options(&spec.limits)]);
         let address_space = limit_address_space.then_some(spec.limits.memory);
         let is_ours = program.protocol.name == Protocol::BUILTIN;
         match Running::launch(
@@ -104,7 +106,7 @@ impl Launcher {
         let Conditions { mechanisms, cores, hidden, root, .. } = &self.conditions;
         let kept = self.conditions.keep_files && program.access == Access::Private;
         let in_place =
-            !mechanisms.any() && program.access == Access::ReadOnly && channel != Channel::Folder;
+            !mechanisms.any() && program.access == Access::ReadOnly && !channel.has_own_folder();
         SandboxSpec {
             folder: root.join(&program.folder),
             access: if kept { Access::Writable } else { program.access },

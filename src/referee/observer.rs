@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 
 use crate::model::game::Seat;
-use crate::model::record::MoveRecord;
+use crate::model::record::{GameSoFar, MoveRecord, Reason};
 use crate::model::spec::GameSpec;
 use crate::model::units::Millis;
 
@@ -11,6 +11,8 @@ use crate::model::units::Millis;
 pub enum Event<'a> {
     Started {
         spec: &'a GameSpec,
+        /// With the opening's moves.
+        so_far: GameSoFar<'a>,
     },
     Moved {
         seat: Seat,
@@ -39,11 +41,28 @@ pub enum Notice {
         address: SocketAddr,
         patience: Millis,
     },
+    /// What a person may play in a course's own game, and what that person alone may see.
+    Choices {
+        moves: Vec<Choice>,
+        view: String,
+    },
+    /// A fault was excused. Its reason is all that anyone watching may know.
+    Warned {
+        name: String,
+        reason: Reason,
+    },
     /// Something connected that does not speak the protocol.
     CallerDropped {
         sent: String,
         expected: String,
     },
+}
+
+#[derive(Clone)]
+pub struct Choice {
+    pub notation: String,
+    /// The cell of the board that it is played on, if it has one.
+    pub cell: Option<usize>,
 }
 
 pub enum Answer {

@@ -4,7 +4,9 @@ use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 use super::observer::Notice;
-use crate::model::game::{Game, Seat};
+use super::position::Position;
+pub use super::position::{against_the_rules, illegal};
+use crate::model::game::Seat;
 use crate::model::spec::Limits;
 use crate::process::{Channel, Endpoint};
 use crate::referee::fault::Fault;
@@ -70,11 +72,11 @@ pub trait Wire {
 }
 
 /// What a player knows when it starts, and at each of its turns.
-pub struct Situation<'a, G: Game> {
+pub struct Situation<'a, P: Position> {
     pub seat: Seat,
-    pub position: &'a G,
+    pub position: &'a P,
     /// Every move so far. At the start these are the opening's.
-    pub history: &'a [G::Move],
+    pub history: &'a [P::Reply],
     /// The time that it may take: what is on its clock or, if less, the limit on a move.
     pub time_left: Option<Duration>,
     pub clock_left: Option<Duration>,
@@ -85,7 +87,7 @@ pub struct Situation<'a, G: Game> {
     pub limits: &'a Limits,
 }
 
-impl<G: Game> Situation<'_, G> {
+impl<P: Position> Situation<'_, P> {
     /// -1 if untimed. Never 0, which some bots take for that.
     pub fn millis_left(&self) -> i64 {
         self.time_left.map_or(-1, |left| left.as_millis().max(1) as i64)
@@ -101,15 +103,27 @@ pub enum Finale<'a> {
 }
 
 /// The starting position and the players of one game.
-pub struct Lineup<G: Game> {
+pub struct Lineup<P: Position> {
     pub game: &'static str,
     pub seat_names: [&'static str; 2],
-    pub position: G,
-    pub players: [Box<dyn Player<G>>; 2],
+    pub position: P,
+    pub players: [Box<dyn Player<P>>; 2],
+    /// How many of each player's faults are excused before one is a forfeit.
+    pub warnings: usize,
 }
 
 /// The referee's side of one protocol, toward one bot.
-pub trait Player<G: Game> {
+pub trait Player<P: Position> {
+    /// False for a player that needs no process, although it is not a person or a guest.
+    fn is_launched(&self) -> bool {
+        true
+    }
+
+    /// What to add to the bot's environment.
+    fn environment(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
     /// What to add to the bot's command line.
     fn arguments(&self, _seat: Seat) -> Vec<String> {
         Vec::new()
@@ -120,12 +134,12 @@ pub trait Player<G: Game> {
     }
 
     /// Takes the referee's end of any channel but pipes, just before the bot is launched.
-    fn take_endpoint(&mut self, _endpoint: Endpoint, _now: &Situation<G>) -> Result<(), Stop> {
+    fn take_endpoint(&mut self, _endpoint: Endpoint, _now: &Situation<P>) -> Result<(), Stop> {
         Ok(())
     }
 
     /// Returns when the bot is ready.
-    fn start(&mut self, wire: &mut dyn Wire, now: &Situation<G>) -> Result<(), Stop>;
+    fn start(&mut self, wire: &mut dyn Wire, now: &Situation<P>) -> Result<(), Stop>;
 
     /// The name that a ready bot goes by in its protocol.
     fn alias(&self) -> Option<String> {
@@ -133,20 +147,20 @@ pub trait Player<G: Game> {
     }
 
     /// Called before every turn, whoever's it is. No clock runs, so it must not wait for a reply.
-    fn follow(&mut self, _wire: &mut dyn Wire, _now: &Situation<G>) -> Result<(), Stop> {
+    fn follow(&mut self, _wire: &mut dyn Wire, _now: &Situation<P>) -> Result<(), Stop> {
         Ok(())
     }
 
     /// Whether only a new process, and another [`Player::start`], can take up the game from here.
-    fn needs_relaunch(&self, _history: &[G::Move]) -> bool {
+    fn needs_relaunch(&self, _history: &[P::Reply]) -> bool {
         false
     }
 
     /// The move need not be legal: judging it is the referee's job.
-    fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<G>) -> Result<G::Move, Stop>;
+    fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<P>) -> Result<P::Reply, Stop>;
 
     /// Tells a ready bot that the game is over. A fault here changes nothing.
-    fn finish(&mut self, _: &mut dyn Wire, _: &Situation<G>, _: Finale) -> Result<(), Stop> {
+    fn finish(&mut self, _: &mut dyn Wire, _: &Situation<P>, _: Finale) -> Result<(), Stop> {
         Ok(())
     }
 
@@ -156,16 +170,8 @@ pub trait Player<G: Game> {
     }
 }
 
-/// The fault of playing something that is not among the legal moves.
-pub fn illegal<G: Game>(position: &G, played: String) -> Fault {
-    Fault::IllegalMove { played, objection: None, legal: notations(position) }
-}
-
-/// The same for a move that the notation can hold. `played` is how to show it.
-pub fn against_the_rules<G: Game>(position: &G, tried: G::Move, played: String) -> Fault {
-    Fault::IllegalMove { played, objection: position.objection(tried), legal: notations(position) }
-}
-
-fn notations<G: Game>(position: &G) -> Vec<String> {
-    position.legal_moves().iter().map(ToString::to_string).collect()
+/// The fault for a closed connection. It waits for the bot's exit status, which explains more.
+pub fn disconnection_fault(wire: &mut dyn Wire) -> Stop {
+    let ended = wire.rest(EXIT_PATIENCE).and_then(|()| wire.wait_for(None, Duration::ZERO));
+    ended.err().unwrap_or(Fault::Crash { how: "closed its connection".into() }.into())
 }

@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use super::allowance::{Allowance, charged};
+use super::position::Position;
 use super::verdict::verdict;
-use crate::model::game::{Game, Seat};
+use crate::model::game::Seat;
 use crate::model::record::{self, FaultRecord, GameRecord, MoveRecord, PlayerRecord};
 use crate::model::spec::GameSpec;
 use crate::model::units::as_ms;
 use crate::process::{self, Denial, Log, Spent};
 use crate::referee::fault::{Explanation, Fault, Moment};
 use crate::referee::player::{Finale, Lineup};
-use crate::support::text::tail;
+use crate::support::text::{count, tail};
 
 /// A game with a result, and both bots' stderr.
 pub struct Played {
@@ -32,6 +33,7 @@ pub struct Scoresheet<'a> {
 pub struct Side {
     pub is_ready: bool,
     pub init: Duration,
+    /// The replies that it has given, each of which adds the increment to its clock.
     pub moves: usize,
     /// In all of its turns, and in the last one.
     pub spent: Spent,
@@ -39,6 +41,8 @@ pub struct Side {
     pub address_space_limited: bool,
     pub peak_memory: u64,
     pub fault: Option<(Fault, Moment)>,
+    /// Each with the time of its turn.
+    pub warnings: Vec<(Fault, Moment, Spent)>,
     pub log: Log,
     pub denials: Vec<Denial>,
 }
@@ -62,10 +66,10 @@ impl<'a> Scoresheet<'a> {
         (side.spent, side.last_turn) = (side.spent.plus(spent), spent);
     }
 
-    pub fn write_move(&mut self, seat: Seat, notation: String, spent: &Spent) {
-        self.sides[seat].moves += 1;
-        self.moves
-            .push(MoveRecord { notation, ms: as_ms(charged(spent, self.spec.limits.charge)) });
+    /// The move gets the time of its side's last turn.
+    pub fn write_move(&mut self, seat: Seat, played: MoveRecord) {
+        let ms = as_ms(charged(&self.sides[seat].last_turn, self.spec.limits.charge));
+        self.moves.push(MoveRecord { ms, ..played });
     }
 
     /// What each side has been charged.
@@ -100,24 +104,32 @@ impl<'a> Scoresheet<'a> {
         time.into_iter().chain(left).min()
     }
 
-    pub fn close<G: Game>(self, lineup: &Lineup<G>, not_enforced: Vec<String>) -> Played {
+    pub fn close<P: Position>(self, lineup: &Lineup<P>, not_enforced: Vec<String>) -> Played {
         let Scoresheet { spec, moves, sides } = self;
+        let (outcome, scores) = lineup.position.standing();
         let players = Seat::BOTH.map(|seat| {
             let (side, contestant) = (&sides[seat], &spec.players[seat]);
-            let explain = |(fault, moment): &(Fault, _)| {
+            let explain = |fault: &Fault, moment: Moment, spent: Spent| {
                 let advice = lineup.players[seat].advice(fault);
                 let (name, limits) = (&contestant.name, &spec.limits);
                 let denials = if fault.may_follow_a_denial() { &side.denials[..] } else { &[] };
-                let spent = if *fault == Fault::MoveTimeout { side.last_turn } else { side.spent };
                 let detail =
-                    Explanation { name, fault, moment: *moment, limits, advice, spent, denials }
-                        .to_string();
+                    Explanation { name, fault, moment, limits, advice, spent, denials }.to_string();
                 FaultRecord { reason: fault.reason(), detail }
+            };
+            let forfeit = |(fault, moment): &(Fault, Moment)| {
+                let spent = if *fault == Fault::MoveTimeout { side.last_turn } else { side.spent };
+                let mut record = explain(fault, *moment, spent);
+                if !side.warnings.is_empty() && fault.is_excusable() {
+                    record.detail +=
+                        &format!(" It had had {}.", count(side.warnings.len(), "warning"));
+                }
+                record
             };
             PlayerRecord {
                 name: contestant.name.clone(),
                 seat: lineup.seat_names[seat].into(),
-                score: lineup.position.scores()[seat],
+                score: scores[seat],
                 time_ms: as_ms(charged(&side.spent, spec.limits.charge)),
                 cpu_ms: side.spent.cpu.map(as_ms),
                 starved_ms: side.spent.starved.map(as_ms),
@@ -125,7 +137,12 @@ impl<'a> Scoresheet<'a> {
                 init_ms: as_ms(side.init),
                 peak_memory_bytes: side.peak_memory,
                 build: contestant.build.clone(),
-                fault: side.fault.as_ref().map(explain),
+                fault: side.fault.as_ref().map(forfeit),
+                warnings: side
+                    .warnings
+                    .iter()
+                    .map(|(fault, moment, spent)| explain(fault, *moment, *spent))
+                    .collect(),
                 stderr_tail: side.crashed_at().map(|_| tail(&side.log.text())),
             }
         });
@@ -133,7 +150,7 @@ impl<'a> Scoresheet<'a> {
             format: record::FORMAT,
             id: spec.id.clone(),
             game: lineup.game.into(),
-            result: verdict(&players, lineup.position.outcome()),
+            result: verdict(&players, outcome),
             players,
             moves,
             opening_plies: spec.opening.len(),
@@ -144,6 +161,7 @@ impl<'a> Scoresheet<'a> {
             host: process::host_name(),
             finished_at_ms: record::now_ms(),
             ruling: None,
+            course: lineup.position.course(),
         };
         let logs = sides.each_ref().map(|side| side.log.text());
         let was_ready = sides.each_ref().map(|side| side.is_ready);

@@ -10,13 +10,14 @@ use super::game::play;
 use super::launcher::Launcher;
 use super::observer::{Event, Notice, Observer};
 use super::player::Lineup;
+use super::position::Position;
 use super::scoresheet::Played;
-use crate::model::game::{Game, Seat};
+use crate::model::game::Seat;
 use crate::model::spec::{GameSpec, Launch};
 
 /// Plays a game to its result. An error means that the game is void, and nobody's loss.
-pub fn referee<G: Game>(
-    lineup: impl Fn() -> Result<Lineup<G>>,
+pub fn referee<P: Position>(
+    lineup: impl Fn() -> Result<Lineup<P>>,
     spec: &GameSpec,
     launcher: &mut Launcher,
     observer: &dyn Observer,

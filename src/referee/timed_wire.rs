@@ -157,9 +157,11 @@ impl<'t, 'a> TimedWire<'t, 'a> {
     }
 
     /// A frozen bot's surplus line comes out only once it thaws, with the request still unread.
-    pub fn reply_came_unasked(&self) -> bool {
+    /// Finding that out takes a system call, which is made only with `look_closely`.
+    pub fn reply_came_unasked(&self, look_closely: bool) -> bool {
         let stdin = self.bots.seats[self.seat].as_ref().and_then(|bot| bot.running.stdin.as_ref());
-        let unread = stdin.and_then(|stdin| rustix::io::ioctl_fionread(stdin).ok());
+        let unread =
+            stdin.filter(|_| look_closely).and_then(|stdin| rustix::io::ioctl_fionread(stdin).ok());
         self.spoke_before_asked || unread.is_some_and(|bytes| bytes > 0)
     }
 

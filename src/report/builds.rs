@@ -44,6 +44,10 @@ impl fmt::Display for Problem {
             Problem::NothingBuilt => format!(
                 "the build made no executable; build the bot in the first target, or give a run command in {TEAM_FILE}"
             ),
+            Problem::NoBotNamed(names) => format!(
+                "it has no file called {}; hand that in, or put run = \"COMMAND\" in {TEAM_FILE}",
+                names.iter().map(quote).collect::<Vec<_>>().join(" or ")
+            ),
             Problem::SeveralBots(files) => format!(
                 "any of {} could be the bot; set PLAYERNAME in the Makefile, or give a run command in {TEAM_FILE}",
                 list(files.iter().map(|file| path(file)))

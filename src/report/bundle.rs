@@ -72,7 +72,15 @@ fn folder_name(team: &str, taken: &mut HashSet<String>) -> String {
 /// Leaves only the kind of the opponent's fault, whose details can quote its compiler or its
 /// output. Its build goes too, since that names its commit and shows who has the same program.
 fn withhold(record: &mut GameRecord, opponent: usize) {
+    record
+        .moves
+        .iter_mut()
+        .filter(|played| played.seat == Some(opponent))
+        .for_each(|played| played.private = None);
     let player = &mut record.players[opponent];
+    for warning in &mut player.warnings {
+        warning.detail = format!("{} {}.", player.name, warning.reason.in_words());
+    }
     (player.stderr_tail, player.build) = (None, "withheld".into());
     let Some(fault) = &mut player.fault else { return };
     fault.detail = format!("{} {}.", player.name, fault.reason.in_words());

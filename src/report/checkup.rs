@@ -5,6 +5,7 @@ use std::fmt;
 use console::style;
 
 use super::{field, sheet};
+use crate::games::course::trial::Findings;
 use crate::model::record::Reason;
 use crate::model::spec::Limits;
 use crate::model::units::{Bytes, readable_ms};
@@ -99,6 +100,7 @@ impl fmt::Display for Finding {
                 let fix = if never_began { "" } else { fix_for(fault.reason) };
                 format!("{when}{}{fix}", fault.detail)
             }
+            Finding::Excused(detail) => format!("{detail} The rules moved in its place."),
             Finding::NeverMoved => {
                 "it made no move in any game; end each reply with a line end and flush it, or check with a longer --clock".into()
             }
@@ -137,4 +139,24 @@ fn fix_for(reason: Reason) -> &'static str {
         Reason::Timeout => " Make it stop searching well before the limit.",
         Reason::LaunchFailed | Reason::InitTimeout | Reason::BadReply | Reason::Resigned => "",
     }
+}
+
+/// What trying a course's own game has shown.
+pub fn of_game(name: &str, seats: [&str; 2], found: &Findings) -> String {
+    let Findings { games, longest_game, wins: [first, second], ms_a_move, problems, warnings } =
+        found;
+    let mut lines = vec![format!("{name}: {}", if problems.is_empty() { "ok" } else { "BROKEN" })];
+    if *games > 0 {
+        lines.push(format!(
+            "  {} of up to {longest_game} moves, at {} a move: {} won {first}, {} won {second}, {} drawn",
+            count(*games as usize, "random game"),
+            readable_ms(*ms_a_move),
+            seats[0],
+            seats[1],
+            games - first - second
+        ));
+    }
+    lines.extend(problems.iter().map(|problem| format!("  problem: {problem}")));
+    lines.extend(warnings.iter().map(|warning| format!("  warning: {warning}")));
+    printable_lines(&lines.join("\n"))
 }

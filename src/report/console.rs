@@ -126,7 +126,10 @@ impl Reporter for Console {
                 state.mention_starvation(record);
             }
             Event::Void { game, cause } => {
-                state.say(&format!("{game} is void, and counts against nobody: {cause:#}"))
+                // The cause may be a traceback.
+                format!("{game} is void, and counts against nobody: {cause:#}")
+                    .lines()
+                    .for_each(|line| state.say(line))
             }
             Event::Ended => state.progress = None,
             Event::GamesMissing { games, results } => note(&format!(

@@ -41,11 +41,9 @@ impl fmt::Display for Explanation<'_> {
                 limits.processes
             ),
             Fault::IllegalMove { played, objection, legal } => {
-                let why = objection.map(|why| format!(" ({why})")).unwrap_or_default();
-                format!(
-                    "played {played} {when}, which is not legal{why}; it could play {}",
-                    list(legal)
-                )
+                let why = objection.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
+                let choice = if legal.is_empty() { "" } else { "; it could play " };
+                format!("played {played} {when}, which is not legal{why}{choice}{}", list(legal))
             }
             Fault::BadReply { sent, expected } => {
                 format!("sent {sent} {when} instead of {expected}")

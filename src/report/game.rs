@@ -40,9 +40,11 @@ pub fn headline(record: &GameRecord) -> String {
 
 /// The final board, what each side used, and the verdict.
 fn summary(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
-    let board = game.draw(&record.rules, &record.notations(), false)?;
+    let board = game.draw(record.so_far(), false)?;
     let mut verdict = vec![headline(record)];
     verdict.extend(record.result.detail.as_deref().map(printable));
+    let warnings = record.players.iter().flat_map(|player| &player.warnings);
+    verdict.extend(warnings.map(|warning| printable(&format!("Warning: {}", warning.detail))));
     if let Some(ruling) = &record.ruling {
         let played = GameRecord { result: ruling.replaced.clone(), ruling: None, ..record.clone() };
         verdict.push(format!("As played: {}", headline(&played)));
@@ -149,8 +151,7 @@ pub fn with_history(ledger: &Ledger, game: &Summary) -> Result<String> {
 fn moves(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
     let (mut used, mut made) = ([0.0; 2], [0; 2]);
     let mut rows = Vec::new();
-    for (ply, (played, seat)) in
-        record.moves.iter().zip(game.movers(&record.rules, &record.notations())?).enumerate()
+    for (ply, (played, seat)) in record.moves.iter().zip(game.movers(record.so_far())?).enumerate()
     {
         used[seat] += played.ms;
         made[seat] += 1;
@@ -163,7 +164,7 @@ fn moves(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
         rows.push(vec![
             (ply + 1).to_string(),
             capitalised(&record.players[seat].seat),
-            played.notation.clone(),
+            played.private.as_ref().unwrap_or(&played.notation).clone(),
             took,
             left,
         ]);

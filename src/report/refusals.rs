@@ -20,6 +20,8 @@ impl fmt::Display for Refusal {
                 "a check has to end, and plays an untimed game of its own accord; give --clock a time".into()
             }
             Refusal::IncrementWithoutClock => "--increment adds to a clock, and there is none; give --clock a time".into(),
+            Refusal::KeptFilesWithSecrets => "with --keep-files a bot could remember a deal, and each is played twice; leave it out".into(),
+            Refusal::NothingToCheck => "there is nothing to check; name a bot, or give --game the folder of a course's own game".into(),
             Refusal::NoEntrants(out) => format!(
                 "there are no entrants, and no tournament in {} to go on with; name the entrants",
                 out.display()
@@ -160,8 +162,17 @@ fn differences(stored: &Settings, chosen: &Settings) -> String {
 
 /// Each setting's key and value.
 fn listed(settings: &Settings) -> Vec<(String, String)> {
-    let Settings { game, rules, limits, seed, schedule, games_per_pair, openings, isolation } =
-        settings;
+    let Settings {
+        game,
+        course,
+        rules,
+        limits,
+        seed,
+        schedule,
+        games_per_pair,
+        openings,
+        isolation,
+    } = settings;
     let openings = match &openings[..] {
         [] => "none".into(),
         [only] => quote(only),
@@ -171,7 +182,12 @@ fn listed(settings: &Settings) -> Vec<(String, String)> {
     };
     let one = |key: &str, value: String| vec![(key.to_owned(), value)];
     [
-        one("game", game.clone()),
+        one(
+            "game",
+            course
+                .as_ref()
+                .map_or(game.clone(), |course| format!("{game} (version {})", course.hash)),
+        ),
         one("rule", format!("{rules:?}")),
         limits.listed(),
         one("seed", seed.to_string()),

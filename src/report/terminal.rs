@@ -13,7 +13,7 @@ use console::style;
 
 use crate::games::SharedGame;
 use crate::model::game::Seat;
-use crate::model::record::MoveRecord;
+use crate::model::record::{GameSoFar, MoveRecord, Snapshot};
 use crate::model::spec::{Contestant, GameSpec, Launch};
 use crate::model::units::readable_ms;
 use crate::referee::{Answer, Event, Notice, Observer};
@@ -29,7 +29,11 @@ enum Sight {
     Moved(Seat, MoveRecord),
     Stderr(Seat, Vec<u8>),
     Prompt(String),
-    StartingAgain(String),
+    /// The game, with its opening.
+    Started(Option<Snapshot>, Vec<MoveRecord>),
+    Note(String),
+    /// What the person who is about to be asked alone may see.
+    View(String),
 }
 
 pub struct Terminal {
@@ -39,6 +43,7 @@ pub struct Terminal {
     /// Stdin is left alone until a person is asked.
     typed: OnceCell<Receiver<String>>,
     quiet: bool,
+    shows_stderr: bool,
 }
 
 #[derive(Default)]
@@ -50,10 +55,14 @@ struct Backlog {
 impl Terminal {
     pub fn open(game: SharedGame, spec: &GameSpec, quiet: bool) -> Result<Terminal> {
         let ((sights, seen), backlog) = (channel(), Arc::<Backlog>::default());
+        // A bot's log would show a person its cards.
+        let has_secrets =
+            game.hides() && spec.players.iter().any(|player| player.launch == Launch::Human);
         let painter = Painter {
             game,
             spec: spec.clone(),
-            moves: spec.opening.clone(),
+            start: None,
+            moves: Vec::new(),
             used_ms: [0.0; 2],
             unended: Default::default(),
             board_is_shown: false,
@@ -62,7 +71,14 @@ impl Terminal {
         let painter = thread::Builder::new()
             .spawn(move || painter.paint(seen, quiet))
             .context("cannot start a thread")?;
-        Ok(Terminal { sights, backlog, painter, typed: OnceCell::new(), quiet })
+        Ok(Terminal {
+            sights,
+            backlog,
+            painter,
+            typed: OnceCell::new(),
+            quiet,
+            shows_stderr: !quiet && !has_secrets,
+        })
     }
 
     /// Returns when everything has been shown.
@@ -75,8 +91,18 @@ impl Terminal {
 impl Observer for Terminal {
     fn notice(&self, event: Event) {
         let sight = match event {
-            Event::Started { .. } => return,
-            Event::Notice(Notice::StartingAgain { name }) => Sight::StartingAgain(name.clone()),
+            Event::Started { so_far, .. } => {
+                Sight::Started(so_far.start.cloned(), so_far.moves.into())
+            }
+            Event::Notice(Notice::StartingAgain { name }) => Sight::Note(format!(
+                "{name} passed the memory limit. The game starts again with its allocations failing at the limit, as under ulimit -v."
+            )),
+            Event::Notice(Notice::Warned { .. }) if self.quiet => return,
+            Event::Notice(Notice::Warned { name, reason }) => Sight::Note(format!(
+                "{name} {}. That is a warning, and the rules move in its place.",
+                reason.in_words()
+            )),
+            Event::Notice(Notice::Choices { view, .. }) => Sight::View(view.clone()),
             Event::Notice(Notice::AwaitingClients { clients, address, patience }) => {
                 let whom = if *clients == 1 { "a client" } else { "two clients" };
                 return note(&format!("Waiting up to {patience} for {whom} at {address}."));
@@ -86,7 +112,7 @@ impl Observer for Terminal {
                     "a caller sent {sent} instead of {expected}, and was dropped"
                 ));
             }
-            Event::Stderr { .. } if self.quiet => return,
+            Event::Stderr { .. } if !self.shows_stderr => return,
             Event::Stderr { text, .. }
                 if self.backlog.unshown.load(Relaxed) > MOST_UNSHOWN_BYTES =>
             {
@@ -131,7 +157,8 @@ fn read_lines() -> Receiver<String> {
 struct Painter {
     game: SharedGame,
     spec: GameSpec,
-    moves: Vec<String>,
+    start: Option<Snapshot>,
+    moves: Vec<MoveRecord>,
     used_ms: [f64; 2],
     /// Each bot's stderr since its last line end.
     unended: [Vec<u8>; 2],
@@ -157,7 +184,7 @@ impl Painter {
             match sight {
                 Sight::Moved(seat, played) => {
                     self.used_ms[seat] += played.ms;
-                    self.moves.push(played.notation.clone());
+                    self.moves.push(played.clone());
                     self.board_is_shown = false;
                     // A bot that has moved once knows how to.
                     let is_first = self.moves.len() == self.spec.opening.len() + 1;
@@ -166,12 +193,13 @@ impl Painter {
                         self.show_move(seat, &played);
                     }
                 }
-                Sight::StartingAgain(name) => {
-                    (self.moves, self.used_ms) = (self.spec.opening.clone(), [0.0; 2]);
-                    note(&format!(
-                        "{} passed the memory limit. The game starts again with its allocations failing at the limit, as under ulimit -v.",
-                        printable(&name)
-                    ));
+                Sight::Started(start, moves) => {
+                    (self.start, self.moves, self.used_ms) = (start, moves, [0.0; 2])
+                }
+                Sight::Note(text) => note(&printable(&text)),
+                Sight::View(view) => {
+                    self.show_board();
+                    view.lines().for_each(note);
                 }
                 Sight::Stderr(seat, text) => self.show_stderr(seat, &text),
                 Sight::Prompt(text) => {
@@ -211,15 +239,20 @@ impl Painter {
 
     /// The last board is left to the result.
     fn show_board(&mut self) {
-        let (game, rules) = (&self.game, &self.spec.rules);
-        let movers = game.movers(rules, &self.moves).unwrap_or_default();
+        let so_far =
+            GameSoFar { rules: &self.spec.rules, start: self.start.as_ref(), moves: &self.moves };
+        // The first of two moves made at once has no board of its own.
+        if self.moves.last().is_some_and(|last| last.seat.is_some() && last.after.is_none()) {
+            return;
+        }
+        let (game, movers) = (&self.game, self.game.movers(so_far).unwrap_or_default());
         let to_move = movers.get(self.moves.len()).copied();
         let Some(to_move) = to_move.filter(|_| !std::mem::replace(&mut self.board_is_shown, true))
         else {
             return;
         };
         let board = game
-            .draw(rules, &self.moves, self.spec.players[to_move].launch == Launch::Human)
+            .draw(so_far, self.spec.players[to_move].launch == Launch::Human)
             .unwrap_or_default();
         let [first, second] = Seat::BOTH.map(|seat| {
             let (side, used) = (capitalised(game.info().seats[seat]), self.used_ms[seat]);

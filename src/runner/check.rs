@@ -15,6 +15,8 @@ use super::setup::Setup;
 use crate::entrants::build;
 use crate::entrants::read::{Change, Reader, enrol};
 use crate::entrants::{Deadline, Submission};
+use crate::games::course::trial::{Findings, try_rules};
+use crate::games::{self, SharedGame};
 use crate::model::class::ClassSettings;
 use crate::model::units::Millis;
 use crate::process::{Cores, scratch_folder};
@@ -30,6 +32,14 @@ pub struct CheckRequest {
 }
 
 impl CheckRequest {
+    /// Tries the rules of a course's own game, with no entrant.
+    pub fn try_game(self) -> Result<(SharedGame, Findings)> {
+        let game = self.games.game.ok_or(Refusal::NothingToCheck)?;
+        let package = game.package().ok_or(Refusal::NothingToCheck)?.clone();
+        games::settings::refuse_rules_but(game.info(), &self.games.rules)?;
+        Ok((game, try_rules(package, &self.games.rules, self.games.seed.unwrap_or(1))?))
+    }
+
     /// The findings, in the order of the entrants. Each is also reported as soon as it is known.
     pub fn run(self, reporter: &dyn Reporter) -> Result<Vec<Checkup>> {
         let mut defaults = self.games.defaults();

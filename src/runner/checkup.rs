@@ -55,6 +55,8 @@ pub enum Finding {
         timed: bool,
         has_moved: bool,
     },
+    /// A fault for which the game gave a warning.
+    Excused(String),
     NeverMoved,
     /// It stopped answering after this many moves of its own, and did no work meanwhile.
     Stuck {

@@ -58,6 +58,7 @@ pub fn examine(
         limits: setup.settings.limits,
         found,
         reported: HashSet::new(),
+        plays_itself: context.game.bars(SIMPLE)?.is_some(),
         has_moved: false,
         has_finished: false,
         has_thought_too_long: false,
@@ -86,6 +87,8 @@ struct Examiner<'a> {
     limits: Limits,
     found: Checkup,
     reported: HashSet<(Reason, bool)>,
+    /// Whether the game has no SimplePlayer.
+    plays_itself: bool,
     has_moved: bool,
     has_finished: bool,
     /// Its clock has run out while it was at work.
@@ -110,7 +113,11 @@ impl Examiner<'_> {
         for seat in Seat::BOTH {
             log = self.play(Trial { seat, opponent: SIMPLE, timed: true })?;
         }
-        if self.limits.clock.is_some() && self.found.problems.is_empty() {
+        // A course's own protocol may have no way to say that a game is untimed.
+        if self.limits.clock.is_some()
+            && self.game.package().is_none()
+            && self.found.problems.is_empty()
+        {
             log = self.play(Trial { seat: Seat::First, opponent: SIMPLE, timed: false })?;
         }
         if !self.has_moved && !self.has_thought_too_long && self.found.problems.is_empty() {
@@ -128,7 +135,9 @@ impl Examiner<'_> {
         {
             let opponent = match self.unmet_passes()[..] {
                 [PASSED, ..] => FORCING,
-                [] if self.found.games_against_simple >= GAMES_FOR_A_SCORE => break,
+                [] if self.plays_itself || self.found.games_against_simple >= GAMES_FOR_A_SCORE => {
+                    break;
+                }
                 _ => SIMPLE,
             };
             self.play(Trial { seat: Seat::BOTH[self.found.games % 2], opponent, timed: true })?;
@@ -176,7 +185,7 @@ impl Examiner<'_> {
     /// `None` unless the entrant's clock ran out.
     fn silence(&self, trial: Trial, played: &Played) -> Result<Option<Silence>> {
         let record = &played.record;
-        let movers = self.game.movers(&record.rules, &record.notations())?;
+        let movers = self.game.movers(record.so_far())?;
         let own = record.moves.iter().zip(movers).filter(|(_, mover)| *mover == trial.seat);
         let answers: Vec<_> = own.map(|(played, _)| played.ms).collect();
         Ok(ran_out(trial, played).then(|| match played.faults[trial.seat] {
@@ -192,6 +201,7 @@ impl Examiner<'_> {
             build: builtin_build(),
             launch: Launch::Builtin(trial.opponent.into()),
         };
+        let opponent = if self.plays_itself { self.entrant.contestant.clone() } else { opponent };
         let mut players = [opponent.clone(), opponent];
         players[trial.seat] = self.entrant.contestant.clone();
         let clock = self.limits.clock.map(|clock| Millis(clock.0 * clocks));
@@ -211,7 +221,7 @@ impl Examiner<'_> {
         found.peak_memory_bytes = found.peak_memory_bytes.max(own.peak_memory_bytes);
         self.has_finished |=
             own.fault.as_ref().is_none_or(|fault| fault.reason == Reason::Resigned);
-        if trial.opponent == SIMPLE && !ran_out {
+        if trial.opponent == SIMPLE && !ran_out && !self.plays_itself {
             found.games_against_simple += 1;
             let unwon = if own.fault.is_some() { 0.0 } else { 0.5 };
             found.points_against_simple +=
@@ -219,9 +229,7 @@ impl Examiner<'_> {
         }
         let mut covered =
             vec![game.info().seats[trial.seat], if trial.timed { "timed" } else { "untimed" }];
-        for (played, mover) in
-            record.moves.iter().zip(game.movers(&record.rules, &record.notations())?)
-        {
+        for (played, mover) in record.moves.iter().zip(game.movers(record.so_far())?) {
             self.has_moved |= mover == trial.seat;
             if game.pass().is_some_and(|pass| pass == played.notation) {
                 covered.push(if mover == trial.seat { PASSED } else { SAW_PASS });
@@ -238,6 +246,9 @@ impl Examiner<'_> {
     fn diagnose(&mut self, trial: Trial, played: &Played) {
         let record = &played.record;
         let own = &record.players[trial.seat];
+        let excused =
+            own.warnings.iter().filter(|fault| self.reported.insert((fault.reason, false)));
+        self.found.warnings.extend(excused.map(|fault| Finding::Excused(fault.detail.clone())));
         let Some(fault) =
             own.fault.as_ref().filter(|fault| self.reported.insert((fault.reason, trial.timed)))
         else {

@@ -142,7 +142,7 @@ fn absence_of(ledger: &Ledger, team: usize) -> Result<Option<&'static str>> {
         }
         let seat = usize::from(game.fixture.seats()[0] != team);
         let record = ledger.load(game)?.record;
-        let movers = ledger.game.movers(&record.rules, &record.notations())?;
+        let movers = ledger.game.movers(record.so_far())?;
         let chosen = movers.get(record.opening_plies..record.moves.len()).unwrap_or_default();
         if chosen.iter().any(|&mover| mover as usize == seat) {
             return Ok(None);

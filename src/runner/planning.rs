@@ -14,6 +14,7 @@ use crate::entrants::read::Change;
 use crate::entrants::{Source, build};
 use crate::model::class::ClassSettings;
 use crate::model::entrant::Entrant;
+use crate::model::record::{GameSoFar, MoveRecord};
 use crate::model::tournament::{Tournament, VERSION};
 use crate::process::Cores;
 use crate::store::Folder;
@@ -41,8 +42,9 @@ pub fn plan(
     changes.extend(read_again);
     let origins =
         tournament.origins().chain(changes.iter().map(|change| &change.submission.origin));
-    let setup =
-        Setup::new(GameSettings::stored(&tournament.settings)?, &folder.path, origins, reporter)?;
+    let settings = GameSettings::stored(&tournament.settings, &folder.path)?;
+    let setup = Setup::new(settings, &folder.path, origins, reporter)?
+        .hiding_game_in(tournament.game_source.as_deref());
     let context = setup.build_context(&class);
 
     if renews {
@@ -108,7 +110,8 @@ fn enter(tournament: &mut Tournament, mut built: Vec<(Entrant, Option<usize>)>) 
 fn start_each(setup: &Setup, tournament: &mut Tournament, entrants: &[usize]) -> Result<()> {
     let GameSettings { game, rules, .. } = &setup.settings;
     let is_unfinished = |moves: &Vec<String>| {
-        game.movers(rules, moves).is_ok_and(|movers| movers.len() > moves.len())
+        game.movers(GameSoFar::new(rules, &MoveRecord::forced(moves)))
+            .is_ok_and(|movers| movers.len() > moves.len())
     };
     let mut openings =
         tournament.settings.openings.iter().flat_map(|line| game.read_moves(rules, line));

@@ -13,6 +13,9 @@ pub enum Refusal {
     AttendedInCheck(&'static str),
     UntimedCheck,
     IncrementWithoutClock,
+    KeptFilesWithSecrets,
+    /// `check` was given no entrant, and no game of a course's own to try.
+    NothingToCheck,
     NoEntrants(PathBuf),
     OneEntrant(String),
     TooManyEntrants,

@@ -1,5 +1,7 @@
 //! Resolves settings once: as the user chose them, or else as stored, or else the defaults.
 
+use std::path::Path;
+
 use anyhow::{Result, bail, ensure};
 
 use super::openings::OpeningChoice;
@@ -43,9 +45,16 @@ impl GameSettings {
         GameSettings { game, rules: Rules::new(), limits, isolation: Isolation::DEFAULT, seed: 1 }
     }
 
-    pub fn stored(settings: &Settings) -> Result<GameSettings> {
-        let Settings { ref game, ref rules, limits, isolation, seed, .. } = *settings;
-        Ok(GameSettings { game: games::find(game)?, rules: rules.clone(), limits, isolation, seed })
+    /// Those of the results folder at `root`.
+    pub fn stored(settings: &Settings, root: &Path) -> Result<GameSettings> {
+        let Settings { ref rules, limits, isolation, seed, .. } = *settings;
+        Ok(GameSettings {
+            game: games::of_results(settings, root)?,
+            rules: rules.clone(),
+            limits,
+            isolation,
+            seed,
+        })
     }
 
     pub fn player_reader(&self, deadline: Option<Deadline>) -> PlayerReader<'_> {
@@ -66,7 +75,10 @@ impl GameChoices {
         let mut rules = if is_same_game { base.rules } else { Rules::new() };
         rules.extend(self.rules.clone());
         game.check_rules(&rules)?;
-        let limits = self.limits.over(base.limits);
+        let mut limits = self.limits.over(base.limits);
+        // A game's own increment goes with its clock.
+        limits.increment =
+            limits.increment.filter(|_| limits.clock.is_some() || self.limits.increment.is_some());
         ensure!(
             limits.clock.is_some() || limits.increment.is_none(),
             Refusal::IncrementWithoutClock
@@ -107,9 +119,19 @@ impl TournamentChoices {
         openings.truncate(games_per_pair.div_ceil(2) as usize);
 
         let GameSettings { game, rules, limits, isolation, seed } = games.clone();
-        let game = game.info().name.into();
-        let settings =
-            Settings { game, rules, limits, seed, schedule, games_per_pair, openings, isolation };
+        let (course, game) =
+            (game.package().map(|package| package.settings.clone()), game.info().name.into());
+        let settings = Settings {
+            game,
+            course,
+            rules,
+            limits,
+            seed,
+            schedule,
+            games_per_pair,
+            openings,
+            isolation,
+        };
         if let Some(stored) = stored.filter(|&stored| *stored != settings) {
             bail!(Refusal::OtherSettings {
                 stored: stored.clone().into(),

@@ -9,6 +9,7 @@ use super::event::{Event, Reporter};
 use super::settings::GameSettings;
 use crate::entrants::build::BuildContext;
 use crate::entrants::hidden_paths;
+use crate::games::Package;
 use crate::model::class::ClassSettings;
 use crate::model::entrant::Origin;
 use crate::model::spec::{Contestant, GameSpec};
@@ -35,6 +36,7 @@ impl Setup {
         reporter: &dyn Reporter,
     ) -> Result<Setup> {
         lift_inherited_limits();
+        settings.game.require_runnable()?;
         let mut mechanisms = Mechanisms::NONE;
         if settings.isolation.isolate {
             mechanisms = Mechanisms::available()?;
@@ -44,13 +46,28 @@ impl Setup {
         }
         let places = origins.clone().map(|origin| origin.place.clone()).collect();
         let hidden = Arc::new(hidden_paths(root, origins));
-        Ok(Setup { settings, root: root.to_owned(), mechanisms, hidden, places })
+        let game_folder = settings.game.package().and_then(|package| package.folder.clone());
+        let setup = Setup { settings, root: root.to_owned(), mechanisms, hidden, places };
+        Ok(setup.hiding_game_in(game_folder.as_deref().filter(|folder| !folder.starts_with(root))))
+    }
+
+    /// Keeps bots from reading a course's rules in this folder.
+    pub fn hiding_game_in(mut self, folder: Option<&Path>) -> Setup {
+        let hidden = Arc::make_mut(&mut self.hidden);
+        let mut rules = folder.map(Package::private_paths).unwrap_or_default();
+        // Part of a folder cannot be hidden along with the whole.
+        rules.retain(|path| {
+            hidden.iter().all(|known| !path.starts_with(known) && !known.starts_with(path))
+        });
+        hidden.extend(rules);
+        self
     }
 
     pub fn of_tournament(ledger: &Ledger, reporter: &dyn Reporter) -> Result<Setup> {
         let origins = ledger.tournament.origins();
-        let settings = GameSettings::stored(&ledger.tournament.settings)?;
-        Setup::new(settings, &ledger.folder.path, origins, reporter)
+        let settings = GameSettings::stored(&ledger.tournament.settings, &ledger.folder.path)?;
+        let setup = Setup::new(settings, &ledger.folder.path, origins, reporter)?;
+        Ok(setup.hiding_game_in(ledger.tournament.game_source.as_deref()))
     }
 
     pub fn build_context<'a>(&'a self, class: &'a ClassSettings) -> BuildContext<'a> {

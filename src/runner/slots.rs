@@ -15,7 +15,6 @@ use super::watch::EntrantWatch;
 use crate::entrants::ProgramFiles;
 use crate::entrants::build::builtin_build;
 use crate::games::SharedGame;
-use crate::model::record::now_ms;
 use crate::model::spec::{GameSpec, Launch};
 use crate::model::tournament::Play;
 use crate::process::{Cores, pin_this_thread};
@@ -215,13 +214,12 @@ impl LiveView {
 impl Observer for LiveView {
     fn notice(&self, event: Event) {
         match event {
-            Event::Started { spec } => self.update(|game| *game = Some(LiveGame::opening(spec))),
-            Event::Moved { played, .. } => self.update(|game| {
-                if let Some(game) = game {
-                    game.moves.push(played.clone());
-                    game.asked_at_ms = now_ms();
-                }
-            }),
+            Event::Started { spec, so_far } => {
+                self.update(|game| *game = Some(LiveGame::begun(spec, so_far)))
+            }
+            Event::Moved { played, .. } => {
+                self.update(|game| game.iter_mut().for_each(|game| game.add(played)))
+            }
             Event::Stderr { .. } | Event::Prompt { .. } | Event::Notice(_) => return,
         }
         self.changed.store(true, Relaxed);

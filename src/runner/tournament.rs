@@ -95,7 +95,8 @@ impl TournamentRequest {
             }
         };
         let stored_settings = stored.as_ref().map(|stored| &stored.settings);
-        let base = stored_settings.map_or(Ok(self.games.defaults()), GameSettings::stored)?;
+        let base = stored_settings
+            .map_or_else(|| Ok(self.defaults()), |settings| GameSettings::stored(settings, out))?;
         let games = self.games.over(base)?;
         let class = self.resolve_class(stored.as_ref(), reporter)?;
 
@@ -146,11 +147,21 @@ impl TournamentRequest {
             ladder.is_none() || settings.schedule.has_fixed_pairs(),
             Refusal::LadderNeedsFixedPairs
         );
+        ensure!(!(games.game.hides() && games.isolation.keep_files), Refusal::KeptFilesWithSecrets);
         let mut tournament = stored.unwrap_or_else(|| Tournament::new(settings, entrants));
         tournament.ladder = ladder.or(tournament.ladder);
         tournament.rubric = rubric.or(tournament.rubric);
         let _archives = reader.unpacked;
         Ok(Enrolled { request: self, on_disk, tournament, enrolment, games, class, _archives })
+    }
+
+    fn defaults(&self) -> GameSettings {
+        let mut defaults = self.games.defaults();
+        // From a known seed a bot could work out the cards. A rubric's marks have to repeat, though.
+        if defaults.game.hides() && !matches!(self.contest, Contest::Rubric(_)) {
+            defaults.seed = rand::random::<u64>() >> 12;
+        }
+        defaults
     }
 
     fn resolve_class(
@@ -200,6 +211,10 @@ impl Enrolled {
             let only_goes_on = enrolment.changes.is_empty() && class != ClassSettings::default();
             if on_disk.as_ref().is_none_or(|old| old.class.is_none() && only_goes_on) {
                 tournament.class = Some(class_settings::to_store(&class, &folder.path)?);
+            }
+            if let Some(package) = games.game.package().filter(|_| on_disk.is_none()) {
+                package.store(&folder.path)?;
+                tournament.game_source = package.folder.clone();
             }
             let renews = !matches!(request.contest, Contest::Tournament);
             let wanted = PlanRequest { tournament, enrolment, class, renews };

@@ -7,7 +7,7 @@ use super::journal::{StoredGame, Withdrawal};
 use crate::games::AnyGame;
 use crate::model::game::Seat;
 use crate::model::record::{
-    Ending, FORMAT, FaultRecord, GameRecord, MoveRecord, PlayerRecord, Reason, Verdict,
+    Ending, FORMAT, FaultRecord, GameRecord, GameSoFar, MoveRecord, PlayerRecord, Reason, Verdict,
 };
 use crate::model::tournament::Tournament;
 use crate::schedule::Fixture;
@@ -20,7 +20,8 @@ pub fn derive(
     withdrawals: [Option<&Withdrawal>; 2],
 ) -> Result<StoredGame> {
     let spec = tournament.game_spec(fixture);
-    let frames = game.frames(&spec.rules, &spec.opening, spec.opening.len())?;
+    let moves = MoveRecord::forced(&spec.opening);
+    let frames = game.frames(GameSoFar::new(&spec.rules, &moves), moves.len())?;
     let scores = frames.last().context("a game has no first position")?.scores;
     let players = Seat::BOTH.map(|seat| PlayerRecord {
         name: spec.players[seat].name.clone(),
@@ -49,7 +50,7 @@ pub fn derive(
         players,
         result,
         opening_plies: spec.opening.len(),
-        moves: spec.opening.into_iter().map(|notation| MoveRecord { notation, ms: 0.0 }).collect(),
+        moves,
         seed: spec.seed,
         rules: spec.rules,
         limits: spec.limits,
@@ -57,6 +58,7 @@ pub fn derive(
         host: "no machine".into(),
         finished_at_ms: withdrawals.iter().flatten().map(|one| one.at_ms).max().unwrap_or(0),
         ruling: None,
+        course: None,
     };
     Ok(StoredGame::new(fixture, play, [None, None], record))
 }

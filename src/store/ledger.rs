@@ -66,7 +66,7 @@ impl Ledger {
     pub fn read(folder: Folder) -> Result<Ledger> {
         let tournament_stamp = stamp(&folder);
         let tournament = folder.tournament()?;
-        let game = games::find(&tournament.settings.game)?;
+        let game = games::of_results(&tournament.settings, &folder.path)?;
         let mut ledger = Ledger { tournament_stamp, ..Ledger::empty(folder, tournament, game) };
         ledger.refresh()?;
         Ok(ledger)

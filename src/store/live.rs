@@ -8,8 +8,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Folder;
-use crate::model::record::{MoveRecord, now_ms};
-use crate::model::spec::GameSpec;
+use crate::model::record::{GameSoFar, MoveRecord, Snapshot, now_ms};
+use crate::model::spec::{GameSpec, Rules};
 use crate::support::files::visible_entries;
 
 const FOLDER: &str = "live";
@@ -20,6 +20,8 @@ pub const HEARTBEAT: Duration = Duration::from_secs(5);
 pub struct LiveGame {
     pub id: String,
     pub names: [String; 2],
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Snapshot>,
     pub moves: Vec<MoveRecord>,
     /// When the side to move was asked, in milliseconds since 1970.
     pub asked_at_ms: u64,
@@ -27,11 +29,22 @@ pub struct LiveGame {
 
 impl LiveGame {
     /// The game as it stands before its first free move.
-    pub fn opening(spec: &GameSpec) -> LiveGame {
-        let forced =
-            spec.opening.iter().map(|notation| MoveRecord { notation: notation.clone(), ms: 0.0 });
+    pub fn begun(spec: &GameSpec, so_far: GameSoFar) -> LiveGame {
         let names = spec.players.each_ref().map(|player| player.name.clone());
-        LiveGame { id: spec.id.clone(), names, moves: forced.collect(), asked_at_ms: now_ms() }
+        let (id, start) = (spec.id.clone(), so_far.start.cloned());
+        let mut game = LiveGame { id, names, start, moves: Vec::new(), asked_at_ms: now_ms() };
+        so_far.moves.iter().for_each(|played| game.add(played));
+        game
+    }
+
+    /// Leaves out what spectators may not know.
+    pub fn add(&mut self, played: &MoveRecord) {
+        self.moves.push(MoveRecord { private: None, ..played.clone() });
+        self.asked_at_ms = now_ms();
+    }
+
+    pub fn so_far<'a>(&'a self, rules: &'a Rules) -> GameSoFar<'a> {
+        GameSoFar { rules, start: self.start.as_ref(), moves: &self.moves }
     }
 }
 

@@ -97,7 +97,10 @@ fn score(game: &StoredGame, forfeit_margin: i32) -> Score {
         Ending::Forfeit | Ending::DoubleForfeit => sign * forfeit_margin,
     };
     let moves: Vec<_> = record.moves.iter().map(|played| &*played.notation).collect();
-    let moves_hash = stable_hash(&moves) ^ u64::from(3 * half_points[0] + half_points[1]);
+    // The same moves with other cards are another game.
+    let deal =
+        record.course.as_ref().filter(|course| course.game.chance).map_or(0, |_| record.seed << 8);
+    let moves_hash = stable_hash(&moves) ^ deal ^ u64::from(3 * half_points[0] + half_points[1]);
     let forfeited = record.players.each_ref().map(|player| player.fault.is_some());
     Score { half_points, forfeited, margin, moves_hash }
 }

@@ -195,6 +195,18 @@ pub fn replace(path: &Path, contents: &[u8], durability: Durability) -> io::Resu
     Ok(())
 }
 
+/// Makes a new folder, with all that is in it, safe from a power cut.
+pub fn sync_all_in(home: &Path) -> io::Result<()> {
+    for (inner, entry) in walk(home, |_| true).flatten() {
+        if let Some(Ok(file)) =
+            (entry.is_file() || entry.is_dir()).then(|| File::open(home.join(inner)))
+        {
+            file.sync_all()?;
+        }
+    }
+    home.ancestors().take(2).try_for_each(sync_folder)
+}
+
 /// A new file is safe from a power cut only once its folder is.
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
     match File::open(folder)?.sync_all() {

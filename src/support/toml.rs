@@ -47,6 +47,19 @@ pub fn parse<T>(
     read(&file, table.get_ref())
 }
 
+/// Like [`parse`], for a file whose top table may have only the `known` keys.
+pub fn parse_as_fields<T>(
+    typed: String,
+    path: &Path,
+    what: &str,
+    known: &[&str],
+    read: impl FnOnce(&Fields) -> Result<T>,
+) -> Result<T> {
+    parse(typed, path, |file, table| {
+        read(&file.fields(&Spanned::new(0..0, DeValue::Table(table.clone())), what, known)?)
+    })
+}
+
 /// Keys are matched in any letter case, and with `_` or a space for `-`.
 pub fn plain(key: &str) -> String {
     key.trim().to_lowercase().replace(['_', ' '], "-")
@@ -124,9 +137,12 @@ impl TomlFile<'_> {
             let name = plain(key.get_ref());
             if !known.contains(&name.as_str()) {
                 let (way_out, name) = (suggest(&name, known), quote(&name));
-                let cause = format!(
-                    "{what} has no key {name} (settings go above the first table); {way_out}"
-                );
+                let aside = if table.span().is_empty() {
+                    ""
+                } else {
+                    " (settings go above the first table)"
+                };
+                let cause = format!("{what} has no key {name}{aside}; {way_out}");
                 return Err(self.error(key.span(), cause));
             } else if values.iter().any(|(earlier, _)| *earlier == name) {
                 return Err(self.error(key.span(), format!("{name} is given twice; remove one")));

@@ -171,7 +171,7 @@ impl Documents {
         let mut games = self.ledger.counted_of(None);
         games.sort_by_key(|game| Reverse(game.finished_at_ms));
         let with_position = |game| {
-            let frame = self.renderer.last_frame(&self.ledger.load(game)?.record.moves)?;
+            let frame = self.renderer.last_frame(self.ledger.load(game)?.record.so_far())?;
             Ok((self.line(game), self.renderer.position(&frame)))
         };
         let answered = standings.sprt.is_some_and(|test| test.answer.is_some());

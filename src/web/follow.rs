@@ -95,7 +95,7 @@ impl FollowedFolder {
     fn publish_boards(&self, posts: Vec<live::Post>, feed: &Feed) {
         let running = !posts.is_empty();
         let games: Vec<_> = posts.into_iter().flat_map(|post| post.games).collect();
-        let boards = games.iter().filter_map(|game| self.renderer.board(game, false).ok());
+        let boards = games.iter().filter_map(|game| self.renderer.board(game, None).ok());
         let update =
             Boards { running, in_play: games.len(), boards: boards.take(MOST_BOARDS).collect() };
         *lock(&self.in_play) = games;

@@ -15,6 +15,10 @@ pub struct Publication {
 impl Publication {
     pub(super) fn standings(&self, ledger: &Ledger) -> Standings {
         let mut standings = Standings::of(ledger);
+        if ledger.game.hides() {
+            // Every deal follows from it.
+            standings.settings.seed = 0;
+        }
         if !self.logs {
             let problems = standings.standings.iter_mut().filter_map(|row| row.problem.as_mut());
             problems.for_each(|problem| *problem = "it could not be built or started".into());
@@ -23,6 +27,11 @@ impl Publication {
     }
 
     pub(super) fn record(&self, mut record: GameRecord) -> GameRecord {
+        if record.course.as_ref().is_some_and(|course| course.game.hidden) {
+            // The pair's other game has the same deal, and may still be in play.
+            record.seed = 0;
+        }
+        record.moves.iter_mut().for_each(|played| played.private = None);
         if self.logs {
             return record;
         }
@@ -31,6 +40,9 @@ impl Publication {
         verdicts.extend(record.ruling.as_mut().map(|ruling| &mut ruling.replaced));
         for player in &mut record.players {
             player.stderr_tail = None;
+            for warning in &mut player.warnings {
+                warning.detail = format!("{} {}.", player.name, warning.reason.in_words());
+            }
             let Some(fault) = &mut player.fault else { continue };
             let public = match fault.reason {
                 // The cause is the system's message or a compiler's.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::games::SharedGame;
 use crate::games::picture::{Frame, Gesture};
 use crate::model::game::Seat;
-use crate::model::record::{GameRecord, MoveRecord};
+use crate::model::record::{GameRecord, GameSoFar, MoveRecord};
 use crate::model::spec::Rules;
 use crate::report::game::headline;
 use crate::store::live::LiveGame;
@@ -19,6 +19,9 @@ pub struct Position {
     /// `x` and `o` are the seats' pieces and `n` nobody's. `*` is an empty cell where a legal move
     /// ends, and `.` any other. A number repeats the mark after it.
     cells: String,
+    /// In place of `cells`, in a course's own game.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    rows: Vec<String>,
     turn: Option<usize>,
     scores: [i32; 2],
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -64,7 +67,8 @@ pub struct LiveBoard {
     asked_at_ms: u64,
     #[serde(rename = "shot")]
     position: Position,
-    /// What a person may play, if one is to move.
+    asks_person: bool,
+    /// What that person may play, unless it is a secret.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     choices: Vec<(String, Gesture)>,
 }
@@ -73,7 +77,7 @@ pub struct LiveBoard {
 #[derive(Clone)]
 pub struct Renderer {
     game: SharedGame,
-    rules: Rules,
+    pub rules: Rules,
     cells: usize,
 }
 
@@ -84,6 +88,8 @@ impl Renderer {
 
     pub fn finished(&self, record: GameRecord, logs: [String; 2]) -> Result<Replay> {
         let mut details = Vec::from_iter(record.result.detail.clone());
+        let warnings = record.players.iter().flat_map(|player| &player.warnings);
+        details.extend(warnings.map(|warning| format!("Warning: {}", warning.detail)));
         if let Some(ruling) = &record.ruling {
             let played =
                 GameRecord { result: ruling.replaced.clone(), ruling: None, ..record.clone() };
@@ -98,55 +104,60 @@ impl Renderer {
             logs,
         };
         Ok(Replay {
-            positions: self.positions(&record.moves)?,
+            positions: self.positions(record.so_far())?,
             id: record.id,
             names: record.players.map(|player| player.name),
-            moves: record.moves,
+            moves: record.moves.iter().map(brief).collect(),
             opening_plies: record.opening_plies,
             ending: Some(ending),
         })
     }
 
     pub fn in_play(&self, game: LiveGame) -> Result<Replay> {
-        let LiveGame { id, names, moves, .. } = game;
         Ok(Replay {
-            positions: self.positions(&moves)?,
-            id,
-            names,
-            moves,
+            positions: self.positions(game.so_far(&self.rules))?,
+            moves: game.moves.iter().map(brief).collect(),
+            id: game.id,
+            names: game.names,
             opening_plies: 0,
             ending: None,
         })
     }
 
-    pub fn board(&self, game: &LiveGame, person_is_asked: bool) -> Result<LiveBoard> {
+    /// `choices` are those of a person, if one is asked.
+    pub fn board(
+        &self,
+        game: &LiveGame,
+        choices: Option<Vec<(String, Gesture)>>,
+    ) -> Result<LiveBoard> {
         let (mut used_ms, mut moves_made) = ([0.0; 2], [0; 2]);
-        let movers = self.game.movers(&self.rules, &notations(&game.moves))?;
+        let movers = self.game.movers(game.so_far(&self.rules))?;
         for (played, seat) in game.moves.iter().zip(movers) {
             used_ms[seat] += played.ms;
             moves_made[seat] += 1;
         }
-        let frame = self.last_frame(&game.moves)?;
+        let frame = self.last_frame(game.so_far(&self.rules))?;
         Ok(LiveBoard {
             id: game.id.clone(),
             names: game.names.clone(),
             ply: game.moves.len(),
-            last: game.moves.last().cloned(),
+            last: game.moves.last().map(brief),
             used_ms,
             moves_made,
             asked_at_ms: game.asked_at_ms,
             position: self.position(&frame),
-            choices: if person_is_asked { frame.legal } else { Vec::new() },
+            asks_person: choices.is_some(),
+            choices: choices.filter(|_| !self.game.hides()).unwrap_or_default(),
         })
     }
 
-    pub fn last_frame(&self, moves: &[MoveRecord]) -> Result<Frame> {
-        let mut frames = self.game.frames(&self.rules, &notations(moves), moves.len())?;
+    pub fn last_frame(&self, game: GameSoFar) -> Result<Frame> {
+        let mut frames = self.game.frames(game, game.moves.len())?;
         frames.pop().context("a game has a position")
     }
 
-    fn positions(&self, moves: &[MoveRecord]) -> Result<Vec<Position>> {
-        let frames = self.game.frames(&self.rules, &notations(moves), 0)?;
+    fn positions(&self, game: GameSoFar) -> Result<Vec<Position>> {
+        let frames = self.game.frames(game, 0)?;
         Ok(frames.iter().map(|frame| self.position(frame)).collect())
     }
 
@@ -170,6 +181,7 @@ impl Renderer {
         }
         Position {
             cells,
+            rows: picture.rows.clone(),
             turn: to_move.map(|seat| seat as usize),
             scores: *scores,
             last: picture.last.clone(),
@@ -179,6 +191,7 @@ impl Renderer {
     }
 }
 
-fn notations(moves: &[MoveRecord]) -> Vec<String> {
-    moves.iter().map(|played| played.notation.clone()).collect()
+/// Without its snapshot, which a page gets as a position.
+fn brief(played: &MoveRecord) -> MoveRecord {
+    MoveRecord { ms: played.ms, ..MoveRecord::of(&played.notation) }
 }

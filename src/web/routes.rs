@@ -58,6 +58,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/replays/{id}", get(replay))
         .route("/api/graphs/{id}", get(graph))
         .route("/api/move", post(make_move))
+        .route("/api/hand", post(hand))
         .fallback(async || Refusal::not_found())
         .layer(DefaultBodyLimit::max(LONGEST_BODY))
         .layer(middleware::from_fn_with_state(Arc::clone(&app), admit))
@@ -128,12 +129,22 @@ async fn events(State(app): Shared) -> Response {
     (headers, Body::from_stream(app.feed.events())).into_response()
 }
 
-async fn make_move(State(app): Shared, request: Request) -> Reply {
+/// The game, if the request comes from the person who plays in it.
+fn played_by<'a>(app: &'a App, request: &Request) -> Result<&'a SingleGame, Refusal> {
     let Some((single, key)) = app.single.as_ref().and_then(|one| Some((one, one.key.as_ref()?)))
     else {
         return Err(Refusal::new(StatusCode::FORBIDDEN, "Spectators can only watch."));
     };
     guard::check_mover(request.headers(), key)?;
+    Ok(single)
+}
+
+async fn hand(State(app): Shared, request: Request) -> Reply {
+    Ok(as_json(json(&played_by(&app, &request)?.hand()?)?))
+}
+
+async fn make_move(State(app): Shared, request: Request) -> Reply {
+    let single = played_by(&app, &request)?;
     let body = tokio::time::timeout(REQUEST_TIMEOUT, Bytes::from_request(request, &())).await;
     let click = body.ok().and_then(|body| serde_json::from_slice(&body.ok()?).ok());
     let Some(click) = click else {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use axum::body::Bytes;
 use axum::http::StatusCode;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::content::{About, Content, Document, json};
 use super::documents::Progress;
@@ -17,10 +17,11 @@ use super::refusal::Refusal;
 use super::replay::{Renderer, Replay};
 use super::threads::{lock, spawn};
 use crate::games::SharedGame;
+use crate::games::picture::Gesture;
 use crate::model::game::Seat;
-use crate::model::record::{GameRecord, now_ms};
+use crate::model::record::{GameRecord, GameSoFar, MoveRecord, now_ms};
 use crate::model::spec::{GameSpec, Launch};
-use crate::referee::{Answer, Event, Observer, Played};
+use crate::referee::{Answer, Choice, Event, Notice, Observer, Played};
 use crate::store::live::LiveGame;
 use crate::support::text::{capitalised, list, quote};
 
@@ -41,8 +42,29 @@ struct State {
     game: LiveGame,
     has_started: bool,
     asked: Option<Seat>,
+    /// The rules' word on what a person may play, in a course's own game.
+    hand: Option<Hand>,
     answer: Option<(Seat, String)>,
     end: Option<(GameRecord, [String; 2])>,
+}
+
+/// What a person who is asked may play, and what that person alone may see.
+#[derive(Clone, Default, Serialize)]
+pub(super) struct Hand {
+    choices: Vec<(String, Gesture)>,
+    view: String,
+}
+
+impl Hand {
+    /// A move is made by a click if no other has its cell.
+    fn of(moves: &[Choice], view: &str) -> Hand {
+        let choice = |Choice { notation, cell }: &Choice| {
+            let is_alone = moves.iter().filter(|other| other.cell == *cell).count() == 1;
+            let click = cell.filter(|_| is_alone).map(|cell| Gesture::Clicks(vec![cell]));
+            (notation.clone(), click.unwrap_or(Gesture::Button(notation.clone())))
+        };
+        Hand { choices: moves.iter().map(choice).collect(), view: view.into() }
+    }
 }
 
 #[derive(Deserialize)]
@@ -66,7 +88,11 @@ impl SingleGame {
         let (changed, changes) = sync_channel(1);
         let single = Arc::new(SingleGame {
             state: Mutex::new(State {
-                game: LiveGame::opening(spec),
+                game: LiveGame::begun(
+                    spec,
+                    GameSoFar::new(&spec.rules, &MoveRecord::forced(&spec.opening)),
+                ),
+                hand: None,
                 has_started: false,
                 asked: None,
                 answer: None,
@@ -106,7 +132,7 @@ impl SingleGame {
         let Some(seat) = state.asked.filter(|_| click.ply == state.game.moves.len()) else {
             return Err(Refusal::new(StatusCode::CONFLICT, "It is not your move."));
         };
-        let legal = self.renderer.last_frame(&state.game.moves)?.legal;
+        let legal = self.hand_in(&state)?.choices;
         let legal: Vec<_> = legal.into_iter().map(|(notation, _)| notation).collect();
         if click.notation != "resign" && !legal.contains(&click.notation) {
             let (typed, legal) = (quote(&click.notation), list(legal));
@@ -117,6 +143,22 @@ impl SingleGame {
         Ok(())
     }
 
+    /// Empty unless a person is asked.
+    pub(super) fn hand(&self) -> Result<Hand> {
+        self.hand_in(&lock(&self.state))
+    }
+
+    fn hand_in(&self, state: &State) -> Result<Hand> {
+        match (state.asked, &state.hand) {
+            (None, _) => Ok(Hand::default()),
+            (_, Some(hand)) => Ok(hand.clone()),
+            (_, None) => {
+                let frame = self.renderer.last_frame(state.game.so_far(&self.renderer.rules))?;
+                Ok(Hand { choices: frame.legal, view: String::new() })
+            }
+        }
+    }
+
     fn change(&self, change: impl FnOnce(&mut State)) {
         change(&mut lock(&self.state));
         let _ = self.changed.try_send(());
@@ -124,11 +166,11 @@ impl SingleGame {
 
     fn publish(&self, feed: &Feed) {
         let state = lock(&self.state);
-        let (complete, is_asked) = (state.end.is_some(), state.asked.is_some());
+        let complete = state.end.is_some();
+        let choices = state.asked.map(|_| self.hand_in(&state).unwrap_or_default().choices);
         let game = (state.has_started && !complete).then(|| state.game.clone());
         drop(state);
-        let boards =
-            Vec::from_iter(game.and_then(|game| self.renderer.board(&game, is_asked).ok()));
+        let boards = Vec::from_iter(game.and_then(|game| self.renderer.board(&game, choices).ok()));
         feed.publish_boards(&Boards { running: !complete, in_play: boards.len(), boards });
         feed.publish_progress(&Progress::of_one_game(complete));
     }
@@ -142,13 +184,13 @@ struct WithPage<'a> {
 impl Observer for WithPage<'_> {
     fn notice(&self, event: Event) {
         match event {
-            Event::Started { spec } => self.single.change(|state| {
-                (state.has_started, state.game) = (true, LiveGame::opening(spec));
+            Event::Started { spec, so_far } => self.single.change(|state| {
+                (state.has_started, state.game) = (true, LiveGame::begun(spec, so_far));
             }),
-            Event::Moved { played, .. } => self.single.change(|state| {
-                state.game.moves.push(played.clone());
-                state.game.asked_at_ms = now_ms();
-            }),
+            Event::Moved { played, .. } => self.single.change(|state| state.game.add(played)),
+            Event::Notice(Notice::Choices { moves, view }) => {
+                return self.single.change(|state| state.hand = Some(Hand::of(moves, view)));
+            }
             Event::Prompt { seat, .. } => {
                 return self.single.change(|state| {
                     (state.asked, state.game.asked_at_ms) = (Some(seat), now_ms());

@@ -4,6 +4,8 @@
 mod common;
 
 mod conformance;
+mod course;
+mod examples;
 mod gomocup;
 mod gomoku;
 mod network;
@@ -18,6 +20,11 @@ use self::common::{Background, Ran, Scene, assert_has};
 
 /// What `TESTGAME_WITHOUT` is set to.
 const MACHINES: [&str; 2] = ["", "namespaces"];
+
+/// The folder of one of the example games.
+fn example(name: &str) -> String {
+    format!("{}/examples/games/{name}", env!("CARGO_MANIFEST_DIR"))
+}
 
 impl Scene {
     fn run_without(&self, mechanisms: &str, line: &str) -> Ran {

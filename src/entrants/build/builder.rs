@@ -1,7 +1,6 @@
 //! Turns a submission into an entrant: a program to launch, or the reason that there is none.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -63,7 +62,8 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
                 origin.fingerprint.clear();
             }
             fs::write(home.with_extension("log"), &dir.log)
-                .and_then(|()| sync(&home))
+                // A build that a power cut left half written would forfeit its team's games.
+                .and_then(|()| files::sync_all_in(&home))
                 .with_context(cannot_write)?;
             let commit = fetched
                 .hand_in
@@ -126,16 +126,4 @@ fn fetch_and_build(
 pub fn log_excerpt(root: &Path, entrant: &Entrant) -> String {
     let log = fs::read(root.join(entrant.build_log())).unwrap_or_default();
     diagnosis::excerpt(&String::from_utf8_lossy(&log), entrant.problem().unwrap_or_default())
-}
-
-/// A build that a power cut left half written would forfeit its team's games.
-fn sync(home: &Path) -> io::Result<()> {
-    for (inner, entry) in files::walk(home, |_| true).flatten() {
-        if let Some(Ok(file)) =
-            (entry.is_file() || entry.is_dir()).then(|| File::open(home.join(inner)))
-        {
-            file.sync_all()?;
-        }
-    }
-    home.ancestors().take(2).try_for_each(files::sync_folder)
 }

@@ -57,6 +57,33 @@ fn claim(file: &Path, folder: &Path, team: &str, declared: Option<&Path>) -> Opt
     claims.into_iter().find_map(|(claim, holds)| holds.then_some(claim))
 }
 
+/// The path within `folder` of the file that has one of the names that the game gives its bots.
+pub fn named_bot(folder: &Path, names: &[&str]) -> Result<PathBuf, Problem> {
+    let found = files::walk(folder, |inner| !file_name(inner).starts_with('.')).flatten();
+    let rank = |inner: &Path| {
+        let name = names.iter().position(|name| *name == file_name(inner))?;
+        Some((name, inner.components().count())).filter(|_| inner.to_str().is_some())
+    };
+    let ranked = found
+        .filter(|(_, entry)| entry.is_file())
+        .filter_map(|(inner, _)| Some((rank(&inner)?, inner)));
+    best_of(ranked.collect()).unwrap_or_else(|| {
+        Err(Problem::NoBotNamed(names.iter().map(|&name| name.into()).collect()))
+    })
+}
+
+/// The file with the lowest rank, if there is any file.
+fn best_of<R: Ord + Copy>(ranked: Vec<(R, PathBuf)>) -> Option<Result<PathBuf, Problem>> {
+    let best = ranked.iter().map(|(rank, _)| *rank).min()?;
+    let mut likeliest: Vec<_> =
+        ranked.into_iter().filter(|(rank, _)| *rank == best).map(|(_, file)| file).collect();
+    Some(if likeliest.len() == 1 {
+        Ok(likeliest.remove(0))
+    } else {
+        Err(Problem::SeveralBots(likeliest))
+    })
+}
+
 /// The bot's path within `folder`.
 pub fn choose_bot(folder: &Path, team: &str) -> Result<PathBuf, Problem> {
     let is_near = |inner: &Path| {
@@ -74,13 +101,9 @@ pub fn choose_bot(folder: &Path, team: &str) -> Result<PathBuf, Problem> {
     };
     let near = files::walk(folder, is_near).flatten().filter(|(inner, _)| inner.to_str().is_some());
     let ranked: Vec<_> = near.filter_map(|(inner, _)| Some((rank(&inner)?, inner))).collect();
-    let best = ranked.iter().map(|(rank, _)| *rank).min();
-    let mut likeliest: Vec<_> =
-        ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, file)| file).collect();
-    match likeliest.len() {
-        1 => Ok(likeliest.remove(0)),
-        0 if has_recipe(folder) => Err(Problem::NothingBuilt),
-        0 => Err(Problem::NothingToBuild),
-        _ => Err(Problem::SeveralBots(likeliest)),
-    }
+    best_of(ranked).unwrap_or(Err(if has_recipe(folder) {
+        Problem::NothingBuilt
+    } else {
+        Problem::NothingToBuild
+    }))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::build_dir::BuildDir;
-use super::choose_bot::{choose_bot, is_fresh};
+use super::choose_bot::{choose_bot, is_fresh, named_bot};
 use super::error::{BuildError, CommandError, Problem, Warning};
 use super::ready::ready_files;
 use super::{java, overlay};
@@ -86,8 +86,11 @@ pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program,
         (Some(class), _) => (Protocol::default(), java::compile(dir, &class, Path::new("."))?),
         (None, Some(run)) => run_command(dir, &run).map_err(Problem::Instructions)?,
         (None, None) => {
-            let bot = choose_bot(&dir.folder, team)
-                .map_err(|problem| meant_for_another_game(&dir.folder).unwrap_or(problem))?;
+            let bot = match game.bot_files {
+                [] => choose_bot(&dir.folder, team)
+                    .map_err(|problem| meant_for_another_game(&dir.folder).unwrap_or(problem)),
+                names => named_bot(&dir.folder, names),
+            }?;
             (Protocol::default(), command::words(&dir.folder, &bot).map_err(Problem::Instructions)?)
         }
     };

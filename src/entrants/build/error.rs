@@ -46,6 +46,8 @@ pub enum Problem {
     JavaFailed(FailedCommand),
     NothingToBuild,
     NothingBuilt,
+    /// The game gives its bots one of these names.
+    NoBotNamed(Vec<String>),
     SeveralBots(Vec<PathBuf>),
     /// It holds a Java entry for this game.
     OtherGame(String),

@@ -78,7 +78,7 @@ fn entry_length(file: &Path, class: &str, adapter: &JavaAdapter) -> Option<usize
         "java" => {
             let words = read_text(file).ok()?.split_whitespace().collect::<Vec<_>>().join(" ");
             let is_in_place = match package {
-                "" => adapter.entry_class.is_none(),
+                "" => adapter.entry_class.is_none() || adapter.entry_mark.is_empty(),
                 _ => words.replace(" ;", ";").contains(&format!("package {package};")),
             };
             let is_marked = adapter.entry_class.is_some()

@@ -45,9 +45,11 @@ impl PlayerReader<'_> {
                 "a player is missing; give a program, a folder or a built-in such as SimplePlayer"
             );
         } else if player.eq_ignore_ascii_case("Human") {
+            self.refuse_if_barred("Human")?;
             Ok(Submission::new("Human".into(), Source::Human))
         } else if games::is_builtin(player) {
             let builtin = self.game.builtins().canonical(player)?;
+            self.refuse_if_barred(&builtin)?;
             Ok(Submission::new(builtin.clone(), Source::Builtin(builtin)))
         } else if let Some(typed) = player.strip_prefix("listen:") {
             let address = listening_address(typed)?;
@@ -76,6 +78,16 @@ impl PlayerReader<'_> {
             program::from_file(&path, player)
         } else {
             Err(self.unknown(player, &path))
+        }
+    }
+
+    fn refuse_if_barred(&self, player: &str) -> Result<()> {
+        match self.game.bars(player)? {
+            Some(why) => refuse!(
+                "{player} cannot play {}, since {why}; give another player",
+                self.game.info().name
+            ),
+            None => Ok(()),
         }
     }
 

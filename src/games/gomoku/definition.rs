@@ -27,6 +27,7 @@ impl GameDefinition for Gomoku {
         protocols: &["files", GOMOCUP, LINES],
         forfeit_margin: 0,
         most_turns: 113,
+        bot_files: &[],
         java: None,
         self_test: None,
     };

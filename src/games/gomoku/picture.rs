@@ -37,6 +37,7 @@ impl Pictured for Gomoku {
             pieces,
             last: last.map(|at| self.cell(at)).into_iter().collect(),
             line: line.into_iter().map(|at| self.cell(at)).collect(),
+            rows: Vec::new(),
             caption: if taken_over { "Black took over the first stone." } else { "" }.into(),
         }
     }

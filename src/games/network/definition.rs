@@ -23,6 +23,7 @@ impl GameDefinition for Network {
         protocols: &["lines"],
         forfeit_margin: 0,
         most_turns: USUAL_MAX_PLIES as u64 / 2,
+        bot_files: &[],
         java: Some(JavaAdapter {
             class: "NetworkAdapter",
             source: include_str!("java/NetworkAdapter.java"),

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::messages::{LONGEST_MESSAGE, take_message};
 use crate::process::SocketTable;
 use crate::referee::fault::Fault;
-use crate::referee::player::{EXIT_PATIENCE, Stop, Wire};
+use crate::referee::player::{Stop, Wire, disconnection_fault};
 
 /// The gap between messages when we cannot tell whether one was read, as for a remote client.
 const PAUSE: Duration = Duration::from_millis(50);
@@ -134,10 +134,4 @@ impl Connection {
         }
         Ok(matches!(self.last_sent, Sent::Read))
     }
-}
-
-/// The fault for a closed connection. It waits for the bot's exit status, which explains more.
-fn disconnection_fault(wire: &mut dyn Wire) -> Stop {
-    let ended = wire.rest(EXIT_PATIENCE).and_then(|()| wire.wait_for(None, Duration::ZERO));
-    ended.err().unwrap_or(Fault::Crash { how: "closed its connection".into() }.into())
 }

@@ -28,6 +28,7 @@ impl GameDefinition for Nim {
         protocols: &["tcp", LINES],
         forfeit_margin: 0,
         most_turns: 500,
+        bot_files: &[],
         java: None,
         self_test: None,
     };

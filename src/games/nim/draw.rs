@@ -69,6 +69,7 @@ impl Pictured for Nim {
             pieces: (0..left).map(|cell| (cell, None::<Seat>)).collect(),
             last: (left..counters(self, before)).collect(),
             line: Vec::new(),
+            rows: Vec::new(),
             caption: caption(self, last),
         }
     }

@@ -1,7 +1,6 @@
 //! Accepts clients' connections, reads their greetings, and assigns them to seats.
 
 use std::cell::RefCell;
-use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::os::fd::AsFd;
 use std::rc::Rc;
@@ -105,15 +104,7 @@ impl Lobby {
 
     fn accept(&mut self) -> Result<()> {
         let port = self.port.as_ref().context("a client has no port")?;
-        let stream = match port.listener.accept() {
-            Ok((stream, _)) => stream,
-            Err(cause)
-                if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::ConnectionAborted) =>
-            {
-                return Ok(());
-            }
-            Err(cause) => return Err(cause).context("cannot accept a connection"),
-        };
+        let Some(stream) = port.accept()? else { return Ok(()) };
         self.callers.push((Connection::new(stream, &port.sockets)?, None));
         let silent = self.callers.iter().position(|(_, greeting)| greeting.is_none());
         if let Some(oldest) = silent.filter(|_| self.callers.len() > MOST_CALLERS) {

@@ -23,6 +23,7 @@ impl GameDefinition for Othello {
         protocols: &["gtp", "nboard"],
         forfeit_margin: 64,
         most_turns: 60,
+        bot_files: &[],
         java: Some(JavaAdapter {
             class: "OthelloAdapter",
             source: include_str!("OthelloAdapter.java"),

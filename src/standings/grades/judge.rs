@@ -194,12 +194,20 @@ impl<'a> Judge<'a> {
         let fault = own.fault.iter().map(|fault| &fault.detail).chain(&own.stderr_tail);
         mark.output = fault.map(String::as_str).collect::<Vec<_>>().join("\n").trim_end().into();
         match &ledger.tournament.entrants[game.opponent].contestant.launch {
-            Launch::Builtin(builtin) => mark.advice.push(Advice::Replay(Replay {
-                builtin: builtin.clone(),
-                student_is_first: game.seat == 0,
-                seed: record.seed,
-                game: (record.game != games::default().info().name).then_some(record.game),
-            })),
+            // The seed would give away the cards of the next hand-in's games.
+            Launch::Builtin(builtin) if !ledger.game.hides() => {
+                mark.advice.push(Advice::Replay(Replay {
+                    builtin: builtin.clone(),
+                    student_is_first: game.seat == 0,
+                    seed: record.seed,
+                    game: match ledger.game.package() {
+                        Some(_) if !record.game.starts_with("openspiel:") => {
+                            Some("./FOLDER_OF_THE_GAME".into())
+                        }
+                        _ => (record.game != games::default().info().name).then_some(record.game),
+                    },
+                }))
+            }
             _ => mark.advice.extend(game.is_forfeited().then_some(Advice::Check)),
         }
         Ok(mark)

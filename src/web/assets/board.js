@@ -3,27 +3,32 @@
 import { html, svg } from "./dom.js";
 import { known } from "./source.js";
 
-/** @import {Position} from "./types.js" */
+/** @import {Grid, Position} from "./types.js" */
 
 /** @type {Element | undefined} */
 let backdrop;
 
-/** The width of the rim that holds the coordinates, in cells. */
-export function rimWidth() {
+/**
+ * The size of a position's board, and of the rim that holds its coordinates, in cells.
+ * @param {Position} shot
+ * @returns {Grid}
+ */
+export function gridOf({ rows = [] }) {
   const { side, columns } = known.about.scenery;
-  return side * (columns.length ? 0.048 : 0.02);
+  const width = side || Math.max(1, ...rows.map((row) => [...row].length));
+  const height = side || rows.length;
+  return { width, height, rim: Math.max(width, height) * (columns.length ? 0.048 : 0.02) };
 }
 
-/** @param {number} cell */
-export function centre(cell) {
-  const { side } = known.about.scenery;
-  return [(cell % side) + 0.5, Math.floor(cell / side) + 0.5];
+/** @param {number} cell @param {Grid} grid */
+export function centre(cell, { width }) {
+  return [(cell % width) + 0.5, Math.floor(cell / width) + 0.5];
 }
 
-/** @param {number} cell */
-export function cellName(cell) {
-  const { side, columns, rows } = known.about.scenery;
-  return `${columns[cell % side] ?? ""}${rows[Math.floor(cell / side)] ?? cell}`;
+/** @param {number} cell @param {Grid} grid */
+export function cellName(cell, { width }) {
+  const { columns, rows } = known.about.scenery;
+  return `${columns[cell % width] ?? ""}${rows[Math.floor(cell / width)] ?? cell}`;
 }
 
 /** A piece of this seat's shade, to stand beside a name. @param {number} seat */
@@ -42,36 +47,52 @@ export function token(seat) {
  */
 export function boardPicture(shot, { large = false, hints = false } = {}) {
   const { side, shades } = known.about.scenery;
-  const rim = large ? rimWidth() : 0;
-  const marks = shot.cells.replace(/(\d+)(\D)/g, (_, times, mark) => mark.repeat(times));
+  const grid = gridOf(shot);
+  if (grid.height === 0) return html("pre.board.plaque", {}, shot.caption ?? "");
+  const marks = side
+    ? [...shot.cells.replace(/(\d+)(\D)/g, (_, times, mark) => mark.repeat(times))]
+    : (shot.rows ?? []).flatMap((row) => [...row, ...".".repeat(grid.width - [...row].length)]);
   // Where every empty cell is legal, hints would add nothing.
   const hint = hints && marks.includes(".") ? "legal" : "empty";
-  /** @type {Record<string, string>} */
-  const looks = { x: shades[0], o: shades[1], n: "neutral", "*": hint, ".": "empty" };
+  /** @type {Map<string, string>} */
+  const looks = new Map(Object.entries({ x: shades[0], o: shades[1], ".": "empty", " ": "empty" }));
+  if (side) looks.set("n", "neutral").set("*", hint);
   const piece = (/** @type {string} */ mark, /** @type {number} */ cell) => {
-    const [cx, cy] = centre(cell);
-    return svg("circle", { class: looks[mark], cx, cy, r: mark === "*" ? 0.13 : 0.42 });
+    const [[cx, cy], look] = [centre(cell, grid), looks.get(mark)];
+    if (look) return svg("circle", { class: look, cx, cy, r: mark === "*" ? 0.13 : 0.42 });
+    return mark === "#"
+      ? svg("rect.block", { x: cx - 0.42, y: cy - 0.42, width: 0.84, height: 0.84, rx: 0.1 })
+      : svg("text.letter", { transform: `translate(${cx} ${cy}) scale(0.04)` }, mark);
   };
   const lastMark = (/** @type {number} */ cell) => {
-    const [[cx, cy], isVacated] = [centre(cell), ".*".includes(marks[cell])];
-    return svg("circle.last", {
-      class: isVacated && "vacated",
-      cx,
-      cy,
-      r: isVacated ? 0.36 : 0.13,
-    });
+    const [[cx, cy], isOnPiece] = [centre(cell, grid), "xon".includes(marks[cell])];
+    const look = { class: !isOnPiece && "vacated", r: isOnPiece ? 0.13 : 0.36 };
+    return svg("circle.last", { ...look, cx, cy });
   };
-  const box = { x: -rim, y: -rim, width: side + 2 * rim, height: side + 2 * rim };
+  const rim = large ? grid.rim : 0;
+  const box = { x: -rim, y: -rim, width: grid.width + 2 * rim, height: grid.height + 2 * rim };
+  const frame = {
+    viewBox: Object.values(box).join(" "),
+    style: large && `aspect-ratio: ${box.width} / ${box.height}`,
+  };
   return svg(
     "svg.board",
-    { viewBox: Object.values(box).join(" "), role: "img", "aria-label": describe(marks, large) },
+    { ...frame, role: "img", "aria-label": describe(marks, grid, large) },
     svg("rect.rim", box),
-    scenery(),
+    side ? scenery() : plainScenery(grid),
     large && coordinates(rim),
-    svg("g.pieces", {}, [...marks].map(piece)),
-    svg("polyline.line", { points: (shot.line ?? []).map(centre).join(" ") }),
+    svg("g.pieces", {}, marks.map(piece)),
+    svg("polyline.line", { points: (shot.line ?? []).map((at) => centre(at, grid)).join(" ") }),
     (shot.last ?? []).map(lastMark),
   );
+}
+
+/** The backdrop of a course's own game. @param {Grid} grid */
+function plainScenery({ width, height }) {
+  const across = Array.from({ length: height + 1 }, (_, at) => `M0 ${at}h${width}`);
+  const down = Array.from({ length: width + 1 }, (_, at) => `M${at} 0v${height}`);
+  const lines = svg("path", { d: [...across, ...down].join("") });
+  return svg("g.plain", {}, svg("rect", { width, height }), lines);
 }
 
 /** The board's backdrop: the only markup from the server. It never holds a user's text. */
@@ -95,11 +116,11 @@ function coordinates(rim) {
   );
 }
 
-/** For a screen reader. @param {string} marks @param {boolean} inFull */
-function describe(marks, inFull) {
+/** For a screen reader. @param {string[]} marks @param {Grid} grid @param {boolean} inFull */
+function describe(marks, grid, inFull) {
   const { seats, scenery } = known.about;
   if (!inFull || !scenery.columns.length) return "The board";
   const held = (/** @type {string} */ own) =>
-    [...marks].flatMap((mark, cell) => (mark === own ? [cellName(cell)] : [])).join(" ") || "none";
+    marks.flatMap((mark, cell) => (mark === own ? [cellName(cell, grid)] : [])).join(" ") || "none";
   return `The board. ${seats[0]}: ${held("x")}. ${seats[1]}: ${held("o")}.`;
 }

@@ -1,6 +1,6 @@
 // A game's page: a replay to step through, which grows while the game is in play.
 
-import { boardPicture, token } from "./board.js";
+import { boardPicture, gridOf, token } from "./board.js";
 import { clockText } from "./cards.js";
 import { evaluationChart, timeChart } from "./charts.js";
 import { address, html, icon, notice, paint, teamLink } from "./dom.js";
@@ -150,8 +150,9 @@ export class GameView {
   draw() {
     const { replay, ply, board, mover } = this;
     if (!replay) return;
-    const isAsked = mayMove() && board?.ply === ply && mover.answered !== ply;
-    const choices = (isAsked && board.choices) || [];
+    const isAsked = mayMove() && board?.ply === ply && board.asks_person && mover.answered !== ply;
+    const { choices, view } = isAsked ? mover.handAt(ply) : { choices: [], view: "" };
+    const grid = gridOf(replay.shots[ply]);
     const cursor = { replay, ply, goTo: (/** @type {number} */ to) => this.goTo(to) };
     const picture = boardPicture(replay.shots[ply], {
       large: true,
@@ -159,7 +160,7 @@ export class GameView {
     });
     paint(
       this.element,
-      html("div.table-top", {}, picture, mover.targets(ply, choices)),
+      html("div.table-top", {}, picture, mover.targets(ply, choices, grid)),
       html(
         "div.players",
         {},
@@ -168,13 +169,13 @@ export class GameView {
       html(
         "div.sheet.stack",
         {},
-        html("section.panel", {}, this.controls(replay), this.status(replay, choices)),
+        html("section.panel", {}, this.controls(replay), this.status(replay, choices, view)),
         html("section.panel", {}, timeChart(cursor), this.evaluation(cursor)),
         html("section.panel", {}, this.moveList(replay)),
         (replay.ending?.logs ?? []).map((log, seat) => log && logPanel(replay.names[seat], log)),
       ),
     );
-    mover.restoreFocus(this.element);
+    mover.restoreFocus(this.element, grid);
     this.revealMove();
   }
 
@@ -233,8 +234,8 @@ export class GameView {
     );
   }
 
-  /** @param {Replay} replay @param {Choice[]} choices */
-  status({ names, moves, shots, ending, opening_plies: openingPlies }, choices) {
+  /** @param {Replay} replay @param {Choice[]} choices @param {string} view */
+  status({ names, moves, shots, ending, opening_plies: openingPlies }, choices, view) {
     const { ply, mover } = this;
     const [last, { turn, caption }] = [moves[ply - 1], shots[ply]];
     const took = last && (ply <= openingPlies ? "as the set opening" : `in ${duration(last.ms)}`);
@@ -252,7 +253,9 @@ export class GameView {
         { "aria-live": "polite" },
         html("p.verdict", {}, ending?.headline ?? (choices.length ? asking : waiting)),
         ending?.details.map((detail) => html("p.detail", {}, detail)),
-        html("p.story", {}, story, caption && ` ${caption}`),
+        html("p.story", {}, story),
+        gridOf(shots[ply]).height > 0 && caption && html("p.caption", {}, caption),
+        view && html("p.caption.view", {}, view),
         mover.problem && html("p.problem", {}, mover.problem),
       ),
       choices.length > 0 && mover.buttons(ply, choices),

@@ -25,12 +25,17 @@
 /**
  * @typedef {object} Position
  * @property {string} cells
+ * @property {string[]} [rows]
  * @property {number | null} turn
  * @property {number[]} scores
  * @property {number[]} [last]
  * @property {number[]} [line]
  * @property {string} [caption]
  */
+
+/** @typedef {{width: number, height: number, rim: number}} Grid */
+
+/** @typedef {{choices: Choice[], view: string}} Hand */
 
 /** @typedef {{move: string, ms: number}} Move */
 
@@ -46,7 +51,7 @@
  * @property {number[]} moves_made
  * @property {number} asked_at_ms
  * @property {Position} shot
- * @property {Choice[]} [choices]
+ * @property {boolean} asks_person
  */
 
 /** @typedef {{running: boolean, in_play: number, boards: Board[]}} Boards */

@@ -1,0 +1,92 @@
+//! The adapter for a bot that is a new process for each move.
+//!
+//! It stays in the sandbox for the whole game, so the bot's files last from move to move, and the
+//! clock and the limits cover each of its processes.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// The hidden command under which testgame is this adapter.
+pub const COMMAND: &str = "__each-move";
+
+/// Of a reply. Even with every byte escaped it fits a bot's line.
+const MOST_READ: u64 = 8 << 10;
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub arguments: Vec<String>,
+    pub input: String,
+    /// The files for the input and the reply. Without them those are stdin and stdout.
+    pub files: Option<[String; 2]>,
+}
+
+/// `words` are the bot's command.
+pub fn main(words: &[OsString]) -> ExitCode {
+    match serve(words) {
+        Ok(None) => ExitCode::SUCCESS,
+        // Ending as the bot did lets the referee tell its crash from the host's.
+        Ok(Some(status)) => {
+            if let Some(signal) = status.signal() {
+                crate::process::die_of(signal);
+            }
+            ExitCode::from(status.code().unwrap_or(1) as u8)
+        }
+        Err(cause) => {
+            _ = writeln!(io::stderr(), "[testgame: {cause:#}]");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Gives the status of a process that failed with no reply.
+fn serve(words: &[OsString]) -> Result<Option<ExitStatus>> {
+    let mut stdout = io::stdout().lock();
+    writeln!(stdout, "ready")?;
+    for line in io::stdin().lines() {
+        let job: Job = serde_json::from_str(&line?)?;
+        let (status, reply) = run(words, &job)?;
+        let reply = String::from_utf8_lossy(reply.trim_ascii());
+        let answer: Value = match (&*reply, job.files) {
+            ("", _) if !status.success() => return Ok(Some(status)),
+            ("", Some([_, output])) => {
+                json!({ "error": format!("ended without writing {output}") })
+            }
+            ("", None) => json!({ "error": "ended without printing a move" }),
+            (reply, _) => json!({ "text": reply }),
+        };
+        writeln!(stdout, "{answer}")?;
+    }
+    Ok(None)
+}
+
+fn run(words: &[OsString], job: &Job) -> Result<(ExitStatus, Vec<u8>)> {
+    let mut command = Command::new(words.first().context("there is no command")?);
+    command.args(&words[1..]).args(&job.arguments);
+    let cannot_start = || format!("cannot start {}", words[0].display());
+    let mut reply = Vec::new();
+    let Some([input, output]) = &job.files else {
+        // Files, since a child that the bot leaves behind would keep a pipe open.
+        let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        stdin.write_all(job.input.as_bytes())?;
+        stdin.rewind()?;
+        let status =
+            command.stdin(stdin).stdout(stdout.try_clone()?).status().with_context(cannot_start)?;
+        stdout.rewind()?;
+        stdout.take(MOST_READ).read_to_end(&mut reply)?;
+        return Ok((status, reply));
+    };
+    // Either may be a link to a file that the team handed in.
+    _ = (fs::remove_file(input), fs::remove_file(output));
+    fs::write(input, &job.input).with_context(|| format!("cannot write {input}"))?;
+    let status =
+        command.stdin(Stdio::null()).stdout(io::stderr()).status().with_context(cannot_start)?;
+    _ = File::open(output).and_then(|file| file.take(MOST_READ).read_to_end(&mut reply));
+    Ok((status, reply))
+}

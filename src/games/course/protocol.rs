@@ -1,0 +1,111 @@
+//! The messages between testgame and a rules program. They are a promise to courses.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::model::settings::Rules;
+
+pub const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+#[serde(tag = "request", rename_all = "snake_case")]
+pub enum Request<'a> {
+    Hello { protocol: u32, transport: &'a str },
+    New { seed: u64, settings: &'a Rules, time_left_ms: [Option<u64>; 2] },
+    Replies { replies: Vec<SeatReply<'a>>, time_left_ms: [Option<u64>; 2] },
+    Legal { seat: usize, for_person: bool },
+    Playout { seat: usize, moves: &'a [&'a str], seed: u64 },
+}
+
+#[derive(Serialize)]
+pub struct SeatReply<'a> {
+    pub seat: usize,
+    #[serde(flatten)]
+    pub reply: &'a Reply,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {
+    /// What a bot sent.
+    Text(String),
+    /// What a class's method returned.
+    Value(Value),
+    /// One of the legal moves, from a built-in player, a person or an opening.
+    Move(String),
+    /// The seat's fault is excused, and the rules move in its place.
+    Excused(bool),
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub struct Hello {
+    pub protocol: u32,
+    #[serde(default)]
+    pub legal: bool,
+    #[serde(default)]
+    pub playouts: bool,
+}
+
+/// The answer to `new` and to `replies`.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    /// Why the settings will not do.
+    pub refused: Option<String>,
+    pub illegal: Vec<Illegal>,
+    pub moves: Vec<Made>,
+    pub tell: Vec<Message>,
+    pub ask: Vec<Message>,
+    pub rows: Vec<String>,
+    pub caption: String,
+    pub scores: [i32; 2],
+    pub end: Option<End>,
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Illegal {
+    pub seat: usize,
+    pub why: Option<String>,
+    /// What a reply should look like, if this one was no move at all.
+    pub expected: Option<String>,
+    #[serde(default)]
+    pub legal: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Made {
+    #[serde(rename = "move")]
+    pub notation: String,
+    pub private: Option<String>,
+}
+
+/// Something to send to one seat's bot.
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Message {
+    pub seat: usize,
+    pub text: Option<String>,
+    #[serde(default)]
+    pub arguments: Vec<String>,
+    pub call: Option<Value>,
+    /// How many lines the reply has.
+    pub lines: Option<usize>,
+    #[serde(default)]
+    pub warm_up: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub struct End {
+    /// It has to be there, so that a misspelt key is not a draw.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub winner: Option<usize>,
+}
+
+#[derive(Deserialize)]
+pub struct Legal {
+    pub moves: Vec<String>,
+    /// For a person: the row and column of each move that has them, and what only that seat sees.
+    #[serde(default)]
+    pub cells: Vec<Option<[usize; 2]>>,
+    #[serde(default)]
+    pub view: String,
+}

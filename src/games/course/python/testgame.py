@@ -1,0 +1,384 @@
+"""Turns a class with a game's rules into a rules program for testgame.
+
+Subclass `Game`, and end the file with `testgame.serve(YourGame)`. The seats are 0 and 1.
+"""
+
+from __future__ import annotations
+
+import base64
+import copy
+import io
+import json
+import os
+import pickle
+import random
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from random import Random
+from typing import Any, Generic, TypeVar, Union
+
+PROTOCOL = 1
+BOTH = -1
+"""What `Game.to_move` gives when the seats move at once."""
+SELF = object()
+"""Anywhere in the arguments of a `Call` to a Python class, it stands for the bot's own object."""
+
+Move = TypeVar("Move")
+Json = dict[str, Any]
+
+
+class Illegal(Exception):
+    """Raise it from `parse` or `play`, with the reason, before anything has changed."""
+
+
+class BadSetting(Exception):
+    """Raise it from `start`, saying which values will do."""
+
+
+class Call:
+    """A call of a method of the bot's class. A bot can have several objects, told by number."""
+
+    def __init__(self, method: str | None, *args: Any, object: int = 0) -> None:
+        self.method, self.args, self.object = method, args, object
+
+
+class New(Call):
+    """Makes the bot's object with these arguments. Give it as the greeting."""
+
+    def __init__(self, *args: Any, object: int = 0) -> None:
+        super().__init__(None, *args, object=object)
+
+
+class Run:
+    """The arguments and the input of a bot that is started for each move."""
+
+    def __init__(self, *arguments: object, input: str = "") -> None:
+        self.arguments, self.input = [str(argument) for argument in arguments], input
+
+
+Message = Union[str, Call, Run]
+Messages = Union[Message, list[Message], None]
+
+
+class Game(ABC, Generic[Move]):
+    """One game. Five methods are needed, and the others have defaults."""
+
+    settings: dict[str, str]
+    """The `[rules]` of game.toml, with any `--rule` laid over them."""
+    random: Random
+    """For dice and cards. The modules `random` and `numpy.random` are seeded too."""
+    time_left_ms: list[int | None]
+    """What each seat may take over its next move. `None` if it is untimed."""
+    reply_form = "a move"
+    """What a bot should have sent, for the verdict on one that sent something else."""
+    reply_lines = 1
+
+    @abstractmethod
+    def start(self) -> None:
+        """Sets up the first position."""
+
+    @abstractmethod
+    def to_move(self) -> int | None:
+        """0, 1 or `BOTH`, or `None` once the game is over."""
+
+    @abstractmethod
+    def question(self, seat: int) -> Message | None:
+        """What the bot gets when it is to move. Leave out what that seat may not know."""
+
+    @abstractmethod
+    def play(self, seat: int, move: Move) -> None:
+        """Makes a move. If the legal moves are listed, it is one of them."""
+
+    @abstractmethod
+    def scores(self) -> Sequence[float]:
+        """Both seats' scores so far, which anyone may see. They are shown rounded."""
+
+    def legal_moves(self, seat: int) -> Sequence[Move] | None:
+        """List them, and Human, SimplePlayer and MctsPlayer can play."""
+        return None
+
+    def parse(self, seat: int, reply: Any) -> Move:
+        """Reads a bot's text, or what its method returned, in which lists come as tuples.
+
+        A `ValueError`, `TypeError`, `LookupError` or `ArithmeticError` here means that the reply
+        is no move. By default a reply is a legal move, or the name of one.
+        """
+        legal = self.legal_moves(seat)
+        named = (move for move in legal or () if self.name(move) == str(reply).strip())
+        move: Move = next(named, reply)
+        return move
+
+    def winner(self) -> int | None:
+        """Of a game that is over, or `None` for a draw. By default it has the higher score."""
+        first, second = self.scores()
+        return None if first == second else int(second > first)
+
+    def name(self, move: Move) -> str:
+        """How people write a move that is about to be made. No two legal ones may share a name."""
+        return ",".join(map(str, move)) if isinstance(move, tuple) else str(move)
+
+    def public_name(self, seat: int, move: Move) -> str:
+        """What the opponent and the spectators may know of a move that is about to be made."""
+        return self.name(move)
+
+    def rows(self) -> Sequence[str]:
+        """The board for anyone to see: `x` and `o` are the seats' pieces, and `.` is empty."""
+        return []
+
+    def caption(self) -> str:
+        """What else anyone may see."""
+        return ""
+
+    def view(self, seat: int) -> str:
+        """What a person in this seat sees besides, such as a hand of cards."""
+        return ""
+
+    def cell(self, move: Move) -> tuple[int, int] | None:
+        """The row and column that a person clicks for a move. Without them it is a button."""
+        return None
+
+    def greeting(self, seat: int) -> Messages:
+        """What a bot gets as it starts."""
+        return None
+
+    def news(self, seat: int) -> Messages:
+        """What a bot gets after each turn, whoever's it was. No reply is read."""
+        return None
+
+    def farewell(self, seat: int) -> Messages:
+        """What a bot gets when the game has been played to its end."""
+        return None
+
+    def is_warm_up(self, seat: int) -> bool:
+        """Whether this question is off the clock, and has the time for getting ready."""
+        return False
+
+    def substitute(self, seat: int, chooser: Random) -> Move:
+        """The move to make for a bot that has had a warning."""
+        legal = self.legal_moves(seat)
+        if not legal:
+            raise NotImplementedError("a game with warnings needs legal_moves or substitute")
+        return chooser.choice(legal)
+
+    def copy(self) -> Game[Move]:
+        """A copy for MctsPlayer to play on. It is then given a `random` of its own."""
+        return copy.deepcopy(self, {id(self.random): None})
+
+    def number(self, key: str, lowest: int, highest: int) -> int:
+        """A setting as a whole number."""
+        text = self.settings[key]
+        if not text.removeprefix("-").isdecimal() or not lowest <= int(text) <= highest:
+            raise BadSetting(f"{key} cannot be {text!r}; give from {lowest} to {highest}")
+        return int(text)
+
+
+def serve(game: type[Game[Any]]) -> None:
+    """Answers testgame until it hangs up."""
+    server = _Server(game)
+    for line in _requests:
+        request = json.loads(line)
+        answer = getattr(server, request.pop("request"))(request)
+        sys.stderr.flush()
+        _answers.write(json.dumps(answer, separators=(",", ":"), default=_plain) + "\n")
+        _answers.flush()
+
+
+def _plain(value: Any) -> Any:
+    """For numpy's numbers and arrays."""
+    return value.tolist()
+
+
+def _with_tuples(value: Any) -> Any:
+    if isinstance(value, list):
+        return tuple(map(_with_tuples, value))
+    if isinstance(value, dict):
+        return {key: _with_tuples(item) for key, item in value.items()}
+    return value
+
+
+def _seed_modules(seed: int) -> None:
+    random.seed(seed)
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(seed % 2**32)
+
+
+class _Refusal(Exception):
+    def __init__(self, **fields: Any) -> None:
+        self.fields = fields
+
+
+class _Server(Generic[Move]):
+    """Has a method for each request of the protocol."""
+
+    game: Game[Move]
+    chooser: Random
+
+    def __init__(self, kind: type[Game[Move]]) -> None:
+        self.kind = kind
+        self.transport = ""
+        self.known_legal: dict[int, Sequence[Move] | None] = {}
+
+    def hello(self, request: Json) -> Json:
+        self.transport = request["transport"]
+        lists_moves = self.kind.legal_moves is not Game.legal_moves
+        return {"protocol": PROTOCOL, "legal": lists_moves, "playouts": lists_moves}
+
+    def new(self, request: Json) -> Json:
+        seed = request["seed"]
+        _seed_modules(seed + 1)
+        self.chooser = Random(seed + 2)
+        self.game = game = self.kind()
+        game.settings, game.random = request["settings"], Random(seed)
+        game.time_left_ms = request["time_left_ms"]
+        try:
+            game.start()
+        except BadSetting as refusal:
+            return {"refused": str(refusal)}
+        return self.step([game.greeting(0), game.greeting(1)])
+
+    def replies(self, request: Json) -> Json:
+        game, moves, illegal = self.game, [], []
+        game.time_left_ms = request["time_left_ms"]
+        for reply in request["replies"]:
+            try:
+                moves.append((reply["seat"], self.read(reply["seat"], reply)))
+            except _Refusal as refusal:
+                illegal.append({"seat": reply["seat"], **refusal.fields})
+        if illegal:
+            return {"illegal": illegal}
+        # A move that is not listed may have no name until `play` has found it legal.
+        made = [self.named(seat, move) for seat, move in moves if self.listed(seat) is not None]
+        for seat, move in moves:
+            try:
+                game.play(seat, move)
+            except Illegal as why:
+                return {"illegal": [{"seat": seat, "why": str(why) or None}]}
+        made = made or [self.named(seat, move) for seat, move in moves]
+        return {"moves": made, **self.step([game.news(0), game.news(1)])}
+
+    def legal(self, request: Json) -> Json:
+        game, legal = self.game, self.listed(request["seat"]) or ()
+        answer: Json = {"moves": [game.name(move) for move in legal]}
+        if request["for_person"]:
+            answer.update(cells=[game.cell(move) for move in legal], view=game.view(request["seat"]))
+        return answer
+
+    def playout(self, request: Json) -> Json:
+        numpy = sys.modules.get("numpy")
+        states = random.getstate(), numpy and numpy.random.get_state()
+        _seed_modules(request["seed"] + 1)
+        game = self.game.copy()
+        game.random = Random(request["seed"])
+        answer = _play_out(game, request["seat"], request["moves"])
+        random.setstate(states[0])
+        if numpy:
+            numpy.random.set_state(states[1])
+        return answer
+
+    def listed(self, seat: int) -> Sequence[Move] | None:
+        if seat not in self.known_legal:
+            self.known_legal[seat] = self.game.legal_moves(seat)
+        return self.known_legal[seat]
+
+    def read(self, seat: int, reply: Json) -> Move:
+        game, legal = self.game, self.listed(seat)
+        if "excused" in reply:
+            return game.substitute(seat, self.chooser)
+        if "move" in reply:
+            for listed in legal or ():
+                if game.name(listed) == reply["move"]:
+                    return listed
+            raise _Refusal(why="it is not among the legal moves")
+        try:
+            move = game.parse(seat, reply["text"] if "text" in reply else _with_tuples(reply["value"]))
+        except Illegal as why:
+            raise _Refusal(why=str(why) or None) from None
+        except (ValueError, TypeError, LookupError, ArithmeticError):
+            raise _Refusal(expected=game.reply_form) from None
+        if legal is None:
+            return move
+        if move not in legal:
+            raise _Refusal(legal=[game.name(move) for move in legal])
+        # The listed one, since True and 1.0 are equal to 1.
+        return legal[legal.index(move)]
+
+    def named(self, seat: int, move: Move) -> Json:
+        name, public = self.game.name(move), self.game.public_name(seat, move)
+        return {"move": public} if name == public else {"move": public, "private": name}
+
+    def step(self, told: list[Messages]) -> Json:
+        game, self.known_legal = self.game, {}
+        mover = game.to_move()
+        tell = [self.encode(seat, one) for seat in (0, 1) for one in _each(told[seat])]
+        answer: Json = {"rows": list(game.rows()), "caption": game.caption(), "tell": tell}
+        answer["scores"] = [round(score) for score in game.scores()]
+        if mover is None:
+            tell += [self.encode(seat, one) for seat in (0, 1) for one in _each(game.farewell(seat))]
+            answer["end"] = {"winner": game.winner()}
+        else:
+            answer["ask"] = [self.ask(seat) for seat in ((0, 1) if mover == BOTH else (mover,))]
+        return answer
+
+    def ask(self, seat: int) -> Json:
+        asked = self.encode(seat, self.game.question(seat))
+        asked.update(lines=self.game.reply_lines, warm_up=self.game.is_warm_up(seat))
+        return asked
+
+    def encode(self, seat: int, message: Message | None) -> Json:
+        if isinstance(message, Run):
+            return {"seat": seat, "arguments": message.arguments, "text": message.input}
+        if not isinstance(message, Call):
+            return {"seat": seat, "text": message}
+        call: Json = {"method": message.method, "object": message.object}
+        # Objects are pickled toward a bot, and never back.
+        if self.transport == "python":
+            call["pickle"] = base64.b64encode(_pickled(message.args)).decode()
+        else:
+            call["args"] = message.args
+        return {"seat": seat, "call": call}
+
+
+class _Pickler(pickle.Pickler):
+    def persistent_id(self, obj: object) -> str | None:
+        return "self" if obj is SELF else None
+
+
+def _pickled(value: object) -> bytes:
+    written = io.BytesIO()
+    _Pickler(written, 4).dump(value)
+    return written.getvalue()
+
+
+def _each(messages: Messages) -> list[Message]:
+    return messages if isinstance(messages, list) else [] if messages is None else [messages]
+
+
+def _play_out(game: Game[Move], searcher: int, names: list[str]) -> Json:
+    """Where both move at once, a named move is the searcher's and the other is random."""
+    movers: list[int] = []
+    after_named: list[str] | None = None
+    while (mover := game.to_move()) is not None:
+        seats = (0, 1) if mover == BOTH else (mover,)
+        legal = {seat: game.legal_moves(seat) or () for seat in seats}
+        moves = {seat: game.random.choice(legal[seat]) for seat in seats}
+        if after_named is None:
+            chooser = searcher if mover == BOTH else mover
+            by_name = {game.name(move): move for move in legal[chooser]}
+            if len(movers) < len(names) and names[len(movers)] in by_name:
+                moves[chooser] = by_name[names[len(movers)]]
+                movers.append(chooser)
+            else:
+                after_named = list(by_name)
+        for seat in seats:
+            game.play(seat, moves[seat])
+    return {"movers": movers, "legal": after_named or [], "winner": game.winner()}
+
+
+# Courses' code prints, so the pipes to testgame are moved aside as soon as this is imported.
+_requests, _answers = sys.stdin, sys.stdout
+if os.environ.pop("TESTGAME_RULES", None):
+    _requests = open(os.dup(0), encoding="utf-8")
+    _answers = open(os.dup(1), "w", encoding="utf-8")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)

@@ -1,0 +1,190 @@
+//! A running rules program. Whatever goes wrong with it is the host's failure, and never a bot's.
+
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+use rustix::event::{PollFd, PollFlags};
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+
+use super::protocol::Request;
+use crate::model::settings::Limits;
+use crate::model::spec::Access;
+use crate::model::units::Millis;
+use crate::process::{
+    Channel, Invocation, LaunchError, Log, Mechanisms, Running, Sandbox, SandboxSpec,
+    scratch_folder, wait_for_any,
+};
+use crate::support::interrupt;
+use crate::support::text::{quote, tail};
+
+/// What `import testgame` gives a rules program.
+pub const PYTHON_MODULE: &str = include_str!("python/testgame.py");
+const OPENSPIEL_MODULE: &str = include_str!("python/testgame_openspiel.py");
+
+const MAX_ANSWER: usize = 16 << 20;
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+pub struct RulesProcess {
+    running: Running,
+    inbox: Vec<u8>,
+    buffer: Vec<u8>,
+    /// False once a request has gone without a proper answer.
+    pub is_sound: bool,
+    _modules: TempDir,
+}
+
+/// `PYTHONPATH` with these folders before the user's own.
+pub fn python_path(folders: impl IntoIterator<Item = PathBuf>) -> (String, String) {
+    let own = std::env::var("PYTHONPATH").ok().filter(|own| !own.is_empty());
+    let folders = folders.into_iter().map(|folder| folder.display().to_string());
+    ("PYTHONPATH".into(), folders.chain(own).collect::<Vec<_>>().join(":"))
+}
+
+impl RulesProcess {
+    /// The rules are the staff's code, so they are not isolated. Their keeper only sees to their end.
+    pub fn start(
+        words: &[String],
+        folder: Option<PathBuf>,
+        shared: Option<PathBuf>,
+    ) -> Result<RulesProcess> {
+        let modules = scratch_folder()?;
+        for (name, text) in
+            [("testgame.py", PYTHON_MODULE), ("testgame_openspiel.py", OPENSPIEL_MODULE)]
+        {
+            std::fs::write(modules.path().join(name), text)
+                .context("cannot write to a temporary folder")?;
+        }
+        let sandbox = Sandbox::open(SandboxSpec {
+            folder: folder.unwrap_or(modules.path().into()),
+            access: Access::ReadOnly,
+            hidden: Vec::new(),
+            shown: Vec::new(),
+            cores: Vec::new(),
+            mechanisms: Mechanisms::NONE,
+            disk: None,
+            processes: Limits::DEFAULT.processes,
+            channel: Channel::Pipes,
+        })?;
+        let environment = vec![
+            python_path([modules.path().into()].into_iter().chain(shared)),
+            ("TESTGAME_RULES".into(), "1".into()),
+            ("PYTHONDONTWRITEBYTECODE".into(), "1".into()),
+            // The order of a set of strings would otherwise differ from run to run.
+            ("PYTHONHASHSEED".into(), "0".into()),
+        ];
+        let invocation = Invocation { words: words.into(), environment, address_space: None };
+        let running =
+            Running::launch(sandbox, invocation, Limits::DEFAULT.memory).map_err(|failure| {
+                match failure {
+                    LaunchError::Program(defect) => {
+                        anyhow!("the rules could not be started: {defect}")
+                    }
+                    LaunchError::Host(cause) => cause,
+                }
+            })?;
+        Ok(RulesProcess {
+            running,
+            inbox: Vec::new(),
+            buffer: vec![0; 1 << 16],
+            is_sound: true,
+            _modules: modules,
+        })
+    }
+
+    pub fn ask<T: DeserializeOwned>(&mut self, request: &Request, patience: Millis) -> Result<T> {
+        let mut line = serde_json::to_vec(request)?;
+        line.push(b'\n');
+        self.exchange(&line, patience)
+    }
+
+    /// Sends `request`, which may be empty, and reads one line.
+    pub fn exchange<T: DeserializeOwned>(
+        &mut self,
+        mut request: &[u8],
+        patience: Millis,
+    ) -> Result<T> {
+        self.is_sound = false;
+        let deadline = Instant::now() + patience.duration();
+        while self.inbox.last() != Some(&b'\n') {
+            interrupt::check()?;
+            match self
+                .running
+                .stdin
+                .as_mut()
+                .filter(|_| !request.is_empty())
+                .map(|stdin| stdin.write(request))
+            {
+                Some(Ok(sent)) => request = &request[sent..],
+                Some(Err(cause)) if cause.kind() != ErrorKind::WouldBlock => request = &[],
+                _ => {}
+            }
+            let has_ended = self.running.exit;
+            let has_spoken = self.listen(!request.is_empty(), has_ended.is_none())?;
+            match has_ended {
+                Some(exit) if !has_spoken => bail!(self.failure(&exit.to_string())),
+                _ if self.inbox.len() > MAX_ANSWER => {
+                    bail!(self.failure(&format!("sent a line of over {} MiB", MAX_ANSWER >> 20)))
+                }
+                _ if Instant::now() > deadline && self.inbox.last() != Some(&b'\n') => {
+                    bail!(
+                        self.failure(&format!(
+                            "gave no answer within {patience}, their rules-limit"
+                        ))
+                    )
+                }
+                _ => {}
+            }
+        }
+        let answer = serde_json::from_slice(&self.inbox).map_err(|cause| {
+            self.failure(&format!(
+                "sent {}, which is no answer: {cause}",
+                quote(self.inbox.trim_ascii())
+            ))
+        })?;
+        self.inbox.clear();
+        self.is_sound = true;
+        Ok(answer)
+    }
+
+    /// Reads what comes, and says whether anything did.
+    fn listen(&mut self, has_more_to_send: bool, may_wait: bool) -> Result<bool> {
+        let running = &mut self.running;
+        let mut sources = vec![PollFd::from_borrowed_fd(running.reports(), PollFlags::IN)];
+        sources.extend(
+            [&running.stdout, &running.stderr]
+                .into_iter()
+                .flatten()
+                .map(|pipe| PollFd::new(pipe, PollFlags::IN)),
+        );
+        sources.extend(
+            running
+                .stdin
+                .iter()
+                .filter(|_| has_more_to_send)
+                .map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
+        );
+        wait_for_any(&mut sources, if may_wait { POLL_INTERVAL } else { Duration::ZERO })?;
+        if !sources[0].revents().is_empty() {
+            running.take_report()?;
+        }
+        let has_logged = !running.read_stderr(&mut self.buffer)?.is_empty();
+        let output = running.read_stdout(&mut self.buffer)?;
+        self.inbox.extend(output);
+        Ok(has_logged || !output.is_empty())
+    }
+
+    /// Forgets what was printed in earlier games.
+    pub fn clear_log(&mut self) {
+        self.running.log = Log::default();
+    }
+
+    /// `what` goes after "the rules". The end of their stderr, such as a traceback, follows it.
+    pub fn failure(&self, what: &str) -> anyhow::Error {
+        let printed = tail(&self.running.log.text());
+        let printed = printed.lines().map(|line| format!("\n  | {line}"));
+        anyhow!("the rules {what}{}", printed.collect::<String>())
+    }
+}

@@ -1,0 +1,142 @@
+//! The files of a course's own game: which they are, their hash, and their copy in a results folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::model::settings::CourseSettings;
+use crate::support::error::refuse;
+use crate::support::files::{self, file_name, resolved, stable_hash};
+use crate::support::input::read_text;
+
+pub const MANIFEST: &str = "game.toml";
+
+const SHARED: &str = "shared";
+const MAX_BYTES: u64 = 256 << 20;
+const MAX_FILES: usize = 10_000;
+/// The length of a hash, in hexadecimal digits.
+const DIGITS: usize = 16;
+
+#[derive(Clone)]
+pub struct Package {
+    /// Absolute. `None` for a game that is only its manifest, and has not been stored.
+    pub folder: Option<PathBuf>,
+    pub manifest: String,
+    /// What to call the manifest in an error.
+    pub shown: PathBuf,
+    pub settings: CourseSettings,
+}
+
+/// Leaves out example bots, results, caches and whatever starts with a dot.
+fn is_part(root: &Path, inner: &Path) -> bool {
+    let name = file_name(inner);
+    let is_results = |path: &Path| path.join("testgame.lock").exists();
+    let holds_results = inner == Path::new("results") || is_results(&root.join(inner));
+    !name.starts_with('.') && name != "__pycache__" && inner != Path::new("bots") && !holds_results
+}
+
+fn hash(folder: &Path) -> Result<String> {
+    let digest = files::digest(folder, |inner| is_part(folder, inner));
+    Ok(digest.with_context(|| format!("cannot read {}", folder.display()))?[..DIGITS].into())
+}
+
+impl Package {
+    fn new(folder: Option<PathBuf>, manifest: String, shown: PathBuf, hash: String) -> Package {
+        Package {
+            folder,
+            manifest,
+            shown,
+            settings: CourseSettings { hash, chance: false, hidden: false },
+        }
+    }
+
+    /// `typed` is a game's folder, or its manifest.
+    pub fn read(typed: &Path) -> Result<Package> {
+        let typed = typed.parent().filter(|_| typed.ends_with(MANIFEST)).unwrap_or(typed);
+        let (folder, shown) = (resolved(typed)?, typed.join(MANIFEST));
+        if !shown.is_file() {
+            refuse!(
+                "{} has no {MANIFEST}; `testgame starter game DIR` writes a game to begin from",
+                typed.display()
+            );
+        }
+        let mut bytes = 0;
+        for (count, (inner, entry)) in
+            files::walk(&folder, |inner| is_part(&folder, inner)).flatten().enumerate()
+        {
+            bytes += entry.len();
+            if count >= MAX_FILES || bytes > MAX_BYTES {
+                refuse!(
+                    "{} is over a game's limit of {} MiB or {MAX_FILES} files; keep only the rules in it",
+                    typed.display(),
+                    MAX_BYTES >> 20
+                );
+            } else if entry.is_symlink() {
+                refuse!(
+                    "{} is a link, which a copy of the game would lose; put the file itself there",
+                    typed.join(inner).display()
+                );
+            }
+        }
+        let hash = hash(&folder)?;
+        Ok(Package::new(Some(folder), read_text(&shown)?, shown, hash))
+    }
+
+    pub fn generated(manifest: String, name: &str) -> Package {
+        let hash = format!("{:0DIGITS$x}", stable_hash(&[&manifest]));
+        Package::new(None, manifest, name.into(), hash)
+    }
+
+    /// The copy in the results folder at `root`. Only its manifest is read.
+    pub fn stored(root: &Path, settings: &CourseSettings) -> Result<Package> {
+        let folder = resolved(root)?.join("games").join(file_name(Path::new(&settings.hash)));
+        let shown = folder.join(MANIFEST);
+        if !shown.is_file() {
+            refuse!("{} is missing; restore it, or copy the game's folder there", shown.display());
+        }
+        Ok(Package::new(Some(folder), read_text(&shown)?, shown, settings.hash.clone()))
+    }
+
+    /// Copies it into the results folder at `root`.
+    pub fn store(&self, root: &Path) -> Result<()> {
+        let copy = root.join("games").join(&self.settings.hash);
+        let write = || {
+            files::remove_folder(&copy)?;
+            fs::create_dir_all(&copy)?;
+            match &self.folder {
+                Some(folder) => files::copy_folder(folder, &copy, |inner| is_part(folder, inner))?,
+                None => fs::write(copy.join(MANIFEST), &self.manifest)?,
+            }
+            files::sync_all_in(&copy)
+        };
+        write().with_context(|| format!("cannot copy the game to {}", copy.display()))
+    }
+
+    pub fn require_unchanged(&self) -> Result<()> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let is_generated =
+            Package::generated(self.manifest.clone(), "").settings.hash == self.settings.hash;
+        if !is_generated && hash(folder)? != self.settings.hash {
+            refuse!(
+                "the game in {} has changed, and results of two versions must not mix; put it back, or begin a new results folder",
+                folder.display()
+            );
+        }
+        Ok(())
+    }
+
+    /// What a bot must not read of a game in `folder`.
+    pub fn private_paths(folder: &Path) -> Vec<PathBuf> {
+        let mut entries = files::visible_entries(folder).unwrap_or_default();
+        entries.retain(|entry| {
+            is_part(folder, Path::new(&file_name(entry))) && !entry.ends_with(SHARED)
+        });
+        entries
+    }
+
+    /// The folder of the course's code that bots may import, if it has one.
+    pub fn shared(&self) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(SHARED)).filter(|shared| shared.is_dir())
+    }
+}

@@ -1,0 +1,105 @@
+//! The end of a game: tells the bots, ends them, and rules out the host as the cause of a fault.
+
+use anyhow::{Result, bail};
+
+use super::Refereed;
+use crate::model::game::Seat;
+use crate::model::settings::Limits;
+use crate::process::{Exit, Failure, Remains, Usage};
+use crate::referee::allowance::Allowance;
+use crate::referee::bot::Bot;
+use crate::referee::fault::{Fault, Moment};
+use crate::referee::observer::Event;
+use crate::referee::player::Situation;
+use crate::referee::position::Position;
+use crate::referee::timed_wire::TimedWire;
+use crate::referee::verdict;
+
+impl<P: Position> Refereed<'_, P> {
+    pub(super) fn announce_result(&mut self) {
+        for seat in Seat::BOTH {
+            let is_gone = self.bots.seats[seat].as_ref().is_some_and(|bot| bot.dismissed);
+            if self.sheet.sides[seat].is_ready && !is_gone {
+                let now = situation!(self, seat);
+                let mut wire = TimedWire::off_turn(
+                    &mut self.bots,
+                    seat,
+                    Some(Allowance::to_get_ready(now.limits)),
+                );
+                // The result stands, whatever keeps a bot from hearing it.
+                let _ = self.lineup.players[seat].finish(&mut wire, &now, self.sheet.finale());
+            }
+        }
+    }
+
+    pub(super) fn dismiss_bots(&mut self) -> Result<()> {
+        let (limits, played_out) = (&self.spec.limits, !self.sheet.has_fault());
+        let last_move = Moment::Move { number: self.sheet.moves.len().max(1), unasked: false };
+        for seat in Seat::BOTH {
+            let Some(bot) = self.bots.seats[seat].as_mut().filter(|bot| !bot.dismissed) else {
+                continue;
+            };
+            if let Some(excess) =
+                bot.inspect(&bot.running.members()?, limits)?.filter(|_| played_out)
+            {
+                self.sheet.sides[seat].fault = Some((excess, last_move));
+            }
+            bot.dismiss(self.launcher.parting_time())?;
+        }
+
+        for seat in Seat::BOTH {
+            let Some(Bot { running, .. }) = self.bots.seats[seat].take() else { continue };
+            let (observer, exit) = (self.bots.observer, running.exit);
+            let remains =
+                running.await_end(|text| observer.notice(Event::Stderr { seat, text }))?;
+            let fault = self.sheet.sides[seat].fault.as_ref().map(|(fault, _)| fault);
+            self.rule_out_host(seat, fault, exit, &remains)?;
+            let side = &mut self.sheet.sides[seat];
+            let crashed_at = side.crashed_at();
+            // A bot that has ended shows its peak only now.
+            let excess = verdict::excess(Usage::of(remains.peak_memory, 0), limits);
+            let moment = crashed_at.or(played_out.then_some(last_move));
+            side.fault = excess.zip(moment).or(side.fault.take());
+            (side.peak_memory, side.log) = (remains.peak_memory.0, remains.log);
+            side.denials = remains.denials;
+            self.launcher.keep(remains.reusable);
+        }
+        Ok(())
+    }
+
+    /// Fails if the host could have caused this bot's fault, which voids the game.
+    pub(super) fn rule_out_host(
+        &self,
+        seat: Seat,
+        fault: Option<&Fault>,
+        exit: Option<Exit>,
+        remains: &Remains,
+    ) -> Result<()> {
+        let side = &self.sheet.sides[seat];
+        let (exit, stray_line) = match fault {
+            // It was started under a limit of ours, and its first game decides.
+            _ if side.address_space_limited => return Ok(()),
+            Some(Fault::Crash { .. }) => (exit, ""),
+            // A JVM that cannot start says so on stdout.
+            Some(Fault::BadReply { sent, .. }) => (None, sent.as_str()),
+            Some(Fault::InitTimeout) => (None, ""),
+            _ => return Ok(()),
+        };
+        if let Some(exit) = exit {
+            self.launcher.await_shutdown(exit)?;
+            if let Some(folder) = remains.cramped.as_ref().filter(|_| exit != Exit::DiskLimit) {
+                bail!(
+                    "a bot died after writing to {}, whose disk has less room than a bot is due; free some space, or set TMPDIR",
+                    folder.parent().unwrap_or(folder).display()
+                );
+            }
+        }
+        let Limits { memory, disk, processes, .. } = self.spec.limits;
+        let (output, scratch) =
+            (&format!("{}\n{stray_line}", remains.log.text()), std::env::temp_dir());
+        // With namespaces a bot's files are in memory, and no disk can have failed it.
+        let folders =
+            if self.launcher.conditions.mechanisms.namespaces { &[][..] } else { &[&*scratch] };
+        self.host.rule_out(&Failure { exit, output, folders, memory, disk, processes })
+    }
+}

@@ -1,0 +1,127 @@
+//! One turn: asks whoever is to move, and has the rules judge the replies.
+
+use anyhow::{Context, Result, bail};
+use arrayvec::ArrayVec;
+
+use super::Refereed;
+use crate::model::game::Seat;
+use crate::model::record::MoveRecord;
+use crate::process::Spent;
+use crate::referee::allowance::Allowance;
+use crate::referee::fault::Moment;
+use crate::referee::observer::{Event, Notice};
+use crate::referee::player::{Situation, Stop};
+use crate::referee::position::{Advance, Position, TimesLeft};
+use crate::referee::timed_wire::TimedWire;
+
+/// `None` stands for a fault.
+type Replies<P> = ArrayVec<(Seat, Option<<P as Position>::Reply>), 2>;
+
+impl<P: Position> Refereed<'_, P> {
+    fn times_left(&self) -> TimesLeft {
+        Seat::BOTH.map(|seat| self.time_to_tell(seat))
+    }
+
+    pub(super) fn force_opening(&mut self) -> Result<()> {
+        self.lineup.position.begin(self.times_left())?;
+        for notation in &self.spec.opening {
+            let position = &self.lineup.position;
+            let forced = position.asked().first().copied().zip(position.forced(notation));
+            let (seat, forced) = forced.context("the opening is not legal")?;
+            self.sheet.sides[seat].moves += 1;
+            let replies = Replies::<P>::from_iter([(seat, Some(forced))]);
+            match self.lineup.position.advance(&replies, self.times_left())? {
+                Advance::Moved(moves) => self.write_moves(replies, moves),
+                Advance::Refused(_) => bail!("the opening is not legal"),
+            }
+        }
+        Ok(())
+    }
+
+    /// Seats that move at once are asked one after the other, and nothing is shown until both have answered.
+    pub(super) fn take_turn(&mut self) -> Result<()> {
+        let (mut replies, first) = (Replies::<P>::new(), self.sheet.moves.len());
+        let mut unasked = [false; 2];
+        for seat in self.lineup.position.asked() {
+            // One that broke a limit while the other was thinking is not asked.
+            if self.sheet.sides[seat].fault.is_none() {
+                replies.push((seat, self.ask(seat, &mut unasked[seat])?));
+            }
+        }
+        while !self.sheet.has_fault() {
+            match self.lineup.position.advance(&replies, self.times_left())? {
+                Advance::Moved(moves) => {
+                    let seats: ArrayVec<_, 2> = replies.iter().map(|(seat, _)| *seat).collect();
+                    self.write_moves(replies, moves);
+                    for (seat, played) in seats.into_iter().zip(&self.sheet.moves[first..]) {
+                        self.bots.observer.notice(Event::Moved { seat, played });
+                    }
+                    break;
+                }
+                Advance::Refused(faults) => {
+                    for (seat, fault) in faults {
+                        replies
+                            .iter_mut()
+                            .filter(|(own, _)| *own == seat)
+                            .for_each(|(_, reply)| *reply = None);
+                        self.warn_or_blame(seat, fault.into(), unasked[seat])?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `unasked` is set if the reply was there before its request had been read.
+    fn ask(&mut self, seat: Seat, unasked: &mut bool) -> Result<Option<P::Reply>> {
+        let position = &self.lineup.position;
+        let is_warm_up = position.is_warm_up(seat);
+        let allowance = match is_warm_up {
+            true => Some(Allowance::to_get_ready(&self.spec.limits)),
+            false => self.sheet.move_allowance(seat),
+        };
+        let now = situation!(self, seat);
+        let opponent_is_needed = || position.opponent_moves_next();
+
+        let mut wire = TimedWire::begin(&mut self.bots, seat, allowance, &opponent_is_needed)?;
+        let chosen = self.lineup.players[seat].choose(&mut wire, &now);
+        let chosen = chosen.and_then(|reply| {
+            position.fault_in(&reply).map_or(Ok(reply), |fault| Err(fault.into()))
+        });
+        let (chosen, spent) = wire.finish(chosen);
+        *unasked = wire.reply_came_unasked(chosen.is_err());
+        self.freeze(seat);
+
+        if is_warm_up {
+            self.sheet.sides[seat].init += spent.alone();
+        }
+        self.sheet.write_turn(seat, if is_warm_up { Spent::none_of(&spent) } else { spent });
+        self.sheet.sides[seat].moves += 1;
+        chosen.map(Some).or_else(|stop| self.warn_or_blame(seat, stop, *unasked).map(|()| None))
+    }
+
+    fn warn_or_blame(&mut self, seat: Seat, stop: Stop, unasked: bool) -> Result<()> {
+        let moment = Moment::Move { number: self.sheet.moves.len() + 1, unasked };
+        let side = &mut self.sheet.sides[seat];
+        match stop {
+            Stop::Fault(fault)
+                if fault.is_excusable() && side.warnings.len() < self.lineup.warnings =>
+            {
+                let name = self.spec.players[seat].name.clone();
+                self.bots
+                    .observer
+                    .notice(Event::Notice(&Notice::Warned { name, reason: fault.reason() }));
+                side.warnings.push((fault, moment, side.last_turn));
+                Ok(())
+            }
+            stop => self.blame(seat, stop, moment),
+        }
+    }
+
+    fn write_moves(&mut self, replies: Replies<P>, moves: Vec<MoveRecord>) {
+        for ((seat, reply), played) in replies.into_iter().zip(moves) {
+            self.sheet.write_move(seat, played);
+            self.history.extend(reply);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! A game's rules as the game loop needs them, whether they are compiled in or another program.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use arrayvec::ArrayVec;
+
+use super::fault::Fault;
+use crate::model::game::{Game, Outcome, Seat};
+use crate::model::record::{CourseRecord, MoveRecord};
+
+/// The time that each seat may take over its next move. `None` if it is untimed.
+pub type TimesLeft = [Option<Duration>; 2];
+
+/// An error of any method is the host's, and voids the game.
+pub trait Position {
+    /// What a player answers. It need not be legal.
+    type Reply;
+
+    fn begin(&mut self, _times: TimesLeft) -> Result<()> {
+        Ok(())
+    }
+
+    /// One seat, or both if they move at once, or none when the game is over.
+    fn asked(&self) -> ArrayVec<Seat, 2>;
+
+    /// Whether this seat's question is part of getting ready, and so is off its clock.
+    fn is_warm_up(&self, _seat: Seat) -> bool {
+        false
+    }
+
+    /// An opening's move as a reply.
+    fn forced(&self, notation: &str) -> Option<Self::Reply>;
+
+    /// What is wrong with a reply, where that can be told at once.
+    fn fault_in(&self, _reply: &Self::Reply) -> Option<Fault> {
+        None
+    }
+
+    /// Takes a reply from each seat that was asked. `None` has the rules move in that seat's place.
+    fn advance(
+        &mut self,
+        replies: &[(Seat, Option<Self::Reply>)],
+        times: TimesLeft,
+    ) -> Result<Advance>;
+
+    /// Whether the side that is waiting will be asked again, whatever the mover plays.
+    fn opponent_moves_next(&self) -> bool {
+        false
+    }
+
+    /// The outcome, unless the game goes on, and the scores.
+    fn standing(&self) -> (Option<Outcome>, [i32; 2]);
+
+    fn course(&self) -> Option<CourseRecord> {
+        None
+    }
+}
+
+pub enum Advance {
+    /// A move for each reply, without its time.
+    Moved(Vec<MoveRecord>),
+    /// Nothing has changed.
+    Refused(Vec<(Seat, Fault)>),
+}
+
+impl<G: Game> Position for G {
+    type Reply = G::Move;
+
+    fn asked(&self) -> ArrayVec<Seat, 2> {
+        self.outcome().is_none().then(|| self.to_move()).into_iter().collect()
+    }
+
+    fn forced(&self, notation: &str) -> Option<G::Move> {
+        G::parse_move(notation).filter(|&forced| self.is_legal(forced))
+    }
+
+    fn fault_in(&self, &tried: &G::Move) -> Option<Fault> {
+        (!self.is_legal(tried)).then(|| against_the_rules(self, tried, tried.to_string()))
+    }
+
+    fn advance(&mut self, replies: &[(Seat, Option<G::Move>)], _: TimesLeft) -> Result<Advance> {
+        let legal = replies[0].1.context("this game excuses no fault")?;
+        self.play(legal);
+        Ok(Advance::Moved(vec![MoveRecord::of(legal)]))
+    }
+
+    fn opponent_moves_next(&self) -> bool {
+        self.legal_moves().into_iter().all(|legal| {
+            let mut next = self.clone();
+            next.play(legal);
+            next.outcome().is_none() && next.to_move() != self.to_move()
+        })
+    }
+
+    fn standing(&self) -> (Option<Outcome>, [i32; 2]) {
+        (self.outcome(), self.scores())
+    }
+}
+
+/// The fault of playing something that is not among the legal moves.
+pub fn illegal<G: Game>(position: &G, played: String) -> Fault {
+    Fault::IllegalMove { played, objection: None, legal: notations(position) }
+}
+
+/// The same for a move that the notation can hold. `played` is how to show it.
+pub fn against_the_rules<G: Game>(position: &G, tried: G::Move, played: String) -> Fault {
+    Fault::IllegalMove {
+        played,
+        objection: position.objection(tried).map(String::from),
+        legal: notations(position),
+    }
+}
+
+fn notations<G: Game>(position: &G) -> Vec<String> {
+    position.legal_moves().iter().map(ToString::to_string).collect()
+}

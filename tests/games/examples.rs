@@ -1,0 +1,153 @@
+//! What is particular to the example games: chance, hidden hands, moves made at once, and classes.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::common::{Scene, assert_has, moves, row};
+use crate::{assert_finished, assert_forfeit, example};
+
+#[test]
+#[ignore = "needs Python"]
+fn the_starter_game_works_as_its_own_words_say() {
+    let scene = Scene::new();
+    let said = scene.run("starter game mine").succeeded();
+    let commands: Vec<_> =
+        said.lines().filter_map(|line| line.strip_prefix("  testgame ")).collect();
+    assert_has(&scene.run(commands[0]).succeeded(), &["connect: ok"]);
+    assert_has(&scene.run(commands[1]).succeeded(), &["starter (red)", " X "]);
+    scene.run("tournament MctsPlayer:playouts=100 SimplePlayer --game ./mine --games-per-pair 6 --out r").succeeded();
+    assert_eq!(row(&scene.standings("r"), "MctsPlayer:playouts=100")["wins"], 6);
+    scene
+        .run("check --game ./mine --rule columns=2")
+        .refused(&["columns cannot be '2'; give from 4 to 20"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn check_finds_the_slips_that_rules_in_python_make() {
+    for (right, wrong, saying) in [
+        (
+            "return int(reply)",
+            "return int(reply) if reply.isdigit() else self.nothing",
+            "given a bot's garbage",
+        ),
+        ("self.mover = 0", "self.mover = self.random.randrange(2)", "add chance = true"),
+        (
+            "self.mover = 0",
+            "import os; self.mover = os.urandom(1)[0] % 2",
+            "the same seed and moves",
+        ),
+        ("return None if is_over else self.mover", "return self.mover", "list no legal move"),
+        ("self.mover = 1 - seat", "raise testgame.Illegal('no')", "as illegal: no"),
+        ("self.mover = 1 - seat", "self.mover = 1 - set", "TypeError"),
+        (
+            "def rows(",
+            "def name(self, move): return 'a'\n\n    def rows(",
+            "two legal moves as \"a\"",
+        ),
+        (
+            "def rows(",
+            "def copy(self): import copy; return copy.copy(self)\n\n    def rows(",
+            "a playout",
+        ),
+    ] {
+        let scene = Scene::new();
+        scene.run("starter game g").succeeded();
+        scene.write("g/rules.py", scene.read("g/rules.py").replacen(right, wrong, 1));
+        let ran = scene.run("check --game ./g");
+        assert_eq!(ran.code, Some(1), "{wrong}");
+        assert_has(&ran.stdout, &[saying]);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn each_deal_is_played_from_both_seats_and_no_page_or_bundle_gives_a_hand_away() {
+    let (scene, game) = (Scene::new(), example("tricks"));
+    let bots = format!("a={game}/bots/starter b={game}/bots/starter");
+    scene.run(&format!("tournament {bots} --game {game} --games-per-pair 6 --out r")).succeeded();
+    let mut deals = BTreeMap::<String, Vec<&str>>::new();
+    let games = scene.games("r");
+    for played in &games {
+        assert_finished(played);
+        assert_eq!(moves(played)[..2], ["aside"; 2]);
+        let cards = played["moves"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|one| format!("{}{}", one["move"], one["private"]));
+        deals
+            .entry(cards.collect())
+            .or_default()
+            .push(played["players"][0]["name"].as_str().unwrap());
+    }
+    assert_eq!(Vec::from_iter(deals.into_values()), [["a", "b"]; 3]);
+
+    scene.run("export r --format html --out site").succeeded();
+    scene.run("bundle r --team a --out back").succeeded();
+    let site = scene.shell("find site/testgame-data -type f | xargs cat");
+    let seeds =
+        [&games[0]["seed"], &scene.standings("r")["settings"]["seed"]].map(Value::to_string);
+    assert!(["private", "hand", &seeds[0], &seeds[1]].iter().all(|secret| !site.contains(secret)));
+    assert_eq!(scene.read("back/a/games.jsonl").matches("private").count(), 6);
+
+    let ran =
+        scene.run_with_input(&format!("play Human {game}/bots/starter --game {game}"), "resign\n");
+    assert!(ran.stderr.contains("Your hand: ") && !ran.stderr.contains("my hand"));
+    scene.run(&format!("play MctsPlayer SimplePlayer --game {game}")).refused(&["what is hidden"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_class_that_raises_or_returns_nonsense_is_warned_and_then_loses() {
+    let (scene, game) = (Scene::new(), example("tricks"));
+    for (body, reason, saying) in [
+        ("return {}[1]", "crash", "raised KeyError"),
+        ("return 99", "illegal_move", "played 99 at move"),
+        ("return self", "illegal_move", "Agent object"),
+        ("import time; time.sleep(9)", "timeout", "allowed for a move"),
+    ] {
+        // The staff's module wins over a team's own.
+        scene.write("team/cards.py", "raise SystemExit(5)");
+        scene.write("team/src/agent.py", format!("import cards\nclass Agent:\n  def __init__(self, seat): pass\n  def play(self, table):\n    {body}\n"));
+        let played = scene.json(&format!(
+            "play team SimplePlayer --game {game} --json --move-limit 500ms --isolate"
+        ));
+        assert_forfeit(&played, 0, reason, &[saying, "2 warnings"]);
+        assert!(!played["result"]["detail"].as_str().unwrap().contains("it could play"));
+    }
+    scene.shell("mv team/src/agent.py team/other.py");
+    let played = scene.json(&format!("play team SimplePlayer --game {game} --json"));
+    assert_forfeit(&played, 0, "launch_failed", &["no file called \"agent.py\""]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn moves_made_at_once_are_shown_together_and_can_both_lose() {
+    let (scene, game) = (Scene::new(), example("bids"));
+    let ran = scene.run_with_input(
+        &format!("play SimplePlayer Human --game {game} --rule prizes=2"),
+        "1\n2\n",
+    );
+    assert!(ran.stderr.find("Your move").unwrap() < ran.stderr.find("SimplePlayer plays").unwrap());
+    let wrong = std::fs::read_to_string(format!("{game}/bots/starter/bot.py"))
+        .unwrap()
+        .replace("{words[2:4][-1]}", "0");
+    scene.write("wrong.py", wrong);
+    let played = scene.json(&format!("play wrong.py wrong.py --game {game} --isolate --json"));
+    assert_eq!(
+        [&played["result"]["kind"], &played["result"]["reason"]],
+        ["double_forfeit", "illegal_move"]
+    );
+}
+
+#[test]
+#[ignore = "needs Python with open_spiel"]
+fn openspiel_takes_settings_and_refuses_what_it_cannot_play() {
+    let scene = Scene::new();
+    let played = scene.json("play SimplePlayer SimplePlayer --game openspiel:hex --rule board_size=1 --rule num_cols=2 --rule num_rows=2 --json");
+    assert!(moves(&played).len() <= 4);
+    scene.run("check --game openspiel:hearts").refused(&["4 players"]);
+    scene.run("check --game openspiel:tictactoe").refused(&["no such game"]);
+}
