@@ -11,8 +11,8 @@ use crate::games::AnyGame;
 use crate::model::record::GameRecord;
 use crate::store::Ledger;
 use crate::support::error::refuse;
-use crate::support::output::{print, print_lines};
-use crate::web::write_site;
+use crate::support::output::{print, print_lines, warn};
+use crate::web::{Edited, write_site};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,5 +83,17 @@ fn export_site(args: Args, ledger: Ledger) -> Result<()> {
         refuse!("a site holds all the games that count; leave out --team and --replaced");
     }
     let out = args.out.unwrap_or_else(|| args.results.dir.join("site"));
-    print(&write_site(ledger, &out, args.pages.publication(), args.graphs)?.to_string_lossy())
+    let (front_page, edited) = write_site(ledger, &out, args.pages.publication(), args.graphs)?;
+    for file in edited {
+        warn(&match file {
+            Edited::Kept(path) => format!(
+                "{} was edited, so it is left as it is; delete it to get the new one",
+                path.display()
+            ),
+            Edited::Copied(copy) => {
+                format!("in case it was edited, the earlier file is kept as {}", copy.display())
+            }
+        });
+    }
+    print(&front_page.to_string_lossy())
 }

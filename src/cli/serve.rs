@@ -51,7 +51,7 @@ pub struct PageFlags {
     #[arg(long, value_name = "TEXT", value_parser = title)]
     title: Option<String>,
 
-    /// Also publish bots' stderr, build problems and host names, which can hold local paths
+    /// Also publish what bots printed, build problems and host names, which can hold local paths
     #[arg(long)]
     publish_logs: bool,
 }

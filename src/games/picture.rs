@@ -17,6 +17,11 @@ pub trait Pictured: Game {
 
     /// How a person makes this move.
     fn gesture(&self, legal: Self::Move) -> Gesture;
+
+    /// How to move here, where a person could not guess it.
+    fn hint(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// The parts of the board that do not change during a game.
@@ -75,6 +80,7 @@ pub struct Frame {
     pub scores: [i32; 2],
     /// Each legal move in the game's notation, and how a person enters it.
     pub legal: Vec<(String, Gesture)>,
+    pub hint: Option<&'static str>,
 }
 
 impl Frame {
@@ -84,6 +90,7 @@ impl Frame {
             picture: position.picture(last),
             to_move: position.outcome().is_none().then(|| position.to_move()),
             scores: position.scores(),
+            hint: position.hint(),
             legal: legal.map(|legal| (legal.to_string(), position.gesture(legal))).collect(),
         }
     }

@@ -103,6 +103,9 @@ pub struct PlayerRecord {
 pub struct FaultRecord {
     pub reason: Reason,
     pub detail: String,
+    /// The same without any text from the bot, the host or the staff. Older records lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_detail: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -190,6 +193,16 @@ impl Reason {
             Reason::BadReply => "sent a bad reply",
             Reason::Resigned => "resigned",
         }
+    }
+}
+
+impl PlayerRecord {
+    /// Whether it forfeits because it was withdrawn. No field says so, only how the detail begins.
+    pub fn was_withdrawn(&self) -> bool {
+        let fault = self.fault.as_ref().filter(|fault| fault.reason == Reason::LaunchFailed);
+        let cause = fault.and_then(|fault| fault.detail.strip_prefix(&self.name));
+        let openings = [" was withdrawn", " could not be started: it was withdrawn ("];
+        cause.is_some_and(|cause| openings.iter().any(|opening| cause.starts_with(opening)))
     }
 }
 

@@ -18,6 +18,19 @@ pub struct GameSpec {
     /// Forced first moves.
     pub opening: Vec<String>,
     pub players: [Contestant; 2],
+    /// Whether the limit on a move was asked for. The game's own is meant for bots.
+    pub limits_a_persons_move: bool,
+}
+
+impl GameSpec {
+    pub fn is_person(&self, seat: Seat) -> bool {
+        self.players[seat].launch == Launch::Human
+    }
+
+    pub fn limits_on(&self, seat: Seat) -> Limits {
+        let applies = self.limits_a_persons_move || !self.is_person(seat);
+        Limits { move_limit: self.limits.move_limit.filter(|_| applies), ..self.limits }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -171,6 +171,7 @@ impl Tournament {
         let id = format!("{}-{}-{:012x}", slug(first), slug(second), hash >> 16);
         let seeded_by = self.seeded_by(fixture).unwrap_or_else(|| id.clone());
         GameSpec {
+            limits_a_persons_move: false,
             // Small enough for every JSON reader to keep whole.
             seed: stable_hash(&[&seeded_by, &settings.seed.to_string()]) >> 12,
             id,

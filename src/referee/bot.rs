@@ -83,6 +83,6 @@ impl Bot {
     pub fn crash(&self) -> Fault {
         let how =
             self.running.exit.map_or("closed its standard output".into(), |exit| exit.to_string());
-        Fault::Crash { how }
+        Fault::Crash { how, is_quoted: false }
     }
 }

@@ -23,6 +23,8 @@ pub enum Fault {
     /// `how` goes after the bot's name: "exited with status 3".
     Crash {
         how: String,
+        /// Whether `how` came out of the bot's sandbox.
+        is_quoted: bool,
     },
     Memory {
         peak: Bytes,
@@ -32,6 +34,8 @@ pub enum Fault {
     Processes,
     IllegalMove {
         played: String,
+        /// The move in the game's own notation. Without it, `played` and `objection` may quote the bot.
+        notation: Option<String>,
         objection: Option<String>,
         /// Empty if they are unknown, or secret.
         legal: Vec<String>,
@@ -101,4 +105,7 @@ pub struct Explanation<'a> {
     pub spent: Spent,
     /// What the sandbox refused the bot in this game.
     pub denials: &'a [Denial],
+    pub is_person: bool,
+    /// Whether to leave out all text that came from the bot or from the host.
+    pub is_public: bool,
 }

@@ -48,6 +48,7 @@ pub fn play<P: Position>(
             game.start(seat)?;
         }
     }
+    observer.notice(Event::Ready);
     while game.is_on() && game.launcher.purpose != Purpose::StartOnly {
         game.brief_players()?;
         if game.is_on() {

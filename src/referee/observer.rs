@@ -14,6 +14,8 @@ pub enum Event<'a> {
         /// With the opening's moves.
         so_far: GameSoFar<'a>,
     },
+    /// Both bots have started, and the clocks begin.
+    Ready,
     Moved {
         seat: Seat,
         played: &'a MoveRecord,

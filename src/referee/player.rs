@@ -173,5 +173,7 @@ pub trait Player<P: Position> {
 /// The fault for a closed connection. It waits for the bot's exit status, which explains more.
 pub fn disconnection_fault(wire: &mut dyn Wire) -> Stop {
     let ended = wire.rest(EXIT_PATIENCE).and_then(|()| wire.wait_for(None, Duration::ZERO));
-    ended.err().unwrap_or(Fault::Crash { how: "closed its connection".into() }.into())
+    ended
+        .err()
+        .unwrap_or(Fault::Crash { how: "closed its connection".into(), is_quoted: false }.into())
 }

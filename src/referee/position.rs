@@ -100,13 +100,14 @@ impl<G: Game> Position for G {
 
 /// The fault of playing something that is not among the legal moves.
 pub fn illegal<G: Game>(position: &G, played: String) -> Fault {
-    Fault::IllegalMove { played, objection: None, legal: notations(position) }
+    Fault::IllegalMove { played, notation: None, objection: None, legal: notations(position) }
 }
 
 /// The same for a move that the notation can hold. `played` is how to show it.
 pub fn against_the_rules<G: Game>(position: &G, tried: G::Move, played: String) -> Fault {
     Fault::IllegalMove {
         played,
+        notation: Some(tried.to_string()),
         objection: position.objection(tried).map(String::from),
         legal: notations(position),
     }

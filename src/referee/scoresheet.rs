@@ -87,7 +87,11 @@ impl<'a> Scoresheet<'a> {
     }
 
     pub fn move_allowance(&self, seat: Seat) -> Option<Allowance> {
-        Allowance::for_move(&self.spec.limits, &self.sides[seat].spent, self.sides[seat].moves)
+        Allowance::for_move(
+            &self.spec.limits_on(seat),
+            &self.sides[seat].spent,
+            self.sides[seat].moves,
+        )
     }
 
     /// What a player is told is on its clock.
@@ -110,19 +114,40 @@ impl<'a> Scoresheet<'a> {
         let players = Seat::BOTH.map(|seat| {
             let (side, contestant) = (&sides[seat], &spec.players[seat]);
             let explain = |fault: &Fault, moment: Moment, spent: Spent| {
-                let advice = lineup.players[seat].advice(fault);
-                let (name, limits) = (&contestant.name, &spec.limits);
-                let denials = if fault.may_follow_a_denial() { &side.denials[..] } else { &[] };
-                let detail =
-                    Explanation { name, fault, moment, limits, advice, spent, denials }.to_string();
-                FaultRecord { reason: fault.reason(), detail }
+                let worded = |is_public| {
+                    let advice = lineup.players[seat].advice(fault);
+                    let (name, limits, is_person) =
+                        (&contestant.name, &spec.limits, spec.is_person(seat));
+                    let denials = if fault.may_follow_a_denial() { &side.denials[..] } else { &[] };
+                    Explanation {
+                        name,
+                        fault,
+                        moment,
+                        limits,
+                        advice,
+                        spent,
+                        denials,
+                        is_person,
+                        is_public,
+                    }
+                    .to_string()
+                };
+                FaultRecord {
+                    reason: fault.reason(),
+                    detail: worded(false),
+                    public_detail: Some(worded(true)),
+                }
             };
             let forfeit = |(fault, moment): &(Fault, Moment)| {
                 let spent = if *fault == Fault::MoveTimeout { side.last_turn } else { side.spent };
                 let mut record = explain(fault, *moment, spent);
                 if !side.warnings.is_empty() && fault.is_excusable() {
-                    record.detail +=
-                        &format!(" It had had {}.", count(side.warnings.len(), "warning"));
+                    let more = format!(" It had had {}.", count(side.warnings.len(), "warning"));
+                    record
+                        .public_detail
+                        .iter_mut()
+                        .chain([&mut record.detail])
+                        .for_each(|detail| *detail += &more);
                 }
                 record
             };

@@ -38,7 +38,11 @@ mod tests {
     fn judge(faults: [Option<Reason>; 2], outcome: Option<Outcome>) -> Verdict {
         let player = |seat: Seat| PlayerRecord {
             seat: ["black", "white"][seat].into(),
-            fault: faults[seat].map(|reason| FaultRecord { reason, detail: format!("{seat:?}.") }),
+            fault: faults[seat].map(|reason| FaultRecord {
+                reason,
+                detail: format!("{seat:?}."),
+                public_detail: None,
+            }),
             ..PlayerRecord::default()
         };
         verdict(&Seat::BOTH.map(player), outcome)

@@ -10,13 +10,31 @@ use crate::support::text::list;
 
 impl fmt::Display for Explanation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Explanation { name, fault, moment, limits, ref advice, spent, denials } = *self;
+        let Explanation {
+            name,
+            fault,
+            moment,
+            limits,
+            ref advice,
+            spent,
+            denials,
+            is_person,
+            is_public,
+        } = *self;
         let (when, unasked) = match moment {
             Moment::Starting => ("before it was ready".to_owned(), false),
             Moment::Move { number, unasked } => (format!("at move {number}"), unasked),
         };
         let shown = |limit: Option<_>| limit.as_ref().map(ToString::to_string).unwrap_or_default();
+        if is_person && fault.reason() == Reason::Timeout {
+            let limit = match fault {
+                Fault::MoveTimeout => format!("a move may take {}", shown(limits.move_limit)),
+                _ => format!("the clock was {}", shown(limits.clock)),
+            };
+            return write!(f, "{name} ran out of time {when}: {limit}.");
+        }
         let what = match fault {
+            Fault::LaunchFailed { .. } if is_public => "could not be started".into(),
             Fault::LaunchFailed { cause } => format!("could not be started: {cause}"),
             Fault::InitTimeout => format!("was not ready within {}", limits.init_limit),
             Fault::Timeout { left } => format!(
@@ -32,7 +50,8 @@ impl fmt::Display for Explanation<'_> {
                 "ran out of time {when}: it sent no reply, and had been idle for {} longer than its time allows",
                 Limits::IDLE_MARGIN
             ),
-            Fault::Crash { how } => format!("{how} {when}"),
+            Fault::Crash { is_quoted: true, .. } if is_public => format!("crashed {when}"),
+            Fault::Crash { how, .. } => format!("{how} {when}"),
             Fault::Memory { peak, .. } => {
                 format!("used {peak} of memory {when}, over the limit of {}", limits.memory)
             }
@@ -40,12 +59,16 @@ impl fmt::Display for Explanation<'_> {
                 "had more than the {} processes and threads allowed {when}",
                 limits.processes
             ),
-            Fault::IllegalMove { played, objection, legal } => {
-                let why = objection.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
+            Fault::IllegalMove { played, notation, objection, legal } => {
+                let played =
+                    if is_public { notation.as_deref().unwrap_or("a move") } else { played };
+                let objection = objection.as_ref().filter(|_| !is_public || notation.is_some());
+                let why = objection.map(|why| format!(" ({why})")).unwrap_or_default();
                 let choice = if legal.is_empty() { "" } else { "; it could play " };
                 format!("played {played} {when}, which is not legal{why}{choice}{}", list(legal))
             }
             Fault::BadReply { sent, expected } => {
+                let sent = if is_public { "something else" } else { sent };
                 format!("sent {sent} {when} instead of {expected}")
             }
             Fault::NoOpenings { how_to_opt_in } => {
@@ -53,8 +76,10 @@ impl fmt::Display for Explanation<'_> {
             }
             Fault::Resigned => format!("resigned {when}"),
         };
+        // A protocol's advice may quote the bot.
         let advice = advice
             .as_deref()
+            .filter(|_| !is_public)
             .or(general_advice(fault))
             .map(|way| format!("; {way}"))
             .unwrap_or_default();
@@ -77,6 +102,9 @@ impl fmt::Display for Explanation<'_> {
                     write!(f, "; this machine does not tell whether others kept it off its core.")?
                 }
             }
+        }
+        if is_public && !denials.is_empty() {
+            return f.write_str(" The sandbox refused it something; the staff can see what.");
         }
         denials.iter().try_for_each(|denial| write!(f, " {denial}"))
     }

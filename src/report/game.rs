@@ -22,7 +22,12 @@ pub fn headline(record: &GameRecord) -> String {
     let [first, second] = Seat::BOTH.map(named);
     printable(&match (record.winner(), record.result.kind, record.result.reason) {
         (Some(winner), _, Some(reason)) => {
-            format!("{} wins: {} {}.", named(winner), named(winner.other()), reason.in_words())
+            let how = if record.players[winner.other()].was_withdrawn() {
+                "was withdrawn"
+            } else {
+                reason.in_words()
+            };
+            format!("{} wins: {} {how}.", named(winner), named(winner.other()))
         }
         (Some(winner), ..) if record.ruling.is_some() => {
             format!("{} wins against {}.", named(winner), named(winner.other()))

@@ -3,14 +3,23 @@
 use std::fmt;
 
 pub enum ServerEvent<'a> {
-    /// The pages are at `link`. `key` is the secret that lets a person move, if one is playing.
-    Serving { link: &'a str, key: Option<&'a str> },
-    /// A single game is waiting for its page to be opened.
-    AwaitingFirstVisit,
+    Serving {
+        link: &'a str,
+    },
+    /// A single game is waiting for its page to be opened with `key`, which also lets a person move.
+    AwaitingStart {
+        link: &'a str,
+        key: &'a str,
+        has_person: bool,
+    },
     /// The games are over. The pages stay up until Ctrl-C, or else until nobody has one open.
-    Lingering { until_interrupted: bool },
+    Lingering {
+        until_interrupted: bool,
+    },
     /// The results folder could not be read again.
-    RefreshFailed { cause: &'a str },
+    RefreshFailed {
+        cause: &'a str,
+    },
 }
 
 impl ServerEvent<'_> {
@@ -22,12 +31,13 @@ impl ServerEvent<'_> {
 impl fmt::Display for ServerEvent<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            ServerEvent::Serving { link, key: None } => write!(f, "Watch at {link}"),
-            ServerEvent::Serving { link, key: Some(key) } => {
-                write!(f, "Play at {link}#key={key}\nOthers can watch at {link}")
-            }
-            ServerEvent::AwaitingFirstVisit => {
-                f.write_str("The game starts when the page is opened.")
+            ServerEvent::Serving { link } => write!(f, "Watch at {link}"),
+            ServerEvent::AwaitingStart { link, key, has_person } => {
+                let verb = if has_person { "Play" } else { "Watch" };
+                write!(
+                    f,
+                    "{verb} at {link}#key={key}\nThe game starts when that link is opened. Others can watch at {link}"
+                )
             }
             ServerEvent::Lingering { until_interrupted } => {
                 let until = if until_interrupted { "Ctrl-C" } else { "the last one is closed" };

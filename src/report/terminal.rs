@@ -112,6 +112,7 @@ impl Observer for Terminal {
                     "a caller sent {sent} instead of {expected}, and was dropped"
                 ));
             }
+            Event::Ready => return,
             Event::Stderr { .. } if !self.shows_stderr => return,
             Event::Stderr { text, .. }
                 if self.backlog.unshown.load(Relaxed) > MOST_UNSHOWN_BYTES =>

@@ -104,6 +104,14 @@ impl Setup {
         opening: Vec<String>,
     ) -> GameSpec {
         let GameSettings { ref rules, limits, seed, .. } = self.settings;
-        GameSpec { id, rules: rules.clone(), limits, seed, opening, players }
+        GameSpec {
+            id,
+            rules: rules.clone(),
+            limits,
+            seed,
+            opening,
+            players,
+            limits_a_persons_move: false,
+        }
     }
 }

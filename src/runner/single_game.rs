@@ -68,7 +68,10 @@ pub fn prepare(
         && submissions.iter().all(|submission| !submission.name_is_given);
     Ok(PreparedGame {
         game: setup.settings.game.clone(),
-        spec: setup.game_spec(id, players, opening),
+        spec: GameSpec {
+            limits_a_persons_move: choices.limits.move_limit.is_some(),
+            ..setup.game_spec(id, players, opening)
+        },
         purpose: if plays_itself { Purpose::SelfPlay } else { Purpose::Ordinary },
         is_pinned: setup.settings.isolation.isolate || choices.isolation.cores_per_game.is_some(),
         setup,

@@ -217,6 +217,7 @@ impl Observer for LiveView {
             Event::Started { spec, so_far } => {
                 self.update(|game| *game = Some(LiveGame::begun(spec, so_far)))
             }
+            Event::Ready => self.update(|game| game.iter_mut().for_each(LiveGame::start_clocks)),
             Event::Moved { played, .. } => {
                 self.update(|game| game.iter_mut().for_each(|game| game.add(played)))
             }

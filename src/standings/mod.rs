@@ -9,4 +9,4 @@ mod members;
 mod ratings;
 mod table;
 
-pub use document::{BracketTie, GameRerunNote, RejectedNote, Row, Standings};
+pub use document::{BracketTie, GameRerunNote, RejectedNote, RoundNote, Row, Standings};

@@ -30,7 +30,8 @@ pub fn derive(
         build: spec.players[seat].build.clone(),
         fault: withdrawals[seat].map(|Withdrawal { name, reason, .. }| FaultRecord {
             reason: Reason::LaunchFailed,
-            detail: format!("{name} could not be started: it was withdrawn ({reason})."),
+            detail: format!("{name} was withdrawn ({reason})."),
+            public_detail: None,
         }),
         ..Default::default()
     });

@@ -101,10 +101,12 @@ impl Ledger {
         if self.is_past {
             return Ok(());
         }
-        let read = tail::journals(&self.folder).and_then(|journals| self.follow(&journals));
-        // Checked last, because a new entrant's first game can be what has just failed to read.
-        if stamp(&self.folder) == self.tournament_stamp {
-            return read;
+        if !self.cursors.iter().any(|(path, cursor)| cursor.is_outdated(path)) {
+            let read = tail::journals(&self.folder).and_then(|journals| self.follow(&journals));
+            // Checked last, because a new entrant's first game can be what has just failed to read.
+            if stamp(&self.folder) == self.tournament_stamp {
+                return read;
+            }
         }
         let changes = self.changes;
         *self = Ledger::read(self.folder.clone())?;

@@ -33,9 +33,9 @@ impl Line {
         Ok(journal::decode(&text).ok())
     }
 
-    pub fn read_game(&self) -> Result<StoredGame> {
+    pub fn read_game(&self, id: &str) -> Result<StoredGame> {
         match self.read()? {
-            Some(Entry::Game(stored)) => Ok(*stored),
+            Some(Entry::Game(stored)) if stored.record.id == id => Ok(*stored),
             _ => Err(bad_input!("{} changed while it was read; try again", self.journal.display())),
         }
     }

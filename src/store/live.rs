@@ -25,6 +25,12 @@ pub struct LiveGame {
     pub moves: Vec<MoveRecord>,
     /// When the side to move was asked, in milliseconds since 1970.
     pub asked_at_ms: u64,
+    /// Tells this play of the game from another.
+    #[serde(default)]
+    pub began_at_ms: u64,
+    /// Whether its bots are still getting ready.
+    #[serde(default)]
+    pub is_starting: bool,
 }
 
 impl LiveGame {
@@ -32,9 +38,22 @@ impl LiveGame {
     pub fn begun(spec: &GameSpec, so_far: GameSoFar) -> LiveGame {
         let names = spec.players.each_ref().map(|player| player.name.clone());
         let (id, start) = (spec.id.clone(), so_far.start.cloned());
-        let mut game = LiveGame { id, names, start, moves: Vec::new(), asked_at_ms: now_ms() };
+        let now = now_ms();
+        let mut game = LiveGame {
+            id,
+            names,
+            start,
+            moves: Vec::new(),
+            asked_at_ms: now,
+            began_at_ms: now,
+            is_starting: true,
+        };
         so_far.moves.iter().for_each(|played| game.add(played));
         game
+    }
+
+    pub fn start_clocks(&mut self) {
+        (self.is_starting, self.asked_at_ms) = (false, now_ms());
     }
 
     /// Leaves out what spectators may not know.

@@ -72,7 +72,7 @@ impl Ledger {
     /// The whole game, with the result that counts.
     pub fn load(&self, game: &Summary) -> Result<StoredGame> {
         let mut stored = match &game.line {
-            Some(line) => line.read_game()?,
+            Some(line) => line.read_game(&game.id)?,
             None => self.forfeit(game.fixture)?,
         };
         if let Some(Ruling { decision, reason, .. }) = self.ruling(game) {

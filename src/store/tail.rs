@@ -1,6 +1,8 @@
 //! Reads the lines of journals that are new since the last time.
 
+use std::fs::File;
 use std::io::{BufRead, ErrorKind, Read};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -27,6 +29,18 @@ pub trait Intake {
 pub struct Cursor {
     offset: u64,
     lines: u64,
+    /// A checksum of the last bytes that were read.
+    mark: u32,
+}
+
+/// Enough to hold the time at which a game ended.
+const MARKED_BYTES: u64 = 512;
+
+fn mark_at(path: &Path, offset: u64) -> Option<u32> {
+    let mut bytes = vec![0; offset.min(MARKED_BYTES) as usize];
+    let from = offset - bytes.len() as u64;
+    File::open(path).and_then(|file| file.read_exact_at(&mut bytes, from)).ok()?;
+    Some(crc32fast::hash(&bytes))
 }
 
 pub fn journals(folder: &Folder) -> Result<Vec<PathBuf>> {
@@ -39,9 +53,23 @@ pub fn journals(folder: &Folder) -> Result<Vec<PathBuf>> {
 }
 
 impl Cursor {
+    /// Whether someone has taken out or changed lines that were read, or removed the journal.
+    pub fn is_outdated(&self, path: &Path) -> bool {
+        self.offset > 0 && mark_at(path, self.offset) != Some(self.mark)
+    }
+
     /// Gives each new entry to `intake`, and stops before one that is damaged or turned down.
     /// `results` is the folder as the user knows it.
     pub fn advance(&mut self, path: &Path, results: &Path, intake: &mut impl Intake) -> Result<()> {
+        let before = self.offset;
+        let read = self.read_on(path, results, intake);
+        if self.offset != before {
+            self.mark = mark_at(path, self.offset).unwrap_or_default();
+        }
+        read
+    }
+
+    fn read_on(&mut self, path: &Path, results: &Path, intake: &mut impl Intake) -> Result<()> {
         let journal = Arc::<Path>::from(path);
         let line_at = |offset| Line { journal: Arc::clone(&journal), offset };
         let mut index = (self.offset == 0).then(|| Index::begin(path)).flatten();
@@ -50,7 +78,7 @@ impl Cursor {
             None => line_at(offset).read().ok()?.map(|decision| intake.take_in_decision(decision)),
         };
         if let Some((offset, lines)) = index.as_ref().and_then(|index| index.replay(take_in)) {
-            *self = Cursor { offset, lines };
+            (self.offset, self.lines) = (offset, lines);
             return Ok(());
         }
 
@@ -76,7 +104,7 @@ impl Cursor {
                     )
                 })?;
             }
-            *self = Cursor { offset: self.offset + length, lines: self.lines + 1 };
+            (self.offset, self.lines) = (self.offset + length, self.lines + 1);
         }
     }
 }

@@ -8,6 +8,7 @@ use super::replay::Replay;
 use crate::games::AnyGame;
 use crate::games::picture::Scenery;
 use crate::model::record::GameRecord;
+use crate::model::settings::Charge;
 use crate::model::spec::{Limits, Rules};
 
 /// What a server shows: a tournament or one game. Its methods may block.
@@ -29,6 +30,8 @@ pub enum Document {
     Standings,
     Overview,
     Crosstable,
+    /// Of a ladder.
+    History,
     /// One team's games. The number is its index among the entrants.
     Team(usize),
 }
@@ -41,7 +44,15 @@ pub struct About {
     pub scenery: Scenery,
     pub clock_ms: Option<u64>,
     pub increment_ms: u64,
-    pub move_limit_ms: Option<u64>,
+    /// For each seat.
+    pub move_limits_ms: [Option<u64>; 2],
+    /// Every limit in force, in words.
+    pub limits: Vec<String>,
+    /// The notation of a pass, if the game has one.
+    pub pass: Option<String>,
+    pub has_aliases: bool,
+    /// Differs if the folder now holds another tournament.
+    pub edition: String,
     pub has_graphs: bool,
     /// The id of the game, where there is no tournament.
     pub only_game: Option<String>,
@@ -55,11 +66,31 @@ impl About {
             scenery: game.scenery(rules)?,
             increment_ms: limits.increment.map_or(0, |increment| increment.0),
             clock_ms: limits.clock.map(|clock| clock.0),
-            move_limit_ms: limits.move_limit.map(|limit| limit.0),
+            move_limits_ms: [limits.move_limit.map(|limit| limit.0); 2],
+            limits: in_words(limits, "Each side"),
+            pass: game.pass(),
+            has_aliases: false,
+            edition: String::new(),
             has_graphs: game.builtins().lead_estimator().is_some(),
             only_game: None,
         })
     }
+}
+
+/// `limited` names those whom the limit on a move applies to.
+pub fn in_words(limits: &Limits, limited: &str) -> Vec<String> {
+    let increment = limits.increment.map(|more| format!(", and {more} more after each move"));
+    let increment = increment.unwrap_or_default();
+    let Limits { init_limit, memory, processes, .. } = limits;
+    let sentences = [
+        limits.clock.map(|clock| format!("Each side has {clock} for the game{increment}.")),
+        limits.move_limit.map(|limit| format!("{limited} has {limit} for a move.")),
+        (limits.charge == Charge::Cpu).then(|| "A bot is charged processor time.".into()),
+        Some(format!(
+            "A bot has {init_limit} to get ready, {memory} of memory and {processes} processes."
+        )),
+    ];
+    sentences.into_iter().flatten().collect()
 }
 
 pub fn json(value: &impl Serialize) -> Result<Bytes> {

@@ -14,8 +14,8 @@ use crate::model::record::now_ms;
 
 /// More would not fit on a screen, and a cluster can have hundreds in play.
 pub const MOST_BOARDS: usize = 24;
-/// Keeps proxies from closing a quiet stream, and detects spectators who have disconnected.
-const HEARTBEAT: Duration = Duration::from_secs(15);
+/// Lets a page tell a quiet server from a silent connection, and keeps proxies from closing it.
+const HEARTBEAT: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Feed {
@@ -44,7 +44,8 @@ impl Feed {
         self.boards.receiver_count() > 0
     }
 
-    pub fn events(&self) -> impl Stream<Item = Result<Bytes, Infallible>> + use<> {
+    /// `server` identifies this run of the server.
+    pub fn events(&self, server: &str) -> impl Stream<Item = Result<Bytes, Infallible>> + use<> {
         let mut updates = [&self.progress, &self.boards].map(watch::Sender::subscribe);
         updates.iter_mut().for_each(watch::Receiver::mark_changed);
         let updates = stream::unfold(updates, |[mut progress, mut boards]| async {
@@ -52,12 +53,12 @@ impl Feed {
                 biased;
                 open = progress.changed() => open.map(|()| progress.borrow_and_update().clone()),
                 open = boards.changed() => open.map(|()| boards.borrow_and_update().clone()),
-                () = tokio::time::sleep(HEARTBEAT) => Ok(Bytes::from_static(b":\n\n")),
+                () = tokio::time::sleep(HEARTBEAT) => Ok(Bytes::from_static(b"event: beat\ndata: {}\n\n")),
             };
             Some((text.ok()?, [progress, boards]))
         });
         // A page animates the clocks itself, so it needs our time in case its own is wrong.
-        let hello = event("hello", &serde_json::json!({ "now_ms": now_ms() }));
+        let hello = event("hello", &serde_json::json!({ "now_ms": now_ms(), "server": server }));
         stream::iter([hello]).chain(updates).map(Ok)
     }
 }

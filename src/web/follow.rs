@@ -30,7 +30,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 pub struct FollowedFolder {
     documents: Mutex<Documents>,
     in_play: Mutex<Vec<LiveGame>>,
-    renderer: Renderer,
+    /// A copy of the documents' own, so that drawing a move never waits for them.
+    renderer: Mutex<Renderer>,
 }
 
 impl FollowedFolder {
@@ -43,7 +44,7 @@ impl FollowedFolder {
         let folder = ledger.folder.clone();
         let documents = Documents::new(ledger, publication)?;
         feed.publish_progress(&documents.progress());
-        let renderer = documents.renderer.clone();
+        let renderer = documents.renderer.clone().into();
         let followed = Arc::new(FollowedFolder {
             documents: documents.into(),
             in_play: Mutex::default(),
@@ -62,8 +63,11 @@ impl FollowedFolder {
         loop {
             let (mut documents, began) = (lock(&self.documents), Instant::now());
             let refreshed = documents.refresh();
-            if !matches!(refreshed, Ok(false)) {
-                feed.publish_progress(&documents.progress());
+            if !matches!(refreshed, Ok(false)) || last_problem.is_some() {
+                *lock(&self.renderer) = documents.renderer.clone();
+                let mut progress = documents.progress();
+                progress.is_unreadable = refreshed.is_err();
+                feed.publish_progress(&progress);
             }
             drop(documents);
             let problem = refreshed.err().map(|cause| printable(&format!("{cause:#}")));
@@ -95,7 +99,8 @@ impl FollowedFolder {
     fn publish_boards(&self, posts: Vec<live::Post>, feed: &Feed) {
         let running = !posts.is_empty();
         let games: Vec<_> = posts.into_iter().flat_map(|post| post.games).collect();
-        let boards = games.iter().filter_map(|game| self.renderer.board(game, None).ok());
+        let renderer = lock(&self.renderer).clone();
+        let boards = games.iter().filter_map(|game| renderer.board(game, None).ok());
         let update =
             Boards { running, in_play: games.len(), boards: boards.take(MOST_BOARDS).collect() };
         *lock(&self.in_play) = games;
@@ -120,6 +125,6 @@ impl Content for FollowedFolder {
         }
         drop(documents);
         let game = lock(&self.in_play).iter().find(|game| game.id == id).cloned();
-        game.map(|game| self.renderer.in_play(game)).transpose()
+        game.map(|game| lock(&self.renderer).in_play(game)).transpose()
     }
 }

@@ -1,12 +1,15 @@
 //! The pages for spectators, served live or written as a static site. `docs/web.md` is the manual.
 
 mod assets;
+mod audience;
 mod content;
 mod documents;
 mod evaluation;
 mod feed;
 mod follow;
 mod guard;
+mod overview;
+mod own_files;
 mod publication;
 mod refusal;
 mod replay;
@@ -16,6 +19,7 @@ mod single;
 mod site;
 mod threads;
 
+pub use own_files::Edited;
 pub use publication::Publication;
 pub use server::{Listener, Server};
 pub use site::write_site;

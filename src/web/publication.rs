@@ -1,6 +1,9 @@
-//! What is published. Unless logs are asked for, it removes them, host names and local paths.
+//! What is published, which depends on where a text came from and never on how it looks.
+//!
+//! Text from a bot, a build or the host is private unless logs are asked for. The reason for a
+//! withdrawal, and the secrets of a game with hidden information, always are.
 
-use crate::model::record::{GameRecord, Reason, Verdict};
+use crate::model::record::{FaultRecord, GameRecord};
 use crate::standings::Standings;
 use crate::store::Ledger;
 
@@ -8,7 +11,7 @@ use crate::store::Ledger;
 #[derive(Clone)]
 pub struct Publication {
     pub title: Option<String>,
-    /// Whether to include bots' logs, build problems and host names.
+    /// Whether to include what bots printed, build problems and host names.
     pub logs: bool,
 }
 
@@ -19,9 +22,15 @@ impl Publication {
             // Every deal follows from it.
             standings.settings.seed = 0;
         }
-        if !self.logs {
-            let problems = standings.standings.iter_mut().filter_map(|row| row.problem.as_mut());
-            problems.for_each(|problem| *problem = "it could not be built or started".into());
+        for row in &mut standings.standings {
+            row.withdrawn = row.withdrawn.as_ref().map(|_| "withdrawn by the staff".into());
+            if !self.logs && row.problem.is_some() {
+                row.problem = Some("it could not be built or started".into());
+            }
+        }
+        let rejected = standings.round.iter_mut().flat_map(|round| &mut round.rejected);
+        for note in rejected.filter(|_| !self.logs) {
+            note.problem = "it could not be fetched, built or started".into();
         }
         standings
     }
@@ -32,51 +41,30 @@ impl Publication {
             record.seed = 0;
         }
         record.moves.iter_mut().for_each(|played| played.private = None);
-        if self.logs {
-            return record;
+        if !self.logs {
+            record.host.clear();
         }
-        record.host.clear();
-        let mut verdicts: Vec<&mut Verdict> = vec![&mut record.result];
-        verdicts.extend(record.ruling.as_mut().map(|ruling| &mut ruling.replaced));
         for player in &mut record.players {
-            player.stderr_tail = None;
-            for warning in &mut player.warnings {
-                warning.detail = format!("{} {}.", player.name, warning.reason.in_words());
+            let was_withdrawn = player.was_withdrawn();
+            for fault in player.fault.iter_mut().chain(&mut player.warnings) {
+                if was_withdrawn {
+                    fault.detail = format!("{} was withdrawn.", player.name);
+                } else if !self.logs {
+                    fault.detail = public_detail(&player.name, fault);
+                }
             }
-            let Some(fault) = &mut player.fault else { continue };
-            let public = match fault.reason {
-                // The cause is the system's message or a compiler's.
-                Reason::LaunchFailed => format!("{} could not be started.", player.name),
-                _ => without_paths(&fault.detail),
-            };
-            // A verdict's detail is made of the details of its faults.
-            for detail in verdicts.iter_mut().filter_map(|verdict| verdict.detail.as_mut()) {
-                *detail = detail.replace(&fault.detail, &public);
-            }
-            fault.detail = public;
+            player.stderr_tail.take_if(|_| !self.logs);
         }
+        let faults = record.players.iter().filter_map(|player| player.fault.as_ref());
+        let details: Vec<_> = faults.map(|fault| fault.detail.as_str()).collect();
+        // The referee's verdict is made of the details of its faults.
+        let verdict =
+            record.ruling.as_mut().map_or(&mut record.result, |ruling| &mut ruling.replaced);
+        verdict.detail = (!details.is_empty()).then(|| details.join(" "));
         record
     }
 }
 
-/// Hides local paths. A fault quotes the bot's bad reply, which is often a line of debug output.
-fn without_paths(text: &str) -> String {
-    let is_break = |c: char| c.is_whitespace() || "\"'`=:,;()[]".contains(c);
-    let hide = |piece: &str| {
-        let word = piece.trim_end_matches(is_break);
-        let is_path = word.len() > 1 && ["/", "~/"].iter().any(|root| word.starts_with(root));
-        if is_path { piece.replacen(word, "[path]", 1) } else { piece.into() }
-    };
-    text.split_inclusive(is_break).map(hide).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn paths_go_and_other_slashes_stay() {
-        let line = r#"sent "book=/home/a/b.txt, 1/2 / </b> ~/x" at move 1"#;
-        assert_eq!(without_paths(line), r#"sent "book=[path], 1/2 / </b> [path]" at move 1"#);
-    }
+fn public_detail(name: &str, fault: &FaultRecord) -> String {
+    fault.public_detail.clone().unwrap_or_else(|| format!("{name} {}.", fault.reason.in_words()))
 }

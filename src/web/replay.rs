@@ -35,6 +35,8 @@ pub struct Position {
 #[derive(Serialize)]
 pub struct Replay {
     id: String,
+    /// Tells this play of the game from another: when it ended or, if it is in play, when it began.
+    stamp: u64,
     names: [String; 2],
     moves: Vec<MoveRecord>,
     opening_plies: usize,
@@ -46,19 +48,50 @@ pub struct Replay {
 }
 
 #[derive(Serialize)]
-struct Conclusion {
+pub struct Conclusion {
     winner: Option<usize>,
     headline: String,
     details: Vec<String>,
     /// Each side's time, including a last turn that ended without a move.
     used_ms: [f64; 2],
+    cpu_ms: [Option<f64>; 2],
+    starved_ms: [Option<f64>; 2],
+    /// The end of the stderr of a bot that crashed.
+    last_words: [Option<String>; 2],
     logs: [String; 2],
+}
+
+impl Conclusion {
+    pub fn of(record: &GameRecord, logs: [String; 2]) -> Conclusion {
+        let mut details = Vec::from_iter(record.result.detail.clone());
+        let warnings = record.players.iter().flat_map(|player| &player.warnings);
+        details.extend(warnings.map(|warning| format!("Warning: {}", warning.detail)));
+        if let Some(ruling) = &record.ruling {
+            let played =
+                GameRecord { result: ruling.replaced.clone(), ruling: None, ..record.clone() };
+            details.push(format!("As played: {}", headline(&played)));
+            details.extend(played.result.detail);
+        }
+        let players = record.players.each_ref();
+        Conclusion {
+            winner: record.winner().map(|seat| seat as usize),
+            headline: headline(record),
+            details,
+            used_ms: players.map(|player| player.time_ms),
+            cpu_ms: players.map(|player| player.cpu_ms),
+            starved_ms: players.map(|player| player.starved_ms),
+            last_words: players.map(|player| player.stderr_tail.clone()),
+            logs,
+        }
+    }
 }
 
 /// A game in play, as the event stream gives it.
 #[derive(Serialize)]
 pub struct LiveBoard {
     id: String,
+    stamp: u64,
+    is_starting: bool,
     names: [String; 2],
     ply: usize,
     last: Option<MoveRecord>,
@@ -87,25 +120,11 @@ impl Renderer {
     }
 
     pub fn finished(&self, record: GameRecord, logs: [String; 2]) -> Result<Replay> {
-        let mut details = Vec::from_iter(record.result.detail.clone());
-        let warnings = record.players.iter().flat_map(|player| &player.warnings);
-        details.extend(warnings.map(|warning| format!("Warning: {}", warning.detail)));
-        if let Some(ruling) = &record.ruling {
-            let played =
-                GameRecord { result: ruling.replaced.clone(), ruling: None, ..record.clone() };
-            details.push(format!("As played: {}", headline(&played)));
-            details.extend(played.result.detail);
-        }
-        let ending = Conclusion {
-            winner: record.winner().map(|seat| seat as usize),
-            headline: headline(&record),
-            details,
-            used_ms: record.players.each_ref().map(|player| player.time_ms),
-            logs,
-        };
+        let ending = Conclusion::of(&record, logs);
         Ok(Replay {
             positions: self.positions(record.so_far())?,
             id: record.id,
+            stamp: record.finished_at_ms,
             names: record.players.map(|player| player.name),
             moves: record.moves.iter().map(brief).collect(),
             opening_plies: record.opening_plies,
@@ -118,6 +137,7 @@ impl Renderer {
             positions: self.positions(game.so_far(&self.rules))?,
             moves: game.moves.iter().map(brief).collect(),
             id: game.id,
+            stamp: game.began_at_ms,
             names: game.names,
             opening_plies: 0,
             ending: None,
@@ -139,6 +159,8 @@ impl Renderer {
         let frame = self.last_frame(game.so_far(&self.rules))?;
         Ok(LiveBoard {
             id: game.id.clone(),
+            stamp: game.began_at_ms,
+            is_starting: game.is_starting,
             names: game.names.clone(),
             ply: game.moves.len(),
             last: game.moves.last().map(brief),
@@ -162,7 +184,7 @@ impl Renderer {
     }
 
     pub fn position(&self, frame: &Frame) -> Position {
-        let Frame { picture, to_move, scores, legal } = frame;
+        let Frame { picture, to_move, scores, legal, .. } = frame;
         let mut marks = vec!['.'; self.cells];
         for (_, gesture) in legal {
             if let Gesture::Clicks(clicks) = gesture {

@@ -1,17 +1,18 @@
 //! The HTTP routes and their handlers.
 
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use axum::Router;
 use axum::body::{Body, Bytes};
 use axum::extract::{DefaultBodyLimit, FromRequest, Path, Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 
+use super::audience::Audience;
 use super::content::{Content, Document, json};
 use super::evaluation::GraphWorker;
 use super::feed::Feed;
@@ -23,6 +24,7 @@ use super::{assets, guard};
 /// The time allowed for a request's headers, and again for its body.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_BODY: usize = 1024;
+const SERVER_HEADER: HeaderName = HeaderName::from_static("x-testgame-server");
 
 /// The state that all handlers share.
 pub struct App {
@@ -33,7 +35,9 @@ pub struct App {
     pub graphs: GraphWorker,
     /// The allowed host names besides `localhost` and IP addresses. `None` allows any name.
     pub host_names: Option<Vec<String>>,
-    pub last_request: Mutex<Option<Instant>>,
+    pub audience: Mutex<Audience>,
+    /// Goes with every response, so that a page notices another server at the same address.
+    pub id: String,
 }
 
 type Shared = State<Arc<App>>;
@@ -54,11 +58,15 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/about", fixed(Document::About))
         .route("/api/overview", fixed(Document::Overview))
         .route("/api/crosstable", fixed(Document::Crosstable))
+        .route("/api/history", fixed(Document::History))
         .route("/api/teams/{place}", get(team))
         .route("/api/replays/{id}", get(replay))
         .route("/api/graphs/{id}", get(graph))
         .route("/api/move", post(make_move))
         .route("/api/hand", post(hand))
+        .route("/api/start", post(start))
+        .route("/api/ending", post(ending))
+        .route("/api/tabs/{tab}/{is_in_background}", post(note_tab))
         .fallback(async || Refusal::not_found())
         .layer(DefaultBodyLimit::max(LONGEST_BODY))
         .layer(middleware::from_fn_with_state(Arc::clone(&app), admit))
@@ -70,12 +78,27 @@ async fn admit(State(app): Shared, request: Request, next: Next) -> Response {
     let mut response = match checked {
         Some(Err(refusal)) => refusal.into_response(),
         _ => {
-            *lock(&app.last_request) = Some(Instant::now());
+            lock(&app.audience).note_request();
+            app.single
+                .iter()
+                .filter(|_| is_from_a_script(&request))
+                .for_each(|single| single.allow_start());
             next.run(request).await
         }
     };
     guard::add_security_headers(response.headers_mut());
+    response.headers_mut().extend(HeaderValue::from_str(&app.id).map(|id| (SERVER_HEADER, id)));
     response
+}
+
+/// A script starts a game with any request. A browser has to show the key, or a tab that was left
+/// open would start the next game.
+fn is_from_a_script(request: &Request) -> bool {
+    let accepted = request.headers().get(header::ACCEPT).and_then(|types| types.to_str().ok());
+    match request.uri().path() {
+        "/" => !accepted.is_some_and(|types| types.contains("text/html")),
+        path => path.starts_with("/api/") && request.uri().query() != Some("page"),
+    }
 }
 
 /// Reads on another thread, so that no event waits for the disk.
@@ -126,17 +149,33 @@ async fn graph(State(app): Shared, Path(id): Path<String>) -> Reply {
 async fn events(State(app): Shared) -> Response {
     // `x-accel-buffering` keeps nginx from buffering the events.
     let headers = [("content-type", "text/event-stream"), ("x-accel-buffering", "no")];
-    (headers, Body::from_stream(app.feed.events())).into_response()
+    (headers, Body::from_stream(app.feed.events(&app.id))).into_response()
 }
 
-/// The game, if the request comes from the person who plays in it.
+/// The game, if the request comes from the person who started it.
 fn played_by<'a>(app: &'a App, request: &Request) -> Result<&'a SingleGame, Refusal> {
-    let Some((single, key)) = app.single.as_ref().and_then(|one| Some((one, one.key.as_ref()?)))
-    else {
+    let Some(single) = &app.single else {
         return Err(Refusal::new(StatusCode::FORBIDDEN, "Spectators can only watch."));
     };
-    guard::check_mover(request.headers(), key)?;
+    guard::check_mover(request.headers(), &single.key)?;
     Ok(single)
+}
+
+async fn note_tab(
+    State(app): Shared,
+    Path((tab, is_in_background)): Path<(u64, bool)>,
+) -> StatusCode {
+    lock(&app.audience).note_tab(tab, is_in_background);
+    StatusCode::NO_CONTENT
+}
+
+async fn start(State(app): Shared, request: Request) -> Reply {
+    played_by(&app, &request)?.allow_start();
+    Ok(StatusCode::NO_CONTENT.into_response())
+}
+
+async fn ending(State(app): Shared, request: Request) -> Reply {
+    Ok(as_json(json(&played_by(&app, &request)?.whole_ending())?))
 }
 
 async fn hand(State(app): Shared, request: Request) -> Reply {

@@ -23,6 +23,7 @@ use super::routes::{App, REQUEST_TIMEOUT, router};
 use super::single::SingleGame;
 use super::threads::{lock, spawn};
 use crate::games::SharedGame;
+use crate::model::game::Seat;
 use crate::model::spec::GameSpec;
 use crate::process::{host_name, raise_descriptor_limit};
 use crate::report::server::ServerEvent;
@@ -36,8 +37,6 @@ const MOST_CONNECTIONS: u64 = 2000;
 const LONGEST_HEAD: usize = 32 << 10;
 /// By default the kernel would buffer megabytes of stale events for a stalled spectator.
 const SEND_BUFFER: usize = 64 << 10;
-/// How long without a spectator before lingering ends. Long enough for a page to reload.
-const IDLE_TIMEOUT: Duration = Duration::from_secs(3);
 const TICK: Duration = Duration::from_millis(20);
 
 /// A bound socket. It is opened early, so that a busy port is reported before any build or game.
@@ -82,18 +81,18 @@ impl Listener {
     pub fn show_tournament(self, ledger: Ledger) -> Result<Server> {
         let feed = Arc::default();
         let followed = FollowedFolder::start(ledger, self.publication.clone(), &feed, self.notify)?;
-        (self.notify)(ServerEvent::Serving { link: &self.link(), key: None });
+        (self.notify)(ServerEvent::Serving { link: &self.link() });
         self.serve(followed, None, feed)
     }
 
-    /// Blocks until someone has opened the page, so that they miss no move and lose no time.
+    /// Blocks until the link has been opened, so that they miss no move and lose no time.
     pub fn show_game(self, game: SharedGame, spec: &GameSpec) -> Result<(Server, Arc<SingleGame>)> {
         let (feed, link) = (Arc::default(), self.link());
         let single = SingleGame::start(game, spec, self.publication.clone(), &feed)?;
-        (self.notify)(ServerEvent::Serving { link: &link, key: single.key.as_deref() });
-        (self.notify)(ServerEvent::AwaitingFirstVisit);
+        let has_person = Seat::BOTH.into_iter().any(|seat| spec.is_person(seat));
+        (self.notify)(ServerEvent::AwaitingStart { link: &link, key: &single.key, has_person });
         let server = self.serve(single.clone(), Some(Arc::clone(&single)), feed)?;
-        wait_until(|| lock(&server.app.last_request).is_some())?;
+        wait_until(|| single.may_start())?;
         Ok((server, single))
     }
 
@@ -120,7 +119,8 @@ impl Listener {
             feed,
             graphs: GraphWorker::start()?,
             host_names: checks_names.then_some(self.host_names),
-            last_request: Mutex::default(),
+            audience: Mutex::default(),
+            id: format!("{:016x}", rand::random::<u64>()),
         });
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         let runtime =
@@ -149,8 +149,7 @@ impl Server {
             if has_terminal || self.app.feed.has_spectators() {
                 watched_at = Instant::now();
             }
-            let asked_at = lock(&self.app.last_request).unwrap_or(watched_at);
-            watched_at.max(asked_at).elapsed() > IDLE_TIMEOUT
+            lock(&self.app.audience).has_left(watched_at)
         });
     }
 }

@@ -9,18 +9,18 @@ use axum::body::Bytes;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 
-use super::content::{About, Content, Document, json};
-use super::documents::Progress;
+use super::content::{About, Content, Document, in_words, json};
 use super::feed::{Boards, Feed};
+use super::overview::Progress;
 use super::publication::Publication;
 use super::refusal::Refusal;
-use super::replay::{Renderer, Replay};
+use super::replay::{Conclusion, Renderer, Replay};
 use super::threads::{lock, spawn};
 use crate::games::SharedGame;
 use crate::games::picture::Gesture;
 use crate::model::game::Seat;
 use crate::model::record::{GameRecord, GameSoFar, MoveRecord, now_ms};
-use crate::model::spec::{GameSpec, Launch};
+use crate::model::spec::GameSpec;
 use crate::referee::{Answer, Choice, Event, Notice, Observer, Played};
 use crate::store::live::LiveGame;
 use crate::support::text::{capitalised, list, quote};
@@ -34,17 +34,19 @@ pub struct SingleGame {
     renderer: Renderer,
     about: Bytes,
     publication: Publication,
-    /// The secret that a move must come with. `None` if no person is playing.
-    pub(super) key: Option<String>,
+    /// The secret of the person who started the game, which a move must come with.
+    pub(super) key: String,
 }
 
 struct State {
     game: LiveGame,
+    may_start: bool,
     has_started: bool,
     asked: Option<Seat>,
     /// The rules' word on what a person may play, in a course's own game.
     hand: Option<Hand>,
     answer: Option<(Seat, String)>,
+    /// With nothing left out.
     end: Option<(GameRecord, [String; 2])>,
 }
 
@@ -84,7 +86,10 @@ impl SingleGame {
     ) -> Result<Arc<SingleGame>> {
         let title = publication.title.clone().unwrap_or_else(|| capitalised(game.info().name));
         let about = About::new(title, &*game, &spec.rules, &spec.limits)?;
-        let has_person = spec.players.iter().any(|player| player.launch == Launch::Human);
+        let move_limits_ms =
+            Seat::BOTH.map(|seat| spec.limits_on(seat).move_limit.map(|limit| limit.0));
+        let limited = if move_limits_ms.contains(&None) { "A bot" } else { "Each side" };
+        let (limits, only_game) = (in_words(&spec.limits, limited), Some(spec.id.clone()));
         let (changed, changes) = sync_channel(1);
         let single = Arc::new(SingleGame {
             state: Mutex::new(State {
@@ -93,6 +98,7 @@ impl SingleGame {
                     GameSoFar::new(&spec.rules, &MoveRecord::forced(&spec.opening)),
                 ),
                 hand: None,
+                may_start: false,
                 has_started: false,
                 asked: None,
                 answer: None,
@@ -100,9 +106,9 @@ impl SingleGame {
             }),
             changed,
             renderer: Renderer::new(game, &spec.rules)?,
-            about: json(&About { only_game: Some(spec.id.clone()), ..about })?,
+            about: json(&About { only_game, move_limits_ms, limits, ..about })?,
             publication,
-            key: has_person.then(|| format!("{:032x}", rand::random::<u128>())),
+            key: format!("{:032x}", rand::random::<u128>()),
         });
         let (this, feed) = (Arc::clone(&single), Arc::clone(feed));
         spawn("web-boards", move || {
@@ -122,9 +128,21 @@ impl SingleGame {
     }
 
     pub fn finish(&self, played: &Played) {
-        let record = self.publication.record(played.record.clone());
-        let logs = if self.publication.logs { played.logs.clone() } else { Default::default() };
-        self.change(|state| (state.asked, state.end) = (None, Some((record, logs))));
+        let end = (played.record.clone(), played.logs.clone());
+        self.change(|state| (state.asked, state.end) = (None, Some(end)));
+    }
+
+    pub(super) fn allow_start(&self) {
+        lock(&self.state).may_start = true;
+    }
+
+    pub(super) fn may_start(&self) -> bool {
+        lock(&self.state).may_start
+    }
+
+    /// For the person who started the game, who sees all of this in the terminal too.
+    pub(super) fn whole_ending(&self) -> Option<Conclusion> {
+        lock(&self.state).end.as_ref().map(|(record, logs)| Conclusion::of(record, logs.clone()))
     }
 
     pub(super) fn accept(&self, click: Click) -> Result<(), Refusal> {
@@ -154,7 +172,7 @@ impl SingleGame {
             (_, Some(hand)) => Ok(hand.clone()),
             (_, None) => {
                 let frame = self.renderer.last_frame(state.game.so_far(&self.renderer.rules))?;
-                Ok(Hand { choices: frame.legal, view: String::new() })
+                Ok(Hand { choices: frame.legal, view: frame.hint.unwrap_or_default().into() })
             }
         }
     }
@@ -171,7 +189,7 @@ impl SingleGame {
         let game = (state.has_started && !complete).then(|| state.game.clone());
         drop(state);
         let boards = Vec::from_iter(game.and_then(|game| self.renderer.board(&game, choices).ok()));
-        feed.publish_boards(&Boards { running: !complete, in_play: boards.len(), boards });
+        feed.publish_boards(&Boards { running: !boards.is_empty(), in_play: boards.len(), boards });
         feed.publish_progress(&Progress::of_one_game(complete));
     }
 }
@@ -187,6 +205,7 @@ impl Observer for WithPage<'_> {
             Event::Started { spec, so_far } => self.single.change(|state| {
                 (state.has_started, state.game) = (true, LiveGame::begun(spec, so_far));
             }),
+            Event::Ready => self.single.change(|state| state.game.start_clocks()),
             Event::Moved { played, .. } => self.single.change(|state| state.game.add(played)),
             Event::Notice(Notice::Choices { moves, view }) => {
                 return self.single.change(|state| state.hand = Some(Hand::of(moves, view)));
@@ -213,7 +232,10 @@ impl Content for SingleGame {
     }
 
     fn record(&self, id: &str) -> Result<Option<GameRecord>> {
-        let record = lock(&self.state).end.as_ref().map(|(record, _)| record.clone());
+        let record = lock(&self.state)
+            .end
+            .as_ref()
+            .map(|(record, _)| self.publication.record(record.clone()));
         Ok(record.filter(|record| record.id == id))
     }
 
@@ -223,7 +245,10 @@ impl Content for SingleGame {
         drop(state);
         match end {
             _ if game.id != id => Ok(None),
-            Some((record, logs)) => self.renderer.finished(record, logs).map(Some),
+            Some((record, logs)) => {
+                let logs = if self.publication.logs { logs } else { Default::default() };
+                self.renderer.finished(self.publication.record(record), logs).map(Some)
+            }
             None => self.renderer.in_play(game).map(Some),
         }
     }

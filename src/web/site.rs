@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::content::{About, Document, json};
 use super::documents::Documents;
+use super::own_files::{Edited, OwnFiles};
 use super::publication::Publication;
 use super::{assets, evaluation};
 use crate::process::{Cores, yield_to_everyone};
@@ -19,13 +20,13 @@ use crate::support::text::slug;
 /// Holds the documents, and marks a folder as a site that may be written over.
 const DATA: &str = "testgame-data";
 
-/// Writes the site to `out`, and returns the path of its front page.
+/// Writes the site to `out`, and returns the path of its front page and any files that had been edited.
 pub fn write_site(
     ledger: Ledger,
     out: &Path,
     publication: Publication,
     graphs: bool,
-) -> Result<PathBuf> {
+) -> Result<(PathBuf, Vec<Edited>)> {
     let mut documents = Documents::new(ledger, publication)?;
     let about = documents.about()?;
     if graphs && !about.has_graphs {
@@ -36,14 +37,26 @@ pub fn write_site(
     if !data.is_dir() {
         files::claim_empty_folder(out)?;
     }
+    let mut own_files = OwnFiles::read(&data);
     // An earlier export may have had logs, or games that no longer count.
     files::remove_folder(&data).with_context(|| format!("cannot clear {}", data.display()))?;
 
-    let page = front_page(&about.title, &documents);
+    let page = [("index.html", front_page(&about.title, &documents))];
+    let mut edited = Vec::new();
+    for (name, text) in
+        assets::files().map(|asset| (asset.name, asset.text)).into_iter().chain(page)
+    {
+        edited.extend(own_files.write(out, name, &text)?);
+    }
+    own_files.store(&data)?;
     write_document(&data, "about", &json(&About { has_graphs: graphs, ..about })?)?;
     let teams =
         (0..documents.rows().len()).map(|team| (format!("teams/{team}"), Document::Team(team)));
-    let shared = [("overview", Document::Overview), ("crosstable", Document::Crosstable)];
+    let shared = [
+        ("overview", Document::Overview),
+        ("crosstable", Document::Crosstable),
+        ("history", Document::History),
+    ];
     for (name, which) in shared.map(|(name, which)| (name.into(), which)).into_iter().chain(teams) {
         write_document(&data, &name, &documents.document(which)?.unwrap_or_default())?;
     }
@@ -64,11 +77,7 @@ pub fn write_site(
             write_document(&data, &format!("graphs/{}", game.id), &json(&graph)?)?;
         }
     }
-    for asset in assets::files() {
-        write(&out.join(asset.name), &asset.text)?;
-    }
-    let index = out.join("index.html");
-    write(&index, &page).map(|()| index)
+    Ok((out.join("index.html"), edited))
 }
 
 /// Writes a document as a script, since a page at a `file:` URL cannot fetch JSON.

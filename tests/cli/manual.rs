@@ -34,9 +34,14 @@ fn the_readmes_first_command_plays_the_four_built_ins() {
 #[test]
 #[ignore = "needs make, a C++ compiler and Python"]
 fn the_other_examples_of_the_readme_and_the_walk_throughs_work() {
-    for page in
-        ["README.md", "docs/students.md", "docs/assistants.md", "docs/rubrics.md", "docs/ladder.md", "docs/own-game.md"]
-    {
+    for page in [
+        "README.md",
+        "docs/students.md",
+        "docs/assistants.md",
+        "docs/rubrics.md",
+        "docs/ladder.md",
+        "docs/own-game.md",
+    ] {
         let scene = Scene::new();
         scene.run("starter cpp class/alpha").succeeded();
         scene.run("starter python class/beta").succeeded();

@@ -151,3 +151,20 @@ fn openspiel_takes_settings_and_refuses_what_it_cannot_play() {
     scene.run("check --game openspiel:hearts").refused(&["4 players"]);
     scene.run("check --game openspiel:tictactoe").refused(&["no such game"]);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_class_can_be_handed_itself_and_may_lie_beside_files_named_like_pythons_own() {
+    let scene = Scene::new();
+    scene.shell(&format!("cp -r {} g", example("tricks")));
+    let rules = scene.read("g/rules.py").replace("self.led))", "self.led), [testgame.SELF])");
+    scene.write("g/rules.py", rules);
+    scene.write(
+        "team/agent.py",
+        "class Agent:\n def __init__(self, seat): pass\n def play(self, table, players):\n  return table.playable[players.index(self)]\n",
+    );
+    ["team/random.py", "team/json.py"].iter().for_each(|file| scene.write(file, ""));
+    let game = scene.json("play team/agent.py SimplePlayer --game ./g --json");
+    assert_finished(&game);
+    assert!(game["players"][0]["warnings"].is_null());
+}

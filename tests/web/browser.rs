@@ -18,6 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub mod key {
     pub const TAB: &str = "\u{e004}";
     pub const ENTER: &str = "\u{e007}";
+    pub const ESCAPE: &str = "\u{e00c}";
     pub const END: &str = "\u{e010}";
     pub const HOME: &str = "\u{e011}";
     pub const LEFT: &str = "\u{e012}";
@@ -104,10 +105,33 @@ impl Browser {
     /// With the mouse, in the middle of the first that matches.
     #[track_caller]
     pub fn click(&self, selector: &str) {
-        self.expect_text(selector, "");
-        let found = self.post("/element", json!({"using": "css selector", "value": selector}));
+        let found = self.element(selector);
         let element = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
         self.post(&format!("/element/{element}/click"), json!({}));
+    }
+
+    #[track_caller]
+    fn element(&self, selector: &str) -> Value {
+        self.expect_text(selector, "");
+        self.post("/element", json!({"using": "css selector", "value": selector}))
+    }
+
+    /// At a person's speed, so that the page can change between the clicks.
+    pub fn double_click(&self, selector: &str) {
+        let [down, up] =
+            ["pointerDown", "pointerUp"].map(|kind| json!({"type": kind, "button": 0}));
+        let aim = json!({"type": "pointerMove", "origin": self.element(selector), "x": 0, "y": 0});
+        let actions = json!([aim, down, up, {"type": "pause", "duration": 150}, down, up]);
+        self.post(
+            "/actions",
+            json!({"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]}),
+        );
+    }
+
+    /// A headless browser has no background to put a tab in.
+    pub fn pretend_hidden(&self, is_hidden: bool) {
+        let property = format!("{{ value: {is_hidden}, configurable: true }}");
+        self.evaluate(&format!("Object.defineProperty(document, 'hidden', {property}).dispatchEvent(new Event('visibilitychange'))"));
     }
 
     pub fn press(&self, keys: &[&str]) {

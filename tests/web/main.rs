@@ -4,17 +4,23 @@
 mod common;
 
 mod browser;
+mod finding;
 mod http;
 mod pages;
+mod person;
 mod playing;
+mod privacy;
 mod serving;
 mod site;
+mod truthful;
 
 use common::{Background, Scene, wait_until};
 use serde_json::Value;
 
 /// A name that would run a script if it were ever taken for markup.
 const MARKUP: &str = "</script><img src=x onerror=\"document.title='run'\">";
+
+const NO_ERRORS: [Value; 0] = [];
 
 /// A command that serves pages.
 struct Served {
@@ -37,6 +43,18 @@ impl Served {
         wait_until("it printed a link", || process.has_ended() || link(&process).is_some());
         let link = link(&process).unwrap_or_else(|| panic!("{}", process.stderr()));
         Served { address: link.split('/').nth(2).unwrap().into(), link, process }
+    }
+
+    /// Gives the address, which is then free.
+    fn stop(self) -> String {
+        self.process.signal(rustix::process::Signal::INT);
+        self.process.wait();
+        self.address
+    }
+
+    /// Serves something else at the same address.
+    fn replace(self, scene: &Scene, line: &str) -> Served {
+        Served::of(scene.start(&format!("{line} --listen {}", self.stop())))
     }
 
     fn get(&self, path: &str) -> http::Response {

@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 
 use crate::browser::{Browser, key};
 use crate::common::{Scene, moves};
-use crate::{MARKUP, Served, awkward_tournament, game_between, gated_bot, id, small_tournament};
+use crate::{
+    MARKUP, NO_ERRORS, Served, awkward_tournament, game_between, gated_bot, id, small_tournament,
+};
 
 const DISCS: &str = ".table-top .pieces :is(.dark, .light)";
-const NO_ERRORS: [Value; 0] = [];
 
 #[test]
 #[ignore = "needs Chromium"]
@@ -37,7 +38,7 @@ fn a_knockout_is_watched_to_its_end_without_a_reload() {
     let column =
         |key| rows.iter().map(|row: &Value| row[key].as_str().unwrap()).collect::<Vec<_>>();
     browser.expect_count(".scale .span", 3);
-    browser.expect("the final order", || browser.texts("tbody .team") == column("name"));
+    browser.expect("the final order", || browser.texts("tbody .name") == column("name"));
     browser.click("nav a[href='#/bracket']");
     browser.expect_text(".champion", column("name")[0]);
     browser.click("nav a[href='#/projector']");
@@ -106,7 +107,7 @@ fn a_game_is_played_by_clicking_on_a_board_that_stays_square() {
     let scene = Scene::new();
     let served = Served::start(&scene, "play Human Human --web --json --opening 'd3 c3 b3 d2'");
     let browser = Browser::open(served.link.split('#').next().unwrap());
-    browser.expect_text(".to-move", "Black to move");
+    browser.expect_text(".verdict", "It starts when");
     browser.expect_count(".targets button", 0);
 
     browser.visit(&served.link);

@@ -91,7 +91,7 @@ fn logs_and_paths_are_published_only_when_asked_for() {
     let private = ["secret", "stderr_tail", &home];
     assert_has(&everything("serve r --publish-logs"), &private);
     let public = everything("serve r");
-    assert_has(&public, &["exited with status 3", "<i>hi</i> [path]", "could not be started"]);
+    assert_has(&public, &["exited with status 3", "sent something else", "could not be started"]);
     for text in private {
         assert!(!public.contains(text), "{text} is in {public}");
     }

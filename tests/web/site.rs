@@ -34,3 +34,24 @@ fn a_site_is_not_written_over_other_files_or_in_part() {
     scene.run("export r --format html --team SimplePlayer").refused(&["leave out --team"]);
     scene.run("export r --out www").refused(&["--format html"]);
 }
+
+#[test]
+fn an_edited_file_of_a_site_is_kept_and_the_rest_is_renewed() {
+    let scene = Scene::new();
+    small_tournament(&scene);
+    scene.run("export r --format html --out www").succeeded();
+    scene.write("www/index.html", "edited");
+    for _ in 0..2 {
+        scene
+            .run("export r --format html --out www --title New")
+            .ended_with(0, &["index.html was edited"]);
+    }
+    assert_eq!(scene.read("www/index.html"), "edited");
+    assert_has(&scene.read("www/testgame-data/about.js"), &["New"]);
+
+    // As the first release left a site.
+    scene.shell("rm www/testgame-data/written.json");
+    scene.run("export r --format html --out www").ended_with(0, &["index.html.old"]);
+    assert_eq!(scene.read("www/index.html.old"), "edited");
+    assert_has(&scene.read("www/index.html"), &["SimplePlayer"]);
+}

@@ -31,7 +31,7 @@ pub fn frames(game: GameSoFar, skip: usize) -> Vec<Frame> {
         let last = ply.checked_sub(1).and_then(|before| new_piece(&all[before].rows, &rows));
         let picture =
             Picture { last: last.into_iter().collect(), rows, caption, ..Picture::default() };
-        Frame { picture, to_move: movers.get(ply).copied(), scores, legal: Vec::new() }
+        Frame { picture, to_move: movers.get(ply).copied(), scores, legal: Vec::new(), hint: None }
     };
     (skip.min(game.moves.len())..all.len()).map(frame).collect()
 }

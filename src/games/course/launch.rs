@@ -11,6 +11,9 @@ use crate::model::spec::Program;
 use crate::process::own_executable;
 
 const PYTHON_ADAPTER: &str = include_str!("python/class_adapter.py");
+/// Python looks in the bot's folder first, where a `random.py` would be taken for its own module.
+const PYTHON_LOADER: &str =
+    "import sys; sys.path[:] = filter(None, sys.path); exec(sys.argv.pop(1))";
 
 /// `shared` is the folder of the course's code that it may read. A Java class gets its adapter
 /// when it is built.
@@ -29,8 +32,12 @@ pub fn adapt(
         }
         (Transport::Python(classes), Some(file)) => {
             let interpreter = if file == 0 { &["python3".into()] } else { &own[..file] };
-            [interpreter, &["-c".into(), PYTHON_ADAPTER.into(), own[file].clone()], classes]
-                .concat()
+            [
+                interpreter,
+                &["-c", PYTHON_LOADER, PYTHON_ADAPTER, &own[file]].map(String::from),
+                classes,
+            ]
+            .concat()
         }
         _ => own,
     };

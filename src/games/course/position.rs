@@ -190,6 +190,7 @@ impl CoursePosition {
             Some(expected) => Fault::BadReply { sent, expected: shortened(&expected) },
             None => Fault::IllegalMove {
                 played: sent,
+                notation: None,
                 objection: why.as_deref().map(shortened),
                 legal: legal.iter().map(|name| shortened(name)).collect(),
             },

@@ -187,8 +187,8 @@ impl Player<CoursePosition> for CourseBot {
             AdapterReply::Value(value) => Ok(Reply::Value(value)),
             AdapterReply::Text(text) => Ok(Reply::Text(text)),
             AdapterReply::Error(how) => {
-                Err(Fault::Crash { how: printable(&how.chars().take(200).collect::<String>()) }
-                    .into())
+                let how = printable(&how.chars().take(200).collect::<String>());
+                Err(Fault::Crash { how, is_quoted: true }.into())
             }
         }
     }

@@ -65,7 +65,9 @@ fn blame(name: &str, cause: io::Error) -> Stop {
     };
     let what = format!("{} cannot be used ({})", quote(name), cause.kind());
     match is_own_doing {
-        true => Fault::Crash { how: format!("left its folder so that {what}") }.into(),
+        true => {
+            Fault::Crash { how: format!("left its folder so that {what}"), is_quoted: false }.into()
+        }
         false => Stop::Void(anyhow!("in a bot's folder, {what}")),
     }
 }

@@ -4,6 +4,7 @@ use super::rules::{Gomoku, Point};
 use crate::games::picture::{
     Gesture, Picture, Pictured, Scenery, Shade, letters, numbers, ruled_lines,
 };
+use crate::model::game::Game;
 
 const WOOD: &str = "#dcb467";
 const INK: &str = "#6b4e1e";
@@ -40,6 +41,13 @@ impl Pictured for Gomoku {
             rows: Vec::new(),
             caption: if taken_over { "Black took over the first stone." } else { "" }.into(),
         }
+    }
+
+    fn hint(&self) -> Option<&'static str> {
+        let can_take_over =
+            self.plies() == 1 && self.legal_moves().into_iter().any(|at| self.stone(at).is_some());
+        can_take_over
+            .then_some("On this move only, you may click the first stone to take it over as yours.")
     }
 
     fn gesture(&self, legal: Point) -> Gesture {

@@ -96,6 +96,12 @@ impl Pictured for Network {
         }
     }
 
+    fn hint(&self) -> Option<&'static str> {
+        (self.chips[self.to_move()].count_ones() == super::rules::CHIPS).then_some(
+            "All ten of your chips are down, so move one: click it, and then an open square. Escape puts it back.",
+        )
+    }
+
     fn gesture(&self, legal: Move) -> Gesture {
         Gesture::Clicks(touched(legal))
     }

@@ -75,7 +75,7 @@ impl<P: Position> Refereed<'_, P> {
     /// `unasked` is set if the reply was there before its request had been read.
     fn ask(&mut self, seat: Seat, unasked: &mut bool) -> Result<Option<P::Reply>> {
         let position = &self.lineup.position;
-        let is_warm_up = position.is_warm_up(seat);
+        let is_warm_up = position.is_warm_up(seat) && !self.spec.is_person(seat);
         let allowance = match is_warm_up {
             true => Some(Allowance::to_get_ready(&self.spec.limits)),
             false => self.sheet.move_allowance(seat),

@@ -1,8 +1,10 @@
 // A knockout's bracket, and the groups that lead to it.
 
-import { html, notice, paint, sectionHead, teamLink } from "./dom.js";
+import { html, notice, paint, sectionHead } from "./dom.js";
+import { groupTable, whoGoesThrough } from "./groups.js";
+import { teamLink } from "./names.js";
 import { known } from "./source.js";
-import { halves } from "./words.js";
+import { halves, roundName } from "./words.js";
 
 /** @import {Tie, View} from "./types.js" */
 
@@ -10,18 +12,8 @@ import { halves } from "./words.js";
 export function bracketView() {
   const element = html("div.stack");
   const showResults = () => {
-    const { bracket, groups, schedule } = known.overview;
+    const { bracket, groups } = known.overview;
     const empty = groups.length ? "It is drawn when the groups are over." : "There is no knockout.";
-    const group = (/** @type {string[]} */ members, /** @type {number} */ at) => {
-      const member = (/** @type {string} */ name, /** @type {number} */ place) =>
-        html("li", { class: place < (schedule.advance ?? 0) && "through" }, teamLink(name));
-      return html(
-        "div.group",
-        {},
-        html("h3", {}, `Group ${at + 1}`),
-        html("ol", {}, members.map(member)),
-      );
-    };
     const ties = "A level match goes to score difference, then to the higher seed";
     paint(
       element,
@@ -35,8 +27,12 @@ export function bracketView() {
         html(
           "section.panel",
           {},
-          sectionHead("Groups", `The best ${schedule.advance} of each go through`),
-          html("div.groups", {}, groups.map(group)),
+          sectionHead("Groups", whoGoesThrough()),
+          html(
+            "div.groups",
+            {},
+            groups.map((_, group) => groupTable(group)),
+          ),
         ),
     );
   };
@@ -53,13 +49,12 @@ export function bracketTree(firstRound) {
       html("h3", {}, name),
       boxes.map((box) => html("div.slot", {}, box)),
     );
-  const rounds = bracket.map((ties, round) => {
-    const name = ["Final", "Semi-finals", "Quarter-finals"][bracket.length - 1 - round];
-    return column(
-      name ?? `Round of ${2 * ties.length}`,
+  const rounds = bracket.map((ties, round) =>
+    column(
+      roundName(bracket.length - round),
       ties.map((tie) => tieBox(tie, round)),
-    );
-  });
+    ),
+  );
   // The first in the standings, which is the final's winner unless that is withdrawn.
   const [first, second] = standings;
   const isOver = bracket[bracket.length - 1][0].winner !== null;
@@ -74,7 +69,7 @@ export function bracketTree(firstRound) {
 }
 
 /** @param {Tie} tie @param {number} round */
-function tieBox({ entrants, points, winner, withdrawn }, round) {
+export function tieBox({ entrants, points, winner, withdrawn }, round) {
   const isBye = round === 0 && entrants.includes(null);
   const isBegun = !isBye && (winner !== null || points[0] + points[1] > 0);
   const side = (/** @type {string | null} */ name, /** @type {number} */ at) =>

@@ -2,8 +2,9 @@
 
 import { boardPicture, token } from "./board.js";
 import { address, html } from "./dom.js";
+import { teamName } from "./names.js";
 import { known, usedNow } from "./source.js";
-import { clockFace } from "./words.js";
+import { capitalised, clockFace } from "./words.js";
 
 /** @import {Board, GameLine, Position} from "./types.js" */
 
@@ -16,30 +17,40 @@ export function clockText(usedMs, movesMade) {
   return clockFace(clock === null ? usedMs : clock + increment * movesMade - usedMs);
 }
 
-/** How a game ended, if by a forfeit or a ruling. @param {GameLine} game */
-export function oddEnding({ ruled, fault, points, names }) {
+/** How a game ended, if by a forfeit or a ruling. @param {GameLine} game @param {string[]} names What to call the seats. */
+export function oddEnding({ ruled, fault, points }, names) {
   if (ruled) return "by a ruling";
   if (!fault) return "";
   return points[0] === points[1] ? "both forfeited" : `${names[points.indexOf(0)]} ${fault}`;
+}
+
+/** @param {HTMLElement[]} cards */
+export function cardGrid(cards) {
+  return html("div.cards", {}, cards);
 }
 
 /** @param {Board} board */
 export function liveCard(board) {
   const { id, names, shot, ply, last } = board;
   const clocks = usedNow(board).map((used, seat) => clockText(used, board.moves_made[seat]));
-  const footer = last ? `Move ${ply}: ${last.move}` : "Starting";
+  const footer = board.is_starting
+    ? "Starting"
+    : last
+      ? `Move ${ply}: ${last.move}`
+      : "No moves yet";
   return card(id, shot, footer, (seat) => ({
     name: names[seat],
     figure: clocks[seat],
-    stressed: seat === shot.turn,
+    stressed: seat === shot.turn && !board.is_starting,
   }));
 }
 
 /** @param {[GameLine, Position]} finished */
 export function resultCard([game, shot]) {
   const { id, names, points } = game;
-  const result = points.includes(1) ? `${names[points.indexOf(1)]} won` : "Drawn";
-  const footer = game.ruled ? "Set by a ruling" : oddEnding(game) || result;
+  const seats = known.about.seats.map(capitalised);
+  const result = points.includes(1) ? `${seats[points.indexOf(1)]} won` : "Drawn";
+  const footer = game.ruled ? "Set by a ruling" : oddEnding(game, seats) || result;
   return card(id, shot, footer, (seat) => ({
     name: names[seat],
     figure: "",
@@ -60,7 +71,7 @@ function card(id, shot, footer, sideOf) {
       "span.side",
       { class: stressed && "stressed" },
       token(seat),
-      html("span.name", { dir: "auto", title: name }, name),
+      teamName(name),
       html("span.figure", {}, figure),
       known.about.scenery.score_unit && html("b", {}, shot.scores[seat]),
     );

@@ -1,6 +1,7 @@
 // The crosstable: every pair's score, shaded as a heat map.
 
-import { ARROWS, address, html, paint, sectionHead, teamLink } from "./dom.js";
+import { ARROWS, address, html, paint, sectionHead } from "./dom.js";
+import { teamLink, teamName } from "./names.js";
 import { load } from "./source.js";
 import { halves } from "./words.js";
 
@@ -79,7 +80,7 @@ export function crosstableView() {
 
   const blockChooser = (/** @type {string} */ label, /** @type {number} */ axis) => {
     const firsts = [...teams.keys()].filter((at) => at % BLOCK === 0);
-    const option = (/** @type {number} */ value) =>
+    const choice = (/** @type {number} */ value) =>
       html(
         "option",
         { value, selected: value === corner[axis] },
@@ -89,13 +90,13 @@ export function crosstableView() {
       corner[axis] = Number(target.value);
       draw();
     };
-    return html("label", {}, `${label} `, html("select", { onchange }, firsts.map(option)));
+    return html("label", {}, `${label} `, html("select", { onchange }, firsts.map(choice)));
   };
 
   const draw = () => {
     const columns = block(1);
     const heading = (/** @type {number} */ at) => {
-      const name = html("span.name", { dir: "auto" }, teams[at][0]);
+      const name = teamName(teams[at][0]);
       return html(
         "th",
         { scope: "col", title: teams[at][0] },

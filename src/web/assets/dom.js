@@ -87,7 +87,8 @@ function morph(old, model) {
     const handler = Reflect.get(model, name);
     if (handler !== Reflect.get(old, name)) Reflect.set(old, name, handler);
   }
-  if (old instanceof HTMLInputElement) old.value = old.defaultValue;
+  if (old instanceof HTMLInputElement && old.value !== old.defaultValue)
+    old.value = old.defaultValue;
   paint(old, [...model.childNodes]);
 }
 
@@ -101,11 +102,6 @@ export function address(...parts) {
   return `#/${parts.map(encodeURIComponent).join("/")}`;
 }
 
-/** `dir` keeps a right-to-left name from reordering the text around it. @param {string} name */
-export function teamLink(name) {
-  return html("a.name", { href: address("team", name), title: name, dir: "auto" }, name);
-}
-
 /** @param {string} heading @param {Child} aside */
 export function sectionHead(heading, aside = null) {
   return html("div.section-head", {}, html("h2", {}, heading), html("span.aside", {}, aside));
@@ -114,6 +110,12 @@ export function sectionHead(heading, aside = null) {
 /** @param {string} text */
 export function notice(text) {
   return html("p.notice", {}, text);
+}
+
+/** A box whose text is kept by the caller. @param {string} label @param {string} value @param {(text: string) => void} onText */
+export function searchBox(label, value, onText) {
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => onText(target.value);
+  return html("input", { type: "search", placeholder: label, "aria-label": label, value, oninput });
 }
 
 /** As `[right, down]`. @type {Record<string, number[] | undefined>} */

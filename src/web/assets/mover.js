@@ -1,46 +1,22 @@
 // Turns a person's clicks and keys into moves.
 
-import { cellName, centre } from "./board.js";
-import { ARROWS, html } from "./dom.js";
+import { cellName } from "./board.js";
+import { html, searchBox } from "./dom.js";
+import { moveFocus, nearestTarget } from "./focus.js";
+import { postWithKey } from "./key.js";
+import { isFound } from "./names.js";
 import { explain } from "./source.js";
 
 /** @import {Choice, Grid, Hand} from "./types.js" */
 
-const KEY_ITEM = "testgame-key";
-
-/** @type {string | null} */
-let moveKey = null;
-
-/** Moves the key from the address, which may be projected or shared, to this tab's storage. */
-export function takeKey() {
-  const given = new URLSearchParams(location.hash.slice(1)).get("key");
-  if (given) history.replaceState(null, "", "#/");
-  moveKey = given ?? moveKey;
-  try {
-    if (given) sessionStorage.setItem(KEY_ITEM, given);
-    moveKey ??= sessionStorage.getItem(KEY_ITEM);
-  } catch {
-    // Without storage the key lasts until a reload.
-  }
-}
-
-export function mayMove() {
-  return moveKey !== null;
-}
-
-/** @param {string} route @param {object} body */
-async function postWithKey(route, body) {
-  const headers = { Authorization: `Bearer ${moveKey}`, "Content-Type": "application/json" };
-  const response = await fetch(`api/${route}`, {
-    method: "POST",
-    headers,
-    body: JSON.stringify(body),
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
-}
+/** A second click this soon and this near is the other half of a double click. */
+const [SLIP_MS, SLIP_PIXELS] = [500, 12];
+/** Any more are narrowed down by typing. */
+const MOST_BUTTONS = 24;
 
 export class Mover {
+  lastClick = { x: 0, y: 0, at: -Infinity };
+  typed = "";
   /** The cells so far of a move that takes several clicks. @type {number[]} */
   clicked = [];
   /** The ply for which a move has been sent. */
@@ -59,9 +35,28 @@ export class Mover {
     this.onSend = onSend;
   }
 
+  /** A click handler that a double click runs only once. @param {(event: MouseEvent) => unknown} act */
+  once(act) {
+    return (/** @type {MouseEvent} */ event) => {
+      const [last, { clientX: x, clientY: y, timeStamp: at }] = [this.lastClick, event];
+      const isByPointer = event.detail > 0;
+      if (isByPointer && at - last.at < SLIP_MS && Math.hypot(x - last.x, y - last.y) < SLIP_PIXELS)
+        return;
+      this.lastClick = { x, y, at };
+      act(event);
+      this.redraw();
+    };
+  }
+
+  /** Puts a lifted piece back, and takes back the wish to resign. */
+  cancel() {
+    Object.assign(this, { clicked: [], resigning: false });
+    this.redraw();
+  }
+
   /** @param {number} ply @param {string} move */
   async send(ply, move) {
-    Object.assign(this, { answered: ply, clicked: [], resigning: false, problem: "" });
+    Object.assign(this, { answered: ply, clicked: [], resigning: false, problem: "", typed: "" });
     this.onSend(ply);
     this.redraw();
     try {
@@ -79,7 +74,7 @@ export class Mover {
       const take = (/** @type {Hand} */ hand) => {
         if (this.handPly === ply) this.hand = hand;
       };
-      postWithKey("hand", {})
+      postWithKey("hand")
         .then((response) => response.json().then(take))
         .catch((error) => (this.problem = explain(error)))
         .then(this.redraw);
@@ -95,20 +90,22 @@ export class Mover {
     const depth = this.clicked.length;
     /** The move that each cell completes, if it completes one. @type {Map<number, string | null>} */
     const next = new Map(this.clicked.map((cell) => [cell, null]));
+    /** @type {Set<number>} */
+    const liftable = new Set();
     for (const [move, clicks] of choices) {
-      if (typeof clicks === "string" || this.clicked.some((cell, at) => clicks[at] !== cell))
-        continue;
+      if (typeof clicks === "string") continue;
+      if (clicks.length > 1) liftable.add(clicks[0]);
+      if (this.clicked.some((cell, at) => clicks[at] !== cell)) continue;
       next.set(clicks[depth], clicks.length === depth + 1 ? move : null);
     }
     const { width, height, rim } = grid;
     const target = (/** @type {number} */ cell) => {
       const [move, isLifted] = [next.get(cell), this.clicked.includes(cell)];
-      const onclick = (/** @type {MouseEvent} */ event) => {
+      const onclick = this.once((event) => {
         this.keyboardCell = event.detail === 0 ? cell : null;
-        if (move) return this.send(ply, move);
-        this.clicked = isLifted ? [] : [...this.clicked, cell];
-        this.redraw();
-      };
+        if (move) this.send(ply, move);
+        else this.clicked = isLifted ? [] : [...(next.has(cell) ? this.clicked : []), cell];
+      });
       const look = isLifted ? "lifted" : move ? depth > 0 && "landing" : "liftable";
       const style = `grid-area: ${Math.floor(cell / width) + 1} / ${(cell % width) + 1}`;
       return html("button", {
@@ -122,7 +119,7 @@ export class Mover {
     const inset = [height, width].map((cells) => `${(100 * rim) / (cells + 2 * rim)}%`).join(" ");
     const style = `inset: ${inset}; --columns: ${width}; --rows: ${height}`;
     const onkeydown = (/** @type {KeyboardEvent} */ event) => moveFocus(event, grid);
-    const buttons = [...next.keys()].sort((a, b) => a - b).map(target);
+    const buttons = [...new Set([...next.keys(), ...liftable])].sort((a, b) => a - b).map(target);
     return html(
       "div.targets",
       { style, onkeydown, role: "group", "aria-label": "Your moves" },
@@ -133,19 +130,36 @@ export class Mover {
   /** For the moves that have no cell, and to resign. @param {number} ply @param {Choice[]} choices */
   buttons(ply, choices) {
     const choose = (/** @type {Choice} */ [move, words]) => {
-      const onclick = (/** @type {MouseEvent} */ event) => {
+      const onclick = this.once((event) => {
         this.keyboardCell = event.detail === 0 ? 0 : null;
         this.send(ply, move);
-      };
-      return typeof words === "string" && html("button.primary", { onclick }, words);
+      });
+      return html("button.primary", { onclick }, String(words));
     };
-    const onclick = () => {
-      if (this.resigning) return this.send(ply, "resign");
-      this.resigning = true;
+    const narrow = (/** @type {string} */ typed) => {
+      this.typed = typed;
       this.redraw();
     };
-    const resign = html("button.resign", { onclick }, this.resigning ? "Really resign?" : "Resign");
-    return html("div.choices", {}, choices.map(choose), resign);
+    const named = choices.filter(([, words]) => typeof words === "string");
+    const fitting = named.filter(([, words]) => !this.typed || isFound(String(words), this.typed));
+    return [
+      named.length > MOST_BUTTONS &&
+        searchBox(`Type to find one of ${named.length} moves`, this.typed, narrow),
+      html("div.choices", {}, fitting.slice(0, MOST_BUTTONS).map(choose)),
+      html("div.choices.leaving", {}, this.resignButtons(ply)),
+    ];
+  }
+
+  /** The way back takes the place of the first button, so that clicking on does not resign. @param {number} ply */
+  resignButtons(ply) {
+    if (!this.resigning)
+      return [
+        html("button.resign", { onclick: this.once(() => (this.resigning = true)) }, "Resign"),
+      ];
+    return [
+      html("button.stay", { onclick: this.once(() => this.cancel()) }, "Keep playing"),
+      html("button.resign", { onclick: this.once(() => this.send(ply, "resign")) }, "Yes, resign"),
+    ];
   }
 
   /** Puts the focus back on a move, for a person who plays by keyboard. @param {Element} page @param {Grid} grid */
@@ -158,26 +172,4 @@ export class Mover {
     found.focus();
     this.keyboardCell = null;
   }
-}
-
-/** Arrow keys go to the nearest target that way. @param {KeyboardEvent} event @param {Grid} grid */
-function moveFocus(event, grid) {
-  const [step, { target, currentTarget }] = [ARROWS[event.key], event];
-  if (!step || !(target instanceof HTMLElement) || !(currentTarget instanceof Element)) return;
-  event.preventDefault();
-  const isThatWay = (/** @type {number[]} */ [x, y]) => x * step[0] + y * step[1] > 0;
-  nearestTarget(currentTarget, Number(target.dataset.cell), grid, isThatWay)?.focus();
-}
-
-/**
- * @param {Element} within @param {number} from @param {Grid} grid
- * @param {(offset: number[]) => boolean} wanted
- */
-function nearestTarget(within, from, grid, wanted) {
-  const offset = (/** @type {HTMLElement} */ button) =>
-    centre(Number(button.dataset.cell), grid).map((at, axis) => at - centre(from, grid)[axis]);
-  const buttons = [...within.querySelectorAll("button")].filter(
-    (one) => one.dataset.cell && wanted(offset(one)),
-  );
-  return buttons.sort((a, b) => Math.hypot(...offset(a)) - Math.hypot(...offset(b))).at(0);
 }

@@ -1,4 +1,4 @@
-// Loads the documents, from a server and its event stream or from a static site's files.
+// Loads the documents, from a server or from a static site's files.
 
 /** @import {About, Board, Boards, Overview, Progress} from "./types.js" */
 
@@ -14,6 +14,8 @@ export const known = {
   /** @type {Boards} */
   live: { running: false, in_play: 0, boards: [] },
   offline: false,
+  /** Identifies the run of the server that this page was loaded from. */
+  server: "",
   /** How far the server's clock is ahead of ours. */
   skewMs: 0,
 };
@@ -24,10 +26,30 @@ export const known = {
  */
 export async function load(name) {
   if (isStatic) return loadScript(`${folder}/${name}.js`);
-  const response = await fetch(`api/${name}`);
+  const response = await ask(name);
   if (response.status === 404) return null;
   if (!response.ok) throw new Error(await response.text());
   return response.json();
+}
+
+/** Marked as a page's, which does not start a game. @param {string} route */
+export function apiAddress(route) {
+  return `api/${route}?page`;
+}
+
+/** @param {string} route @param {RequestInit} [options] @returns {Promise<Response>} */
+export async function ask(route, options) {
+  const response = await fetch(apiAddress(route), options);
+  // A proxy's error page names no server.
+  const server = response.headers.get("x-testgame-server") ?? known.server;
+  return isSameServer(server) ? response : new Promise(() => {});
+}
+
+/** Loads the page afresh if another server has taken the address. @param {string} server */
+export function isSameServer(server) {
+  known.server ||= server;
+  if (server !== known.server) location.reload();
+  return server === known.server;
 }
 
 /** A page at a `file:` URL may run a script beside it, but not fetch it. @param {string} src */
@@ -48,43 +70,16 @@ export function explain(error) {
   return unreachable ? "The server cannot be reached." : error.message;
 }
 
-/** @param {() => void} onResults @param {() => void} onBoards */
-export function listen(onResults, onBoards) {
-  /** @type {EventSource | undefined} */
-  let events;
-  const connect = () => {
-    events?.close();
-    // A browser allows six connections to a server, and hidden tabs would hold them all.
-    if (document.hidden) return;
-    const stream = (events = new EventSource("api/events"));
-    stream.addEventListener("hello", ({ data }) => {
-      known.skewMs = JSON.parse(data).now_ms - Date.now();
-      known.offline = false;
-    });
-    stream.addEventListener("progress", ({ data }) => {
-      known.progress = JSON.parse(data);
-      onResults();
-    });
-    stream.addEventListener("boards", ({ data }) => {
-      known.live = JSON.parse(data);
-      onBoards();
-    });
-    stream.onerror = () => {
-      known.offline = true;
-      known.live = { running: false, in_play: 0, boards: [] };
-      onBoards();
-      // EventSource reconnects by itself, except after an answer such as a proxy's error page.
-      if (stream.readyState === EventSource.CLOSED) setTimeout(connect, 3000);
-    };
-  };
-  document.addEventListener("visibilitychange", connect);
-  connect();
-}
-
 /** The time that each side has used, including the current turn. @param {Board} board */
 export function usedNow(board) {
-  const thinking = Math.max(0, Date.now() + known.skewMs - board.asked_at_ms);
-  return board.used_ms.map((used, seat) => used + (seat === board.shot.turn ? thinking : 0));
+  return board.used_ms.map(
+    (used, seat) => used + (seat === board.shot.turn ? thinkingMs(board) : 0),
+  );
+}
+
+/** The length of the current turn so far. @param {Board} board */
+export function thinkingMs(board) {
+  return board.is_starting ? 0 : Math.max(0, Date.now() + known.skewMs - board.asked_at_ms);
 }
 
 /**

@@ -1,6 +1,9 @@
 // The table of standings, with each rating's interval drawn on one scale.
 
-import { html, teamLink } from "./dom.js";
+import { html } from "./dom.js";
+import { movement, versionTag } from "./ladder.js";
+import { teamLink } from "./names.js";
+import { briefNotes } from "./notes.js";
 import { known } from "./source.js";
 import { halves, signed } from "./words.js";
 
@@ -50,7 +53,8 @@ function standingsRow(row, across) {
     html(
       "th.team",
       { scope: "row" },
-      html("div", {}, teamLink(row.name), tag && html("span.tag", {}, tag)),
+      html("div", {}, teamLink(row.name), movement(row)),
+      html("div.remarks", {}, tag && html("span.tag", {}, tag), versionTag(row), briefNotes(row)),
     ),
     html("td.points", {}, halves(row.points)),
     html("td.games", {}, row.played),

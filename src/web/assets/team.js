@@ -1,15 +1,15 @@
-// A team's page: its standing, and each of its games.
+// A team's page: its standing, its rounds in a ladder, and its games.
 
-import { token } from "./board.js";
-import { liveCard, oddEnding } from "./cards.js";
-import { address, html, notice, paint, sectionHead, teamLink } from "./dom.js";
+import { cardGrid, liveCard } from "./cards.js";
+import { html, notice, paint, sectionHead } from "./dom.js";
+import { paintGameList } from "./game_list.js";
+import { movement, rejection, teamHistory } from "./ladder.js";
+import { footnote, notesOn } from "./notes.js";
 import { known, load } from "./source.js";
 import { intervalText } from "./standings.js";
-import { capitalised, count, halves, signed } from "./words.js";
+import { count, halves, signed } from "./words.js";
 
 /** @import {GameLine, Row, View} from "./types.js" */
-
-const GAMES_AT_A_TIME = 200;
 
 /**
  * @param {string} name
@@ -17,68 +17,55 @@ const GAMES_AT_A_TIME = 200;
  * @returns {View}
  */
 export function teamView(name, opponent) {
-  const [summary, playing, list] = [html("section.panel"), html("section"), html("section.panel")];
-  let listed = GAMES_AT_A_TIME;
-
-  const showGames = (/** @type {GameLine[]} */ games) => {
-    const onclick = () => {
-      listed += GAMES_AT_A_TIME;
-      showGames(games);
-    };
-    const all = html("a", { href: address("team", name) }, "Show all opponents");
-    paint(
-      list,
-      sectionHead(
-        count(games.length, "game") + (opponent ? ` against ${opponent}` : ""),
-        opponent && all,
-      ),
-      html(
-        "ul.game-list",
-        {},
-        games.slice(0, listed).map((game) => gameItem(game, name)),
-      ),
-      games.length > listed && html("button", { onclick }, "Show more"),
-    );
-  };
+  const [summary, rounds, list] = [0, 1, 2].map((at) => html("section.panel", { hidden: at > 0 }));
+  const playing = html("section");
 
   const showResults = async () => {
-    const { standings, entrants } = known.overview;
+    const { standings, entrants, round } = known.overview;
     const row = standings.find((row) => row.name === name);
-    list.hidden = !row;
     paint(summary, row ? teamSummary(row) : notice("There is no such team in this tournament."));
     if (!row) return;
-    /** @type {GameLine[]} */
-    const games = await load(`teams/${entrants.indexOf(name)}`);
-    showGames(games.filter((game) => !opponent || game.names.includes(opponent)));
+    const [games, history] = await Promise.all([
+      load(`teams/${entrants.indexOf(name)}`),
+      round && load("history"),
+    ]);
+    [list.hidden, rounds.hidden] = [false, !history];
+    paint(rounds, history && teamHistory(history, name));
+    const isListed = (/** @type {GameLine} */ game) => !opponent || game.names.includes(opponent);
+    paintGameList(list, games.filter(isListed), name, opponent);
   };
 
   const showBoards = () => {
     const boards = known.live.boards.filter((board) => board.names.includes(name));
     playing.hidden = boards.length === 0;
-    paint(playing, sectionHead("In play"), html("div.cards", {}, boards.map(liveCard)));
+    paint(playing, sectionHead("In play"), cardGrid(boards.map(liveCard)));
   };
 
-  return {
-    element: html("div.stack.team-page", {}, summary, list, playing),
-    title: name,
-    showResults,
-    showBoards,
-  };
+  const element = html("div.stack.team-page", {}, summary, rounds, list, playing);
+  return { element, title: name, showResults, showBoards };
 }
 
 /** @param {Row} row */
 function teamSummary(row) {
-  const fact = (/** @type {string} */ term, /** @type {string | number} */ value, aside = "") =>
-    html("div", {}, html("dt", {}, term), html("dd", {}, value, html("small", {}, aside)));
-  const { score_unit: unit } = known.about.scenery;
+  const fact = (
+    /** @type {string} */ term,
+    /** @type {import("./dom.js").Child} */ value,
+    aside = "",
+  ) => html("div", {}, html("dt", {}, term), html("dd", {}, value, html("small", {}, aside)));
+  const [{ score_unit: unit }, rejected] = [known.about.scenery, rejection(row)];
   return [
     html("h2.team-name", { dir: "auto" }, row.name),
-    row.withdrawn !== null && notice(`Withdrawn: ${row.withdrawn}`),
+    row.withdrawn !== null && notice("It was withdrawn."),
+    rejected && notice(rejected),
     row.problem !== null && notice(`It forfeits its games: ${row.problem}`),
     html(
       "dl.facts",
       {},
-      fact("Rank", row.rank, `of ${known.overview.standings.length}`),
+      fact(
+        "Rank",
+        html("span", {}, row.rank, " ", movement(row)),
+        `of ${known.overview.standings.length}`,
+      ),
       fact("Points", halves(row.points), `from ${count(row.played, "game")}`),
       fact(
         "Won–drawn–lost",
@@ -87,22 +74,8 @@ function teamSummary(row) {
       ),
       unit && fact("Difference", signed(row.score_diff), unit),
       row.rating !== null && fact("Rating", signed(row.rating), intervalText(row)),
+      row.ladder && fact("Version", row.ladder.version, `since round ${row.ladder.since_round}`),
     ),
+    ...notesOn(row).map(footnote),
   ];
-}
-
-/** @param {GameLine} game @param {string} name */
-function gameItem(game, name) {
-  const seat = game.names.indexOf(name);
-  const result = ["lost", "drew", "won"][2 * game.points[seat]];
-  const score = known.about.scenery.score_unit && `${game.scores[seat]}–${game.scores[1 - seat]}`;
-  return html(
-    "li",
-    {},
-    html("span.result", { class: result }, capitalised(result)),
-    token(seat),
-    html("span.opponent", {}, html("small", {}, "against"), teamLink(game.names[1 - seat])),
-    html("span.how", {}, oddEnding(game) || score),
-    html("a.replay", { href: address("game", game.id) }, "Replay"),
-  );
 }

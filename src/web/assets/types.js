@@ -7,7 +7,11 @@
  * @property {Scenery} scenery
  * @property {number | null} clock_ms
  * @property {number} increment_ms
- * @property {number | null} move_limit_ms
+ * @property {(number | null)[]} move_limits_ms
+ * @property {string[]} limits
+ * @property {string | null} pass
+ * @property {boolean} has_aliases
+ * @property {string} edition
  * @property {boolean} has_graphs
  * @property {string | null} only_game
  */
@@ -52,6 +56,8 @@
  * @property {number} asked_at_ms
  * @property {Position} shot
  * @property {boolean} asks_person
+ * @property {number} stamp
+ * @property {boolean} is_starting
  */
 
 /** @typedef {{running: boolean, in_play: number, boards: Board[]}} Boards */
@@ -62,6 +68,9 @@
  * @property {string} headline
  * @property {string[]} details
  * @property {number[]} used_ms
+ * @property {(number | null)[]} cpu_ms
+ * @property {(number | null)[]} starved_ms
+ * @property {(string | null)[]} last_words
  * @property {string[]} logs
  */
 
@@ -70,6 +79,7 @@
  * @property {string} id
  * @property {string[]} names
  * @property {Move[]} moves
+ * @property {number} stamp
  * @property {number} opening_plies
  * @property {Position[]} shots
  * @property {Conclusion | null} ending
@@ -81,6 +91,8 @@
  * @property {number} games_played
  * @property {number} games_scheduled
  * @property {number | null} remaining_ms
+ * @property {string} edition
+ * @property {boolean} is_unreadable
  */
 
 /**
@@ -99,7 +111,20 @@
  * @property {number | null} rating_high
  * @property {string | null} problem
  * @property {string | null} withdrawn
+ * @property {number} byes
+ * @property {number} reruns
+ * @property {{version: number, since_round: number, previous_rank: number | null}} [ladder]
  */
+
+/** @typedef {{name: string, points: number, played: number, score_diff: number}} GroupRow */
+
+/** @typedef {{kind: "ruling" | "rerun", game: GameLine, reason: string}} Decision */
+
+/** @typedef {{number: number, rejected: {name: string, version: number | null, problem: string}[]}} Round */
+
+/** @typedef {{name: string, rank: number, points: number, rating: number | null, version: number}} Placing */
+
+/** @typedef {{rounds: {round: number, began_at_ms: number, standings: Placing[]}[]}} History */
 
 /**
  * @typedef {object} Tie
@@ -125,7 +150,10 @@
  * @property {{kind: string, advance?: number}} schedule
  * @property {string[]} entrants
  * @property {Row[]} standings
- * @property {string[][]} groups
+ * @property {number} games_per_pair
+ * @property {GroupRow[][]} groups
+ * @property {Round | null} round
+ * @property {Decision[]} decisions
  * @property {Tie[][]} bracket
  * @property {string[]} notes
  * @property {[GameLine, Position][]} latest

@@ -10,6 +10,14 @@ export function capitalised(word) {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
+/** @param {number} roundsLeft Counting this one. */
+export function roundName(roundsLeft) {
+  return (
+    ["Champion", "Final", "Semi-finals", "Quarter-finals"][roundsLeft] ??
+    `Round of ${2 ** roundsLeft}`
+  );
+}
+
 /** 2.5 as 2½. @param {number} points */
 export function halves(points) {
   return Number.isInteger(points) ? String(points) : `${Math.floor(points) || ""}½`;

@@ -1,4 +1,4 @@
-"""Plays a student's class inside its sandbox: python3 -c THIS FILE CLASS..."""
+"""Plays a student's class inside its sandbox. Its arguments are the file and the names of the class."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from typing import Any
 
 def load(file: str, names: list[str]) -> Any:
     # The staff's copy of the course's code comes before the team's own.
-    sys.path = [path for path in sys.path if path] + [os.getcwd(), os.path.dirname(file)]
+    sys.path += [os.getcwd(), os.path.dirname(file)]
     name = os.path.splitext(os.path.basename(file))[0]
     name = "submitted_" + name if importlib.util.find_spec(name.replace(".", "_")) else name
     spec = importlib.util.spec_from_file_location(name, file)

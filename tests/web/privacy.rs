@@ -1,0 +1,45 @@
+//! A text is private or public by where it came from.
+
+use crate::browser::Browser;
+use crate::common::{Scene, assert_has};
+use crate::{Served, id};
+
+/// The site, and all that a server says of the games.
+fn everything(scene: &Scene, flags: &str) -> String {
+    scene.run(&format!("export r --format html {flags}")).succeeded();
+    let served = Served::start(scene, &format!("serve r {flags}"));
+    let games = scene
+        .games("r")
+        .into_iter()
+        .map(|game| served.get(&format!("/api/games/{}", id(&game))).body);
+    scene.shell("find r/site/testgame-data -type f | xargs cat")
+        + &served.get("/api/standings").body
+        + &games.collect::<String>()
+}
+
+#[test]
+fn nothing_that_a_bot_printed_is_published_however_it_looks() {
+    let scene = Scene::new();
+    scene.script("first", r"echo 'secret one'; read move; printf '\t\033[1m.../secret two\n'; cat");
+    scene.script("second", "echo ready; read move; echo 0 0; cat");
+    scene.run("tournament ./first ./second SimplePlayer --out r").succeeded();
+    assert_has(&everything(&scene, "--publish-logs"), &["secret one", "secret two"]);
+    let public = everything(&scene, "");
+    assert_has(&public, &["first sent something else at move 1", "second played a1 at move 1"]);
+    assert!(!public.contains("secret"), "{public}");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_withdrawal_is_shown_as_one_and_never_with_its_reason() {
+    let scene = Scene::new();
+    scene
+        .run("tournament SimplePlayer BetterPlayer --schedule knockout --out r --plan-only")
+        .succeeded();
+    scene.run("withdraw r BetterPlayer --reason 'a secret matter'").succeeded();
+    assert!(!everything(&scene, "--publish-logs").contains("secret"));
+    let front = format!("file://{}", scene.path("r/site/index.html").display());
+    let browser = Browser::open(&format!("{front}#/game/{}", id(&scene.games("r")[0])));
+    browser.expect_text(".verdict", ") was withdrawn.");
+    browser.expect_text(".detail", "BetterPlayer was withdrawn.");
+}
