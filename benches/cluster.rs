@@ -1,6 +1,8 @@
-//! Six Slurm slots beside one, with bots that sleep. It needs Slurm and root.
+//! How busy 24 slots are with ten games each, where a quarter of the bots think and the rest answer
+//! at once. The thinking is sleep, so that one machine can stand for a cluster. It needs Slurm,
+//! GNU parallel, an ssh server and root.
 //!
-//! `cargo bench --bench cluster`
+//! `cargo bench --bench cluster [-- MS_A_MOVE]`
 
 mod common;
 
@@ -9,21 +11,45 @@ use std::time::{Duration, Instant};
 use common::instant_bot;
 use common::scene::lab::Lab;
 use common::scene::{Scene, holds_within};
+use serde_json::Value;
 
-const GAMES_A_SLOT: usize = 20;
+const SLOTS: usize = 24;
 
 fn main() {
-    let (lab, scene) = (Lab::start("slurm.sh"), Scene::new());
-    let bots = [instant_bot("a", "'each=sleep 50'"), instant_bot("b", "'each=sleep 50'")].join(" ");
-    let [one, six] = [1, 6].map(|slots| {
-        let (games, began) = (slots * GAMES_A_SLOT, Instant::now());
-        let line = format!("testgame tournament {bots} --games-per-pair {games} --engine slurm --jobs {slots} --out r{slots}");
-        let mut run = lab.start_in(&scene, &line);
+    let ms: u32 = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(250);
+    let orders = |bot| if bot % 4 == 1 { format!("'each=sleep {ms}'") } else { String::new() };
+    let bots = Vec::from_iter((0..16).map(|bot| instant_bot(&format!("bot{bot}"), &orders(bot))))
+        .join(" ");
+    for (script, engine) in
+        [("slurm.sh", "slurm"), ("ssh.sh", "parallel --hosts lab1,lab2 --jobs 12")]
+    {
+        let (lab, scene) =
+            (Lab::with(script, &[("NODE", "CPUs=8"), ("LARGEST_ARRAY", "1001")]), Scene::new());
+        let began = Instant::now();
+        let mut run =
+            lab.start_in(&scene, &format!("testgame tournament {bots} --engine {engine} --out r"));
         holds_within(Duration::MAX, || run.has_ended());
+        let whole_ms = began.elapsed().as_secs_f64() * 1e3;
         run.wait().succeeded();
-        let rate = games as f64 / began.elapsed().as_secs_f64();
-        println!("{slots} of 6 slots: {games} games at {rate:.3} a second");
-        rate
-    });
-    println!("six slots reach {:.0}% of six times one", 100.0 * six / (6.0 * one));
+
+        let games = scene.games("r");
+        let work: f64 = games.iter().map(length_ms).sum::<f64>() / SLOTS as f64;
+        let end = |game: &Value| game["finished_at_ms"].as_f64().unwrap();
+        let first = games.iter().map(|game| end(game) - length_ms(game)).fold(f64::MAX, f64::min);
+        let span = games.iter().map(end).fold(0.0, f64::max) - first;
+        let share = |slot| games.iter().skip(slot).step_by(SLOTS).map(length_ms).sum::<f64>();
+        let longest_share = (0..SLOTS).map(share).fold(0.0, f64::max);
+        let [of_span, of_whole, at_best] =
+            [span, whole_ms, longest_share].map(|ms| 100.0 * work / ms);
+        println!(
+            "{engine}: {} games, {:.0} s a slot; busy {of_span:.0}% from the first game to the last, \
+             {of_whole:.0}% of the whole command; fixed shares would be at most {at_best:.0}%",
+            games.len(),
+            work / 1e3
+        );
+    }
+}
+
+fn length_ms(game: &Value) -> f64 {
+    (0..2).map(|seat| game["players"][seat]["time_ms"].as_f64().unwrap()).sum()
 }

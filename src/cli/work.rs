@@ -7,6 +7,8 @@ use anyhow::Result;
 use super::flags::count;
 use crate::process::host_name;
 use crate::report::console::{Console, note_draining};
+use crate::runner::cluster::Piece;
+use crate::runner::worker::Assignment;
 use crate::runner::{Shard, signals, worker};
 use crate::support::output::note;
 
@@ -23,6 +25,10 @@ pub struct Args {
     #[arg(long, value_name = "I/N", default_value = "0/1")]
     shard: Shard,
 
+    /// The piece of a submission to a cluster that is this worker's
+    #[arg(long, hide = true, conflicts_with = "shard")]
+    piece: Option<Piece>,
+
     /// Games at once [default: what the cores that it was given allow]
     #[arg(short, long, value_name = "N", value_parser = count)]
     jobs: Option<usize>,
@@ -34,7 +40,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     signals::listen(args.drain, note_draining)?;
-    worker::work(&args.dir, args.shard, args.jobs, &Console::default())?;
-    note(&format!("Share {} is played as far as the plan goes, on {}.", args.shard, host_name()));
+    let share = args.piece.map_or(args.shard.to_string(), |piece| piece.index.to_string());
+    let assignment = args.piece.map_or(Assignment::Shard(args.shard), Assignment::Piece);
+    worker::work(&args.dir, assignment, args.jobs, &Console::default())?;
+    note(&format!("Share {share} is played as far as the plan goes, on {}.", host_name()));
     Ok(())
 }

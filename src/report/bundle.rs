@@ -5,12 +5,14 @@ use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 
+use super::progress::SharedProgress;
 use super::{game, grades};
 use crate::model::record::GameRecord;
 use crate::runner::grading::Graded;
 use crate::standings::Standings;
-use crate::store::Ledger;
+use crate::store::{Ledger, Summary};
 use crate::support::files::{claim_empty_folder, file_name, remove_folder};
 
 /// Lies among the bundles until they are all written, and lists their folders.
@@ -30,16 +32,20 @@ pub fn write_all(
     let name = |&team: &usize| folder_name(ledger.tournament.entrants[team].team(), &mut taken);
     let names: Vec<_> = teams.iter().map(name).collect();
     fs::write(out.join(UNFINISHED), names.join("\n")).with_context(|| cannot_write(out))?;
-    for (&team, name) in teams.iter().zip(names) {
+    let games = ledger.counted_by_team();
+    let progress = SharedProgress::start(teams.iter().map(|&team| games[team].len()).sum());
+    teams.par_iter().zip(names).try_for_each(|(&team, name)| {
         let folder = out.join(name);
-        write_bundle(ledger, team, &folder).with_context(|| cannot_write(&folder))?;
+        write_bundle(ledger, team, &games[team], &folder, &progress)
+            .with_context(|| cannot_write(&folder))?;
         let entrant = &ledger.tournament.entrants[team];
         if let Some(row) = standings.standings.iter().find(|row| row.name == entrant.name()) {
             let page = grades::hand_back(standings, row, entrant.hand_in.as_ref(), graded);
             fs::write(folder.join("grade.txt"), page + "\n")
                 .with_context(|| cannot_write(&folder))?;
         }
-    }
+        anyhow::Ok(())
+    })?;
     fs::remove_file(out.join(UNFINISHED)).with_context(|| cannot_write(out))
 }
 
@@ -78,12 +84,14 @@ fn withhold(record: &mut GameRecord, opponent: usize) {
         .filter(|played| played.seat == Some(opponent))
         .for_each(|played| played.private = None);
     let player = &mut record.players[opponent];
-    for warning in &mut player.warnings {
-        warning.detail = format!("{} {}.", player.name, warning.reason.in_words());
+    for fault in player.warnings.iter_mut().chain(&mut player.fault) {
+        fault.detail = format!("{} {}.", player.name, fault.reason.in_words());
+        fault.public_detail = None;
     }
     (player.stderr_tail, player.build) = (None, "withheld".into());
-    let Some(fault) = &mut player.fault else { return };
-    fault.detail = format!("{} {}.", player.name, fault.reason.in_words());
+    if player.fault.is_none() {
+        return;
+    }
     let faults = record.players.iter().filter_map(|player| player.fault.as_ref());
     let detail = faults.map(|fault| fault.detail.as_str()).collect::<Vec<_>>().join(" ");
     let as_played =
@@ -91,21 +99,29 @@ fn withhold(record: &mut GameRecord, opponent: usize) {
     as_played.detail = Some(detail);
 }
 
-fn write_bundle(ledger: &Ledger, team: usize, folder: &Path) -> Result<()> {
-    let (entrant, games) = (&ledger.tournament.entrants[team], ledger.counted_of(Some(team)));
+fn write_bundle(
+    ledger: &Ledger,
+    team: usize,
+    games: &[&Summary],
+    folder: &Path,
+    progress: &SharedProgress,
+) -> Result<()> {
+    let entrant = &ledger.tournament.entrants[team];
     fs::create_dir_all(folder.join("games"))?;
-    let mut records = String::new();
-    for game in &games {
+    let mut records = Vec::new();
+    for game in games {
+        progress.count_game();
         let mut stored = ledger.load(game)?;
         let opponent = usize::from(game.fixture.seats()[0] == team);
         stored.logs[opponent] = None;
         withhold(&mut stored.record, opponent);
         let text = game::in_full(&*ledger.game, &stored.record, &ledger.folder.logs(&stored.logs))?;
         fs::write(folder.join("games").join(format!("{}.txt", game.id)), text + "\n")?;
-        records += &(serde_json::to_string(&stored.record)? + "\n");
+        serde_json::to_writer(&mut records, &stored.record)?;
+        records.push(b'\n');
     }
     fs::write(folder.join("games.jsonl"), records)?;
-    fs::write(folder.join("games.txt"), game::index(ledger, &games) + "\n")?;
+    fs::write(folder.join("games.txt"), game::index(ledger, games) + "\n")?;
     let rejected =
         ledger.tournament.ladder.as_ref().and_then(|ladder| ladder.rejection(entrant.name()));
     for (built, name) in [(Some(entrant), "build.log"), (rejected, "rejected-build.log")] {

@@ -138,12 +138,15 @@ impl Reporter for Console {
                 results.display()
             )),
             Event::Attached => state.say("Attached to the workers that are already at work."),
-            Event::Submitted { games, shards, is_retry, job } => state.say(&format!(
+            Event::Submitted { games, pieces, is_retry, job } => state.say(&format!(
                 "Submitted {}{} as {} ({job}).",
                 count(games, "game"),
                 if is_retry { " still missing" } else { "" },
-                count(shards, "shard")
+                count(pieces, "piece")
             )),
+            Event::ShortTimeLimit { limit, game } => state.say(&format!(
+ "warning: Slurm ends each task after {limit}, and a game can take {game}, so one that long would never finish; ask for more with --sbatch \"--time=...\", or choose another partition"
+ )),
             Event::StillQueued { reason } => state.say(&format!(
                 "The job is still waiting in Slurm's queue, for this reason: {reason}."
             )),

@@ -16,7 +16,7 @@ pub mod gradebook;
 pub mod grades;
 pub mod history;
 pub mod marks;
-mod progress;
+pub mod progress;
 mod refusals;
 mod remedies;
 pub mod server;

@@ -1,5 +1,7 @@
 //! The progress bar of a run. Where stderr is not a terminal, it is a line now and then.
 
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -49,6 +51,29 @@ impl Progress {
     /// Takes the bar off the screen while `print` writes.
     pub fn suspend(&self, print: impl FnOnce()) {
         self.bar.suspend(print);
+    }
+}
+
+/// A bar for work that several threads do, a game at a time.
+pub struct SharedProgress {
+    progress: Mutex<Progress>,
+    done: AtomicU64,
+    games: u64,
+}
+
+impl SharedProgress {
+    pub fn start(games: usize) -> SharedProgress {
+        SharedProgress { progress: Progress::start().into(), done: 0.into(), games: games as u64 }
+    }
+
+    pub fn count_game(&self) {
+        const GAMES_A_STEP: u64 = 64;
+        let done = self.done.fetch_add(1, Relaxed);
+        if done.is_multiple_of(GAMES_A_STEP)
+            && let Ok(mut progress) = self.progress.try_lock()
+        {
+            progress.show(done, self.games);
+        }
     }
 }
 

@@ -69,6 +69,7 @@ fn crosstable(standings: &Standings) -> String {
     let row = |(place, row): (usize, &Row)| {
         let against = |other: &Row| {
             standings
+                .crosstable
                 .meeting(&row.name, &other.name)
                 .map_or(".".into(), |met| met.points.to_string())
         };

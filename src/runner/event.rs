@@ -102,9 +102,14 @@ pub enum Event<'a> {
     Attached,
     Submitted {
         games: usize,
-        shards: usize,
+        pieces: usize,
         is_retry: bool,
         job: &'a str,
+    },
+    /// The cluster ends a worker sooner than the longest game could end.
+    ShortTimeLimit {
+        limit: crate::model::units::Millis,
+        game: crate::model::units::Millis,
     },
     StillQueued {
         reason: &'a str,

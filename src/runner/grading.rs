@@ -16,7 +16,7 @@ use crate::standings::grades::{Evidence, Grade, Unplayed, grades, identical_team
 use crate::store::Ledger;
 
 /// The second week of CS2.
-const CS2_BENCHMARKS: [(&str, f64); 4] =
+pub(super) const CS2_BENCHMARKS: [(&str, f64); 4] =
     [("ConstantTimePlayer", 5.0), ("BetterPlayer", 5.0), ("OogeePlayer", 3.0), ("DeepKwok", 2.0)];
 
 /// What each TA's bot is worth in CS2.

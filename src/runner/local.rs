@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use super::event::{Event, Reporter};
-use super::queue::{Queue, Shard};
+use super::queue::{Queue, Share};
 use super::setup::Setup;
 use super::signals;
 use super::slots::{Finished, Job, Slots};
@@ -30,21 +30,21 @@ const TICK: Duration = Duration::from_millis(40);
 
 /// Returns when nothing is missing, or fails with what kept it from getting there.
 ///
-/// With a `shard` this is a worker, which plays only that share and leaves the standings to others.
+/// With a `share` this is a worker, which plays only that and leaves the standings to others.
 pub fn play_missing(
     ledger: &mut Ledger,
     setup: &Setup,
     jobs: usize,
-    shard: Option<Shard>,
+    share: Option<Share>,
     reporter: &dyn Reporter,
 ) -> Result<()> {
     let journal = Journal::new(&ledger.folder);
-    let purpose = if shard.is_some() { Purpose::OnCluster } else { Purpose::Ordinary };
+    let purpose = if share.is_some() { Purpose::OnCluster } else { Purpose::Ordinary };
     let mut runner = Runner {
         slots: Slots::start(ledger, setup, jobs, purpose, reporter)?,
         poster: live::Poster::new(&ledger.folder, &journal.writer),
-        writer: StandingsWriter::new(ledger, shard.is_none(), reporter)?,
-        queue: Queue::new(ledger, shard.unwrap_or(Shard::WHOLE)),
+        writer: StandingsWriter::new(ledger, share.is_none(), reporter)?,
+        queue: Queue::new(ledger, share.unwrap_or(Share::WHOLE)),
         capacity: jobs + BACKLOG,
         reporter,
         handed_out: HashSet::new(),

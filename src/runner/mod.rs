@@ -20,6 +20,7 @@ mod openings;
 mod parallel;
 mod planning;
 mod preflight;
+mod priority;
 mod queue;
 mod refusal;
 mod renewal;

@@ -78,7 +78,7 @@ pub fn have_started(ledger: &Ledger) -> Vec<bool> {
     started
 }
 
-/// Fails unless this host can start every entrant that has games left. `proved` have just started here.
+/// Fails unless this host can start every entrant that has games left. Those in `proved` are passed over.
 pub fn require_all(setup: &Setup, ledger: &Ledger, proved: &[usize]) -> Result<()> {
     let (plan, started) = (ledger.plan(), have_started(ledger));
     let mut has_games = vec![plan.later_games > 0; started.len()];

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::priority::Priorities;
 use crate::schedule::{Fixture, Match, Plan, Schedule};
 use crate::store::Ledger;
 
@@ -37,12 +38,25 @@ impl fmt::Display for Shard {
     }
 }
 
+/// The games that one process is to play.
+pub enum Share {
+    Shard(Shard),
+    /// In this order.
+    Listed(Vec<Fixture>),
+}
+
+impl Share {
+    pub const WHOLE: Share = Share::Shard(Shard::WHOLE);
+}
+
 /// What the queue needs to know about a tournament.
 pub trait Scheduled {
     fn plan(&self) -> Plan;
     fn is_missing(&self, fixture: Fixture) -> bool;
     /// Changes whenever the plan or the results may have.
     fn version(&self) -> u64;
+    /// Puts the matches that should be played first at the front.
+    fn prioritise(&self, _matches: &mut [Match]) {}
 }
 
 impl Scheduled for Ledger {
@@ -57,32 +71,49 @@ impl Scheduled for Ledger {
     fn version(&self) -> u64 {
         self.changes
     }
+
+    fn prioritise(&self, matches: &mut [Match]) {
+        // A rubric has an order of its own.
+        if self.tournament.rubric.is_none() {
+            let priorities = Priorities::of(self);
+            matches.sort_by_cached_key(|one| priorities.key(one.pair));
+        }
+    }
 }
 
 pub struct Queue {
-    shard: Shard,
+    share: Share,
     /// A worker stops after the rounds that were open when it began. The other workers may have
     /// left by the time a new round opens, and it would play only its own share of that.
     last_round: u32,
     pass: Box<dyn Iterator<Item = Fixture>>,
     /// The version that `pass` was planned from. `None` once a game has come back unplayed.
     planned_at: Option<u64>,
+    /// The games dealt so far, and how many that will be when their order is next looked at.
+    dealt: usize,
+    reorder_at: usize,
 }
 
 impl Queue {
-    pub fn new(state: &dyn Scheduled, shard: Shard) -> Queue {
+    pub fn new(state: &dyn Scheduled, share: Share) -> Queue {
         let open_rounds = || state.plan().matches.iter().map(|one| one.round).max();
-        let last_round = (shard != Shard::WHOLE).then(open_rounds).flatten().unwrap_or(u32::MAX);
-        Queue { shard, last_round, pass: Box::new(std::iter::empty()), planned_at: None }
+        let is_whole = matches!(share, Share::Shard(Shard::WHOLE));
+        let last_round = (!is_whole).then(open_rounds).flatten().unwrap_or(u32::MAX);
+        let pass = Box::new(std::iter::empty());
+        Queue { share, last_round, pass, planned_at: None, dealt: 0, reorder_at: 0 }
     }
 
-    fn share(&self, state: &dyn Scheduled) -> impl Iterator<Item = Fixture> + use<> {
-        let fixtures = state.plan().matches.into_iter().flat_map(Match::fixtures);
-        let last_round = self.last_round;
-        fixtures
-            .skip(self.shard.index)
-            .step_by(self.shard.of)
-            .take_while(move |fixture| fixture.round <= last_round)
+    fn share(&self, state: &dyn Scheduled) -> Box<dyn Iterator<Item = Fixture>> {
+        let (shard, last_round) = match &self.share {
+            Share::Listed(games) => return Box::new(games.clone().into_iter()),
+            Share::Shard(shard) => (*shard, self.last_round),
+        };
+        let mut matches = state.plan().matches;
+        if shard == Shard::WHOLE {
+            state.prioritise(&mut matches);
+        }
+        let fixtures = matches.into_iter().flat_map(Match::fixtures).skip(shard.index);
+        Box::new(fixtures.step_by(shard.of).take_while(move |fixture| fixture.round <= last_round))
     }
 
     pub fn missing<'a>(&self, state: &'a dyn Scheduled) -> impl Iterator<Item = Fixture> + use<'a> {
@@ -95,12 +126,18 @@ impl Queue {
         state: &dyn Scheduled,
         wanted: impl Fn(&Fixture) -> bool,
     ) -> Option<Fixture> {
+        // Finished games show who is slow, but there is less and less to learn.
+        if self.dealt >= self.reorder_at {
+            (self.pass, self.planned_at) = (Box::new(std::iter::empty()), None);
+            self.reorder_at = self.dealt + self.dealt / 4 + 8;
+        }
         loop {
             let found = self.pass.find(|fixture| state.is_missing(*fixture) && wanted(fixture));
             if found.is_some() || self.planned_at == Some(state.version()) {
+                self.dealt += usize::from(found.is_some());
                 return found;
             }
-            self.pass = Box::new(self.share(state));
+            self.pass = self.share(state);
             self.planned_at = Some(state.version());
         }
     }
@@ -140,7 +177,7 @@ mod tests {
         fn finish(&mut self, games: &[Fixture]) {
             let won =
                 Score { half_points: [2, 0], forfeited: [false; 2], margin: 1, moves_hash: 0 };
-            self.results.extend(games.iter().map(|&game| (game, won)));
+            games.iter().for_each(|&game| _ = self.results.insert(game, won));
         }
     }
 
@@ -166,7 +203,11 @@ mod tests {
     }
 
     fn deal(queue: &mut Queue, state: &Four) -> Vec<Fixture> {
-        std::iter::from_fn(|| queue.next(state, |_| true)).collect()
+        let mut dealt = Vec::new();
+        while let Some(game) = queue.next(state, |game| !dealt.contains(game)) {
+            dealt.push(game);
+        }
+        dealt
     }
 
     #[test]
@@ -174,7 +215,8 @@ mod tests {
         let mut state = Four::playing("round-robin");
         let mut all: Vec<_> = state.plan().fixtures().collect();
         state.finish(&all.split_off(9));
-        let shard = |index| deal(&mut Queue::new(&state, Shard { index, of: 5 }), &state);
+        let shard =
+            |index| deal(&mut Queue::new(&state, Share::Shard(Shard { index, of: 5 })), &state);
         let mut dealt: Vec<_> = (0..5).flat_map(shard).collect();
         dealt.sort();
         all.sort();
@@ -184,8 +226,8 @@ mod tests {
     #[test]
     fn a_new_round_is_dealt_once_the_last_is_over_but_not_by_a_worker() {
         let mut state = Four::playing("knockout");
-        let mut whole = Queue::new(&state, Shard::WHOLE);
-        let mut worker = Queue::new(&state, Shard { index: 0, of: 2 });
+        let mut whole = Queue::new(&state, Share::WHOLE);
+        let mut worker = Queue::new(&state, Share::Shard(Shard { index: 0, of: 2 }));
         let semi_finals = deal(&mut whole, &state);
         assert_eq!((semi_finals.len(), deal(&mut whole, &state)), (4, vec![]));
         state.finish(&semi_finals);
@@ -199,7 +241,7 @@ mod tests {
     #[test]
     fn a_game_that_comes_back_unplayed_is_dealt_again() {
         let state = Four::playing("round-robin");
-        let mut queue = Queue::new(&state, Shard::WHOLE);
+        let mut queue = Queue::new(&state, Share::WHOLE);
         let void = deal(&mut queue, &state)[3];
         assert_eq!(queue.next(&state, |game| *game == void), None);
         queue.look_again();

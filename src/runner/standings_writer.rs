@@ -64,7 +64,7 @@ impl<'a> StandingsWriter<'a> {
             let standings = Standings::of(ledger);
             let (played, scheduled) = (standings.games_played, standings.games_scheduled);
             self.reporter.report(Event::Progress { played, scheduled });
-            ledger.folder.write_standings(&standings)?;
+            store(ledger, &standings)?;
         }
         Ok(())
     }
@@ -78,31 +78,46 @@ impl<'a> StandingsWriter<'a> {
     }
 }
 
+fn store(ledger: &Ledger, standings: &Standings) -> Result<()> {
+    ledger.folder.write_standings(standings).map(|()| note_current(ledger))
+}
+
+/// Spares the readers of a large folder from comparing `standings.json` with the games.
+fn note_current(ledger: &Ledger) {
+    const FEWEST_GAMES: usize = 1000;
+    if ledger.results.len() >= FEWEST_GAMES {
+        ledger.folder.note_standings_for(&ledger.fingerprint());
+    }
+}
+
 /// Brings the standings up to date, unless a run is doing so.
 pub fn publish_unless_running(ledger: &mut Ledger) -> Result<()> {
     let Some(_lock) = ledger.folder.wait_for_lock(Duration::from_millis(300)) else {
         return Ok(());
     };
     ledger.refresh()?;
-    ledger.folder.write_standings(&Standings::of(ledger))
+    store(ledger, &Standings::of(ledger))
 }
 
 /// Reads a results folder, and mends a `standings.json` that a killed command left out of date.
 /// A folder that cannot be written, or that a run has, is only read.
 pub fn open_results(path: &Path) -> Result<Ledger> {
     let mut ledger = Ledger::open(path)?;
+    if ledger.folder.has_standings_for(&ledger.fingerprint()) {
+        return Ok(ledger);
+    }
     let mut standings = Standings::of(&ledger);
     // Through text, so that both sides' numbers are rounded alike.
     let current = serde_json::from_slice(&serde_json::to_vec(&standings)?)?;
-    if !ledger.folder.stored_standings().is_some_and(|stored| agrees(&stored, &current))
-        && let Some(_lock) = ledger.folder.wait_for_lock(Duration::ZERO)
-    {
+    if ledger.folder.stored_standings().is_some_and(|stored| agrees(&stored, &current)) {
+        note_current(&ledger);
+    } else if let Some(_lock) = ledger.folder.wait_for_lock(Duration::ZERO) {
         let seen = ledger.changes;
         ledger.refresh()?;
         if ledger.changes != seen {
             standings = Standings::of(&ledger);
         }
-        if let Err(cause) = ledger.folder.write_standings(&standings) {
+        if let Err(cause) = store(&ledger, &standings) {
             tracing::debug!(%cause, "cannot bring the standings up to date");
         }
     }

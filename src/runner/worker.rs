@@ -5,17 +5,28 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::capacity::{fitting_jobs, jobs_for_entrants};
+use super::cluster::Piece;
 use super::event::Reporter;
-use super::queue::Shard;
+use super::queue::{Shard, Share};
 use super::setup::Setup;
 use super::{local, preflight};
 use crate::entrants::read::check_unchanged;
 use crate::model::tournament::VERSION;
-use crate::process::host_name;
+use crate::process::{Cores, host_name};
 use crate::store::{Folder, Ledger};
 use crate::support::error::refuse;
 
-pub fn work(dir: &Path, shard: Shard, jobs: Option<usize>, reporter: &dyn Reporter) -> Result<()> {
+pub enum Assignment {
+    Shard(Shard),
+    Piece(Piece),
+}
+
+pub fn work(
+    dir: &Path,
+    assignment: Assignment,
+    jobs: Option<usize>,
+    reporter: &dyn Reporter,
+) -> Result<()> {
     let (host, shown) = (host_name(), dir.display());
     if !dir.exists() {
         refuse!(
@@ -30,16 +41,39 @@ pub fn work(dir: &Path, shard: Shard, jobs: Option<usize>, reporter: &dyn Report
         );
     }
     let mut ledger = Ledger::read(folder)?;
-    ledger.tournament.entrants.iter().try_for_each(check_unchanged)?;
+    let mut is_needed =
+        vec![matches!(assignment, Assignment::Shard(_)); ledger.tournament.entrants.len()];
+    let given = cores_from_slurm(&assignment);
+    let share = match assignment {
+        Assignment::Shard(shard) => Share::Shard(shard),
+        Assignment::Piece(piece) => {
+            let games = piece.games(&ledger)?;
+            games.iter().flat_map(|game| game.pair).for_each(|team| is_needed[team] = true);
+            Share::Listed(games)
+        }
+    };
+    let (needed, others): (Vec<_>, Vec<_>) =
+        (0..is_needed.len()).partition(|&team| is_needed[team]);
+    if needed.is_empty() {
+        return Ok(());
+    }
+    needed.iter().try_for_each(|&team| check_unchanged(&ledger.tournament.entrants[team]))?;
     let setup = Setup::of_tournament(&ledger, reporter)?;
-    // Not every cluster holds a task to the cores that it gave it.
-    let given =
-        std::env::var("SLURM_CPUS_PER_TASK").ok().and_then(|cores| cores.parse::<usize>().ok());
     let most = given
         .filter(|_| jobs.is_none())
         .map_or(usize::MAX, |cores| (cores / setup.settings.isolation.cores_per_game).max(1));
     let jobs = fitting_jobs(jobs, &setup.settings, reporter)?.min(most);
     let jobs = jobs_for_entrants(&setup, &ledger.tournament.entrants, jobs, reporter)?;
-    preflight::require_all(&setup, &ledger, &[])?;
-    local::play_missing(&mut ledger, &setup, jobs, Some(shard), reporter)
+    preflight::require_all(&setup, &ledger, &others)?;
+    local::play_missing(&mut ledger, &setup, jobs, Some(share), reporter)
+}
+
+/// Not every cluster holds a task to the cores that it gave it. A piece has its job to itself, so
+/// it uses all of that, which can be a whole node.
+fn cores_from_slurm(assignment: &Assignment) -> Option<usize> {
+    let number = |name| std::env::var(name).ok()?.parse::<usize>().ok();
+    let threads_a_core = (Cores::allowed().len() / Cores::capacity()).clamp(1, 2);
+    let whole_job =
+        number("SLURM_CPUS_ON_NODE").filter(|_| matches!(assignment, Assignment::Piece(_)));
+    number("SLURM_CPUS_PER_TASK").max(whole_job.map(|threads| threads / threads_a_core))
 }

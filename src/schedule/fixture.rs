@@ -1,10 +1,6 @@
 //! A game's place in a tournament, and its result.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
-
-pub type Results = BTreeMap<Fixture, Score>;
 
 /// The games of one pair in one round.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,7 +12,7 @@ pub struct Match {
 }
 
 /// One game of a match. The pair change seats from each game to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Fixture {
     pub round: u32,
     pub pair: [usize; 2],
@@ -41,10 +37,6 @@ impl Match {
 
     pub fn fixtures(self) -> impl Iterator<Item = Fixture> {
         (0..self.games).map(move |number| self.fixture(number))
-    }
-
-    pub fn played(self, results: &Results) -> impl Iterator<Item = (&Fixture, &Score)> {
-        results.range(self.fixture(0)..self.fixture(self.games))
     }
 }
 

@@ -3,6 +3,7 @@
 //! A schedule is a pure function of the finished games. So resuming, late entrants, reruns and
 //! rounds are all handled alike: plan again, and play what is missing.
 
+mod by_fixture;
 mod first_moves;
 mod fixture;
 mod gauntlet;
@@ -20,7 +21,8 @@ mod tally;
 mod tests;
 mod trials;
 
-pub use fixture::{Fixture, Match, Results, Score};
+pub use by_fixture::{ByFixture, Results};
+pub use fixture::{Fixture, Match, Score};
 pub use kinds::{Schedule, ScheduleChoices};
 pub use plan::{Field, Needs, PairingRules, Plan, SprtAnswer, SprtState, Tie, Trial, Trials};
 pub use sprt::Sprt;

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::fixture::{Fixture, Match, Results, Score};
+use super::by_fixture::{ByFixture, Results};
+use super::fixture::{Fixture, Match};
 
 /// The entrants and their results so far.
 pub struct Field<'a> {
@@ -138,10 +139,10 @@ impl Plan {
     }
 
     /// The finished games that count.
-    pub fn played<'a>(
+    pub fn played<'a, T>(
         &self,
-        results: &'a Results,
-    ) -> impl Iterator<Item = (&'a Fixture, &'a Score)> {
+        results: &'a ByFixture<T>,
+    ) -> impl Iterator<Item = (Fixture, &'a T)> {
         self.matches.iter().flat_map(|one| one.played(results))
     }
 }

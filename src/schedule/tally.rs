@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::fixture::{Fixture, Match, Results, Score};
+use super::by_fixture::Results;
+use super::fixture::{Fixture, Match, Score};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
@@ -19,7 +20,7 @@ impl Tally {
     /// A tally for each of `entrants`.
     pub fn of<'a>(
         entrants: usize,
-        games: impl Iterator<Item = (&'a Fixture, &'a Score)>,
+        games: impl Iterator<Item = (Fixture, &'a Score)>,
     ) -> Vec<Tally> {
         let mut tallies = vec![Tally::default(); entrants];
         for (fixture, score) in games {
@@ -67,7 +68,7 @@ pub fn rank<'a>(
     entrants: &[usize],
     tallies: &[Tally],
     stage: impl Fn(usize) -> i64,
-    games: impl Iterator<Item = (&'a Fixture, &'a Score)>,
+    games: impl Iterator<Item = (Fixture, &'a Score)>,
 ) -> Vec<(usize, usize)> {
     let level = |entrant: usize| (stage(entrant), tallies[entrant].half_points);
     let mut among_tied = HashMap::<usize, u64>::new();

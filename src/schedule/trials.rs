@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::fixture::{Match, Results};
+use super::by_fixture::Results;
+use super::fixture::Match;
 use super::plan::{Field, Needs, Plan, Trial};
 use super::system::System;
 

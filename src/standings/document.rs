@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::crosstable::{Crosstable, Meeting};
 use crate::model::settings::Settings;
 use crate::schedule::SprtState;
 
@@ -17,7 +18,8 @@ pub struct Standings {
     pub games_scheduled: u64,
     pub standings: Vec<Row>,
     /// For each entrant, how it did against each one that it has met.
-    pub crosstable: BTreeMap<String, BTreeMap<String, Meeting>>,
+    #[schemars(with = "BTreeMap<String, BTreeMap<String, Meeting>>")]
+    pub crosstable: Crosstable,
     /// The members of each group, best first.
     pub groups: Vec<Vec<String>>,
     /// The rounds of a knockout.
@@ -100,14 +102,6 @@ pub struct Row {
     /// Present in a ladder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ladder: Option<LadderNote>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
-pub struct Meeting {
-    pub points: f64,
-    pub played: u64,
-    pub wins: u64,
-    pub draws: u64,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]

@@ -1,5 +1,6 @@
 //! Points, ratings and grades, as pure functions of a results folder's games.
 
+mod crosstable;
 mod document;
 pub mod gradebook;
 pub mod grades;

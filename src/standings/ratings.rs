@@ -23,10 +23,15 @@ pub struct Rating {
 
 /// `None` for an entrant that is in no encounter.
 pub fn fit(entrants: usize, encounters: &[Encounter]) -> Vec<Option<Rating>> {
-    let mut rated: Vec<usize> = encounters.iter().flat_map(|encounter| encounter.pair).collect();
-    rated.sort_unstable();
-    rated.dedup();
-    let slot = |entrant| rated.partition_point(|&other| other < entrant);
+    let mut is_rated = vec![false; entrants];
+    encounters
+        .iter()
+        .flat_map(|encounter| encounter.pair)
+        .for_each(|entrant| is_rated[entrant] = true);
+    let rated = Vec::from_iter((0..entrants).filter(|&entrant| is_rated[entrant]));
+    let slots = Vec::from_iter(
+        (0..entrants).map(|entrant| rated.partition_point(|&other| other < entrant)),
+    );
     let precision = (ELO_PER_LOG_ODDS / PRIOR_ELO).powi(2);
 
     let mut strengths = vec![0.0; rated.len()];
@@ -34,9 +39,10 @@ pub fn fit(entrants: usize, encounters: &[Encounter]) -> Vec<Option<Rating>> {
     let curvature = loop {
         let mut slope: Vec<f64> = strengths.iter().map(|strength| -precision * strength).collect();
         let mut curvature = Symmetric::diagonal(rated.len(), precision);
+        let odds = Vec::from_iter(strengths.iter().copied().map(f64::exp));
         for Encounter { pair, points } in encounters {
-            let ([one, other], games) = (pair.map(slot), points[0] + points[1]);
-            let expected = 1.0 / (1.0 + f64::exp(strengths[other] - strengths[one]));
+            let ([one, other], games) = (pair.map(|entrant| slots[entrant]), points[0] + points[1]);
+            let expected = odds[one] / (odds[one] + odds[other]);
             slope[one] += points[0] - games * expected;
             slope[other] -= points[0] - games * expected;
             curvature.link(one, other, games * expected * (1.0 - expected));
@@ -72,8 +78,14 @@ struct Symmetric(Vec<Vec<f64>>);
 /// The lower triangle L of a matrix that equals L times its own transpose.
 struct Cholesky(Vec<Vec<f64>>);
 
+/// In eight separate sums, which the processor can work on at once.
 fn dot(one: &[f64], other: &[f64]) -> f64 {
-    one.iter().zip(other).map(|(x, y)| x * y).sum()
+    let ((one, one_rest), (other, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (one, other) in one.iter().zip(other) {
+        sums = std::array::from_fn(|lane| sums[lane] + one[lane] * other[lane]);
+    }
+    one_rest.iter().zip(other_rest).map(|(x, y)| x * y).chain(sums).sum()
 }
 
 impl Symmetric {

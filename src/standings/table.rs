@@ -1,10 +1,10 @@
 //! Works out the standings from a ledger.
 
-use std::collections::{BTreeMap, HashSet};
+use rustc_hash::FxHashSet;
 
+use super::crosstable::Crosstable;
 use super::document::{
-    BracketTie, GameRerunNote, LadderNote, Meeting, RejectedNote, RoundNote, Row, RulingNote,
-    Standings,
+    BracketTie, GameRerunNote, LadderNote, RejectedNote, RoundNote, Row, RulingNote, Standings,
 };
 use super::ratings::{self, Encounter};
 use crate::model::entrant::Entrant;
@@ -18,7 +18,8 @@ impl Standings {
     pub fn of(ledger: &Ledger) -> Standings {
         let (plan, tournament) = (ledger.plan(), &ledger.tournament);
         let name = |entrant: usize| tournament.entrants[entrant].name().to_owned();
-        let games_played = plan.played(&ledger.results).count() as u64;
+        let games: Vec<_> = plan.played(&ledger.summaries).map(|(_, game)| game).collect();
+        let games_played = games.len() as u64;
         let (encounters, distinct_games) = encounters(&plan, &ledger.results);
         let tie = |tie: &crate::schedule::Tie| BracketTie {
             entrants: tie.entrants.map(|entrant| entrant.map(name)),
@@ -28,9 +29,7 @@ impl Standings {
                 .entrants
                 .map(|one| one.is_some_and(|one| ledger.withdrawal(one).is_some())),
         };
-        let rulings = plan
-            .played(&ledger.results)
-            .filter_map(|(fixture, _)| ledger.ruling(&ledger.summaries[fixture]));
+        let rulings = games.iter().filter_map(|game| ledger.ruling(game));
         let game_rerun = |rerun: &GameRerun| GameRerunNote {
             game: rerun.game.clone(),
             reason: rerun.reason.clone(),
@@ -55,7 +54,7 @@ impl Standings {
             champion: champion(&plan, &rows),
             standings: rows,
             game_reruns: tournament.game_reruns.iter().map(game_rerun).collect(),
-            crosstable: crosstable(ledger, &plan),
+            crosstable: Crosstable::of(&tournament.names(), &plan, &ledger.results),
             groups: plan
                 .groups
                 .iter()
@@ -64,10 +63,7 @@ impl Standings {
             bracket: plan.bracket.iter().map(|round| round.iter().map(tie).collect()).collect(),
             sprt: plan.sprt,
             repeated_games: games_played - distinct_games,
-            starved_games: plan
-                .played(&ledger.results)
-                .filter(|(game, _)| ledger.summaries[game].is_starved)
-                .count() as u64,
+            starved_games: games.iter().filter(|game| game.is_starved).count() as u64,
             replaced_games: ledger.replaced.len() as u64,
             rulings: rulings
                 .map(|ruling| RulingNote {
@@ -79,10 +75,6 @@ impl Standings {
             settings: tournament.settings.clone(),
             round: tournament.ladder.as_ref().and_then(round_note),
         }
-    }
-
-    pub fn meeting(&self, name: &str, opponent: &str) -> Option<Meeting> {
-        self.crosstable.get(name)?.get(opponent).copied()
     }
 }
 
@@ -169,32 +161,15 @@ fn stages(ledger: &Ledger, plan: &Plan) -> Vec<i64> {
     stages
 }
 
-fn crosstable(ledger: &Ledger, plan: &Plan) -> BTreeMap<String, BTreeMap<String, Meeting>> {
-    let names = ledger.tournament.names();
-    let mut table = vec![BTreeMap::<String, Meeting>::new(); names.len()];
-    for &one in &plan.matches {
-        let tallies = Tally::of_match(one, &ledger.results);
-        for side in (0..2).filter(|&side| tallies[side].played() > 0) {
-            let meeting =
-                table[one.pair[side]].entry(names[one.pair[1 - side]].into()).or_default();
-            meeting.points += tallies[side].points();
-            meeting.played += tallies[side].played();
-            meeting.wins += tallies[side].wins;
-            meeting.draws += tallies[side].draws;
-        }
-    }
-    names.into_iter().map(String::from).zip(table).collect()
-}
-
 /// The evidence for the ratings, and how many different games there were.
 /// A repeated game says nothing new, and a double forfeit nothing at all.
 fn encounters(plan: &Plan, results: &Results) -> (Vec<Encounter>, u64) {
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::with_capacity_and_hasher(results.len(), Default::default());
     let mut encounters = Vec::new();
     for one in &plan.matches {
         let mut points = [0.0; 2];
         for (fixture, score) in one.played(results) {
-            if seen.insert((fixture.seats(), score.moves_hash)) {
+            if seen.insert((fixture.seats().map(|team| team as u32), score.moves_hash)) {
                 for (entrant, half_points) in fixture.seats().into_iter().zip(score.half_points) {
                     points[usize::from(entrant == one.pair[1])] += f64::from(half_points) / 2.0;
                 }

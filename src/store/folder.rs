@@ -18,6 +18,7 @@ pub(super) const JOURNALS: &str = "journal";
 pub(super) const LOGS: &str = "logs";
 pub(super) const TOURNAMENT: &str = "tournament.json";
 const STANDINGS: &str = "standings.json";
+const STANDINGS_NOTE: &str = "index/standings";
 /// Its presence also marks a results folder, even before that has a `tournament.json`.
 const LOCK: &str = "testgame.lock";
 
@@ -163,6 +164,31 @@ impl Folder {
 
     pub fn write_standings(&self, standings: &impl Serialize) -> Result<()> {
         self.write_json(STANDINGS, standings, Durability::Cached)
+    }
+
+    /// Whether `standings.json` is as it was when it was noted to agree with this state of the ledger.
+    pub fn has_standings_for(&self, fingerprint: &str) -> bool {
+        let noted = fs::read_to_string(self.path.join(STANDINGS_NOTE));
+        noted.is_ok_and(|noted| Some(noted) == self.standings_note(fingerprint))
+    }
+
+    /// A folder that cannot be written goes without.
+    pub fn note_standings_for(&self, fingerprint: &str) {
+        let path = self.path.join(STANDINGS_NOTE);
+        _ = path.parent().map(fs::create_dir);
+        _ = self
+            .standings_note(fingerprint)
+            .map(|note| files::replace(&path, note.as_bytes(), Durability::Cached));
+    }
+
+    fn standings_note(&self, fingerprint: &str) -> Option<String> {
+        let file = fs::metadata(self.path.join(STANDINGS)).ok()?;
+        Some(format!(
+            "{} {} {:?} {fingerprint}",
+            env!("CARGO_PKG_VERSION"),
+            file.len(),
+            file.modified().ok()?
+        ))
     }
 
     fn write_json(&self, name: &str, value: &impl Serialize, durability: Durability) -> Result<()> {

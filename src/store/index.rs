@@ -12,7 +12,7 @@ use super::summary::Brief;
 use crate::support::files::{self, Durability};
 
 /// Goes up with any change to an [`Item`], or to how one is worked out.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 /// A shorter journal is read as fast as an index would be written.
 const FEWEST_LINES: u64 = 100;
 

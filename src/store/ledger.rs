@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 
 use super::folder::{Folder, TOURNAMENT};
 use super::forfeit;
@@ -17,7 +18,7 @@ use super::summary::{Brief, Summary, overruled};
 use super::tail::{self, Cursor, Intake};
 use crate::games::{self, SharedGame};
 use crate::model::tournament::{Play, Tournament};
-use crate::schedule::{Fixture, Plan, Results};
+use crate::schedule::{ByFixture, Fixture, Plan, Results};
 use crate::support::text::quote;
 
 pub struct Ledger {
@@ -26,7 +27,7 @@ pub struct Ledger {
     pub game: SharedGame,
     /// The results of the current plays, with the rulings applied.
     pub results: Results,
-    pub summaries: BTreeMap<Fixture, Summary>,
+    pub summaries: ByFixture<Summary>,
     /// The plays that a rerun, or the undoing of one, has replaced.
     pub replaced: Vec<Summary>,
     /// What was not enforced in at least one game.
@@ -47,7 +48,7 @@ pub struct Ledger {
     forfeits: Vec<Fixture>,
     /// Whether something that those forfeits followed from has changed.
     forfeits_are_stale: bool,
-    places: HashMap<String, usize>,
+    places: FxHashMap<String, usize>,
     cursors: HashMap<PathBuf, Cursor>,
     tournament_stamp: Option<(u64, std::time::SystemTime)>,
     places_in_replaced: HashMap<(Fixture, Play), usize>,
@@ -82,7 +83,7 @@ impl Ledger {
             before: None,
             tournament_stamp: None,
             results: Results::new(),
-            summaries: BTreeMap::new(),
+            summaries: ByFixture::new(),
             replaced: Vec::new(),
             decisions: Vec::new(),
             rulings: HashMap::new(),
@@ -127,6 +128,13 @@ impl Ledger {
             self.derive_forfeits()?;
         }
         read
+    }
+
+    /// Differs once anything that was read has changed.
+    pub fn fingerprint(&self) -> String {
+        let cursors: BTreeMap<_, _> =
+            self.cursors.iter().map(|(path, cursor)| (path.file_name(), cursor)).collect();
+        format!("{:?} {cursors:?}", self.tournament_stamp)
     }
 
     fn settle(&mut self, fixture: Fixture) {
@@ -176,6 +184,9 @@ impl Ledger {
     }
 
     pub fn ruling(&self, game: &Summary) -> Option<&Ruling> {
+        if self.rulings.is_empty() {
+            return None;
+        }
         self.rulings.get(&(game.id.clone(), game.play, game.is_derived()))
     }
 
@@ -234,7 +245,11 @@ impl Intake for Ledger {
                 Some(_) => {}
             }
         } else if self.summaries.get(&fixture).is_none_or(|old| summary.precedes(old)) {
-            self.not_enforced.extend(game.not_enforced.iter().map(|&promise| promise.into()));
+            for &promise in &game.not_enforced {
+                if !self.not_enforced.contains(promise) {
+                    self.not_enforced.insert(promise.into());
+                }
+            }
             self.forfeits_are_stale |= self.summaries.insert(fixture, summary).is_some();
             self.settle(fixture);
         }

@@ -19,9 +19,18 @@ fn involves(game: &Summary, team: Option<usize>) -> bool {
 impl Ledger {
     /// The games that the standings count, in the order of the schedule: a team's, or everyone's.
     pub fn counted_of(&self, team: Option<usize>) -> Vec<&Summary> {
-        let plan = self.plan();
-        let games = plan.played(&self.results).map(|(fixture, _)| &self.summaries[fixture]);
-        games.filter(|game| involves(game, team)).collect()
+        let mut plan = self.plan();
+        plan.matches.retain(|one| team.is_none_or(|team| one.pair.contains(&team)));
+        plan.played(&self.summaries).map(|(_, game)| game).collect()
+    }
+
+    /// The same for each entrant in turn.
+    pub fn counted_by_team(&self) -> Vec<Vec<&Summary>> {
+        let mut lists = vec![Vec::new(); self.tournament.entrants.len()];
+        for game in self.counted_of(None) {
+            game.fixture.pair.into_iter().for_each(|team| lists[team].push(game));
+        }
+        lists
     }
 
     /// The games on record that no longer count.

@@ -20,6 +20,8 @@ pub struct Summary {
     pub reason: Option<Reason>,
     pub finished_at_ms: u64,
     pub is_starved: bool,
+    /// How long each seat took to start and to move.
+    pub took_ms: [u32; 2],
     /// `None` for a withdrawn team's forfeit, which no journal holds.
     pub(super) line: Option<Line>,
 }
@@ -38,6 +40,7 @@ pub struct Brief<'a> {
     reason: Option<Reason>,
     finished_at_ms: u64,
     is_starved: bool,
+    took_ms: [u32; 2],
     pub not_enforced: Vec<&'a str>,
 }
 
@@ -56,6 +59,10 @@ impl<'a> Brief<'a> {
             reason: record.result.reason,
             finished_at_ms: record.finished_at_ms,
             is_starved: record.is_starved(),
+            took_ms: record
+                .players
+                .each_ref()
+                .map(|player| (player.init_ms + player.time_ms) as u32),
             not_enforced: record.not_enforced.iter().map(String::as_str).collect(),
         }
     }
@@ -64,10 +71,30 @@ impl<'a> Brief<'a> {
 impl Summary {
     pub(super) fn of(game: &Brief, fixture: Fixture, line: Option<Line>) -> Summary {
         let Brief {
-            id, revisions, rerun, score, board, reason, finished_at_ms, is_starved, ..
+            id,
+            revisions,
+            rerun,
+            score,
+            board,
+            reason,
+            finished_at_ms,
+            is_starved,
+            took_ms,
+            ..
         } = *game;
         let (id, play) = (id.into(), Play { revisions, rerun });
-        Summary { id, fixture, play, score, board, reason, finished_at_ms, is_starved, line }
+        Summary {
+            id,
+            fixture,
+            play,
+            score,
+            board,
+            reason,
+            finished_at_ms,
+            is_starved,
+            took_ms,
+            line,
+        }
     }
 
     /// Whether it is a forfeit that follows from a withdrawal, and would go if that were undone.

@@ -5,6 +5,7 @@ use std::io::{BufRead, ErrorKind, Read};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -25,7 +26,7 @@ pub trait Intake {
 }
 
 /// How much of a journal has been read.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Cursor {
     offset: u64,
     lines: u64,
@@ -85,7 +86,7 @@ impl Cursor {
         let shown = || results.join(JOURNALS).join(path.file_name().unwrap_or_default());
         let opened = line_at(self.offset).open();
         let mut reader = opened.with_context(|| format!("cannot read {}", shown().display()))?;
-        let mut text = Vec::new();
+        let (mut text, mut holed_since) = (Vec::new(), None);
         loop {
             text.clear();
             let length = reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut text)? as u64;
@@ -94,6 +95,14 @@ impl Cursor {
                 index.into_iter().for_each(|index| index.finish(self.offset, self.lines));
                 return Ok(());
             }
+            if text.contains(&0)
+                && may_be_arriving(path, *holed_since.get_or_insert_with(Instant::now))
+            {
+                std::thread::sleep(Duration::from_millis(100));
+                reader = line_at(self.offset).open()?;
+                continue;
+            }
+            holed_since = None;
             if !text.trim_ascii().is_empty() {
                 take_in_line(&text, line_at(self.offset), intake, index.as_mut()).map_err(|cause| {
                     anyhow!(
@@ -107,6 +116,16 @@ impl Cursor {
             (self.offset, self.lines) = (self.offset + length, self.lines + 1);
         }
     }
+}
+
+/// Over NFS, what another machine is appending can read as NUL bytes for a moment.
+fn may_be_arriving(journal: &Path, holed_since: Instant) -> bool {
+    const PATIENCE: Duration = Duration::from_secs(15);
+    /// With room for clocks that disagree.
+    const RECENT: Duration = Duration::from_secs(3600);
+    let changed = journal.metadata().and_then(|file| file.modified());
+    holed_since.elapsed() < PATIENCE
+        && changed.is_ok_and(|at| at.elapsed().unwrap_or_default() < RECENT)
 }
 
 fn take_in_line(

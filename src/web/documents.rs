@@ -136,7 +136,7 @@ impl Documents {
     fn crosstable(&self) -> impl Serialize {
         let meetings = |row: &Row| -> Vec<_> {
             let met = |(place, opponent): (usize, &Row)| {
-                let meeting = self.standings.meeting(&row.name, &opponent.name)?;
+                let meeting = self.standings.crosstable.meeting(&row.name, &opponent.name)?;
                 Some((place, meeting.points, meeting.played))
             };
             self.rows().iter().enumerate().filter_map(met).collect()

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 
 use super::content::{About, Document, json};
 use super::documents::Documents;
@@ -11,6 +12,7 @@ use super::own_files::{Edited, OwnFiles};
 use super::publication::Publication;
 use super::{assets, evaluation};
 use crate::process::{Cores, yield_to_everyone};
+use crate::report::progress::SharedProgress;
 use crate::store::Ledger;
 use crate::support::error::refuse;
 use crate::support::files;
@@ -50,46 +52,52 @@ pub fn write_site(
     }
     own_files.store(&data)?;
     write_document(&data, "about", &json(&About { has_graphs: graphs, ..about })?)?;
-    let teams =
-        (0..documents.rows().len()).map(|team| (format!("teams/{team}"), Document::Team(team)));
     let shared = [
         ("overview", Document::Overview),
         ("crosstable", Document::Crosstable),
         ("history", Document::History),
     ];
-    for (name, which) in shared.map(|(name, which)| (name.into(), which)).into_iter().chain(teams) {
-        write_document(&data, &name, &documents.document(which)?.unwrap_or_default())?;
+    for (name, which) in shared {
+        write_document(&data, name, &documents.document(which)?.unwrap_or_default())?;
     }
-    let cores = Cores::allowed();
-    if graphs {
-        yield_to_everyone();
+    for folder in ["teams", "replays"].into_iter().chain(graphs.then_some("graphs")) {
+        fs::create_dir(data.join(folder))
+            .with_context(|| format!("cannot write {}", data.display()))?;
     }
-    for game in documents.ledger.counted_of(None) {
+    documents.ledger.counted_by_team().par_iter().enumerate().try_for_each(|(team, games)| {
+        write_document(&data, &format!("teams/{team}"), &documents.game_list(games)?)
+    })?;
+    write_games(&documents, &data, graphs)?;
+    Ok((out.join("index.html"), edited))
+}
+
+fn write_games(documents: &Documents, data: &Path, graphs: bool) -> Result<()> {
+    let (games, cores) = (documents.ledger.counted_of(None), Cores::allowed());
+    let progress = SharedProgress::start(games.len());
+    games.into_par_iter().try_for_each(|game| {
         if !game.id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
             refuse!(
                 "the id of game {} is damaged; restore the journal from a backup",
                 slug(&game.id)
             );
         }
-        write_document(&data, &format!("replays/{}", game.id), &json(&documents.replay(game)?)?)?;
+        progress.count_game();
+        write_document(data, &format!("replays/{}", game.id), &json(&documents.replay(game)?)?)?;
         if graphs {
+            yield_to_everyone();
             let graph = evaluation::graph(&documents.record(game)?, &cores);
-            write_document(&data, &format!("graphs/{}", game.id), &json(&graph)?)?;
+            write_document(data, &format!("graphs/{}", game.id), &json(&graph)?)?;
         }
-    }
-    Ok((out.join("index.html"), edited))
+        Ok(())
+    })
 }
 
 /// Writes a document as a script, since a page at a `file:` URL cannot fetch JSON.
 fn write_document(data: &Path, name: &str, json: &[u8]) -> Result<()> {
     // `<` occurs only inside strings. Escaping it keeps the file harmless if it is served as HTML.
-    let json = String::from_utf8_lossy(json).replace('<', r"\u003c");
-    write(&data.join(format!("{name}.js")), &format!("document.currentScript.data = {json};\n"))
-}
-
-fn write(path: &Path, text: &str) -> Result<()> {
-    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
-    made.and_then(|()| fs::write(path, text))
+    let (json, path) =
+        (str::from_utf8(json)?.replace('<', r"\u003c"), data.join(format!("{name}.js")));
+    fs::write(&path, format!("document.currentScript.data = {json};\n"))
         .with_context(|| format!("cannot write {}", path.display()))
 }
 

@@ -12,6 +12,7 @@ mod class;
 mod class_settings;
 mod clocks;
 mod cluster;
+mod cluster_pieces;
 mod disputes;
 mod downloads;
 mod engines;

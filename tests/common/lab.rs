@@ -14,9 +14,16 @@ pub struct Lab {
 impl Lab {
     /// `script` is one of those in `tests/labs`.
     pub fn start(script: &str) -> Lab {
+        Lab::with(script, &[])
+    }
+
+    /// `settings` are variables that the script reads.
+    pub fn with(script: &str, settings: &[(&str, &str)]) -> Lab {
         let home = Scene::new();
         let mut unshare = home.inside(Command::new("unshare"));
-        unshare.args(["--net", "--pid", "--mount-proc", "--kill-child", "sh"]);
+        unshare
+            .args(["--net", "--pid", "--mount-proc", "--kill-child", "sh"])
+            .envs(settings.iter().copied());
         let mut holder = Background::start(
             unshare.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/labs").join(script)),
         );

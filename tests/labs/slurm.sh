@@ -1,5 +1,6 @@
 #!/bin/sh
 # Runs a Slurm of three two-core nodes from the current folder, until it is killed.
+# SHARING, LARGEST_ARRAY, NODE and PARTITION change its settings.
 # It expects network, mount and PID namespaces of its own, as tests/common/lab.rs gives it.
 set -eu
 ip link set lo up
@@ -30,14 +31,14 @@ MailProg=/bin/true
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=${SHARING:-CR_CPU}
 SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
 KillWait=3
-MaxArraySize=8
+MaxArraySize=${LARGEST_ARRAY:-8}
 
 SlurmdParameters=config_overrides
-NodeName=node[1-3] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[7001-7003] CPUs=2
-PartitionName=class Nodes=ALL Default=YES State=UP
+NodeName=node[1-3] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[7001-7003] ${NODE:-CPUs=2}
+PartitionName=class Nodes=ALL Default=YES State=UP ${PARTITION:-}
 END
 
 mungekey --create --keyfile=munge.key
@@ -48,6 +49,6 @@ slurmctld -D &
 for node in node1 node2 node3; do
   slurmd -D -N "$node" &
 done
-until [ "$(sinfo --noheader --states=idle --format=%D)" = 3 ]; do sleep 0.2; done
+until [ "$(sinfo --all --noheader --states=idle --format=%D)" = 3 ]; do sleep 0.2; done
 echo ready
 wait

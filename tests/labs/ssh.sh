@@ -21,7 +21,7 @@ Host lab1 lab2 dead
   UserKnownHostsFile $PWD/known
 END
 /usr/sbin/sshd -f /dev/null -h "$PWD/server" -o ListenAddress=127.0.0.1 -o PidFile=none -o StrictModes=no \
-  -o PasswordAuthentication=no -o AuthorizedKeysFile="$PWD/client.pub" -o SetEnv="HOME=$PWD"
+  -o MaxStartups=100 -o PasswordAuthentication=no -o AuthorizedKeysFile="$PWD/client.pub" -o SetEnv="HOME=$PWD"
 until ssh -F ssh_config lab1 true; do sleep 0.2; done
 echo ready
 exec sleep infinity

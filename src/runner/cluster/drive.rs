@@ -2,7 +2,6 @@
 //!
 //! Only the journals say what is done: a scheduler's exit codes do not.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -10,9 +9,12 @@ use std::{fs, thread};
 use anyhow::{Result, bail};
 
 use super::interface::{Cluster, LOGS};
+use super::pieces::Batch;
+use crate::model::units::Millis;
 use crate::runner::event::{Event, Reporter};
 use crate::runner::signals;
 use crate::runner::standings_writer::StandingsWriter;
+use crate::schedule::Fixture;
 use crate::store::Ledger;
 use crate::support::files::{extension, visible_entries};
 use crate::support::interrupt::{self, Interrupted};
@@ -48,8 +50,9 @@ fn drive(
         reporter.report(Event::Attached);
         await_workers(ledger, cluster, writer, reporter)?;
     }
+    warn_of_time_limit(ledger, cluster, reporter);
     let (mut fruitless, mut submissions) = (0, 0);
-    while let missing @ [_, ..] = &missing_places(ledger)[..] {
+    while let missing @ [_, ..] = &missing_games(ledger)[..] {
         if signals::is_stopping() {
             return Err(Interrupted.into());
         } else if fruitless == FRUITLESS_SUBMISSIONS {
@@ -59,18 +62,13 @@ fn drive(
                 diagnosis(ledger)
             );
         }
-        // The games of one lost shard would all fall into one shard again. Cutting into one shard
-        // fewer spreads them out.
-        let most = cluster.shards(missing.len());
-        let cuts = [most.saturating_sub(1).max(1), most]
-            .map(|of| (missing.iter().map(|place| place % of).collect::<BTreeSet<_>>(), of));
-        let (indices, of) =
-            cuts.into_iter().max_by_key(|(indices, _)| indices.len()).unwrap_or_default();
-        let started = cluster.submit(&indices, of)?;
-        let (games, shards) = (missing.len(), indices.len());
+        let (workers, most_pieces) = cluster.capacity();
+        let batch = Batch::new(&ledger.folder.path, missing, workers, most_pieces)?;
+        let (games, pieces) = (missing.len(), batch.pieces());
+        let started = cluster.submit(pieces, batch.workers, &|index| batch.argument(index))?;
         reporter.report(Event::Submitted {
             games,
-            shards,
+            pieces,
             is_retry: submissions > 0,
             job: &started,
         });
@@ -82,14 +80,19 @@ fn drive(
     Ok(())
 }
 
-/// Where the playable games without a result stand in the plan.
-fn missing_places(ledger: &Ledger) -> Vec<usize> {
-    let plan = ledger.plan();
-    plan.fixtures()
-        .enumerate()
-        .filter(|&(_, fixture)| ledger.is_missing(fixture))
-        .map(|(place, _)| place)
-        .collect()
+fn missing_games(ledger: &Ledger) -> Vec<Fixture> {
+    ledger.plan().fixtures().filter(|&fixture| ledger.is_missing(fixture)).collect()
+}
+
+fn warn_of_time_limit(ledger: &Ledger, cluster: &dyn Cluster, reporter: &dyn Reporter) {
+    let limits = &ledger.tournament.settings.limits;
+    let thinking = limits.longest_thinking(ledger.game.info().most_turns);
+    let game = thinking.map(|thinking| Millis(2 * (thinking.0 + limits.init_limit.0)));
+    if let Some((game, limit)) =
+        game.zip(cluster.time_limit()).filter(|(game, limit)| *limit < game.duration())
+    {
+        reporter.report(Event::ShortTimeLimit { limit: Millis(limit.as_millis() as u64), game });
+    }
 }
 
 /// Returns when every game is played, or no worker is left.
@@ -105,7 +108,7 @@ fn await_workers(
     loop {
         interrupt::check()?;
         writer.keep_current(ledger)?;
-        if seen.replace(ledger.changes) != Some(ledger.changes) && missing_places(ledger).is_empty()
+        if seen.replace(ledger.changes) != Some(ledger.changes) && missing_games(ledger).is_empty()
         {
             return Ok(());
         }

@@ -1,6 +1,5 @@
 //! Workers on a list of ssh hosts, through GNU parallel.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -14,10 +13,6 @@ use super::tool::{Reply, ask, cannot_start};
 use crate::process::host_name;
 use crate::runner::event::Reporter;
 use crate::runner::refusal::Refusal;
-
-/// Several shards a host let a fast host take more, but each ends with some cores idle.
-const SHARDS_A_HOST: usize = 4;
-const GAMES_A_SHARD: usize = 64;
 
 pub struct Parallel {
     worker: Worker,
@@ -61,18 +56,23 @@ impl Cluster for Parallel {
         self.hosts.len() * self.jobs_a_host.unwrap_or(1)
     }
 
-    fn shards(&self, games: usize) -> usize {
-        self.hosts.len() * (games / GAMES_A_SHARD / self.hosts.len()).clamp(1, SHARDS_A_HOST)
+    fn capacity(&self) -> (usize, usize) {
+        (self.slots(), usize::MAX)
     }
 
-    fn submit(&mut self, indices: &BTreeSet<usize>, of: usize) -> Result<String> {
+    fn submit(
+        &mut self,
+        pieces: usize,
+        _: usize,
+        argument: &dyn Fn(&str) -> String,
+    ) -> Result<String> {
         let logs = self.worker.logs()?;
         // A new file, since the last round's `parallel` may hold the old one for a moment yet.
         let _ = fs::remove_file(self.marker()?);
         let marker = File::create(self.marker()?)?;
         let _ = marker.try_lock();
         let log = File::options().create(true).append(true).open(logs.join("parallel.log"))?;
-        let jobs = self.jobs_a_host.map(|jobs| format!(" --jobs {jobs}")).unwrap_or_default();
+        let jobs = if self.jobs_a_host.is_some() { " --jobs 1" } else { "" };
         let work = self.worker.command()?;
 
         let mut parallel = Command::new("parallel");
@@ -83,14 +83,16 @@ impl Cluster for Parallel {
                 "ssh -o BatchMode=yes -o ConnectTimeout=20 -o ServerAliveInterval=20",
             );
         }
-        // A worker uses all of its host's cores.
-        parallel
-            .args(self.hosts.iter().flat_map(|host| ["--sshlogin".into(), format!("1/{host}")]));
+        // Unless the number of jobs is given, one worker uses all of its host's cores.
+        let workers = self.jobs_a_host.unwrap_or(1);
+        parallel.args(
+            self.hosts.iter().flat_map(|host| ["--sshlogin".into(), format!("{workers}/{host}")]),
+        );
         parallel.args(["--retries", "3", "--line-buffer"]).args(&self.own_options);
         // The commands are the input, so that `parallel` does not look for its braces in our paths.
-        parallel
-            .arg(":::")
-            .args(indices.iter().map(|index| format!("exec {work}{jobs} --shard {index}/{of}")));
+        parallel.arg(":::").args(
+            (0..pieces).map(|index| format!("exec {work}{jobs} {}", argument(&index.to_string()))),
+        );
         // A group of its own outlasts the user's logging out.
         parallel.process_group(0).stdin(marker).stdout(log.try_clone()?).stderr(log);
         let child = parallel.spawn().map_err(|cause| cannot_start(&parallel, &cause))?;

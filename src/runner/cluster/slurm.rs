@@ -1,51 +1,55 @@
 //! Workers as a Slurm job array. The job's name is all that is needed to find it again.
 
 use std::collections::BTreeSet;
-use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
 use super::interface::{Cluster, Worker};
+use super::slurm_facts::{Partition, option, rows, tool};
 use super::tool::{Reply, ask};
 use crate::model::settings::Settings;
 use crate::runner::event::{Event, Reporter};
 use crate::runner::refusal::Refusal;
 use crate::support::files::stable_hash;
+use crate::support::interrupt;
 
 /// A controller can be away for a restart without its jobs coming to harm.
 const CONTROLLER_PATIENCE: Duration = Duration::from_secs(600);
 const QUEUE_PATIENCE: Duration = Duration::from_secs(60);
+const SUBMISSION_ATTEMPTS: u32 = 3;
 
 pub struct Slurm {
     worker: Worker,
     job_name: String,
     /// Ours first, so that the user's win.
     options: Vec<String>,
+    /// Where the job is or may be, if not on this machine's own cluster.
+    clusters: Option<String>,
+    /// How many run at once, and how many games each plays at once.
     tasks: usize,
+    slots_a_task: usize,
+    largest_array: usize,
+    time_limit: Option<Duration>,
     last_answer: Instant,
     /// Until the user has been told why the job waits.
     waiting_since: Option<Instant>,
 }
 
-/// Out of the terminal's group, so that Ctrl-C cannot cut a submission or a cancellation in half.
-fn tool(name: &str) -> Command {
-    let mut command = Command::new(name);
-    command.process_group(0);
-    command
-}
-
 impl Slurm {
-    /// `tasks` is how many workers to ask for, and by default as many as the cluster can run.
+    /// `tasks` is how many workers to run at once, and by default as many as the partition can.
     pub fn new(
         worker: Worker,
         settings: &Settings,
         tasks: Option<usize>,
         own_options: &[String],
     ) -> Result<Slurm> {
-        let _ = ask(tool("sbatch").arg("--version"))?;
-        let config = match ask(tool("scontrol").args(["show", "config"]))? {
+        let _ = ask(tool("sbatch", None).arg("--version"))?;
+        let clusters = option(own_options, ["-M", "--clusters", "SBATCH_CLUSTERS"]);
+        let first_cluster =
+            clusters.as_deref().and_then(|all| all.split(',').next()).filter(|&name| name != "all");
+        let config = match ask(tool("scontrol", first_cluster).args(["show", "config"]))? {
             Reply::Done(config) => config,
             Reply::Failed(said) => bail!("Slurm does not answer: {said}"),
         };
@@ -55,39 +59,54 @@ impl Slurm {
             })
         };
         let number = |key| setting(key).and_then(|value| value.parse::<usize>().ok());
+        let is_given = |start: &str| own_options.iter().any(|option| option.starts_with(start));
 
-        let mut options = vec![format!("--cpus-per-task={}", settings.isolation.cores_per_game)];
+        let (partition, per_game) =
+            (Partition::chosen_by(own_options, first_cluster)?, settings.isolation.cores_per_game);
+        let slots = || partition.cores.iter().map(|cores| cores / per_game);
+        let whole_nodes = partition.gives_whole_nodes
+            || is_given("--exclusive")
+            || setting("SelectType") == Some("select/linear");
+        let mut options = vec![format!("--cpus-per-task={per_game}")];
+        if partition.has_hyperthreads && !is_given("--hint") {
+            // Slurm's CPUs are then threads, and a bot is due whole cores.
+            options.push("--threads-per-core=1".into());
+        }
         // Where memory is not shared out, nodes often claim to have none.
         let counts_memory =
             setting("SelectTypeParameters").is_some_and(|kinds| kinds.contains("MEMORY"));
-        if counts_memory && !own_options.iter().any(|option| option.starts_with("--mem")) {
-            options.push(format!("--mem={}M", (settings.limits.memory.0 >> 20) * 2 + 256));
+        if counts_memory && !is_given("--mem") {
+            // To Slurm, 0 is all of a node's.
+            options.push(format!(
+                "--mem={}M",
+                if whole_nodes { 0 } else { mebibytes_for_a_game(settings) }
+            ));
         }
         options.extend_from_slice(own_options);
 
-        let cores = match ask(tool("sinfo").args(["--noheader", "--format=%C"]))? {
-            Reply::Done(counts) => counts.rsplit('/').next().and_then(|total| total.parse().ok()),
-            Reply::Failed(_) => None,
-        };
-        let most = number("MaxArraySize")
-            .into_iter()
-            .chain(number("MaxJobCount").map(|jobs| jobs / 2))
-            .min()
-            .unwrap_or(1000);
+        let most_jobs = number("MaxJobCount").map(|jobs| jobs / 2);
+        let largest_array =
+            number("MaxArraySize").into_iter().chain(most_jobs).min().unwrap_or(1000).max(1);
+        let fitting = if whole_nodes { partition.cores.len() } else { slots().sum() };
         Ok(Slurm {
             job_name: format!(
                 "testgame-{:012x}",
                 stable_hash(&[&worker.results.to_string_lossy()]) >> 16
             ),
-            tasks: tasks
-                .unwrap_or(cores.unwrap_or(1usize) / settings.isolation.cores_per_game)
-                .min(most)
-                .max(1),
+            tasks: tasks.unwrap_or(fitting).clamp(1, largest_array),
+            slots_a_task: slots().min().filter(|_| whole_nodes).unwrap_or(1).max(1),
+            time_limit: partition.time_limit,
+            largest_array,
             worker,
             options,
+            clusters,
             last_answer: Instant::now(),
             waiting_since: Some(Instant::now()),
         })
+    }
+
+    fn tool(&self, name: &str) -> Command {
+        tool(name, self.clusters.as_deref())
     }
 
     /// A line for each live job of this folder: the array's id, the state, and its reason.
@@ -96,43 +115,102 @@ impl Slurm {
             format!("--name={}", self.job_name),
             format!("--user={}", rustix::process::getuid().as_raw()),
         ];
-        ask(tool("squeue").args(whose).args([
+        let what = [
+            "--all",
             "--noheader",
             "--format=%F %T %r",
             "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED",
-        ]))
+        ];
+        Ok(match ask(self.tool("squeue").args(whose).args(what))? {
+            Reply::Done(listing) => Reply::Done(rows(&listing).collect::<Vec<_>>().join("\n")),
+            failed => failed,
+        })
     }
+
+    /// The same, as soon as the controller answers.
+    fn await_queue(&self) -> Result<String> {
+        let began = Instant::now();
+        loop {
+            match self.queue()? {
+                Reply::Done(jobs) => return Ok(jobs),
+                Reply::Failed(said) if began.elapsed() > CONTROLLER_PATIENCE => {
+                    bail!("Slurm has stopped answering: {said}")
+                }
+                Reply::Failed(_) => std::thread::sleep(Duration::from_secs(1)),
+            }
+            interrupt::check()?;
+        }
+    }
+}
+
+/// For two bots, their files, which isolation keeps in memory, and the referee.
+fn mebibytes_for_a_game(Settings { limits, isolation, .. }: &Settings) -> u64 {
+    let files = if isolation.isolate { limits.disk.0 } else { 0 };
+    2 * ((limits.memory.0 + files) >> 20) + 256
 }
 
 impl Cluster for Slurm {
     fn slots(&self) -> usize {
-        self.tasks
+        self.tasks * self.slots_a_task
     }
 
-    fn shards(&self, _games: usize) -> usize {
-        self.tasks
+    fn capacity(&self) -> (usize, usize) {
+        (self.tasks, self.largest_array)
     }
 
-    fn submit(&mut self, indices: &BTreeSet<usize>, of: usize) -> Result<String> {
-        let array: Vec<_> = indices.iter().map(ToString::to_string).collect();
-        let array = if indices.len() == of { format!("0-{}", of - 1) } else { array.join(",") };
-        let logs = self.worker.logs()?;
-        let mut sbatch = tool("sbatch");
-        // A requeued task waits minutes, and a new submission seconds.
-        sbatch
-            .args(["--no-requeue", "--open-mode=append", "--output=slurm-%A_%a.log"])
-            .args(&self.options);
-        sbatch
-            .args(["--parsable", "--job-name", &self.job_name, "--array", &array, "--chdir"])
-            .arg(logs);
+    fn time_limit(&self) -> Option<Duration> {
+        self.time_limit
+    }
+
+    fn submit(
+        &mut self,
+        pieces: usize,
+        workers: usize,
+        argument: &dyn Fn(&str) -> String,
+    ) -> Result<String> {
+        let (array, logs) = (format!("0-{}%{workers}", pieces - 1), self.worker.logs()?);
         // With `exec`, Slurm's signals reach the worker and not a shell.
-        sbatch
-            .arg("--wrap")
-            .arg(format!("exec {} --shard \"$SLURM_ARRAY_TASK_ID/{of}\"", self.worker.command()?));
-        match ask(&mut sbatch)? {
-            Reply::Done(job) => Ok(format!("Slurm job {job}")),
-            Reply::Failed(said) => bail!(Refusal::SlurmRefusedJob(said)),
+        let script =
+            format!("exec {} {}", self.worker.command()?, argument("$SLURM_ARRAY_TASK_ID"));
+        let sbatch = |mode: &str| {
+            let mut sbatch = tool("sbatch", None);
+            // A requeued task waits minutes, and a new submission seconds.
+            sbatch
+                .args(["--no-requeue", "--open-mode=append", "--output=slurm-%A_%a.log"])
+                .args(&self.options);
+            ask(sbatch
+                .args([
+                    mode,
+                    "--job-name",
+                    &self.job_name,
+                    "--array",
+                    &array,
+                    "--wrap",
+                    &script,
+                    "--chdir",
+                ])
+                .arg(&logs))
+        };
+        let mut complaint = String::new();
+        for _ in 0..SUBMISSION_ATTEMPTS {
+            complaint = match sbatch("--parsable")? {
+                Reply::Done(answer) => {
+                    let (job, cluster) = answer.split_once(';').unwrap_or((&answer, ""));
+                    if !cluster.is_empty() {
+                        self.clusters = Some(cluster.into());
+                    }
+                    return Ok(format!("Slurm job {job}"));
+                }
+                Reply::Failed(said) => said,
+            };
+            // A controller that was slow to answer may have taken the job all the same.
+            if let Some((job, _)) = self.await_queue()?.split_once(' ') {
+                return Ok(format!("Slurm job {job}"));
+            } else if matches!(sbatch("--test-only")?, Reply::Failed(_)) {
+                break;
+            }
         }
+        bail!(Refusal::SlurmRefusedJob(complaint))
     }
 
     fn is_busy(&mut self, reporter: &dyn Reporter) -> Result<bool> {
@@ -165,7 +243,7 @@ impl Cluster for Slurm {
         let jobs = output(self.queue()?)?;
         let arrays: BTreeSet<_> = jobs.lines().filter_map(|job| job.split(' ').next()).collect();
         if !arrays.is_empty() {
-            output(ask(tool("scancel").arg("--quiet").args(arrays))?)?;
+            output(ask(self.tool("scancel").arg("--quiet").args(arrays))?)?;
         }
         Ok(())
     }

@@ -1,0 +1,76 @@
+//! Cuts one wave of pieces from the games that are left, with no I/O.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, VecDeque};
+
+use crate::runner::priority::Priorities;
+use crate::schedule::Fixture;
+
+/// A piece for each worker, in the order in which they should start. Each has the number of the
+/// lane that it continues: the pieces of one lane are expected to follow each other in one slot.
+pub type Wave = Vec<(usize, Vec<Fixture>)>;
+
+/// Starting a piece can take an engine seconds, so less work than this for each is not halved again.
+const SHORTEST_MS: u64 = 60_000;
+/// How far ahead to look for a game between teams that a piece does not have yet.
+const WINDOW: usize = 256;
+
+/// Takes about half of what is `left`, or all of it if this wave `is_last`.
+pub fn split(
+    mut left: Vec<Fixture>,
+    earlier: &[Wave],
+    workers: usize,
+    is_last: bool,
+    priorities: &Priorities,
+) -> Wave {
+    if !priorities.is_informed() {
+        left.sort_by_key(|game| (!priorities.is_graded(game.pair), game.number));
+        let games =
+            if is_last { left.len() } else { (left.len() * 3 / 5).max(workers).min(left.len()) };
+        return mix_teams(left.into(), games, workers, priorities);
+    }
+    let ms = |game: &Fixture| priorities.expected_ms(game.pair);
+    left.sort_by_cached_key(|game| (!priorities.is_graded(game.pair), Reverse(ms(game))));
+    let total: u64 = left.iter().map(ms).sum();
+    let due = if is_last || total < SHORTEST_MS * workers as u64 { total } else { total / 2 };
+
+    let mut loads = vec![0; workers];
+    for (lane, games) in earlier.iter().flatten() {
+        loads[*lane] += games.iter().map(ms).sum::<u64>();
+    }
+    let mut wave: Wave = (0..workers).map(|lane| (lane, Vec::new())).collect();
+    let mut lightest: BinaryHeap<_> = loads.iter().copied().zip(0..).map(Reverse).collect();
+    let mut taken = 0;
+    for game in left {
+        let Some(mut lane) = lightest.peek_mut().filter(|_| taken < due) else { break };
+        let Reverse((load, lane)): &mut Reverse<(u64, usize)> = &mut lane;
+        wave[*lane].1.push(game);
+        (*load, taken) = (*load + ms(&game), taken + ms(&game));
+    }
+    // The slot that is free first gets the most to do.
+    wave.sort_by_key(|(lane, _)| loads[*lane]);
+    wave
+}
+
+/// With no times to go by, pieces come out alike if each has every team about equally often.
+fn mix_teams(
+    mut left: VecDeque<Fixture>,
+    games: usize,
+    workers: usize,
+    priorities: &Priorities,
+) -> Wave {
+    let mut wave: Wave = (0..workers).map(|lane| (lane, Vec::new())).collect();
+    let mut appearances = vec![HashMap::<usize, u32>::new(); workers];
+    for lane in (0..workers).cycle().take(games) {
+        let seen = &mut appearances[lane];
+        let cost = |&at: &usize| {
+            let pair = left[at].pair;
+            (!priorities.is_graded(pair), pair.iter().flat_map(|team| seen.get(team)).sum::<u32>())
+        };
+        let window = left.len().min(WINDOW.min(8 + 1_000_000 / games));
+        let Some(game) = (0..window).min_by_key(cost).and_then(|at| left.remove(at)) else { break };
+        game.pair.into_iter().for_each(|team| *seen.entry(team).or_default() += 1);
+        wave[lane].1.push(game);
+    }
+    wave
+}

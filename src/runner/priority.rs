@@ -1,0 +1,63 @@
+//! Which games to play first: those that grades hang on, and then the longest.
+
+use std::cmp::Reverse;
+
+use super::grading::CS2_BENCHMARKS;
+use crate::model::entrant::Entrant;
+use crate::model::spec::Launch;
+use crate::store::Ledger;
+
+/// What refereeing costs, and a little more.
+const QUICKEST_MS: u64 = 10;
+
+pub struct Priorities {
+    /// For each entrant, its mean time in a game so far. `None` before its first.
+    usual_ms: Vec<Option<u64>>,
+    /// Slow bots are the last to finish a game, so one that has not is taken for the slowest.
+    slowest_ms: u64,
+    is_benchmark: Vec<bool>,
+}
+
+impl Priorities {
+    pub fn of(ledger: &Ledger) -> Priorities {
+        let entrants = &ledger.tournament.entrants;
+        let mut sums = vec![(0, 0); entrants.len()];
+        for game in ledger.summaries.values() {
+            // A game that the opponent cut short says little.
+            for seat in (0..2).filter(|&seat| !game.score.forfeited[1 - seat]) {
+                let (ms, games) = &mut sums[game.fixture.seats()[seat]];
+                (*ms, *games) = (*ms + u64::from(game.took_ms[seat]), *games + 1);
+            }
+        }
+        let usual_ms: Vec<_> =
+            sums.into_iter().map(|(ms, games)| u64::checked_div(ms, games)).collect();
+        let is_benchmark = |entrant: &Entrant| {
+            matches!(entrant.contestant.launch, Launch::Builtin(_))
+                || CS2_BENCHMARKS.iter().any(|(name, _)| *name == entrant.name())
+        };
+        Priorities {
+            slowest_ms: usual_ms.iter().flatten().copied().max().unwrap_or(0),
+            is_benchmark: entrants.iter().map(is_benchmark).collect(),
+            usual_ms,
+        }
+    }
+
+    /// Whether most entrants have been timed.
+    pub fn is_informed(&self) -> bool {
+        2 * self.usual_ms.iter().flatten().count() > self.usual_ms.len()
+    }
+
+    pub fn expected_ms(&self, pair: [usize; 2]) -> u64 {
+        QUICKEST_MS
+            + pair.map(|team| self.usual_ms[team].unwrap_or(self.slowest_ms)).iter().sum::<u64>()
+    }
+
+    pub fn is_graded(&self, pair: [usize; 2]) -> bool {
+        self.is_benchmark[pair[0]] != self.is_benchmark[pair[1]]
+    }
+
+    /// Lower comes first. Games of much the same length tie, and keep the schedule's order.
+    pub fn key(&self, pair: [usize; 2]) -> (bool, Reverse<u32>) {
+        (!self.is_graded(pair), Reverse((self.expected_ms(pair) / 500).max(1).ilog2()))
+    }
+}

@@ -1,0 +1,75 @@
+//! How each entrant did against each other one.
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
+use crate::schedule::{Plan, Results, Tally};
+
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
+pub struct Meeting {
+    pub points: f64,
+    pub played: u64,
+    pub wins: u64,
+    pub draws: u64,
+}
+
+/// Its JSON is a map by name of maps by name, in which those who have not met are left out.
+#[derive(Debug)]
+pub struct Crosstable {
+    /// Sorted.
+    names: Vec<String>,
+    /// The wins, draws and games of each name against each, row after row.
+    counts: Vec<[u32; 3]>,
+}
+
+impl Crosstable {
+    /// `names` are in the entrants' order.
+    pub fn of(names: &[&str], plan: &Plan, results: &Results) -> Crosstable {
+        let mut sorted = names.to_vec();
+        sorted.sort_unstable();
+        let places =
+            Vec::from_iter(names.iter().map(|name| sorted.partition_point(|other| other < name)));
+        let mut counts = vec![[0; 3]; names.len().pow(2)];
+        for &one in &plan.matches {
+            for (side, tally) in Tally::of_match(one, results).into_iter().enumerate() {
+                let cell =
+                    &mut counts[places[one.pair[side]] * names.len() + places[one.pair[1 - side]]];
+                for (sum, more) in cell.iter_mut().zip([tally.wins, tally.draws, tally.played()]) {
+                    *sum += more as u32;
+                }
+            }
+        }
+        Crosstable { names: sorted.into_iter().map(String::from).collect(), counts }
+    }
+
+    pub fn meeting(&self, name: &str, opponent: &str) -> Option<Meeting> {
+        let place = |name| self.names.binary_search_by_key(&name, String::as_str).ok();
+        self.at(place(name)?, place(opponent)?)
+    }
+
+    fn at(&self, row: usize, column: usize) -> Option<Meeting> {
+        let [wins, draws, played] = self.counts[row * self.names.len() + column].map(u64::from);
+        (played > 0).then_some(Meeting {
+            points: wins as f64 + draws as f64 / 2.0,
+            played,
+            wins,
+            draws,
+        })
+    }
+}
+
+struct Opponents<'a>(&'a Crosstable, usize);
+
+impl Serialize for Crosstable {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(self.names.iter().zip(0..).map(|(name, row)| (name, Opponents(self, row))))
+    }
+}
+
+impl Serialize for Opponents<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let Opponents(table, row) = *self;
+        let met = |(name, column)| Some((name, table.at(row, column)?));
+        to.collect_map(table.names.iter().zip(0..).filter_map(met))
+    }
+}
