@@ -92,9 +92,9 @@ fn name_and_points(text: &str) -> Result<(String, f64), String> {
 
 pub fn run(args: Args) -> Result<()> {
     let choices = args.grading.choices()?;
-    let ledger = args.results.open()?;
-    let standings = Standings::of(&ledger);
-    let graded = grading::grade(&ledger, &standings, choices, &Console::default())?;
+    let ledger = args.results.open_for_good()?;
+    let standings = Standings::of(ledger);
+    let graded = grading::grade(ledger, &standings, choices, &Console::default())?;
     warn_if_unfinished(&standings, "grades");
     grades::warnings(&graded).iter().for_each(|warning| warn(warning));
     if let (Some(sheet), Some(column)) = (&args.into, &args.column) {

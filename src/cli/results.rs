@@ -21,4 +21,9 @@ impl ResultsArgs {
     pub fn open(&self) -> Result<Ledger> {
         open_round(&self.dir, self.round)
     }
+
+    /// For a command that ends when it has printed. Freeing a large ledger would only delay that.
+    pub fn open_for_good(&self) -> Result<&'static Ledger> {
+        Ok(Box::leak(Box::new(self.open()?)))
+    }
 }

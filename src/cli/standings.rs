@@ -28,19 +28,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ledger = args.results.open()?;
+    let ledger = args.results.open_for_good()?;
     if args.history {
         if ledger.tournament.ladder.is_none() {
             refuse!("only a ladder has a history; leave out --history");
         }
-        let history = History::of(&ledger);
+        let history = History::of(ledger);
         return match args.format {
             TableFormat::Table => print(&report::history::text(&history)),
             TableFormat::Json => print_json(&history),
             TableFormat::Csv => print_raw(&report::history::csv(&history)?),
         };
     }
-    let standings = Standings::of(&ledger);
+    let standings = Standings::of(ledger);
     match args.format {
         TableFormat::Table => print(&text(&standings, &ledger.tournament)),
         TableFormat::Json => print_json(&standings),

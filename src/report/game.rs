@@ -1,5 +1,7 @@
 //! One game in words: its result, its board, its moves and its logs.
 
+use std::borrow::Cow;
+
 use anyhow::Result;
 
 use super::table::table;
@@ -155,7 +157,8 @@ pub fn with_history(ledger: &Ledger, game: &Summary) -> Result<String> {
 
 fn moves(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
     let (mut used, mut made) = ([0.0; 2], [0; 2]);
-    let mut rows = Vec::new();
+    let sides = record.players.each_ref().map(|player| capitalised(&player.seat));
+    let mut rows = Vec::with_capacity(record.moves.len());
     for (ply, (played, seat)) in record.moves.iter().zip(game.movers(record.so_far())?).enumerate()
     {
         used[seat] += played.ms;
@@ -166,12 +169,13 @@ fn moves(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
             .limits
             .clock_after(made[seat])
             .map_or("-".into(), |clock| readable_ms(clock.0 as f64 - used[seat]));
-        rows.push(vec![
-            (ply + 1).to_string(),
-            capitalised(&record.players[seat].seat),
-            played.private.as_ref().unwrap_or(&played.notation).clone(),
-            took,
-            left,
+        let notation = played.private.as_ref().unwrap_or(&played.notation);
+        rows.push([
+            Cow::from((ply + 1).to_string()),
+            (&sides[seat]).into(),
+            notation.into(),
+            took.into(),
+            left.into(),
         ]);
     }
     Ok(table(&["#", "<Side", "<Move", "Took", "Clock"], rows))

@@ -24,7 +24,7 @@ pub fn text(history: &History) -> String {
         [team.name.clone()]
             .into_iter()
             .chain(shown.iter().map(|round| in_round(round).unwrap_or_default()))
-            .collect()
+            .collect::<Vec<_>>()
     };
     let rows = shown.last().into_iter().flat_map(|latest| &latest.standings).map(row);
     let earlier = if shown.len() < history.rounds.len() {

@@ -73,7 +73,10 @@ fn crosstable(standings: &Standings) -> String {
                 .meeting(&row.name, &other.name)
                 .map_or(".".into(), |met| met.points.to_string())
         };
-        [place.to_string(), row.name.clone()].into_iter().chain(rows.iter().map(against)).collect()
+        [place.to_string(), row.name.clone()]
+            .into_iter()
+            .chain(rows.iter().map(against))
+            .collect::<Vec<_>>()
     };
     table(&headings, (1..).zip(rows).map(row))
 }

@@ -9,27 +9,25 @@ use crate::support::text::printable;
 const GAP: usize = 2;
 
 /// A heading that starts with `<` is over words, which are set flush left. Numbers are flush right.
-pub fn table<H: AsRef<str>>(headings: &[H], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let titles = headings.iter().map(|heading| heading.as_ref());
-    let titles = titles.map(|heading| heading.strip_prefix('<').unwrap_or(heading).to_owned());
-    let mut rows: Vec<Vec<String>> = [titles.collect()].into_iter().chain(rows).collect();
-    let mut widths = vec![1; headings.len()];
-    for row in &mut rows {
-        for (cell, width) in row.iter_mut().zip(&mut widths) {
-            if !is_plain(cell) {
-                *cell = printable(cell);
-            }
-            *width = width_of(cell).max(*width);
-        }
-    }
-    let mut text = String::new();
-    for row in rows {
-        for ((cell, width), heading) in row.iter().zip(&widths).zip(headings) {
-            let spare = width - width_of(cell);
-            let before = if heading.as_ref().starts_with('<') { 0 } else { spare };
+pub fn table<H: AsRef<str>, Row: IntoIterator<Item: AsRef<str>>>(
+    headings: &[H],
+    rows: impl IntoIterator<Item = Row>,
+) -> String {
+    let mut grid = Grid { widths: vec![1; headings.len()], ..Grid::default() };
+    grid.add_row(
+        headings
+            .iter()
+            .map(|heading| heading.as_ref().strip_prefix('<').unwrap_or(heading.as_ref())),
+    );
+    rows.into_iter().for_each(|row| grid.add_row(row));
+
+    let (mut text, mut start) = (String::with_capacity(2 * grid.text.len()), 0);
+    for row in grid.cells.chunks(headings.len()) {
+        for ((&(end, width), widest), heading) in row.iter().zip(&grid.widths).zip(headings) {
+            let before = if heading.as_ref().starts_with('<') { 0 } else { widest - width };
             text.extend(repeat_n(' ', before));
-            text += cell;
-            text.extend(repeat_n(' ', spare - before + GAP));
+            text += &grid.text[std::mem::replace(&mut start, end)..end];
+            text.extend(repeat_n(' ', widest - width - before + GAP));
         }
         text.truncate(text.trim_end_matches(' ').len());
         text.push('\n');
@@ -38,11 +36,30 @@ pub fn table<H: AsRef<str>>(headings: &[H], rows: impl IntoIterator<Item = Vec<S
     text
 }
 
-/// A large class's bundles have hundreds of millions of cells, nearly all like this.
-fn is_plain(cell: &str) -> bool {
-    cell.bytes().all(|byte| (b' '..=b'~').contains(&byte))
+/// All the cells in one string, since a large class's bundles have hundreds of millions.
+#[derive(Default)]
+struct Grid {
+    text: String,
+    /// Where each ends, and how wide it is.
+    cells: Vec<(usize, usize)>,
+    widths: Vec<usize>,
 }
 
-fn width_of(cell: &str) -> usize {
-    if is_plain(cell) { cell.len() } else { measure_text_width(cell) }
+impl Grid {
+    fn add_row(&mut self, row: impl IntoIterator<Item: AsRef<str>>) {
+        let mut row = row.into_iter();
+        for widest in &mut self.widths {
+            let cell = row.next();
+            let (cell, start) = (cell.as_ref().map_or("", AsRef::as_ref), self.text.len());
+            let width = if cell.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+                self.text += cell;
+                cell.len()
+            } else {
+                self.text += &printable(cell);
+                measure_text_width(&self.text[start..])
+            };
+            self.cells.push((self.text.len(), width));
+            *widest = width.max(*widest);
+        }
+    }
 }

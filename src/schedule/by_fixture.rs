@@ -2,29 +2,32 @@
 
 use std::ops::Index;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
 use super::fixture::{Fixture, Match, Score};
 
 pub type Results = ByFixture<Score>;
 
-/// Matches stay in the order of their first insertion. That is much the order in which they are
-/// read again, which makes this several times as quick as a tree for a large class.
+/// For a large class this is several times as quick as a tree.
 #[derive(Clone)]
 pub struct ByFixture<T> {
-    /// By round and pair, and then by the game's number.
-    matches: IndexMap<[u32; 3], Vec<Option<T>>, FxBuildHasher>,
+    /// Each match's games by their numbers. The first is empty, and stands for any unknown match.
+    matches: Vec<Vec<Option<T>>>,
+    /// Where each match is: by its round and first entrant, and then by its second.
+    places: FxHashMap<(u32, usize), Vec<u32>>,
     len: usize,
-}
-
-fn key(fixture: &Fixture) -> [u32; 3] {
-    [fixture.round, fixture.pair[0] as u32, fixture.pair[1] as u32]
 }
 
 impl<T> ByFixture<T> {
     pub fn new() -> Self {
-        ByFixture { matches: IndexMap::default(), len: 0 }
+        ByFixture { matches: vec![Vec::new()], places: FxHashMap::default(), len: 0 }
+    }
+
+    fn place(&self, Fixture { round, pair: [one, other], .. }: Fixture) -> usize {
+        self.places
+            .get(&(round, one))
+            .and_then(|row| row.get(other))
+            .map_or(0, |&place| place as usize)
     }
 
     pub fn len(&self) -> usize {
@@ -32,7 +35,7 @@ impl<T> ByFixture<T> {
     }
 
     pub fn get(&self, fixture: &Fixture) -> Option<&T> {
-        self.matches.get(&key(fixture))?.get(fixture.number as usize)?.as_ref()
+        self.matches[self.place(*fixture)].get(fixture.number as usize)?.as_ref()
     }
 
     pub fn contains_key(&self, fixture: &Fixture) -> bool {
@@ -41,8 +44,14 @@ impl<T> ByFixture<T> {
 
     /// Gives the value that it replaces.
     pub fn insert(&mut self, fixture: Fixture, value: T) -> Option<T> {
-        let games = self.matches.entry(key(&fixture)).or_insert_with(|| Vec::with_capacity(2));
-        let number = fixture.number as usize;
+        let Fixture { round, pair: [one, other], number } = fixture;
+        let row = self.places.entry((round, one)).or_default();
+        row.resize(row.len().max(other + 1), 0);
+        if row[other] == 0 {
+            row[other] = self.matches.len() as u32;
+            self.matches.push(Vec::with_capacity(2));
+        }
+        let (games, number) = (&mut self.matches[row[other] as usize], number as usize);
         games.resize_with(games.len().max(number + 1), || None);
         let old = games[number].replace(value);
         self.len += usize::from(old.is_none());
@@ -50,13 +59,13 @@ impl<T> ByFixture<T> {
     }
 
     pub fn remove(&mut self, fixture: &Fixture) {
-        let games = self.matches.get_mut(&key(fixture));
-        let old = games.and_then(|games| games.get_mut(fixture.number as usize)?.take());
+        let place = self.place(*fixture);
+        let old = self.matches[place].get_mut(fixture.number as usize).and_then(Option::take);
         self.len -= usize::from(old.is_some());
     }
 
     pub fn values(&self) -> impl Iterator<Item = &T> {
-        self.matches.values().flatten().flatten()
+        self.matches.iter().flatten().flatten()
     }
 }
 
@@ -71,7 +80,7 @@ impl<T> Index<&Fixture> for ByFixture<T> {
 impl Match {
     /// Those of its games that have a value, in order.
     pub fn played<T>(self, all: &ByFixture<T>) -> impl Iterator<Item = (Fixture, &T)> {
-        let values = all.matches.get(&key(&self.fixture(0))).into_iter().flatten();
+        let values = &all.matches[all.place(self.fixture(0))];
         self.fixtures().zip(values).filter_map(|(fixture, value)| Some((fixture, value.as_ref()?)))
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use crate::schedule::{Plan, Results, Tally};
+use crate::schedule::{Fixture, Score};
 
 #[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
 pub struct Meeting {
@@ -24,19 +24,22 @@ pub struct Crosstable {
 
 impl Crosstable {
     /// `names` are in the entrants' order.
-    pub fn of(names: &[&str], plan: &Plan, results: &Results) -> Crosstable {
+    pub fn of(names: &[&str], scores: &[(Fixture, &Score)]) -> Crosstable {
         let mut sorted = names.to_vec();
         sorted.sort_unstable();
         let places =
             Vec::from_iter(names.iter().map(|name| sorted.partition_point(|other| other < name)));
         let mut counts = vec![[0; 3]; names.len().pow(2)];
-        for &one in &plan.matches {
-            for (side, tally) in Tally::of_match(one, results).into_iter().enumerate() {
-                let cell =
-                    &mut counts[places[one.pair[side]] * names.len() + places[one.pair[1 - side]]];
-                for (sum, more) in cell.iter_mut().zip([tally.wins, tally.draws, tally.played()]) {
-                    *sum += more as u32;
-                }
+        for (fixture, score) in scores {
+            let [first, second] = fixture.seats().map(|entrant| places[entrant]);
+            for (cell, half_points) in [first * names.len() + second, second * names.len() + first]
+                .into_iter()
+                .zip(score.half_points)
+            {
+                let [wins, draws, games] = &mut counts[cell];
+                *wins += u32::from(half_points == 2);
+                *draws += u32::from(half_points == 1);
+                *games += 1;
             }
         }
         Crosstable { names: sorted.into_iter().map(String::from).collect(), counts }

@@ -6,6 +6,8 @@
 const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 const PRIOR_ELO: f64 = 800.0;
 const Z_95: f64 = 1.96;
+/// The first steps move each entrant by itself, which is far cheaper, and gets a round robin close.
+const ROUGH_STEPS: u32 = 16;
 
 /// What two entrants took off each other. A draw is half a point to each.
 pub struct Encounter {
@@ -34,27 +36,39 @@ pub fn fit(entrants: usize, encounters: &[Encounter]) -> Vec<Option<Rating>> {
     );
     let precision = (ELO_PER_LOG_ODDS / PRIOR_ELO).powi(2);
 
+    let mut points_won = vec![0.0; rated.len()];
+    let mut games_between = Vec::from_iter((0..rated.len()).map(|earlier| vec![0.0; earlier]));
+    for Encounter { pair, points } in encounters {
+        let [one, other] = pair.map(|entrant| slots[entrant]);
+        points_won[one] += points[0];
+        points_won[other] += points[1];
+        games_between[one.max(other)][one.min(other)] += points[0] + points[1];
+    }
+
     let mut strengths = vec![0.0; rated.len()];
     let mut steps = 0;
     let curvature = loop {
-        let mut slope: Vec<f64> = strengths.iter().map(|strength| -precision * strength).collect();
+        let mut slope = Vec::from_iter(
+            points_won.iter().zip(&strengths).map(|(won, strength)| won - precision * strength),
+        );
         let mut curvature = Symmetric::diagonal(rated.len(), precision);
         let odds = Vec::from_iter(strengths.iter().copied().map(f64::exp));
-        for Encounter { pair, points } in encounters {
-            let ([one, other], games) = (pair.map(|entrant| slots[entrant]), points[0] + points[1]);
-            let expected = odds[one] / (odds[one] + odds[other]);
-            slope[one] += points[0] - games * expected;
-            slope[other] -= points[0] - games * expected;
-            curvature.link(one, other, games * expected * (1.0 - expected));
+        for (one, met) in games_between.iter().enumerate() {
+            for (other, &games) in met.iter().enumerate().filter(|(_, games)| **games > 0.0) {
+                let expected = odds[one] / (odds[one] + odds[other]);
+                slope[one] -= games * expected;
+                slope[other] -= games * (1.0 - expected);
+                curvature.link(one, other, games * expected * (1.0 - expected));
+            }
+        }
+        steps += 1;
+        if steps <= ROUGH_STEPS {
+            let rough = |(row, slope): (&Vec<f64>, f64)| 0.8 * slope / row[row.len() - 1];
+            take_step(&mut strengths, curvature.0.iter().zip(slope).map(rough).collect());
+            continue;
         }
         let curvature = curvature.factor();
-        let step = curvature.solve(slope);
-        let longest = step.iter().fold(0.0, |longest: f64, part| longest.max(part.abs()));
-        // Far from the answer a full step can overshoot.
-        let damping = 1.0 / (longest / 2.0).max(1.0);
-        strengths.iter_mut().zip(step).for_each(|(strength, part)| *strength += damping * part);
-        steps += 1;
-        if longest < 1e-6 || steps == 200 {
+        if take_step(&mut strengths, curvature.solve(slope)) < 1e-6 || steps == 200 {
             break curvature;
         }
     };
@@ -70,6 +84,14 @@ pub fn fit(entrants: usize, encounters: &[Encounter]) -> Vec<Option<Rating>> {
         });
     }
     ratings
+}
+
+/// Gives the length of the whole step. Far from the answer, that much could overshoot.
+fn take_step(strengths: &mut [f64], step: Vec<f64>) -> f64 {
+    let longest = step.iter().fold(0.0, |longest: f64, part| longest.max(part.abs()));
+    let damping = 1.0 / (longest / 2.0).max(1.0);
+    strengths.iter_mut().zip(step).for_each(|(strength, part)| *strength += damping * part);
+    longest
 }
 
 /// The lower triangle of a positive definite matrix, row by row.

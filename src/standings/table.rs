@@ -11,7 +11,7 @@ use crate::model::entrant::Entrant;
 use crate::model::ladder::Ladder;
 use crate::model::record::FORMAT;
 use crate::model::tournament::GameRerun;
-use crate::schedule::{Plan, Results, Tally, rank};
+use crate::schedule::{Fixture, Plan, Score, Tally, rank};
 use crate::store::Ledger;
 
 impl Standings {
@@ -20,7 +20,8 @@ impl Standings {
         let name = |entrant: usize| tournament.entrants[entrant].name().to_owned();
         let games: Vec<_> = plan.played(&ledger.summaries).map(|(_, game)| game).collect();
         let games_played = games.len() as u64;
-        let (encounters, distinct_games) = encounters(&plan, &ledger.results);
+        let scores: Vec<_> = plan.played(&ledger.results).collect();
+        let (encounters, distinct_games) = encounters(&scores);
         let tie = |tie: &crate::schedule::Tie| BracketTie {
             entrants: tie.entrants.map(|entrant| entrant.map(name)),
             points: tie.points,
@@ -35,7 +36,7 @@ impl Standings {
             reason: rerun.reason.clone(),
             undone: rerun.undone,
         };
-        let mut rows = rows(ledger, &plan, &encounters);
+        let mut rows = rows(ledger, &plan, &scores, &encounters);
         for old in ledger.round_before().iter().flat_map(|before| ranking(before)) {
             let now = rows
                 .iter_mut()
@@ -54,7 +55,7 @@ impl Standings {
             champion: champion(&plan, &rows),
             standings: rows,
             game_reruns: tournament.game_reruns.iter().map(game_rerun).collect(),
-            crosstable: Crosstable::of(&tournament.names(), &plan, &ledger.results),
+            crosstable: Crosstable::of(&tournament.names(), &scores),
             groups: plan
                 .groups
                 .iter()
@@ -91,12 +92,18 @@ fn round_note(ladder: &Ladder) -> Option<RoundNote> {
 /// Only the rows of the standings.
 pub(super) fn ranking(ledger: &Ledger) -> Vec<Row> {
     let plan = ledger.plan();
-    rows(ledger, &plan, &encounters(&plan, &ledger.results).0)
+    let scores: Vec<_> = plan.played(&ledger.results).collect();
+    rows(ledger, &plan, &scores, &encounters(&scores).0)
 }
 
-fn rows(ledger: &Ledger, plan: &Plan, encounters: &[Encounter]) -> Vec<Row> {
+fn rows(
+    ledger: &Ledger,
+    plan: &Plan,
+    scores: &[(Fixture, &Score)],
+    encounters: &[Encounter],
+) -> Vec<Row> {
     let entrants = &ledger.tournament.entrants;
-    let mut tallies = Tally::of(entrants.len(), plan.played(&ledger.results));
+    let mut tallies = Tally::of(entrants.len(), scores.iter().copied());
     for &entrant in &plan.byes {
         tallies[entrant].half_points += 2 * u64::from(ledger.tournament.settings.games_per_pair);
     }
@@ -136,7 +143,7 @@ fn rows(ledger: &Ledger, plan: &Plan, encounters: &[Encounter]) -> Vec<Row> {
             }),
         }
     };
-    rank(&everyone, &tallies, |entrant| stages[entrant], plan.played(&ledger.results))
+    rank(&everyone, &tallies, |entrant| stages[entrant], scores.iter().copied())
         .into_iter()
         .map(row)
         .collect()
@@ -163,19 +170,24 @@ fn stages(ledger: &Ledger, plan: &Plan) -> Vec<i64> {
 
 /// The evidence for the ratings, and how many different games there were.
 /// A repeated game says nothing new, and a double forfeit nothing at all.
-fn encounters(plan: &Plan, results: &Results) -> (Vec<Encounter>, u64) {
-    let mut seen = FxHashSet::with_capacity_and_hasher(results.len(), Default::default());
-    let mut encounters = Vec::new();
-    for one in &plan.matches {
-        let mut points = [0.0; 2];
-        for (fixture, score) in one.played(results) {
-            if seen.insert((fixture.seats().map(|team| team as u32), score.moves_hash)) {
+fn encounters(scores: &[(Fixture, &Score)]) -> (Vec<Encounter>, u64) {
+    // Without rounds a pair has one match, so a game can repeat only one of that match.
+    let has_rounds = scores.iter().any(|(fixture, _)| fixture.round > 0);
+    let (mut seen, mut distinct_games, mut encounters) = (FxHashSet::default(), 0, Vec::new());
+    for games in scores.chunk_by(|(one, _), (other, _)| one.pair == other.pair) {
+        let (pair, mut points) = (games[0].0.pair, [0.0; 2]);
+        if !has_rounds {
+            seen.clear();
+        }
+        for (fixture, score) in games {
+            if seen.insert((fixture.seats(), score.moves_hash)) {
+                distinct_games += 1;
                 for (entrant, half_points) in fixture.seats().into_iter().zip(score.half_points) {
-                    points[usize::from(entrant == one.pair[1])] += f64::from(half_points) / 2.0;
+                    points[usize::from(entrant == pair[1])] += f64::from(half_points) / 2.0;
                 }
             }
         }
-        encounters.extend((points != [0.0; 2]).then_some(Encounter { pair: one.pair, points }));
+        encounters.extend((points != [0.0; 2]).then_some(Encounter { pair, points }));
     }
-    (encounters, seen.len() as u64)
+    (encounters, distinct_games)
 }

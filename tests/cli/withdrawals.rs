@@ -36,7 +36,7 @@ fn a_team_withdrawn_during_a_run_and_put_back_has_its_games_played() {
         assert_eq!(games.iter().filter(is_forfeit).count(), forfeits, "{schedule}");
         for game in games.iter().filter(is_forfeit) {
             let shown = scene.run(&format!("show r {}", game["id"])).succeeded();
-            assert_has(&shown, &["it was withdrawn (mistake)"]);
+            assert_has(&shown, &["was withdrawn (mistake)"]);
         }
         assert_eq!(scene.standings("r")["complete"], true);
 

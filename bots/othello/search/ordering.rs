@@ -6,7 +6,7 @@ use super::last_squares::CORNERS;
 use super::searcher::Searcher;
 use super::task::{Confidence, Draft, INFINITY, Stopped, Task};
 use crate::bots::othello::eval::DISC;
-use crate::games::othello::board::{Square, squares};
+use crate::games::othello::board::{Board, Square, squares};
 use crate::games::othello::simd::Cpu;
 
 /// Scores further than this outside the window all count as simply bad, or simply good.
@@ -80,6 +80,15 @@ pub fn weighted_mobility(moves: u64) -> i32 {
     (moves.count_ones() + (moves & CORNERS).count_ones()) as i32
 }
 
+/// The empty squares beside the opponent's discs, where the mover may be able to play later.
+#[inline(always)]
+fn potential_mobility(board: Board) -> i32 {
+    const COLUMN_A: u64 = 0x0101_0101_0101_0101;
+    let beside = (board.opponent << 1 & !COLUMN_A) | (board.opponent & !COLUMN_A) >> 1;
+    let widened = board.opponent | beside;
+    ((beside | widened << 8 | widened >> 8) & board.empty()).count_ones() as i32
+}
+
 impl<C: Cpu> Searcher<'_, C> {
     /// Rates `moves` by a much shallower search, and by how few replies they leave.
     #[inline(always)]
@@ -102,11 +111,10 @@ impl<C: Cpu> Searcher<'_, C> {
             let flips = self.cpu.flips(task.node.board, square);
             let child = task.node.with_flips(square, flips);
             let score = -self.search(&child, shallow, -top, -floor)?;
-            candidates.add(
-                square,
-                flips,
-                score - per_reply * weighted_mobility(self.cpu.moves(child.board)),
-            );
+            let later_replies =
+                if task.is_to_the_end() { potential_mobility(child.board) } else { 0 };
+            let quarters = 4 * weighted_mobility(self.cpu.moves(child.board)) + later_replies;
+            candidates.add(square, flips, score - per_reply * quarters / 4);
         }
         Ok(())
     }

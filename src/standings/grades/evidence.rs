@@ -58,25 +58,30 @@ impl<'a> Evidence<'a> {
         let team = |position: usize| {
             let entrant = &ledger.tournament.entrants[position];
             let row = rows[entrant.name()];
-            (position, Team { position, entrant, row, games: Vec::new(), missing: HashMap::new() })
+            let games = Vec::with_capacity(row.played as usize);
+            Team { position, entrant, row, games, missing: HashMap::new() }
         };
-        let mut teams: BTreeMap<_, _> = students.map(team).collect();
-        for fixture in ledger.plan().fixtures() {
-            let (seats, played) =
-                (fixture.seats(), ledger.summaries.get(&fixture).zip(ledger.results.get(&fixture)));
-            for seat in 0..2 {
-                let (Some(team), opponent) = (teams.get_mut(&seats[seat]), seats[1 - seat]) else {
-                    continue;
-                };
-                match played {
-                    Some((summary, score)) => {
-                        team.games.push(Game { summary, score, seat, opponent })
-                    }
-                    None => *team.missing.entry(opponent).or_default() += 1,
+        let mut teams = Vec::from_iter(ledger.tournament.entrants.iter().map(|_| None));
+        students.for_each(|position| teams[position] = Some(team(position)));
+        for one in ledger.plan().matches {
+            let mut missing = one.games;
+            for ((fixture, summary), (_, score)) in
+                one.played(&ledger.summaries).zip(one.played(&ledger.results))
+            {
+                missing -= 1;
+                let seats = fixture.seats();
+                for (seat, opponent) in [(0, seats[1]), (1, seats[0])] {
+                    teams[seats[seat]]
+                        .iter_mut()
+                        .for_each(|team| team.games.push(Game { summary, score, seat, opponent }));
                 }
             }
+            for side in (0..2).filter(|_| missing > 0) {
+                let Some(team) = &mut teams[one.pair[side]] else { continue };
+                *team.missing.entry(one.pair[1 - side]).or_default() += missing;
+            }
         }
-        teams.into_values().collect()
+        teams.into_iter().flatten().collect()
     }
 
     /// Whether the games are an autograder's, in which students do not meet each other.
