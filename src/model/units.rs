@@ -122,10 +122,11 @@ pub fn as_ms(duration: Duration) -> f64 {
 /// A measured time at the precision that a reader cares about.
 pub fn readable_ms(ms: f64) -> String {
     let (seconds, hundredths) = ((ms / 1e3).round() as u64, (ms * 100.0).round() as u64);
+    let is_halfway = (ms * 100.0).fract() == 0.5;
     match ms {
         // Whole numbers are several times as quick to write, and most moves are this short.
-        0.0..10.0 => format!("{}.{:02} ms", hundredths / 100, hundredths % 100),
-        ..0.0 => format!("{ms:.2} ms"),
+        0.0..10.0 if !is_halfway => format!("{}.{:02} ms", hundredths / 100, hundredths % 100),
+        ..10.0 => format!("{ms:.2} ms"),
         ..1e3 => format!("{ms:.0} ms"),
         ..60e3 => format!("{:.1} s", ms / 1e3),
         ..3600e3 => format!("{} min {} s", seconds / 60, seconds % 60),

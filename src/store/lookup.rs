@@ -36,7 +36,9 @@ impl Ledger {
     /// The games on record that no longer count.
     pub fn uncounted_of(&self, team: Option<usize>) -> Vec<&Summary> {
         let counted: HashSet<_> = self.counted_of(team).iter().map(|game| game.fixture).collect();
-        let dropped = self.summaries.values().filter(|game| !counted.contains(&game.fixture));
+        let mut dropped =
+            Vec::from_iter(self.summaries.values().filter(|game| !counted.contains(&game.fixture)));
+        dropped.sort_by_key(|game| game.fixture);
         self.replaced.iter().chain(dropped).filter(|game| involves(game, team)).collect()
     }
 
@@ -61,8 +63,9 @@ impl Ledger {
         id: &str,
     ) -> Result<&'a Summary> {
         let mut seen = HashSet::new();
-        let alike: Vec<_> =
+        let mut alike: Vec<_> =
             games.filter(|game| game.id.contains(id) && seen.insert(&game.id)).collect();
+        alike.sort_by_key(|game| game.fixture);
         match alike.iter().find(|game| game.id == id).or(alike.first().filter(|_| alike.len() == 1))
         {
             Some(game) => Ok(game),
