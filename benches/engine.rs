@@ -18,8 +18,8 @@ use serde_json::Value;
 
 const START: &str = "---------------------------OX------XO--------------------------- X";
 
-const NTEST_DEPTH: u32 = 12;
-const GAMES: u32 = 400;
+/// NTest's depth for about half a second a game and for about ten, and the games at each.
+const MATCHES: [(u32, u32); 2] = [(12, 400), (19, 100)];
 
 fn main() {
     let (scene, edax) = (Scene::new(), argument("--edax"));
@@ -29,7 +29,7 @@ fn main() {
         solving(&scene, &positions, edax.as_deref());
     }
     if let Some(ntest) = argument("--ntest") {
-        playing(&scene, &ntest);
+        MATCHES.into_iter().for_each(|(depth, games)| playing(&Scene::new(), &ntest, depth, games));
     }
 }
 
@@ -107,27 +107,27 @@ fn solving(scene: &Scene, positions: &Path, edax: Option<&Path>) {
 }
 
 /// NTest searches to a depth and ignores clocks, so a first match finds the time that it takes.
-fn playing(scene: &Scene, ntest: &Path) {
-    play_match(scene, ntest, "trial", "depth=10", GAMES / 10);
+fn playing(scene: &Scene, ntest: &Path, depth: u32, games: u32) {
+    play_match(scene, ntest, depth, "trial", "depth=10", games / 10);
     let budget = thinking_ms(scene, "trial", "NTest");
-    play_match(scene, ntest, "match", &format!("budget={budget:.0}"), GAMES);
+    play_match(scene, ntest, depth, "match", &format!("budget={budget:.0}"), games);
 
     let standings = scene.standings("match");
     for name in ["SearchPlayer", "NTest"] {
         assert_eq!(row(&standings, name)["forfeits"], 0, "{name}");
         println!(
-            "{name}: {:.1}% of {GAMES} games, {:.0} ms a game",
-            100.0 * row(&standings, name)["points"].as_f64().unwrap() / f64::from(GAMES),
+            "{name}: {:.1}% of {games} games, {:.0} ms a game",
+            100.0 * row(&standings, name)["points"].as_f64().unwrap() / f64::from(games),
             thinking_ms(scene, "match", name)
         );
     }
 }
 
-fn play_match(scene: &Scene, ntest: &Path, out: &str, options: &str, games: u32) {
+fn play_match(scene: &Scene, ntest: &Path, depth: u32, out: &str, options: &str, games: u32) {
     let program = ntest.display();
     let mut command = scene.command(&format!(
         "tournament SearchPlayer=SearchPlayer:{options} \
-         \"NTest=nboard:depth={NTEST_DEPTH}:'{program}' x\" \
+         \"NTest=nboard:depth={depth}:'{program}' x\" \
          --games-per-pair {games} --openings balanced --seed 1 --no-isolate"
     ));
     command.arg("--out").arg(scene.path(out)).current_dir(ntest.parent().unwrap());
