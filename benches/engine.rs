@@ -19,7 +19,7 @@ use serde_json::Value;
 const START: &str = "---------------------------OX------XO--------------------------- X";
 
 /// NTest's depth for about half a second a game and for about ten, and the games at each.
-const MATCHES: [(u32, u32); 2] = [(12, 400), (19, 100)];
+const MATCHES: [(u32, u32); 2] = [(12, 400), (20, 100)];
 
 fn main() {
     let (scene, edax) = (Scene::new(), argument("--edax"));
