@@ -1,20 +1,30 @@
 //! A clock counts a bot's own time, whatever else wants its core.
 
-use std::process::Command;
+use std::process::{Child, Command};
 
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 use serde_json::{Value, json};
 
-use crate::common::{Background, Scene, assert_has, rogue};
+use crate::common::{Scene, assert_has, rogue};
 
-/// Keeps this thread, and all that it starts, on one core beside three programs that never rest.
-fn crowd() -> [Background; 3] {
+struct Crowd([Child; 2]);
+
+impl Drop for Crowd {
+    fn drop(&mut self) {
+        self.0.iter_mut().for_each(|program| _ = (program.kill(), program.wait()));
+    }
+}
+
+/// Keeps this thread, and all that it starts, on one core beside two programs that never rest.
+/// Each has a session of its own, since Linux may share a core out by session.
+fn crowd() -> Crowd {
     let mut core = CpuSet::new();
     core.set(sched_getcpu());
     sched_setaffinity(None, &core).unwrap();
-    [(); 3].map(|()| {
-        Background::start(Command::new(rogue::executable()).args(["start=spin 300000", "Black"]))
-    })
+    Crowd([(); 2].map(|()| {
+        let mut setsid = Command::new("setsid");
+        setsid.arg(rogue::executable()).args(["start=spin 300000", "Black"]).spawn().unwrap()
+    }))
 }
 
 /// An isolated game in which a bot with these orders is Black.
