@@ -12,7 +12,7 @@ use crate::common::{Scene, assert_has, wait_until};
 fn uneven_class() -> Scene {
     let scene = Scene::new();
     (0..8).for_each(|team| scene.rogue(&format!("class/quick{team}/player"), &[]));
-    (0..2).for_each(|team| scene.rogue(&format!("class/slow{team}/player"), &["1=sleep 1100"]));
+    (0..2).for_each(|team| scene.rogue(&format!("class/slow{team}/player"), &["1=sleep 1500"]));
     scene
 }
 

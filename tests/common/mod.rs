@@ -104,7 +104,6 @@ impl Scene {
         courses
     }
 
-    /// As the run left them.
     /// The standings, without the one figure that depends on how busy the machine was.
     pub fn placings(&self, results: &str) -> Value {
         let mut standings = self.standings(results);
@@ -112,6 +111,7 @@ impl Scene {
         standings
     }
 
+    /// As the run left them.
     pub fn standings(&self, results: &str) -> Value {
         serde_json::from_str(&self.read(&format!("{results}/standings.json"))).unwrap()
     }
