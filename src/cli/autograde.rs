@@ -64,7 +64,7 @@ pub struct Args {
     jobs: Option<usize>,
 
     #[command(flatten)]
-    openings: OpeningFlags,
+    pub openings: OpeningFlags,
 
     #[command(flatten)]
     pub game: GameFlags,
@@ -73,7 +73,7 @@ pub struct Args {
     pub isolation: IsolationFlags,
 
     #[command(flatten)]
-    submissions: SubmissionFlags,
+    pub submissions: SubmissionFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

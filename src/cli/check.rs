@@ -73,7 +73,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let (Info { name, seats, .. }, is_ok) = (game.info(), found.problems.is_empty());
         match format {
             Format::Json => {
-                print_json(&serde_json::json!({ "game": name, "ok": is_ok, "findings": found }))?
+                let status = match (is_ok, found.games) {
+                    (false, _) => "broken",
+                    (true, 0) => "unproven",
+                    (true, _) => "ok",
+                };
+                print_json(
+                    &serde_json::json!({ "game": name, "ok": is_ok, "status": status, "findings": found }),
+                )?
             }
             _ => print(&report::checkup::of_game(name, *seats, &found))?,
         }

@@ -52,6 +52,16 @@ pub fn of_rubric(testgame: &clap::Command, typed: &str) -> Result<Vec<String>> {
             format!("{key} is no part of a rubric; give it as --{key}"),
         )
         .into()),
+        "overlay" | "members" | "openings"
+            if named_file(&path, setting).is_none()
+                && !setting.value.eq_ignore_ascii_case("balanced") =>
+        {
+            let cause = format!(
+                "there is no {}; give its path from the rubric's folder",
+                quote(&setting.value)
+            );
+            Err(error_at(&path, setting.line, cause).into())
+        }
         _ => as_flag(testgame, &["autograde"], &path, setting, "objective"),
     };
     settings.iter().map(flag).collect()

@@ -10,6 +10,8 @@ use crate::model::units::Millis;
 use crate::report::console::Console;
 use crate::runner::rubric::RubricFile;
 use crate::runner::rubric::gradescope::ZipRequest;
+use crate::support::error::refuse;
+use crate::support::files::extension;
 use crate::support::output::{print, warn};
 use crate::support::text::{list, printable};
 
@@ -36,11 +38,16 @@ pub struct Args {
 
 /// `graded_as` is what the rubric's settings make of `autograde`'s flags.
 pub fn run(args: Args, graded_as: autograde::Args) -> Result<()> {
+    if args.out.is_file() && extension(&args.out) != "zip" {
+        refuse!("{} exists, and is no zip; give another --out", args.out.display());
+    }
     let rubric = RubricFile::read(&args.rubric)?;
     let request = ZipRequest {
         named_files: config::named_files(&rubric.path, &rubric.settings),
         rubric,
         games: graded_as.game.choices(graded_as.isolation, None)?,
+        openings: graded_as.openings.choice(),
+        class: graded_as.submissions.choices()?,
         time_budget: args.time_budget.or(graded_as.time_budget).unwrap_or(SERVICE_BUDGET),
         packages: args.package,
         out: args.out,

@@ -36,7 +36,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = ABOUT)]
 pub struct Args {
-    /// As for `tournament` [default: those of the last round]
+    /// As for `tournament`. Those of earlier rounds are read again too
     #[arg(value_name = "ENTRANT")]
     pub entrants: Vec<String>,
 

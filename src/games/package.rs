@@ -1,5 +1,6 @@
 //! The files of a course's own game: which they are, their hash, and their copy in a results folder.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,7 @@ use crate::model::settings::CourseSettings;
 use crate::support::error::refuse;
 use crate::support::files::{self, file_name, resolved, stable_hash};
 use crate::support::input::read_text;
+use crate::support::text::quote;
 
 pub const MANIFEST: &str = "game.toml";
 
@@ -28,10 +30,12 @@ pub struct Package {
     pub settings: CourseSettings,
 }
 
-/// Leaves out example bots, results, caches and whatever starts with a dot.
+/// Leaves out example bots, results, exported sites, caches and whatever starts with a dot.
 fn is_part(root: &Path, inner: &Path) -> bool {
     let name = file_name(inner);
-    let is_results = |path: &Path| path.join("testgame.lock").exists();
+    let is_results = |path: &Path| {
+        ["testgame.lock", "testgame-data"].iter().any(|mark| path.join(mark).exists())
+    };
     let holds_results = inner == Path::new("results") || is_results(&root.join(inner));
     !name.starts_with('.') && name != "__pycache__" && inner != Path::new("bots") && !holds_results
 }
@@ -118,12 +122,30 @@ impl Package {
         let is_generated =
             Package::generated(self.manifest.clone(), "").settings.hash == self.settings.hash;
         if !is_generated && hash(folder)? != self.settings.hash {
+            let parts = files::walk(folder, |inner| is_part(folder, inner)).flatten();
+            let newest = parts.max_by_key(|(_, entry)| (entry.is_file(), entry.modified().ok()));
             refuse!(
-                "the game in {} has changed, and results of two versions must not mix; put it back, or begin a new results folder",
-                folder.display()
+                "the game in {} has changed, most lately in {}, and results of two versions must not mix; put it back, and keep the rules from writing there, or begin a new results folder",
+                folder.display(),
+                quote(newest.map_or(MANIFEST.into(), |(inner, _)| inner.display().to_string()))
             );
         }
         Ok(())
+    }
+
+    /// The files that are not the same in the game in `other`. Either may lack one.
+    pub fn differences(&self, other: &Path) -> Vec<PathBuf> {
+        let contents = |folder: &Path| -> BTreeSet<_> {
+            let parts = files::walk(folder, |inner| is_part(folder, inner)).flatten();
+            let files = parts.filter(|(_, entry)| entry.is_file());
+            files
+                .map(|(inner, _)| (files::digest(&folder.join(&inner), |_| true).ok(), inner))
+                .collect()
+        };
+        let (own, others) =
+            (self.folder.as_deref().map(contents).unwrap_or_default(), contents(other));
+        let differing = own.symmetric_difference(&others).map(|(_, inner)| inner.clone());
+        BTreeSet::from_iter(differing).into_iter().collect()
     }
 
     /// What a bot must not read of a game in `folder`.

@@ -32,7 +32,7 @@ pub fn default() -> SharedGame {
 pub fn find(typed: &str) -> Result<SharedGame> {
     if let Some(name) = typed.trim().strip_prefix("openspiel:") {
         return Ok(Arc::new(CourseGame::new(openspiel::package(name)?)?));
-    } else if typed.contains('/') {
+    } else if typed.contains('/') || typed == "." {
         return Ok(Arc::new(CourseGame::new(Package::read(Path::new(typed))?)?));
     }
     let games = all();

@@ -33,6 +33,9 @@ pub struct Entrant {
     /// Whether its build failed for want of something that may yet be installed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub retry_build: bool,
+    /// Whether it cannot play for a reason that may not be the team's, so that a rubric gives no mark.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_ungradable: bool,
     /// The team's own name, where the contestant's is an alias. It is never published.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub real_name: Option<String>,
@@ -58,6 +61,9 @@ pub struct Origin {
     /// A hash of where its repository's branches stood, if it is looked at again for changes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub branches: Option<String>,
+    /// A hash of the class's commands, overlay and deadline, if it is looked at again for changes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class_hash: Option<String>,
     /// What other bots must not see.
     pub private_paths: Vec<PathBuf>,
     /// The file of a program that is run in place, not copied, and so can change during a run.

@@ -93,6 +93,29 @@ pub fn require_those_missed_in(output: &str) -> Result<()> {
     missed_in(output).try_for_each(require_if_expected)
 }
 
+/// Fails if the shell could not find a program that the staff's `line` calls by its bare name.
+pub fn require_those_called_by(line: &str, output: &str) -> Result<()> {
+    let is_called = |program: &&str| {
+        let commands = line.split([';', '&', '|', '(', '\n']);
+        let mut programs = commands
+            .filter_map(|command| command.split_whitespace().find(|word| !word.contains('=')));
+        !program.contains('/') && programs.any(|called| called == *program)
+    };
+    match missed_in(output).filter(is_called).find(|program| find_on_path(program).is_none()) {
+        Some(program) => bail!(
+            "{} has no {program}, which the rubric's command needs; install it, or correct the command",
+            host_name()
+        ),
+        None => Ok(()),
+    }
+}
+
+/// Whether `sh` finds a mistake in the line without running it.
+pub fn has_syntax_error(line: &str) -> bool {
+    let checked = std::process::Command::new("sh").args(["-n", "-c", "--", line]).output();
+    checked.is_ok_and(|checked| checked.status.code() == Some(2))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

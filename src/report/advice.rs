@@ -2,21 +2,26 @@
 
 use std::fmt;
 
-use crate::standings::grades::{Advice, Replay, Unplayed};
+use crate::standings::grades::{Advice, GameFlag, Replay, Unplayed};
+
+impl fmt::Display for GameFlag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|game| write!(f, " --game {game}"))
+    }
+}
 
 impl fmt::Display for Advice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Advice::Hint(hint) => f.write_str(hint),
-            Advice::MendBuild => {
-                f.write_str("Mend the build. `testgame check .` in your folder builds it the same way.")
+            Advice::MendBuild(game) => {
+                write!(f, "Mend the build. `testgame check .{game}` in your folder builds it the same way.")
             }
             Advice::Replay(Replay { builtin, student_is_first, seed, game }) => {
                 let [first, second] = if *student_is_first { [".", builtin] } else { [builtin, "."] };
-                let game = game.as_ref().map(|game| format!(" --game {game}")).unwrap_or_default();
                 write!(f, "Watch a game that went wrong: in your folder, run `testgame play {first} {second} --seed {seed}{game}`.")
             }
-            Advice::Check => f.write_str("`testgame check .` in your folder looks for the causes of forfeits."),
+            Advice::Check(game) => write!(f, "`testgame check .{game}` in your folder looks for the causes of forfeits."),
             Advice::RunCommand(line) => write!(f, "Run it in your folder: `{line}`."),
             Advice::AwaitTournament => f.write_str("It is graded after the tournament."),
             Advice::ScheduleMore(games) => write!(
@@ -27,7 +32,7 @@ impl fmt::Display for Advice {
                 f.write_str("The command that began the run finishes it.")
             }
             Advice::Unplayed(Unplayed::OutOfTime) => f.write_str(
-                "A bot that keeps to the time it is told gets further. The staff can grade it with a longer --time-budget.",
+                "A quick build, and a bot that keeps to the time it is told, get further. The staff can grade it with a longer --time-budget.",
             ),
             Advice::Unplayed(Unplayed::HostFailed) => {
                 f.write_str("This is not your doing. Try again, and tell the staff if it repeats.")

@@ -52,6 +52,9 @@ impl fmt::Display for Problem {
                 "any of {} could be the bot; set PLAYERNAME in the Makefile, or give a run command in {TEAM_FILE}",
                 list(files.iter().map(|file| path(file)))
             ),
+            Problem::NoOpenings(how_to_opt_in) => {
+                format!("these games start from openings, which it does not accept; {how_to_opt_in}")
+            }
             Problem::OtherGame(game) => format!("it holds a Java entry for {game}; add --game {game}"),
         })
     }
@@ -65,6 +68,16 @@ impl fmt::Display for Warning {
                 f,
                 "the Java class {chosen} plays, because it is longer than {}; to choose, put run = \"java:CLASS\" in {TEAM_FILE}",
                 list(others)
+            ),
+            Warning::SeveralProjects(folders) => write!(
+                f,
+                "each of {} could be the bot, and the first was taken; hand in only one, or give build and run commands in a {TEAM_FILE} above them",
+                list(folders.iter().map(|folder| path(folder)))
+            ),
+            Warning::Uncommitted(files) => write!(
+                f,
+                "only commits count, so the changes to {} were left out; commit them",
+                list(files.iter().map(|file| path(file)))
             ),
             Warning::LinkNotFollowed(link) => {
                 write!(f, "the link {} is not followed; hand in the file itself", path(link))

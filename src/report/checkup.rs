@@ -134,7 +134,7 @@ fn fix_for(reason: Reason) -> &'static str {
         Reason::Memory => " Make its tables smaller, and free what each search allocates.",
         Reason::Processes => " Start a fixed number of threads, and wait for those that end.",
         Reason::IllegalMove => {
-            " Check that it makes both sides' moves on its own board, passes included."
+            " Check that it follows both sides' moves, with any passes, and prints nothing else on stdout."
         }
         Reason::Timeout => " Make it stop searching well before the limit.",
         Reason::LaunchFailed | Reason::InitTimeout | Reason::BadReply | Reason::Resigned => "",
@@ -158,5 +158,8 @@ pub fn of_game(name: &str, seats: [&str; 2], found: &Findings) -> String {
     }
     lines.extend(problems.iter().map(|problem| format!("  problem: {problem}")));
     lines.extend(warnings.iter().map(|warning| format!("  warning: {warning}")));
+    if problems.is_empty() {
+        lines.push("  No bot has played. Name one after `check` to try what bots are sent, and how their replies are read.".into());
+    }
     printable_lines(&lines.join("\n"))
 }

@@ -29,6 +29,8 @@ struct State {
     progress: Option<Progress>,
     /// Each entrant's first forfeit of each kind is reported, while there is time to act on it.
     forfeits_seen: HashSet<(String, Reason)>,
+    /// Of void games. A traceback is shown once.
+    causes_seen: HashSet<String>,
     has_said_not_enforced: bool,
     has_said_starved: bool,
 }
@@ -76,6 +78,20 @@ impl Reporter for Console {
                 "the folder keeps what it was begun with, so the new {} will hold only for teams that join or are named with --rerun now",
                 list(names.iter().map(|name| format!("--{name}")))
             )),
+            Event::ClassSettingsReplaced(names) => note(&format!(
+                "note: every team that is read is built again, for the new {}",
+                list(names.iter().map(|name| format!("--{name}")))
+            )),
+            Event::LatePenaltyWithoutGrace => warn(
+                "commits after the deadline are left out, so [late] will not apply to them; set grace to how late one may be",
+            ),
+            Event::GameEdited(files) => warn(&format!(
+                "this folder plays by its own copy of the game, without the changes to {}; give another --out to play the new version",
+                list(files.iter().map(|file| quote(file.display().to_string())))
+            )),
+            Event::GuessableDeals => warn(
+                "a bot could work out the deals from the default seed; set a secret seed in the rubric",
+            ),
             Event::Entered { entrants, fresh } => field::print(entrants, fresh),
             Event::Building(builds) => note(&format!("Building {}.", count(builds, "submission"))),
             Event::Built { entrant, results } => warn_of_build(entrant, results),
@@ -127,14 +143,15 @@ impl Reporter for Console {
             }
             Event::Void { game, cause } => {
                 // The cause may be a traceback.
-                format!("{game} is void, and counts against nobody: {cause:#}")
-                    .lines()
-                    .for_each(|line| state.say(line))
+                let told = format!("{game} is void, and counts against nobody: {cause:#}");
+                let is_new = state.causes_seen.insert(format!("{cause:#}"));
+                told.lines().take(if is_new { usize::MAX } else { 1 }).for_each(|line| state.say(line))
             }
             Event::Ended => state.progress = None,
-            Event::GamesMissing { games, results } => note(&format!(
-                "Still to play: {}. Go on with: testgame tournament --out {}",
+            Event::GamesMissing { games, results, is_ladder } => note(&format!(
+                "Still to play: {}. Go on with: testgame {} --out {}",
                 count(games as usize, "game"),
+                if is_ladder { "ladder" } else { "tournament" },
                 results.display()
             )),
             Event::Attached => state.say("Attached to the workers that are already at work."),

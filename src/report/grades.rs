@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use super::table::table;
 use super::{marks, sheet};
 use crate::model::class::{HandIn, Student};
-use crate::model::rubric::Objective;
+use crate::model::rubric::{Goal, Objective};
 use crate::runner::grading::Graded;
 use crate::schedule::Schedule;
-use crate::standings::grades::{Grade, Mark};
+use crate::standings::grades::{Grade, Mark, Status};
 use crate::standings::{Row, Standings};
 use crate::support::text::{capitalised, count, list, printable, quote};
 
@@ -35,10 +35,12 @@ pub fn warnings(graded: &Graded) -> Vec<String> {
             .any(|one| one.points > 0.0 && one.goal.games().is_some_and(|(own, _)| own == name))
     };
     let absent = graded.absences.iter().filter(|(name, _)| is_rival(name)).map(|(name, absence)| {
-        format!(
-            "the benchmark {0} did not play ({absence}), so it gives no points; mend it and replay its games with `testgame tournament --rerun {0}`",
-            quote(name)
-        )
+        let name = quote(name);
+        let way_out = match graded.is_autograded {
+            true => "run `testgame autograde` again".into(),
+            false => format!("replay its games with `testgame tournament --rerun {name}`"),
+        };
+        format!("the benchmark {name} did not play ({absence}), so it gives no points; mend it and {way_out}")
     });
     let about = |what: &str, applies: &dyn Fn(&&Grade) -> bool| {
         let teams = list(graded.grades.iter().filter(applies).map(|grade| quote(&grade.name)));
@@ -50,7 +52,7 @@ pub fn warnings(graded: &Graded) -> Vec<String> {
     );
     let undated =
         about("no late penalty is applied without a deadline and a time of hand-in", &|grade| {
-            graded.rubric.late.is_some() && grade.late.is_none()
+            graded.rubric.late.is_some() && grade.late.is_none() && grade.is_built
         });
     let undecided = graded.grades.iter().filter(|grade| grade.awaits_ruling()).map(|grade| {
         format!(
@@ -59,7 +61,20 @@ pub fn warnings(graded: &Graded) -> Vec<String> {
         )
     });
     let identical = graded.identical.iter().map(|teams| super::field::identical(teams));
-    absent.chain(undecided).chain(open).chain(undated).chain(identical).collect()
+    let unearned = graded.rubric.objectives.iter().enumerate().filter(|(at, objective)| {
+        let is_missed = |grade: &Grade| grade.objectives[*at].status == Status::Missed;
+        matches!(objective.goal, Goal::Command(_))
+            && graded.grades.len() > 1
+            && graded.grades.iter().all(is_missed)
+    });
+    let unearned = unearned.map(|(_, objective)| {
+        format!("every team failed {}; check its command", quote(&objective.name))
+    });
+    let forfeiting = graded.forfeiting.iter().filter(|name| is_rival(name)).map(|name| {
+        format!("the benchmark {} forfeited games, which count as wins against it", quote(name))
+    });
+    let doubts = absent.chain(forfeiting).chain(unearned).chain(undecided);
+    doubts.chain(open).chain(undated).chain(identical).collect()
 }
 
 fn hand_in_cells(hand_in: Option<&HandIn>) -> [String; 3] {

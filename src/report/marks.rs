@@ -35,7 +35,8 @@ pub fn notes(grade: &Grade) -> Vec<String> {
             grade.not_graded, grade.max_points
         )
     });
-    open.into_iter().chain(late).collect()
+    let guesses = grade.build_warnings.iter().map(|guess| printable(&format!("Warning: {guess}.")));
+    open.into_iter().chain(late).chain(guesses).collect()
 }
 
 pub fn text(grade: &Grade) -> String {

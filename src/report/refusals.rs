@@ -65,6 +65,10 @@ impl fmt::Display for Refusal {
                 "this tournament has other settings: {}; leave that out to go on with it, or give another --out",
                 differences(stored, chosen)
             ),
+            Refusal::OtherGameFiles(files) => format!(
+                "the game differs from this folder's copy in {}; give another --out to play the new version, or leave out --game to go on with the old",
+                list(files.iter().map(|file| quote(file.display().to_string())))
+            ),
             Refusal::NotALadder(out) => format!("{} holds a tournament, and a ladder needs a folder of its own; give another --out", out.display()),
             Refusal::IsALadder(out) => format!(
                 "{0} is a ladder, whose teams change only with its rounds; run `testgame ladder --out {0}`",
@@ -87,6 +91,9 @@ impl fmt::Display for Refusal {
                 "{} was not begun with this rubric; give another --out, or mark its games anew with `testgame grade --rubric`",
                 out.display()
             ),
+            Refusal::NoObjectiveLeft => {
+                "none of the rubric's opponents is there, so it has nothing to give points for; check their names, and enter them".into()
+            }
             Refusal::NotOneSubmission(given) => {
                 format!("this format holds one submission's result, and there are {given}; give one, or use --format json or csv")
             }

@@ -9,6 +9,7 @@ use crate::entrants::files::command;
 use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::model::class::ClassSettings;
 use crate::support::error::{bad_input, refuse};
+use crate::support::files::stable_hash;
 
 /// Refuses what would otherwise fail in every team's build, and be blamed on each.
 pub fn validate(class: &ClassSettings) -> Result<()> {
@@ -29,8 +30,29 @@ pub fn validate(class: &ClassSettings) -> Result<()> {
 
 /// The settings as a results folder stores them, with its own copy of the overlay.
 pub fn to_store(class: &ClassSettings, results: &Path) -> Result<ClassSettings> {
-    let overlay = class.overlay.as_ref().map(|overlay| keep_overlay(overlay, results));
+    let overlay = class.overlay.as_ref().map(|overlay| match overlay.is_relative() {
+        true => Ok(overlay.clone()),
+        false => keep_overlay(overlay, results),
+    });
     Ok(ClassSettings { overlay: overlay.transpose()?, ..class.clone() })
+}
+
+/// The settings that decide a build, by name. An overlay is given by its contents.
+fn decisive(class: &ClassSettings, results: &Path) -> [(&'static str, Option<String>); 5] {
+    let overlay =
+        class.overlay.as_ref().and_then(|overlay| file_digest(&results.join(overlay)).ok());
+    [
+        ("build", class.build.clone()),
+        ("run", class.run.clone()),
+        ("overlay", overlay),
+        ("deadline", class.deadline.clone()),
+        ("grace", class.grace.map(|grace| grace.0.to_string())),
+    ]
+}
+
+pub fn hash(class: &ClassSettings, results: &Path) -> String {
+    let values = decisive(class, results).map(|(_, value)| value);
+    format!("{:016x}", stable_hash(&values.each_ref().map(|value| value.as_deref().unwrap_or("-"))))
 }
 
 /// The names of the settings that decide a build, and are typed with other values than are stored.
@@ -39,18 +61,7 @@ pub fn differences(
     stored: &ClassSettings,
     results: &Path,
 ) -> Vec<&'static str> {
-    fn differs<T: PartialEq>(typed: &Option<T>, stored: &Option<T>) -> bool {
-        typed.is_some() && typed != stored
-    }
-    let contents = |class: &ClassSettings| {
-        class.overlay.as_ref().and_then(|overlay| file_digest(&results.join(overlay)).ok())
-    };
-    let settings = [
-        ("build", differs(&typed.build, &stored.build)),
-        ("run", differs(&typed.run, &stored.run)),
-        ("overlay", differs(&contents(typed), &contents(stored))),
-        ("deadline", differs(&typed.deadline, &stored.deadline)),
-        ("grace", differs(&typed.grace, &stored.grace)),
-    ];
-    settings.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
+    let pairs = decisive(typed, results).into_iter().zip(decisive(stored, results));
+    let differing = pairs.filter(|(typed, stored)| typed.1.is_some() && typed != stored);
+    differing.map(|((name, _), _)| name).collect()
 }

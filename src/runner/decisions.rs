@@ -94,7 +94,8 @@ fn record(ledger: &mut Ledger, decision: Entry, reporter: &dyn Reporter) -> Resu
     ledger.refresh()?;
     let plan = ledger.plan();
     if let games @ 1.. = plan.games() - plan.played(&ledger.results).count() as u64 {
-        reporter.report(Event::GamesMissing { games, results: &ledger.folder.shown });
+        let is_ladder = ledger.tournament.ladder.is_some();
+        reporter.report(Event::GamesMissing { games, results: &ledger.folder.shown, is_ladder });
     }
     publish_unless_running(ledger)
 }

@@ -1,6 +1,6 @@
 //! What the runner tells the person who started it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::checkup::Checkup;
@@ -31,6 +31,14 @@ pub enum Event<'a> {
     },
     /// These settings differ from the stored ones, and hold only for what is built now.
     ClassSettingsDiffer(&'a [&'static str]),
+    /// These settings differ from the stored ones and take their place, so teams are built again.
+    ClassSettingsReplaced(&'a [&'static str]),
+    /// A rubric has a late penalty, but no late commit can play.
+    LatePenaltyWithoutGrace,
+    /// These files of a course's game have changed since the folder took its copy.
+    GameEdited(&'a [PathBuf]),
+    /// A game with hidden information is played from the default seed.
+    GuessableDeals,
     Building(usize),
     /// All are built. `fresh` are the positions of those that this command built.
     Entered {
@@ -97,6 +105,7 @@ pub enum Event<'a> {
     GamesMissing {
         games: u64,
         results: &'a Path,
+        is_ladder: bool,
     },
 
     Attached,

@@ -29,6 +29,10 @@ pub struct Graded {
     pub is_by_benchmarks: bool,
     /// The staff's bots that did not play, each with the reason.
     pub absences: BTreeMap<String, &'static str>,
+    /// The staff's bots that played, but forfeited some of their games.
+    pub forfeiting: Vec<String>,
+    /// Whether the games are an autograder's.
+    pub is_autograded: bool,
     pub grades: Vec<Grade>,
     /// The sets of teams that handed in the same files. This is for the staff alone.
     pub identical: Vec<Vec<String>>,
@@ -51,6 +55,8 @@ pub fn grade(
     let chosen = choices.rubric.map(|file| file.for_tournament(ledger, reporter)).transpose()?;
     let chosen = chosen.or(tournament.rubric.clone());
     let is_by_benchmarks = chosen.is_none();
+    let is_void = chosen.as_ref().is_some_and(|rubric| rubric.objectives.is_empty());
+    ensure!(!is_void || !choices.benchmarks.is_empty(), Refusal::NoObjectiveLeft);
     let in_field =
         |(player, points)| Some((tournament.benchmark(player, player)?.name().to_owned(), points));
     let usual = CS2_BENCHMARKS.into_iter().filter(|_| is_by_benchmarks).filter_map(in_field);
@@ -126,7 +132,18 @@ pub(super) fn by_rubric(
         build_log: &|team| log_excerpt(&ledger.folder.path, &entrants[team]),
     };
     let (grades, identical) = (grades(&rubric, &evidence)?, identical_teams(entrants));
-    Ok(Graded { rubric, is_by_benchmarks: false, absences, grades, identical })
+    let forfeiting = standings.standings.iter().filter(|row| {
+        row.forfeits > 0 && rubric.staff.contains(&row.name) && !absences.contains_key(&row.name)
+    });
+    Ok(Graded {
+        forfeiting: forfeiting.map(|row| row.name.clone()).collect(),
+        is_autograded: evidence.is_autograder(),
+        is_by_benchmarks: false,
+        rubric,
+        absences,
+        grades,
+        identical,
+    })
 }
 
 /// Why a benchmark did not play, if it did not. Everyone would beat or outrank such a one.

@@ -10,11 +10,13 @@ use super::refusal::Refusal;
 use super::settings::GameSettings;
 use super::setup::Setup;
 use super::{ladder, renewal};
+use crate::entrants::build::Problem;
 use crate::entrants::read::Change;
 use crate::entrants::{Source, build};
 use crate::model::class::ClassSettings;
 use crate::model::entrant::Entrant;
 use crate::model::record::{GameSoFar, MoveRecord};
+use crate::model::spec::Launch;
 use crate::model::tournament::{Tournament, VERSION};
 use crate::process::Cores;
 use crate::store::Folder;
@@ -48,7 +50,7 @@ pub fn plan(
     let context = setup.build_context(&class);
 
     if renews {
-        changes = renewal::look_at_repositories(context, changes)?;
+        changes = renewal::look_at_sources(context, changes)?;
         changes.retain(|change| renewal::needs_building(&mut tournament, change));
     }
     let is_broken = |change: &Change| {
@@ -62,13 +64,19 @@ pub fn plan(
     if let builds @ 1.. = changes.iter().filter(is_built).count() {
         reporter.report(Event::Building(builds));
     }
-    let is_ladder = tournament.ladder.is_some();
+    let (is_ladder, opening) = (tournament.ladder.is_some(), sample_opening(&setup, &tournament));
+    // A ladder that is under way, or an autograder, cannot stop for one team that lacks openings.
+    let goes_on = tournament.rubric.is_some() || is_ladder && !tournament.entrants.is_empty();
+    let tried = |entrant| match goes_on && !opening.is_empty() {
+        true => set_aside_without_openings(&setup, entrant, &opening),
+        false => Ok(entrant),
+    };
     let built = in_parallel(changes, Cores::capacity(), |_, Change { submission, replaces }| {
         let revision = replaces.map_or(0, |at| tournament.next_revision(at));
         if is_ladder {
-            return Ok((ladder::build(context, submission, revision)?, replaces));
+            return Ok((tried(ladder::build(context, submission, revision)?)?, replaces));
         }
-        let entrant = build::prepare(context, submission, revision)?;
+        let entrant = tried(build::prepare(context, submission, revision)?)?;
         reporter.report(Event::Built { entrant: &entrant, results: &folder.shown });
         Ok((entrant, replaces))
     })?;
@@ -80,7 +88,7 @@ pub fn plan(
     if !fresh.is_empty() {
         reporter.report(Event::Entered { entrants: &tournament.entrants, fresh: &fresh });
     }
-    start_each(&setup, &mut tournament, &fresh)?;
+    start_each(&setup, &mut tournament, &fresh, &opening)?;
 
     (tournament.format, tournament.version) = (tournament.lowest_format(), VERSION.into());
     if !folder.tournament().is_ok_and(|stored| stored == tournament) {
@@ -106,8 +114,8 @@ fn enter(tournament: &mut Tournament, mut built: Vec<(Entrant, Option<usize>)>) 
     built.into_iter().map(|(entrant, replaces)| tournament.enter(entrant, replaces)).collect()
 }
 
-/// Records whether each of these entrants starts. Only its ready line tells if it accepts openings.
-fn start_each(setup: &Setup, tournament: &mut Tournament, entrants: &[usize]) -> Result<()> {
+/// An opening after which a bot has to move. Only then does its ready line tell if it accepts them.
+fn sample_opening(setup: &Setup, tournament: &Tournament) -> Vec<String> {
     let GameSettings { game, rules, .. } = &setup.settings;
     let is_unfinished = |moves: &Vec<String>| {
         game.movers(GameSoFar::new(rules, &MoveRecord::forced(moves)))
@@ -115,8 +123,29 @@ fn start_each(setup: &Setup, tournament: &mut Tournament, entrants: &[usize]) ->
     };
     let mut openings =
         tournament.settings.openings.iter().flat_map(|line| game.read_moves(rules, line));
-    let opening = openings.find(is_unfinished).unwrap_or_default();
-    let start = |_, at: usize| first_start(setup, &tournament.entrants[at], &opening);
+    openings.find(is_unfinished).unwrap_or_default()
+}
+
+fn set_aside_without_openings(
+    setup: &Setup,
+    mut entrant: Entrant,
+    opening: &[String],
+) -> Result<Entrant> {
+    if let Some(Start::RefusesOpenings { how_to_opt_in }) = first_start(setup, &entrant, opening)? {
+        entrant.contestant.launch = Launch::Broken(Problem::NoOpenings(how_to_opt_in).to_string());
+        entrant.is_ungradable = true;
+    }
+    Ok(entrant)
+}
+
+/// Records whether each of these entrants starts.
+fn start_each(
+    setup: &Setup,
+    tournament: &mut Tournament,
+    entrants: &[usize],
+    opening: &[String],
+) -> Result<()> {
+    let start = |_, at: usize| first_start(setup, &tournament.entrants[at], opening);
     let starts = in_parallel(entrants.to_vec(), Cores::capacity(), start)?;
 
     let (mut names, mut advice) = (Vec::new(), None);

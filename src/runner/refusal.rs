@@ -39,6 +39,8 @@ pub enum Refusal {
         stored: Box<Settings>,
         chosen: Box<Settings>,
     },
+    /// The course's game that was given differs from the folder's copy in these files.
+    OtherGameFiles(Vec<PathBuf>),
     /// This folder holds a tournament, which cannot become a ladder.
     NotALadder(PathBuf),
     /// This folder's teams change only with its rounds.
@@ -56,6 +58,8 @@ pub enum Refusal {
     },
     /// This folder was begun without the rubric that is given now.
     OtherRubric(PathBuf),
+    /// All of a rubric's objectives are optional, and none of their opponents is there.
+    NoObjectiveLeft,
     /// A grading service takes the result of one submission, and there are this many.
     NotOneSubmission(usize),
     /// A schedule's parameter was given for a schedule that lacks it.

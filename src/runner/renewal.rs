@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::class_settings;
 use super::parallel::in_parallel;
 use crate::entrants::Source;
 use crate::entrants::build::{BuildContext, branches};
@@ -12,9 +13,14 @@ use crate::model::tournament::Tournament;
 /// Asking a server is mostly waiting.
 const SERVERS_AT_ONCE: usize = 8;
 
-/// Notes where each repository's branches stand. A push after this is seen the next time.
-pub fn look_at_repositories(context: BuildContext, changes: Vec<Change>) -> Result<Vec<Change>> {
+/// Notes the class's settings, and where each repository's branches stand. A push after this is
+/// seen the next time.
+pub fn look_at_sources(context: BuildContext, changes: Vec<Change>) -> Result<Vec<Change>> {
+    let class_hash = class_settings::hash(context.class, context.root);
     in_parallel(changes, SERVERS_AT_ONCE, |_, mut change| {
+        if !matches!(change.submission.source, Source::Builtin(_) | Source::InPlace(_)) {
+            change.submission.origin.class_hash = Some(class_hash.clone());
+        }
         if let Source::Git(repository) = &change.submission.source {
             change.submission.origin.branches = branches(context, repository)?;
         }
@@ -42,8 +48,8 @@ pub fn needs_building(
 }
 
 fn is_same(old: &Origin, new: &Origin) -> bool {
-    (&old.fingerprint, &old.branches, &old.live_file)
-        == (&new.fingerprint, &new.branches, &new.live_file)
+    (&old.fingerprint, &old.branches, &old.live_file, &old.class_hash)
+        == (&new.fingerprint, &new.branches, &new.live_file, &new.class_hash)
 }
 
 /// Whether a new build holds the same work as the old, as after a push to another branch.
@@ -51,5 +57,7 @@ pub fn is_same_work(old: &Entrant, new: &Entrant) -> bool {
     let work = |one: &Entrant| {
         (one.contents_hash.clone(), one.origin.commands.clone(), one.problem().map(String::from))
     };
-    new.contents_hash.is_some() && work(old) == work(new)
+    new.contents_hash.is_some()
+        && work(old) == work(new)
+        && old.origin.class_hash == new.origin.class_hash
 }

@@ -19,6 +19,7 @@ use super::setup::Setup;
 use super::{class_settings, ladder, local, preflight};
 use crate::entrants::read::Reader;
 use crate::entrants::{Deadline, Submission};
+use crate::games::AnyGame;
 use crate::model::class::ClassSettings;
 use crate::model::ladder::Ladder;
 use crate::model::tournament::Tournament;
@@ -97,7 +98,14 @@ impl TournamentRequest {
         let stored_settings = stored.as_ref().map(|stored| &stored.settings);
         let base = stored_settings
             .map_or_else(|| Ok(self.defaults()), |settings| GameSettings::stored(settings, out))?;
+        if let Some(stored) = &stored {
+            self.compare_games(&*base.game, stored, reporter)?;
+        }
         let games = self.games.over(base)?;
+        let is_graded = matches!(self.contest, Contest::Rubric(_));
+        if is_graded && games.game.hides() && self.games.seed.is_none() {
+            reporter.report(Event::GuessableDeals);
+        }
         let class = self.resolve_class(stored.as_ref(), reporter)?;
 
         let players = games.player_reader(class.deadline.clone().map(Deadline));
@@ -155,6 +163,30 @@ impl TournamentRequest {
         Ok(Enrolled { request: self, on_disk, tournament, enrolment, games, class, _archives })
     }
 
+    /// A folder plays by its own `copy` of a course's game, whatever has become of the original.
+    fn compare_games(
+        &self,
+        copy: &dyn AnyGame,
+        stored: &Tournament,
+        reporter: &dyn Reporter,
+    ) -> Result<()> {
+        let typed = self
+            .games
+            .game
+            .as_ref()
+            .map(|game| game.package().and_then(|package| package.folder.as_ref()));
+        let original =
+            typed.unwrap_or(stored.game_source.as_ref()).filter(|folder| folder.is_dir());
+        let Some((copy, original)) = copy.package().zip(original) else { return Ok(()) };
+        let files = copy.differences(original);
+        if !files.is_empty() {
+            copy.require_unchanged()?;
+            ensure!(typed.is_none(), Refusal::OtherGameFiles(files));
+            reporter.report(Event::GameEdited(&files));
+        }
+        Ok(())
+    }
+
     fn defaults(&self) -> GameSettings {
         let mut defaults = self.games.defaults();
         // From a known seed a bot could work out the cards. A rubric's marks have to repeat, though.
@@ -174,9 +206,17 @@ impl TournamentRequest {
         let differing =
             stored_class.map(|stored| class_settings::differences(&self.class, stored, &self.out));
         if let Some(names @ [_, ..]) = differing.as_deref() {
-            reporter.report(Event::ClassSettingsDiffer(names));
+            reporter.report(match self.contest {
+                Contest::Tournament => Event::ClassSettingsDiffer(names),
+                _ => Event::ClassSettingsReplaced(names),
+            });
         }
         let mut class = self.class.clone().over(stored_class.cloned().unwrap_or_default());
+        let has_late_penalty =
+            matches!(&self.contest, Contest::Rubric(file) if file.late.is_some());
+        if has_late_penalty && class.deadline.is_some() && class.grace.is_none() {
+            reporter.report(Event::LatePenaltyWithoutGrace);
+        }
         // A late team's folder is not laid out as the class's download was.
         let mut origins = stored.into_iter().flat_map(Tournament::origins);
         if !self.entrants.is_empty()
@@ -209,14 +249,14 @@ impl Enrolled {
             };
             // A folder from before they were stored takes them from a command that only goes on.
             let only_goes_on = enrolment.changes.is_empty() && class != ClassSettings::default();
-            if on_disk.as_ref().is_none_or(|old| old.class.is_none() && only_goes_on) {
+            let renews = !matches!(request.contest, Contest::Tournament);
+            if renews || on_disk.as_ref().is_none_or(|old| old.class.is_none() && only_goes_on) {
                 tournament.class = Some(class_settings::to_store(&class, &folder.path)?);
             }
             if let Some(package) = games.game.package().filter(|_| on_disk.is_none()) {
                 package.store(&folder.path)?;
                 tournament.game_source = package.folder.clone();
             }
-            let renews = !matches!(request.contest, Contest::Tournament);
             let wanted = PlanRequest { tournament, enrolment, class, renews };
             Ok((plan(&folder, wanted, reporter)?, cluster, jobs))
         };

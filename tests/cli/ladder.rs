@@ -222,3 +222,28 @@ fn a_cluster_plays_the_rounds() {
     lab.run(&scene, &line).ended_with(0, &["Submitted 6 games"]);
     assert_eq!((played(&scene), &row(&scene.standings("r"), "a")["forfeits"]), (18, &6.into()));
 }
+
+#[test]
+fn a_folder_that_has_gone_or_a_newcomer_holds_up_no_other_team() {
+    let scene = three_teams();
+    scene.write("roster.csv", "name,path\na,class/a\nb,class/b\nc,class/c\n");
+    scene.run("ladder roster.csv --out r").succeeded();
+    scene.run("ladder SimplePlayer --out r").succeeded();
+    assert_eq!(played(&scene), 12);
+    scene.shell("mv class/b away");
+    scene.rogue("class/a/player", &["2=abort"]);
+    scene.run("ladder --out r").ended_with(0, &["\"class/b\" is not there", "still playing"]);
+    assert_eq!(played(&scene), 18);
+}
+
+#[test]
+fn a_new_overlay_is_a_new_version_of_every_team_and_is_kept() {
+    let scene = three_teams();
+    for (notes, flags, games) in
+        [("", "--overlay given", 12), ("more", "--overlay given", 24), ("more", "", 24)]
+    {
+        scene.write("given/notes", notes);
+        scene.run(&format!("{ROUND} {flags}")).succeeded();
+        assert_eq!(played(&scene), games);
+    }
+}

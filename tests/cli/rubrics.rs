@@ -172,3 +172,49 @@ fn a_mistake_in_a_rubric_is_refused_with_its_line_before_any_game() {
     }
     scene.run("autograde class --rubric cs2-week3").refused(&["no rubric", "cs2-week1"]);
 }
+
+#[test]
+fn the_staffs_mistakes_in_a_command_are_no_zero_and_a_mended_overlay_is_graded_again() {
+    let scene = class();
+    let grade = |rubric: String| {
+        scene.write("c.toml", rubric);
+        scene.run("autograde class/good class/weak --rubric c.toml --out r --format csv")
+    };
+    grade(objective("command = \"if then\"")).refused(&["c.toml line 4", "that sh can read"]);
+    let missing = grade(objective("command = \"cd . && no-such-tool x\""));
+    missing.ended_with(1, &["has no no-such-tool"]);
+    assert_has(&missing.stdout, &["good,0,4,,"]);
+
+    scene.shell("rm -r r");
+    let laid_over = format!("overlay = \"given\"\n{}", objective("command = \"sh test.sh\""));
+    scene.write("given/test.sh", "exit 1");
+    grade(laid_over.clone()).ended_with(0, &["every team failed \"It\""]);
+    scene.write("given/test.sh", "exit 0");
+    assert_has(&grade(laid_over.clone()).succeeded(), &["good,4,", "weak,4,"]);
+    assert!(!grade(laid_over).stderr.contains("Building"));
+}
+
+#[test]
+fn a_bot_that_takes_no_openings_holds_up_nobody_and_gets_no_zero() {
+    let scene = class();
+    let grades = scene
+        .json("autograde class/good class/weak --rubric r.toml --openings balanced --format json");
+    assert_eq!(points(&grades, "good")[0], Some(5.0));
+    assert_eq!(points(&grades, "weak"), [None, None]);
+    assert_has(&grade_of(&grades, "weak").to_string(), &["+openings"]);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn work_that_git_does_not_give_is_no_silent_zero() {
+    let scene = class();
+    scene.write("roster.csv", format!("name,url\ngone,file://{}\n", scene.path("gone").display()));
+    let grades = scene.json("autograde roster.csv --rubric r.toml --format json");
+    assert_eq!(points(&grades, "gone"), [None, None]);
+
+    scene.shell("cd class/crasher; git init -q; git add .; git -c user.name=t -c user.email=t@example.edu commit -q -m first; cp ../good/player .");
+    scene.write("late.toml", format!("{RUBRIC}[late]\nper-day = 1"));
+    let ran = scene.run("autograde class/crasher --rubric late.toml --deadline 2099-01-01");
+    ran.ended_with(0, &["set grace"]);
+    assert_has(&ran.stdout, &["the changes to \"player\" were left out; commit them"]);
+}

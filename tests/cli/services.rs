@@ -80,3 +80,33 @@ fn the_zip_holds_the_staffs_files_and_refuses_those_that_it_cannot() {
         .run("gradescope --rubric course/r.toml")
         .refused(&["r.toml line 10", "outside the rubric's folder"]);
 }
+
+#[test]
+fn no_zip_is_written_of_a_rubric_that_could_grade_nobody_or_over_another_file() {
+    let scene = class();
+    for (rubric, saying) in [
+        (format!("overlay = \"nowhere\"\n{RUBRIC}"), "r.toml line 1: there is no \"nowhere\""),
+        (format!("openings = \"none.txt\"\n{RUBRIC}"), "r.toml line 1: there is no \"none.txt\""),
+        (format!("opening = \"a1\"\n{RUBRIC}"), "a1"),
+        (RUBRIC.replace("SimplePlayer", "class/unbuildable"), "cannot play: the build failed"),
+        (RUBRIC.replace("SimplePlayer", "SimplePlayr") + "optional = true", "did you mean"),
+    ] {
+        scene.write("r.toml", rubric);
+        scene.run("gradescope --rubric r.toml").refused(&[saying]);
+        assert!(!scene.path("autograder.zip").exists());
+    }
+    scene.write("r.toml", RUBRIC);
+    scene.run("gradescope --rubric r.toml --out r.toml").refused(&["is no zip"]);
+    assert_eq!(scene.read("r.toml"), RUBRIC);
+}
+
+#[test]
+fn a_student_is_told_which_of_several_projects_was_graded() {
+    let scene = class();
+    scene.shell("mkdir two; cp -r class/crasher two/a_old; cp -r class/good two/final");
+    let result = scene.json("autograde two --rubric r.toml --format gradescope");
+    assert_has(
+        result["output"].as_str().unwrap(),
+        &["\"a_old\", \"final\"", "the first was taken"],
+    );
+}

@@ -105,7 +105,12 @@ fn results_keep_the_game_are_read_without_running_it_and_refuse_a_changed_one() 
     scene.write("game/bots/new/bot.sh", "");
     scene.run(&format!("tournament {FIELD} --out r --plan-only")).succeeded();
     scene.write("game/quirk", "");
-    scene.run(&format!("tournament {FIELD} --out r")).refused(&["--game was takeaway (version "]);
+    scene
+        .run(&format!("tournament {FIELD} --out r"))
+        .refused(&["copy in \"quirk\"", "another --out"]);
+    scene
+        .run("tournament --out r --plan-only")
+        .ended_with(0, &["without the changes to \"quirk\""]);
     scene.shell("rm -r game; mv r moved");
     scene.run("tournament --out moved").succeeded();
 
@@ -214,6 +219,8 @@ fn a_mistake_in_a_game_is_refused_with_its_line_and_the_way_out() {
         ("move-limit = 10", "", &["game.toml line 1", "with its unit"]),
         ("", "transport = \"udp\"", &["game.toml line 7", "pipes, tcp"]),
         ("", "transport = \"tcp\"", &["game.toml line 6", "needs the key port"]),
+        ("", "arguments = [\"{sead}\"]", &["game.toml line 7", "would not be filled in"]),
+        ("", "arguments = [\"{port}\"]", &["game.toml line 7", "would not be filled in"]),
         ("", "port = 9000", &["game.toml line 7", "does not go with"]),
     ] {
         takeaway(first_lines, bots_table).run("play one one --game ./game").refused(saying);
@@ -223,4 +230,8 @@ fn a_mistake_in_a_game_is_refused_with_its_line_and_the_way_out() {
     scene.run("play one one --game ./game --rule stone=1").refused(&["did you mean \"stones\""]);
     scene.run("play one MctsPlayer --game ./game").refused(&["cannot copy a position"]);
     scene.run("play one BetterPlayer --game ./game").refused(&["for a course's own game"]);
+    scene.write("game/game.toml", format!("{MANIFEST}hidden = true"));
+    scene.run("check --game ./game").refused(&["game.toml line 5", "move it above"]);
+    scene.write("game/game.toml", MANIFEST.replace("sh rules", ".venv/bin/sh rules"));
+    scene.run("check --game ./game").refused(&["game.toml line 2", "absolute path"]);
 }

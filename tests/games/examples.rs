@@ -25,44 +25,6 @@ fn the_starter_game_works_as_its_own_words_say() {
 
 #[test]
 #[ignore = "needs Python"]
-fn check_finds_the_slips_that_rules_in_python_make() {
-    for (right, wrong, saying) in [
-        (
-            "return int(reply)",
-            "return int(reply) if reply.isdigit() else self.nothing",
-            "given a bot's garbage",
-        ),
-        ("self.mover = 0", "self.mover = self.random.randrange(2)", "add chance = true"),
-        (
-            "self.mover = 0",
-            "import os; self.mover = os.urandom(1)[0] % 2",
-            "the same seed and moves",
-        ),
-        ("return None if is_over else self.mover", "return self.mover", "list no legal move"),
-        ("self.mover = 1 - seat", "raise testgame.Illegal('no')", "as illegal: no"),
-        ("self.mover = 1 - seat", "self.mover = 1 - set", "TypeError"),
-        (
-            "def rows(",
-            "def name(self, move): return 'a'\n\n    def rows(",
-            "two legal moves as \"a\"",
-        ),
-        (
-            "def rows(",
-            "def copy(self): import copy; return copy.copy(self)\n\n    def rows(",
-            "a playout",
-        ),
-    ] {
-        let scene = Scene::new();
-        scene.run("starter game g").succeeded();
-        scene.write("g/rules.py", scene.read("g/rules.py").replacen(right, wrong, 1));
-        let ran = scene.run("check --game ./g");
-        assert_eq!(ran.code, Some(1), "{wrong}");
-        assert_has(&ran.stdout, &[saying]);
-    }
-}
-
-#[test]
-#[ignore = "needs Python"]
 fn each_deal_is_played_from_both_seats_and_no_page_or_bundle_gives_a_hand_away() {
     let (scene, game) = (Scene::new(), example("tricks"));
     let bots = format!("a={game}/bots/starter b={game}/bots/starter");

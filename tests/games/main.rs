@@ -11,6 +11,7 @@ mod gomoku;
 mod network;
 mod nim;
 mod nim_guests;
+mod python_rules;
 mod recorded;
 mod strength;
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::build_dir::{BuildContext, BuildDir};
-use super::error::{BuildError, Warning};
+use super::error::{BuildError, Problem, Warning};
 use super::{compile, copy, diagnosis, git, java};
 use crate::entrants::files::command::locate;
 use crate::entrants::files::digest::file_digest;
@@ -30,7 +30,7 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
     let (name, real_name) = alias.map_or((team.clone(), None), |alias| (alias, Some(team.clone())));
     let home = context.root.join(build_dir(&name, revision));
     let mut dir = BuildDir::new(context, home.clone());
-    let (mut retry_build, mut fetched) = (false, Fetched::default());
+    let (mut retry_build, mut is_ungradable, mut fetched) = (false, false, Fetched::default());
     let (launch, build) = match source {
         Source::Human => (Launch::Human, "human".into()),
         Source::Guest(address) => (Launch::Guest(address), "unknown".into()),
@@ -53,6 +53,7 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
                 Err(BuildError::Team(problem)) => {
                     retry_build = problem.may_need_installing()
                         || dir.warnings.iter().any(Warning::is_failed_fetch);
+                    is_ungradable = matches!(problem, Problem::CannotClone(_));
                     Launch::Broken(problem.to_string())
                 }
                 Err(BuildError::Host(cause)) => return Err(cause),
@@ -85,6 +86,7 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
         contents_hash: fetched.contents_hash,
         starts: None,
         retry_build,
+        is_ungradable,
         real_name,
         since_round: 0,
     })

@@ -21,13 +21,18 @@ use crate::support::error::BadInput;
 use crate::support::input::{TextError, load_text};
 
 /// The folder of a copy in which it is built. `given` are the commands of the team's row.
-pub fn project_folder(dir: &BuildDir, given: &Commands) -> PathBuf {
+pub fn project_folder(dir: &mut BuildDir, given: &Commands) -> PathBuf {
     let (game, class) = (dir.context.game.info(), dir.context.class);
     if given.build.is_some() || given.run.is_some() {
         // They are written for the folder as the staff see it, wrappers and all.
         return project::unwrapped(&dir.folder, given);
     }
-    let root = project::project_root(&dir.folder, game);
+    let projects = project::projects(&dir.folder, game);
+    if projects.len() > 1 {
+        let inner = projects.iter().flat_map(|project| project.strip_prefix(&dir.folder));
+        dir.warnings.push(Warning::SeveralProjects(inner.map(Path::to_owned).collect()));
+    }
+    let root = projects.into_iter().next().unwrap_or(dir.folder.clone());
     let has_recipe_elsewhere =
         class.overlay.is_some() || class.build.is_some() || class.run.is_some();
     if !has_recipe_elsewhere || project::holds_bot(&root, game) {

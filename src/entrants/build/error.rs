@@ -51,6 +51,8 @@ pub enum Problem {
     SeveralBots(Vec<PathBuf>),
     /// It holds a Java entry for this game.
     OtherGame(String),
+    /// The games start from openings, which its bot has to accept in this way.
+    NoOpenings(&'static str),
 }
 
 /// Something odd or guessed about a build that still gave a bot.
@@ -60,6 +62,10 @@ pub enum Warning {
         chosen: String,
         others: Vec<String>,
     },
+    /// The first of these folders plays.
+    SeveralProjects(Vec<PathBuf>),
+    /// These files of a clone differ from its last commit.
+    Uncommitted(Vec<PathBuf>),
     HandedInClassesPlay(FailedCommand),
     LinkNotFollowed(PathBuf),
     /// The class's command took the place of this key of its `testgame.toml`.

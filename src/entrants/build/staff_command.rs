@@ -49,6 +49,7 @@ pub fn run_staff_command(
         Err(failure) => {
             let failed = failure.unless_host()?;
             tools::require_those_missed_in(&failed.output)?;
+            tools::require_those_called_by(&command.line, &failed.output)?;
             (Some(failed.end.to_string()), failed.output)
         }
     };

@@ -58,19 +58,27 @@ fn subfolders(folder: &Path) -> Vec<PathBuf> {
     entries
 }
 
-/// The shallowest folder that holds something to build or run.
+/// The shallowest folder that holds something to build or run, and the first by name if several do.
 pub fn project_root(handed_in: &Path, game: &Info) -> PathBuf {
+    projects(handed_in, game).into_iter().next().unwrap_or(handed_in.to_owned())
+}
+
+/// All the folders that have an equal claim to be the project.
+pub fn projects(handed_in: &Path, game: &Info) -> Vec<PathBuf> {
     let mut level = vec![handed_in.to_owned()];
     for _ in 0..=MAX_DEPTH {
-        let with_recipe = level.iter().find(|folder| has_recipe(folder));
-        if let Some(root) =
-            with_recipe.or_else(|| level.iter().find(|folder| holds_bot(folder, game)))
-        {
-            return root.clone();
+        let any_has_recipe = level.iter().any(|folder| has_recipe(folder));
+        let is_project = |folder: &&PathBuf| match any_has_recipe {
+            true => has_recipe(folder),
+            false => holds_bot(folder, game),
+        };
+        let found: Vec<_> = level.iter().filter(is_project).cloned().collect();
+        if !found.is_empty() {
+            return found;
         }
         level = level.iter().flat_map(|folder| subfolders(folder)).collect();
     }
-    handed_in.to_owned()
+    Vec::new()
 }
 
 /// Goes into a lone wrapping folder, unless the commands name it.

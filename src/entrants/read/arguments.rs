@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::account::Account;
-use super::player::{PlayerReader, folder_name};
+use super::player::{PlayerReader, folder_name, split_name};
 use super::table::Faults;
 use super::{class, members, partners, repository, roster, team_row};
 use crate::entrants::files::archive::{self, UnpackError};
@@ -27,11 +27,14 @@ pub struct Reader<'a> {
     pub account: Account,
     /// The class archives, in which submissions lie until they are built.
     pub unpacked: Vec<TempDir>,
+    /// A ladder's teams. One whose path has gone is left out, and holds up nobody.
+    pub known_teams: Vec<String>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(players: PlayerReader<'a>, class: &'a ClassSettings) -> Self {
-        Reader { players, class, account: Account::default(), unpacked: Vec::new() }
+        let (unpacked, known_teams) = Default::default();
+        Reader { players, class, account: Account::default(), unpacked, known_teams }
     }
 
     /// The arguments of this command line.
@@ -86,6 +89,25 @@ impl<'a> Reader<'a> {
         Ok(Submission { name: name.into(), name_is_given: true, ..best })
     }
 
+    /// The names of the teams that an argument gives now, or `None` if it cannot be read.
+    pub fn names_in(&mut self, (argument, typed_in): &(String, PathBuf)) -> Option<Vec<String>> {
+        let account = std::mem::take(&mut self.account);
+        let found = self.read(argument, typed_in);
+        self.account = account;
+        Some(found.ok()?.into_iter().map(|team| team.name).collect())
+    }
+
+    /// For a player that could not be read: whether it is a known team whose path has gone.
+    fn excuses(&mut self, name: Option<&str>, path: Option<&str>, base: &Path) -> bool {
+        let Some(path) = path.filter(|path| !base.join(path).exists()) else { return false };
+        let name = name.map_or_else(|| file_name(Path::new(path)), String::from);
+        let is_known = self.known_teams.contains(&name);
+        if is_known {
+            self.account.left_out.push((name, format!("{} is not there", quote(path))));
+        }
+        is_known
+    }
+
     fn read(&mut self, argument: &str, typed_in: &Path) -> Result<Vec<Submission>> {
         let listing = typed_in.join(argument);
         let mut submissions = match extension(&listing).as_str() {
@@ -123,7 +145,15 @@ impl<'a> Reader<'a> {
                 self.read_folder(&path)
             }
             path if archive::is_archive(&path) => self.read_archive(&path),
-            _ => Ok(vec![self.players.read_named(argument, base)?]),
+            _ => {
+                let named = split_name(argument);
+                let (name, path) =
+                    named.map_or((None, argument), |(name, path)| (Some(name), path));
+                match self.players.read_named(argument, base) {
+                    Err(_) if self.excuses(name, Some(path), base) => Ok(Vec::new()),
+                    read => Ok(vec![read?]),
+                }
+            }
         }
     }
 
@@ -138,8 +168,10 @@ impl<'a> Reader<'a> {
         }
         for (line, team) in &config.teams {
             if team.path.is_some() || team.url.is_some() {
-                let submission = team_row::submission(team, &self.players, base);
-                submissions.push(submission.map_err(|cause| at(*line, cause))?);
+                match team_row::submission(team, &self.players, base) {
+                    Err(_) if self.excuses(team.name.as_deref(), team.path.as_deref(), base) => {}
+                    read => submissions.push(read.map_err(|cause| at(*line, cause))?),
+                }
                 continue;
             }
             // With only a name, it amends a team from among the entrants.
@@ -175,6 +207,12 @@ impl<'a> Reader<'a> {
                     team.origin.private_paths.push(roster_file.clone());
                     teams.push(team);
                 }
+                Err(_)
+                    if self.excuses(
+                        entry.team.name.as_deref(),
+                        entry.team.path.as_deref(),
+                        base,
+                    ) => {}
                 Err(cause) => faults.add(entry.line, format!("{cause:#}")),
             }
         }

@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::inner_players::{Builtin, Person};
 use super::manifest::{Manifest, Transport};
@@ -33,6 +33,7 @@ use crate::referee::{Launcher, Lineup, Observer, Played, referee};
 use crate::support::error::{BadInput, refuse};
 use crate::support::files::{extension, file_name, stable_hash, visible_entries};
 use crate::support::input::read_text;
+use crate::support::interrupt::Interrupted;
 use crate::support::remedy::Remedy;
 use crate::support::text::{list, quote};
 
@@ -105,9 +106,19 @@ impl CourseGame {
             self.package.folder.clone(),
             self.package.shared(),
         )?;
-        let greeting =
-            Request::Hello { protocol: VERSION, transport: self.manifest.bots.transport.name() };
-        let hello: Hello = process.ask(&greeting, self.manifest.rules_limit.max(TIME_TO_START))?;
+        let greeting = Request::Hello {
+            protocol: VERSION,
+            transport: self.manifest.bots.transport.name(),
+            rules_limit_ms: self.manifest.rules_limit.0,
+        };
+        let answer = process.ask(&greeting, self.manifest.rules_limit.max(TIME_TO_START));
+        let is_python = self.manifest.run.iter().any(|word| word.ends_with(".py"));
+        let hello: Hello = answer.map_err(|cause| match is_python && process.is_quiet() {
+            true if !cause.is::<Interrupted>() => anyhow!(
+                "{cause}; print nothing before `import testgame`, and end with `testgame.serve(YourGame)`"
+            ),
+            _ => cause,
+        })?;
         if hello.protocol != VERSION {
             refuse!(
                 "the rules speak version {} of the protocol, and this testgame version {VERSION}; upgrade it",

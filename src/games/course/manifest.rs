@@ -30,6 +30,18 @@ const KEYS: [&str; 18] = [
     "rules",
     "bots",
 ];
+/// Keys that land under `[rules]` when they are added at the end of a file.
+const NOT_RULES: [&str; 9] = [
+    "chance",
+    "hidden",
+    "warnings",
+    "most-moves",
+    "score-unit",
+    "clock",
+    "move-limit",
+    "init-limit",
+    "rules-limit",
+];
 /// Each transport, and the keys of `[bots]` that it takes besides `file`.
 const TRANSPORTS: [(&str, &[&str]); 6] = [
     ("pipes", &["arguments", "ready"]),
@@ -113,14 +125,9 @@ impl Manifest {
                 let read = |text: &str| text.parse().ok().filter(|&count| count <= most);
                 fields.parsed(key, &format!("a whole number up to {most}"), read)
             };
-            let command = |text: &str| shlex::split(text).filter(|words| !words.is_empty());
             Ok(Manifest {
                 name: fields.required("name", "a word or two", label)?,
-                run: fields.required(
-                    "run",
-                    "the command of the rules, like \"python3 rules.py\"",
-                    command,
-                )?,
+                run: run(fields)?,
                 seats: seats(fields)?,
                 chance: flag("chance")?,
                 hidden: flag("hidden")?,
@@ -137,6 +144,24 @@ impl Manifest {
                 bots: bots(fields)?,
             })
         })
+    }
+}
+
+fn run(fields: &Fields) -> Result<Vec<String>> {
+    let command = |text: &str| shlex::split(text).filter(|words| !words.is_empty());
+    let words: Vec<String> =
+        fields.required("run", "the command of the rules, like \"python3 rules.py\"", command)?;
+    let is_not_copied =
+        |word: &&String| word.trim_start_matches("./").starts_with('.') && word.len() > 1;
+    match words.iter().find(is_not_copied) {
+        Some(path) => Err(fields.error(
+            "run",
+            format!(
+                "a results folder's copy of the game would lack {}; give its absolute path",
+                quote(path)
+            ),
+        )),
+        None => Ok(words),
     }
 }
 
@@ -211,7 +236,12 @@ fn rules(fields: &Fields) -> Result<Rules> {
     table
         .iter()
         .map(|(key, value)| {
-            Ok((plain(key.get_ref()).replace('-', "_"), fields.file.scalar(value)?))
+            let name = plain(key.get_ref());
+            if NOT_RULES.contains(&name.as_str()) && fields.get(&name).is_none() {
+                let cause = format!("{name} has no effect under [rules]; move it above that line");
+                return Err(fields.file.error(key.span(), cause));
+            }
+            Ok((name.replace('-', "_"), fields.file.scalar(value)?))
         })
         .collect()
 }
@@ -262,12 +292,21 @@ fn bots(game: &Fields) -> Result<Bots> {
         }
         _ => Transport::Pipes,
     };
-    Ok(Bots {
-        transport,
-        files,
-        arguments: texts(fields, "arguments")?,
-        says_ready: fields.is_on("ready")?,
-    })
+    let arguments = texts(fields, "arguments")?;
+    let is_unfilled = |word: &&String| {
+        let name = word.split_once('{').and_then(|(_, rest)| Some(rest.split_once('}')?.0));
+        name.is_some_and(|name| match name {
+            "seat" => false,
+            "port" => !matches!(transport, Transport::Tcp { .. }),
+            other => !other.is_empty() && other.chars().all(char::is_alphabetic),
+        })
+    };
+    if let Some(word) = arguments.iter().find(is_unfilled) {
+        let cause =
+            format!("{} would not be filled in; write {{seat}}, or {{port}} with tcp", quote(word));
+        return Err(fields.error("arguments", cause));
+    }
+    Ok(Bots { transport, files, arguments, says_ready: fields.is_on("ready")? })
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ pub const VERSION: u32 = 1;
 #[derive(Serialize)]
 #[serde(tag = "request", rename_all = "snake_case")]
 pub enum Request<'a> {
-    Hello { protocol: u32, transport: &'a str },
+    Hello { protocol: u32, transport: &'a str, rules_limit_ms: u64 },
     New { seed: u64, settings: &'a Rules, time_left_ms: [Option<u64>; 2] },
     Replies { replies: Vec<SeatReply<'a>>, time_left_ms: [Option<u64>; 2] },
     Legal { seat: usize, for_person: bool },

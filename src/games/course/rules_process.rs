@@ -170,10 +170,19 @@ impl RulesProcess {
         if !sources[0].revents().is_empty() {
             running.take_report()?;
         }
-        let has_logged = !running.read_stderr(&mut self.buffer)?.is_empty();
+        let logged = running.read_stderr(&mut self.buffer)?;
+        let has_logged = !logged.is_empty();
+        if has_logged {
+            tracing::debug!(text = ?String::from_utf8_lossy(logged), "the rules printed");
+        }
         let output = running.read_stdout(&mut self.buffer)?;
         self.inbox.extend(output);
         Ok(has_logged || !output.is_empty())
+    }
+
+    /// Whether they have printed nothing, such as a traceback, that would explain a failure.
+    pub fn is_quiet(&self) -> bool {
+        self.running.log.text().is_empty()
     }
 
     /// Forgets what was printed in earlier games.

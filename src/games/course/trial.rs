@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::game::CourseGame;
 use super::position::CoursePosition;
-use super::protocol::{Reply, Request, Step};
+use super::protocol::{Message, Reply, Request, Step};
 use crate::bots::Random;
 use crate::bots::course::Playout;
 use crate::games::package::Package;
@@ -43,7 +43,7 @@ pub struct Findings {
 
 pub fn try_rules(package: Package, rules: &Rules, seed: u64) -> Result<Findings> {
     let mut trial = Trial {
-        game: CourseGame::new(package)?,
+        game: CourseGame::new(package.clone())?,
         rules,
         first_seed: seed,
         found: Findings::default(),
@@ -57,6 +57,8 @@ pub fn try_rules(package: Package, rules: &Rules, seed: u64) -> Result<Findings>
         Err(cause) => trial.found.problems.push(format!("{cause:#}")),
         Ok(()) => {}
     }
+    // Rules that write among their own files would spoil a results folder's copy.
+    trial.found.problems.extend(package.require_unchanged().err().map(|cause| cause.to_string()));
     Ok(trial.found)
 }
 
@@ -125,6 +127,17 @@ impl Trial<'_> {
             self.found.warnings.push(
                 "the rules list no legal moves, so no game was played through; check it with a bot"
                     .into(),
+            );
+        }
+        let position = self.play(Manner { most_moves: 0, ..Manner::plain(0) })?.0;
+        let is_told = |one: &Message| one.text.is_some() || one.call.is_some();
+        if position
+            .asked()
+            .into_iter()
+            .any(|seat| !is_told(position.question(seat)) && position.told[seat].is_empty())
+        {
+            self.found.warnings.push(
+                "the first bot to move is sent nothing; have question return its text".into(),
             );
         }
         [0, 1, 2].into_iter().try_for_each(|moves| self.send_garbage(moves.min(most_moves)))

@@ -3,7 +3,7 @@
 mod aliases;
 mod versions;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -38,10 +38,10 @@ pub(super) fn enrol(
         Refusal::AliasesAreFixed
     );
     ladder.aliases |= aliases == Some(true);
+    let known = stored.into_iter().flat_map(|stored| &stored.entrants);
+    reader.known_teams = known.map(|entrant| entrant.team().into()).collect();
     if !arguments.is_empty() {
-        let here = std::env::current_dir().context("cannot find the current folder")?;
-        ladder.sources =
-            arguments.iter().map(|argument| (argument.clone(), here.clone())).collect();
+        ladder.sources = sources(arguments, ladder.sources, reader)?;
     }
     let mut enrolment = Enrolment::renew(reader.read_sources(&ladder.sources)?, out, stored)?;
     aliases::assign(&mut enrolment, &ladder, reporter)?;
@@ -50,6 +50,23 @@ pub(super) fn enrol(
         Some(_) => Ledger::open(out)?.next_round(),
     });
     Ok((enrolment, ladder))
+}
+
+/// The arguments, and each earlier source that is still there and has none of their teams.
+fn sources(
+    arguments: &[String],
+    mut earlier: Vec<(String, PathBuf)>,
+    reader: &mut Reader,
+) -> Result<Vec<(String, PathBuf)>> {
+    let here = std::env::current_dir().context("cannot find the current folder")?;
+    let typed = Vec::from_iter(arguments.iter().map(|argument| (argument.clone(), here.clone())));
+    earlier.retain(|source| !typed.contains(source));
+    if !earlier.is_empty() {
+        let named: Vec<_> = typed.iter().filter_map(|one| reader.names_in(one)).flatten().collect();
+        let is_apart = |teams: Vec<String>| teams.iter().all(|team| !named.contains(team));
+        earlier.retain(|source| reader.names_in(source).is_some_and(is_apart));
+    }
+    Ok([typed, earlier].concat())
 }
 
 /// Waits between rounds. Fails if the user stops the ladder meanwhile.

@@ -12,13 +12,17 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::file::RubricFile;
-use crate::entrants::Source;
+use crate::entrants::build::prepare;
 use crate::entrants::files::digest::is_submitted;
-use crate::model::class::HandIn;
+use crate::entrants::{Source, Submission};
+use crate::model::class::{ClassSettings, HandIn};
 use crate::model::units::Millis;
-use crate::process::own_executable;
+use crate::process::{own_executable, scratch_folder};
+use crate::runner::class_settings;
 use crate::runner::event::Reporter;
-use crate::runner::settings::GameChoices;
+use crate::runner::openings::OpeningChoice;
+use crate::runner::settings::{GameChoices, GameSettings};
+use crate::runner::setup::Setup;
 use crate::support::error::bad_input;
 use crate::support::files::{self, Durability, resolved};
 use crate::support::input::read_text;
@@ -31,6 +35,8 @@ pub struct ZipRequest {
     pub rubric: RubricFile,
     /// With the rubric's settings.
     pub games: GameChoices,
+    pub openings: Option<OpeningChoice>,
+    pub class: ClassSettings,
     /// The files that the rubric's settings name, each with the setting's line.
     pub named_files: Vec<(usize, PathBuf)>,
     pub time_budget: Millis,
@@ -43,7 +49,10 @@ impl ZipRequest {
     /// Gives the staff's files that went in, from the rubric's folder.
     pub fn write(&self, reporter: &dyn Reporter) -> Result<BTreeSet<PathBuf>> {
         let folder = resolved(&self.rubric.folder())?;
-        let staff_files = self.staff_files(&folder, reporter)?;
+        let games = self.games.over(self.games.defaults())?;
+        let (bots, _) = self.rubric.staff_bots(&games.player_reader(None), reporter)?;
+        let staff_files = self.staff_files(&folder, &bots)?;
+        self.rehearse(games, bots, reporter)?;
         let setup = include_str!("setup.sh").replace("@PACKAGES@", &self.packages.join(" "));
         let run = include_str!("run_autograder").replace("@BUDGET@", &self.time_budget.to_string());
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -72,11 +81,34 @@ impl ZipRequest {
         Ok(staff_files)
     }
 
-    fn staff_files(&self, folder: &Path, reporter: &dyn Reporter) -> Result<BTreeSet<PathBuf>> {
-        let games = self.games.over(self.games.defaults())?;
-        let (bots, _) = self.rubric.staff_bots(&games.player_reader(None), reporter)?;
+    /// Refuses here what would otherwise fail at every student's hand-in.
+    fn rehearse(
+        &self,
+        games: GameSettings,
+        bots: Vec<Submission>,
+        reporter: &dyn Reporter,
+    ) -> Result<()> {
+        class_settings::validate(&self.class)?;
+        if let Some(openings) = &self.openings {
+            openings.read(&*games.game, &games.rules, games.seed)?;
+        }
+        let scratch = scratch_folder()?;
+        let setup =
+            Setup::new(games, scratch.path(), bots.iter().map(|bot| &bot.origin), reporter)?;
+        for bot in bots {
+            let written = self.rubric.staff.iter().find(|one| one.name == bot.name);
+            let built = prepare(setup.build_context(&self.class), bot, 0)?;
+            if let Some((written, problem)) = written.zip(built.problem()) {
+                let cause = format!("{} cannot play: {problem}", quote(&written.name));
+                bail!(self.rubric.error(written.line, cause));
+            }
+        }
+        Ok(())
+    }
+
+    fn staff_files(&self, folder: &Path, bots: &[Submission]) -> Result<BTreeSet<PathBuf>> {
         let mut named = self.named_files.clone();
-        for bot in &bots {
+        for bot in bots {
             let Some(written) = self.rubric.staff.iter().find(|one| one.name == bot.name) else {
                 continue;
             };

@@ -6,6 +6,7 @@ use crate::entrants::read::split_name;
 use crate::games;
 use crate::model::rubric::{Band, Goal, Objective, StaffCommand};
 use crate::model::units::Millis;
+use crate::process::tools;
 use crate::support::error::BadInput;
 use crate::support::files::file_name;
 use crate::support::text::{list, quote};
@@ -116,10 +117,11 @@ fn goal(fields: &Fields, most: f64, staff: &mut Vec<StaffBot>) -> Result<Goal> {
 
 fn command(fields: &Fields) -> Result<StaffCommand> {
     let filled = |text: &str| (!text.is_empty()).then(|| text.into());
+    let is_readable = |text: &str| filled(text).filter(|_| !tools::has_syntax_error(text));
     // A bare number would be milliseconds, where seconds are surely meant.
     let time = |text: &str| text.parse().ok().filter(|_| text.ends_with(char::is_alphabetic));
     Ok(StaffCommand {
-        line: fields.required("command", "a shell command", filled)?,
+        line: fields.required("command", "a command that sh can read", is_readable)?,
         prints: fields.parsed("prints", "the start of a line", filled)?,
         time_limit: fields
             .parsed("time-limit", "a time like \"30s\"", time)?

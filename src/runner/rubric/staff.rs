@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::file::RubricFile;
 use super::objective::StaffBot;
@@ -14,6 +14,12 @@ use crate::runner::refusal::Refusal;
 use crate::store::Ledger;
 use crate::support::error::BadInput;
 use crate::support::files::resolved;
+
+fn is_misspelt_builtin(player: &str, players: &PlayerReader) -> bool {
+    let is_near =
+        |name: &&str| strsim::osa_distance(name, player) == 1 && !player.starts_with(name);
+    players.game.builtins().names().iter().any(is_near)
+}
 
 impl RubricFile {
     /// The bots to build and enter, and the rubric without the optional ones that are not there.
@@ -27,7 +33,8 @@ impl RubricFile {
             let mut bot = match players.read_one(player, &folder) {
                 Ok(bot) => bot,
                 Err(cause) if !cause.is::<BadInput>() => return Err(cause),
-                Err(_) if *optional => continue,
+                // A slip in a built-in's name would drop its objective everywhere.
+                Err(_) if *optional && !is_misspelt_builtin(player, players) => continue,
                 Err(cause) => bail!(self.error(*line, cause)),
             };
             // A built-in keeps its usual spelling.
@@ -43,7 +50,9 @@ impl RubricFile {
             names.insert(name, bot.name.clone());
             bots.push(bot);
         }
-        Ok((bots, self.with_names(&names, reporter)))
+        let rubric = self.with_names(&names, reporter);
+        ensure!(!rubric.objectives.is_empty(), Refusal::NoObjectiveLeft);
+        Ok((bots, rubric))
     }
 
     /// The rubric with each opponent under the name that it has in this tournament.

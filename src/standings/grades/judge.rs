@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::benchmark;
 use super::evidence::{Evidence, Game, Team};
-use super::mark::{Advice, Mark, Replay, Status};
+use super::mark::{Advice, GameFlag, Mark, Replay, Status};
 use super::meetings::Meetings;
 use crate::games;
 use crate::model::rubric::{Band, Goal, Objective, StaffCommand};
@@ -17,10 +17,19 @@ pub fn mark(objective: &Objective, team: &Team, evidence: &Evidence) -> Result<M
         return Ok(judge.gives(0.0, format!("withdrawn: {reason}")));
     }
     let mut mark = match (&objective.goal, &team.row.problem) {
+        (_, Some(problem)) if team.entrant.is_ungradable => {
+            let why = format!("could not play: {problem}");
+            return Ok(Mark::new(objective, None, why).advising(Advice::TellStaff));
+        }
+        // With no commit there was no build, and nothing to run a command on.
+        (_, Some(problem)) if team.entrant.is_unfetched() => {
+            return Ok(judge.gives(0.0, format!("could not play: {problem}")));
+        }
         (Goal::Command(command), _) => judge.command(command),
         (_, Some(problem)) => {
-            let mark =
-                judge.gives(0.0, format!("could not play: {problem}")).advising(Advice::MendBuild);
+            let mark = judge
+                .gives(0.0, format!("could not play: {problem}"))
+                .advising(Advice::MendBuild(judge.game_flag()));
             return Ok(Mark { output: (evidence.build_log)(team.position), ..mark });
         }
         (&Goal::Finishes { games, .. }, _) => judge.finishes(games)?,
@@ -177,6 +186,15 @@ impl<'a> Judge<'a> {
         Mark { output: result.output, ..mark }
     }
 
+    fn game_flag(&self) -> GameFlag {
+        let (game, default) = (&self.evidence.ledger.game, games::default());
+        let name = game.info().name;
+        GameFlag(match game.package() {
+            Some(_) if !name.starts_with("openspiel:") => Some("./FOLDER_OF_THE_GAME".into()),
+            _ => (name != default.info().name).then(|| name.into()),
+        })
+    }
+
     /// Points a student who fell short to a forfeit, or else to a loss.
     fn with_worst(&self, mark: Mark, games: &[Game]) -> Result<Mark> {
         let worst = games.iter().min_by_key(|game| (!game.is_forfeited(), game.half_points()));
@@ -200,15 +218,10 @@ impl<'a> Judge<'a> {
                     builtin: builtin.clone(),
                     student_is_first: game.seat == 0,
                     seed: record.seed,
-                    game: match ledger.game.package() {
-                        Some(_) if !record.game.starts_with("openspiel:") => {
-                            Some("./FOLDER_OF_THE_GAME".into())
-                        }
-                        _ => (record.game != games::default().info().name).then_some(record.game),
-                    },
+                    game: self.game_flag(),
                 }))
             }
-            _ => mark.advice.extend(game.is_forfeited().then_some(Advice::Check)),
+            _ => mark.advice.extend(game.is_forfeited().then(|| Advice::Check(self.game_flag()))),
         }
         Ok(mark)
     }

@@ -46,11 +46,11 @@ pub enum Unplayed {
 pub enum Advice {
     /// The rubric's own.
     Hint(String),
-    MendBuild,
+    MendBuild(GameFlag),
     /// Look at this game, which the student forfeited or lost.
     Replay(Replay),
     /// Look for forfeits at home, where the staff's bot is not to be had.
-    Check,
+    Check(GameFlag),
     RunCommand(String),
     AwaitTournament,
     /// The tournament has to have this many games for each pair.
@@ -64,9 +64,11 @@ pub struct Replay {
     pub builtin: String,
     pub student_is_first: bool,
     pub seed: u64,
-    /// `None` for the default game.
-    pub game: Option<String>,
+    pub game: GameFlag,
 }
+
+/// What a student gives `--game`. `None` for the default game.
+pub struct GameFlag(pub Option<String>);
 
 impl Mark {
     /// `None` for `points` leaves it not graded.

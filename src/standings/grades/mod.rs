@@ -20,7 +20,7 @@ use crate::model::spec::Launch;
 use crate::model::tournament::Tournament;
 
 pub use evidence::Evidence;
-pub use mark::{Advice, Mark, Replay, Status, Unplayed};
+pub use mark::{Advice, GameFlag, Mark, Replay, Status, Unplayed};
 
 #[derive(Default, Serialize)]
 pub struct Grade {
@@ -33,6 +33,9 @@ pub struct Grade {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub late: Option<Lateness>,
     pub objectives: Vec<Mark>,
+    /// What was guessed at or left out in its build.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub build_warnings: Vec<String>,
     /// The roster's own columns.
     #[serde(serialize_with = "as_map")]
     pub identifiers: Vec<(String, String)>,
@@ -78,7 +81,7 @@ impl Grade {
         let marks = rubric
             .objectives
             .iter()
-            .map(|one| Mark::unplayed(one, cause, "before anything was played"));
+            .map(|one| Mark::unplayed(one, cause, "before the builds had ended"));
         Grade {
             members: vec![Student { name: name.clone(), ..Student::default() }],
             ..Grade::new(name, marks.collect())
@@ -131,6 +134,7 @@ pub fn grades(rubric: &Rubric, evidence: &Evidence) -> Result<Vec<Grade>> {
             rank: row.rank,
             hand_in: entrant.hand_in.clone(),
             members: members(entrant),
+            build_warnings: entrant.warnings.clone(),
             is_built: row.problem.is_none(),
             ..Grade::new(row.name.clone(), marks.collect::<Result<_>>()?)
         };

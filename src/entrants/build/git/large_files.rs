@@ -16,7 +16,7 @@ use crate::support::text::quote;
 const MAX_POINTER_BYTES: u64 = 1024;
 
 /// Each pointer's path within the folder, and the SHA-256 of its file.
-fn pointers(folder: &Path) -> Vec<(PathBuf, String)> {
+pub fn pointers(folder: &Path) -> Vec<(PathBuf, String)> {
     let hash = |inner: &Path| {
         let text = fs::read_to_string(folder.join(inner)).ok()?;
         let fields = text.strip_prefix("version https://git-lfs.github.com/spec/v1")?;

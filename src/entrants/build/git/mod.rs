@@ -6,12 +6,13 @@ mod large_files;
 mod submodules;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::command::git;
 use super::build_dir::{BuildContext, BuildDir};
-use super::error::{BuildError, Problem};
-use crate::entrants::files::digest::is_too_large;
+use super::error::{BuildError, Problem, Warning};
+use crate::entrants::files::digest::{file_digest, is_too_large};
+use crate::entrants::files::project::is_plain_file;
 use crate::entrants::submission::Repository;
 use crate::model::class::HandIn;
 use crate::support::files::{self, file_name, stable_hash};
@@ -44,9 +45,33 @@ fn fill(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, BuildErro
     let hand_in = commit::choose(dir, repository)?;
     git(dir, &["checkout", "--quiet", "--detach", &hand_in.commit])
         .map_err(|failure| failure.blame(Problem::CannotCheckOut))?;
+    warn_of_uncommitted(dir, repository);
     large_files::fetch(dir, Path::new(&repository.url))?;
     submodules::fetch(dir, &repository.url, Path::new("."))?;
     Ok(hand_in)
+}
+
+/// Compares the files themselves, since `git status` in a team's clone would run what its
+/// configuration names.
+fn warn_of_uncommitted(dir: &mut BuildDir, repository: &Repository) {
+    let clone = Path::new(&repository.url);
+    let is_older = dir.warnings.iter().any(|warning| matches!(warning, Warning::LateCommits(_)));
+    if is_older || repository.commit.is_some() || !clone.join(".git").exists() {
+        return;
+    }
+    let pointers = large_files::pointers(&dir.folder);
+    let differs = |inner: &PathBuf| {
+        let (working, committed) = (clone.join(inner), dir.folder.join(inner));
+        is_plain_file(&working)
+            && pointers.iter().all(|(pointer, _)| pointer != inner)
+            && file_digest(&working).ok() != file_digest(&committed).ok()
+    };
+    let committed = files::walk(&dir.folder, |inner| file_name(inner) != ".git").flatten();
+    let committed = committed.filter(|(_, entry)| entry.is_file()).map(|(inner, _)| inner);
+    let changed: Vec<_> = committed.filter(differs).collect();
+    if !changed.is_empty() {
+        dir.warnings.push(Warning::Uncommitted(changed));
+    }
 }
 
 fn remove_history(folder: &Path) -> std::io::Result<()> {

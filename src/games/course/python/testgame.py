@@ -7,12 +7,16 @@ from __future__ import annotations
 
 import base64
 import copy
+import functools
 import io
 import json
 import os
 import pickle
 import random
 import sys
+import threading
+import time
+import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
@@ -177,8 +181,9 @@ def serve(game: type[Game[Any]]) -> None:
     """Answers testgame until it hangs up."""
     server = _Server(game)
     for line in _requests:
-        request = json.loads(line)
+        request = server.pending = json.loads(line)
         answer = getattr(server, request.pop("request"))(request)
+        server.pending = None
         sys.stderr.flush()
         _answers.write(json.dumps(answer, separators=(",", ":"), default=_plain) + "\n")
         _answers.flush()
@@ -203,6 +208,12 @@ def _seed_modules(seed: int) -> None:
         sys.modules["numpy"].random.seed(seed % 2**32)
 
 
+class _Settings(dict[str, str]):
+    def __missing__(self, key: str) -> str:
+        # A KeyError in `parse` would be taken for the bot's bad reply.
+        raise BadSetting(f"the rules read the setting {key!r}; add it to [rules] in game.toml")
+
+
 class _Refusal(Exception):
     def __init__(self, **fields: Any) -> None:
         self.fields = fields
@@ -217,19 +228,30 @@ class _Server(Generic[Move]):
     def __init__(self, kind: type[Game[Move]]) -> None:
         self.kind = kind
         self.transport = ""
+        self.pending: Json | None = None
         self.known_legal: dict[int, Sequence[Move] | None] = {}
 
     def hello(self, request: Json) -> Json:
         self.transport = request["transport"]
+        pause = request["rules_limit_ms"] / 3000
+        threading.Thread(target=self.show_hangs, args=(pause,), daemon=True).start()
         lists_moves = self.kind.legal_moves is not Game.legal_moves
         return {"protocol": PROTOCOL, "legal": lists_moves, "playouts": lists_moves}
+
+    def show_hangs(self, pause: float) -> None:
+        """Prints where the rules are once a request has taken `pause` seconds."""
+        while True:
+            earlier = self.pending
+            time.sleep(pause)
+            if earlier is not None and self.pending is earlier:
+                traceback.print_stack(sys._current_frames()[threading.main_thread().ident or 0])
 
     def new(self, request: Json) -> Json:
         seed = request["seed"]
         _seed_modules(seed + 1)
         self.chooser = Random(seed + 2)
         self.game = game = self.kind()
-        game.settings, game.random = request["settings"], Random(seed)
+        game.settings, game.random = _Settings(request["settings"]), Random(seed)
         game.time_left_ms = request["time_left_ms"]
         try:
             game.start()
@@ -245,6 +267,8 @@ class _Server(Generic[Move]):
                 moves.append((reply["seat"], self.read(reply["seat"], reply)))
             except _Refusal as refusal:
                 illegal.append({"seat": reply["seat"], **refusal.fields})
+        if len(request["replies"]) == 2 and self.listed(0) is None:
+            illegal += self.refused_by_a_copy(moves)
         if illegal:
             return {"illegal": illegal}
         # A move that is not listed may have no name until `play` has found it legal.
@@ -256,6 +280,21 @@ class _Server(Generic[Move]):
                 return {"illegal": [{"seat": seat, "why": str(why) or None}]}
         made = made or [self.named(seat, move) for seat, move in moves]
         return {"moves": made, **self.step([game.news(0), game.news(1)])}
+
+    def refused_by_a_copy(self, moves: list[tuple[int, Move]]) -> list[Json]:
+        """Moves that are made at once must both be judged before either changes the game."""
+        trial, illegal = self.game.copy(), []
+        trial.random = copy.copy(self.game.random)
+        for seat, move in moves:
+            try:
+                trial.play(seat, move)
+            except Illegal as why:
+                illegal.append({"seat": seat, "why": str(why) or None})
+            except Exception:
+                # `play` may need the other move, which was refused.
+                if len(moves) == 2 and not illegal:
+                    raise
+        return illegal
 
     def legal(self, request: Json) -> Json:
         game, legal = self.game, self.listed(request["seat"]) or ()
@@ -294,11 +333,19 @@ class _Server(Generic[Move]):
             move = game.parse(seat, reply["text"] if "text" in reply else _with_tuples(reply["value"]))
         except Illegal as why:
             raise _Refusal(why=str(why) or None) from None
-        except (ValueError, TypeError, LookupError, ArithmeticError):
+        except ValueError:
             raise _Refusal(expected=game.reply_form) from None
+        except (TypeError, LookupError, ArithmeticError) as error:
+            # This can also be a slip in the rules, so the verdict says where to look.
+            where = traceback.extract_tb(error.__traceback__)[-1]
+            place = f"{os.path.basename(where.filename)} line {where.lineno}"
+            raise _Refusal(expected=f"{game.reply_form} ({type(error).__name__} in {place})") from None
         if legal is None:
             return move
         if move not in legal:
+            for listed in legal:
+                if isinstance(move, str) and game.name(listed) == move:
+                    return listed
             raise _Refusal(legal=[game.name(move) for move in legal])
         # The listed one, since True and 1.0 are equal to 1.
         return legal[legal.index(move)]
@@ -315,7 +362,7 @@ class _Server(Generic[Move]):
         answer["scores"] = [round(score) for score in game.scores()]
         if mover is None:
             tell += [self.encode(seat, one) for seat in (0, 1) for one in _each(game.farewell(seat))]
-            answer["end"] = {"winner": game.winner()}
+            answer["end"] = {"winner": _as_seat(game.winner())}
         else:
             answer["ask"] = [self.ask(seat) for seat in ((0, 1) if mover == BOTH else (mover,))]
         return answer
@@ -328,8 +375,10 @@ class _Server(Generic[Move]):
     def encode(self, seat: int, message: Message | None) -> Json:
         if isinstance(message, Run):
             return {"seat": seat, "arguments": message.arguments, "text": message.input}
-        if not isinstance(message, Call):
+        if message is None or isinstance(message, str):
             return {"seat": seat, "text": message}
+        if not isinstance(message, Call):
+            raise TypeError(f"a message for a bot is text, a Call or a Run, and not {message!r:.80}")
         call: Json = {"method": message.method, "object": message.object}
         # Objects are pickled toward a bot, and never back.
         if self.transport == "python":
@@ -341,13 +390,27 @@ class _Server(Generic[Move]):
 
 class _Pickler(pickle.Pickler):
     def persistent_id(self, obj: object) -> str | None:
+        if isinstance(obj, type) and not _bots_can_import(obj.__module__):
+            raise TypeError(f"bots cannot import the class {obj.__name__}; move it into shared/")
         return "self" if obj is SELF else None
+
+
+@functools.cache
+def _bots_can_import(module: str) -> bool:
+    """Of the game's folder, they see only `shared`."""
+    file = getattr(sys.modules.get(module), "__file__", None)
+    parts = os.path.relpath(file).split(os.sep) if file else [os.pardir]
+    return module != "__main__" and parts[0] in (os.pardir, "shared")
 
 
 def _pickled(value: object) -> bytes:
     written = io.BytesIO()
     _Pickler(written, 4).dump(value)
     return written.getvalue()
+
+
+def _as_seat(winner: int | None) -> int | None:
+    return None if winner is None else int(winner)
 
 
 def _each(messages: Messages) -> list[Message]:
@@ -372,7 +435,7 @@ def _play_out(game: Game[Move], searcher: int, names: list[str]) -> Json:
                 after_named = list(by_name)
         for seat in seats:
             game.play(seat, moves[seat])
-    return {"movers": movers, "legal": after_named or [], "winner": game.winner()}
+    return {"movers": movers, "legal": after_named or [], "winner": _as_seat(game.winner())}
 
 
 # Courses' code prints, so the pipes to testgame are moved aside as soon as this is imported.
