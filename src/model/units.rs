@@ -121,16 +121,28 @@ pub fn as_ms(duration: Duration) -> f64 {
 
 /// A measured time at the precision that a reader cares about.
 pub fn readable_ms(ms: f64) -> String {
-    let (seconds, hundredths) = ((ms / 1e3).round() as u64, (ms * 100.0).round() as u64);
-    let is_halfway = (ms * 100.0).fract() == 0.5;
-    match ms {
-        // Whole numbers are several times as quick to write, and most moves are this short.
-        0.0..10.0 if !is_halfway => format!("{}.{:02} ms", hundredths / 100, hundredths % 100),
-        ..10.0 => format!("{ms:.2} ms"),
-        ..1e3 => format!("{ms:.0} ms"),
-        ..60e3 => format!("{:.1} s", ms / 1e3),
-        ..3600e3 => format!("{} min {} s", seconds / 60, seconds % 60),
-        _ => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+    ReadableMs(ms).to_string()
+}
+
+/// Writes what [`readable_ms`] gives.
+pub struct ReadableMs(pub f64);
+
+impl fmt::Display for ReadableMs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ms = self.0;
+        let (seconds, hundredths) = ((ms / 1e3).round() as u64, (ms * 100.0).round() as u64);
+        let is_halfway = (ms * 100.0).fract() == 0.5;
+        match ms {
+            // Whole numbers are several times as quick to write, and most moves are this short.
+            0.0..10.0 if !is_halfway => {
+                write!(f, "{}.{:02} ms", hundredths / 100, hundredths % 100)
+            }
+            ..10.0 => write!(f, "{ms:.2} ms"),
+            ..1e3 => write!(f, "{ms:.0} ms"),
+            ..60e3 => write!(f, "{:.1} s", ms / 1e3),
+            ..3600e3 => write!(f, "{} min {} s", seconds / 60, seconds % 60),
+            _ => write!(f, "{} h {} min", seconds / 3600, seconds / 60 % 60),
+        }
     }
 }
 

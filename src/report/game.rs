@@ -1,6 +1,6 @@
 //! One game in words: its result, its board, its moves and its logs.
 
-use std::borrow::Cow;
+use std::fmt::{Display, Write};
 
 use anyhow::Result;
 
@@ -9,7 +9,7 @@ use crate::games::AnyGame;
 use crate::model::game::Seat;
 use crate::model::record::{Ending, GameRecord, PlayerRecord};
 use crate::model::settings::Charge;
-use crate::model::units::{Bytes, readable_ms};
+use crate::model::units::{Bytes, ReadableMs, readable_ms};
 use crate::store::{Ledger, Summary};
 use crate::support::text::{capitalised, list, printable, printable_lines};
 
@@ -158,26 +158,28 @@ pub fn with_history(ledger: &Ledger, game: &Summary) -> Result<String> {
 fn moves(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
     let (mut used, mut made) = ([0.0; 2], [0; 2]);
     let sides = record.players.each_ref().map(|player| capitalised(&player.seat));
-    let mut rows = Vec::with_capacity(record.moves.len());
-    for (ply, (played, seat)) in record.moves.iter().zip(game.movers(record.so_far())?).enumerate()
-    {
+    // The figures share one string, since a large class's bundles have hundreds of millions.
+    let (mut figures, movers) = (String::new(), game.movers(record.so_far())?);
+    for (ply, (played, &seat)) in record.moves.iter().zip(&movers).enumerate() {
         used[seat] += played.ms;
         made[seat] += 1;
-        let took =
-            if ply < record.opening_plies { "opening".into() } else { readable_ms(played.ms) };
+        let took: &dyn Display =
+            if ply < record.opening_plies { &"opening" } else { &ReadableMs(played.ms) };
         let left = record
             .limits
             .clock_after(made[seat])
-            .map_or("-".into(), |clock| readable_ms(clock.0 as f64 - used[seat]));
-        let notation = played.private.as_ref().unwrap_or(&played.notation);
-        rows.push([
-            Cow::from((ply + 1).to_string()),
-            (&sides[seat]).into(),
-            notation.into(),
-            took.into(),
-            left.into(),
-        ]);
+            .map(|clock| ReadableMs(clock.0 as f64 - used[seat]));
+        let left: &dyn Display = match &left {
+            Some(left) => left,
+            None => &"-",
+        };
+        write!(figures, "{}|{took}|{left}|", ply + 1)?;
     }
+    let mut figures = figures.split('|');
+    let rows = record.moves.iter().zip(movers).map(|(played, seat)| {
+        let [number, took, left] = [(); 3].map(|()| figures.next().unwrap_or_default());
+        [number, &sides[seat], played.private.as_ref().unwrap_or(&played.notation), took, left]
+    });
     Ok(table(&["#", "<Side", "<Move", "Took", "Clock"], rows))
 }
 

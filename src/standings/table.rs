@@ -1,12 +1,14 @@
 //! Works out the standings from a ledger.
 
+use std::thread;
+
 use rustc_hash::FxHashSet;
 
 use super::crosstable::Crosstable;
 use super::document::{
     BracketTie, GameRerunNote, LadderNote, RejectedNote, RoundNote, Row, RulingNote, Standings,
 };
-use super::ratings::{self, Encounter};
+use super::ratings::{self, Encounter, Rating};
 use crate::model::entrant::Entrant;
 use crate::model::ladder::Ladder;
 use crate::model::record::FORMAT;
@@ -18,10 +20,16 @@ impl Standings {
     pub fn of(ledger: &Ledger) -> Standings {
         let (plan, tournament) = (ledger.plan(), &ledger.tournament);
         let name = |entrant: usize| tournament.entrants[entrant].name().to_owned();
-        let games: Vec<_> = plan.played(&ledger.summaries).map(|(_, game)| game).collect();
-        let games_played = games.len() as u64;
         let scores: Vec<_> = plan.played(&ledger.results).collect();
-        let (encounters, distinct_games) = encounters(&scores);
+        // For a large class the ratings take as long as all the rest.
+        let ((ratings, distinct_games), games, crosstable, rows) = thread::scope(|scope| {
+            let rating = scope.spawn(|| rate(tournament.entrants.len(), &scores));
+            let games: Vec<_> = plan.played(&ledger.summaries).map(|(_, game)| game).collect();
+            let crosstable = Crosstable::of(&tournament.names(), &scores);
+            let rows = unrated_rows(ledger, &plan, &scores);
+            (rating.join().expect("the fit does not panic"), games, crosstable, rows)
+        });
+        let games_played = games.len() as u64;
         let tie = |tie: &crate::schedule::Tie| BracketTie {
             entrants: tie.entrants.map(|entrant| entrant.map(name)),
             points: tie.points,
@@ -36,7 +44,7 @@ impl Standings {
             reason: rerun.reason.clone(),
             undone: rerun.undone,
         };
-        let mut rows = rows(ledger, &plan, &scores, &encounters);
+        let mut rows = rated(rows, &ratings);
         for old in ledger.round_before().iter().flat_map(|before| ranking(before)) {
             let now = rows
                 .iter_mut()
@@ -55,7 +63,7 @@ impl Standings {
             champion: champion(&plan, &rows),
             standings: rows,
             game_reruns: tournament.game_reruns.iter().map(game_rerun).collect(),
-            crosstable: Crosstable::of(&tournament.names(), &scores),
+            crosstable,
             groups: plan
                 .groups
                 .iter()
@@ -93,15 +101,28 @@ fn round_note(ladder: &Ladder) -> Option<RoundNote> {
 pub(super) fn ranking(ledger: &Ledger) -> Vec<Row> {
     let plan = ledger.plan();
     let scores: Vec<_> = plan.played(&ledger.results).collect();
-    rows(ledger, &plan, &scores, &encounters(&scores).0)
+    rated(unrated_rows(ledger, &plan, &scores), &rate(ledger.tournament.entrants.len(), &scores).0)
 }
 
-fn rows(
-    ledger: &Ledger,
-    plan: &Plan,
-    scores: &[(Fixture, &Score)],
-    encounters: &[Encounter],
-) -> Vec<Row> {
+/// Each entrant's rating, and how many different games there were.
+fn rate(entrants: usize, scores: &[(Fixture, &Score)]) -> (Vec<Option<Rating>>, u64) {
+    let (encounters, distinct_games) = encounters(scores);
+    (ratings::fit(entrants, &encounters), distinct_games)
+}
+
+fn rated(rows: Vec<(usize, Row)>, ratings: &[Option<Rating>]) -> Vec<Row> {
+    let with_rating = |(entrant, row): (usize, Row)| {
+        let shifted = |by: f64| {
+            ratings[entrant]
+                .map(|rating| ((rating.elo + by * rating.margin) * 10.0).round() / 10.0 + 0.0)
+        };
+        Row { rating: shifted(0.0), rating_low: shifted(-1.0), rating_high: shifted(1.0), ..row }
+    };
+    rows.into_iter().map(with_rating).collect()
+}
+
+/// In order of rank, each with its entrant's position.
+fn unrated_rows(ledger: &Ledger, plan: &Plan, scores: &[(Fixture, &Score)]) -> Vec<(usize, Row)> {
     let entrants = &ledger.tournament.entrants;
     let mut tallies = Tally::of(entrants.len(), scores.iter().copied());
     for &entrant in &plan.byes {
@@ -111,12 +132,8 @@ fn rows(
     // By name, so that the order of the arguments does not show even among equals.
     let mut everyone: Vec<usize> = (0..entrants.len()).collect();
     everyone.sort_by_key(|&entrant| entrants[entrant].name());
-    let ratings = ratings::fit(entrants.len(), encounters);
     let row = |(entrant, rank): (usize, usize)| {
-        let (tally, rating) = (tallies[entrant], ratings[entrant]);
-        let shifted = |by: f64| {
-            rating.map(|rating| ((rating.elo + by * rating.margin) * 10.0).round() / 10.0 + 0.0)
-        };
+        let tally = tallies[entrant];
         Row {
             rank,
             name: entrants[entrant].name().into(),
@@ -127,9 +144,9 @@ fn rows(
             losses: tally.losses,
             forfeits: tally.forfeits,
             score_diff: tally.score_diff,
-            rating: shifted(0.0),
-            rating_low: shifted(-1.0),
-            rating_high: shifted(1.0),
+            rating: None,
+            rating_low: None,
+            rating_high: None,
             byes: plan.byes.iter().filter(|&&idle| idle == entrant).count() as u64,
             reruns: ledger.tournament.reruns_of(entrant),
             undone_reruns: ledger.tournament.undone_revisions(entrant).count() as u32,
@@ -145,7 +162,7 @@ fn rows(
     };
     rank(&everyone, &tallies, |entrant| stages[entrant], scores.iter().copied())
         .into_iter()
-        .map(row)
+        .map(|ranked| (ranked.0, row(ranked)))
         .collect()
 }
 

@@ -1,5 +1,7 @@
 //! The board in a terminal.
 
+use std::fmt::Write;
+
 use console::style;
 
 use super::board::Square;
@@ -8,7 +10,7 @@ use crate::model::game::{Game, Seat};
 
 /// Black is `X` and White `O`. The last move is in brackets, and a legal one is `*`.
 pub fn board(position: &Othello, last: Option<Move>, mark_legal: bool) -> String {
-    let cell = |square: Square| {
+    let add_cell = |mut line: String, square: Square| {
         let holds = |seat| position.discs(seat) & square.bit() != 0;
         let mark = match Seat::BOTH.map(holds) {
             [true, _] => style('X').black().bold(),
@@ -20,12 +22,14 @@ pub fn board(position: &Othello, last: Option<Move>, mark_legal: bool) -> String
         };
         let [open, close] = if last == Some(Move::Place(square)) { ['[', ']'] } else { [' ', ' '] };
         let [open, close] = [open, close].map(|edge| style(edge).black().on_green());
-        format!("{open}{}{close}", mark.on_green())
+        _ = write!(line, "{open}{}{close}", mark.on_green());
+        line
     };
     let [black, white] = position.scores();
     let mut lines = vec!["   a  b  c  d  e  f  g  h".to_owned()];
     for y in 0..8 {
-        let cells: String = (0..8).filter_map(|x| Square::at(x, y)).map(cell).collect();
+        let cells =
+            (0..8).filter_map(|x| Square::at(x, y)).fold(String::with_capacity(32), add_cell);
         let note = match y {
             3 => format!("  X Black {black:2}"),
             4 => format!("  O White {white:2}"),

@@ -96,9 +96,12 @@ impl Game for Othello {
     }
 
     fn parse_move(text: &str) -> Option<Move> {
-        match *text.to_ascii_lowercase().as_bytes() {
-            [b'p', b'a'] | [b'p', b'a', b's', b's'] => Some(Move::Pass),
+        match *text.as_bytes() {
+            _ if ["pa", "pass"].iter().any(|pass| pass.eq_ignore_ascii_case(text)) => {
+                Some(Move::Pass)
+            }
             [column, row] => {
+                let column = column.to_ascii_lowercase();
                 let (x, y) =
                     (i64::from(column) - i64::from(b'a'), i64::from(row) - i64::from(b'1'));
                 Square::at(x, y).map(Move::Place)
