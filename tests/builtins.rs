@@ -3,7 +3,9 @@
 mod common;
 
 use std::collections::HashSet;
-use std::fs;
+use std::{fs, io};
+
+use flate2::read::DeflateDecoder;
 
 use common::{Scene, moves, row};
 
@@ -61,6 +63,11 @@ fn patterns_beat_the_table_of_squares_at_a_lower_depth() {
 }
 
 #[test]
+fn the_network_beats_the_patterns_at_the_same_depth() {
+    assert!(points("SearchPlayer:depth=2,eval=network", "SearchPlayer:depth=2", 100) >= 55.0);
+}
+
+#[test]
 fn mcts_beats_constant_time_player() {
     assert!(points("MctsPlayer:playouts=500", "ConstantTimePlayer", 10) >= 8.0);
 }
@@ -84,7 +91,7 @@ fn a_wrong_name_or_option_gets_the_way_out() {
         ("SearchPlayer:dept=2", "did you mean \"depth\""),
         ("SearchPlayer:depth=0", "from 1 to 60"),
         ("SearchPlayer:table=9999", "from 1 to 640"),
-        ("SearchPlayer:eval=best", "patterns or squares or discs"),
+        ("SearchPlayer:eval=best", "network or patterns or squares or discs"),
         ("SearchPlayer:depth", "KEY=VALUE"),
         ("SearchPlayer:depth=1,depth=2", "twice"),
         ("BetterPlayer:depth=2", "has no options"),
@@ -109,15 +116,25 @@ fn a_request_that_cannot_be_followed_is_named() {
 #[test]
 fn a_seed_gives_the_same_weights_with_any_number_of_threads() {
     let scene = Scene::new();
-    let train = |options: &str| {
-        scene.run(&format!("train weights --generations 2 {options} --out w --force")).succeeded();
-        fs::read(scene.path("w")).unwrap()
-    };
-    let weights = train("--threads 1");
-    assert!(weights == train("--threads 3"));
-    assert!(weights != train("--seed 2"));
-    assert_eq!(weights.len(), include_bytes!("../bots/othello/data/weights.bin").len());
-    assert!(weights.len() <= 4_000_000);
+    let shipped: [&[u8]; 2] = [
+        include_bytes!("../bots/othello/data/weights.bin"),
+        include_bytes!("../bots/othello/data/network.bin"),
+    ];
+    let unpacked =
+        |packed: &[u8]| io::copy(&mut DeflateDecoder::new(packed), &mut io::sink()).unwrap();
+    for (kind, shipped) in
+        ["weights --generations 2", "network --games 100"].into_iter().zip(shipped)
+    {
+        let train = |options: &str| {
+            scene.run(&format!("train {kind} {options} --out w --force")).succeeded();
+            fs::read(scene.path("w")).unwrap()
+        };
+        let weights = train("--threads 1");
+        assert!(weights == train("--threads 3"));
+        assert!(weights != train("--seed 2"));
+        assert_eq!(unpacked(&weights), unpacked(shipped));
+    }
+    assert!(shipped.concat().len() <= 4_000_000);
 }
 
 #[test]

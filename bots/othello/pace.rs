@@ -27,8 +27,12 @@ pub fn deadlines(start: Instant, spendable: Option<Duration>, empties: u32) -> D
     // Once the game is solved the moves are nearly free, so only those before then get a share.
     let last_share = spendable.as_secs_f64() / 4.0;
     let solvable = 20.0 + (last_share / SECONDS_FOR_20_EMPTIES).max(1e-3).log(GROWTH);
-    let costly_moves = (f64::from(empties) - solvable).max(0.0) / 2.0 + 2.5;
-    let share = spendable.div_f64(costly_moves);
+    let to_go = (f64::from(empties) - solvable).max(0.0);
+    let costly_moves = to_go / 2.0 + 2.5;
+
+    // A mistake costs most just before then, so those moves get more than the opening's.
+    let weight = 1.3 - 0.5 * (to_go / 30.0).min(1.0);
+    let share = spendable.mul_f64(weight / costly_moves);
 
     // One more iteration takes about as long as all the earlier ones, so none starts much after
     // half the share.

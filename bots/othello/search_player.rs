@@ -37,24 +37,34 @@ pub struct SearchSettings {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Eval {
+    Network,
     Patterns,
     Squares,
     Discs,
 }
 
 impl SearchSettings {
-    /// The settings in `spec`, if that names SearchPlayer.
+    /// The settings in `spec` for an analysis, if that names SearchPlayer.
     pub fn of(spec: &str) -> Result<Option<SearchSettings>> {
         let (name, text) = options::split(spec);
         let named = name.eq_ignore_ascii_case("SearchPlayer");
-        named.then(|| SearchSettings::read(&mut Options::parse("SearchPlayer", text)?)).transpose()
+        let read =
+            || SearchSettings::read(&mut Options::parse("SearchPlayer", text)?, Eval::Patterns);
+        named.then(read).transpose()
     }
 
-    fn read(options: &mut Options) -> Result<SearchSettings> {
-        let evals =
-            [("patterns", Eval::Patterns), ("squares", Eval::Squares), ("discs", Eval::Discs)];
-        let eval = options.choice("eval", &evals)?.unwrap_or(Eval::Patterns);
+    /// `usual` is the evaluation unless a depth is set. Rubrics count on a depth to keep its strength.
+    fn read(options: &mut Options, usual: Eval) -> Result<SearchSettings> {
+        let evals = [
+            ("network", Eval::Network),
+            ("patterns", Eval::Patterns),
+            ("squares", Eval::Squares),
+            ("discs", Eval::Discs),
+        ];
+        let chosen = options.choice("eval", &evals)?;
         let depth = options.number("depth", 1..=60)?;
+        let eval = chosen.unwrap_or(depth.map_or(usual, |_| Eval::Patterns));
+        let is_learnt = matches!(eval, Eval::Network | Eval::Patterns);
         let shallow = depth.is_some_and(|depth| depth <= 8);
         Ok(SearchSettings {
             depth,
@@ -67,17 +77,18 @@ impl SearchSettings {
             budget: options.get("budget", "a duration, such as 500ms", |text| {
                 text.parse().ok().map(Millis::duration)
             })?,
-            // Setting a depth or an evaluation turns the book off, so that it applies from the
+            // Setting a depth or a simple evaluation turns the book off, so that it applies from the
             // first move.
-            book: options.switch("book")?.unwrap_or(depth.is_none() && eval == Eval::Patterns),
-            // ProbCut's margins were measured for the patterns, and fit nothing else.
-            probcut: options.switch("probcut")?.unwrap_or(eval == Eval::Patterns),
+            book: options.switch("book")?.unwrap_or(depth.is_none() && is_learnt),
+            // ProbCut's margins fit only the learnt evaluations.
+            probcut: options.switch("probcut")?.unwrap_or(is_learnt),
             eval,
         })
     }
 
     pub fn engine(&self) -> Engine {
         let evaluator = match self.eval {
+            Eval::Network => Evaluator::network(),
             Eval::Patterns => Evaluator::trained(),
             Eval::Squares => Evaluator::Squares,
             Eval::Discs => Evaluator::Discs,
@@ -109,7 +120,11 @@ struct SearchPlayer {
 }
 
 pub fn build(options: &mut Options, random: Random) -> Result<Box<dyn Bot<Othello>>> {
-    Ok(Box::new(SearchPlayer { settings: SearchSettings::read(options)?, engine: None, random }))
+    Ok(Box::new(SearchPlayer {
+        settings: SearchSettings::read(options, Eval::Network)?,
+        engine: None,
+        random,
+    }))
 }
 
 /// The original was never published. The course calls it alpha-beta with a book, a transposition

@@ -7,14 +7,15 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use clap::{Subcommand, value_parser};
 
+use crate::bots::othello::eval::packing::pack;
 use crate::bots::othello::train::generations::Trainer;
-use crate::bots::othello::train::{book, errors, openings};
+use crate::bots::othello::train::{book, errors, network, openings};
 use crate::support::error::{bad_input, refuse};
 use crate::support::files::{self, Durability};
 use crate::support::output::note;
 use crate::support::text::printable;
 
-/// Make SearchPlayer's weights, ProbCut margins, book or balanced openings
+/// Make SearchPlayer's weights, network, ProbCut margins, book or balanced openings
 #[derive(clap::Args)]
 #[command(
     after_help = "The defaults reproduce the files in bots/othello/data. Each kind uses the \
@@ -32,6 +33,14 @@ enum Kind {
         /// Rounds of playing and fitting; the file is saved after each
         #[arg(long, default_value_t = 52, value_parser = value_parser!(u32).range(1..))]
         generations: u32,
+        #[command(flatten)]
+        job: Job,
+    },
+    /// Learn the network, from games that the weights play and then from its own
+    Network {
+        /// Games that the weights play; the network plays half as many
+        #[arg(long, default_value_t = 600_000, value_parser = value_parser!(u32).range(1..=5_000_000))]
+        games: u32,
         #[command(flatten)]
         job: Job,
     },
@@ -93,7 +102,7 @@ pub fn run(args: Args) -> Result<()> {
             let (mut trainer, started) = (Trainer::new(job.seed), Instant::now());
             for number in 1..=generations {
                 let made = trainer.next_generation();
-                job.output.save(&made.weights.to_bytes())?;
+                job.output.save(&pack(&made.weights.to_bytes()))?;
                 note(&format!(
                     "generation {number}/{generations}: {} games, depth {}, error {:.2} discs, {} s",
                     made.games_so_far,
@@ -103,6 +112,11 @@ pub fn run(args: Args) -> Result<()> {
                 ));
             }
             Ok(())
+        }
+        Kind::Network { games, job } => {
+            job.start()?;
+            note(&format!("Playing {} games, and fitting the network to them.", games + games / 2));
+            job.output.save(&pack(&network::train(job.seed, games as usize)))
         }
         Kind::Probcut { positions, job } => {
             job.start()?;

@@ -1,8 +1,10 @@
-//! Scores a position, by the learnt weights or by one of two simple rules.
+//! Scores a position, by the network, by the sum of the learnt weights, or by one of two simple rules.
 
 use std::sync::LazyLock;
 
-use super::features::{FEATURES, Node, STAGES, stage};
+use super::features::{FEATURES, Node, STAGES, WINDOW, stage};
+use super::network::Network;
+use super::packing::unpack;
 use super::squares;
 use super::weights::{self, Weights};
 use crate::games::othello::board::Board;
@@ -12,18 +14,25 @@ use crate::games::othello::simd::{Cpu, in_huge_pages};
 pub const DISC: i32 = 64;
 
 /// Estimates stay below 64 discs, so that a proven wipe-out always scores higher.
-const HIGHEST_ESTIMATE: i32 = 63 * DISC;
+pub(super) const HIGHEST_ESTIMATE: i32 = 63 * DISC;
 
-/// Each stage's table is read through a slice this long. Any 16-bit pattern index fits it, so the
-/// compiler drops the bounds checks.
-const WINDOW: usize = FEATURES + (1 << 16);
+/// An evaluation that is learnt by self-play.
+pub trait Learnt: Sync {
+    /// The expected final margin of the side to move, in [`DISC`]s.
+    fn score(&self, cpu: impl Cpu, node: &Node) -> i32;
+}
 
-static TRAINED: LazyLock<Evaluation> =
-    LazyLock::new(|| Evaluation::new(&Weights::from_bytes(include_bytes!("../data/weights.bin"))));
+static TRAINED: LazyLock<Evaluation> = LazyLock::new(|| {
+    Evaluation::new(&Weights::from_bytes(&unpack(include_bytes!("../data/weights.bin"))))
+});
 
-/// The evaluation functions. Only the first is strong; the others are for teaching.
+static NETWORK: LazyLock<Network> =
+    LazyLock::new(|| Network::from_bytes(&unpack(include_bytes!("../data/network.bin"))));
+
+/// The evaluation functions. Only the first two are strong; the others are for teaching.
 #[derive(Clone, Copy)]
 pub enum Evaluator {
+    Network(&'static Network),
     Patterns(&'static Evaluation),
     /// The course's table of squares.
     Squares,
@@ -36,9 +45,16 @@ impl Evaluator {
         Evaluator::Patterns(&TRAINED)
     }
 
+    pub fn network() -> Evaluator {
+        Evaluator::Network(&NETWORK)
+    }
+
     #[inline(always)]
     pub fn score(self, cpu: impl Cpu, node: &Node) -> i32 {
         match self {
+            Evaluator::Network(network) => {
+                capped_by_disc_count(node.board, network.score(cpu, node))
+            }
             Evaluator::Patterns(evaluation) => {
                 capped_by_disc_count(node.board, evaluation.score(cpu, node))
             }
@@ -65,6 +81,10 @@ fn capped_by_disc_count(board: Board, estimate: i32) -> i32 {
 pub struct Evaluation(Vec<i16>);
 
 impl Evaluation {
+    pub fn trained() -> &'static Evaluation {
+        &TRAINED
+    }
+
     pub fn new(weights: &Weights) -> Evaluation {
         let slots = weights::slots();
         let length = (STAGES - 1) * FEATURES + WINDOW;
@@ -76,10 +96,11 @@ impl Evaluation {
         tables.resize(length, 0);
         Evaluation(tables)
     }
+}
 
-    /// The expected final margin of the side to move, in [`DISC`]s.
+impl Learnt for Evaluation {
     #[inline(always)]
-    pub fn score(&self, cpu: impl Cpu, node: &Node) -> i32 {
+    fn score(&self, cpu: impl Cpu, node: &Node) -> i32 {
         let table = &self.0[stage(node.board) * FEATURES..][..WINDOW];
         let mut sum = 0;
         node.patterns.for_each(|_, feature| sum += i32::from(table[feature]));

@@ -14,6 +14,10 @@ const COUNT_BLOCK: usize = 64;
 /// The number of weights in one stage's table: one for each value of each feature.
 pub const FEATURES: usize = FILLINGS + COUNTS * COUNT_BLOCK;
 
+/// A table is read through a slice this long. Any 16-bit pattern index fits it, so the compiler
+/// drops the bounds checks.
+pub const WINDOW: usize = FEATURES + (1 << 16);
+
 /// What a feature is worth changes as the board fills, so each stage has its own table.
 pub const EMPTIES_PER_STAGE: u32 = 3;
 pub const STAGES: usize = 60 / EMPTIES_PER_STAGE as usize + 1;

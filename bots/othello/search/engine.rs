@@ -5,7 +5,7 @@ use std::thread;
 use super::coordinator::Coordinator;
 use super::deepening::SearchResult;
 use super::limits::SearchLimits;
-use super::prediction;
+use super::prediction::PredictionErrors;
 use super::searcher::Searcher;
 use super::solver_cache::SolverCache;
 use super::table::TranspositionTable;
@@ -62,7 +62,7 @@ impl Engine {
             evaluator: self.evaluator,
             table: &self.table,
             coordinator: &coordinator,
-            errors: &prediction::MEASURED,
+            errors: PredictionErrors::of(self.evaluator),
             cache,
             killers: [0; 65],
             nodes: 0,

@@ -4,7 +4,7 @@ use std::array;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use crate::bots::othello::eval::DISC;
+use crate::bots::othello::eval::{DISC, Evaluator};
 
 /// The depth of the search that predicts one of `depth`. Both are odd or both even, because the
 /// side that moves last looks better than it is.
@@ -16,14 +16,27 @@ pub fn shallow_depth(depth: u32, to_the_end: bool) -> u32 {
 /// Deeper searches are too slow to measure, and use the error of the deepest of the same parity.
 pub const MEASURED_DEPTHS: RangeInclusive<u32> = 2..=9;
 
-pub static MEASURED: LazyLock<PredictionErrors> =
-    LazyLock::new(|| PredictionErrors::parse(include_str!("../data/probcut.txt")));
+const MEASURED: &str = include_str!("../data/probcut.txt");
+
+static OF_PATTERNS: LazyLock<PredictionErrors> =
+    LazyLock::new(|| PredictionErrors::parse(MEASURED, 1.0));
+
+/// The network's shallow scores are nearer its deep ones. This share played best.
+static OF_NETWORK: LazyLock<PredictionErrors> =
+    LazyLock::new(|| PredictionErrors::parse(MEASURED, 0.75));
 
 /// The usual error of a prediction, by the number of empty squares and the depth predicted.
 pub struct PredictionErrors([[i16; 65]; 65]);
 
 impl PredictionErrors {
-    fn parse(text: &str) -> PredictionErrors {
+    pub fn of(evaluator: Evaluator) -> &'static PredictionErrors {
+        match evaluator {
+            Evaluator::Network(_) => &OF_NETWORK,
+            _ => &OF_PATTERNS,
+        }
+    }
+
+    fn parse(text: &str, share: f32) -> PredictionErrors {
         let rows = |kind: &str| -> Vec<Vec<f32>> {
             let numbers = |row: &str| row.split_whitespace().flat_map(str::parse).collect();
             text.lines().filter_map(|line| line.strip_prefix(kind)).map(numbers).collect()
@@ -38,7 +51,9 @@ impl PredictionErrors {
             nearest.expect("the table has rows")[column as usize + 1]
         };
         PredictionErrors(array::from_fn(|empties| {
-            array::from_fn(|depth| (error(empties as u32, depth as u32) * DISC as f32) as i16)
+            array::from_fn(|depth| {
+                (error(empties as u32, depth as u32) * share * DISC as f32) as i16
+            })
         }))
     }
 

@@ -9,7 +9,7 @@ use super::{Deadlines, Engine, SearchLimits, stability};
 use crate::bots::Random;
 use crate::bots::othello::eval::{DISC, Evaluator, Node};
 use crate::games::othello::board::{Board, Square, squares};
-use crate::games::othello::simd::{Portable, on_best_cpu};
+use crate::games::othello::simd::{Portable, on_best_cpu, tuned};
 
 /// From random games. The side to move has a move.
 fn positions(empties: u32, count: usize) -> Vec<Board> {
@@ -141,12 +141,17 @@ fn a_lone_disc_is_never_thought_to_be_winning() {
 
 #[test]
 fn updated_patterns_equal_fresh_ones_and_reflections_score_alike() {
-    let score = |board| Evaluator::trained().score(Portable, &Node::new(board));
+    let learnt = [Evaluator::trained(), Evaluator::network()];
+    let score = |board| learnt.map(|evaluator| evaluator.score(Portable, &Node::new(board)));
     for board in (5..60).flat_map(|empties| positions(empties, 3)) {
         for square in squares(board.moves()) {
             let updated = Node::new(board).played(Portable, square).passed();
             assert_eq!(updated.patterns, Node::new(updated.board).patterns);
         }
         assert!((1..8).all(|symmetry| score(board.transformed(symmetry)) == score(board)));
+        let fastest = |evaluator: Evaluator| {
+            on_best_cpu!(|cpu| tuned!(cpu, evaluator.score(cpu, &Node::new(board))))
+        };
+        assert_eq!(learnt.map(fastest), score(board));
     }
 }

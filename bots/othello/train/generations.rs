@@ -7,7 +7,7 @@ use super::reproducible::stream;
 use super::self_play::{self, Example};
 use crate::bots::Random;
 use crate::bots::othello::eval::weights::Weights;
-use crate::bots::othello::eval::{DISC, Evaluation, Node};
+use crate::bots::othello::eval::{DISC, Evaluation, Learnt, Node};
 use crate::games::othello::simd::{Portable, on_best_cpu};
 
 /// Older examples come from weaker weights, and are dropped beyond this many (about 900 MB).

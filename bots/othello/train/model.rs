@@ -7,18 +7,14 @@ use std::array;
 use rand::RngExt;
 
 use super::self_play::Example;
+use super::slots::{active_slots, rate_scales, slot_count};
 use crate::bots::Random;
-use crate::bots::othello::eval::patterns::PLACEMENTS;
-use crate::bots::othello::eval::weights::{KNOTS, Weights, locate, slots};
-use crate::bots::othello::eval::{COUNTS, DISC, Node, STAGES, stage};
-use crate::games::othello::board::Board;
+use crate::bots::othello::eval::weights::{KNOTS, Weights, locate};
+use crate::bots::othello::eval::{DISC, STAGES, stage};
 use crate::games::othello::simd::{Cpu, in_huge_pages, prefetch, tuned};
 
 /// The learning rate of a rare feature at the start of a pass. It falls to zero by the end.
 const RATE: f32 = 0.015;
-
-/// Features that are more frequent than this get a lower learning rate.
-const RARE: f32 = 0.0003;
 
 /// An example also updates the other knots, scaled by this for each knot of distance.
 const KNOT_DECAY: f32 = 0.88;
@@ -35,7 +31,7 @@ pub struct Model(Vec<Slot>);
 
 impl Model {
     pub fn blank() -> Model {
-        let count = *slots().last().expect("there are features") as usize + 1;
+        let count = slot_count();
         let mut weights = in_huge_pages(count);
         weights.resize(count, Slot::default());
         Model(weights)
@@ -50,7 +46,7 @@ impl Model {
     /// One pass: draws as many examples as there are, with replacement, and takes a step for each.
     pub fn fit(&mut self, cpu: impl Cpu, examples: &[Example], random: &mut Random) {
         let blends: [Blend; STAGES] = array::from_fn(Blend::at);
-        let rate_scales = self.rate_scales(cpu, examples);
+        let rate_scales = rate_scales(cpu, examples);
         let batches = examples.len().div_ceil(BATCH);
         for batch in 0..batches {
             let rate = RATE * (1.0 - batch as f32 / batches as f32);
@@ -90,32 +86,6 @@ impl Model {
             }
         }
     }
-
-    /// The factor on each slot's learning rate, from how often a sample of the examples uses it.
-    fn rate_scales(&self, cpu: impl Cpu, examples: &[Example]) -> Vec<f32> {
-        let sample = &examples[examples.len().saturating_sub(1_000_000)..];
-        let mut uses = vec![0_u32; self.0.len()];
-        tuned!(cpu, {
-            for example in sample {
-                for slot in active_slots(cpu, example.board) {
-                    uses[slot] += 1;
-                }
-            }
-        });
-        let rare_uses = RARE * sample.len() as f32;
-        uses.iter().map(|&uses| 1.0 / (1.0 + uses as f32 / rare_uses).sqrt()).collect()
-    }
-}
-
-#[inline(always)]
-fn active_slots(cpu: impl Cpu, board: Board) -> [usize; PLACEMENTS + COUNTS] {
-    let (node, slots) = (Node::new(board), slots());
-    let mut active = [0; PLACEMENTS + COUNTS];
-    node.patterns.for_each(|placement, feature| active[placement] = slots[feature] as usize);
-    for (slot, feature) in active[PLACEMENTS..].iter_mut().zip(node.counts(cpu)) {
-        *slot = slots[feature] as usize;
-    }
-    active
 }
 
 /// How one stage relates to the knots.

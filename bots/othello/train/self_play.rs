@@ -6,7 +6,7 @@
 use rand::RngExt;
 
 use crate::bots::Random;
-use crate::bots::othello::eval::{DISC, Evaluation, Node};
+use crate::bots::othello::eval::{DISC, Learnt, Node};
 use crate::bots::othello::search::last_squares::LastSquares;
 use crate::games::othello::board::{Board, Square, squares};
 use crate::games::othello::simd::{Cpu, tuned};
@@ -46,7 +46,7 @@ struct Turn {
 
 pub fn examples(
     cpu: impl Cpu,
-    evaluation: &Evaluation,
+    evaluation: &impl Learnt,
     depth: u32,
     random: &mut Random,
 ) -> Vec<Example> {
@@ -90,14 +90,14 @@ fn label(turns: &[Turn]) -> Vec<Example> {
     examples
 }
 
-struct SelfPlayer<'a, C> {
+struct SelfPlayer<'a, C, E> {
     cpu: C,
-    evaluation: &'a Evaluation,
+    evaluation: &'a E,
     /// The move that last refuted a position with this many empty squares.
     killers: [u64; 64],
 }
 
-impl<C: Cpu> SelfPlayer<'_, C> {
+impl<C: Cpu, E: Learnt> SelfPlayer<'_, C, E> {
     fn best_move(&mut self, board: Board, depth: u32) -> (Square, i32) {
         tuned!(self.cpu, {
             let node = Node::new(board);
