@@ -5,22 +5,11 @@ use std::sync::LazyLock;
 use super::features::{FEATURES, Node, STAGES, WINDOW, stage};
 use super::network::Network;
 use super::packing::unpack;
+use super::score::{DISC, HIGHEST_ESTIMATE, Learnt};
 use super::squares;
 use super::weights::{self, Weights};
 use crate::games::othello::board::Board;
 use crate::games::othello::simd::{Cpu, in_huge_pages};
-
-/// A score of one disc. Scores are finer than discs so that close moves can be told apart.
-pub const DISC: i32 = 64;
-
-/// Estimates stay below 64 discs, so that a proven wipe-out always scores higher.
-pub(super) const HIGHEST_ESTIMATE: i32 = 63 * DISC;
-
-/// An evaluation that is learnt by self-play.
-pub trait Learnt: Sync {
-    /// The expected final margin of the side to move, in [`DISC`]s.
-    fn score(&self, cpu: impl Cpu, node: &Node) -> i32;
-}
 
 static TRAINED: LazyLock<Evaluation> = LazyLock::new(|| {
     Evaluation::new(&Weights::from_bytes(&unpack(include_bytes!("../data/weights.bin"))))

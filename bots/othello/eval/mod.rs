@@ -8,8 +8,10 @@ mod features;
 pub mod network;
 pub mod packing;
 pub mod patterns;
+mod score;
 pub mod squares;
 pub mod weights;
 
-pub use evaluator::{DISC, Evaluation, Evaluator, Learnt};
+pub use evaluator::{Evaluation, Evaluator};
 pub use features::{COUNTS, Node, QUADRANTS, STAGES, stage};
+pub use score::{DISC, Learnt};

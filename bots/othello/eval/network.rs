@@ -6,8 +6,8 @@
 
 use std::hint::black_box;
 
-use super::evaluator::{DISC, HIGHEST_ESTIMATE, Learnt};
 use super::features::{Node, STAGES, WINDOW, stage};
+use super::score::{DISC, HIGHEST_ESTIMATE, Learnt};
 use super::weights::slots;
 use crate::games::othello::simd::{Cpu, in_huge_pages};
 

@@ -67,7 +67,7 @@ pub struct Replay {
     pub game: GameFlag,
 }
 
-/// What a student gives `--game`. `None` for the default game.
+/// The game as a student names it on the command line. `None` for the default game.
 pub struct GameFlag(pub Option<String>);
 
 impl Mark {
