@@ -14,6 +14,7 @@ use crate::runner::grading::Graded;
 use crate::standings::Standings;
 use crate::store::{Ledger, Summary};
 use crate::support::files::{claim_empty_folder, file_name, remove_folder};
+use crate::support::threads;
 
 /// Lies among the bundles until they are all written, and lists their folders.
 const UNFINISHED: &str = ".testgame-unfinished";
@@ -26,6 +27,7 @@ pub fn write_all(
     out: &Path,
 ) -> Result<()> {
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
+    let pool = threads::pool(None)?;
     clear_unfinished(out).with_context(|| cannot_write(out))?;
     claim_empty_folder(out)?;
     let mut taken = HashSet::new();
@@ -34,7 +36,7 @@ pub fn write_all(
     fs::write(out.join(UNFINISHED), names.join("\n")).with_context(|| cannot_write(out))?;
     let games = ledger.counted_by_team();
     let progress = SharedProgress::start(teams.iter().map(|&team| games[team].len()).sum());
-    teams.par_iter().zip(names).try_for_each(|(&team, name)| {
+    let write_one = |(&team, name): (&usize, String)| {
         let folder = out.join(name);
         write_bundle(ledger, team, &games[team], &folder, &progress)
             .with_context(|| cannot_write(&folder))?;
@@ -45,7 +47,8 @@ pub fn write_all(
                 .with_context(|| cannot_write(&folder))?;
         }
         anyhow::Ok(())
-    })?;
+    };
+    pool.install(|| teams.par_iter().zip(names).try_for_each(write_one))?;
     fs::remove_file(out.join(UNFINISHED)).with_context(|| cannot_write(out))
 }
 

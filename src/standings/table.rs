@@ -23,11 +23,15 @@ impl Standings {
         let scores: Vec<_> = plan.played(&ledger.results).collect();
         // For a large class the ratings take as long as all the rest.
         let ((ratings, distinct_games), games, crosstable, rows) = thread::scope(|scope| {
-            let rating = scope.spawn(|| rate(tournament.entrants.len(), &scores));
+            let fit = || rate(tournament.entrants.len(), &scores);
+            let beside = thread::Builder::new().spawn_scoped(scope, fit);
             let games: Vec<_> = plan.played(&ledger.summaries).map(|(_, game)| game).collect();
             let crosstable = Crosstable::of(&tournament.names(), &scores);
             let rows = unrated_rows(ledger, &plan, &scores);
-            (rating.join().expect("the fit does not panic"), games, crosstable, rows)
+            // A shortage of threads must not keep a run from writing its standings.
+            let rating =
+                beside.map_or_else(|_| fit(), |fit| fit.join().expect("the fit does not panic"));
+            (rating, games, crosstable, rows)
         });
         let games_played = games.len() as u64;
         let tie = |tie: &crate::schedule::Tie| BracketTie {

@@ -7,4 +7,5 @@ pub mod interrupt;
 pub mod output;
 pub mod remedy;
 pub mod text;
+pub mod threads;
 pub mod toml;

@@ -15,9 +15,9 @@ use crate::process::{Cores, yield_to_everyone};
 use crate::report::progress::SharedProgress;
 use crate::store::Ledger;
 use crate::support::error::refuse;
-use crate::support::files;
 use crate::support::remedy::Remedy;
 use crate::support::text::slug;
+use crate::support::{files, threads};
 
 /// Holds the documents, and marks a folder as a site that may be written over.
 const DATA: &str = "testgame-data";
@@ -35,7 +35,7 @@ pub fn write_site(
         let game = documents.ledger.game.info().name;
         refuse!("{game} has no evaluation; {}", Remedy::LeaveOutGraphs);
     }
-    let data = out.join(DATA);
+    let (pool, data) = (threads::pool(None)?, out.join(DATA));
     if !data.is_dir() {
         files::claim_empty_folder(out)?;
     }
@@ -64,10 +64,14 @@ pub fn write_site(
         fs::create_dir(data.join(folder))
             .with_context(|| format!("cannot write {}", data.display()))?;
     }
-    documents.ledger.counted_by_team().par_iter().enumerate().try_for_each(|(team, games)| {
-        write_document(&data, &format!("teams/{team}"), &documents.game_list(games)?)
+    pool.install(|| {
+        documents.ledger.counted_by_team().par_iter().enumerate().try_for_each(
+            |(team, games)| {
+                write_document(&data, &format!("teams/{team}"), &documents.game_list(games)?)
+            },
+        )?;
+        write_games(&documents, &data, graphs)
     })?;
-    write_games(&documents, &data, graphs)?;
     Ok((out.join("index.html"), edited))
 }
 

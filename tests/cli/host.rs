@@ -235,6 +235,28 @@ fn a_shortage_of_processes_is_never_a_forfeit() {
 }
 
 #[test]
+#[ignore = "needs util-linux, and an ordinary user for the limit to bind"]
+fn results_are_read_without_a_spare_thread_or_the_shortage_is_named() {
+    let scene = Scene::new();
+    scene.rogue("team/player", &[]);
+    scene.run("tournament team BetterPlayer --out r").succeeded();
+    let limited = |line| {
+        scene.shell(&format!(
+            "unshare --map-current-user prlimit --nproc=1 $TESTGAME {line} 2>&1 || echo exit $?"
+        ))
+    };
+    assert_eq!(limited("standings r"), scene.run("standings r").succeeded());
+    for line in ["bundle r --out back", "export r --format html"] {
+        let said = limited(line);
+        if rustix::process::getuid().is_root() {
+            assert!(!said.contains("exit "), "{said}");
+        } else {
+            assert_has(&said, &["cannot start a thread", "exit 1\n"]);
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs util-linux"]
 fn a_disk_that_really_fills_loses_nothing() {
     let scene = Scene::new();
