@@ -17,10 +17,8 @@ use crate::support::text::printable;
 
 /// Make SearchPlayer's weights, network, ProbCut margins, book or balanced openings
 #[derive(clap::Args)]
-#[command(
-    after_help = "The defaults reproduce the files in bots/othello/data. Each kind uses the \
-    kinds above it as they were compiled in, so build again after each."
-)]
+#[command(after_help = "The defaults are for the files in bots/othello/data. Each kind uses the \
+    kinds above it as they were compiled in, so build again after each.")]
 pub struct Args {
     #[command(subcommand)]
     kind: Kind,
