@@ -71,3 +71,26 @@ fn script() -> String {
     // In a block, a name that is declared twice is an error.
     format!("\"use strict\";\n{{\n{joined}}}\n")
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    /// The linters see one module at a time, and a clash leaves every page blank.
+    #[test]
+    fn no_two_modules_share_a_top_level_name() {
+        let script = super::script();
+        let keywords = ["const ", "let ", "class ", "function ", "async function "];
+        let declared = script
+            .lines()
+            .filter_map(|line| keywords.iter().find_map(|keyword| line.strip_prefix(keyword)))
+            .filter_map(|rest| rest.split(['=', '(', '{']).next())
+            .flat_map(|names| names.split([' ', ',', '[', ']']))
+            .filter(|name| !name.is_empty());
+        let mut seen = HashSet::new();
+        for name in declared {
+            assert!(seen.insert(name), "{name} is declared twice");
+        }
+        assert!(seen.contains("GameView") && seen.contains("SLIP_PIXELS"));
+    }
+}

@@ -147,10 +147,16 @@ impl Browser {
     pub fn resize(&self, width: u32, height: u32) {
         let size =
             json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
-        self.post(
-            "/goog/cdp/execute",
-            json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": size}),
-        );
+        self.tell_devtools("Emulation.setDeviceMetricsOverride", size);
+    }
+
+    /// Runs in every later page, before the page's own scripts.
+    pub fn preload(&self, script: &str) {
+        self.tell_devtools("Page.addScriptToEvaluateOnNewDocument", json!({"source": script}));
+    }
+
+    fn tell_devtools(&self, command: &str, parameters: Value) {
+        self.post("/goog/cdp/execute", json!({"cmd": command, "params": parameters}));
     }
 
     /// Exceptions, and whatever the content security policy stopped.

@@ -10,6 +10,13 @@ fn playing(scene: &Scene, line: &str) -> (Served, Browser) {
     (served, browser)
 }
 
+/// From there a move takes two clicks: one lifts a chip, and one puts it down.
+fn network_with_every_chip_placed(scene: &Scene) -> Served {
+    let played = scene.json("play SimplePlayer SimplePlayer --game network --seed 1 --json");
+    let chips = crate::common::moves(&played)[..20].join(" ");
+    Served::start(scene, &format!("play Human Human --game network --opening '{chips}' --web"))
+}
+
 #[test]
 #[ignore = "needs Chromium"]
 fn a_games_limit_on_a_move_binds_a_person_only_if_asked_for_and_is_shown() {
@@ -67,12 +74,7 @@ fn each_game_explains_its_odd_moves() {
     browser.visit(&gomoku.link);
     browser.expect_text(".view", "take it over");
 
-    let played = scene.json("play SimplePlayer SimplePlayer --game network --seed 1 --json");
-    let chips = crate::common::moves(&played)[..20].join(" ");
-    let network = Served::start(
-        &scene,
-        &format!("play Human Human --game network --opening '{chips}' --web"),
-    );
+    let network = network_with_every_chip_placed(&scene);
     browser.visit(&network.link);
     browser.expect_text(".view", "Escape puts it back");
     browser.click(".liftable");
@@ -81,6 +83,53 @@ fn each_game_explains_its_odd_moves() {
     browser.expect_count(".liftable ~ .lifted", 1);
     browser.press(&[key::ESCAPE]);
     browser.expect_count(".lifted, .landing", 0);
+}
+
+/// The first replay is read before the game starts, and each takes a second to arrive.
+const SLOW_REPLAYS: &str = "
+    const [quickly, firstRead] = [fetch, Promise.withResolvers()];
+    window.replays = 0;
+    window.fetch = async (address, options) => {
+        if (address.includes('start')) await firstRead.promise;
+        const answer = await quickly(address, options);
+        if (!address.includes('replays')) return answer;
+        firstRead.resolve();
+        const replay = await answer.json();
+        await new Promise(resolve => setTimeout(resolve, 1000));
+        window.replays += 1;
+        return Object.assign(answer, { json: async () => replay });
+    }";
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_piece_that_is_lifted_at_once_stays_lifted_on_a_slow_connection() {
+    let scene = Scene::new();
+    let served = network_with_every_chip_placed(&scene);
+    let browser = Browser::open("about:blank");
+    browser.preload(SLOW_REPLAYS);
+    browser.visit(&served.link);
+    browser.click(".liftable");
+    browser.expect("the replay of the started game", || browser.evaluate("replays > 1") == true);
+    assert_eq!(browser.texts(".lifted").len(), 1);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_persons_moves_are_asked_for_again_after_a_request_that_failed() {
+    let scene = Scene::new();
+    let served = Served::start(&scene, "play Human SimplePlayer --web");
+    let browser = Browser::open("about:blank");
+    browser.preload(
+        "const working = fetch;
+        window.isCut = true;
+        window.fetch = (address, options) =>
+            isCut && address.includes('hand') ? Promise.reject() : working(address, options)",
+    );
+    browser.visit(&served.link);
+    browser.expect_text(".problem", "cannot be reached");
+    browser.evaluate("isCut = false");
+    browser.expect_count(".targets button", 4);
+    browser.expect_count(".problem", 0);
 }
 
 #[test]

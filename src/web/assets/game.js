@@ -45,8 +45,11 @@ export class GameView {
     if (known.about.only_game && hasKey()) postWithKey("start").catch(() => this.draw());
   }
 
+  /** The live board, unless the replay is of another play of the game and has yet to be replaced. */
   get board() {
-    return this.replay?.ending ? undefined : known.live.boards.find(({ id }) => id === this.id);
+    const { replay } = this;
+    if (!replay || replay.ending) return undefined;
+    return known.live.boards.find(({ id, stamp }) => id === this.id && stamp === replay.stamp);
   }
 
   get ply() {
@@ -91,13 +94,13 @@ export class GameView {
   showBoards() {
     const { replay, board } = this;
     if (replay?.ending) return;
-    if (board && board.stamp !== replay?.stamp) return void this.reload();
+    const { in_play: inPlay, boards } = known.live;
+    if (!board && boards.some(({ id }) => id === this.id)) return void this.reload();
     if (replay && board?.last && board.ply === replay.moves.length + 1) {
       replay.moves.push(board.last);
       replay.shots.push(board.shot);
     }
     // The stream leaves out some moves of a fast game, and some games of a large run.
-    const { in_play: inPlay, boards } = known.live;
     if (board ? board.ply !== replay?.moves.length : replay && inPlay > boards.length)
       this.reload();
     this.draw();

@@ -3,7 +3,7 @@
 import { cellName } from "./board.js";
 import { html, searchBox } from "./dom.js";
 import { moveFocus, nearestTarget } from "./focus.js";
-import { postWithKey } from "./key.js";
+import { hasKey, postWithKey } from "./key.js";
 import { isFound } from "./names.js";
 import { explain } from "./source.js";
 
@@ -13,6 +13,7 @@ import { explain } from "./source.js";
 const [SLIP_MS, SLIP_PIXELS] = [500, 12];
 /** Any more are narrowed down by typing. */
 const MOST_BUTTONS = 24;
+const ASK_AGAIN_MS = 1000;
 
 export class Mover {
   lastClick = { x: 0, y: 0, at: -Infinity };
@@ -71,15 +72,21 @@ export class Mover {
   handAt(ply) {
     if (this.handPly !== ply) {
       Object.assign(this, { handPly: ply, hand: { choices: [], view: "" }, clicked: [] });
-      const take = (/** @type {Hand} */ hand) => {
-        if (this.handPly === ply) this.hand = hand;
-      };
-      postWithKey("hand")
-        .then((response) => response.json().then(take))
-        .catch((error) => (this.problem = explain(error)))
-        .then(this.redraw);
+      this.fetchHand(ply);
     }
     return this.hand;
+  }
+
+  /** Tries again until it succeeds, since the person cannot move without it. @param {number} ply */
+  async fetchHand(ply) {
+    try {
+      const hand = await (await postWithKey("hand")).json();
+      if (this.handPly === ply) Object.assign(this, { hand, problem: "" });
+    } catch (error) {
+      this.problem = explain(error);
+      setTimeout(() => this.handPly === ply && hasKey() && this.fetchHand(ply), ASK_AGAIN_MS);
+    }
+    this.redraw();
   }
 
   /**
