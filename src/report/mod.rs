@@ -15,6 +15,7 @@ pub mod game;
 pub mod gradebook;
 pub mod grades;
 pub mod history;
+mod keyboard;
 pub mod marks;
 pub mod progress;
 mod refusals;

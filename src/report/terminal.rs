@@ -1,16 +1,16 @@
-//! Shows a game on stderr as it goes, and reads a person's moves from stdin.
+//! Shows a game on stderr as it goes, and asks a person for moves.
 
-use std::cell::OnceCell;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use console::style;
 
+use super::keyboard::Keyboard;
 use crate::games::SharedGame;
 use crate::model::game::Seat;
 use crate::model::record::{GameSoFar, MoveRecord, Snapshot};
@@ -40,8 +40,8 @@ pub struct Terminal {
     sights: Sender<Sight>,
     backlog: Arc<Backlog>,
     painter: JoinHandle<()>,
-    /// Stdin is left alone until a person is asked.
-    typed: OnceCell<Receiver<String>>,
+    /// `None` if no person plays.
+    keyboard: Option<Keyboard>,
     quiet: bool,
     shows_stderr: bool,
 }
@@ -55,9 +55,10 @@ struct Backlog {
 impl Terminal {
     pub fn open(game: SharedGame, spec: &GameSpec, quiet: bool) -> Result<Terminal> {
         let ((sights, seen), backlog) = (channel(), Arc::<Backlog>::default());
+        let has_person = spec.players.iter().any(|player| player.launch == Launch::Human);
+        let keyboard = has_person.then(Keyboard::new).transpose()?;
         // A bot's log would show a person its cards.
-        let has_secrets =
-            game.hides() && spec.players.iter().any(|player| player.launch == Launch::Human);
+        let has_secrets = game.hides() && has_person;
         let painter = Painter {
             game,
             spec: spec.clone(),
@@ -75,7 +76,7 @@ impl Terminal {
             sights,
             backlog,
             painter,
-            typed: OnceCell::new(),
+            keyboard,
             quiet,
             shows_stderr: !quiet && !has_secrets,
         })
@@ -131,28 +132,8 @@ impl Observer for Terminal {
     }
 
     fn answer(&self, _: Seat) -> Answer {
-        match self.typed.get_or_init(read_lines).try_recv() {
-            Ok(line) => Answer::Given(line),
-            Err(TryRecvError::Empty) => Answer::NotYet,
-            Err(TryRecvError::Disconnected) => Answer::Left,
-        }
+        self.keyboard.as_ref().map_or(Answer::Left, Keyboard::answer)
     }
-}
-
-fn read_lines() -> Receiver<String> {
-    let (lines, typed) = sync_channel(1);
-    thread::spawn(move || {
-        let mut line = Vec::new();
-        while let Ok(1..) =
-            io::stdin().lock().take(LONGEST_LINE as u64).read_until(b'\n', &mut line)
-        {
-            if lines.send(String::from_utf8_lossy(&std::mem::take(&mut line)).into_owned()).is_err()
-            {
-                return;
-            }
-        }
-    });
-    typed
 }
 
 struct Painter {

@@ -257,6 +257,22 @@ fn results_are_read_without_a_spare_thread_or_the_shortage_is_named() {
 }
 
 #[test]
+#[ignore = "needs util-linux, and an ordinary user for the limit to bind"]
+fn a_persons_game_is_played_or_the_shortage_of_threads_is_named() {
+    let scene = Scene::new();
+    let play = |limit| {
+        let limited = format!("unshare --map-current-user prlimit --nproc={limit}");
+        scene.shell(&format!(
+            "echo resign | {limited} $TESTGAME play Human SimplePlayer 2>&1 || echo exit $?"
+        ))
+    };
+    for said in (1..8).map(play) {
+        assert!(said.contains("resigned") || said.ends_with("exit 1\n"), "{said}");
+    }
+    assert_has(&play(64), &["resigned"]);
+}
+
+#[test]
 #[ignore = "needs util-linux"]
 fn a_disk_that_really_fills_loses_nothing() {
     let scene = Scene::new();
