@@ -22,8 +22,9 @@ fn check_finds_the_slips_that_rules_in_python_make() {
         (
             "return int(reply)",
             "return int(reply) if reply.isdigit() else self.nothing",
-            "given a bot's garbage",
+            "given a bot's reply",
         ),
+        ("return int(reply)", "return {}[reply]", "KeyError"),
         ("self.mover = 0", "self.mover = self.random.randrange(2)", "add chance = true"),
         (
             "self.mover = 0",
@@ -67,13 +68,22 @@ fn check_finds_the_slips_that_rules_in_python_make() {
 
 #[test]
 #[ignore = "needs Python"]
-fn a_slip_in_parse_is_forgiven_or_named_in_the_verdict() {
-    let play = |wrong| {
-        edited("connect", &[("return int(reply)", wrong)])
-            .json("play g/bots/starter SimplePlayer --game ./g --json")
-    };
-    assert_finished(&play("return reply.strip()"));
-    assert_forfeit(&play("return {}[reply]"), 0, "bad_reply", &["KeyError in rules.py line"]);
+fn a_slip_in_parse_costs_no_bot_that_sent_a_legal_move() {
+    let play = "play g/bots/starter SimplePlayer --game ./g --json";
+    let with = |parse| edited("connect", &[("return int(reply)", parse)]);
+    assert_finished(&with("return reply.strip()").json(play));
+    for (slip, error) in [
+        ("return {}[reply]", "KeyError"),
+        ("return reply + 1", "TypeError"),
+        ("return int(reply) // 0", "ZeroDivisionError"),
+    ] {
+        with(slip).run(play).ended_with(1, &["Traceback", error]);
+    }
+
+    let scene = with("return {'3': 3}[reply]");
+    scene.script("lost", "while read -r line; do echo nowhere; done");
+    let game = scene.json("play ./lost SimplePlayer --game ./g --json");
+    assert_forfeit(&game, 0, "bad_reply", &["KeyError in rules.py line"]);
 }
 
 #[test]

@@ -140,7 +140,9 @@ impl Trial<'_> {
                 "the first bot to move is sent nothing; have question return its text".into(),
             );
         }
-        [0, 1, 2].into_iter().try_for_each(|moves| self.send_garbage(moves.min(most_moves)))
+        [0, 1, 2]
+            .into_iter()
+            .try_for_each(|moves| self.send_replies(moves.min(most_moves), hello.legal))
     }
 
     fn count(&mut self, steps: &[Step]) {
@@ -203,8 +205,8 @@ impl Trial<'_> {
     }
 
     /// A bot that could crash the rules could void any game that it is losing.
-    fn send_garbage(&self, after_moves: usize) -> Result<()> {
-        let replies: Vec<_> = match self.game.manifest.bots.transport.is_class() {
+    fn send_replies(&self, after_moves: usize, lists_moves: bool) -> Result<()> {
+        let mut replies: Vec<_> = match self.game.manifest.bots.transport.is_class() {
             true => [
                 json!(null),
                 json!(-1),
@@ -218,9 +220,12 @@ impl Trial<'_> {
             .into(),
             false => GARBAGE.map(|text| Reply::Text(text.into())).into(),
         };
+        let manner = Manner { most_moves: after_moves, ..Manner::plain(0) };
+        if lists_moves {
+            replies.extend(self.name_of_a_legal_move(manner)?);
+        }
         for reply in replies {
-            let (mut position, _) =
-                self.play(Manner { most_moves: after_moves, ..Manner::plain(0) })?;
+            let (mut position, _) = self.play(manner)?;
             let asked = position.asked();
             let from_all = |reply: Option<&Reply>| {
                 Vec::from_iter(asked.iter().map(|&seat: &Seat| (seat, reply.cloned())))
@@ -228,8 +233,7 @@ impl Trial<'_> {
             if asked.is_empty() {
                 break;
             }
-            let about =
-                |cause| anyhow::anyhow!("given a bot's garbage, {}, {cause:#}", json!(reply));
+            let about = |cause| anyhow::anyhow!("given a bot's reply, {}, {cause:#}", json!(reply));
             let judged = position.advance(&from_all(Some(&reply)), TIMES).map_err(about)?;
             if matches!(judged, Advance::Refused(_)) && self.game.manifest.warnings > 0 {
                 let excused = position.advance(&from_all(None), TIMES)?;
@@ -240,6 +244,17 @@ impl Trial<'_> {
             }
         }
         Ok(())
+    }
+
+    /// As a bot would send it, at the end of such a game. The rules may refuse it, but not crash.
+    fn name_of_a_legal_move(&self, manner: Manner) -> Result<Option<Reply>> {
+        let (position, _) = self.play(manner)?;
+        let Some(&seat) = position.asked().first() else { return Ok(None) };
+        let name = position.legal(seat, false)?.moves.into_iter().next();
+        Ok(name.map(|name| match self.game.manifest.bots.transport.is_class() {
+            true => Reply::Value(name.into()),
+            false => Reply::Text(name),
+        }))
     }
 }
 

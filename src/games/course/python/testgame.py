@@ -106,7 +106,8 @@ class Game(ABC, Generic[Move]):
         """Reads a bot's text, or what its method returned, in which lists come as tuples.
 
         A `ValueError`, `TypeError`, `LookupError` or `ArithmeticError` here means that the reply
-        is no move. By default a reply is a legal move, or the name of one.
+        is no move. If the reply is a legal move or the name of one, only a `ValueError` does, and
+        the others void the game. By default a reply is a legal move, or the name of one.
         """
         legal = self.legal_moves(seat)
         named = (move for move in legal or () if self.name(move) == str(reply).strip())
@@ -329,14 +330,17 @@ class _Server(Generic[Move]):
                 if game.name(listed) == reply["move"]:
                     return listed
             raise _Refusal(why="it is not among the legal moves")
+        sent = reply["text"] if "text" in reply else _with_tuples(reply["value"])
         try:
-            move = game.parse(seat, reply["text"] if "text" in reply else _with_tuples(reply["value"]))
+            move = game.parse(seat, sent)
         except Illegal as why:
             raise _Refusal(why=str(why) or None) from None
         except ValueError:
             raise _Refusal(expected=game.reply_form) from None
         except (TypeError, LookupError, ArithmeticError) as error:
-            # This can also be a slip in the rules, so the verdict says where to look.
+            if any(sent == listed or str(sent).strip() == game.name(listed) for listed in legal or ()):
+                raise
+            # This can still be a slip in the rules, so the verdict says where to look.
             where = traceback.extract_tb(error.__traceback__)[-1]
             place = f"{os.path.basename(where.filename)} line {where.lineno}"
             raise _Refusal(expected=f"{game.reply_form} ({type(error).__name__} in {place})") from None
