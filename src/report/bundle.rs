@@ -1,8 +1,9 @@
 //! Writes a folder for each team, with its grade, games and logs and nothing of another team's.
 
 use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::{fs, io};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -111,7 +112,7 @@ fn write_bundle(
 ) -> Result<()> {
     let entrant = &ledger.tournament.entrants[team];
     fs::create_dir_all(folder.join("games"))?;
-    let mut records = Vec::new();
+    let mut records = BufWriter::with_capacity(1 << 18, File::create(folder.join("games.jsonl"))?);
     for game in games {
         progress.count_game();
         let mut stored = ledger.load(game)?;
@@ -121,9 +122,9 @@ fn write_bundle(
         let text = game::in_full(&*ledger.game, &stored.record, &ledger.folder.logs(&stored.logs))?;
         fs::write(folder.join("games").join(format!("{}.txt", game.id)), text + "\n")?;
         serde_json::to_writer(&mut records, &stored.record)?;
-        records.push(b'\n');
+        records.write_all(b"\n")?;
     }
-    fs::write(folder.join("games.jsonl"), records)?;
+    records.flush()?;
     fs::write(folder.join("games.txt"), game::index(ledger, games) + "\n")?;
     let rejected =
         ledger.tournament.ladder.as_ref().and_then(|ladder| ladder.rejection(entrant.name()));

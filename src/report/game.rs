@@ -1,10 +1,8 @@
 //! One game in words: its result, its board, its moves and its logs.
 
-use std::fmt::{Display, Write};
-
 use anyhow::Result;
 
-use super::table::table;
+use super::table::{Table, table};
 use crate::games::AnyGame;
 use crate::model::game::Seat;
 use crate::model::record::{Ending, GameRecord, PlayerRecord};
@@ -158,29 +156,24 @@ pub fn with_history(ledger: &Ledger, game: &Summary) -> Result<String> {
 fn moves(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
     let (mut used, mut made) = ([0.0; 2], [0; 2]);
     let sides = record.players.each_ref().map(|player| capitalised(&player.seat));
-    // The figures share one string, since a large class's bundles have hundreds of millions.
-    let (mut figures, movers) = (String::new(), game.movers(record.so_far())?);
-    for (ply, (played, &seat)) in record.moves.iter().zip(&movers).enumerate() {
+    let mut table = Table::new(&["#", "<Side", "<Move", "Took", "Clock"]);
+    for (ply, (played, seat)) in record.moves.iter().zip(game.movers(record.so_far())?).enumerate()
+    {
         used[seat] += played.ms;
         made[seat] += 1;
-        let took: &dyn Display =
-            if ply < record.opening_plies { &"opening" } else { &ReadableMs(played.ms) };
-        let left = record
-            .limits
-            .clock_after(made[seat])
-            .map(|clock| ReadableMs(clock.0 as f64 - used[seat]));
-        let left: &dyn Display = match &left {
-            Some(left) => left,
-            None => &"-",
-        };
-        write!(figures, "{}|{took}|{left}|", ply + 1)?;
+        table.add_figure(ply + 1);
+        table.add_text(&sides[seat]);
+        table.add_text(played.private.as_ref().unwrap_or(&played.notation));
+        match ply < record.opening_plies {
+            true => table.add_text("opening"),
+            false => table.add_figure(ReadableMs(played.ms)),
+        }
+        match record.limits.clock_after(made[seat]) {
+            Some(clock) => table.add_figure(ReadableMs(clock.0 as f64 - used[seat])),
+            None => table.add_text("-"),
+        }
     }
-    let mut figures = figures.split('|');
-    let rows = record.moves.iter().zip(movers).map(|(played, seat)| {
-        let [number, took, left] = [(); 3].map(|()| figures.next().unwrap_or_default());
-        [number, &sides[seat], played.private.as_ref().unwrap_or(&played.notation), took, left]
-    });
-    Ok(table(&["#", "<Side", "<Move", "Took", "Clock"], rows))
+    Ok(table.finish())
 }
 
 /// A line for each game, with the id that `show` takes.
