@@ -1,4 +1,4 @@
-//! What the release wrote, and how today's output is compared with it.
+//! What the releases wrote, and how today's output is compared with it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,9 +11,47 @@ pub fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// A path within `tests/data/format-1`, whose `make.sh` tells each folder's story.
-pub fn format_1(path: &str) -> PathBuf {
-    in_project("tests/data/format-1").join(path)
+/// The fixtures of one format of the results folder. Their `make.sh` tells each folder's story.
+#[derive(Clone, Copy)]
+pub struct Format(&'static str);
+
+pub const FORMAT_1: Format = Format("tests/data/format-1");
+pub const FORMAT_2: Format = Format("tests/data/format-2");
+pub const FORMATS: [Format; 2] = [FORMAT_1, FORMAT_2];
+
+impl Format {
+    pub fn path(self, inside: &str) -> PathBuf {
+        in_project(self.0).join(inside)
+    }
+
+    /// The names of the release's results folders.
+    pub fn folders(self) -> Vec<String> {
+        let entries = fs::read_dir(self.path("folders")).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        assert!(!names.is_empty());
+        names
+    }
+
+    /// A scene with the course's submissions, and with copies of these results folders.
+    pub fn scene_with(self, folders: &[impl AsRef<str>]) -> Scene {
+        let scene = Scene::new();
+        copy_in(&scene, &self.path("course/."), ".");
+        for name in folders.iter().map(AsRef::as_ref) {
+            copy_in(&scene, &self.path("folders").join(name), name);
+        }
+        scene
+    }
+
+    pub fn stored_standings(self, name: &str) -> Value {
+        documents(&read(&self.path(&format!("folders/{name}/standings.json")))).remove(0)
+    }
+
+    /// What the release read in a folder.
+    pub fn expected(self, name: &str, ending: &str) -> Vec<Value> {
+        documents(&read(&self.path(&format!("expected/{name}.{ending}"))))
+    }
 }
 
 pub fn read(path: &Path) -> String {
@@ -25,14 +63,9 @@ pub fn documents(text: &str) -> Vec<Value> {
     serde_json::Deserializer::from_str(text).into_iter().map(Result::unwrap).collect()
 }
 
-/// The names of the release's results folders.
+/// The folders of format 1, in which the commands and their outputs are pinned.
 pub fn folders() -> Vec<String> {
-    let entries = fs::read_dir(format_1("folders")).unwrap();
-    let mut names: Vec<_> =
-        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    assert!(!names.is_empty());
-    names
+    FORMAT_1.folders()
 }
 
 pub fn copy_in(scene: &Scene, from: &Path, to: &str) {
@@ -40,14 +73,9 @@ pub fn copy_in(scene: &Scene, from: &Path, to: &str) {
     scene.shell(&format!("cp -R {from} {to}"));
 }
 
-/// A scene with the course's submissions, and with copies of these results folders.
+/// A scene with some of [`folders`].
 pub fn scene_with(folders: &[impl AsRef<str>]) -> Scene {
-    let scene = Scene::new();
-    copy_in(&scene, &format_1("course/."), ".");
-    for name in folders.iter().map(AsRef::as_ref) {
-        copy_in(&scene, &format_1("folders").join(name), name);
-    }
-    scene
+    FORMAT_1.scene_with(folders)
 }
 
 /// Whether `now` has all that `then` had, since a later release may add fields.

@@ -1,22 +1,21 @@
-//! The release's results folders open whole, and go on with the same games.
+//! The releases' results folders open whole, and go on with the same games.
 
 use serde_json::Value;
 
 use crate::common::{Scene, assert_has};
 use crate::fixtures::{
-    assert_keeps, copy_in, documents, folders, format_1, in_project, keeps, read, scene_with,
+    FORMAT_1, FORMAT_2, FORMATS, Format, assert_keeps, copy_in, documents, in_project, keeps, read,
+    scene_with,
 };
 
-fn stored_standings(name: &str) -> Value {
-    documents(&read(&format_1(&format!("folders/{name}/standings.json")))).remove(0)
-}
-
-fn expected(name: &str, ending: &str) -> Vec<Value> {
-    documents(&read(&format_1(&format!("expected/{name}.{ending}"))))
+fn every_folder() -> impl Iterator<Item = (Format, String)> {
+    FORMATS
+        .into_iter()
+        .flat_map(|format| format.folders().into_iter().map(move |name| (format, name)))
 }
 
 #[track_caller]
-fn assert_same_games(now: &[Value], then: &[Value], name: &str) {
+pub fn assert_same_games(now: &[Value], then: &[Value], name: &str) {
     let ids = |games: &[Value]| games.iter().map(|game| game["id"].clone()).collect::<Vec<_>>();
     assert_eq!(ids(now), ids(then), "the games of {name}");
     for (now, then) in now.iter().zip(then) {
@@ -25,23 +24,39 @@ fn assert_same_games(now: &[Value], then: &[Value], name: &str) {
 }
 
 /// Each journal's name and text.
-fn journals(scene: &Scene, name: &str) -> Vec<(String, String)> {
+pub fn journals(scene: &Scene, name: &str) -> Vec<(String, String)> {
     let files = scene.shell(&format!("ls {name}/journal/*"));
     files.lines().map(|file| (file.to_owned(), scene.read(file))).collect()
 }
 
 /// Checks that a copy of `NAME-half` has become what the release made of it.
 #[track_caller]
-fn assert_finished_as_the_release_did(scene: &Scene, half: &str) {
+fn assert_finished_as_the_release_did(format: Format, scene: &Scene, half: &str) {
     let name = half.strip_suffix("-half").unwrap();
-    let (mut games, mut standings) = (expected(name, "games.jsonl"), stored_standings(name));
-    // A new forfeit may be worded anew, and this machine may enforce less.
-    for game in &mut games {
+    let mut games = format.expected(name, "games.jsonl");
+    let mut standings = format.stored_standings(name);
+    let stored = format.expected(half, "games.jsonl");
+    // A new game ends at another time, its forfeit may be worded anew, and this machine may
+    // enforce less.
+    for game in games.iter_mut().filter(|game| !stored.contains(game)) {
+        game.as_object_mut().unwrap().remove("finished_at_ms");
         game["result"].as_object_mut().unwrap().remove("detail");
     }
     standings.as_object_mut().unwrap().remove("not_enforced");
     assert_same_games(&scene.games(half), &games, half);
     assert_keeps(&scene.standings(half), &standings, &format!("the standings of {half}"));
+}
+
+/// Checks that a command finishes the scene's copy of `NAME-half` as the release did, and edits
+/// none of its journals.
+#[track_caller]
+pub fn assert_goes_on(format: Format, scene: &Scene, command: &str, half: &str) {
+    assert_eq!(format.stored_standings(half)["complete"], false, "{half}");
+    let before = journals(scene, half);
+    scene.run(&format!("{command} --out {half}")).succeeded();
+    assert_finished_as_the_release_did(format, scene, half);
+    let after = journals(scene, half);
+    assert!(before.iter().all(|old| after.contains(old)), "a journal of {half} was edited");
 }
 
 #[test]
@@ -64,45 +79,54 @@ fn a_folder_of_format_1_opens_whole_and_goes_on() {
 
 #[test]
 fn every_folder_gives_the_releases_standings() {
-    for name in folders() {
-        let scene = scene_with(&[&name]);
+    for (format, name) in every_folder() {
+        let scene = format.scene_with(&[&name]);
         // So that they have to come from the journals.
         scene.shell(&format!("rm {name}/standings.json"));
         let standings = scene.json(&format!("standings {name} --format json"));
-        assert_keeps(&standings, &stored_standings(&name), &format!("the standings of {name}"));
+        let what = format!("the standings of {name}");
+        assert_keeps(&standings, &format.stored_standings(&name), &what);
     }
 }
 
 #[test]
 fn every_folder_exports_the_releases_games() {
-    for name in folders() {
-        let scene = scene_with(&[&name]);
-        assert_same_games(&scene.games(&name), &expected(&name, "games.jsonl"), &name);
-        let has_replaced = format_1(&format!("expected/{name}.replaced.jsonl")).exists();
-        let replaced = if has_replaced { expected(&name, "replaced.jsonl") } else { Vec::new() };
+    for (format, name) in every_folder() {
+        let scene = format.scene_with(&[&name]);
+        assert_same_games(&scene.games(&name), &format.expected(&name, "games.jsonl"), &name);
+        let has_replaced = format.path(&format!("expected/{name}.replaced.jsonl")).exists();
+        let replaced =
+            if has_replaced { format.expected(&name, "replaced.jsonl") } else { Vec::new() };
         assert_same_games(&scene.games(&format!("{name} --replaced")), &replaced, &name);
     }
 }
 
 #[test]
 fn an_exported_game_has_all_that_its_journal_holds() {
-    let scene = scene_with(&["class"]);
-    let games = scene.games("class");
-    let lines: Vec<_> =
-        journals(&scene, "class").iter().flat_map(|(_, text)| documents(text)).collect();
-    assert_eq!(games.len(), lines.len());
-    for stored in lines.iter().map(|line| &line["entry"]["game"]["record"]) {
-        let game = games.iter().find(|game| game["id"] == stored["id"]).unwrap();
-        assert_keeps(game, stored, "a record");
+    for (format, name) in [
+        (FORMAT_1, "class"),
+        (FORMAT_2, "increment"),
+        (FORMAT_2, "dice-tournament"),
+        (FORMAT_2, "autograder"),
+    ] {
+        let scene = format.scene_with(&[name]);
+        let games = scene.games(name);
+        let lines: Vec<_> =
+            journals(&scene, name).iter().flat_map(|(_, text)| documents(text)).collect();
+        assert_eq!(games.len(), lines.len());
+        for stored in lines.iter().map(|line| &line["entry"]["game"]["record"]) {
+            let game = games.iter().find(|game| game["id"] == stored["id"]).unwrap();
+            assert_keeps(game, stored, &format!("a record of {name}"));
+        }
     }
 }
 
 #[test]
 fn every_game_of_every_folder_is_listed_and_shown() {
-    for name in folders() {
-        let scene = scene_with(&[&name]);
+    for (format, name) in every_folder() {
+        let scene = format.scene_with(&[&name]);
         let list = scene.run(&format!("show {name}")).succeeded();
-        for game in expected(&name, "games.jsonl") {
+        for game in format.expected(&name, "games.jsonl") {
             let id = game["id"].as_str().unwrap();
             assert_has(&list, &[id]);
             let shown = scene.run(&format!("show {name} {id}")).succeeded();
@@ -116,7 +140,7 @@ fn every_game_of_every_folder_is_listed_and_shown() {
 fn folders_with_students_give_the_releases_grades() {
     for name in ["class", "class-half", "rerun", "rerun-half"] {
         let grades = scene_with(&[name]).json(&format!("grade {name} --format json --ta alpha"));
-        let mut released = expected(name, "grades.json").remove(0);
+        let mut released = FORMAT_1.expected(name, "grades.json").remove(0);
         // The release called this team's crashes losses. Its rerun mended them.
         let teams = released["grades"].as_array_mut().unwrap().iter_mut();
         let hasty = teams.filter(|grade| grade["name"] == "hasty" && name.starts_with("class"));
@@ -133,15 +157,10 @@ fn folders_with_students_give_the_releases_grades() {
 
 #[test]
 fn an_unfinished_folder_goes_on_with_the_releases_games() {
-    for half in folders().iter().filter(|name| name.ends_with("-half")) {
-        assert_eq!(stored_standings(half)["complete"], false, "{half}");
+    for (format, half) in every_folder().filter(|(_, name)| name.ends_with("-half")) {
         let scene = Scene::new();
-        copy_in(&scene, &format_1("folders").join(half), half);
-        let before = journals(&scene, half);
-        scene.run(&format!("tournament --out {half}")).succeeded();
-        assert_finished_as_the_release_did(&scene, half);
-        let after = journals(&scene, half);
-        assert!(before.iter().all(|old| after.contains(old)), "a journal of {half} was edited");
+        copy_in(&scene, &format.path("folders").join(&half), &half);
+        assert_goes_on(format, &scene, "tournament", &half);
     }
 }
 
@@ -156,40 +175,46 @@ fn the_command_that_began_a_folder_goes_on_with_it() {
         ("openings-half", format!("{othello} --openings openings.txt")),
         ("class-half", "roster.csv ConstantTimePlayer BetterPlayer".into()),
     ] {
-        let scene = scene_with(&[half]);
-        scene.run(&format!("tournament {arguments} --out {half}")).succeeded();
-        assert_finished_as_the_release_did(&scene, half);
+        assert_goes_on(FORMAT_1, &scene_with(&[half]), &format!("tournament {arguments}"), half);
     }
 }
 
 #[test]
 fn workers_go_on_with_the_releases_games() {
-    for half in ["round-robin-1-half", "gauntlet-3-half", "class-half"] {
-        let scene = scene_with(&[half]);
+    for (format, half) in [
+        (FORMAT_1, "round-robin-1-half"),
+        (FORMAT_1, "gauntlet-3-half"),
+        (FORMAT_1, "class-half"),
+        (FORMAT_2, "dice-tournament-half"),
+        (FORMAT_2, "game-rerun-half"),
+        (FORMAT_2, "ladder-half"),
+    ] {
+        let scene = format.scene_with(&[half]);
         scene.run(&format!("tournament --out {half} --plan-only")).succeeded();
         for shard in ["0/2", "1/2"] {
             scene.run(&format!("work {half} --shard {shard}")).succeeded();
         }
-        assert_finished_as_the_release_did(&scene, half);
+        assert_finished_as_the_release_did(format, &scene, half);
     }
 }
 
 #[test]
 fn a_finished_folder_has_nothing_left_to_play() {
-    for name in folders().iter().filter(|name| !name.ends_with("-half")) {
-        let scene = scene_with(&[name]);
-        let before = journals(&scene, name);
+    for (format, name) in every_folder().filter(|(_, name)| !name.ends_with("-half")) {
+        let scene = format.scene_with(&[&name]);
+        let before = journals(&scene, &name);
         scene.run(&format!("tournament --out {name}")).succeeded();
-        assert!(journals(&scene, name) == before, "the journals of {name} changed");
+        assert!(journals(&scene, &name) == before, "the journals of {name} changed");
         let what = format!("the standings of {name}");
-        assert_keeps(&scene.standings(name), &stored_standings(name), &what);
+        assert_keeps(&scene.standings(&name), &format.stored_standings(&name), &what);
     }
 }
 
 #[test]
 fn no_fixture_names_the_machine_that_made_it() {
-    let entries = ["folders", "expected", "course"].map(format_1).map(walkdir::WalkDir::new);
-    let files = entries.into_iter().flatten().map(|entry| entry.unwrap().into_path());
+    let tops = FORMATS.map(|format| ["folders", "expected", "course"].map(|top| format.path(top)));
+    let entries = tops.into_iter().flatten().flat_map(walkdir::WalkDir::new);
+    let files = entries.map(|entry| entry.unwrap().into_path());
     for file in files.filter(|file| file.is_file()) {
         let text = read(&file);
         for top in ["tmp", "work", "root", "home", "Users"] {

@@ -1,4 +1,4 @@
-//! What release 0.1.0 promised: scripts written against it work, and its results folders open.
+//! What the releases promised: scripts written against them work, and their results folders open.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -9,5 +9,6 @@ mod http;
 mod decisions;
 mod fixtures;
 mod folders;
+mod format_2;
 mod interface;
 mod outputs;
