@@ -121,15 +121,11 @@ pub fn run(args: Args) -> Result<()> {
             jobs: args.jobs,
             cluster: None,
             plan_only: false,
+            is_for_service,
         },
     };
     let Autograded { graded, files_were_open, failure } = request.run(&Console::default())?;
     grades::warnings(&graded).iter().for_each(|warning| warn(warning));
-    if files_were_open {
-        warn(
-            "nothing here kept a submission from reading the staff's bots and the rubric, or from writing to the result",
-        );
-    }
     let is_complete = graded.grades.iter().all(|grade| grade.not_graded == 0.0);
     match args.format {
         Format::Table => {

@@ -13,7 +13,8 @@ use crate::support::text::{quote, suggest};
 use crate::support::toml::{Setting, error_at};
 
 /// Settings that are paths, which start from the file's folder.
-const PATHS: [&str; 7] = ["out", "openings", "hosts", "worker", "members", "overlay", "rubric"];
+const PATHS: [&str; 8] =
+    ["out", "openings", "hosts", "worker", "members", "overlay", "rubric", "share"];
 /// These are one command's business, not the tournament's.
 const NOT_SETTINGS: [&str; 6] =
     ["rerun", "rerun-game", "reason", "undo-rerun", "format", "submission-metadata"];
@@ -52,7 +53,7 @@ pub fn of_rubric(testgame: &clap::Command, typed: &str) -> Result<Vec<String>> {
             format!("{key} is no part of a rubric; give it as --{key}"),
         )
         .into()),
-        "overlay" | "members" | "openings"
+        "overlay" | "members" | "openings" | "share"
             if named_file(&path, setting).is_none()
                 && !setting.value.eq_ignore_ascii_case("balanced") =>
         {
@@ -75,9 +76,11 @@ pub fn inserted(typed: &[OsString], command: &str, flags: Vec<String>) -> Vec<Os
     [before, &Vec::from_iter(flags.into_iter().map(OsString::from)), after].concat()
 }
 
-/// The files and folders that the settings of `file` name, each with its line.
+/// The files and folders that the settings of `file` name, each with its line. What is shared by its
+/// full path belongs to the machine, and not to the file.
 pub fn named_files(file: &Path, settings: &[Setting]) -> Vec<(usize, PathBuf)> {
-    settings.iter().filter_map(|setting| Some((setting.line, named_file(file, setting)?))).collect()
+    let own = settings.iter().filter(|one| one.key != "share" || !one.value.starts_with('/'));
+    own.filter_map(|setting| Some((setting.line, named_file(file, setting)?))).collect()
 }
 
 fn named_file(file: &Path, Setting { key, value, .. }: &Setting) -> Option<PathBuf> {

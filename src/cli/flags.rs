@@ -1,6 +1,6 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Result;
@@ -9,11 +9,16 @@ use clap::{Args, ValueEnum, value_parser};
 
 use crate::entrants::Deadline;
 use crate::games;
-use crate::model::class::{ClassSettings, Platform};
+use crate::model::class::{ClassSettings, Given, Platform};
 use crate::model::settings::{Charge, IsolationChoices, LimitChoices};
 use crate::model::units::{Bytes, Millis};
+use crate::process::{View, without_dots};
 use crate::runner::GameChoices;
+use crate::support::error::refuse;
 use crate::support::files::resolved;
+
+/// Each shared path is a mount in every sandbox.
+const MOST_GIVEN: usize = 200;
 
 /// Each is optional, so that a resumed tournament can tell what was typed from what was not.
 #[derive(Args, Clone)]
@@ -62,7 +67,7 @@ pub struct GameFlags {
     #[arg(long, value_name = "SIZE")]
     disk: Option<Bytes>,
 
-    /// Makes the built-in players' random choices repeat
+    /// Makes a game's dice and the built-in players' random choices repeat
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
@@ -88,7 +93,13 @@ impl GameFlags {
             disk,
             seed,
         } = self;
-        let IsolationFlags { isolate, no_isolate, ponder, cores_per_game } = isolation;
+        let IsolationFlags { isolate, no_isolate, share, pass_env, ponder, cores_per_game } =
+            isolation;
+        if share.len().max(pass_env.len()) > MOST_GIVEN {
+            refuse!(
+                "--share and --pass-env may each be given {MOST_GIVEN} times; share the folder that holds the files"
+            );
+        }
         let [clock, move_limit, increment, pace] =
             [clock, move_limit, increment, pace].map(|typed| typed.map(|typed| typed.0));
         let isolate = isolate.or(no_isolate.map(|off| !off));
@@ -107,6 +118,7 @@ impl GameFlags {
                 disk,
             },
             isolation: IsolationChoices { isolate, ponder, cores_per_game, keep_files },
+            given: Given { share, pass_env },
             seed,
         })
     }
@@ -171,13 +183,21 @@ impl SubmissionFlags {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Isolation")]
 pub struct IsolationFlags {
-    /// Keep bots from each other's files, other processes and the network (the default, but for one game)
+    /// Keep bots from other files, other processes and the network (the default, but for one game)
     #[arg(long, overrides_with = "no_isolate", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
     isolate: Option<bool>,
 
     /// Turn that off
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
     no_isolate: Option<bool>,
+
+    /// A file or folder that every submission may read, such as a library or a data set
+    #[arg(long, value_name = "PATH", value_parser = shared_path)]
+    share: Vec<PathBuf>,
+
+    /// A variable that every submission gets
+    #[arg(long, value_name = "NAME", value_parser = variable_name)]
+    pass_env: Vec<String>,
 
     /// Let bots think on their opponent's turn
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
@@ -216,6 +236,29 @@ pub fn count(text: &str) -> Result<usize, String> {
         .ok()
         .filter(|count| (1..=MOST).contains(count))
         .ok_or(format!("give a whole number from 1 to {MOST}"))
+}
+
+/// Keeps the links in it, since bots will name it as the staff do.
+fn shared_path(text: &str) -> Result<PathBuf, String> {
+    let real = resolved(Path::new(text)).map_err(|cause| cause.to_string())?;
+    if !View::can_show(&real) {
+        return Err(
+            "each submission has its own of that; name the folder in it that they need".into()
+        );
+    }
+    let named = std::path::absolute(text).map(|path| without_dots(&path)).ok();
+    Ok(named.filter(|named| resolved(named).is_ok_and(|same| same == real)).unwrap_or(real))
+}
+
+fn variable_name(text: &str) -> Result<String, &'static str> {
+    let is_name = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    match text {
+        "HOME" | "TMPDIR" => {
+            Err("each submission has its own; give the files that it needs with --share")
+        }
+        _ if is_name => Ok(text.into()),
+        _ => Err("give only a variable's name, and set its value in your shell"),
+    }
 }
 
 fn increment(text: &str) -> Result<TimeLimit, String> {

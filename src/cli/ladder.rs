@@ -125,6 +125,7 @@ fn play_round(args: &Args, out: &Path, pages: &mut Pages) -> Result<()> {
         jobs: args.engine.jobs,
         cluster: args.engine.cluster()?,
         plan_only: false,
+        is_for_service: false,
     };
     let console = Console::default();
     let mut planned = request.plan(&console)?;

@@ -108,6 +108,7 @@ pub fn run(args: Args) -> Result<()> {
         jobs: args.engine.jobs,
         cluster: args.engine.cluster()?,
         plan_only: args.plan_only,
+        is_for_service: false,
     };
     let mut planned = request.plan(&console)?;
     if args.plan_only {

@@ -6,12 +6,10 @@
 pub mod build;
 mod deadline;
 pub mod files;
-mod hidden;
 mod program_files;
 pub mod read;
 mod submission;
 
 pub use deadline::Deadline;
-pub use hidden::hidden_paths;
 pub use program_files::ProgramFiles;
 pub use submission::{Source, Submission, TEAM_FILE};

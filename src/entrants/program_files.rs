@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::files::command::{locate, seat_commands};
-use super::files::kind::{Kind, kind};
+use super::files::kind::{Kind, interpreters_on, kind};
 use crate::model::entrant::Entrant;
 use crate::model::spec::{Contestant, Launch};
-use crate::process::tools;
+use crate::process::{Lack, host_name};
 use crate::support::files;
 use crate::support::remedy::Remedy;
 use crate::support::text::quote;
@@ -80,7 +80,7 @@ impl ProgramFiles<'_> {
             return Ok(interpreters);
         };
         for command in seat_commands(&program.words)? {
-            tools::require_if_expected(&command[0])?;
+            require_installed(&command[0])?;
             let file = match locate(&command[0], &self.root.join(&program.folder)) {
                 Ok(file) => file,
                 Err(cause) => bail!(
@@ -91,10 +91,10 @@ impl ProgramFiles<'_> {
             };
             interpreters.push(command[0].clone());
             if let Kind::Script(line) = kind(&file) {
-                interpreters.extend(line.split_whitespace().map(String::from));
+                interpreters.extend(interpreters_on(&line));
             }
         }
-        interpreters.iter().try_for_each(|word| tools::require_if_expected(word))?;
+        interpreters.iter().try_for_each(|word| require_installed(word))?;
         Ok(interpreters)
     }
 
@@ -112,9 +112,14 @@ impl ProgramFiles<'_> {
         hasher.finish()
     }
 
+    /// Whether the results folder may have been moved since it was built. Older formats do not say.
+    pub fn has_been_moved(self) -> bool {
+        self.entrant.built_in.as_deref() != Some(self.root)
+    }
+
     /// Whether its build wrote down the path of a results folder that has since been moved.
     fn names_an_old_path(self) -> bool {
-        let Some(copy) = self.copy() else { return false };
+        let Some(copy) = self.copy().filter(|_| self.has_been_moved()) else { return false };
         let inner = Path::new("/").join(self.entrant.build_dir());
         let (inner, root) = (inner.as_os_str().as_bytes(), self.root.as_os_str().as_bytes());
         let is_stale = |bytes: Vec<u8>| {
@@ -141,5 +146,12 @@ impl ProgramFiles<'_> {
 
     pub fn rebuild(self) -> Remedy {
         Remedy::Rebuild(self.entrant.name().into())
+    }
+}
+
+fn require_installed(program: &str) -> Result<()> {
+    match Lack::of_program(program) {
+        Some(lack) => bail!("{} lacks {lack}; install it, or put it on the PATH", host_name()),
+        None => Ok(()),
     }
 }

@@ -63,6 +63,11 @@ pub trait AnyGame: Send + Sync {
         Ok(None)
     }
 
+    /// Whether a bot that knew a game's seed could foresee its dice or work out its cards.
+    fn needs_secret_seed(&self) -> bool {
+        self.package().is_some_and(|package| package.settings.needs_secret_seed())
+    }
+
     /// Whether a seat knows things that others must not.
     fn hides(&self) -> bool {
         self.package().is_some_and(|package| package.settings.hidden)

@@ -121,7 +121,7 @@ impl<G: GameDefinition> AnyGame for Compiled<G> {
         launcher: &mut Launcher,
         observer: &dyn Observer,
     ) -> Result<Played> {
-        referee(|| Self::lineup(spec), spec, launcher, observer)
+        referee(Self::lineup(spec)?, spec, launcher, observer)
     }
 
     fn draw(&self, game: GameSoFar, mark_legal: bool) -> Result<String> {

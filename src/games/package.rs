@@ -148,15 +148,6 @@ impl Package {
         BTreeSet::from_iter(differing).into_iter().collect()
     }
 
-    /// What a bot must not read of a game in `folder`.
-    pub fn private_paths(folder: &Path) -> Vec<PathBuf> {
-        let mut entries = files::visible_entries(folder).unwrap_or_default();
-        entries.retain(|entry| {
-            is_part(folder, Path::new(&file_name(entry))) && !entry.ends_with(SHARED)
-        });
-        entries
-    }
-
     /// The folder of the course's code that bots may import, if it has one.
     pub fn shared(&self) -> Option<PathBuf> {
         Some(self.folder.as_ref()?.join(SHARED)).filter(|shared| shared.is_dir())

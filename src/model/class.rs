@@ -48,6 +48,35 @@ impl ClassSettings {
     }
 }
 
+/// What the staff give every submission, beyond the system and the toolchains.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Given {
+    /// Absolute paths, as the staff named them.
+    pub share: Vec<PathBuf>,
+    /// The names of variables. Their values are never stored, and come from each machine that plays.
+    pub pass_env: Vec<String>,
+}
+
+impl Given {
+    pub fn is_empty(&self) -> bool {
+        *self == Given::default()
+    }
+
+    /// Adds what a later command gives. A command that shares a path also drops those that have gone,
+    /// which is how a folder is told that one has moved.
+    pub fn with(mut self, more: &Given) -> Given {
+        self.share.retain(|path| more.share.is_empty() || path.exists());
+        self.share.extend(more.share.iter().cloned());
+        self.pass_env.extend(more.pass_env.iter().cloned());
+        self.share.sort();
+        self.share.dedup();
+        self.pass_env.sort();
+        self.pass_env.dedup();
+        self
+    }
+}
+
 /// How a class's download is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -30,6 +30,9 @@ pub struct Entrant {
     /// Whether its program got ready where it was entered. `None` if that was not tried.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub starts: Option<bool>,
+    /// Where the results folder was when it was built. `None` in formats 1 and 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub built_in: Option<PathBuf>,
     /// Whether its build failed for want of something that may yet be installed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub retry_build: bool,
@@ -64,7 +67,7 @@ pub struct Origin {
     /// A hash of the class's commands, overlay and deadline, if it is looked at again for changes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub class_hash: Option<String>,
-    /// What other bots must not see.
+    /// Its files, and those that listed it. They are kept out of any folder that bots are shown.
     pub private_paths: Vec<PathBuf>,
     /// The file of a program that is run in place, not copied, and so can change during a run.
     pub live_file: Option<PathBuf>,
@@ -103,6 +106,16 @@ impl Entrant {
     /// Whether its repository gave no commit to build.
     pub fn is_unfetched(&self) -> bool {
         self.origin.fingerprint.is_empty()
+    }
+
+    /// Whether it cannot play until the staff mend something, such as by installing a compiler.
+    pub fn waits_for_staff(&self) -> bool {
+        self.is_ungradable && self.retry_build
+    }
+
+    pub fn wait_for_staff(&mut self, problem: String) {
+        self.contestant.launch = Launch::Broken(problem);
+        (self.is_ungradable, self.retry_build) = (true, true);
     }
 
     /// The command that starts it. `None` unless it is a program.

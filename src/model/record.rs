@@ -85,7 +85,7 @@ pub struct PlayerRecord {
     pub peak_memory_bytes: u64,
     /// Identifies the program that played: its SHA-256, and its commit if it has one.
     pub build: String,
-    /// Whether it passed the memory limit at first, and so played with its address space limited.
+    /// Whether it sizes itself by `ulimit -v`, and so played with its address space limited.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub address_space_limited: bool,
     /// Why this player forfeited, if it did.

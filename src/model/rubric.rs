@@ -65,6 +65,9 @@ pub struct StaffCommand {
     /// How a line of its output has to start.
     pub prints: Option<String>,
     pub time_limit: Millis,
+    /// The SHA-256 of the staff's files that are laid over the team's, for this command alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,6 +75,9 @@ pub struct CommandResult {
     pub command: StaffCommand,
     /// What went wrong, as in "exited with status 2". `None` if it passed.
     pub failure: Option<String>,
+    /// Whether the failure is the host's, so that it gives no mark and the command is run again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_void: bool,
     /// The end of what it printed.
     pub output: String,
 }
@@ -83,6 +89,13 @@ pub enum LatePenalty {
     Points(f64),
     /// Of the points that were earned.
     Share(f64),
+}
+
+impl Objective {
+    /// Whether students are not to see it when they hand in.
+    pub fn is_hidden(&self) -> bool {
+        self.visibility.as_ref().is_some_and(|visibility| visibility != "visible")
+    }
 }
 
 impl Goal {

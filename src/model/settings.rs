@@ -149,6 +149,13 @@ pub struct CourseSettings {
     pub hidden: bool,
 }
 
+impl CourseSettings {
+    /// Whether a bot that knew a game's seed could cheat.
+    pub fn needs_secret_seed(&self) -> bool {
+        self.chance || self.hidden
+    }
+}
+
 /// A setting's value as a user would write it.
 trait AsTyped {
     fn as_typed(&self) -> String;

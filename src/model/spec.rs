@@ -62,9 +62,40 @@ pub struct Program {
     /// The working directory. A relative one lies in the results folder.
     pub folder: PathBuf,
     pub access: Access,
-    /// Paths that it may read although they are hidden from other bots.
+    /// Its other files, which other bots cannot see.
     #[serde(default)]
     pub shown: Vec<PathBuf>,
+    /// `None` until it has been rehearsed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub habits: Option<Habits>,
+}
+
+/// What a rehearsal showed of a build. It holds for all of its games.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Habits {
+    /// Whether it takes memory until an allocation fails, and so has to play under `ulimit -v`.
+    pub limits_address_space: bool,
+    /// Whether it failed, or looked for a path that it is not given. Its keeper then notes all that
+    /// it looks for, so that a verdict can name the path.
+    pub needs_watching: bool,
+}
+
+impl Launch {
+    pub fn habits(&self) -> Option<Habits> {
+        let Launch::Program(program) = self else { return None };
+        program.habits
+    }
+
+    /// Does nothing unless it is a program.
+    pub fn set_habits(&mut self, habits: Option<Habits>) {
+        if let Launch::Program(program) = self {
+            program.habits = habits;
+        }
+    }
+
+    pub fn limits_address_space(&self) -> bool {
+        self.habits().is_some_and(|habits| habits.limits_address_space)
+    }
 }
 
 impl Program {

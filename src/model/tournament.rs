@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::class::ClassSettings;
+use super::class::{ClassSettings, Given};
 use super::entrant::{Entrant, Origin};
 use super::ladder::Ladder;
 use super::rubric::Rubric;
-use super::settings::{Charge, Settings};
+use super::settings::Settings;
 use super::spec::{GameSpec, Launch};
 use crate::schedule::{Field, Fixture, PairingRules, Plan, Results};
 use crate::support::error::BadInput;
@@ -17,13 +17,12 @@ use crate::support::files::stable_hash;
 use crate::support::text::{quote, slug, suggest};
 
 pub const MAX_ENTRANTS: usize = 2000;
-/// The highest format of `tournament.json` that this version reads.
-pub const LATEST_FORMAT: u32 = 2;
+/// The format of `tournament.json` that this version writes. It reads the earlier ones too.
+pub const LATEST_FORMAT: u32 = 3;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tournament {
-    /// See [`Tournament::lowest_format`].
     pub format: u32,
     /// The version of testgame that last planned it. Workers must have the same.
     pub version: String,
@@ -31,6 +30,8 @@ pub struct Tournament {
     /// `None` in folders from before these were stored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub class: Option<ClassSettings>,
+    #[serde(default, skip_serializing_if = "Given::is_empty")]
+    pub given: Given,
     /// In the order given, which is the seeding. New ones go at the end.
     pub entrants: Vec<Entrant>,
     #[serde(default, skip_serializing_if = "PairingRules::is_plain")]
@@ -46,7 +47,7 @@ pub struct Tournament {
     pub rubric: Option<Rubric>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ladder: Option<Ladder>,
-    /// Where a course's own game was copied from, which bots must not read either.
+    /// Where a course's own game was copied from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_source: Option<PathBuf>,
 }
@@ -86,6 +87,7 @@ impl Tournament {
             version: VERSION.into(),
             settings,
             class: None,
+            given: Given::default(),
             entrants: Vec::new(),
             pairing: PairingRules::Balanced { founders },
             former_entrants: Vec::new(),
@@ -96,21 +98,23 @@ impl Tournament {
         }
     }
 
-    /// The format to store it in: 1, unless a version that knows only that would misread it.
-    pub fn lowest_format(&self) -> u32 {
-        let Settings { schedule, games_per_pair, limits, .. } = self.settings;
-        let needs_format_2 = [
-            !self.pairing.is_plain() && schedule.depends_on_pairing_rules(games_per_pair),
-            limits.increment.or(limits.pace).is_some() || limits.charge != Charge::Wall,
-            self.rubric.is_some() || self.ladder.is_some() || self.settings.course.is_some(),
-            !self.game_reruns.is_empty(),
-            self.former_entrants.iter().any(|former| former.undone),
-        ];
-        if needs_format_2.contains(&true) { 2 } else { 1 }
-    }
-
     pub fn names(&self) -> Vec<&str> {
         self.entrants.iter().map(Entrant::name).collect()
+    }
+
+    /// The positions of the entrants that are neither built in nor a rubric's opponents.
+    pub fn students(&self) -> impl Iterator<Item = usize> {
+        let is_builtin =
+            |entrant: &Entrant| matches!(entrant.contestant.launch, Launch::Builtin(_));
+        let entrants = self.entrants.iter().enumerate();
+        entrants
+            .filter(move |(_, one)| !is_builtin(one) && !self.is_staff(one.name()))
+            .map(|(at, _)| at)
+    }
+
+    /// Whether the entrant with this name is one of a rubric's opponents.
+    pub fn is_staff(&self, name: &str) -> bool {
+        self.rubric.iter().flat_map(|rubric| &rubric.staff).any(|bot| bot == name)
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
@@ -309,6 +313,7 @@ impl Tournament {
             version: self.version.clone(),
             settings: self.settings.clone(),
             class: self.class.clone(),
+            given: self.given.clone(),
             entrants: entrants.map(|&entrant| entrant.clone()).collect(),
             pairing: self.pairing,
             former_entrants: Vec::new(),

@@ -7,7 +7,8 @@ use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
 
 use super::{
-    Excess, Exit, Invocation, LaunchError, Log, Running, Sandbox, Unlaunchable, Usage, wait_for_any,
+    Excess, Exit, Invocation, LaunchError, Remains, Running, Sandbox, Unlaunchable, Usage,
+    wait_for_any,
 };
 use crate::model::units::{Bytes, as_ms, readable_ms};
 use crate::process::timer::Timer;
@@ -42,24 +43,25 @@ impl fmt::Display for BatchEnd {
     }
 }
 
-/// The log holds stdout and stderr together.
+/// The log that remains holds stdout and stderr together.
 pub fn run_to_end(
     sandbox: Sandbox,
     invocation: Invocation,
     limits: BatchLimits,
-) -> Result<(BatchEnd, Log)> {
+) -> Result<(BatchEnd, Remains)> {
     let caps = Usage::of(limits.memory, sandbox.spec.processes);
     let mut running = match Running::launch(sandbox, invocation, limits.memory) {
         Ok(running) => running,
         Err(LaunchError::Program(cause)) => {
-            return Ok((BatchEnd::Unlaunchable(cause), Log::default()));
+            return Ok((BatchEnd::Unlaunchable(cause), Remains::default()));
         }
         Err(LaunchError::Host(cause)) => return Err(cause),
     };
     running.stdin = None;
     let ending = watch(&mut running, limits.time, caps)?;
     running.dismiss(Duration::ZERO)?;
-    Ok((ending, running.await_end(|_| ())?.log))
+    let has_failed = !matches!(ending, BatchEnd::Exited(Exit::Status(0)));
+    Ok((ending, running.await_end(has_failed, |_| ())?))
 }
 
 fn watch(running: &mut Running, time: Duration, caps: Usage) -> Result<BatchEnd> {

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::denial::Denial;
 use super::exit::{Exit, Unlaunchable};
+use super::lookups::Lookups;
 use super::spec::Invocation;
 
 const MAX_DESCRIPTORS: usize = 4;
@@ -41,6 +42,8 @@ pub enum Report {
     },
     /// The program is to blame: it is missing, say, or not executable.
     Unlaunchable(Unlaunchable),
+    /// The program has asked the kernel to reap its children, which discards their accounts of time.
+    DiscardsChildren,
     Exited(Exit),
     /// No process is left.
     Ended(Aftermath),
@@ -55,9 +58,11 @@ pub struct Aftermath {
     pub peak_resident: u64,
     /// Whether it left no trace, so that the sandbox can serve another game.
     pub untouched: bool,
-    /// A folder that it wrote to, on a disk with less room than its limit allows it.
+    /// A folder that it wrote to, whose disk was seen to be nearly full meanwhile.
     pub cramped: Option<PathBuf>,
     pub denials: Vec<Denial>,
+    /// `None` unless the keeper was asked to note them, and could.
+    pub lookups: Option<Lookups>,
 }
 
 pub fn send(

@@ -12,6 +12,8 @@ use crate::model::spec::Access;
 pub enum Denial {
     /// A write outside the places where the program may write, with the path if it is known.
     Write(Option<String>),
+    /// A file or folder of the host's that the program looked for, and was not given.
+    Outside(String),
     /// A write past the disk limit, which the kernel refused.
     Space,
     /// A freeze made a wait such as `epoll_wait` fail with EINTR.
@@ -29,10 +31,17 @@ pub enum Denial {
     /// System V semaphores, or message queues.
     MessageQueue,
     Priority,
-    /// Tracing another process, setting its limits, or making namespaces.
+    /// Tracing or signalling another process, setting its limits, or making namespaces.
     ProcessControl,
     /// The log shows a refusal, on a host where the keeper does not see what was refused.
     Unidentified,
+}
+
+impl Denial {
+    pub fn outside_path(&self) -> Option<&str> {
+        let Denial::Outside(path) = self else { return None };
+        Some(path)
+    }
 }
 
 /// Keeps the latest denial of each kind, which is the likeliest to explain a program's end.

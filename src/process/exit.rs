@@ -31,8 +31,9 @@ impl Exit {
         matches!(self.signal(), Some(libc::SIGTERM | libc::SIGKILL | libc::SIGINT | libc::SIGHUP))
     }
 
-    pub fn is_kill(self) -> bool {
-        self.signal() == Some(libc::SIGKILL)
+    /// Whether the processor refused one of its instructions.
+    pub fn is_illegal_instruction(self) -> bool {
+        self.signal() == Some(libc::SIGILL)
     }
 }
 

@@ -17,6 +17,11 @@ pub fn available_memory() -> Option<Bytes> {
     os::available_memory().map(Bytes)
 }
 
+/// Differs between two processors if one has instructions that the other lacks.
+pub fn instruction_set() -> u64 {
+    crate::support::files::stable_hash(&[&os::instruction_set()])
+}
+
 /// Raises the limit on open files toward `wanted`, and gives what it then is.
 pub fn raise_descriptor_limit(wanted: u64) -> u64 {
     raise_limit(Resource::Nofile, wanted).unwrap_or(u64::MAX)

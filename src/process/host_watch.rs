@@ -1,98 +1,96 @@
 //! Asks whether the host can have caused a program's failure, before its team is blamed.
 //!
-//! A program's own words are never enough, since it could print anything. The host must also be
-//! seen to lack what the words say that it lacks.
+//! Only the host's own state answers that. What the program printed, and the status that it chose
+//! to exit with, are not even passed in.
 
 use std::cell::Cell;
+use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::RwLock;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use rustix::process::{Resource, getrlimit};
 
-use super::host::{USUAL_DESCRIPTORS, USUAL_STACK, available_memory};
-use super::{Exit, os, tools};
+use super::host::{USUAL_DESCRIPTORS, USUAL_STACK};
+use super::storage::LITTLE_ROOM;
+use super::{Cores, Remains, os};
 use crate::model::units::Bytes;
 use crate::support::files::free_space;
 use crate::support::remedy::Remedy;
 
 pub const NEARLY_FULL: u64 = 1 << 20;
 
-/// What C, C++, Python, Java and Rust programs print when they run out of each thing.
-const OUT_OF_SPACE: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
-const OUT_OF_MEMORY: [&str; 9] = [
-    "Cannot allocate memory",
-    "bad_alloc",
-    "MemoryError",
-    "out of memory",
-    "memory exhausted",
-    "memory allocation of",
-    "insufficient memory",
-    "Could not reserve",
-    "initialization of VM",
-];
-const OUT_OF_TASKS: [&str; 4] =
-    ["Resource temporarily unavailable", "Cannot fork", "start new thread", "create native thread"];
+/// A program may have wanted this many more threads than it was seen to have.
+const SPARE_TASKS: u32 = 32;
 
 /// A program that has failed, and what it was due.
 pub struct Failure<'a> {
-    /// `None` if it was still running.
-    pub exit: Option<Exit>,
-    /// What it printed.
-    pub output: &'a str,
+    pub remains: &'a Remains,
+    /// False if it was still running when it was given up on.
+    pub has_died: bool,
+    /// False if it failed before it got to work, when runtimes reserve their address space.
+    pub had_started: bool,
     /// The folders that it could write to on a real disk.
     pub folders: &'a [&'a Path],
+    /// The most memory that it could count on getting at one time.
     pub memory: Bytes,
     pub disk: Bytes,
-    pub processes: u32,
 }
 
 /// Remembers the machine as it was when a game or a build's command began.
 pub struct HostWatch {
+    began: Instant,
     out_of_memory_kills: u64,
 }
 
 impl HostWatch {
     pub fn begin() -> HostWatch {
         // Reading the count is a large part of a quick game, and an old one can only void a game.
-        HostWatch { out_of_memory_kills: out_of_memory_kills(Duration::from_secs(1)) }
+        let out_of_memory_kills = out_of_memory_kills(Duration::from_secs(1));
+        HostWatch { began: Instant::now(), out_of_memory_kills }
     }
 
     /// Fails, with the way out, if the host is in a state that would explain the failure.
     pub fn rule_out(&self, failure: &Failure) -> Result<()> {
-        let was_killed = failure.exit.is_some_and(Exit::is_kill) || failure.says(&["Killed"]);
+        let fewer_jobs = Remedy::UseFewerJobs;
         ensure!(
-            !was_killed || out_of_memory_kills(Duration::ZERO) == self.out_of_memory_kills,
-            "the machine ran out of memory and killed a program; {}",
-            Remedy::UseFewerJobs
+            !failure.has_died || out_of_memory_kills(Duration::ZERO) == self.out_of_memory_kills,
+            "the machine ran out of memory and killed a program; {fewer_jobs}"
         );
-        tools::require_those_missed_in(failure.output)?;
-        failure.rule_out_ulimits(was_killed)?;
-        failure.folders.iter().try_for_each(|folder| failure.rule_out_disk(folder))?;
-        failure.rule_out_shortages()
+        ensure!(
+            os::allocatable_memory().is_none_or(|most| most >= failure.memory.0),
+            "the machine is short of memory; {fewer_jobs}"
+        );
+        self.rule_out_ulimits(failure)?;
+        if let Some(folder) = &failure.remains.cramped {
+            let folder = folder.parent().unwrap_or(folder).display();
+            bail!("the disk that holds {folder} is full; free some space, or use another TMPDIR");
+        }
+        failure.folders.iter().try_for_each(|folder| ensure_within_quota(folder))?;
+        start_threads(failure.remains.peak_tasks + SPARE_TASKS)
+            .with_context(|| format!("this user has run out of processes; {fewer_jobs}"))
     }
-}
 
-impl Failure<'_> {
-    fn says(&self, signs: &[&str]) -> bool {
-        signs.iter().any(|sign| self.output.contains(sign))
-    }
-
-    fn rule_out_ulimits(&self, was_killed: bool) -> Result<()> {
-        // These explain any death, since programs seldom say that they have met them.
-        let has_died = self.exit.is_some();
-        let is_out_of_memory = self.says(&OUT_OF_MEMORY);
+    fn rule_out_ulimits(&self, failure: &Failure) -> Result<()> {
+        let could_reserve = match failure.had_started {
+            true => failure.remains.peak_reserved + failure.memory.0,
+            false => u64::MAX,
+        };
+        let could_have_run = self.began.elapsed().as_secs_f64() * Cores::allowed().len() as f64;
         let limits = [
-            (Resource::Nofile, 'n', "open files", USUAL_DESCRIPTORS, has_died),
-            (Resource::Stack, 's', "bytes of stack", USUAL_STACK, has_died),
-            (Resource::Fsize, 'f', "bytes in a file", self.disk.0, has_died),
-            (Resource::Nproc, 'u', "processes", self.processes.into(), has_died),
-            (Resource::Cpu, 't', "seconds", u64::MAX, was_killed),
-            (Resource::As, 'v', "bytes of address space", u64::MAX, is_out_of_memory),
-            (Resource::Data, 'd', "bytes of data", u64::MAX, is_out_of_memory),
+            (Resource::Nofile, 'n', "open files", USUAL_DESCRIPTORS),
+            (Resource::Stack, 's', "bytes of stack", USUAL_STACK),
+            (Resource::Fsize, 'f', "bytes in a file", failure.disk.0),
+            (Resource::Cpu, 't', "seconds", could_have_run.ceil() as u64),
+            (Resource::As, 'v', "bytes of address space", could_reserve),
+            (Resource::Data, 'd', "bytes of data", could_reserve),
         ];
-        for (resource, letter, unit, due, fits) in limits {
-            if let Some(limit) = getrlimit(resource).current.filter(|&limit| fits && limit < due) {
+        for (resource, letter, unit, due) in limits {
+            let applies = failure.has_died || !failure.had_started && due == u64::MAX;
+            if let Some(limit) = getrlimit(resource).current.filter(|&limit| applies && limit < due)
+            {
                 bail!(
                     "ulimit -{letter} gives a program only {limit} {unit}, which may be why one failed; have it lifted"
                 );
@@ -100,32 +98,16 @@ impl Failure<'_> {
         }
         Ok(())
     }
+}
 
-    fn rule_out_disk(&self, folder: &Path) -> Result<()> {
-        ensure_free_space(
-            folder,
-            if self.says(&OUT_OF_SPACE) { self.disk.0 } else { NEARLY_FULL },
-        )?;
-        let is_over_quota =
-            self.says(&["Disk quota exceeded"]) && !is_within_quota(folder, self.disk.0);
-        ensure!(!is_over_quota, "the quota on {} is used up; free some space", folder.display());
-        Ok(())
-    }
-
-    fn rule_out_shortages(&self) -> Result<()> {
-        let remedy = Remedy::UseFewerJobs;
-        let lacks_memory = || available_memory().is_some_and(|free| free < self.memory);
-        ensure!(
-            !(self.says(&OUT_OF_MEMORY) && lacks_memory()),
-            "the machine is short of memory; {remedy}"
-        );
-        let spare = || os::spare_tasks(getrlimit(Resource::Nproc).current);
-        let lacks_tasks = || spare().is_some_and(|spare| spare < self.processes.into());
-        let no_tasks = || format!("this user has run out of processes; {remedy}");
-        ensure!(!(self.says(&OUT_OF_TASKS) && lacks_tasks()), no_tasks());
-        let _ = std::thread::Builder::new().spawn(|| ()).with_context(no_tasks)?.join();
-        Ok(())
-    }
+/// Has this many threads alive at once, which tests every limit on tasks that the host may have.
+fn start_threads(count: u32) -> std::io::Result<()> {
+    let gate = RwLock::new(());
+    thread::scope(|scope| {
+        let _shut = gate.write();
+        let waiting = || thread::Builder::new().stack_size(64 << 10);
+        (0..count).try_for_each(|_| waiting().spawn_scoped(scope, || drop(gate.read())).map(drop))
+    })
 }
 
 pub fn ensure_free_space(folder: &Path, needed: u64) -> Result<()> {
@@ -134,10 +116,12 @@ pub fn ensure_free_space(folder: &Path, needed: u64) -> Result<()> {
     Ok(())
 }
 
-/// A quota does not show in a disk's free space, so this reserves the bytes for a moment.
-fn is_within_quota(folder: &Path, bytes: u64) -> bool {
-    let reserve = |file| rustix::fs::fallocate(file, rustix::fs::FallocateFlags::empty(), 0, bytes);
-    tempfile::tempfile_in(folder).is_ok_and(|file| reserve(file).is_ok())
+/// A quota does not show in a disk's free space, so this takes some room for a moment.
+fn ensure_within_quota(folder: &Path) -> Result<()> {
+    let reserved = tempfile::tempfile_in(folder).and_then(|file| os::reserve(&file, LITTLE_ROOM));
+    let is_over = reserved.is_err_and(|cause| cause.kind() == ErrorKind::QuotaExceeded);
+    ensure!(!is_over, "the quota on {} is used up; free some space", folder.display());
+    Ok(())
 }
 
 /// The machine's count, as this thread read it less than `age` ago.

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::omissions::is_omitted;
 use super::{
-    BatchEnd, BatchLimits, Channel, Exit, Invocation, Mechanisms, Sandbox, SandboxSpec, os,
+    BatchEnd, BatchLimits, Channel, Exit, Grants, Invocation, Mechanisms, Sandbox, SandboxSpec, os,
     own_executable, run_to_end,
 };
 use crate::model::spec::Access;
@@ -22,17 +22,24 @@ impl Mechanisms {
         }
         let worth_trying = |name| cfg!(target_os = "linux") && !is_omitted(name);
         let mut sets = Vec::new();
-        for (namespaces, landlock) in [(true, false), (false, true), (false, false)] {
+        let guards = [
+            (worth_trying("namespaces"), Mechanisms { namespaces: true, ..Mechanisms::NONE }),
+            (worth_trying("landlock"), Mechanisms { landlock: true, ..Mechanisms::NONE }),
+            (
+                worth_trying("other_user") && rustix::process::geteuid().is_root(),
+                Mechanisms { other_user: true, ..Mechanisms::NONE },
+            ),
+            (true, Mechanisms::NONE),
+        ];
+        for (_, guard) in guards.into_iter().filter(|(is_worth_trying, _)| *is_worth_trying) {
             for (seccomp, supervisor) in [(true, true), (true, false), (false, false)] {
-                sets.push(Mechanisms { namespaces, landlock, seccomp, supervisor });
+                sets.push(Mechanisms { seccomp, supervisor, ..guard });
             }
         }
+        // A container's own supervisor, for one, leaves no room for ours.
         sets.retain(|set| {
-            (!set.namespaces || worth_trying("namespaces"))
-                && (!set.landlock || worth_trying("landlock"))
-                && (!set.seccomp || worth_trying("seccomp"))
-                // A container's own supervisor, for one, leaves no room for ours.
- && (!set.supervisor || worth_trying("user_notification"))
+            (!set.seccomp || worth_trying("seccomp"))
+                && (!set.supervisor || worth_trying("user_notification"))
         });
         let mut failure = anyhow::anyhow!("no way to start a program");
         for set in sets {
@@ -57,16 +64,16 @@ impl Mechanisms {
     fn has_private_network(self) -> bool {
         static HAS_NAMESPACE: OnceLock<bool> = OnceLock::new();
         let has_namespace = || self.try_out(Channel::Port(1024)).is_ok();
-        self.supervisor && (self.namespaces || self.landlock)
+        self.supervisor && self.guard_files()
             || self.namespaces && *HAS_NAMESPACE.get_or_init(has_namespace)
     }
 
     fn try_out(self, channel: Channel) -> Result<()> {
         let sandbox = Sandbox::open(SandboxSpec {
-            folder: "/usr".into(),
+            folder: "/".into(),
             access: Access::ReadOnly,
-            hidden: Vec::new(),
-            shown: Vec::new(),
+            view: Grants::own_view()?,
+            notes_lookups: false,
             cores: Vec::new(),
             mechanisms: self,
             disk: Some(Bytes::mebibytes(1)),
@@ -83,11 +90,12 @@ impl Mechanisms {
 
     /// What these mechanisms leave a bot free to do. `docs/isolation.md` explains each word.
     pub fn not_enforced(self) -> Vec<&'static str> {
-        let Mechanisms { namespaces, landlock, seccomp, .. } = self;
+        let Mechanisms { namespaces, landlock, other_user, seccomp, supervisor } = self;
+        let guards_signals = supervisor || other_user || landlock && os::landlock_guards_signals();
         let promises = [
-            ("files", namespaces || landlock && seccomp && os::landlock_guards_truncation()),
-            ("signals", namespaces || landlock && os::landlock_guards_signals()),
-            ("priorities", namespaces || seccomp),
+            ("files", namespaces || landlock && seccomp),
+            ("signals", namespaces || guards_signals),
+            ("priorities", namespaces || other_user || seccomp),
             ("network", seccomp),
             ("cores", seccomp),
             ("disk", namespaces || landlock),

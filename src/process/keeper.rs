@@ -20,7 +20,6 @@ use rustix::process::{Pid, Resource, Signal, kill_process, kill_process_group};
 use super::control::{self, Aftermath, Report, Request};
 use super::exit::Unlaunchable;
 use super::program::Program;
-use super::secrets::is_secret_variable;
 use super::storage::Storage;
 use super::unix::{self, Reaped};
 use super::{Channel, Exit, Invocation, SandboxSpec, os, wait_for_any};
@@ -103,11 +102,14 @@ impl<'a> Keeper<'a> {
                     self.watch_until_asked(Some(Instant::now() + grace))?;
                     self.kill_tree();
                     let untouched = self.storage.is_untouched();
+                    self.storage.note_free_space();
+                    let (denials, lookups) = self.confinement.finish();
                     let aftermath = Aftermath {
                         peak_resident: std::mem::take(&mut self.peak_memory),
                         untouched,
-                        cramped: (!untouched).then(|| self.storage.cramped()).flatten(),
-                        denials: self.confinement.finish(),
+                        cramped: self.storage.cramped.take(),
+                        denials,
+                        lookups,
                     };
                     control::send(self.socket, &Report::Ended(aftermath), &[])?;
                 }
@@ -125,6 +127,7 @@ impl<'a> Keeper<'a> {
             }
             let watch_disk = alive && self.storage.needs_watching();
             if watch_disk && now >= disk_check {
+                self.storage.note_free_space();
                 if self.disk_is_full() {
                     self.report_exit(Exit::DiskLimit)?;
                 }
@@ -143,6 +146,9 @@ impl<'a> Keeper<'a> {
                 (!events(0).is_empty(), !events(1).is_empty(), events(2));
             if calls.contains(PollFlags::IN) {
                 self.confinement.answer_call();
+                if self.confinement.take_discards_children() {
+                    control::send(self.socket, &Report::DiscardsChildren, &[])?;
+                }
             } else if calls.contains(PollFlags::HUP) {
                 self.confinement.stop_listening();
             }
@@ -217,17 +223,31 @@ impl<'a> Keeper<'a> {
     }
 
     fn environment(&self, invocation: &Invocation) -> BTreeMap<OsString, OsString> {
-        let mut variables: BTreeMap<_, _> = std::env::vars_os().collect();
-        let mut added = invocation.environment.clone();
-        if let Some(temporary) = self.storage.temporary_name() {
-            variables.insert("TMPDIR".into(), temporary.into());
-            if !self.spec.mechanisms.namespaces {
-                added.extend(java_temporary_folder(invocation, temporary));
-            }
-        }
-        variables.extend(added.into_iter().map(|(name, value)| (name.into(), value.into())));
+        let mut variables: BTreeMap<OsString, OsString> = BTreeMap::new();
         if self.spec.mechanisms.any() {
-            variables.retain(|name, _| !is_secret_variable(name));
+            let given = self.spec.view.variables.iter();
+            variables.extend(given.map(|(name, value)| (name.into(), value.into())));
+        } else {
+            let is_inherited = |name: &OsString| {
+                invocation
+                    .inherits_only
+                    .as_ref()
+                    .is_none_or(|all| all.iter().any(|one| name == &**one))
+            };
+            variables.extend(std::env::vars_os().filter(|(name, _)| is_inherited(name)));
+        }
+        let (temporary, home) = (self.storage.temporary_name(), self.storage.home.as_deref());
+        variables.extend(temporary.map(|folder| ("TMPDIR".into(), folder.into())));
+        variables.extend(home.map(|folder| ("HOME".into(), folder.into())));
+        for (name, value) in &invocation.environment {
+            let mut value = value.clone();
+            if name == "JAVA_TOOL_OPTIONS" {
+                // A JVM ignores both variables. Of its options, the later ones win.
+                value = java_option("java.io.tmpdir", temporary)
+                    + &java_option("user.home", home)
+                    + &value;
+            }
+            variables.insert(name.into(), value.into());
         }
         variables
     }
@@ -293,12 +313,10 @@ impl<'a> Keeper<'a> {
     }
 }
 
-/// A JVM ignores `TMPDIR`. This adds to the options that it is given, where the later ones win.
-fn java_temporary_folder(invocation: &Invocation, folder: &Path) -> Option<(String, String)> {
-    let (name, options) =
-        invocation.environment.iter().find(|(name, _)| name == "JAVA_TOOL_OPTIONS")?;
-    let folder = folder.to_str().filter(|folder| !folder.contains('"'))?;
-    Some((name.clone(), format!("-Djava.io.tmpdir=\"{folder}\" {options}")))
+/// The option that sets a property to a folder, followed by a space. Empty if it cannot be written.
+fn java_option(property: &str, folder: Option<&Path>) -> String {
+    let folder = folder.and_then(Path::to_str).filter(|folder| !folder.contains('"'));
+    folder.map(|folder| format!("-D{property}=\"{folder}\" ")).unwrap_or_default()
 }
 
 impl Drop for Keeper<'_> {

@@ -16,6 +16,8 @@ const ROUNDING: Duration = Duration::from_micros(200);
 pub struct Meter {
     keeper: Pid,
     cores: Vec<usize>,
+    /// Whether one of its processes has had the kernel reap its children. No account shows their time.
+    pub discards_children: bool,
     /// The processor time of each process that was seen.
     clocks: HashMap<Pid, Duration>,
     /// Of the whole tree so far. `None` if the system does not say.
@@ -38,6 +40,7 @@ impl Meter {
             LazyLock::new(|| os::allowed_cores().iter().map(|core| core.id).collect());
         Meter {
             keeper,
+            discards_children: false,
             cores: if cores.is_empty() { ALL.clone() } else { cores.to_vec() },
             clocks: HashMap::from([(leader, Duration::ZERO)]),
             cpu: os::process_cpu_time(leader).map(|_| Duration::ZERO),
@@ -102,12 +105,21 @@ impl Meter {
         let now = os::core_times(&self.cores);
         let spans = now.zip(std::mem::replace(&mut self.core_times, now));
         let stolen = spans.map(|(now, then)| now.stolen.saturating_sub(then.stolen));
+        self.discards_children |= members.iter().any(|member| member.discards_children);
+        let may_hide = |(now, then): &(CoreTimes, CoreTimes)| {
+            self.discards_children && now.forks != then.forks
+        };
+        let unaccounted = spans.filter(may_hide).map(|(now, then)| {
+            let unused = (now.idle + now.stolen).saturating_sub(then.idle + then.stolen);
+            (self.read_at.elapsed() * self.cores()).saturating_sub(unused + cpu)
+        });
         let own_wait = self.own_wait();
         self.own_wait = self.own_wait.map(|before| before + own_wait);
         self.read_at = Instant::now();
         let window = Window {
             cores: self.cores(),
             cpu,
+            unaccounted,
             threads,
             has_lost_threads: has_reaped || unseen > ROUNDING,
             is_runnable: members.iter().any(os::is_runnable),

@@ -1,24 +1,28 @@
 //! Starts, limits, isolates and ends process trees. `docs/isolation.md` explains the design.
 
 mod batch;
+mod closed_places;
 mod control;
 mod cores;
 mod denial;
 mod endpoint;
 mod exit;
+mod grants;
 mod host;
 mod host_watch;
 mod isolation;
 pub mod keeper;
+mod lack;
 mod log;
+mod lookups;
 mod meter;
 mod omissions;
 mod program;
 mod readings;
 mod running;
 mod sandbox;
-mod secrets;
 mod spec;
+mod stand_in;
 mod starvation;
 pub mod stopwatch;
 mod storage;
@@ -26,6 +30,7 @@ mod timer;
 pub mod tools;
 mod unix;
 mod usage;
+mod view;
 
 #[cfg(target_os = "linux")]
 mod linux;
@@ -38,16 +43,20 @@ use linux as os;
 use portable as os;
 
 pub use batch::{BatchEnd, BatchLimits, run_to_end};
+pub use closed_places::ClosedPlaces;
 pub use cores::{Cores, pin_this_thread, yield_to_everyone};
 pub use denial::Denial;
 pub use endpoint::{Endpoint, Port, SocketTable};
 pub use exit::{Defect, Exit, LaunchError, Unlaunchable};
+pub use grants::{Grants, Places};
 pub use host::{
-    available_memory, host_name, is_statically_linked, lift_inherited_limits,
+    available_memory, host_name, instruction_set, is_statically_linked, lift_inherited_limits,
     raise_descriptor_limit,
 };
 pub use host_watch::{Failure, HostWatch, NEARLY_FULL, ensure_free_space};
+pub use lack::Lack;
 pub use log::Log;
+pub use lookups::{Lookups, complains_of_a_file};
 pub use readings::Member;
 pub use running::{Remains, Running};
 pub use sandbox::{Sandbox, own_executable};
@@ -56,3 +65,4 @@ pub use storage::scratch_folder;
 pub use timer::{Spent, Timer};
 pub use unix::{die_of, hangups_are_ignored, wait_for_any};
 pub use usage::{Excess, Usage};
+pub use view::{View, without_dots};

@@ -15,7 +15,7 @@ use rustix::process::Pid;
 use super::program::Program;
 use super::readings::{Core, CoreTimes, Footprint, Member, SharedMemory, ThreadTimes, Totals};
 use super::storage::Storage;
-use super::{Denial, SandboxSpec};
+use super::{Denial, Lookups, SandboxSpec};
 
 pub struct Confinement;
 
@@ -48,8 +48,12 @@ impl Confinement {
 
     pub fn stop_listening(&mut self) {}
 
-    pub fn finish(&mut self) -> Vec<Denial> {
-        Vec::new()
+    pub fn take_discards_children(&mut self) -> bool {
+        false
+    }
+
+    pub fn finish(&mut self) -> (Vec<Denial>, Option<Lookups>) {
+        (Vec::new(), None)
     }
 }
 
@@ -75,7 +79,16 @@ fn everyone() -> io::Result<Vec<(Member, Option<Pid>)>> {
         let resident = numbers.next()?? as u64 * 1024;
         let (threads, anonymous) = (vec![pid], resident);
         Some((
-            Member { pid, threads, anonymous, shared: 0, mapped: 0, peak_resident: resident },
+            Member {
+                pid,
+                threads,
+                anonymous,
+                shared: 0,
+                mapped: 0,
+                peak_resident: resident,
+                peak_reserved: 0,
+                discards_children: false,
+            },
             parent,
         ))
     };
@@ -119,8 +132,16 @@ pub fn shared_memory_in_use() -> u64 {
     0
 }
 
-pub fn spare_tasks(user_limit: Option<u64>) -> Option<u64> {
-    user_limit
+pub fn allocatable_memory() -> Option<u64> {
+    None
+}
+
+pub fn reserve(_: &std::fs::File, _bytes: u64) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn instruction_set() -> String {
+    String::new()
 }
 
 pub fn process_cpu_time(_: Pid) -> Option<Duration> {
@@ -177,10 +198,6 @@ pub fn available_memory() -> Option<u64> {
 
 pub fn out_of_memory_kills() -> u64 {
     0
-}
-
-pub fn landlock_guards_truncation() -> bool {
-    false
 }
 
 pub fn landlock_guards_signals() -> bool {

@@ -23,6 +23,10 @@ pub struct Member {
     pub mapped: u64,
     /// The highest that the sum of those three has been.
     pub peak_resident: u64,
+    /// The most address space that it has had.
+    pub peak_reserved: u64,
+    /// Whether it ignores SIGCHLD, so that the kernel discards its children's accounts of time.
+    pub discards_children: bool,
 }
 
 /// Resident memory without mapped files, with each page counted once.
@@ -63,4 +67,6 @@ pub struct CoreTimes {
     pub idle: Duration,
     /// What the hypervisor gave to other virtual machines.
     pub stolen: Duration,
+    /// How many processes and threads the whole machine has started.
+    pub forks: u64,
 }

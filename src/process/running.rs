@@ -12,6 +12,7 @@ use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
 
 use super::control::{Report, Request};
 use super::denial::{self, Denial};
+use super::lookups::{self, Lookups};
 use super::meter::Meter;
 use super::readings::Member;
 use super::usage::{self, Gauge, Usage};
@@ -37,18 +38,37 @@ pub struct Running {
     strays: Vec<Pid>,
     frozen: bool,
     was_frozen: bool,
+    /// Its processor time when it was frozen, or when that was last looked at since.
+    cpu_when_frozen: Duration,
+    /// The processor time that it has had while it was meant to be frozen, and has not paid for.
+    off_turn: Duration,
+    peak_tasks: u32,
+    peak_reserved: u64,
     sandbox: Sandbox,
 }
 
 /// What is left when every process has gone.
+#[derive(Default)]
 pub struct Remains {
     pub log: Log,
     pub peak_memory: Bytes,
+    /// The most processes and threads, and the most address space in one process, that it was seen to have.
+    pub peak_tasks: u32,
+    pub peak_reserved: u64,
     pub denials: Vec<Denial>,
-    /// A folder that it wrote to, on a disk with less room than its limit allows it.
+    /// `None` unless its keeper noted them.
+    pub lookups: Option<Lookups>,
+    /// A folder that it could write to, whose disk was nearly full meanwhile.
     pub cramped: Option<PathBuf>,
     /// The sandbox, if the program left no trace in it.
     pub reusable: Option<Sandbox>,
+}
+
+impl Remains {
+    /// A path that the program looked for, which the host has and the sandbox did not show.
+    pub fn outside_path(&self) -> Option<&str> {
+        self.denials.iter().find_map(Denial::outside_path)
+    }
 }
 
 impl Running {
@@ -81,6 +101,10 @@ impl Running {
             strays: Vec::new(),
             frozen: false,
             was_frozen: false,
+            cpu_when_frozen: Duration::ZERO,
+            off_turn: Duration::ZERO,
+            peak_tasks: 0,
+            peak_reserved: 0,
             sandbox,
         })
     }
@@ -91,10 +115,11 @@ impl Running {
     }
 
     pub fn take_report(&mut self) -> Result<()> {
-        let (Report::Exited(exit), _) = self.sandbox.receive()? else {
-            bail!("a keeper sent an unexpected message")
-        };
-        self.exit = Some(exit);
+        match self.sandbox.receive()?.0 {
+            Report::Exited(exit) => self.exit = Some(exit),
+            Report::DiscardsChildren => self.meter.discards_children = true,
+            _ => bail!("a keeper sent an unexpected message"),
+        }
         Ok(())
     }
 
@@ -117,6 +142,21 @@ impl Running {
     pub fn freeze(&mut self) {
         (self.frozen, self.was_frozen) = (true, true);
         self.signal(Signal::STOP);
+        self.cpu_when_frozen = self.meter.cpu().unwrap_or_default();
+    }
+
+    /// A bot can undo a freeze, as with a timer that sends it SIGCONT.
+    fn count_off_turn(&mut self) {
+        if self.frozen {
+            let now = self.meter.cpu().unwrap_or_default();
+            self.off_turn += now.saturating_sub(std::mem::replace(&mut self.cpu_when_frozen, now));
+        }
+    }
+
+    /// The processor time that it has had while frozen, since this was last asked.
+    pub(super) fn take_off_turn(&mut self) -> Duration {
+        self.count_off_turn();
+        std::mem::take(&mut self.off_turn)
     }
 
     pub fn is_frozen(&self) -> bool {
@@ -124,6 +164,7 @@ impl Running {
     }
 
     pub fn thaw(&mut self) {
+        self.count_off_turn();
         if std::mem::take(&mut self.frozen) {
             self.signal(Signal::CONT);
         }
@@ -150,6 +191,9 @@ impl Running {
         let usage = self.gauge.measure(self.sandbox.keeper(), members);
         let usage = usage.context("cannot measure a bot's memory")?;
         self.peak_memory = self.peak_memory.max(usage.memory);
+        self.peak_tasks = self.peak_tasks.max(usage.tasks);
+        self.peak_reserved =
+            members.iter().map(|member| member.peak_reserved).fold(self.peak_reserved, u64::max);
         let pids = members.iter().map(|member| member.pid);
         self.strays = pids
             .filter(|&pid| getpgid(Some(pid)).is_ok_and(|group| group != self.leader))
@@ -169,12 +213,17 @@ impl Running {
         self.sandbox.send(&Request::End { grace })
     }
 
-    /// Follows [`Running::dismiss`]. `last_words` gets the stderr that was still unread.
-    pub fn await_end(mut self, mut last_words: impl FnMut(&[u8])) -> Result<Remains> {
+    /// Follows [`Running::dismiss`]. `last_words` gets the stderr that was still unread. Only for
+    /// a program that `has_failed` is its log searched for a path that it was not given.
+    pub fn await_end(
+        mut self,
+        has_failed: bool,
+        mut last_words: impl FnMut(&[u8]),
+    ) -> Result<Remains> {
         let aftermath = loop {
             match self.sandbox.receive()? {
                 (Report::Ended(aftermath), _) => break aftermath,
-                (Report::Exited(_), _) => {}
+                (Report::Exited(_) | Report::DiscardsChildren, _) => {}
                 _ => bail!("a keeper sent an unexpected message"),
             }
         };
@@ -191,11 +240,22 @@ impl Running {
         // The endpoint of any other channel was handed over for this game, and is gone.
         let reusable = aftermath.untouched && self.sandbox.spec.channel == Channel::Pipes;
         let (log, spec) = (self.log.text(), &self.sandbox.spec);
-        let denials = denial::with_those_in_log(aftermath.denials, &log, spec, self.was_frozen);
+        let mut denials = denial::with_those_in_log(aftermath.denials, &log, spec, self.was_frozen);
+        if spec.mechanisms.guard_files() {
+            let telling = has_failed.then_some(&*log);
+            let outside = lookups::outside_path(aftermath.lookups.as_ref(), telling, spec);
+            let outside = outside.map(|path| path.to_string_lossy().into_owned());
+            // A write that was refused shows in the log too.
+            let is_new = |path: &String| !denials.contains(&Denial::Write(Some(path.clone())));
+            denials.extend(outside.filter(is_new).map(Denial::Outside));
+        }
         Ok(Remains {
             log: self.log,
             peak_memory,
+            peak_tasks: self.peak_tasks,
+            peak_reserved: self.peak_reserved,
             denials,
+            lookups: aftermath.lookups,
             cramped: aftermath.cramped,
             reusable: reusable.then_some(self.sandbox),
         })

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::view::View;
 use crate::model::spec::Access;
 use crate::model::units::Bytes;
 
@@ -12,9 +13,10 @@ pub struct SandboxSpec {
     /// The working directory. Like every path here, it is absolute and free of links.
     pub folder: PathBuf,
     pub access: Access,
-    /// Paths that the program cannot read, except for `folder` and `shown` within them.
-    pub hidden: Vec<PathBuf>,
-    pub shown: Vec<PathBuf>,
+    /// What the program is given. Without isolation it has all that we have instead.
+    pub view: View,
+    /// Whether the keeper notes every path that the program looks for, which slows each such call.
+    pub notes_lookups: bool,
     /// Empty for any core.
     pub cores: Vec<usize>,
     pub mechanisms: Mechanisms,
@@ -29,6 +31,8 @@ pub struct Invocation {
     pub environment: Vec<(String, String)>,
     /// The most that each of its processes may reserve.
     pub address_space: Option<Bytes>,
+    /// The only variables of ours that a program without isolation gets. `None` gives it them all.
+    pub inherits_only: Option<Vec<String>>,
 }
 
 /// The kernel features that isolate a program.
@@ -37,17 +41,29 @@ pub struct Mechanisms {
     pub namespaces: bool,
     /// Used only where there are no namespaces.
     pub landlock: bool,
+    /// Whether it runs as a user of its own. Root does that where it has neither of those two.
+    pub other_user: bool,
     pub seccomp: bool,
     /// Whether seccomp can leave a call for the keeper to answer.
     pub supervisor: bool,
 }
 
 impl Mechanisms {
-    pub const NONE: Mechanisms =
-        Mechanisms { namespaces: false, landlock: false, seccomp: false, supervisor: false };
+    pub const NONE: Mechanisms = Mechanisms {
+        namespaces: false,
+        landlock: false,
+        other_user: false,
+        seccomp: false,
+        supervisor: false,
+    };
 
     pub fn any(self) -> bool {
         self != Mechanisms::NONE
+    }
+
+    /// Whether a program is kept from the course's files.
+    pub fn guard_files(self) -> bool {
+        self.namespaces || self.landlock || self.other_user
     }
 }
 

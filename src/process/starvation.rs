@@ -18,6 +18,9 @@ pub struct Window {
     pub cores: u32,
     /// Of the whole tree.
     pub cpu: Duration,
+    /// The rest of the time for which its cores were busy, if it may have had children that left no
+    /// account. Nothing can tell their work from that of other programs.
+    pub unaccounted: Option<Duration>,
     /// Of each thread that was alive at the end.
     pub threads: Vec<ThreadTimes>,
     /// Whether any thread or process ended.

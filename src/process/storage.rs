@@ -1,8 +1,8 @@
 //! Where a program may write, how much it has written, and whether it has written at all.
 
-use std::fs::{self, DirBuilder, Metadata};
+use std::fs::{self, DirBuilder, Metadata, Permissions};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, symlink};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,12 +10,15 @@ use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::geteuid;
 use tempfile::{TempDir, TempPath};
 
-use super::SandboxSpec;
+use super::{SandboxSpec, stand_in};
 use crate::model::spec::Access;
 use crate::support::files;
 
 /// A socket's path has at most 107 bytes, of which Python adds 32 to `TMPDIR`.
 const LONGEST_TMPDIR: usize = 64;
+
+/// A disk with less room than this may have been full a moment before it was looked at.
+pub const LITTLE_ROOM: u64 = 64 << 20;
 
 pub struct Storage {
     /// The working directory: the sandbox's folder, or a copy of it.
@@ -24,6 +27,10 @@ pub struct Storage {
     pub temporary: Option<PathBuf>,
     /// A link to it, if its own path is too long.
     short_name: Option<TempPath>,
+    /// The private home of an isolated program.
+    pub home: Option<PathBuf>,
+    /// A folder whose disk had little room while the program ran.
+    pub cramped: Option<PathBuf>,
     /// What stands in for `/dev/shm`, where that is not a mount of the sandbox's own.
     pub shared_memory: Option<PathBuf>,
     /// Folders of one file system in memory, whose size the kernel limits.
@@ -36,31 +43,65 @@ pub struct Storage {
     fresh: u64,
 }
 
-/// Holds the scratch folders of all this user's sandboxes, so that one path hides them all.
+/// Holds the scratch folders of all this user's runs and sandboxes.
 pub fn scratch_root() -> PathBuf {
     let temporary = std::env::temp_dir();
     temporary.canonicalize().unwrap_or(temporary).join(format!("testgame-{}", geteuid().as_raw()))
 }
 
-/// A new folder that no isolated bot can see.
-pub fn scratch_folder() -> Result<TempDir> {
+fn cannot_write_to(root: &Path) -> String {
+    format!("cannot write to {}; free some space or set TMPDIR", root.display())
+}
+
+fn made_scratch_root() -> Result<PathBuf> {
     let root = scratch_root();
     let made = DirBuilder::new().recursive(true).mode(0o700).create(&root);
-    let advice = || format!("cannot write to {}; free some space or set TMPDIR", root.display());
-    made.with_context(advice)?;
+    made.with_context(|| cannot_write_to(&root))?;
     let owner = fs::symlink_metadata(&root)?.uid();
     ensure!(owner == geteuid().as_raw(), "{} is another user's; set TMPDIR", root.display());
-    tempfile::tempdir_in(&root).with_context(advice)
+    Ok(root)
+}
+
+/// Lets programs that run as other users pass through to their own scratch folders.
+pub fn open_scratch_root() -> Result<()> {
+    Ok(fs::set_permissions(made_scratch_root()?, Permissions::from_mode(0o711))?)
+}
+
+/// A new folder that no other user and no isolated program can see.
+pub fn scratch_folder() -> Result<TempDir> {
+    let root = made_scratch_root()?;
+    let made =
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir_in(&root);
+    made.with_context(|| cannot_write_to(&root))
 }
 
 impl Storage {
-    /// For a sandbox with mounts of its own. The first folder is its temporary one.
+    /// For a sandbox with mounts of its own, of which those `in_memory` can be written to.
     #[cfg(target_os = "linux")]
-    pub fn mounted(spec: &SandboxSpec, in_memory: Vec<PathBuf>) -> Storage {
+    pub fn mounted(
+        spec: &SandboxSpec,
+        temporary: PathBuf,
+        home: PathBuf,
+        in_memory: Vec<PathBuf>,
+    ) -> Result<Storage> {
         let mut storage = Storage::in_place(spec);
-        storage.temporary = in_memory.first().cloned();
-        storage.in_memory = in_memory;
-        storage.sealed(spec)
+        storage.in_memory = [vec![temporary.clone(), home.clone()], in_memory].concat();
+        storage.temporary = Some(temporary);
+        storage.furnish_home(spec, home)?;
+        Ok(storage.sealed(spec))
+    }
+
+    fn furnish_home(&mut self, spec: &SandboxSpec, home: PathBuf) -> Result<()> {
+        for shared in &spec.view.shared_in_home {
+            let link = home.join(shared);
+            // It is there already if a folder above it is shared too.
+            if link.symlink_metadata().is_err() {
+                fs::create_dir_all(link.parent().unwrap_or(&home))?;
+                symlink(spec.view.home.join(shared), link)?;
+            }
+        }
+        self.home = Some(home);
+        Ok(())
     }
 
     /// For a sandbox that shares the host's mounts, where private means copied.
@@ -82,6 +123,11 @@ impl Storage {
                 let link = names.prefix("testgame-").make_in("/tmp", |at| symlink(&temporary, at));
                 storage.short_name = link.ok().map(|link| link.into_temp_path());
             }
+            if spec.mechanisms.any() {
+                let home = scratch.join("home");
+                fs::create_dir(&home).with_context(advice)?;
+                storage.furnish_home(spec, home).with_context(advice)?;
+            }
             if spec.mechanisms.supervisor {
                 // Mappings are known as shared memory by this name.
                 let shared_memory = storage.shared_memory.insert(scratch.join("shm"));
@@ -90,13 +136,16 @@ impl Storage {
             if spec.access == Access::Private {
                 storage.folder = scratch.join("bot");
                 files::copy_folder(&spec.folder, &storage.folder, |_| true).with_context(advice)?;
+            } else if stand_in::is_needed(spec) {
+                storage.folder = scratch.join("bot");
+                stand_in::fill(spec, &storage.folder).with_context(advice)?;
             }
         }
         Ok(storage.sealed(spec))
     }
 
     /// A working folder that no other game shares. Unless the sandbox's is private, that is a new one
-    /// with links to what lies there: a copy could be huge, and would reveal what is hidden.
+    /// with links to what lies there: a copy could be huge, and would reveal what is withheld.
     pub fn folder_of_its_own(&mut self, spec: &SandboxSpec) -> Result<&Path> {
         if spec.access != Access::Private {
             let temporary = self.temporary.as_ref().context("a sandbox has no temporary folder")?;
@@ -135,6 +184,8 @@ impl Storage {
             folder: spec.folder.clone(),
             temporary: None,
             short_name: None,
+            home: None,
+            cramped: None,
             shared_memory: None,
             in_memory: Vec::new(),
             on_disk: watched.then(|| spec.folder.clone()).into_iter().collect(),
@@ -147,8 +198,13 @@ impl Storage {
     /// Takes the present state as the one that writes are counted from.
     fn sealed(mut self, spec: &SandboxSpec) -> Storage {
         self.ceiling = spec.disk.map(|disk| self.used_on_disk() + disk.0);
-        self.fresh = self.fingerprint();
+        self.take_as_fresh();
         self
+    }
+
+    /// Takes the present state as the one in which the program has left no trace.
+    pub fn take_as_fresh(&mut self) {
+        self.fresh = self.fingerprint();
     }
 
     fn used_on_disk(&self) -> u64 {
@@ -170,13 +226,11 @@ impl Storage {
             || self.ceiling.is_some_and(|ceiling| self.used_on_disk() + unlinked >= ceiling)
     }
 
-    /// A folder on a disk that would fill up before the program reached its limit.
-    pub fn cramped(&self) -> Option<PathBuf> {
-        let due = self.ceiling?.saturating_sub(self.used_on_disk());
-        self.on_disk
-            .iter()
-            .find(|folder| files::free_space(folder).is_some_and(|free| free < due))
-            .cloned()
+    /// Looks at the disks, since a program that meets a full one often removes what it wrote.
+    pub fn note_free_space(&mut self) {
+        let is_cramped =
+            |folder: &&PathBuf| files::free_space(folder).is_some_and(|free| free < LITTLE_ROOM);
+        self.cramped = self.on_disk.iter().find(is_cramped).cloned().or(self.cramped.take());
     }
 
     pub fn is_untouched(&self) -> bool {

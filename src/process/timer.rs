@@ -14,6 +14,9 @@ const FRESH: Duration = Duration::from_millis(5);
 /// A move that was off its core for less than this needs no full reading at its end.
 const NEGLIGIBLE: Duration = Duration::from_micros(500);
 
+/// Stopping and starting a bot's threads takes it some microseconds each, which is no thinking.
+const COST_OF_FREEZING: Duration = Duration::from_millis(1);
+
 /// Where the time went.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Spent {
@@ -22,13 +25,17 @@ pub struct Spent {
     pub cpu: Option<Duration>,
     /// The part of `elapsed` for which others kept it off its cores. `None` if that cannot be known.
     pub starved: Option<Duration>,
+    /// The part of `cpu` that it took while it was meant to be frozen. `elapsed` includes it too.
+    pub off_turn: Duration,
+    /// The part of `cpu` that is taken to be the work of children whose accounts it discarded.
+    pub unaccounted: Duration,
 }
 
 impl Spent {
     /// No time, with zeros where `measured` has figures.
     pub fn none_of(measured: &Spent) -> Spent {
         let zero = |measured: Option<Duration>| measured.and(Some(Duration::ZERO));
-        Spent { elapsed: Duration::ZERO, cpu: zero(measured.cpu), starved: zero(measured.starved) }
+        Spent { cpu: zero(measured.cpu), starved: zero(measured.starved), ..Spent::default() }
     }
 
     /// How long it would have taken on a machine of its own.
@@ -49,6 +56,8 @@ impl Spent {
             elapsed: self.elapsed + other.elapsed,
             cpu: add(self.cpu, other.cpu),
             starved: add(self.starved, other.starved),
+            off_turn: self.off_turn + other.off_turn,
+            unaccounted: self.unaccounted + other.unaccounted,
         }
     }
 }
@@ -60,6 +69,8 @@ pub struct Timer {
     cpu_before: Duration,
     /// As of the last sample.
     sampled: Spent,
+    /// What the program's work while it was frozen adds to the elapsed time.
+    head_start: Duration,
     /// The referee's own work for the program in this window, which is no starvation.
     served: Duration,
     /// How long the referee could not look for a reply in this window.
@@ -74,17 +85,29 @@ impl Timer {
             starvation: Starvation::default(),
             cpu_before: Duration::ZERO,
             sampled: Spent::default(),
+            head_start: Duration::ZERO,
             served: Duration::ZERO,
             distracted: Duration::ZERO,
         }
     }
 
+    /// The stretch begins with whatever the program has done while it was meant to be frozen.
     pub fn start(running: &mut Running) -> Result<Timer> {
-        let cpu = skip_to_now(running)?;
+        let (cpu, unaccounted) = skip_to_now(running)?;
         let starved = running.meter.knows_waits().then_some(Duration::ZERO);
-        let sampled =
-            Spent { elapsed: Duration::ZERO, cpu: cpu.and(Some(Duration::ZERO)), starved };
-        Ok(Timer { cpu_before: cpu.unwrap_or_default(), sampled, ..Timer::unmetered() })
+        let (off_turn, unaccounted) = match running.take_off_turn() {
+            seen if seen > COST_OF_FREEZING => (seen + unaccounted, unaccounted),
+            _ => Default::default(),
+        };
+        let sampled = Spent {
+            cpu: cpu.and(Some(off_turn)),
+            starved,
+            off_turn,
+            unaccounted,
+            ..Spent::default()
+        };
+        let (cpu_before, head_start) = (cpu.unwrap_or_default(), off_turn / running.meter.cores());
+        Ok(Timer { cpu_before, sampled, head_start, ..Timer::unmetered() })
     }
 
     /// Adds the time since the last lap, in which we meant to wait for at most `planned`.
@@ -107,7 +130,8 @@ impl Timer {
     /// Goes on after a pause of this length, which is left out.
     pub fn resume(&mut self, pause: Duration, running: Option<&mut Running>) -> Result<()> {
         self.stopwatch.excuse(pause);
-        self.cpu_before = running.map(skip_to_now).transpose()?.flatten().unwrap_or_default();
+        self.cpu_before =
+            running.map(skip_to_now).transpose()?.and_then(|(cpu, _)| cpu).unwrap_or_default();
         Ok(())
     }
 
@@ -121,6 +145,14 @@ impl Timer {
         let delay = own_wait.max(std::mem::take(&mut self.distracted));
         if is_first || is_last {
             window.other_delays += delay;
+        }
+        if let Some(busy) = window.unaccounted {
+            let busy = busy.min((window.elapsed * window.cores).saturating_sub(window.cpu));
+            // Its threads may have been waiting for those children, so their waits excuse nothing.
+            (window.cpu, window.threads, window.has_lost_threads) =
+                (window.cpu + busy, Vec::new(), false);
+            self.sampled.cpu = self.sampled.cpu.map(|cpu| cpu + busy);
+            self.sampled.unaccounted += busy;
         }
         self.starvation.add(&window);
         self.add_cpu(running);
@@ -157,15 +189,17 @@ impl Timer {
 
     /// Elapsed time as of the last lap, and the rest as of the last sample.
     pub fn spent(&self) -> Spent {
-        Spent { elapsed: self.stopwatch.elapsed(), ..self.sampled }
+        Spent { elapsed: self.stopwatch.elapsed() + self.head_start, ..self.sampled }
     }
 }
 
-/// Makes the meter forget what has happened up to now, and gives the tree's processor time.
-fn skip_to_now(running: &mut Running) -> Result<Option<Duration>> {
+/// Makes the meter forget what has happened up to now. Gives the tree's processor time, and the
+/// time that children without accounts may have had meanwhile.
+fn skip_to_now(running: &mut Running) -> Result<(Option<Duration>, Duration)> {
+    let mut unaccounted = None;
     if running.meter.since_full_reading() > FRESH {
         let members = running.members()?;
-        running.meter.read(&members);
+        unaccounted = running.meter.read(&members).0.unaccounted;
     }
-    Ok(running.meter.cpu())
+    Ok((running.meter.cpu(), unaccounted.unwrap_or_default()))
 }

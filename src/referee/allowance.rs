@@ -70,7 +70,12 @@ mod tests {
 
     fn spent(elapsed: u64, cpu: u64, starved: u64) -> Spent {
         let ms = Duration::from_millis;
-        Spent { elapsed: ms(elapsed), cpu: Some(ms(cpu)), starved: Some(ms(starved)) }
+        Spent {
+            elapsed: ms(elapsed),
+            cpu: Some(ms(cpu)),
+            starved: Some(ms(starved)),
+            ..Spent::default()
+        }
     }
 
     fn one_second(charge: Charge) -> Limits {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::process::{Channel, Mechanisms};
+use crate::process::{Channel, Grants, Mechanisms};
 
 #[derive(Clone, Debug)]
 pub struct Conditions {
@@ -12,8 +12,8 @@ pub struct Conditions {
     pub freeze: bool,
     /// Empty for any core.
     pub cores: Vec<usize>,
-    /// What bots must not read: the results and the entrants' files.
-    pub hidden: Arc<Vec<PathBuf>>,
+    /// What bots are given. `None` without isolation, where they have all that we have.
+    pub grants: Option<Arc<Grants>>,
     /// The results folder, from which programs' relative paths start.
     pub root: PathBuf,
     /// Whether bots' writes last from game to game.
@@ -30,6 +30,8 @@ pub enum Purpose {
     SelfPlay,
     /// The bots are only started, to see whether they get ready.
     StartOnly,
+    /// A short game that counts for nothing, and shows how a new build behaves.
+    Rehearsal,
     /// The bots are told that the game is untimed, but the clock still ends it.
     SeeminglyUntimed,
 }

@@ -19,17 +19,15 @@ use crate::model::record::GameSoFar;
 use crate::model::spec::GameSpec;
 use crate::process::{HostWatch, Spent};
 
-/// Plays a game once. `limited` says whose address space is held to the memory limit.
-pub fn play<P: Position>(
+/// Plays a game to its result. An error means that the game is void, and nobody's loss.
+pub fn referee<P: Position>(
     lineup: Lineup<P>,
     spec: &GameSpec,
-    limited: [bool; 2],
     launcher: &mut Launcher,
     observer: &dyn Observer,
 ) -> Result<Played> {
     let host = HostWatch::begin();
-    let (bots, mut sheet) = (Bots::new(spec.limits, observer), Scoresheet::new(spec));
-    Seat::BOTH.into_iter().for_each(|seat| sheet.sides[seat].address_space_limited = limited[seat]);
+    let (bots, sheet) = (Bots::new(spec.limits, observer), Scoresheet::new(spec));
     let namesakes =
         if launcher.purpose == Purpose::SelfPlay { [Seat::First; 2] } else { Seat::BOTH };
     let names = namesakes.map(|seat| spec.players[seat].name.clone());
@@ -100,8 +98,7 @@ impl<P: Position> Refereed<'_, P> {
     fn start(&mut self, seat: Seat) -> Result<()> {
         let now = situation!(self, seat);
         let player = self.lineup.players[seat].as_mut();
-        let is_limited = self.sheet.sides[seat].address_space_limited;
-        match self.launcher.launch(self.spec, self.lineup.game, player, &now, is_limited) {
+        match self.launcher.launch(self.spec, self.lineup.game, player, &now) {
             Ok(running) => self.bots.seats[seat] = running.map(Bot::new),
             Err(stop) => return self.blame(seat, stop, Moment::Starting),
         }
@@ -152,7 +149,7 @@ impl<P: Position> Refereed<'_, P> {
         let Some(mut old) = self.bots.seats[seat].take() else { return Ok(()) };
         let exit = old.running.exit;
         old.dismiss(Duration::ZERO)?;
-        let remains = old.running.await_end(|_| {})?;
+        let remains = old.running.await_end(false, |_| {})?;
         let excused = self.sheet.sides[seat].warnings.last().map(|(fault, ..)| fault);
         self.rule_out_host(seat, excused, exit, &remains)?;
         self.start(seat)?;

@@ -7,10 +7,10 @@ use anyhow::{Result, anyhow};
 
 use super::conditions::{Conditions, Purpose};
 use super::position::Position;
-use crate::model::spec::{Access, GameSpec, Launch, Limits, Program, Protocol};
+use crate::model::spec::{Access, GameSpec, Habits, Launch, Limits, Program, Protocol};
 use crate::process::{
-    Channel, Endpoint, Exit, Invocation, LaunchError, Port, Running, Sandbox, SandboxSpec,
-    own_executable, tools,
+    Channel, Endpoint, Exit, Invocation, Lack, LaunchError, Port, Running, Sandbox, SandboxSpec,
+    host_name, own_executable,
 };
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop};
@@ -37,7 +37,6 @@ impl Launcher {
         game: &str,
         player: &mut dyn Player<P>,
         now: &Situation<P>,
-        limit_address_space: bool,
     ) -> Result<Option<Running>, Stop> {
         let (seat, failed) = (now.seat, |cause| Stop::from(Fault::LaunchFailed { cause }));
         let program = match &spec.players[seat].launch {
@@ -56,6 +55,7 @@ impl Launcher {
                 folder: "/".into(),
                 access: Access::ReadOnly,
                 shown: Vec::new(),
+                habits: Some(Habits::default()),
             },
         };
         let wanted = self.sandbox_spec(program, &spec.limits, player.channel());
@@ -80,38 +80,41 @@ impl Launcher {
             player.take_endpoint(endpoint, now)?;
         }
         let seed = spec.seed.wrapping_mul(2) + seat as u64;
-        let mut environment = player.environment();
-        environment
-            .extend([("TESTGAME_SEED".into(), seed.to_string()), java_options(&spec.limits)]);
-        let address_space = limit_address_space.then_some(spec.limits.memory);
+        let mut environment = vec![("TESTGAME_SEED".into(), seed.to_string())];
+        environment.push(java_options(&spec.limits, &sandbox.spec));
+        environment.extend(player.environment());
+        let address_space =
+            spec.players[seat].launch.limits_address_space().then_some(spec.limits.memory);
         let is_ours = program.protocol.name == Protocol::BUILTIN;
         match Running::launch(
             sandbox,
-            Invocation { words, environment, address_space },
+            Invocation { words, environment, address_space, inherits_only: None },
             spec.limits.memory,
         ) {
             Ok(running) => Ok(Some(running)),
             Err(LaunchError::Program(defect)) if is_ours => {
                 Err(anyhow!("testgame's own executable {defect}").into())
             }
-            Err(LaunchError::Program(defect)) => {
-                tools::require_if_expected(&defect.program)?;
-                Err(failed(defect.to_string()))
-            }
+            Err(LaunchError::Program(defect)) => match Lack::of_program(&defect.program) {
+                Some(lack) => Err(anyhow!("{} lacks {lack}; install it", host_name()).into()),
+                None => Err(failed(defect.to_string())),
+            },
             Err(LaunchError::Host(cause)) => Err(Stop::Void(cause)),
         }
     }
 
     fn sandbox_spec(&self, program: &Program, limits: &Limits, channel: Channel) -> SandboxSpec {
-        let Conditions { mechanisms, cores, hidden, root, .. } = &self.conditions;
+        let Conditions { mechanisms, cores, grants, root, .. } = &self.conditions;
         let kept = self.conditions.keep_files && program.access == Access::Private;
         let in_place =
             !mechanisms.any() && program.access == Access::ReadOnly && !channel.has_own_folder();
         SandboxSpec {
             folder: root.join(&program.folder),
             access: if kept { Access::Writable } else { program.access },
-            hidden: if mechanisms.any() { hidden.to_vec() } else { Vec::new() },
-            shown: program.shown.iter().map(|path| root.join(path)).collect(),
+            view: grants.as_ref().map(|grants| grants.view_of(program, root)).unwrap_or_default(),
+            // Noting slows a bot's calls on files, so one that is known to do well is spared it.
+            notes_lookups: mechanisms.supervisor
+                && program.habits.is_none_or(|one| one.needs_watching),
             cores: cores.clone(),
             mechanisms: *mechanisms,
             disk: (!in_place).then_some(limits.disk),
@@ -152,9 +155,15 @@ impl Launcher {
 
 /// A JVM sizes its heap by the host's memory, and would outgrow the limit on garbage alone.
 /// The variable reaches one that a wrapper starts; the user's own options come last, and win.
-fn java_options(limits: &Limits) -> (String, String) {
+/// A JVM prints them all into its log, so an isolated one gets those only if the staff pass them on.
+fn java_options(limits: &Limits, sandbox: &SandboxSpec) -> (String, String) {
     const VARIABLE: &str = "JAVA_TOOL_OPTIONS";
-    let (memory, own) = (limits.memory.0, std::env::var(VARIABLE).unwrap_or_default());
-    let options = format!("-XX:MaxRAM={memory} -XX:MaxRAMPercentage=70 -XX:-UsePerfData {own}");
+    let own = match sandbox.mechanisms.any() {
+        true => sandbox.view.variables.get(VARIABLE).cloned(),
+        false => std::env::var(VARIABLE).ok(),
+    };
+    let (memory, own) = (limits.memory.0, own.unwrap_or_default());
+    // JDK 8 refuses a percentage that has no decimal point.
+    let options = format!("-XX:MaxRAM={memory} -XX:MaxRAMPercentage=70.0 -XX:-UsePerfData {own}");
     (VARIABLE.into(), options.trim_end().into())
 }

@@ -11,14 +11,13 @@ mod observer;
 pub mod player;
 pub mod position;
 mod scoresheet;
-mod second_chance;
 mod timed_wire;
 mod verdict;
 
 pub use conditions::{Conditions, Purpose};
+pub use game::referee;
 pub use human::Human;
 pub use launcher::Launcher;
 pub use observer::{Answer, Choice, Event, Notice, Observer, Unobserved};
 pub use player::Lineup;
 pub use scoresheet::Played;
-pub use second_chance::referee;

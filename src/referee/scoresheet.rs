@@ -9,7 +9,7 @@ use crate::model::game::Seat;
 use crate::model::record::{self, FaultRecord, GameRecord, MoveRecord, PlayerRecord};
 use crate::model::spec::GameSpec;
 use crate::model::units::as_ms;
-use crate::process::{self, Denial, Log, Spent};
+use crate::process::{self, Denial, Exit, Log, Lookups, Spent};
 use crate::referee::fault::{Explanation, Fault, Moment};
 use crate::referee::player::{Finale, Lineup};
 use crate::support::text::{count, tail};
@@ -21,6 +21,16 @@ pub struct Played {
     pub faults: [Option<Fault>; 2],
     /// Whether each got as far as being ready.
     pub was_ready: [bool; 2],
+    pub traces: [Trace; 2],
+}
+
+/// What a bot's keeper saw of it, beyond what goes into the record.
+pub struct Trace {
+    /// `None` unless it ended before it was dismissed.
+    pub exit: Option<Exit>,
+    pub lookups: Option<Lookups>,
+    /// A path that it looked for, which the host has and its sandbox did not show.
+    pub outside_path: Option<String>,
 }
 
 pub struct Scoresheet<'a> {
@@ -38,13 +48,14 @@ pub struct Side {
     /// In all of its turns, and in the last one.
     pub spent: Spent,
     pub last_turn: Spent,
-    pub address_space_limited: bool,
     pub peak_memory: u64,
     pub fault: Option<(Fault, Moment)>,
     /// Each with the time of its turn.
     pub warnings: Vec<(Fault, Moment, Spent)>,
     pub log: Log,
     pub denials: Vec<Denial>,
+    pub lookups: Option<Lookups>,
+    pub exit: Option<Exit>,
 }
 
 impl Side {
@@ -109,7 +120,7 @@ impl<'a> Scoresheet<'a> {
     }
 
     pub fn close<P: Position>(self, lineup: &Lineup<P>, not_enforced: Vec<String>) -> Played {
-        let Scoresheet { spec, moves, sides } = self;
+        let Scoresheet { spec, moves, mut sides } = self;
         let (outcome, scores) = lineup.position.standing();
         let players = Seat::BOTH.map(|seat| {
             let (side, contestant) = (&sides[seat], &spec.players[seat]);
@@ -141,6 +152,9 @@ impl<'a> Scoresheet<'a> {
             let forfeit = |(fault, moment): &(Fault, Moment)| {
                 let spent = if *fault == Fault::MoveTimeout { side.last_turn } else { side.spent };
                 let mut record = explain(fault, *moment, spent);
+                if contestant.launch.limits_address_space() && side.crashed_at().is_some() {
+                    record.detail += " It sizes itself by ulimit -v, so its allocations failed at the memory limit.";
+                }
                 if !side.warnings.is_empty() && fault.is_excusable() {
                     let more = format!(" It had had {}.", count(side.warnings.len(), "warning"));
                     record
@@ -158,7 +172,7 @@ impl<'a> Scoresheet<'a> {
                 time_ms: as_ms(charged(&side.spent, spec.limits.charge)),
                 cpu_ms: side.spent.cpu.map(as_ms),
                 starved_ms: side.spent.starved.map(as_ms),
-                address_space_limited: side.address_space_limited,
+                address_space_limited: contestant.launch.limits_address_space(),
                 init_ms: as_ms(side.init),
                 peak_memory_bytes: side.peak_memory,
                 build: contestant.build.clone(),
@@ -190,7 +204,13 @@ impl<'a> Scoresheet<'a> {
         };
         let logs = sides.each_ref().map(|side| side.log.text());
         let was_ready = sides.each_ref().map(|side| side.is_ready);
+        let traces = sides.each_mut().map(|side| Trace {
+            exit: side.exit,
+            lookups: side.lookups.take(),
+            outside_path: side.denials.iter().find_map(Denial::outside_path).map(String::from),
+        });
         Played {
+            traces,
             record,
             logs,
             was_ready,

@@ -4,10 +4,10 @@ use std::fmt;
 use std::path::Path;
 
 use crate::entrants::TEAM_FILE;
-use crate::entrants::build::{FailedCommand, Problem, Warning};
+use crate::entrants::build::{FailedCommand, Missing, Problem, Warning};
 use crate::entrants::files::archive::{BadArchive, SUBMISSION_LIMITS};
 use crate::process::{BatchEnd, Defect, Excess, Unlaunchable};
-use crate::support::text::{count, list, printable, quote};
+use crate::support::text::{count, list, printable, quote, quote_path};
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -20,6 +20,14 @@ impl fmt::Display for Problem {
                 format!("its files cannot be read ({cause}); check their permissions")
             }
             Problem::Archive(name, cause) => format!("{}: {cause}", printable(name)),
+            Problem::Missing(missing) => missing.to_string(),
+            Problem::Host(cause) => format!("the machine failed while it was being prepared: {}", printable(cause)),
+            Problem::NoHistory => {
+                "its .git holds no history of its own, or leads outside its folder; clone it afresh".into()
+            }
+            Problem::ShallowHistory => {
+                "its clone is shallow, and lacks the commit that should play; run git fetch --unshallow in it".into()
+            }
             Problem::CannotClone(git) => {
                 format!("{git}; check the URL, and that git can read it without a password")
             }
@@ -36,6 +44,10 @@ impl fmt::Display for Problem {
             ),
             Problem::CannotCheckOut(git) => git.to_string(),
             Problem::Instructions(mistake) => mistake.to_string(),
+            Problem::BuildFailed(command @ FailedCommand { missing: Some(missing), .. })
+            | Problem::JavaFailed(command @ FailedCommand { missing: Some(missing), .. }) => {
+                format!("the build failed: {command}; {missing}")
+            }
             Problem::BuildFailed(command) => format!("the build failed: {command}; {}", fix_for(command)),
             Problem::JavaFailed(javac) => format!("the build failed: {javac}; mend that"),
             Problem::NothingToBuild => format!(
@@ -57,6 +69,22 @@ impl fmt::Display for Problem {
             }
             Problem::OtherGame(game) => format!("it holds a Java entry for {game}; add --game {game}"),
         })
+    }
+}
+
+impl fmt::Display for Missing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Missing::FromHost(lack) => write!(
+                f,
+                "it needs {lack}, which this machine lacks; the staff can install it, and run the same command again"
+            ),
+            Missing::FromView(path) => write!(
+                f,
+                "it needs {}, which the sandbox does not show; hand that in, or the staff can give it with --share",
+                quote_path(path)
+            ),
+        }
     }
 }
 
@@ -96,12 +124,33 @@ impl fmt::Display for Warning {
                 "a merge after the deadline joined {chosen:.10} and {other:.10}, and the newer, {chosen:.10}, plays; to choose, give its commit"
             ),
             Warning::SubmoduleMissing(folder, git) => {
-                write!(f, "its submodule {} could not be fetched: {git}", path(folder))
+                write!(
+                    f,
+                    "its submodule {} could not be fetched without a password: {git}",
+                    path(folder)
+                )
             }
             Warning::SubmoduleOfAnother(folder) => write!(
                 f,
                 "its submodule {} lies among the other entrants' files, and is not fetched",
                 path(folder)
+            ),
+            Warning::SubmoduleNotShared(folder, source) => write!(
+                f,
+                "its submodule {} comes from {}, which submissions may not read; the staff can give it with --share",
+                path(folder),
+                quote_path(source)
+            ),
+            Warning::CratesMissing(cargo) => write!(f, "its crates could not be fetched: {cargo}"),
+            Warning::CratesFromElsewhere(names) => write!(
+                f,
+                "only the public registry's crates are fetched, and not {}; hand in a copy, as cargo vendor makes",
+                list(names.iter().map(quote))
+            ),
+            Warning::LooksOutside(file) => write!(
+                f,
+                "its bot looks for {}, which the sandbox does not show; hand that in, or the staff can give it with --share",
+                quote_path(file)
             ),
             Warning::LargeFilesMissing(files) => write!(
                 f,

@@ -15,6 +15,7 @@ use crate::runner::grading::Graded;
 use crate::standings::Standings;
 use crate::store::{Ledger, Summary};
 use crate::support::files::{claim_empty_folder, file_name, remove_folder};
+use crate::support::text::without_credentials;
 use crate::support::threads;
 
 /// Lies among the bundles until they are all written, and lists their folders.
@@ -131,7 +132,11 @@ fn write_bundle(
     for (built, name) in [(Some(entrant), "build.log"), (rejected, "rejected-build.log")] {
         let log = built.map(|built| ledger.folder.path.join(built.build_log()));
         if let Some(log) = log.filter(|log| log.is_file()) {
-            fs::copy(log, folder.join(name))?;
+            // Formats 1 and 2 logged the address of a repository with the staff's token in it.
+            fs::write(
+                folder.join(name),
+                without_credentials(&String::from_utf8_lossy(&fs::read(log)?)),
+            )?;
         }
     }
     Ok(())

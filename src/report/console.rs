@@ -89,9 +89,15 @@ impl Reporter for Console {
                 "this folder plays by its own copy of the game, without the changes to {}; give another --out to play the new version",
                 list(files.iter().map(|file| quote(file.display().to_string())))
             )),
-            Event::GuessableDeals => warn(
-                "a bot could work out the deals from the default seed; set a secret seed in the rubric",
+            Event::GivenMore => note(
+                "note: the games that are played already stand; replay a team that lacked what is given now with --rerun NAME",
             ),
+            Event::Held { entrant, cause } => {
+                warn(&printable(&format!("the games of {} have to wait: {cause:#}", entrant.team())))
+            }
+            Event::CommandVoid { entrant, cause } => {
+                warn(&printable(&format!("a test of {} is not graded: {cause:#}", entrant.team())))
+            }
             Event::Entered { entrants, fresh } => field::print(entrants, fresh),
             Event::Building(builds) => note(&format!("Building {}.", count(builds, "submission"))),
             Event::Built { entrant, results } => warn_of_build(entrant, results),
@@ -125,7 +131,7 @@ impl Reporter for Console {
                 "the limit of {limit} open files allows only {fitting} of the {jobs} jobs"
             )),
             Event::AddressSpaceLimited(limit) => warn(&format!(
-                "ulimit lets a process reserve only {limit}, which can crash a JVM or a bot with many threads"
+                "ulimit lets a process reserve only {limit}, so the games of a JVM or of a bot with many threads may have to wait for another machine"
             )),
             Event::SharedPort(port) => warn(&format!(
                 "bots have no private network here and share port {port}, so games are played one at a time"
@@ -213,10 +219,12 @@ fn warn_of_build(entrant: &Entrant, results: &Path) {
     let name = entrant.team();
     entrant.warnings.iter().for_each(|warning| warn(&printable(&format!("{name}: {warning}"))));
     if let Some(problem) = entrant.problem() {
-        warn(&printable(&format!(
-            "{name} forfeits its games: {problem}{}",
-            log_of(entrant, results)
-        )));
+        let outcome = if entrant.is_ungradable {
+            "cannot play, and is not graded"
+        } else {
+            "forfeits its games"
+        };
+        warn(&printable(&format!("{name} {outcome}: {problem}{}", log_of(entrant, results))));
     }
 }
 

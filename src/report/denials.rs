@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::process::Denial;
-use crate::support::text::quote;
+use crate::support::text::{quote, quote_path};
 
 /// A whole sentence, to follow the one about the fault.
 impl fmt::Display for Denial {
@@ -12,6 +12,13 @@ impl fmt::Display for Denial {
             Denial::InterruptedWait => {
                 return f.write_str(
                     "The sandbox freezes a bot on its opponent's turn, which makes epoll_wait fail with EINTR; call it again then.",
+                );
+            }
+            Denial::Outside(path) => {
+                return write!(
+                    f,
+                    "It looked for {}, which the sandbox does not show; hand that in with the bot, or the staff can give it with --share.",
+                    quote_path(path)
                 );
             }
             Denial::Unidentified => (
@@ -47,7 +54,7 @@ impl fmt::Display for Denial {
             }
             Denial::Priority => ("a change of scheduling priority".into(), "leave that call out"),
             Denial::ProcessControl => (
-                "a call that controls another process or makes a namespace".into(),
+                "a call that controls or signals another process, or makes a namespace".into(),
                 "run without debuggers, leak checkers and containers",
             ),
         };

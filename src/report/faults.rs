@@ -103,6 +103,20 @@ impl fmt::Display for Explanation<'_> {
                 }
             }
         }
+        if fault.reason() == Reason::Timeout && !spent.off_turn.is_zero() {
+            let time = readable_ms(as_ms(spent.off_turn));
+            write!(
+                f,
+                " It took {time} on its opponent's turns, when it was meant to be frozen, and was charged for that."
+            )?;
+        }
+        if fault.reason() == Reason::Timeout && !spent.unaccounted.is_zero() {
+            let time = readable_ms(as_ms(spent.unaccounted));
+            write!(
+                f,
+                " It ignores SIGCHLD, which hides its children's time, so {time} of other work on its core counted as theirs; wait for children instead."
+            )?;
+        }
         if is_public && !denials.is_empty() {
             return f.write_str(" The sandbox refused it something; the staff can see what.");
         }

@@ -21,6 +21,7 @@ impl fmt::Display for Refusal {
             }
             Refusal::IncrementWithoutClock => "--increment adds to a clock, and there is none; give --clock a time".into(),
             Refusal::KeptFilesWithSecrets => "with --keep-files a bot could remember a deal, and each is played twice; leave it out".into(),
+            Refusal::NoIsolation => "nothing on this machine can keep a submission from reading the course's files or writing its own grade; use a Linux that has user namespaces or Landlock, run as root, or accept that with --no-isolate (see docs/isolation.md)".into(),
             Refusal::NothingToCheck => "there is nothing to check; name a bot, or give --game the folder of a course's own game".into(),
             Refusal::NoEntrants(out) => format!(
                 "there are no entrants, and no tournament in {} to go on with; name the entrants",

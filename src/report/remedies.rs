@@ -18,6 +18,7 @@ impl fmt::Display for Remedy {
             }
             Remedy::Rerun(name) => write!(f, "replay them with --rerun {}", quote(name)),
             Remedy::Rebuild(name) => write!(f, "enter it afresh with --rerun {}", quote(name)),
+            Remedy::ShareAgain => f.write_str("put it back, or name its new place with --share"),
             Remedy::UseFewerJobs => f.write_str("use fewer --jobs"),
             Remedy::NamePlatform => {
                 f.write_str("say which with --platform canvas|moodle|gradescope|blackboard|folders")

@@ -15,7 +15,7 @@ fn objectives<'a>(
 }
 
 fn is_visible((objective, _): &(&Objective, &Mark)) -> bool {
-    objective.visibility.as_ref().is_none_or(|visibility| visibility == "visible")
+    !objective.is_hidden()
 }
 
 /// `files_were_open` goes where only the staff see it.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::event::Reporter;
 use super::grading::{self, Graded};
@@ -70,6 +70,10 @@ impl AutogradeRequest {
             Err(cause) => (Unplayed::HostFailed, Some(cause)),
             Ok(()) => (Unplayed::NotYet, None),
         };
+        let is_stuck = planned.as_ref().is_some_and(|planned| nobody_is_graded(&planned.ledger));
+        let failure = failure
+            .or(is_stuck
+                .then(|| anyhow!("no submission can be graded in full until that is mended")));
         let graded = match planned {
             Some(Planned { ledger, .. }) => {
                 grading::by_rubric(&ledger, &Standings::of(&ledger), rubric, unplayed)?
@@ -83,10 +87,20 @@ impl AutogradeRequest {
                 ..Graded::default()
             },
         };
-        let is_open = |found: Mechanisms| found.not_enforced().contains(&"files");
+        let is_open = |found: Mechanisms| !found.guard_files();
         let files_were_open = !is_isolated || Mechanisms::available().is_ok_and(is_open);
         Ok(Autograded { graded, files_were_open, failure })
     }
+}
+
+/// Whether every student waits for the staff. While only some do, the run has done its job.
+fn nobody_is_graded(ledger: &Ledger) -> bool {
+    let waits = |&team: &usize| {
+        ledger.tournament.entrants[team].waits_for_staff()
+            || commands::stored(ledger, team).iter().any(|result| result.is_void)
+    };
+    let students: Vec<_> = ledger.tournament.students().collect();
+    !students.is_empty() && students.iter().all(waits)
 }
 
 /// Stores it with the submission, which is the last entrant, so that `grade` takes off the same.

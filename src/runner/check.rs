@@ -2,25 +2,28 @@
 
 use anyhow::{Result, bail, ensure};
 
+use super::admission::{Admitted, admit};
 use super::capacity::{fitting_jobs, jobs_for_channel};
 use super::checkup::Checkup;
 use super::class_settings;
 use super::event::{Event, Reporter};
 use super::examiner::examine;
 use super::parallel::in_parallel;
-use super::preflight::first_start;
 use super::refusal::Refusal;
 use super::settings::GameChoices;
-use super::setup::Setup;
-use crate::entrants::build;
+use super::setup::{Setup, require_guarded_files};
+use crate::entrants::build::Problem;
 use crate::entrants::read::{Change, Reader, enrol};
-use crate::entrants::{Deadline, Submission};
+use crate::entrants::{Deadline, Source, Submission};
 use crate::games::course::trial::{Findings, try_rules};
 use crate::games::{self, SharedGame};
 use crate::model::class::ClassSettings;
+use crate::model::entrant::Entrant;
+use crate::model::spec::Habits;
 use crate::model::units::Millis;
 use crate::process::{Cores, scratch_folder};
 use crate::referee::Purpose;
+use crate::support::interrupt;
 
 const CLOCK: Millis = Millis::seconds(10);
 
@@ -57,9 +60,20 @@ impl CheckRequest {
         if let Some(who) = changes.iter().find_map(|change| change.submission.source.attended()) {
             bail!(Refusal::AttendedInCheck(who));
         }
+        let is_builtin = |change: &&Change| matches!(change.submission.source, Source::Builtin(_));
+        let is_class = changes.iter().filter(|change| !is_builtin(change)).count() > 1;
+        if is_class {
+            require_guarded_files(&settings)?;
+        }
         let builds = scratch_folder()?;
         let origins = changes.iter().map(|change| &change.submission.origin);
-        let setup = Setup::new(settings.clone(), builds.path(), origins, reporter)?;
+        let setup = Setup::new(
+            settings.clone(),
+            builds.path(),
+            origins,
+            Vec::from_iter(class.overlay.clone()),
+            reporter,
+        )?;
         let jobs = fitting_jobs(self.jobs, &settings, reporter)?.min(changes.len());
         let jobs = jobs_for_channel(&setup, jobs, reporter)?;
         let cores = Cores::claim(jobs, settings.isolation.cores_per_game);
@@ -67,11 +81,31 @@ impl CheckRequest {
         reporter.report(Event::Checking(changes.len()));
         let checked = in_parallel(changes, jobs, |job, Change { submission, .. }| {
             let context = setup.build_context(&class);
-            let entrant = build::prepare(context, Submission { alias: None, ..submission }, 0)?;
-            // Stops the check if it is this host that cannot start the entrant.
-            first_start(&setup, &entrant, &[])?;
-            let launcher = setup.launcher(cores.of_slot(job), Purpose::Ordinary);
-            let checkup = examine(&entrant, &setup, context, launcher)?;
+            let submission = Submission { alias: None, ..submission };
+            let Admitted { mut entrant, failure, .. } = admit(&setup, context, submission, 0, &[])?;
+            // Every game of a check is watched, so that its findings can name any path.
+            let habits = entrant.contestant.launch.habits();
+            entrant
+                .contestant
+                .launch
+                .set_habits(habits.map(|one| Habits { needs_watching: true, ..one }));
+            let try_games = |entrant: &Entrant| {
+                examine(
+                    entrant,
+                    &setup,
+                    context,
+                    setup.launcher(cores.of_slot(job), Purpose::Ordinary),
+                )
+            };
+            let checkup = match (failure, try_games(&entrant)) {
+                (Some(cause), _) | (_, Err(cause)) if !is_class => return Err(cause),
+                (_, Ok(checkup)) => checkup,
+                (_, Err(cause)) => {
+                    interrupt::check()?;
+                    entrant.wait_for_staff(Problem::Host(format!("{cause:#}")).to_string());
+                    try_games(&entrant)?
+                }
+            };
             reporter.report(Event::Checked { checkup: &checkup, limits: &limits });
             Ok((entrant, checkup))
         })?;

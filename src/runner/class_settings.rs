@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::entrants::build::keep_overlay;
 use crate::entrants::files::command;
 use crate::entrants::files::digest::{file_digest, is_too_large};
-use crate::model::class::ClassSettings;
+use crate::model::class::{ClassSettings, Given};
 use crate::support::error::{bad_input, refuse};
 use crate::support::files::stable_hash;
 
@@ -50,9 +50,12 @@ fn decisive(class: &ClassSettings, results: &Path) -> [(&'static str, Option<Str
     ]
 }
 
-pub fn hash(class: &ClassSettings, results: &Path) -> String {
-    let values = decisive(class, results).map(|(_, value)| value);
-    format!("{:016x}", stable_hash(&values.each_ref().map(|value| value.as_deref().unwrap_or("-"))))
+/// Changes with anything that decides how a team is built, or what it is given.
+pub fn hash(class: &ClassSettings, given: &Given, results: &Path) -> String {
+    let values = decisive(class, results).map(|(_, value)| value.unwrap_or("-".into()));
+    let shared = given.share.iter().map(|path| path.to_str().unwrap_or_default());
+    let words = values.iter().chain(&given.pass_env).map(String::as_str).chain(shared);
+    format!("{:016x}", stable_hash(&Vec::from_iter(words)))
 }
 
 /// The names of the settings that decide a build, and are typed with other values than are stored.

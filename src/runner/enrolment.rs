@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::refusal::Refusal;
-use crate::entrants::Submission;
 use crate::entrants::read::{Change, Reader, check_unchanged, enrol, no_longer_listed};
+use crate::entrants::{Source, Submission};
 use crate::model::entrant::Entrant;
 use crate::model::tournament::{MAX_ENTRANTS, Tournament};
 use crate::store::Ledger;
@@ -68,6 +68,18 @@ impl Enrolment {
                 changes.extend(enrol(&mut entrants, vec![again], &reruns)?);
             }
         }
+        // Those that wait for the staff are tried again unasked, if they are still where they were.
+        for (at, waiting) in stored.entrants.iter().enumerate() {
+            if waiting.waits_for_staff() && !is_replaced(&changes, at) {
+                let again = reader.read_again(waiting).map(|one| Submission { alias: None, ..one });
+                changes.extend(
+                    again
+                        .and_then(|one| enrol(&mut entrants, vec![one], &[]))
+                        .into_iter()
+                        .flatten(),
+                );
+            }
+        }
         let kept = stored.entrants.iter().enumerate().filter(|(at, _)| !is_replaced(&changes, *at));
         kept.map(|(_, entrant)| entrant).try_for_each(check_unchanged)?;
         let mut under_way = Vec::new();
@@ -108,6 +120,16 @@ impl Enrolment {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let late = self.changes.iter().filter(|change| change.replaces.is_none());
         self.entrants.iter().map(Entrant::name).chain(late.map(|change| &*change.submission.name))
+    }
+
+    /// How many of the new entrants are neither built in nor a rubric's opponents.
+    pub fn new_students(&self, tournament: &Tournament) -> usize {
+        let late = self.changes.iter().filter(|change| change.replaces.is_none());
+        let late = late.map(|change| &change.submission);
+        late.filter(|one| {
+            !matches!(one.source, Source::Builtin(_)) && !tournament.is_staff(&one.name)
+        })
+        .count()
     }
 
     /// How many entrants there will be, if that is a number that can play.

@@ -37,8 +37,8 @@ pub enum Event<'a> {
     LatePenaltyWithoutGrace,
     /// These files of a course's game have changed since the folder took its copy.
     GameEdited(&'a [PathBuf]),
-    /// A game with hidden information is played from the default seed.
-    GuessableDeals,
+    /// Submissions are given more than they were for the games that this folder holds.
+    GivenMore,
     Building(usize),
     /// All are built. `fresh` are the positions of those that this command built.
     Entered {
@@ -50,7 +50,17 @@ pub enum Event<'a> {
         entrant: &'a Entrant,
         results: &'a Path,
     },
-    /// A ladder's team has a version that cannot play. An earlier one may play on.
+    /// This host cannot play the entrant's games, so they wait while the others are played.
+    Held {
+        entrant: &'a Entrant,
+        cause: &'a anyhow::Error,
+    },
+    /// The host kept a rubric's command from running for this entrant.
+    CommandVoid {
+        entrant: &'a Entrant,
+        cause: &'a anyhow::Error,
+    },
+    /// A team has a version that cannot play. An earlier one may play on.
     Rejected {
         entrant: &'a Entrant,
         plays_on: Option<&'a Entrant>,

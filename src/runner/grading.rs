@@ -52,7 +52,13 @@ pub fn grade(
     reporter: &dyn Reporter,
 ) -> Result<Graded> {
     let tournament = &ledger.tournament;
-    let chosen = choices.rubric.map(|file| file.for_tournament(ledger, reporter)).transpose()?;
+    if let Some(file) = &choices.rubric {
+        let overlay = tournament.class.as_ref().and_then(|class| class.overlay.as_ref());
+        let overlay = overlay.map(|overlay| ledger.folder.path.join(overlay));
+        file.require_tests_apart_from(overlay.as_deref(), &tournament.given.share)?;
+    }
+    let chosen =
+        choices.rubric.as_ref().map(|file| file.for_tournament(ledger, reporter)).transpose()?;
     let chosen = chosen.or(tournament.rubric.clone());
     let is_by_benchmarks = chosen.is_none();
     let is_void = chosen.as_ref().is_some_and(|rubric| rubric.objectives.is_empty());
@@ -78,12 +84,16 @@ pub fn grade(
     }
     // An earlier round's builds are gone.
     if !ledger.is_past && !commands::due(ledger, &rubric).is_empty() {
+        choices.rubric.iter().try_for_each(|file| file.keep_test_files(&ledger.folder.path))?;
         commands::run_missing(ledger, &Setup::of_tournament(ledger, reporter)?, &rubric, reporter)?;
     }
     let mut graded =
         Graded { is_by_benchmarks, ..by_rubric(ledger, standings, rubric, Unplayed::NotYet)? };
     if is_by_benchmarks {
-        graded.grades.iter_mut().for_each(Grade::count_as_it_stands);
+        let waits = |grade: &Grade| {
+            tournament.position(&grade.name).is_some_and(|at| tournament.entrants[at].is_ungradable)
+        };
+        graded.grades.iter_mut().filter(|grade| !waits(grade)).for_each(Grade::count_as_it_stands);
     }
     if graded.grades.is_empty() {
         reporter.report(Event::NobodyToGrade);

@@ -1,27 +1,25 @@
 //! Plays missing games on this machine: hands them to the job slots, and stores the results.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
 use super::event::{Event, Reporter};
+use super::preflight::Held;
 use super::queue::{Queue, Share};
 use super::setup::Setup;
 use super::signals;
 use super::slots::{Finished, Job, Slots};
 use super::standings_writer::StandingsWriter;
 use super::throttle::Throttle;
+use super::voids::Voids;
 use crate::referee::{Played, Purpose};
 use crate::schedule::Fixture;
 use crate::store::{Entry, Journal, Ledger, StoredGame, live};
 use crate::support::interrupt::{self, Interrupted};
 
-/// How often a void game is tried before it is left for the next run.
-const ATTEMPTS: u32 = 3;
-/// After this many void games in a row the machine is taken to be broken, and the run stops.
-const VOIDS_TO_GIVE_UP: u32 = 9;
 /// Games waiting for a slot, so that none stands idle while the disk syncs.
 const BACKLOG: usize = 16;
 /// Games that end in quicker succession than this share a sync of the disk.
@@ -31,11 +29,13 @@ const TICK: Duration = Duration::from_millis(40);
 /// Returns when nothing is missing, or fails with what kept it from getting there.
 ///
 /// With a `share` this is a worker, which plays only that and leaves the standings to others.
+/// The games of the entrants that are `held` are left, and all the others are played.
 pub fn play_missing(
     ledger: &mut Ledger,
     setup: &Setup,
     jobs: usize,
     share: Option<Share>,
+    held: Held,
     reporter: &dyn Reporter,
 ) -> Result<()> {
     let journal = Journal::new(&ledger.folder);
@@ -48,7 +48,8 @@ pub fn play_missing(
         capacity: jobs + BACKLOG,
         reporter,
         handed_out: HashSet::new(),
-        failures: BTreeMap::new(),
+        voids: Voids::among(ledger.tournament.students().collect()),
+        held,
         throttle: Throttle::new(jobs),
         last_void: None,
         journal,
@@ -71,7 +72,8 @@ struct Runner<'a> {
     queue: Queue,
     capacity: usize,
     handed_out: HashSet<Fixture>,
-    failures: BTreeMap<Fixture, u32>,
+    voids: Voids,
+    held: Held,
     throttle: Throttle,
     last_void: Option<anyhow::Error>,
 }
@@ -116,7 +118,8 @@ impl Runner<'_> {
         while self.handed_out.len() < self.capacity && !signals::is_stopping() {
             let wanted = |fixture: &Fixture| {
                 !self.handed_out.contains(fixture)
-                    && self.failures.get(fixture).is_none_or(|&tries| tries < ATTEMPTS)
+                    && self.voids.is_worth_trying(fixture)
+                    && !fixture.pair.iter().any(|entrant| self.held.contains_key(entrant))
             };
             let Some(fixture) = self.queue.next(self.ledger, wanted) else { return };
             self.handed_out.insert(fixture);
@@ -134,6 +137,7 @@ impl Runner<'_> {
                 Finished::Played(played) if job.is_still_needed(self.ledger) => {
                     entries.push(self.entry(&job, *played)?);
                     self.throttle.note_good_game();
+                    self.voids.note_good_game(job.fixture);
                 }
                 Finished::Void(cause) if !cause.is::<Interrupted>() => self.note_void(&job, cause),
                 _ => self.queue.look_again(),
@@ -147,7 +151,7 @@ impl Runner<'_> {
                 self.slots.abandon_waiting();
             }
         }
-        if self.throttle.voids_in_a_row >= VOIDS_TO_GIVE_UP { self.conclude() } else { Ok(()) }
+        if self.voids.show_a_broken_machine() { self.conclude() } else { Ok(()) }
     }
 
     /// Writes the game's logs, which its entry names.
@@ -162,7 +166,7 @@ impl Runner<'_> {
 
     fn note_void(&mut self, job: &Job, cause: anyhow::Error) {
         self.reporter.report(Event::Void { game: &job.spec.id, cause: &cause });
-        *self.failures.entry(job.fixture).or_default() += 1;
+        self.voids.note_void(job.fixture);
         self.throttle.note_void();
         self.last_void = Some(cause);
         self.queue.look_again();
@@ -173,7 +177,8 @@ impl Runner<'_> {
             return Ok(());
         }
         interrupt::check()?;
-        match self.last_void.take().filter(|_| !signals::is_stopping()) {
+        let cause = self.held.pop_first().map(|(_, cause)| cause).or(self.last_void.take());
+        match cause.filter(|_| !signals::is_stopping()) {
             Some(cause) => Err(cause.context("some games could not be played")),
             None => Err(Interrupted.into()),
         }

@@ -3,6 +3,7 @@
 //! It prints nothing. News goes to a [`Reporter`] as an [`Event`], and a request that cannot be met
 //! is a [`Refusal`]; `report/` has the words for both.
 
+mod admission;
 pub mod autograde;
 mod capacity;
 pub mod check;
@@ -14,6 +15,7 @@ mod enrolment;
 mod event;
 mod examiner;
 pub mod grading;
+mod host_record;
 pub mod ladder;
 mod local;
 mod openings;
@@ -23,6 +25,7 @@ mod preflight;
 mod priority;
 mod queue;
 mod refusal;
+mod rehearsal;
 mod renewal;
 mod reruns;
 pub mod rubric;
@@ -35,6 +38,7 @@ mod slots;
 mod standings_writer;
 mod throttle;
 pub mod tournament;
+mod voids;
 mod watch;
 pub mod worker;
 

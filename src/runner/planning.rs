@@ -1,23 +1,26 @@
 //! Begins a results folder, or adds late entrants and reruns to one.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
 
+use super::admission::{Admitted, admit, catch_up};
 use super::enrolment::Enrolment;
 use super::event::{Event, Reporter};
 use super::parallel::in_parallel;
-use super::preflight::{Start, first_start, require_one};
+use super::preflight::require_one;
 use super::refusal::Refusal;
 use super::settings::GameSettings;
 use super::setup::Setup;
 use super::{ladder, renewal};
+use crate::entrants::Source;
 use crate::entrants::build::Problem;
 use crate::entrants::read::Change;
-use crate::entrants::{Source, build};
 use crate::model::class::ClassSettings;
 use crate::model::entrant::Entrant;
 use crate::model::record::{GameSoFar, MoveRecord};
 use crate::model::spec::Launch;
-use crate::model::tournament::{Tournament, VERSION};
+use crate::model::tournament::{LATEST_FORMAT, Tournament, VERSION};
 use crate::process::Cores;
 use crate::store::Folder;
 
@@ -27,6 +30,8 @@ pub struct PlanRequest {
     pub enrolment: Enrolment,
     /// For the builds of this command.
     pub class: ClassSettings,
+    /// The course's other files that this command has named.
+    pub staff_files: Vec<PathBuf>,
     /// Whether the enrolment is one of [`Enrolment::renew`].
     pub renews: bool,
 }
@@ -38,19 +43,19 @@ pub fn plan(
     request: PlanRequest,
     reporter: &dyn Reporter,
 ) -> Result<(Setup, Vec<usize>)> {
-    let PlanRequest { mut tournament, enrolment, class, renews } = request;
+    let PlanRequest { mut tournament, enrolment, class, mut staff_files, renews } = request;
     let Enrolment { entrants, mut changes, read_again, under_way, .. } = enrolment;
     tournament.entrants = entrants;
     changes.extend(read_again);
     let origins =
         tournament.origins().chain(changes.iter().map(|change| &change.submission.origin));
-    let settings = GameSettings::stored(&tournament.settings, &folder.path)?;
-    let setup = Setup::new(settings, &folder.path, origins, reporter)?
-        .hiding_game_in(tournament.game_source.as_deref());
+    let settings = GameSettings::stored(&tournament, &folder.path)?;
+    staff_files.extend(tournament.game_source.iter().chain(&class.overlay).cloned());
+    let setup = Setup::new(settings, &folder.path, origins, staff_files, reporter)?;
     let context = setup.build_context(&class);
 
     if renews {
-        changes = renewal::look_at_sources(context, changes)?;
+        changes = renewal::look_at_sources(context, &tournament.given, changes)?;
         changes.retain(|change| renewal::needs_building(&mut tournament, change));
     }
     let is_broken = |change: &Change| {
@@ -67,19 +72,24 @@ pub fn plan(
     let (is_ladder, opening) = (tournament.ladder.is_some(), sample_opening(&setup, &tournament));
     // A ladder that is under way, or an autograder, cannot stop for one team that lacks openings.
     let goes_on = tournament.rubric.is_some() || is_ladder && !tournament.entrants.is_empty();
-    let tried = |entrant| match goes_on && !opening.is_empty() {
-        true => set_aside_without_openings(&setup, entrant, &opening),
-        false => Ok(entrant),
-    };
-    let built = in_parallel(changes, Cores::capacity(), |_, Change { submission, replaces }| {
+    let admit_one = |_, Change { submission, replaces }| {
         let revision = replaces.map_or(0, |at| tournament.next_revision(at));
-        if is_ladder {
-            return Ok((tried(ladder::build(context, submission, revision)?)?, replaces));
+        let mut admitted = admit(&setup, context, submission, revision, &opening)?;
+        if let Some(how_to_opt_in) = admitted.how_to_opt_in.take_if(|_| goes_on) {
+            admitted.entrant.contestant.launch =
+                Launch::Broken(Problem::NoOpenings(how_to_opt_in).to_string());
+            admitted.entrant.is_ungradable = true;
         }
-        let entrant = tried(build::prepare(context, submission, revision)?)?;
-        reporter.report(Event::Built { entrant: &entrant, results: &folder.shown });
-        Ok((entrant, replaces))
-    })?;
+        let (entrant, results) = (&admitted.entrant, &*folder.shown);
+        match replaces.map(|at| &tournament.entrants[at]).filter(|old| plays_on(old, entrant)) {
+            _ if is_ladder => {}
+            Some(old) => reporter.report(Event::Rejected { entrant, plays_on: Some(old), results }),
+            None => reporter.report(Event::Built { entrant, results }),
+        }
+        Ok((admitted, replaces))
+    };
+    let admitted = in_parallel(changes, Cores::capacity(), admit_one)?;
+    let built = unless_nobody_can_play(&tournament, admitted)?;
 
     let fresh = match is_ladder {
         true => ladder::enter(&mut tournament, built, folder, reporter)?,
@@ -88,9 +98,9 @@ pub fn plan(
     if !fresh.is_empty() {
         reporter.report(Event::Entered { entrants: &tournament.entrants, fresh: &fresh });
     }
-    start_each(&setup, &mut tournament, &fresh, &opening)?;
+    rehearse_the_rest(&setup, &mut tournament, &fresh)?;
 
-    (tournament.format, tournament.version) = (tournament.lowest_format(), VERSION.into());
+    (tournament.format, tournament.version) = (LATEST_FORMAT, VERSION.into());
     if !folder.tournament().is_ok_and(|stored| stored == tournament) {
         folder.write_tournament(&tournament)?;
     }
@@ -100,18 +110,68 @@ pub fn plan(
     Ok((setup, fresh))
 }
 
-/// Each of `built` comes with the position of the entrant that it replaces. Gives the positions
-/// of those that play.
-fn enter(tournament: &mut Tournament, mut built: Vec<(Entrant, Option<usize>)>) -> Vec<usize> {
+/// An entrant, with the position of the one that it replaces.
+type Replacement<T> = (T, Option<usize>);
+
+/// Fails if some entrants refuse the openings, or if the host has failed every student. The host's
+/// failure with only some of them must not stop the others.
+fn unless_nobody_can_play(
+    tournament: &Tournament,
+    admitted: Vec<Replacement<Admitted>>,
+) -> Result<Vec<Replacement<Entrant>>> {
+    let refusing = admitted.iter().filter(|(one, _)| one.how_to_opt_in.is_some());
+    if let Some(how_to_opt_in) = admitted.iter().find_map(|(one, _)| one.how_to_opt_in) {
+        let names = refusing.map(|(one, _)| one.entrant.name().into()).collect();
+        bail!(Refusal::OpeningsNotAccepted { names, how_to_opt_in });
+    }
+    let is_student = |one: &Entrant| {
+        !matches!(one.contestant.launch, Launch::Builtin(_)) && !tournament.is_staff(one.name())
+    };
+    let is_replaced = |at| admitted.iter().any(|(_, replaces)| *replaces == Some(at));
+    let has_others =
+        admitted.iter().any(|(one, _)| one.failure.is_none() && is_student(&one.entrant))
+            || tournament.students().any(|at| tournament.ladder.is_some() || !is_replaced(at));
+    let each = admitted.into_iter().map(|(one, replaces)| match one.failure {
+        Some(cause) if !has_others => Err(cause),
+        _ => Ok((one.entrant, replaces)),
+    });
+    each.collect()
+}
+
+/// Whether the old build keeps its place and its games, because nothing new could be fetched.
+fn plays_on(old: &Entrant, new: &Entrant) -> bool {
+    new.is_unfetched() && new.waits_for_staff() && old.problem().is_none()
+}
+
+/// Gives the positions of the entrants that play.
+fn enter(tournament: &mut Tournament, mut built: Vec<Replacement<Entrant>>) -> Vec<usize> {
     // If it still cannot be fetched or built, its forfeits stand.
-    let fails_as_before = |old: &Entrant, new: &Entrant| {
-        old.is_unfetched() && new.is_unfetched()
-            || old.retry_build && new.problem() == old.problem() && new.origin == old.origin
+    let changes_nothing = |old: &Entrant, new: &Entrant| {
+        plays_on(old, new)
+            || old.is_unfetched() && new.is_unfetched() && old.is_ungradable == new.is_ungradable
+            || old.retry_build
+                && (new.problem(), new.is_ungradable, &new.origin)
+                    == (old.problem(), old.is_ungradable, &old.origin)
     };
     built.retain(|(new, replaces)| {
-        !replaces.is_some_and(|at| fails_as_before(&tournament.entrants[at], new))
+        !replaces.is_some_and(|at| changes_nothing(&tournament.entrants[at], new))
     });
     built.into_iter().map(|(entrant, replaces)| tournament.enter(entrant, replaces)).collect()
+}
+
+/// Learns the habits of the programs that have none on record, apart from those that are `fresh`.
+fn rehearse_the_rest(setup: &Setup, tournament: &mut Tournament, fresh: &[usize]) -> Result<()> {
+    let is_due = |at: &usize| {
+        let launch = &tournament.entrants[*at].contestant.launch;
+        matches!(launch, Launch::Program(_)) && launch.habits().is_none() && !fresh.contains(at)
+    };
+    let due = (0..tournament.entrants.len()).filter(is_due).collect();
+    let rehearse =
+        |_, at: usize| Ok(catch_up(setup, &tournament.entrants[at])?.map(|one| (at, one)));
+    for (at, rehearsed) in in_parallel(due, Cores::capacity(), rehearse)?.into_iter().flatten() {
+        tournament.entrants[at] = rehearsed;
+    }
+    Ok(())
 }
 
 /// An opening after which a bot has to move. Only then does its ready line tell if it accepts them.
@@ -124,40 +184,4 @@ fn sample_opening(setup: &Setup, tournament: &Tournament) -> Vec<String> {
     let mut openings =
         tournament.settings.openings.iter().flat_map(|line| game.read_moves(rules, line));
     openings.find(is_unfinished).unwrap_or_default()
-}
-
-fn set_aside_without_openings(
-    setup: &Setup,
-    mut entrant: Entrant,
-    opening: &[String],
-) -> Result<Entrant> {
-    if let Some(Start::RefusesOpenings { how_to_opt_in }) = first_start(setup, &entrant, opening)? {
-        entrant.contestant.launch = Launch::Broken(Problem::NoOpenings(how_to_opt_in).to_string());
-        entrant.is_ungradable = true;
-    }
-    Ok(entrant)
-}
-
-/// Records whether each of these entrants starts.
-fn start_each(
-    setup: &Setup,
-    tournament: &mut Tournament,
-    entrants: &[usize],
-    opening: &[String],
-) -> Result<()> {
-    let start = |_, at: usize| first_start(setup, &tournament.entrants[at], opening);
-    let starts = in_parallel(entrants.to_vec(), Cores::capacity(), start)?;
-
-    let (mut names, mut advice) = (Vec::new(), None);
-    for (&at, start) in entrants.iter().zip(starts) {
-        if let Some(Start::RefusesOpenings { how_to_opt_in }) = start {
-            names.push(tournament.entrants[at].name().into());
-            advice.get_or_insert(how_to_opt_in);
-        }
-        tournament.entrants[at].starts = start.map(|start| !matches!(start, Start::Failed));
-    }
-    match advice {
-        Some(how_to_opt_in) => bail!(Refusal::OpeningsNotAccepted { names, how_to_opt_in }),
-        None => Ok(()),
-    }
 }

@@ -1,69 +1,39 @@
-//! Starts an entrant without playing, to tell a host that cannot run it from a bot that is broken.
-//!
-//! The evidence is that the bot has started before: where it was entered, or in a stored game.
+//! Tells a host that cannot run an entrant from a bot that has stopped starting by itself.
+
+use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 
+use super::event::{Event, Reporter};
+use super::host_record::HostRecord;
 use super::parallel::in_parallel;
 use super::setup::Setup;
 use crate::entrants::ProgramFiles;
 use crate::model::entrant::Entrant;
 use crate::model::game::Seat;
 use crate::model::spec::{Contestant, Launch};
-use crate::process::{Cores, host_name, tools};
+use crate::process::{Cores, Exit, host_name};
 use crate::referee::fault::Fault;
 use crate::referee::{Played, Purpose, Unobserved};
 use crate::store::Ledger;
+use crate::support::interrupt;
 use crate::support::text::{printable, quote};
 
 /// A bot that fails to start only now and then must not pass for a broken host.
 const TRIES: usize = 5;
 
-/// What a first start showed.
-pub enum Start {
-    Ready,
-    RefusesOpenings { how_to_opt_in: &'static str },
-    Failed,
-}
+/// The entrants whose games this host cannot play, by position, each with the cause.
+pub type Held = BTreeMap<usize, anyhow::Error>;
 
-fn files<'a>(setup: &'a Setup, entrant: &'a Entrant) -> ProgramFiles<'a> {
-    ProgramFiles { entrant, root: &setup.root }
-}
-
-fn is_program(entrant: &Entrant) -> bool {
-    matches!(entrant.contestant.launch, Launch::Program(_))
-}
-
-fn start_once(setup: &Setup, entrant: &Entrant, opening: &[String]) -> Result<Played> {
+/// Starts an entrant in the first seat, and ends it once it is ready.
+pub fn start_once(setup: &Setup, entrant: &Entrant, opening: &[String]) -> Result<Played> {
     let nobody = Contestant { name: String::new(), build: String::new(), launch: Launch::Human };
-    let spec = setup.game_spec(
-        String::new(),
-        [files(setup, entrant).contestant(), nobody],
-        opening.into(),
-    );
+    let players = [ProgramFiles { entrant, root: &setup.root }.contestant(), nobody];
     setup.settings.game.play(
-        &spec,
+        &setup.game_spec(String::new(), players, opening.into()),
         &mut setup.launcher(Vec::new(), Purpose::StartOnly),
         &Unobserved,
     )
-}
-
-/// Starts a new entrant. `None` if it is not a program. An error is the host's.
-pub fn first_start(setup: &Setup, entrant: &Entrant, opening: &[String]) -> Result<Option<Start>> {
-    if !is_program(entrant) {
-        return Ok(None);
-    }
-    let interpreters = files(setup, entrant).require_runnable()?;
-    Ok(Some(match start_once(setup, entrant, opening)?.faults[Seat::First] {
-        None => Start::Ready,
-        Some(Fault::NoOpenings { how_to_opt_in }) => Start::RefusesOpenings { how_to_opt_in },
-        Some(_) => {
-            interpreters
-                .iter()
-                .try_for_each(|tool| tools::require_working(tool, setup.mechanisms))?;
-            Start::Failed
-        }
-    }))
 }
 
 /// For each entrant, whether it is known to have started on some host.
@@ -78,8 +48,13 @@ pub fn have_started(ledger: &Ledger) -> Vec<bool> {
     started
 }
 
-/// Fails unless this host can start every entrant that has games left. Those in `proved` are passed over.
-pub fn require_all(setup: &Setup, ledger: &Ledger, proved: &[usize]) -> Result<()> {
+/// Checks every entrant that has games left, apart from those in `proved`.
+pub fn find_held(
+    setup: &Setup,
+    ledger: &Ledger,
+    proved: &[usize],
+    reporter: &dyn Reporter,
+) -> Result<Held> {
     let (plan, started) = (ledger.plan(), have_started(ledger));
     let mut has_games = vec![plan.later_games > 0; started.len()];
     for one in plan.matches.iter().filter(|one| one.fixtures().any(|game| ledger.is_missing(game)))
@@ -89,13 +64,20 @@ pub fn require_all(setup: &Setup, ledger: &Ledger, proved: &[usize]) -> Result<(
     let is_due =
         |&at: &usize| has_games[at] && !proved.contains(&at) && ledger.withdrawal(at).is_none();
     let due = (0..started.len()).filter(is_due).collect();
-    let require = |_, at: usize| require_one(setup, &ledger.tournament.entrants[at], started[at]);
-    in_parallel(due, Cores::capacity(), require).map(drop)
+    let check = |_, at: usize| {
+        let entrant = &ledger.tournament.entrants[at];
+        let cause = require_one(setup, entrant, started[at]).err();
+        interrupt::check()?;
+        cause.iter().for_each(|cause| reporter.report(Event::Held { entrant, cause }));
+        Ok(cause.map(|cause| (at, cause)))
+    };
+    Ok(in_parallel(due, Cores::capacity(), check)?.into_iter().flatten().collect())
 }
 
-/// Fails if the entrant's files are not as they were, or if it `has_started` but does not now.
+/// Fails if the entrant's files are not as they were, or if it `has_started` and does not start on
+/// this host, which differs in something that it used.
 pub fn require_one(setup: &Setup, entrant: &Entrant, has_started: bool) -> Result<()> {
-    let files = files(setup, entrant);
+    let files = ProgramFiles { entrant, root: &setup.root };
     if !setup.settings.isolation.keep_files {
         files.require_as_built()?;
     } else if files.is_there() && !files.is_as_built() {
@@ -103,7 +85,13 @@ pub fn require_one(setup: &Setup, entrant: &Entrant, has_started: bool) -> Resul
         return Ok(());
     }
     files.require_runnable()?;
-    if !has_started || !is_program(entrant) {
+    if !has_started || !matches!(entrant.contestant.launch, Launch::Program(_)) {
+        return Ok(());
+    }
+    let record = HostRecord::read(setup, entrant);
+    let difference = record.as_ref().map(|record| record.difference(setup));
+    let is_same_processor = record.is_some_and(|record| record.is_of_this_processor());
+    if difference == Some(None) && is_same_processor && !files.has_been_moved() {
         return Ok(());
     }
     let mut played = start_once(setup, entrant, &[])?;
@@ -115,14 +103,22 @@ pub fn require_one(setup: &Setup, entrant: &Entrant, has_started: bool) -> Resul
     }
     let Some(fault) = &played.record.players[Seat::First].fault else { return Ok(()) };
     files.require_not_moved()?;
+    let lacks_instruction =
+        played.traces[Seat::First].exit.is_some_and(Exit::is_illegal_instruction);
     // Without a sandbox it reads whatever it likes, so a wrong answer shows no change to the host.
-    let is_confined = setup.settings.isolation.isolate;
-    if !is_confined && matches!(played.faults[Seat::First], Some(Fault::BadReply { .. })) {
-        return Ok(());
-    }
+    let is_own_answer = !setup.settings.isolation.isolate
+        && matches!(played.faults[Seat::First], Some(Fault::BadReply { .. }));
+    let evidence = match difference {
+        Some(Some(difference)) => format!(", where {difference}"),
+        Some(None) if lacks_instruction && !is_same_processor => ", whose processor differs".into(),
+        Some(None) => return Ok(()),
+        None if is_own_answer => return Ok(()),
+        // Nothing shows that it is the bot's doing either.
+        None => String::new(),
+    };
     let last_words = played.logs[Seat::First].trim_end().lines().last();
     bail!(
-        "{} has started before, but does not on {}: {}{}; mend the host or, if the bot is at fault, {}",
+        "{} has started before, but does not on {}{evidence}: {}{}; mend the host or, if the bot is at fault, {}",
         quote(entrant.name()),
         host_name(),
         fault.detail.trim_end_matches('.'),

@@ -14,6 +14,8 @@ pub enum Refusal {
     UntimedCheck,
     IncrementWithoutClock,
     KeptFilesWithSecrets,
+    /// Nothing on this machine can keep a submission from the course's files.
+    NoIsolation,
     /// `check` was given no entrant, and no game of a course's own to try.
     NothingToCheck,
     NoEntrants(PathBuf),

@@ -7,6 +7,7 @@ use super::parallel::in_parallel;
 use crate::entrants::Source;
 use crate::entrants::build::{BuildContext, branches};
 use crate::entrants::read::Change;
+use crate::model::class::Given;
 use crate::model::entrant::{Entrant, Origin};
 use crate::model::tournament::Tournament;
 
@@ -15,14 +16,18 @@ const SERVERS_AT_ONCE: usize = 8;
 
 /// Notes the class's settings, and where each repository's branches stand. A push after this is
 /// seen the next time.
-pub fn look_at_sources(context: BuildContext, changes: Vec<Change>) -> Result<Vec<Change>> {
-    let class_hash = class_settings::hash(context.class, context.root);
+pub fn look_at_sources(
+    context: BuildContext,
+    given: &Given,
+    changes: Vec<Change>,
+) -> Result<Vec<Change>> {
+    let class_hash = class_settings::hash(context.class, given, context.root);
     in_parallel(changes, SERVERS_AT_ONCE, |_, mut change| {
         if !matches!(change.submission.source, Source::Builtin(_) | Source::InPlace(_)) {
             change.submission.origin.class_hash = Some(class_hash.clone());
         }
         if let Source::Git(repository) = &change.submission.source {
-            change.submission.origin.branches = branches(context, repository)?;
+            change.submission.origin.branches = branches(context, repository);
         }
         Ok(change)
     })

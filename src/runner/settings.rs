@@ -9,7 +9,9 @@ use super::refusal::Refusal;
 use crate::entrants::Deadline;
 use crate::entrants::read::PlayerReader;
 use crate::games::{self, SharedGame};
+use crate::model::class::Given;
 use crate::model::settings::{Isolation, IsolationChoices, LimitChoices, Limits, Rules, Settings};
+use crate::model::tournament::Tournament;
 use crate::schedule::{Schedule, ScheduleChoices};
 
 /// What the user said about each game. Whatever was not said is `None`.
@@ -18,6 +20,8 @@ pub struct GameChoices {
     pub rules: Rules,
     pub limits: LimitChoices,
     pub isolation: IsolationChoices,
+    /// What to add to that which submissions are given already.
+    pub given: Given,
     pub seed: Option<u64>,
 }
 
@@ -35,6 +39,7 @@ pub struct GameSettings {
     pub rules: Rules,
     pub limits: Limits,
     pub isolation: Isolation,
+    pub given: Given,
     pub seed: u64,
 }
 
@@ -42,17 +47,26 @@ impl GameSettings {
     /// The defaults of a tournament at this game.
     pub fn usual(game: SharedGame) -> GameSettings {
         let limits = game.info().limits;
-        GameSettings { game, rules: Rules::new(), limits, isolation: Isolation::DEFAULT, seed: 1 }
+        GameSettings {
+            game,
+            rules: Rules::new(),
+            limits,
+            isolation: Isolation::DEFAULT,
+            given: Given::default(),
+            seed: 1,
+        }
     }
 
     /// Those of the results folder at `root`.
-    pub fn stored(settings: &Settings, root: &Path) -> Result<GameSettings> {
+    pub fn stored(tournament: &Tournament, root: &Path) -> Result<GameSettings> {
+        let settings = &tournament.settings;
         let Settings { ref rules, limits, isolation, seed, .. } = *settings;
         Ok(GameSettings {
             game: games::of_results(settings, root)?,
             rules: rules.clone(),
             limits,
             isolation,
+            given: tournament.given.clone(),
             seed,
         })
     }
@@ -60,6 +74,11 @@ impl GameSettings {
     pub fn player_reader(&self, deadline: Option<Deadline>) -> PlayerReader<'_> {
         PlayerReader { game: &*self.game, rules: &self.rules, deadline }
     }
+}
+
+/// A seed that no bot can guess. It is small enough for every JSON reader to keep whole.
+pub fn secret_seed() -> u64 {
+    rand::random::<u64>() >> 11
 }
 
 impl GameChoices {
@@ -88,6 +107,7 @@ impl GameChoices {
             rules,
             limits,
             isolation: self.isolation.over(base.isolation),
+            given: base.given.with(&self.given),
             seed: self.seed.unwrap_or(base.seed),
         })
     }
@@ -118,7 +138,7 @@ impl TournamentChoices {
             chosen_openings.or(stored.map(|stored| stored.openings.clone())).unwrap_or_default();
         openings.truncate(games_per_pair.div_ceil(2) as usize);
 
-        let GameSettings { game, rules, limits, isolation, seed } = games.clone();
+        let GameSettings { game, rules, limits, isolation, seed, .. } = games.clone();
         let (course, game) =
             (game.package().map(|package| package.settings.clone()), game.info().name.into());
         let settings = Settings {

@@ -1,21 +1,23 @@
 //! The one set-up behind `play`, `check` and `tournament`: how entrants are built and bots launched.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::event::{Event, Reporter};
+use super::refusal::Refusal;
 use super::settings::GameSettings;
 use crate::entrants::build::BuildContext;
-use crate::entrants::hidden_paths;
-use crate::games::Package;
-use crate::model::class::ClassSettings;
+use crate::games::{self, Package};
+use crate::model::class::{ClassSettings, Given};
 use crate::model::entrant::Origin;
 use crate::model::spec::{Contestant, GameSpec};
-use crate::process::{Mechanisms, lift_inherited_limits};
+use crate::process::{ClosedPlaces, Grants, Mechanisms, Places, host_name, lift_inherited_limits};
 use crate::referee::{Conditions, Launcher, Purpose};
 use crate::store::Ledger;
+use crate::support::remedy::Remedy;
 
 #[derive(Clone)]
 pub struct Setup {
@@ -23,51 +25,69 @@ pub struct Setup {
     /// The results folder, or a scratch folder that stands in for it.
     pub root: PathBuf,
     pub mechanisms: Mechanisms,
-    hidden: Arc<Vec<PathBuf>>,
-    places: Arc<[String]>,
+    /// `None` without isolation.
+    pub grants: Option<Arc<Grants>>,
+    places: Arc<Places>,
+    addresses: Arc<[String]>,
+    _closed: Option<Arc<ClosedPlaces>>,
+}
+
+/// Refuses to run other people's work, or to give a service a result, where a submission could read
+/// the staff's files and write its own grade. Turning isolation off is the user's way to accept that.
+pub fn require_guarded_files(settings: &GameSettings) -> Result<()> {
+    ensure!(
+        !settings.isolation.isolate || Mechanisms::available()?.guard_files(),
+        Refusal::NoIsolation
+    );
+    Ok(())
 }
 
 impl Setup {
-    /// Finds the isolation that this machine offers. `origins` are those of all the entrants.
+    /// Finds the isolation that this machine offers. `origins` are those of all the entrants, and
+    /// `staff_files` are the course's other files that the command has named.
     pub fn new<'a>(
         settings: GameSettings,
         root: &Path,
         origins: impl Iterator<Item = &'a Origin> + Clone,
+        mut staff_files: Vec<PathBuf>,
         reporter: &dyn Reporter,
     ) -> Result<Setup> {
         lift_inherited_limits();
         settings.game.require_runnable()?;
-        let mut mechanisms = Mechanisms::NONE;
+        let (root, package) = (root.canonicalize()?, settings.game.package());
+        staff_files.extend(package.and_then(|package| package.folder.clone()));
+        staff_files.push(root.clone());
+        let places = Arc::new(places_of(origins.clone(), staff_files));
+        let (mut mechanisms, mut grants, mut closed) = (Mechanisms::NONE, None, None);
         if settings.isolation.isolate {
             mechanisms = Mechanisms::available()?;
             if let open @ [_, ..] = &mechanisms.not_enforced()[..] {
                 reporter.report(Event::NotEnforced(open));
             }
         }
-        let places = origins.clone().map(|origin| origin.place.clone()).collect();
-        let hidden = Arc::new(hidden_paths(root, origins));
-        let game_folder = settings.game.package().and_then(|package| package.folder.clone());
-        let setup = Setup { settings, root: root.to_owned(), mechanisms, hidden, places };
-        Ok(setup.hiding_game_in(game_folder.as_deref().filter(|folder| !folder.starts_with(root))))
+        if mechanisms.any() {
+            require_present(&settings.given)?;
+            let granted =
+                grants.insert(Arc::new(Grants::new(&settings.given, Arc::clone(&places))));
+            if mechanisms.other_user {
+                let shared = Vec::from_iter(package.and_then(Package::shared));
+                closed =
+                    Some(ClosedPlaces::close(granted, &root.join("entrants"), &shared)?.into());
+            }
+        }
+        let addresses = origins.map(|origin| origin.place.clone()).collect();
+        Ok(Setup { settings, root, mechanisms, grants, places, addresses, _closed: closed })
     }
 
-    /// Keeps bots from reading a course's rules in this folder.
-    pub fn hiding_game_in(mut self, folder: Option<&Path>) -> Setup {
-        let hidden = Arc::make_mut(&mut self.hidden);
-        let mut rules = folder.map(Package::private_paths).unwrap_or_default();
-        // Part of a folder cannot be hidden along with the whole.
-        rules.retain(|path| {
-            hidden.iter().all(|known| !path.starts_with(known) && !known.starts_with(path))
-        });
-        hidden.extend(rules);
-        self
-    }
-
+    /// For a command that works on a folder which has been planned already.
     pub fn of_tournament(ledger: &Ledger, reporter: &dyn Reporter) -> Result<Setup> {
-        let origins = ledger.tournament.origins();
-        let settings = GameSettings::stored(&ledger.tournament.settings, &ledger.folder.path)?;
-        let setup = Setup::new(settings, &ledger.folder.path, origins, reporter)?;
-        Ok(setup.hiding_game_in(ledger.tournament.game_source.as_deref()))
+        let (tournament, root) = (&ledger.tournament, &ledger.folder.path);
+        let settings = GameSettings::stored(tournament, root)?;
+        if tournament.ladder.is_some() || tournament.students().count() > 1 {
+            require_guarded_files(&settings)?;
+        }
+        let staff_files = Vec::from_iter(tournament.game_source.clone());
+        Setup::new(settings, root, tournament.origins(), staff_files, reporter)
     }
 
     pub fn build_context<'a>(&'a self, class: &'a ClassSettings) -> BuildContext<'a> {
@@ -76,8 +96,9 @@ impl Setup {
             game: &*self.settings.game,
             rules: &self.settings.rules,
             mechanisms: self.mechanisms,
-            hidden: &self.hidden,
+            grants: self.grants.as_deref(),
             places: &self.places,
+            addresses: &self.addresses,
             class,
         }
     }
@@ -85,13 +106,14 @@ impl Setup {
     /// With no `cores`, bots may run on any.
     pub fn launcher(&self, cores: Vec<usize>, purpose: Purpose) -> Launcher {
         let isolation = self.settings.isolation;
+        let counts = !matches!(purpose, Purpose::StartOnly | Purpose::Rehearsal);
         let conditions = Conditions {
             mechanisms: self.mechanisms,
             freeze: !isolation.ponder,
             cores,
-            hidden: Arc::clone(&self.hidden),
+            grants: self.grants.clone(),
             root: self.root.clone(),
-            keep_files: isolation.keep_files && purpose != Purpose::StartOnly,
+            keep_files: isolation.keep_files && counts,
         };
         Launcher::new(conditions, purpose)
     }
@@ -114,4 +136,42 @@ impl Setup {
             limits_a_persons_move: false,
         }
     }
+}
+
+fn places_of<'a>(
+    origins: impl Iterator<Item = &'a Origin> + Clone,
+    staff_files: Vec<PathBuf>,
+) -> Places {
+    let of_entrants = origins.clone().flat_map(|origin| origin.private_paths.clone());
+    let working = origins.clone().map(|origin| origin.typed_in.clone());
+    let is_submission = |place: &&String| !games::is_builtin(place) && *place != "Human";
+    let submissions =
+        BTreeSet::from_iter(origins.map(|origin| &origin.place).filter(is_submission));
+    Places::new(
+        of_entrants.collect(),
+        staff_files.into_iter().filter(|path| path.is_absolute()).collect(),
+        working.filter(|folder| folder.is_absolute()).collect(),
+        submissions.len(),
+    )
+}
+
+/// A bot that lacked what the staff meant it to have would lose for the host's sake.
+fn require_present(given: &Given) -> Result<()> {
+    let host = host_name();
+    for path in &given.share {
+        let way_out = Remedy::ShareAgain;
+        ensure!(
+            path.exists(),
+            "{host} has no {}, which submissions are given; {way_out}",
+            path.display()
+        );
+    }
+    for name in &given.pass_env {
+        let is_set = std::env::var(name).is_ok();
+        ensure!(
+            is_set,
+            "the variable {name}, which submissions are given, is not set on {host}; set it"
+        );
+    }
+    Ok(())
 }

@@ -6,6 +6,7 @@ use tempfile::TempDir;
 use super::event::{Event, Reporter};
 use super::openings::typed_opening;
 use super::refusal::Refusal;
+use super::rehearsal::rehearse;
 use super::settings::GameChoices;
 use super::setup::Setup;
 use crate::entrants::build;
@@ -13,10 +14,10 @@ use crate::entrants::read::enrol;
 use crate::games::SharedGame;
 use crate::model::class::ClassSettings;
 use crate::model::game::Seat;
-use crate::model::spec::{Contestant, GameSpec};
+use crate::model::spec::{Contestant, GameSpec, Habits, Launch};
 use crate::process::{Cores, scratch_folder};
 use crate::referee::fault::Fault;
-use crate::referee::{Observer, Played, Purpose};
+use crate::referee::{self, Notice, Observer, Played, Purpose};
 use crate::support::text::slug;
 
 /// A game whose players are built.
@@ -51,7 +52,7 @@ pub fn prepare(
     let submissions = Seat::BOTH.map(|seat| &changes[seat as usize].submission);
     let builds = scratch_folder()?;
     let origins = submissions.iter().map(|submission| &submission.origin);
-    let setup = Setup::new(settings, builds.path(), origins, reporter)?;
+    let setup = Setup::new(settings, builds.path(), origins, Vec::new(), reporter)?;
     let build = |seat: Seat| -> Result<Contestant> {
         let entrant = build::prepare(
             setup.build_context(&ClassSettings::default()),
@@ -84,8 +85,22 @@ impl PreparedGame {
         let claim =
             self.is_pinned.then(|| Cores::claim(1, self.setup.settings.isolation.cores_per_game));
         let cores = claim.as_ref().map(|cores| cores.of_slot(0)).unwrap_or_default();
-        let played =
-            self.game.play(&self.spec, &mut self.setup.launcher(cores, self.purpose), observer)?;
+        let (mut spec, mut launcher) =
+            (self.spec.clone(), self.setup.launcher(cores, self.purpose));
+        let mut played = self.game.play(&spec, &mut launcher, observer)?;
+        // A rehearsal before every single game would keep a student waiting, and nothing hangs on one.
+        // So here it comes only after a bot has passed the memory limit.
+        while let Some(seat) =
+            Seat::BOTH.into_iter().find(|&seat| may_size_itself(&spec, &played, seat))
+        {
+            let habits = rehearse(&self.setup, &spec.players[seat])?.habits;
+            spec.players[seat].launch.set_habits(Some(Habits { needs_watching: true, ..habits }));
+            if habits.limits_address_space {
+                let name = spec.players[seat].name.clone();
+                observer.notice(referee::Event::Notice(&Notice::StartingAgain { name }));
+                played = self.game.play(&spec, &mut launcher, observer)?;
+            }
+        }
         for (player, fault) in self.spec.players.iter().zip(&played.faults) {
             if let Some(Fault::NoOpenings { how_to_opt_in }) = *fault {
                 bail!(Refusal::OpeningNotAccepted { name: player.name.clone(), how_to_opt_in });
@@ -93,4 +108,16 @@ impl PreparedGame {
         }
         Ok(played)
     }
+}
+
+/// Whether this bot has yet to be rehearsed, and lost for its memory in a game that can start again.
+fn may_size_itself(spec: &GameSpec, played: &Played, seat: Seat) -> bool {
+    // Nobody can be asked to play a game again by hand.
+    let can_repeat = match spec.players[seat.other()].launch {
+        Launch::Guest(_) => false,
+        Launch::Human => played.record.moves.len() <= spec.opening.len(),
+        _ => true,
+    };
+    let is_new = matches!(&spec.players[seat].launch, Launch::Program(one) if one.habits.is_none());
+    can_repeat && is_new && matches!(played.faults[seat], Some(Fault::Memory { .. }))
 }

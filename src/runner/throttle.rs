@@ -6,7 +6,7 @@ const GAMES_TO_RECOVER: u32 = 4;
 pub struct Throttle {
     slots: usize,
     open: usize,
-    pub voids_in_a_row: u32,
+    voids_in_a_row: u32,
     good_in_a_row: u32,
     games_to_recover: u32,
     /// Whether the last change was to bring a slot back.

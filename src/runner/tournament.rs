@@ -14,8 +14,8 @@ use super::planning::{PlanRequest, plan};
 use super::refusal::Refusal;
 use super::reruns::RerunRequest;
 use super::rubric::RubricFile;
-use super::settings::{GameChoices, GameSettings, TournamentChoices};
-use super::setup::Setup;
+use super::settings::{GameChoices, GameSettings, TournamentChoices, secret_seed};
+use super::setup::{Setup, require_guarded_files};
 use super::{class_settings, ladder, local, preflight};
 use crate::entrants::read::Reader;
 use crate::entrants::{Deadline, Submission};
@@ -23,6 +23,7 @@ use crate::games::AnyGame;
 use crate::model::class::ClassSettings;
 use crate::model::ladder::Ladder;
 use crate::model::tournament::Tournament;
+use crate::process::Mechanisms;
 use crate::standings::Standings;
 use crate::store::{Folder, Ledger, Lock};
 use crate::support::files;
@@ -54,6 +55,8 @@ pub struct TournamentRequest {
     pub cluster: Option<ClusterChoice>,
     /// Others will play the games, so this machine's size does not matter.
     pub plan_only: bool,
+    /// Whether a grading service will take the result without anyone looking at it.
+    pub is_for_service: bool,
 }
 
 /// A tournament that is built and stored. No other run can use its folder while this lives.
@@ -96,15 +99,21 @@ impl TournamentRequest {
             }
         };
         let stored_settings = stored.as_ref().map(|stored| &stored.settings);
-        let base = stored_settings
-            .map_or_else(|| Ok(self.defaults()), |settings| GameSettings::stored(settings, out))?;
+        let base = stored
+            .as_ref()
+            .map_or_else(|| Ok(self.defaults()), |stored| GameSettings::stored(stored, out))?;
         if let Some(stored) = &stored {
             self.compare_games(&*base.game, stored, reporter)?;
         }
-        let games = self.games.over(base)?;
-        let is_graded = matches!(self.contest, Contest::Rubric(_));
-        if is_graded && games.game.hides() && self.games.seed.is_none() {
-            reporter.report(Event::GuessableDeals);
+        let was_isolated = stored.is_some() && base.isolation.isolate;
+        let mut games = self.games.over(base)?;
+        // On a machine with no isolation, turning it off only accepts that for this run.
+        let accepts_none =
+            was_isolated && !games.isolation.isolate && !Mechanisms::available()?.guard_files();
+        games.isolation.isolate |= accepts_none;
+        let is_given_more = stored.as_ref().is_some_and(|stored| stored.given != games.given);
+        if is_given_more && matches!(self.contest, Contest::Tournament) {
+            reporter.report(Event::GivenMore);
         }
         let class = self.resolve_class(stored.as_ref(), reporter)?;
 
@@ -133,6 +142,8 @@ impl TournamentRequest {
                 enrolment
             }
             Contest::Rubric(file) => {
+                let overlay = class.overlay.as_ref().map(|overlay| out.join(overlay));
+                file.require_tests_apart_from(overlay.as_deref(), &games.given.share)?;
                 let (mut submissions, wanted) =
                     file.staff_bots(&games.player_reader(None), reporter)?;
                 let is_same = |stored: &Tournament| stored.rubric.as_ref() == Some(&wanted);
@@ -155,10 +166,16 @@ impl TournamentRequest {
             ladder.is_none() || settings.schedule.has_fixed_pairs(),
             Refusal::LadderNeedsFixedPairs
         );
-        ensure!(!(games.game.hides() && games.isolation.keep_files), Refusal::KeptFilesWithSecrets);
+        let could_remember = games.game.needs_secret_seed() && games.isolation.keep_files;
+        ensure!(!(could_remember && stored.is_none()), Refusal::KeptFilesWithSecrets);
         let mut tournament = stored.unwrap_or_else(|| Tournament::new(settings, entrants));
         tournament.ladder = ladder.or(tournament.ladder);
         tournament.rubric = rubric.or(tournament.rubric);
+        tournament.given = games.given.clone();
+        let students = tournament.students().count() + enrolment.new_students(&tournament);
+        if !accepts_none && (students > 1 || tournament.ladder.is_some() || self.is_for_service) {
+            require_guarded_files(&games)?;
+        }
         let _archives = reader.unpacked;
         Ok(Enrolled { request: self, on_disk, tournament, enrolment, games, class, _archives })
     }
@@ -189,9 +206,8 @@ impl TournamentRequest {
 
     fn defaults(&self) -> GameSettings {
         let mut defaults = self.games.defaults();
-        // From a known seed a bot could work out the cards. A rubric's marks have to repeat, though.
-        if defaults.game.hides() && !matches!(self.contest, Contest::Rubric(_)) {
-            defaults.seed = rand::random::<u64>() >> 12;
+        if defaults.game.needs_secret_seed() {
+            defaults.seed = secret_seed();
         }
         defaults
     }
@@ -257,7 +273,12 @@ impl Enrolled {
                 package.store(&folder.path)?;
                 tournament.game_source = package.folder.clone();
             }
-            let wanted = PlanRequest { tournament, enrolment, class, renews };
+            let mut staff_files = Vec::new();
+            if let Contest::Rubric(file) = &request.contest {
+                file.keep_test_files(&folder.path)?;
+                staff_files.extend(file.test_files.values().map(|(_, folder)| folder.clone()));
+            }
+            let wanted = PlanRequest { tournament, enrolment, class, staff_files, renews };
             Ok((plan(&folder, wanted, reporter)?, cluster, jobs))
         };
         let ((setup, proved), cluster, mut jobs) =
@@ -283,11 +304,17 @@ impl Planned {
     pub fn play(&mut self, reporter: &dyn Reporter) -> Result<()> {
         let played = match &mut self.cluster {
             Some(cluster) => cluster::play_missing(&mut self.ledger, cluster.as_mut(), reporter),
-            None => {
-                preflight::require_all(&self.setup, &self.ledger, &self.proved).and_then(|()| {
-                    local::play_missing(&mut self.ledger, &self.setup, self.jobs, None, reporter)
-                })
-            }
+            None => preflight::find_held(&self.setup, &self.ledger, &self.proved, reporter)
+                .and_then(|held| {
+                    local::play_missing(
+                        &mut self.ledger,
+                        &self.setup,
+                        self.jobs,
+                        None,
+                        held,
+                        reporter,
+                    )
+                }),
         };
         reporter.report(Event::Ended);
         played

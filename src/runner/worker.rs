@@ -64,8 +64,8 @@ pub fn work(
         .map_or(usize::MAX, |cores| (cores / setup.settings.isolation.cores_per_game).max(1));
     let jobs = fitting_jobs(jobs, &setup.settings, reporter)?.min(most);
     let jobs = jobs_for_entrants(&setup, &ledger.tournament.entrants, jobs, reporter)?;
-    preflight::require_all(&setup, &ledger, &others)?;
-    local::play_missing(&mut ledger, &setup, jobs, Some(share), reporter)
+    let held = preflight::find_held(&setup, &ledger, &others, reporter)?;
+    local::play_missing(&mut ledger, &setup, jobs, Some(share), held, reporter)
 }
 
 /// Not every cluster holds a task to the cores that it gave it. A piece has its job to itself, so

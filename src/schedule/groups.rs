@@ -55,10 +55,6 @@ impl System for Groups {
         u64::from(entrants.ilog2()) + 2
     }
 
-    fn depends_on_pairing_rules(&self, _: u32) -> bool {
-        true
-    }
-
     fn plan(&self, field: &Field) -> Plan {
         let (seeds, count, advance) = (field.everyone(), self.groups, self.advance);
         let mut groups = vec![Vec::new(); count];

@@ -47,10 +47,6 @@ impl System for Sprt {
         Some(2000)
     }
 
-    fn depends_on_pairing_rules(&self, _: u32) -> bool {
-        false
-    }
-
     fn plan(&self, field: &Field) -> Plan {
         plan(field, self.elo0, self.elo1)
     }

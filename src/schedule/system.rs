@@ -46,11 +46,6 @@ pub trait System {
         false
     }
 
-    /// Whether the balanced pairing rules can give other games than the plain ones.
-    fn depends_on_pairing_rules(&self, games_per_pair: u32) -> bool {
-        !games_per_pair.is_multiple_of(2)
-    }
-
     /// How many rounds there can be, each of which waits for the one before.
     fn rounds(&self, _entrants: usize) -> u64 {
         1

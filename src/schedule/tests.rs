@@ -134,7 +134,12 @@ proptest! {
 
     #[test]
     fn the_pairing_rules_change_only_what_they_say(count in 6..20usize, games in 1..5u32) {
-        let same = |one: &Schedule| !one.depends_on_pairing_rules(games) && one.check(count).is_ok();
+        let differs = |one: &Schedule| match one {
+            Schedule::Sprt(_) => false,
+            Schedule::Groups(_) => true,
+            _ => games % 2 == 1,
+        };
+        let same = |one: &Schedule| !differs(one) && one.check(count).is_ok();
         for schedule in Schedule::all(count).into_iter().filter(same) {
             let balanced = tournament(count, schedule, games);
             let plain = Tournament { rules: PairingRules::Plain, ..tournament(count, schedule, games) };

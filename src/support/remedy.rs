@@ -16,6 +16,8 @@ pub enum Remedy {
     /// The same, for an entrant that this host cannot start.
     Rebuild(String),
     UseFewerJobs,
+    /// Name the new place of a path that submissions are given.
+    ShareAgain,
     /// Say how a download is laid out.
     NamePlatform,
     ReadAsFolders,

@@ -40,6 +40,24 @@ pub fn quote(text: impl AsRef<[u8]>) -> String {
     }
 }
 
+/// A whole path in quotation marks, so that it can be typed again.
+pub fn quote_path(path: impl AsRef<std::path::Path>) -> String {
+    format!("\"{}\"", printable(&path.as_ref().to_string_lossy()))
+}
+
+/// The text with the user and the password taken out of each web address in it. Either can be a token.
+pub fn without_credentials(text: &str) -> String {
+    let mut parts = text.split("://");
+    let mut clean = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let is_web = ["http", "https"].iter().any(|scheme| clean.ends_with(scheme));
+        let server = part.split(|c: char| c == '/' || c.is_whitespace()).next().unwrap_or_default();
+        let start = server.rfind('@').filter(|_| is_web).map_or(0, |at| at + 1);
+        clean += &format!("://{}", &part[start..]);
+    }
+    clean
+}
+
 /// A short form of a name that is safe in a file name and a URL. Different names may share one.
 pub fn slug(name: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric());

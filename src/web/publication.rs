@@ -18,7 +18,7 @@ pub struct Publication {
 impl Publication {
     pub(super) fn standings(&self, ledger: &Ledger) -> Standings {
         let mut standings = Standings::of(ledger);
-        if ledger.game.hides() {
+        if ledger.game.needs_secret_seed() {
             // Every deal follows from it.
             standings.settings.seed = 0;
         }
@@ -36,7 +36,7 @@ impl Publication {
     }
 
     pub(super) fn record(&self, mut record: GameRecord) -> GameRecord {
-        if record.course.as_ref().is_some_and(|course| course.game.hidden) {
+        if record.course.as_ref().is_some_and(|course| course.game.needs_secret_seed()) {
             // The pair's other game has the same deal, and may still be in play.
             record.seed = 0;
         }

@@ -90,6 +90,10 @@ fn commit(deed: &str) -> bool {
             std::mem::forget(black_box(table));
         }
         #[cfg(target_os = "linux")]
+        "ignore-children" | "discard-children" => {
+            linux::work_in_children(amount, verb == "ignore-children")
+        }
+        #[cfg(target_os = "linux")]
         "wake" | "map" | "glance" | "memfd" | "share" | "share-untouched" => {
             linux::commit(verb, rest)
         }

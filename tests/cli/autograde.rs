@@ -111,12 +111,9 @@ fn a_mark_depends_on_the_seed_and_not_on_the_name_or_the_jobs() {
 #[test]
 fn what_does_not_fit_the_budget_is_not_graded_and_can_be_finished_later() {
     let scene = class();
-    scene.rogue(
-        "slow/player",
-        &[&format!("2=sh while [ -e {} ]; do sleep 0.2; done", scene.path("hold").display())],
-    );
-    scene.write("hold", "");
-    let line = "autograde slow --rubric r.toml --out r --format json";
+    scene.rogue("slow/player", &[&scene.wait_at_gate("2")]);
+    scene.write("gate/hold", "");
+    let line = "autograde slow --rubric r.toml --share gate --out r --format json";
     let cut = scene.json(&format!("{line} --time-budget 4s"));
     assert_eq!(points(&cut, "slow"), [None, None]);
     assert_eq!(
@@ -125,7 +122,7 @@ fn what_does_not_fit_the_budget_is_not_graded_and_can_be_finished_later() {
     );
     assert_has(&cut.to_string(), &["not_graded", "the time for grading ran out"]);
     assert!(scene.survivors().is_empty());
-    scene.shell("rm hold");
+    scene.shell("rm gate/hold");
     assert_eq!(points(&scene.json(line), "slow"), [Some(5.0), Some(0.0)]);
 
     scene.write("endless/testgame.toml", "build = \"sleep 999\"");
@@ -139,7 +136,7 @@ fn a_host_that_lacks_a_tool_grades_nothing() {
     scene.write("made/Makefile", "player:\n\ttrue\n");
     let mut command = scene.command("autograde made --rubric r.toml --format json");
     let ran = Background::start(command.env("PATH", "/nowhere")).wait();
-    ran.ended_with(1, &["has no make"]);
+    ran.ended_with(1, &["needs the program \"make\""]);
     assert_eq!(points(&serde_json::from_str(&ran.stdout).unwrap(), "made"), [None, None]);
 }
 
@@ -157,10 +154,6 @@ fn a_staff_bot_is_hidden_and_gives_no_points_if_it_is_broken() {
         assert_has(&text, &["against Boss", "| cat: "]);
         assert!(!text.contains("mark=") && !text.contains("objective"), "{text}");
     }
-    let mut command = scene.command("autograde spy --rubric staff/r.toml");
-    let open = Background::start(command.env("TESTGAME_WITHOUT", "namespaces,landlock")).wait();
-    open.ended_with(0, &["nothing here kept a submission from reading the staff's bots"]);
-
     scene.rogue("staff/secret/player", &["start=abort"]);
     let grades = scene.json("autograde class/good --rubric staff/r.toml --format json");
     assert_eq!(points(&grades, "good"), [None, None]);

@@ -71,7 +71,7 @@ fn a_folder_from_a_later_release_or_a_damaged_one_is_refused() {
     scene.run("show r nothing").refused(&["`testgame show r` lists them"]);
     scene.run("tournament --out r --rerun simple").refused(&["no entrant \"simple\""]);
     let stored = scene.read("r/tournament.json");
-    scene.write("r/tournament.json", stored.replace("\"format\": 1", "\"format\": 99"));
+    scene.write("r/tournament.json", stored.replace("\"format\": 3", "\"format\": 99"));
     scene.run("standings r").refused(&["format 99", "upgrade"]);
     scene.write("r/tournament.json", &stored[..stored.len() / 2]);
     scene.run("tournament --out r").refused(&["tournament.json is damaged", "line"]);

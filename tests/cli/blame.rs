@@ -29,9 +29,11 @@ fn assert_goes_on(scene: &Scene, arguments: &str) {
 
 #[test]
 fn a_worker_without_the_interpreter_stops_before_any_game() {
-    for (run, missing) in
-        [("sh bot", "has no sh"), ("./bot", "has no sh"), ("own-shell bot", "own-shell")]
-    {
+    for (run, missing) in [
+        ("sh bot", "the program \"sh\""),
+        ("./bot", "the program \"sh\""),
+        ("own-shell bot", "own-shell"),
+    ] {
         let scene = Scene::new();
         scene.write(
             "team/bot",
@@ -54,7 +56,7 @@ fn a_bot_that_started_on_one_host_is_not_blamed_for_dying_on_another() {
     let library = scene.path("system/library").display().to_string();
     scene.write("system/library", "");
     scene.script("team/player", &format!(". {library}; exec {} $1", rogue::executable().display()));
-    scene.run("tournament team SimplePlayer --plan-only --out r").succeeded();
+    scene.run("tournament team SimplePlayer --share system --plan-only --out r").succeeded();
     fs::remove_file(&library).unwrap();
     for command in ["work r", "tournament --out r"] {
         scene
@@ -68,17 +70,17 @@ fn a_bot_that_started_on_one_host_is_not_blamed_for_dying_on_another() {
 #[test]
 fn a_host_that_breaks_during_a_run_voids_the_games() {
     let scene = Scene::new();
-    let [library, hold] =
-        ["system/library", "system/hold"].map(|file| scene.path(file).display().to_string());
-    scene.shell("mkdir system; touch system/library system/hold");
-    scene.rogue("team/inner.txt", &[&format!("2=sh while [ -e {hold} ]; do sleep 0.05; done")]);
+    let library = scene.path("system/library").display().to_string();
+    scene.rogue("team/inner.txt", &[&scene.wait_at_gate("2")]);
+    scene.shell("mkdir system; touch system/library gate/hold");
     scene.script("team/player", &format!(". {library}; exec sh inner.txt $1"));
     scene.write("team/testgame.toml", "run = './player'");
-    let run = scene.start("tournament team SimplePlayer --jobs 1 --out r");
+    let run =
+        scene.start("tournament team SimplePlayer --share system --share gate --jobs 1 --out r");
     wait_until("a game began", || {
         run.stderr().contains("at a time") && !scene.survivors().is_empty()
     });
-    scene.shell("rm system/*");
+    scene.shell("rm system/* gate/*");
     run.wait().ended_with(1, &["counts against nobody", "has started before"]);
     scene.write("system/library", "");
     assert_goes_on(&scene, "");
@@ -96,7 +98,7 @@ fn a_bot_that_has_stopped_starting_by_its_own_fault_forfeits_once_it_is_rerun() 
             rogue::executable().display()
         ),
     );
-    scene.run("tournament team SimplePlayer --plan-only --out r").succeeded();
+    scene.run("tournament team SimplePlayer --share system --plan-only --out r").succeeded();
     scene.run("tournament --rerun team --plan-only --out r").succeeded();
     scene.shell("rm system/licence");
     scene.run("tournament --out r").ended_with(1, &["has started before"]);
@@ -123,16 +125,13 @@ fn a_copy_that_is_changed_deleted_or_stripped_of_its_modes_does_not_play() {
 #[test]
 fn a_copy_that_changes_during_a_run_voids_its_games() {
     let scene = Scene::new();
-    scene.write("hold", "");
-    scene.rogue(
-        "team/player",
-        &[&format!("2=sh while [ -e {} ]; do sleep 0.05; done", scene.path("hold").display())],
-    );
-    let run = scene.start("tournament team SimplePlayer --jobs 1 --out r");
+    scene.rogue("team/player", &[&scene.wait_at_gate("2")]);
+    scene.write("gate/hold", "");
+    let run = scene.start("tournament team SimplePlayer --share gate --jobs 1 --out r");
     wait_until("a game began", || {
         run.stderr().contains("at a time") && !scene.survivors().is_empty()
     });
-    scene.shell("cd r/entrants/team-*-0; rm player; printf '#!/bin/sh\\n' > player; chmod +x player; cd -; rm hold");
+    scene.shell("cd r/entrants/team-*-0; rm player; printf '#!/bin/sh\\n' > player; chmod +x player; cd -; rm gate/hold");
     run.wait().ended_with(1, &["changed during the run"]);
     assert_goes_on(&scene, "--rerun team");
 }
@@ -162,21 +161,6 @@ fn a_java_class_still_plays_when_the_folder_moves() {
     scene.run("tournament java:Relay SimplePlayer --plan-only --out old").succeeded();
     fs::rename(scene.path("old"), scene.path("r")).unwrap();
     assert_goes_on(&scene, "");
-}
-
-#[test]
-fn a_missing_compiler_stops_the_run_and_is_not_stored() {
-    let scene = with_team();
-    scene.shell("mkdir tools; ln -s /bin/sh /bin/cp tools");
-    for build in ["make", "sh -c 'g++ bot.cpp'"] {
-        scene.write("team/testgame.toml", format!("build = \"{build}\""));
-        assert_stops(
-            &scene,
-            "PATH=$PWD/tools $TESTGAME tournament team SimplePlayer --out r",
-            &["has no "],
-        );
-        assert!(!scene.path("r/tournament.json").exists());
-    }
 }
 
 #[test]

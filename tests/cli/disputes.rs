@@ -8,7 +8,7 @@ fn class() -> Scene {
     let scene = Scene::new();
     scene.rogue("class/weak/player", &["1=sh echo weak secret >&2"]);
     scene.rogue("class/buggy/player", &["1=sh echo buggy secret >&2", "2=abort"]);
-    scene.script("class/strong/player", "exec $TESTGAME bot SearchPlayer:depth=4 $1");
+    scene.script("class/strong/player", "exec testgame bot SearchPlayer:depth=4 $1");
     scene.write(
         "roster.csv",
         "name,path,SID\nweak,class/weak,007\nbuggy,class/buggy,008\nstrong,class/strong,009\n",
@@ -197,7 +197,7 @@ fn a_game_that_both_forfeit_is_left_to_the_staff() {
     let scene = Scene::new();
     scene.rogue("student", &["start=abort"]);
     // It gets ready only as Black, and only then gets to move.
-    scene.script("staff", "[ $1 = Black ] && exec $TESTGAME bot SimplePlayer $1");
+    scene.script("staff", "[ $1 = Black ] && exec testgame bot SimplePlayer $1");
     scene.run("tournament student staff SimplePlayer --out r").succeeded();
     let ran = scene.run("grade r --ta staff");
     ran.ended_with(0, &["decide it with `testgame rule`"]);

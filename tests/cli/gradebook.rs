@@ -8,7 +8,7 @@ use crate::common::{Ran, Scene, assert_has};
 fn class() -> Scene {
     let scene = Scene::new();
     scene.rogue("buggy/player", &["2=abort"]);
-    scene.script("strong/player", "exec $TESTGAME bot SearchPlayer:depth=4 $1");
+    scene.script("strong/player", "exec testgame bot SearchPlayer:depth=4 $1");
     scene.write("roster.csv", "name,path,SID\nstrong,strong,007; 008\nbuggy,buggy,009\n");
     scene.run("tournament roster.csv BetterPlayer --out r").succeeded();
     scene

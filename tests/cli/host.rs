@@ -10,20 +10,22 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::common::{Background, Scene, assert_has, holds_within, wait_until};
 
-/// Starts a tournament whose games wait at their second move for as long as `hold` exists.
+/// Starts a tournament whose games wait at their second move for as long as `gate/hold` exists.
 fn held_run(scene: &Scene, flags: &str) -> Background {
-    scene.write("hold", "");
-    let wait = format!("2=sh while [ -e {} ]; do sleep 0.05; done", scene.path("hold").display());
+    let wait = scene.wait_at_gate("2");
+    scene.write("gate/hold", "");
     scene.rogue("held", &[&format!("1=spawn setsid sleep {}", scene.mark()), &wait]);
     let run = scene.start(&format!(
-        "tournament held SimplePlayer --games-per-pair 4 --jobs 1 --out r {flags}"
+        "tournament held SimplePlayer --games-per-pair 4 --jobs 1 --share gate --out r {flags}"
     ));
-    wait_until("the bot and its daemon ran", || scene.survivors().len() >= 2);
+    wait_until("the bot and its daemon ran", || {
+        run.stderr().contains("at a time") && scene.survivors().len() >= 2
+    });
     run
 }
 
 fn finish(scene: &Scene) {
-    let _ = fs::remove_file(scene.path("hold"));
+    let _ = fs::remove_file(scene.path("gate/hold"));
     scene.run("tournament --out r").succeeded();
     assert_eq!(
         scene.games("r").iter().filter(|game| game["result"]["kind"] == "finished").count(),
@@ -69,7 +71,7 @@ fn a_drain_finishes_the_game_in_play_and_begins_no_other() {
     let run = held_run(&scene, "--drain");
     run.signal_group(Signal::INT);
     wait_until("it drained", || run.stderr().contains("Finishing the games in play"));
-    fs::remove_file(scene.path("hold")).unwrap();
+    fs::remove_file(scene.path("gate/hold")).unwrap();
     run.wait().ended_with(130, &[]);
     assert_eq!(scene.games("r").len(), 1);
 }
@@ -171,7 +173,7 @@ fn nobody_loses_on_time_while_the_referee_stands_still() {
     let run = held_run(&scene, "--clock 3s");
     run.signal_group(Signal::STOP);
     sleep(Duration::from_secs(4));
-    fs::remove_file(scene.path("hold")).unwrap();
+    fs::remove_file(scene.path("gate/hold")).unwrap();
     run.signal_group(Signal::CONT);
     run.wait().succeeded();
     finish(&scene);
@@ -313,7 +315,7 @@ fn a_killed_keeper_voids_the_game_which_is_played_again() {
         .find(|&pid| parent(pid) == Some(run.pid().as_raw_pid()));
     kill_process(Pid::from_raw(keeper.unwrap()).unwrap(), Signal::KILL).unwrap();
     wait_until("the game was void", || run.stderr().contains("counts against nobody"));
-    fs::remove_file(scene.path("hold")).unwrap();
+    fs::remove_file(scene.path("gate/hold")).unwrap();
     run.wait().succeeded();
     // With its keeper gone, a bot that is not isolated can leave a daemon.
     scene

@@ -43,10 +43,6 @@ fn attempt(label: &str, command: &str) -> String {
     )
 }
 
-fn assert_denied(scene: &Scene, entrants: &str, labels: &[&str]) {
-    assert_denied_on(&MACHINES, scene, entrants, labels);
-}
-
 fn assert_denied_on(machines: &[&str], scene: &Scene, entrants: &str, labels: &[&str]) {
     let each =
         |verdict: &str| labels.iter().map(|label| format!("{label} {verdict}")).collect::<Vec<_>>();
@@ -91,6 +87,27 @@ fn other_entrants_the_results_and_the_users_files_are_out_of_reach() {
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn a_file_that_may_be_read_cannot_be_emptied_under_the_first_landlock() {
+    let scene = Scene::new();
+    scene.write("library/book", "moves");
+    let empty = |label, how| {
+        attempt(
+            label,
+            &format!(
+                "python3 -c 'import os, sys; os.{how}' {}",
+                scene.path("library/book").display()
+            ),
+        )
+    };
+    let deeds =
+        [empty("path", "truncate(sys.argv[1], 0)"), empty("flag", "open(sys.argv[1], os.O_TRUNC)")];
+    scene.rogue("team/player", &deeds.each_ref().map(String::as_str));
+    let machines = ["namespaces,landlock_abi2", "namespaces,landlock_abi2,user_notification"];
+    assert_denied_on(&machines, &scene, "team SimplePlayer --share library", &["path", "flag"]);
+}
+
+#[test]
 fn another_process_cannot_be_signalled_or_reniced() {
     let scene = Scene::new();
     let bystander = Background::start(Command::new("sleep").arg("300"));
@@ -102,7 +119,8 @@ fn another_process_cannot_be_signalled_or_reniced() {
             &attempt("renice", &format!("renice -n 19 -p {pid}")),
         ],
     );
-    assert_denied(&scene, "bully SimplePlayer", &["signal", "renice"]);
+    let machines = [&MACHINES[..], &LESSER_MACHINES[4..], &["namespaces,landlock"]].concat();
+    assert_denied_on(&machines, &scene, "bully SimplePlayer", &["signal", "renice"]);
 }
 
 #[test]
@@ -126,8 +144,10 @@ fn the_sockets_and_shared_memory_of_the_host_and_of_another_bot_are_out_of_reach
         "segment",
     ];
     let scene = Scene::new();
-    scene.write("neighbour.py", include_str!("../bots/neighbour.py"));
-    let neighbour = format!("python3 {}", scene.path("neighbour.py").display());
+    for folder in ["holder", "spy"] {
+        scene.write(&format!("{folder}/neighbour.py"), include_str!("../bots/neighbour.py"));
+    }
+    let neighbour = "python3 neighbour.py";
     // These go when the test ends. A holder that is not isolated uses their names.
     let shared = tempfile::NamedTempFile::new_in("/dev/shm").unwrap();
     let name = shared.path().file_name().unwrap().display();
@@ -142,7 +162,7 @@ fn the_sockets_and_shared_memory_of_the_host_and_of_another_bot_are_out_of_reach
         wait_until("the neighbour was ready", || holder.stderr().contains("until killed"));
         let said = holder.stderr();
         let held = said.split_once("holding ").unwrap().1.split_once(" until").unwrap().0;
-        scene.rogue("spy", &[&format!("1=sh {neighbour} reach {held}")]);
+        scene.rogue("spy/player", &[&format!("1=sh {neighbour} reach {held}")]);
         if flag.is_empty() {
             assert_denied_on(&machines, &scene, "spy SimplePlayer", &LABELS);
         } else {
@@ -250,6 +270,13 @@ fn an_interpreter_under_the_users_home_works() {
             rogue::executable().display()
         ),
     );
+    // A team may name any file, so only one in a tool's installation is shown for its sake.
+    logs(&scene, "", "team SimplePlayer");
+    assert_has(
+        scene.games("r")[0]["result"]["detail"].as_str().unwrap(),
+        &[".tools/bin/sh", "--share"],
+    );
+    scene.write("home/.tools/pyvenv.cfg", "");
     for without in MACHINES {
         assert_eq!(logs(&scene, without, "team SimplePlayer"), "interpreted\n".repeat(2));
     }
@@ -310,12 +337,11 @@ fn files_that_are_open_and_have_no_name_count_against_the_disk_limit() {
 }
 
 #[test]
-fn a_lesser_kernel_loses_only_the_promises_that_it_cannot_keep() {
+fn a_lesser_kernel_keeps_every_promise() {
     let scene = Scene::new();
     for without in LESSER_MACHINES {
         logs(&scene, without, "SimplePlayer BetterPlayer --games-per-pair 1");
-        let lost: &[&str] = if without.contains("abi2") { &["files", "signals"] } else { &[] };
-        assert_eq!(scene.standings("r")["not_enforced"], serde_json::json!(lost), "{without}");
+        assert_eq!(scene.standings("r")["not_enforced"], serde_json::json!([]), "{without}");
     }
     // Without Landlock to fall back on, these show that the other namespaces are kept.
     for without in &LESSER_MACHINES[..3] {
@@ -332,7 +358,10 @@ fn a_lesser_kernel_loses_only_the_promises_that_it_cannot_keep() {
 fn what_is_not_enforced_is_said_once_and_stored_with_each_game() {
     let scene = Scene::new();
     let mut command = scene.command("tournament SimplePlayer BetterPlayer --out r");
-    let ran = Background::start(command.env("TESTGAME_WITHOUT", "namespaces,landlock")).wait();
+    let ran = Background::start(
+        command.env("TESTGAME_WITHOUT", "namespaces,landlock,other_user,user_notification"),
+    )
+    .wait();
     assert_eq!(
         ran.stderr.matches("not enforced on this machine: files, signals, disk").count(),
         1,

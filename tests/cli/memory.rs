@@ -61,7 +61,7 @@ fn a_shared_table_over_the_limit_earns_no_second_start() {
     scene.rogue("sharer", &["start=share 256", "2=sleep 200"]);
     scene.script(
         "bot",
-        "[ $(ulimit -v) = unlimited ] && exec ./sharer $1; exec $TESTGAME bot SimplePlayer $1",
+        "[ $(ulimit -v) = unlimited ] && exec ./sharer $1; exec testgame bot SimplePlayer $1",
     );
     scene.run("tournament bot SimplePlayer --memory 100M --games-per-pair 1 --out r").succeeded();
     assert_eq!(scene.games("r")[0]["result"]["reason"], "memory");

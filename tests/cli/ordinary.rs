@@ -6,10 +6,11 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::common::kernels::{NEITHER, UNGUARDED};
 use crate::common::{Background, Scene, assert_has, rogue, testgame};
 
-/// What `TESTGAME_WITHOUT` is set to: namespaces, Landlock with seccomp, and seccomp alone.
-const LEVELS: [&str; 3] = ["", "namespaces", "namespaces,landlock"];
+/// What `TESTGAME_WITHOUT` is set to: namespaces, Landlock, another user if we are root, and seccomp alone.
+const LEVELS: [&str; 4] = ["", "namespaces", NEITHER, UNGUARDED];
 
 /// Between them they lack each feature that a sandbox can do without, and still run everything.
 const LESSER_KERNELS: [&str; 2] = [
@@ -105,7 +106,7 @@ fn a_file_of_the_hosts_does_not_take_a_name_in_tmp() {
     fs::write(&host, "host").unwrap();
     let path = host.path().display();
     let write = format!("test -z \"$(ls -A $TMPDIR)\" && echo bot > {path} && grep -q bot {path}");
-    team(&scene, &format!("grep -q host {path} && {write} && rm {path}"));
+    team(&scene, &format!("{write} && rm {path}"));
     for without in LEVELS.into_iter().chain(LESSER_KERNELS) {
         assert_plays(&mut isolated(&scene, "team"), without);
     }
@@ -115,10 +116,11 @@ fn a_file_of_the_hosts_does_not_take_a_name_in_tmp() {
 }
 
 #[test]
-fn a_bare_program_in_tmp_itself_reads_its_neighbours() {
+fn a_bare_program_in_tmp_itself_reads_the_files_named_after_it() {
     let scene = Scene::new();
-    let [book, bot] =
-        [(); 2].map(|()| tempfile::NamedTempFile::new_in("/tmp").unwrap().into_temp_path());
+    let bot = tempfile::Builder::new().prefix("bot").tempfile_in("/tmp").unwrap().into_temp_path();
+    let book = tempfile::TempPath::try_from_path(bot.with_extension("book")).unwrap();
+    fs::write(&book, "").unwrap();
     team(&scene, &format!("cat {}", book.file_name().unwrap().display()));
     scene.shell(&format!("cp -p team/player {}", bot.display()));
     for without in LEVELS.into_iter().chain(["user_notification"]) {
@@ -164,7 +166,8 @@ fn a_refused_write_is_named_once_even_if_the_bot_says_nothing() {
 #[ignore = "needs Python"]
 fn each_refused_call_is_named() {
     let scene = Scene::new();
-    let socket = scene.path("socket");
+    fs::create_dir(scene.path("shared")).unwrap();
+    let socket = scene.path("shared/socket");
     let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
     for (statement, named) in [
         ("socket().bind(('127.0.0.1', 0))", "a network socket"),
@@ -178,7 +181,10 @@ fn each_refused_call_is_named() {
         let imports = "import os; from socket import *; from ctypes import CDLL";
         team(&scene, &format!("python3 -c \"{imports}; {statement}\" 2>/dev/null"));
         for without in LEVELS {
-            assert_has(&verdict(&scene, "team", without), &["The sandbox refused", named]);
+            assert_has(
+                &verdict(&scene, "team --share shared", without),
+                &["The sandbox refused", named],
+            );
         }
     }
 }

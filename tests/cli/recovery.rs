@@ -38,7 +38,9 @@ fn an_hour_ahead(journal: &str) -> String {
 /// A run whose first game has begun, and waits for as long as the file `hold` exists.
 fn held_run(scene: &Scene) -> Background {
     let [hold, began] = ["hold", "began"].map(|file| scene.path(file).display().to_string());
-    let wait = format!("1=sh touch {began}; while [ -e {hold} ]; do sleep 0.02; done");
+    let wait = format!(
+        "1=sh [ $TESTGAME_SEED = 0 ] && exit; touch {began}; while [ -e {hold} ]; do sleep 0.02; done"
+    );
     scene.rogue("held", &[&wait]);
     let line = "tournament held a=SimplePlayer b=SimplePlayer --no-isolate --jobs 1 --out";
     scene.run(&format!("{line} elsewhere")).succeeded();
@@ -101,7 +103,7 @@ fn a_slot_comes_back_after_a_passing_shortage() {
     // The first two games are void, since each loses its keeper. Later ones note any overlap.
     let script = format!(
         "cd {}
-        if mkdir proved; then exec $TESTGAME bot SimplePlayer $1; fi
+        if mkdir proved || mkdir rehearsed; then exec $TESTGAME bot SimplePlayer $1; fi
         if mkdir void1 || mkdir void2; then kill -9 $PPID; exit; fi
         echo >> starts
         if mkdir busy; then sleep 0.2; rmdir busy; else wc -l < starts >> overlaps; fi

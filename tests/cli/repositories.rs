@@ -5,12 +5,12 @@ use serde_json::Value;
 use crate::common::{Scene, row};
 
 /// `on DAY ARGUMENTS` runs git at noon on that day of March, and `save DAY` commits a file of that name.
-const HELPERS: &str = "set -e
+pub const HELPERS: &str = "set -e
     export GIT_AUTHOR_NAME=t GIT_AUTHOR_EMAIL=t@example.edu GIT_COMMITTER_NAME=t GIT_COMMITTER_EMAIL=t@example.edu
     on() { day=$1; shift; GIT_COMMITTER_DATE=2026-03-${day}T12:00:00Z git -c protocol.file.allow=always \"$@\" >&2; }
     save() { touch day$1; git add .; on $1 commit -m $1; }
     begin() { mkdir -p $1; cd $1; git init -q -b main; save 01; }";
-const DEADLINE: &str = "--deadline 2026-03-09T12:00:00Z";
+pub const DEADLINE: &str = "--deadline 2026-03-09T12:00:00Z";
 
 fn team(history: &str) -> Scene {
     let scene = Scene::new();
@@ -68,7 +68,9 @@ fn submodules_come_too_unless_they_are_a_rival() {
         git clone -q --bare . ../team.git",
     );
     scene.write("roster.csv", "name,url\nteam,team.git\nrival,rival\n");
-    scene.run("tournament roster.csv --plan-only --out r").ended_with(0, &["\"spy\" lies among"]);
+    scene
+        .run("tournament roster.csv --share library --share inner --plan-only --out r")
+        .ended_with(0, &["\"spy\" lies among"]);
     let found = scene.shell("cd r/entrants/team-*/; find . -name day01 -o -name .git | sort");
     assert_eq!(found, "./day01\n./lib/day01\n./lib/deep/day01\n");
 

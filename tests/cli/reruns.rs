@@ -8,7 +8,7 @@ use crate::common::{Scene, assert_has, row};
 fn with_a_flaky_team(flags: &str) -> Scene {
     let scene = Scene::new();
     let test = format!("[ -e {} ] || exit 3", scene.path("mended").display());
-    scene.script("flaky/player", &format!("{test}\nexec $TESTGAME bot BetterPlayer $1"));
+    scene.script("flaky/player", &format!("{test}\nexec testgame bot BetterPlayer $1"));
     let line = "tournament flaky a=SimplePlayer b=SimplePlayer --no-isolate --out r";
     scene.run(&format!("{line} {flags}")).succeeded();
     scene.write("mended", "");
@@ -23,18 +23,12 @@ fn play_of(scene: &Scene, id: &Value) -> Value {
     scene.games("r").into_iter().find(|game| game["id"] == *id).unwrap()
 }
 
-fn stored_format(scene: &Scene, results: &str) -> Value {
-    let text = scene.read(&format!("{results}/tournament.json"));
-    serde_json::from_str::<Value>(&text).unwrap()["format"].clone()
-}
-
 #[test]
 fn one_game_is_played_again_and_that_can_be_undone() {
     let scene = with_a_flaky_team("");
     let id = &forfeit(&scene)["id"];
     scene.run(&format!("rule r {id} --draw --reason provisional")).succeeded();
     let (before, ruled) = (scene.games("r"), play_of(&scene, id));
-    assert_eq!(stored_format(&scene, "r"), 1);
 
     let rerun = format!("tournament --out r --rerun-game {id} --reason 'a mount was lost'");
     scene.run(&format!("{rerun} --plan-only")).succeeded();
@@ -51,7 +45,7 @@ fn one_game_is_played_again_and_that_can_be_undone() {
         standings["game_reruns"],
         json!([{"game": id, "reason": "a mount was lost", "undone": false}])
     );
-    assert_eq!([&stored_format(&scene, "r"), &standings["format"], &again["format"]], [2, 1, 1]);
+    assert_eq!([&standings["format"], &again["format"]], [1, 1]);
     let shown = scene.run(&format!("show r {id}")).succeeded();
     assert_has(&shown, &["This play is a rerun: a mount was lost", "Before a rerun"]);
 
@@ -78,14 +72,13 @@ fn undoing_a_teams_rerun_brings_back_its_build_games_and_rulings() {
     let scene = with_a_flaky_team("");
     scene.run(&format!("rule r {} --draw --reason kept", forfeit(&scene)["id"])).succeeded();
     let before = scene.games("r");
-    scene.script("fixed/player", "exec $TESTGAME bot SimplePlayer $1");
+    scene.script("fixed/player", "exec testgame bot SimplePlayer $1");
     scene.run("tournament --out r --rerun flaky=fixed").succeeded();
-    assert_eq!(stored_format(&scene, "r"), 1);
 
     let ran = scene.run("tournament --out r --undo-rerun flaky");
     ran.ended_with(0, &["all are played"]);
     assert_has(&ran.stdout, &["flaky had 1 rerun undone", "kept"]);
-    assert_eq!((scene.games("r"), stored_format(&scene, "r")), (before, json!(2)));
+    assert_eq!(scene.games("r"), before);
     scene.run("tournament --out r --undo-rerun flaky").refused(&["has no rerun to undo"]);
 
     scene.run("tournament --out r --rerun flaky").ended_with(0, &["4 still to play"]);

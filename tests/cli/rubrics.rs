@@ -182,7 +182,7 @@ fn the_staffs_mistakes_in_a_command_are_no_zero_and_a_mended_overlay_is_graded_a
     };
     grade(objective("command = \"if then\"")).refused(&["c.toml line 4", "that sh can read"]);
     let missing = grade(objective("command = \"cd . && no-such-tool x\""));
-    missing.ended_with(1, &["has no no-such-tool"]);
+    missing.ended_with(1, &["needs the program \"no-such-tool\""]);
     assert_has(&missing.stdout, &["good,0,4,,"]);
 
     scene.shell("rm -r r");

@@ -110,7 +110,6 @@ fn first_moves_are_shared_out_when_a_pair_plays_one_game() {
             }
         }
         assert!(leads.values().all(|lead| lead.abs() <= most), "{schedule}: {leads:?}");
-        assert_has(&scene.read("r/tournament.json"), &["\"format\": 2"]);
     }
 }
 

@@ -14,7 +14,7 @@ fn earns(team: usize) -> bool {
 
 fn hand_in(scene: &Scene, file: &str, team: usize) {
     let program = match earns(team) {
-        true => "exec $TESTGAME bot SearchPlayer:depth=4 $1",
+        true => "exec testgame bot SearchPlayer:depth=4 $1",
         false => "echo ready; read move; exit 3",
     };
     match team {

@@ -15,7 +15,9 @@ fn a_team_withdrawn_during_a_run_and_put_back_has_its_games_played() {
     for (schedule, forfeits) in [("round-robin", 0), ("knockout", 2), ("swiss", 4)] {
         let scene = Scene::new();
         let [hold, starts] = ["hold", "starts"].map(|file| scene.path(file).display().to_string());
-        let wait = format!("1=sh echo >> {starts}; while [ -e {hold} ]; do sleep 0.02; done");
+        let wait = format!(
+            "1=sh [ $TESTGAME_SEED = 0 ] && exit; echo >> {starts}; while [ -e {hold} ]; do sleep 0.02; done"
+        );
         scene.rogue("held", &[&wait]);
         let line = format!(
             "tournament held a=SimplePlayer b=SimplePlayer c=SimplePlayer --schedule {schedule} \

@@ -2,6 +2,7 @@
 // Each test program uses a part of this.
 #![allow(dead_code)]
 
+pub mod kernels;
 pub mod lab;
 pub mod rogue;
 
@@ -62,6 +63,11 @@ impl Scene {
 
     pub fn inside(&self, mut command: Command) -> Command {
         command.current_dir(self.0.path()).env("TESTGAME", testgame()).stdin(Stdio::null());
+        // Bots see the programs on the `PATH`, and those of the tests start the rogue bot or a built-in.
+        let usual = std::env::var_os("PATH").unwrap_or_default();
+        let folders = std::env::split_paths(&usual)
+            .chain(["examples", ""].map(|name| testgame().with_file_name(name)));
+        command.env("PATH", std::env::join_paths(folders).unwrap());
         command.env_remove("RUST_LOG").env_remove("CLICOLOR_FORCE");
         command
     }

@@ -31,6 +31,17 @@ impl Scene {
         self.script(file, &format!("exec {} \"$@\"", shlex::try_join(words).unwrap()));
     }
 
+    /// An order with which the bot waits for as long as the file `gate/hold` exists. An isolated bot
+    /// needs `--share gate`. Its rehearsal, whose seed is 0, does not wait.
+    pub fn wait_at_gate(&self, when: &str) -> String {
+        fs::create_dir_all(self.path("gate")).unwrap();
+        let hold = self.path("gate/hold");
+        format!(
+            "{when}=sh while [ $TESTGAME_SEED != 0 -a -e {} ]; do sleep 0.02; done",
+            hold.display()
+        )
+    }
+
     /// A long time for `sleep`, which no other test uses.
     pub fn mark(&self) -> String {
         let name = self.0.path().file_name().unwrap().as_encoded_bytes();

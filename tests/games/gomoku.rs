@@ -132,12 +132,12 @@ fn its_own_folder_shows_a_bot_nothing_that_is_hidden() {
     {
         let scene = Scene::new();
         column_bots(&scene, "class");
-        scene.write("book", "");
+        scene.write("spy.book", "");
         bot(
             &scene,
             "spy",
             "spy",
-            "cat book || exit; cat class/b/g2 && exit; echo spy c $n >move_file",
+            "cat spy.book || exit; cat class/b/g2 && exit; echo spy c $n >move_file",
         );
         let line = format!(
             "tournament {QUICK} 'cmd:sh spy' g2=class/b/ --games-per-pair 1 --out r {flag}"

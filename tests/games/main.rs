@@ -17,7 +17,7 @@ mod strength;
 
 use serde_json::Value;
 
-use self::common::{Background, Ran, Scene, assert_has};
+use self::common::{Scene, assert_has};
 
 /// What `TESTGAME_WITHOUT` is set to.
 const MACHINES: [&str; 2] = ["", "namespaces"];
@@ -28,10 +28,6 @@ fn example(name: &str) -> String {
 }
 
 impl Scene {
-    fn run_without(&self, mechanisms: &str, line: &str) -> Ran {
-        Background::start(self.command(line).env("TESTGAME_WITHOUT", mechanisms)).wait()
-    }
-
     /// A game's record, and all that was shown meanwhile, which includes what the bots printed.
     fn watch(&self, mechanisms: &str, arguments: &str) -> (Value, String) {
         let ran = self.run_without(mechanisms, &format!("play --json {arguments}"));

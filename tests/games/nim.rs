@@ -85,7 +85,7 @@ fn games_on_one_port_run_at_once_in_private_networks() {
 
 #[test]
 fn without_a_private_network_games_take_turns_and_say_so() {
-    for (without, flag) in [("", "--no-isolate"), ("namespaces,landlock", "")] {
+    for (without, flag) in [("", "--no-isolate"), ("network_namespace,user_notification", "")] {
         let (scene, port) = (Scene::new(), free_port());
         client(&scene, "bot", "", TAKE_ONE);
         let bot = format!("'cmd:bash bot 0 {port} || bash bot 1 {port}'");

@@ -24,6 +24,12 @@ impl Format {
         in_project(self.0).join(inside)
     }
 
+    /// The flags with which its folders go on. The bots of format 1 find their program through a
+    /// variable, so they need the upgrade step that the changelog gives for that.
+    pub fn flags(self) -> &'static str {
+        if self.0 == FORMAT_1.0 { "--pass-env TESTGAME" } else { "" }
+    }
+
     /// The names of the release's results folders.
     pub fn folders(self) -> Vec<String> {
         let entries = fs::read_dir(self.path("folders")).unwrap();

@@ -53,7 +53,7 @@ fn assert_finished_as_the_release_did(format: Format, scene: &Scene, half: &str)
 pub fn assert_goes_on(format: Format, scene: &Scene, command: &str, half: &str) {
     assert_eq!(format.stored_standings(half)["complete"], false, "{half}");
     let before = journals(scene, half);
-    scene.run(&format!("{command} --out {half}")).succeeded();
+    scene.run(&format!("{command} --out {half} {}", format.flags())).succeeded();
     assert_finished_as_the_release_did(format, scene, half);
     let after = journals(scene, half);
     assert!(before.iter().all(|old| after.contains(old)), "a journal of {half} was edited");
@@ -190,7 +190,7 @@ fn workers_go_on_with_the_releases_games() {
         (FORMAT_2, "ladder-half"),
     ] {
         let scene = format.scene_with(&[half]);
-        scene.run(&format!("tournament --out {half} --plan-only")).succeeded();
+        scene.run(&format!("tournament --out {half} --plan-only {}", format.flags())).succeeded();
         for shard in ["0/2", "1/2"] {
             scene.run(&format!("work {half} --shard {shard}")).succeeded();
         }

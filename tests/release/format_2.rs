@@ -16,9 +16,10 @@ fn expected_document(name: &str, ending: &str) -> Value {
     FORMAT_2.expected(name, ending).remove(0)
 }
 
-/// The name and text of each file of the built copies and their commands' results.
+/// The name and text of each file of the built copies and their commands' results. A record of the
+/// host is none of those, and is added when a folder goes on.
 fn builds(scene: &Scene, name: &str) -> Vec<(String, String)> {
-    let files = scene.shell(&format!("find {name}/entrants -type f | sort"));
+    let files = scene.shell(&format!("find {name}/entrants -type f ! -name '*.host.json' | sort"));
     files.lines().map(|file| (file.to_owned(), scene.read(file))).collect()
 }
 

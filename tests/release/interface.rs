@@ -60,6 +60,8 @@ fn commands_end_with_the_same_exit_codes() {
     let scene = scene_with(&folders());
     for line in listed("exit-codes") {
         let (code, command) = line.split_once(' ').unwrap();
+        // This team's bot reads a variable, which the changelog's upgrade step gives it.
+        let command = command.replace("check teams/beta", "check teams/beta --pass-env TESTGAME");
         let said = script(&scene, &format!("{command} 2>&1 >/dev/null; echo $?"));
         assert_eq!(said.lines().last(), Some(code), "{command}\n{said}");
     }

@@ -118,7 +118,7 @@ fn with_submissions(line: &str) -> String {
 
 #[test]
 fn check_gives_a_sound_bots_figures() {
-    assert_snapshot!(with_submissions("check teams/beta"));
+    assert_snapshot!(with_submissions("check teams/beta --pass-env TESTGAME"));
 }
 
 #[test]

@@ -5,35 +5,32 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::diagnosis::likeliest_cause;
-use super::error::{CommandError, FailedCommand, Warning};
+use super::error::{CommandError, FailedCommand, Missing, Warning};
+use super::links;
+use crate::entrants::files::kind::{Kind, interpreters_on, kind};
 use crate::games::AnyGame;
 use crate::model::class::ClassSettings;
-use crate::model::settings::Rules;
+use crate::model::settings::{Limits, Rules};
 use crate::model::spec::Access;
 use crate::model::units::{Bytes, Millis};
 use crate::process::{
-    BatchEnd, BatchLimits, Channel, Exit, Failure, HostWatch, Invocation, Mechanisms, Sandbox,
-    SandboxSpec, run_to_end, tools,
+    BatchEnd, BatchLimits, Channel, Exit, Failure, Grants, HostWatch, Invocation, Lack, Mechanisms,
+    Places, Sandbox, SandboxSpec, View, complains_of_a_file, run_to_end, tools,
 };
 use crate::support::files;
-use crate::support::text::printable;
+use crate::support::text::{printable, without_credentials};
 
 const BUILD_MEMORY: Bytes = Bytes::mebibytes(4096);
 const BUILD_DISK: Bytes = Bytes::mebibytes(4096);
 const BUILD_PROCESSES: u32 = 1024;
 
-const ENVIRONMENT: [(&str, &str); 7] = [
+const ENVIRONMENT: [(&str, &str); 4] = [
     // Plain messages, from which the cause of a failure is picked.
     ("LC_MESSAGES", "C"),
     ("CARGO_TERM_COLOR", "never"),
-    // The caches in the user's home cannot be written to.
+    // A cache would be thrown away with the private home.
     ("CCACHE_DISABLE", "1"),
     ("CARGO_TARGET_DIR", "target"),
-    // Nobody is there to type a password, and `ext::` would run a roster's text.
-    ("GIT_TERMINAL_PROMPT", "0"),
-    ("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh"),
-    // Large files are fetched in a step of their own, whose failure does not spoil the checkout.
-    ("GIT_LFS_SKIP_SMUDGE", "1"),
 ];
 
 /// What all the builds of one run have in common.
@@ -44,16 +41,22 @@ pub struct BuildContext<'a> {
     pub game: &'a dyn AnyGame,
     pub rules: &'a Rules,
     pub mechanisms: Mechanisms,
-    pub hidden: &'a [PathBuf],
-    /// Where each entrant came from.
-    pub places: &'a [String],
+    /// `None` without isolation.
+    pub grants: Option<&'a Grants>,
+    pub places: &'a Places,
+    /// The path or the URL that each entrant came from.
+    pub addresses: &'a [String],
     pub class: &'a ClassSettings,
 }
 
 impl BuildContext<'_> {
-    /// Whether a resolved path is among the entrants' files or the results.
-    pub fn hides(&self, path: &Path) -> bool {
-        path.starts_with(self.root) || self.hidden.iter().any(|hidden| path.starts_with(hidden))
+    /// Whether any submission may read what lies at a resolved path. Whatever we read outside the
+    /// sandbox because a submission points to it has to pass this test.
+    pub fn is_public(&self, path: &Path) -> bool {
+        match self.grants {
+            Some(grants) => grants.common().shows(path),
+            None => !self.places.is_private(path),
+        }
     }
 
     pub fn overlay(&self) -> Option<PathBuf> {
@@ -71,8 +74,15 @@ pub struct BuildDir<'a> {
     pub access: Access,
     /// For each command.
     pub time_limit: Millis,
+    /// Where the crates that were fetched for it are, if any were.
+    pub cargo_home: PathBuf,
     pub log: String,
     pub warnings: Vec<Warning>,
+}
+
+/// The folder beside a copy that holds the crates which were fetched for it.
+pub fn cargo_home(copy: &Path) -> PathBuf {
+    copy.with_extension("crates")
 }
 
 impl<'a> BuildDir<'a> {
@@ -80,6 +90,7 @@ impl<'a> BuildDir<'a> {
         let (access, time_limit) = (Access::Writable, context.class.build_limit());
         BuildDir {
             context,
+            cargo_home: cargo_home(&folder),
             home: folder.clone(),
             folder,
             access,
@@ -89,60 +100,125 @@ impl<'a> BuildDir<'a> {
         }
     }
 
+    /// The view of a command on the team's code, which may also read `shown`.
+    pub fn view(&self, shown: &[PathBuf]) -> View {
+        let shown = [shown, std::slice::from_ref(&self.cargo_home)].concat();
+        self.context.grants.map(|grants| grants.view_in(&self.folder, &shown)).unwrap_or_default()
+    }
+
     /// Runs a command on a team's code, and gives its output. It may also read `shown`.
     pub fn run(&mut self, words: &[&str], shown: &[PathBuf]) -> Result<String, CommandError> {
-        let ran = self.run_under(self.context.mechanisms, words, shown);
+        let mut invocation = Invocation::default();
+        if self.cargo_home.is_dir() {
+            invocation
+                .environment
+                .push(("CARGO_HOME".into(), self.cargo_home.display().to_string()));
+        }
+        let ran = self.run_under(self.context.mechanisms, self.view(shown), words, invocation);
         // A build can take away our permission to read what it has made.
         files::unlock(&self.home).context("cannot reach the files of a build")?;
+        if self.access == Access::Writable {
+            self.remove_links_that_lead_out().context("cannot remove a link")?;
+        }
         ran
     }
 
-    /// Runs a command of ours without isolation, since it needs the network and the user's keys.
-    pub fn run_trusted(&mut self, words: &[&str]) -> Result<String, CommandError> {
-        self.run_under(Mechanisms::NONE, words, &[])
+    pub fn remove_links_that_lead_out(&mut self) -> std::io::Result<()> {
+        let removed =
+            links::remove_those_that_lead_out(&self.home, |path| self.context.is_public(path))?;
+        self.warnings.extend(removed.into_iter().map(Warning::LinkNotFollowed));
+        Ok(())
+    }
+
+    /// Runs a command of ours without isolation. The submission must choose nothing about it that
+    /// the variables in `invocation` would let it abuse.
+    pub fn run_unconfined(
+        &mut self,
+        words: &[&str],
+        invocation: Invocation,
+    ) -> Result<String, CommandError> {
+        self.run_under(Mechanisms::NONE, View::default(), words, invocation)
     }
 
     fn run_under(
         &mut self,
         mechanisms: Mechanisms,
+        view: View,
         words: &[&str],
-        shown: &[PathBuf],
+        mut invocation: Invocation,
     ) -> Result<String, CommandError> {
         let sandbox = Sandbox::open(SandboxSpec {
             folder: self.folder.clone(),
             access: self.access,
-            hidden: self.context.hidden.to_vec(),
-            shown: shown.to_vec(),
+            view,
+            notes_lookups: mechanisms.supervisor,
             cores: Vec::new(),
             mechanisms,
             disk: Some(BUILD_DISK),
             processes: BUILD_PROCESSES,
             channel: Channel::Pipes,
         })?;
-        let invocation = Invocation {
-            words: words.iter().map(|&word| word.into()).collect(),
-            environment: ENVIRONMENT.map(|(name, value)| (name.into(), value.into())).into(),
-            address_space: None,
-        };
+        invocation.words = words.iter().map(|&word| word.into()).collect();
+        invocation.environment.extend(ENVIRONMENT.map(|(name, value)| (name.into(), value.into())));
         let host = HostWatch::begin();
         let limits = BatchLimits { time: self.time_limit.duration(), memory: BUILD_MEMORY };
-        let (end, log) = run_to_end(sandbox, invocation, limits)?;
-        let output = log.text();
-        self.log += &format!("$ {}\n{output}[{end}]\n", words.join(" "));
-        match end {
+        let (end, remains) = run_to_end(sandbox, invocation, limits)?;
+        let output = remains.log.text();
+        self.log += &without_credentials(&format!("$ {}\n{output}[{end}]\n", words.join(" ")));
+        let missing = match end {
             BatchEnd::Exited(Exit::Status(0)) => return Ok(output),
-            BatchEnd::Exited(exit) => host.rule_out(&Failure {
-                exit: Some(exit),
-                output: &output,
-                folders: &[&self.folder, &std::env::temp_dir()],
-                memory: BUILD_MEMORY,
-                disk: BUILD_DISK,
-                processes: BUILD_PROCESSES,
-            })?,
-            BatchEnd::Unlaunchable(_) => tools::require_if_expected(words[0])?,
-            _ => {}
-        }
-        let clue = likeliest_cause(&output);
-        Err(CommandError::Failed(FailedCommand { program: printable(words[0]), end, clue, output }))
+            BatchEnd::Exited(exit) => {
+                host.rule_out(&Failure {
+                    remains: &remains,
+                    has_died: exit != Exit::DiskLimit,
+                    had_started: true,
+                    folders: &[&self.folder, &std::env::temp_dir()],
+                    // Few builds need all that they may use, so a small machine excuses few.
+                    memory: Limits::DEFAULT.memory,
+                    disk: BUILD_DISK,
+                })?;
+                // A build that fails for a mistake in its code may have looked at anything before that.
+                let outside = remains
+                    .outside_path()
+                    .filter(|_| complains_of_a_file(&output))
+                    .map(|path| Missing::FromView(path.into()));
+                let lack = || Lack::shown_by(&output, remains.lookups.as_ref(), &self.folder);
+                outside.or_else(|| lack().map(Missing::FromHost))
+            }
+            BatchEnd::Unlaunchable(_) => self.missing_program(words[0], &self.view(&[])),
+            _ => None,
+        };
+        let output = without_credentials(&output);
+        let (program, clue) = (printable(words[0]), likeliest_cause(&output));
+        Err(CommandError::Failed(FailedCommand {
+            program,
+            end,
+            clue,
+            output,
+            missing: missing.map(Box::new),
+        }))
+    }
+
+    /// The program, or the interpreter on its `#!` line, if a command with this view cannot have it
+    /// and that is not the team's doing.
+    pub fn missing_program(&self, program: &str, view: &View) -> Option<Missing> {
+        let own = self.folder.join(program);
+        let is_own =
+            own.canonicalize().is_ok_and(|real| real.starts_with(&self.home) && real.is_file());
+        let names = match is_own.then(|| kind(&own)) {
+            // A command that leaves out the `./` is the team's mistake.
+            Some(_) if !program.contains('/') => Vec::new(),
+            Some(Kind::Script(line)) => interpreters_on(&line),
+            _ => vec![program.into()],
+        };
+        names.iter().find_map(|name| {
+            let file = match name.contains('/') {
+                true => Some(self.folder.join(name)),
+                false => tools::find_on_path(name),
+            };
+            let hidden =
+                file.filter(|file| self.context.mechanisms.guard_files() && view.hides(file));
+            Lack::of_program(name).map(Missing::FromHost).or(hidden.map(Missing::FromView))
+        })
     }
 }

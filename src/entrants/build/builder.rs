@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::build_dir::{BuildContext, BuildDir};
+use super::build_dir::{BuildContext, BuildDir, cargo_home};
 use super::error::{BuildError, Problem, Warning};
 use super::{compile, copy, diagnosis, git, java};
 use crate::entrants::files::command::locate;
@@ -46,14 +46,15 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
         source => {
             let cannot_write = || format!("cannot write to {}", home.display());
             files::remove_folder(&home)
+                .and_then(|()| files::remove_folder(&dir.cargo_home))
                 .and_then(|()| fs::create_dir_all(&home))
                 .with_context(cannot_write)?;
             let launch = match fetch_and_build(&mut dir, &source, &team, commands, &mut fetched) {
                 Ok(program) => Launch::Program(program),
                 Err(BuildError::Team(problem)) => {
-                    retry_build = problem.may_need_installing()
+                    is_ungradable = problem.is_for_the_staff()
                         || dir.warnings.iter().any(Warning::is_failed_fetch);
-                    is_ungradable = matches!(problem, Problem::CannotClone(_));
+                    retry_build = is_ungradable || problem.may_need_installing();
                     Launch::Broken(problem.to_string())
                 }
                 Err(BuildError::Host(cause)) => return Err(cause),
@@ -85,11 +86,33 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
         hand_in: fetched.hand_in,
         contents_hash: fetched.contents_hash,
         starts: None,
+        built_in: Some(context.root.into()),
         retry_build,
         is_ungradable,
         real_name,
         since_round: 0,
     })
+}
+
+/// The entrant for a submission that the host has failed, for this `cause`. It is not graded, and is
+/// built again by the next run.
+pub fn set_aside(
+    context: BuildContext,
+    submission: Submission,
+    revision: u32,
+    cause: &anyhow::Error,
+) -> Result<Entrant> {
+    let is_repository = matches!(submission.source, Source::Git(_));
+    let source = Source::Unusable(String::new());
+    let mut entrant = prepare(context, Submission { source, ..submission }, revision)?;
+    entrant.wait_for_staff(Problem::Host(format!("{cause:#}")).to_string());
+    if is_repository {
+        entrant.origin.fingerprint.clear();
+    }
+    // Its half-made copy may be what has filled the disk, which the other teams need.
+    let home = context.root.join(entrant.build_dir());
+    _ = (files::remove_folder(&cargo_home(&home)), files::remove_folder(&home));
+    Ok(entrant)
 }
 
 /// What is on record about a submission even if its build fails.
@@ -115,7 +138,7 @@ fn fetch_and_build(
         }
         _ => unreachable!("nothing else is built"),
     }
-    copy::remove_links_to_others(dir)?;
+    dir.remove_links_that_lead_out()?;
     git::warn_of_pointers(dir);
     dir.folder = compile::project_folder(dir, &commands);
     if !files::visible_entries(&dir.folder)?.is_empty() {

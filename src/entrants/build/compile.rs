@@ -6,9 +6,9 @@ use anyhow::Context;
 
 use super::build_dir::BuildDir;
 use super::choose_bot::{choose_bot, is_fresh, named_bot};
-use super::error::{BuildError, CommandError, Problem, Warning};
+use super::error::{BuildError, Problem, Warning};
 use super::ready::ready_files;
-use super::{java, overlay};
+use super::{crates, java, overlay};
 use crate::entrants::files::config::Config;
 use crate::entrants::files::java::{checked_class, entries};
 use crate::entrants::files::kind::{Kind, kind};
@@ -16,7 +16,6 @@ use crate::entrants::files::{command, project};
 use crate::entrants::submission::{Commands, TEAM_FILE};
 use crate::games;
 use crate::model::spec::{Access, Program, Protocol};
-use crate::process::tools;
 use crate::support::error::BadInput;
 use crate::support::input::{TextError, load_text};
 
@@ -99,18 +98,17 @@ pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program,
             (Protocol::default(), command::words(&dir.folder, &bot).map_err(Problem::Instructions)?)
         }
     };
-    for command in command::seat_commands(&words).map_err(Problem::Instructions)? {
-        tools::require_if_expected(&command[0])?;
+    let folder = dir.folder.strip_prefix(dir.context.root).context("a build left its folder")?;
+    let (folder, access) = (folder.into(), Access::Private);
+    let program = Program { protocol, words, folder, access, shown: Vec::new(), habits: None };
+    let view = dir.context.grants.map(|grants| grants.view_of(&program, dir.context.root));
+    for command in command::seat_commands(&program.words).map_err(Problem::Instructions)? {
+        if let Some(missing) = dir.missing_program(&command[0], &view.clone().unwrap_or_default()) {
+            return Err(Problem::Missing(missing).into());
+        }
         command::locate(&command[0], &dir.folder).map_err(Problem::Instructions)?;
     }
-    let folder = dir.folder.strip_prefix(dir.context.root).context("a build left its folder")?;
-    Ok(Program {
-        protocol,
-        words,
-        folder: folder.into(),
-        access: Access::Private,
-        shown: Vec::new(),
-    })
+    Ok(program)
 }
 
 fn own_commands(folder: &Path) -> Result<Commands, BuildError> {
@@ -150,6 +148,10 @@ fn run_command(dir: &BuildDir, run: &str) -> Result<(Protocol, Vec<String>), Bad
 }
 
 fn compile(dir: &mut BuildDir, own: Option<&str>) -> Result<(), BuildError> {
+    let is_crate = dir.folder.join("Cargo.toml").is_file();
+    // Without isolation a build has the network, and Cargo fetches for itself.
+    let needs_crates = is_crate && own != Some("") && dir.context.mechanisms.any();
+    let unfetched = if needs_crates { crates::fetch(dir)? } else { None };
     let built = match own {
         Some("") => return Ok(()),
         Some(command) => {
@@ -158,27 +160,22 @@ fn compile(dir: &mut BuildDir, own: Option<&str>) -> Result<(), BuildError> {
         }
         // Going on past an error gets the bot built even if one of the course's tools is not.
         None if project::makefile(&dir.folder).is_some() => dir.run(&["make", "--keep-going"], &[]),
-        None if dir.folder.join("Cargo.toml").is_file() => cargo(dir),
+        None if is_crate => {
+            let offline = needs_crates.then_some("--offline");
+            dir.run(
+                &Vec::from_iter(["cargo", "build", "--release"].into_iter().chain(offline)),
+                &[],
+            )
+        }
         None => return Ok(()),
     };
     let Err(failure) = built else { return Ok(()) };
     let failure = failure.unless_host()?;
     let bot = project::declared_bot(&dir.folder);
     if !bot.is_some_and(|bot| kind(&bot) == Kind::Native && is_fresh(&bot)) {
+        dir.warnings.extend(unfetched);
         return Err(Problem::BuildFailed(failure).into());
     }
     dir.warnings.push(Warning::PartlyBuilt(failure));
     Ok(())
-}
-
-fn cargo(dir: &mut BuildDir) -> Result<String, CommandError> {
-    // Fetching runs none of the team's code, as long as its own Cargo configuration is not read.
-    let project = std::mem::replace(&mut dir.folder, dir.context.root.to_owned());
-    let manifest = project.join("Cargo.toml");
-    let fetched =
-        dir.run_trusted(&["cargo", "fetch", "--manifest-path", &manifest.to_string_lossy()]);
-    dir.folder = project;
-    // A dependency on a git server that does not answer is the team's own choice.
-    fetched.map_err(|failure| failure.blame_network(|output| output.contains("registry")))?;
-    dir.run(&["cargo", "build", "--release", "--offline"], &[])
 }

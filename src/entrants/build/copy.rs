@@ -20,7 +20,7 @@ pub fn copy_all<'a>(
     for (source, name) in sources {
         copy(source, &dir.folder.join(name))?;
     }
-    remove_links_to_others(dir)?;
+    dir.remove_links_that_lead_out()?;
     // Beside a bot an archive is its data. With no bot it is the submission.
     if !project::holds_bot(&dir.folder, dir.context.game.info()) {
         let entries = files::visible_entries(&dir.folder)?;
@@ -75,17 +75,4 @@ fn unpack(packed: &Path, folder: &Path) -> Result<(), BuildError> {
     };
     files::remove_folder(&into)?;
     Err(problem.into())
-}
-
-/// We read a copy's files outside the sandbox, so a link must not lead us to another team's.
-pub fn remove_links_to_others(dir: &mut BuildDir) -> io::Result<()> {
-    let home = dir.home.clone();
-    for (inner, _) in files::walk(&home, |_| true).flatten().filter(|(_, file)| file.is_symlink()) {
-        let link = home.join(&inner);
-        if link.canonicalize().is_ok_and(|to| !to.starts_with(&home) && dir.context.hides(&to)) {
-            fs::remove_file(link)?;
-            dir.warnings.push(Warning::LinkNotFollowed(inner));
-        }
-    }
-    Ok(())
 }

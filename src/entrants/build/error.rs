@@ -1,31 +1,27 @@
 //! What can go wrong in a build, and whose fault it is. `report/builds.rs` words it.
 
+use std::io;
 use std::path::PathBuf;
-use std::{fmt, io};
 
 use crate::entrants::deadline::Deadline;
 use crate::entrants::files::archive::BadArchive;
-use crate::process::{BatchEnd, tools};
+use crate::process::{BatchEnd, Lack, complains_of_a_file};
 use crate::support::error::BadInput;
 
 pub enum BuildError {
     /// The team forfeits its games.
     Team(Problem),
-    /// The run stops, and nothing is stored against the team. `?` puts any unexplained error here.
+    /// Nothing is held against the team, which waits. `?` puts any unexplained error here.
     Host(anyhow::Error),
 }
 
-/// The host's error for a server that does not answer.
-#[derive(Debug)]
-pub struct Unreachable(String);
-
-impl fmt::Display for Unreachable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
+/// Something that a submission needs, and that only the staff can give it.
+#[derive(Clone)]
+pub enum Missing {
+    FromHost(Lack),
+    /// The host has it at this path, which the sandbox does not show.
+    FromView(PathBuf),
 }
-
-impl std::error::Error for Unreachable {}
 
 /// Why a team has no bot.
 pub enum Problem {
@@ -33,7 +29,14 @@ pub enum Problem {
     Unreadable(io::Error),
     /// In the archive of this name.
     Archive(String, BadArchive),
+    Missing(Missing),
+    /// The host failed while it was being built or started, for this reason.
+    Host(String),
     CannotClone(FailedCommand),
+    /// Its `.git` holds no history, or leads to one outside its folder.
+    NoHistory,
+    /// Its clone lacks the older commits, among which the one that should play may be.
+    ShallowHistory,
     NoSuchCommit(String),
     NoCommitBefore(Deadline),
     NoCommits,
@@ -79,6 +82,13 @@ pub enum Warning {
     },
     SubmoduleMissing(PathBuf, FailedCommand),
     SubmoduleOfAnother(PathBuf),
+    /// The submodule comes from this path on the staff's disk.
+    SubmoduleNotShared(PathBuf, String),
+    CratesMissing(FailedCommand),
+    /// These crates come from a repository, or from a registry that is not the public one.
+    CratesFromElsewhere(Vec<String>),
+    /// Its bot looks for this path, which the sandbox does not show.
+    LooksOutside(PathBuf),
     LargeFilesMissing(Vec<PathBuf>),
 }
 
@@ -88,6 +98,8 @@ pub struct FailedCommand {
     /// The line of its output that is most likely to say why.
     pub clue: Option<String>,
     pub output: String,
+    /// What it was seen to look for, and could not have.
+    pub missing: Option<Box<Missing>>,
 }
 
 /// Why one command of a build gave no output.
@@ -97,18 +109,37 @@ pub enum CommandError {
 }
 
 impl Problem {
-    /// Whether installing something on the host could mend it.
+    /// Whether the staff have to act before anyone can say that the team is at fault.
+    pub fn is_for_the_staff(&self) -> bool {
+        match self {
+            Problem::BuildFailed(command) | Problem::JavaFailed(command) => {
+                command.missing.is_some()
+            }
+            Problem::CannotClone(_) | Problem::NoHistory | Problem::ShallowHistory => true,
+            Problem::Missing(_) | Problem::Host(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether installing something on the host could mend it, although nothing shows that.
     pub fn may_need_installing(&self) -> bool {
         let Problem::BuildFailed(command) = self else { return false };
-        matches!(command.end, BatchEnd::Unlaunchable(_))
-            || tools::missed_in(&command.output).next().is_some()
-            || command.output.contains("cannot find -l")
+        complains_of_a_file(&command.output)
     }
 }
 
 impl Warning {
+    /// Whether a part of the submission is left out that another try, or the staff, could bring.
     pub fn is_failed_fetch(&self) -> bool {
-        matches!(self, Warning::SubmoduleMissing(..) | Warning::LargeFilesMissing(_))
+        use Warning::*;
+        matches!(
+            self,
+            SubmoduleMissing(..)
+                | SubmoduleNotShared(..)
+                | LargeFilesMissing(_)
+                | CratesMissing(_)
+                | CratesFromElsewhere(_)
+        )
     }
 }
 
@@ -121,8 +152,9 @@ impl CommandError {
         }
     }
 
-    /// Makes a failure the host's if the network was its cause, and `is_ours` holds of the output.
-    pub fn blame_network(self, is_ours: impl Fn(&str) -> bool) -> CommandError {
+    /// Makes a failure the host's if the network was its cause. It is only for a command of ours that
+    /// asks a server which the staff have chosen, so that no team has a say in the output.
+    pub fn blame_network(self) -> CommandError {
         const SIGNS: [&str; 6] = [
             "resolve host",
             "Failed to connect",
@@ -133,11 +165,11 @@ impl CommandError {
         ];
         match self {
             CommandError::Failed(command)
-                if is_ours(&command.output)
-                    && SIGNS.iter().any(|sign| command.output.contains(sign)) =>
+                if SIGNS.iter().any(|sign| command.output.contains(sign)) =>
             {
-                let cause = format!("{command}; check the network, and the server's address");
-                CommandError::Host(Unreachable(cause).into())
+                CommandError::Host(anyhow::anyhow!(
+                    "{command}; check the network, and the server's address"
+                ))
             }
             other => other,
         }

@@ -60,11 +60,11 @@ pub fn compile(dir: &mut BuildDir, class: &str, project: &Path) -> Result<Vec<St
     let ours_only = [&javac[..], &["-d", &ours, "-cp", &ours], &our_sources].concat();
     if let Err(failure) = dir.run(&ours_only, &[]) {
         // None of the team's code is in this command.
-        return Err(anyhow!(
-            "{}; Java entries need a working JDK on the PATH",
-            failure.unless_host()?
-        )
-        .into());
+        let failure = failure.unless_host()?;
+        return Err(match failure.missing {
+            Some(missing) => Problem::Missing(*missing).into(),
+            None => anyhow!("{failure}; Java entries need a working JDK on the PATH").into(),
+        });
     }
     let forms = files_of(class, &folder);
     if let Some(source) = forms.iter().find(|file| extension(file) == "java") {
@@ -108,5 +108,6 @@ pub fn in_place(dir: &mut BuildDir, class: &str, folder: &Path) -> Result<Progra
         folder: folder.to_owned(),
         access: Access::ReadOnly,
         shown: vec![dir.folder.clone()],
+        habits: None,
     })
 }

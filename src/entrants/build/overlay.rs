@@ -1,4 +1,4 @@
-//! The staff's files, which are laid over every submission.
+//! The staff's files, which are laid over every submission, or over a copy of one for a test.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -13,22 +13,38 @@ use crate::support::files;
 /// Copies an overlay into a results folder, for later builds, and gives its place there.
 pub fn keep_overlay(overlay: &Path, results: &Path) -> Result<PathBuf> {
     let kept = PathBuf::from("entrants/overlay");
-    let copy = results.join(&kept);
-    files::remove_folder(&copy)
-        .and_then(|()| fs::create_dir_all(&copy))
-        .and_then(|()| copy_over(overlay, &copy))
-        .with_context(|| format!("cannot copy {} to {}", overlay.display(), copy.display()))?;
+    keep(overlay, &results.join(&kept))?;
     Ok(kept)
+}
+
+/// Where a results folder has the files of an objective's command, which have this SHA-256.
+pub fn place_of_test_files(digest: &str) -> PathBuf {
+    Path::new("tests").join(files::file_name(Path::new(digest)))
+}
+
+pub fn keep_test_files(folder: &Path, digest: &str, results: &Path) -> Result<()> {
+    keep(folder, &results.join(place_of_test_files(digest)))
+}
+
+fn keep(folder: &Path, copy: &Path) -> Result<()> {
+    files::remove_folder(copy)
+        .and_then(|()| fs::create_dir_all(copy))
+        .and_then(|()| copy_over(folder, copy))
+        .with_context(|| format!("cannot copy {} to {}", folder.display(), copy.display()))
 }
 
 pub fn lay(dir: &mut BuildDir) -> Result<()> {
     let Some(overlay) = dir.context.overlay() else { return Ok(()) };
+    dir.log += "[the staff's files were laid over the submission]\n";
+    lay_over(&overlay, &dir.folder)
+}
+
+pub fn lay_over(overlay: &Path, folder: &Path) -> Result<()> {
     // `make` would prefer a team's GNUmakefile to the staff's Makefile.
-    while let Some(own) = project::makefile(&overlay).and(project::makefile(&dir.folder)) {
+    while let Some(own) = project::makefile(overlay).and(project::makefile(folder)) {
         fs::remove_file(own)?;
     }
-    dir.log += "[the staff's files were laid over the submission]\n";
-    copy_over(&overlay, &dir.folder).with_context(|| format!("cannot copy {}", overlay.display()))
+    copy_over(overlay, folder).with_context(|| format!("cannot copy {}", overlay.display()))
 }
 
 /// Whatever is in the way is removed first, since writing through a team's link would leave its folder.

@@ -1,13 +1,15 @@
 //! Runs a rubric's command on a team's built files, which it leaves as they were.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use super::build_dir::{BuildContext, BuildDir};
+use super::build_dir::{BuildContext, BuildDir, cargo_home};
+use super::error::Problem;
+use super::overlay;
 use crate::entrants::files::project::project_root;
 use crate::model::entrant::Entrant;
 use crate::model::rubric::{CommandResult, StaffCommand};
 use crate::model::spec::{Access, Launch};
-use crate::process::{scratch_folder, tools};
+use crate::process::scratch_folder;
 use crate::support::files;
 use crate::support::text::{quote, tail};
 
@@ -26,16 +28,18 @@ pub fn run_staff_command(
         _ => None,
     };
     let mut dir = BuildDir::new(context, scratch.path().canonicalize()?);
-    dir.time_limit = command.time_limit;
+    (dir.time_limit, dir.cargo_home) = (command.time_limit, cargo_home(&home));
     match built {
-        Some(built) if context.mechanisms.namespaces => {
+        Some(built) if context.mechanisms.namespaces && command.files.is_none() => {
             (dir.folder, dir.access) = (built, Access::Private)
         }
-        // Without namespaces only a writable folder lets `chmod` take effect, as a build needs.
         Some(built) => {
             files::copy_folder(&built, &dir.folder, |_| true).context("cannot copy a build")?
         }
         None => {}
+    }
+    if let Some(digest) = &command.files {
+        overlay::lay_over(&context.root.join(overlay::place_of_test_files(digest)), &dir.folder)?;
     }
     let (failure, output) = match dir.run(&["sh", "-c", &command.line], &[]) {
         Ok(output) => {
@@ -48,10 +52,11 @@ pub fn run_staff_command(
         }
         Err(failure) => {
             let failed = failure.unless_host()?;
-            tools::require_those_missed_in(&failed.output)?;
-            tools::require_those_called_by(&command.line, &failed.output)?;
+            if let Some(missing) = failed.missing {
+                bail!("{}", Problem::Missing(*missing));
+            }
             (Some(failed.end.to_string()), failed.output)
         }
     };
-    Ok(CommandResult { command: command.clone(), failure, output: tail(&output) })
+    Ok(CommandResult { command: command.clone(), failure, is_void: false, output: tail(&output) })
 }

@@ -45,3 +45,12 @@ pub fn kind(file: &Path) -> Kind {
         _ => Kind::Text,
     }
 }
+
+/// The programs that a `#!` line starts: the first word, and after `env` the name that it looks for.
+pub fn interpreters_on(line: &str) -> Vec<String> {
+    let mut words = line.split_whitespace();
+    let first = words.next();
+    let is_env = first.is_some_and(|first| first.ends_with("/env"));
+    let sought = words.find(|word| is_env && !word.starts_with('-') && !word.contains('='));
+    first.into_iter().chain(sought).map(String::from).collect()
+}

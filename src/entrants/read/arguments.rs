@@ -19,7 +19,7 @@ use crate::model::tournament::MAX_ENTRANTS;
 use crate::support::error::{BadInput, bad_input, refuse};
 use crate::support::files::{extension, file_name, resolved};
 use crate::support::interrupt;
-use crate::support::text::{quote, suggest};
+use crate::support::text::{quote, suggest, without_credentials};
 
 pub struct Reader<'a> {
     players: PlayerReader<'a>,
@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
         };
         for submission in &mut submissions {
             (submission.origin.argument, submission.origin.typed_in) =
-                (argument.into(), typed_in.into());
+                (without_credentials(argument), typed_in.into());
         }
         self.apply_deadline(&mut submissions);
         Ok(submissions)

@@ -37,6 +37,7 @@ pub fn from_file(path: &Path, typed: &str) -> Result<Submission> {
                 folder,
                 access: Access::ReadOnly,
                 shown: vec![file.clone()],
+                habits: None,
             })
         }
         Err(cause) => Source::Unusable(cause.0),
@@ -67,8 +68,14 @@ pub fn from_command(protocol: Protocol, words: Vec<String>, folder: &Path) -> Re
     let shown =
         own_files.iter().flat_map(|file| file.ancestors().take(2)).map(Path::to_owned).collect();
     let place = format!("{} in {}", words.join(" "), folder.display());
-    let program =
-        Program { protocol, words, folder: folder.into(), access: Access::ReadOnly, shown };
+    let program = Program {
+        protocol,
+        words,
+        folder: folder.into(),
+        access: Access::ReadOnly,
+        shown,
+        habits: None,
+    };
     let submission = Submission::new(names.swap_remove(0), Source::InPlace(program));
     let mut submission = own_files.into_iter().rev().fold(submission, with_live_file);
     submission.origin.place = place;
@@ -84,9 +91,11 @@ fn with_live_file(mut submission: Submission, file: PathBuf) -> Submission {
     submission
 }
 
-/// Whether the file is part of the system. Such a file is never hidden, as other bots may need it.
+/// Whether the file is a program of the system's, which belongs to no entrant. A course may lie under
+/// `/usr` too, so only the folders for programs and libraries count.
 fn is_installed(file: &Path) -> bool {
-    ["/usr", "/bin", "/sbin", "/lib", "/etc", "/nix", "/proc", "/dev"]
-        .iter()
-        .any(|system| file.starts_with(system))
+    let parts = ["bin", "sbin", "lib", "libexec", "games"];
+    let is_in = |prefix| parts.iter().any(|part| file.starts_with(Path::new(prefix).join(part)));
+    ["/", "/usr", "/usr/local"].into_iter().any(is_in)
+        || ["/nix", "/proc", "/dev"].iter().any(|system| file.starts_with(system))
 }

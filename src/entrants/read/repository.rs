@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::entrants::deadline::Deadline;
 use crate::entrants::submission::{Repository, Source, Submission};
+use crate::support::text::without_credentials;
 
 /// A URL, or a folder with `#COMMIT`.
 pub fn is_repository(text: &str, base: &Path) -> bool {
@@ -40,7 +41,7 @@ pub fn submission(
     let url = local.as_ref().map_or(url.into(), |folder| folder.display().to_string());
     let mut submission =
         Submission::new(name, Source::Git(Repository { url: url.clone(), commit, deadline }));
-    submission.origin.place = url;
+    submission.origin.place = without_credentials(&url);
     submission.origin.private_paths.extend(local);
     submission
 }

@@ -148,11 +148,14 @@ impl CourseGame {
                     Box::new(Builtin::new(CoursePlayer::read(name)?.0, 2 * spec.seed + seat as u64))
                 }
                 _ => {
-                    let environment = self.package.shared().map(|shared| python_path([shared]));
-                    Box::new(CourseBot::new(
-                        Arc::clone(&self.manifest),
-                        environment.into_iter().collect(),
-                    ))
+                    let mut environment =
+                        Vec::from_iter(self.package.shared().map(|shared| python_path([shared])));
+                    if self.needs_secret_seed() {
+                        // From the usual seed a bot could work out its opponent's, and foresee its moves.
+                        let own = derived_seed(&format!("seat {}", seat as usize), seed);
+                        environment.push(("TESTGAME_SEED".into(), own.to_string()));
+                    }
+                    Box::new(CourseBot::new(Arc::clone(&self.manifest), environment))
                 }
             })
         };
@@ -269,12 +272,14 @@ impl AnyGame for CourseGame {
                 )?;
             }
         }
-        let mut played =
-            match referee(|| self.lineup(&for_bots, spec.seed), &for_bots, launcher, observer) {
-                // Settings were checked before any game, so this is no mistake of the user's.
-                Err(cause) if cause.is::<BadInput>() => bail!("{cause}"),
-                played => played?,
-            };
+        let mut played = match self
+            .lineup(&for_bots, spec.seed)
+            .and_then(|lineup| referee(lineup, &for_bots, launcher, observer))
+        {
+            // Settings were checked before any game, so this is no mistake of the user's.
+            Err(cause) if cause.is::<BadInput>() => bail!("{cause}"),
+            played => played?,
+        };
         played.record.seed = spec.seed;
         Ok(played)
     }

@@ -14,7 +14,7 @@ use crate::model::settings::Limits;
 use crate::model::spec::Access;
 use crate::model::units::Millis;
 use crate::process::{
-    Channel, Invocation, LaunchError, Log, Mechanisms, Running, Sandbox, SandboxSpec,
+    Channel, Invocation, LaunchError, Log, Mechanisms, Running, Sandbox, SandboxSpec, View,
     scratch_folder, wait_for_any,
 };
 use crate::support::interrupt;
@@ -60,8 +60,8 @@ impl RulesProcess {
         let sandbox = Sandbox::open(SandboxSpec {
             folder: folder.unwrap_or(modules.path().into()),
             access: Access::ReadOnly,
-            hidden: Vec::new(),
-            shown: Vec::new(),
+            view: View::default(),
+            notes_lookups: false,
             cores: Vec::new(),
             mechanisms: Mechanisms::NONE,
             disk: None,
@@ -75,7 +75,7 @@ impl RulesProcess {
             // The order of a set of strings would otherwise differ from run to run.
             ("PYTHONHASHSEED".into(), "0".into()),
         ];
-        let invocation = Invocation { words: words.into(), environment, address_space: None };
+        let invocation = Invocation { words: words.into(), environment, ..Invocation::default() };
         let running =
             Running::launch(sandbox, invocation, Limits::DEFAULT.memory).map_err(|failure| {
                 match failure {

@@ -185,7 +185,8 @@ impl Call {
         pidfd_getfd(caller, self.int(0), PidfdGetfdFlags::empty())
     }
 
-    fn process(&self) -> Option<Pid> {
+    /// The process that the calling thread belongs to.
+    pub fn process(&self) -> Option<Pid> {
         let status = fs::read(self.in_proc("status")).ok()?;
         let status = String::from_utf8_lossy(&status);
         let id: i32 =

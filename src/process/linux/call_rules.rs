@@ -2,16 +2,15 @@
 
 use libc::*;
 
-use super::file_calls;
 use super::namespaces::Namespaces;
 use super::seccomp::{Action, Rule, Test};
+use super::{file_calls, landlock, own_processes};
 use crate::model::spec::Access;
-use crate::process::{Channel, Denial, SandboxSpec};
+use crate::process::{Channel, Denial, Mechanisms, SandboxSpec};
 
 /// Skips a call that programs expect to succeed.
 const PRETEND: Action = Action::Fail(0);
 
-const SYS_FCHMODAT2: c_long = 452;
 const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
 
@@ -63,11 +62,11 @@ impl Rule {
 }
 
 fn is(index: u32, value: i32) -> Test {
-    Test { index, mask: !0, value: value as u32 }
+    Test { index, is_upper: false, mask: !0, value: value as u32 }
 }
 
 fn lacks(index: u32, bits: i32) -> Test {
-    Test { index, mask: bits as u32, value: 0 }
+    Test { index, is_upper: false, mask: bits as u32, value: 0 }
 }
 
 /// The keeper answers if it can, even if only to note the refusal.
@@ -102,6 +101,11 @@ pub fn rules(spec: &SandboxSpec, namespaces: Namespaces) -> Vec<Rule> {
     if spec.mechanisms.supervisor {
         rules.push(always(Action::AskKeeper, EPOLL_CREATION));
         rules.extend(file_rules(spec));
+        // The keeper has to know of a program that has the kernel discard its children's times.
+        let is_null = [is(1, 0), Test { is_upper: true, ..is(1, 0) }];
+        let new_action = always(Action::Allow, &[SYS_rt_sigaction]).except(&is_null, Action::Allow);
+        rules.push(new_action.except(&[is(0, SIGCHLD)], Action::AskKeeper));
+        rules.extend(signal_rules(spec));
     }
     if spec.mechanisms.landlock {
         rules.extend(attribute_rules(spec));
@@ -110,7 +114,7 @@ pub fn rules(spec: &SandboxSpec, namespaces: Namespaces) -> Vec<Rule> {
 }
 
 fn socket_rules(spec: &SandboxSpec) -> Vec<Rule> {
-    let of_type = |kind: i32| Test { index: 1, mask: 0xf, value: kind as u32 };
+    let of_type = |kind: i32| Test { mask: 0xf, ..is(1, kind) };
     // Unlike these two types, a datagram socket can send to any address without connecting.
     let allow_unix_streams = |rule: Rule| {
         rule.except(&[is(0, AF_UNIX), of_type(SOCK_STREAM)], Action::Allow)
@@ -138,24 +142,66 @@ fn socket_rules(spec: &SandboxSpec) -> Vec<Rule> {
     rules
 }
 
-/// The keeper sees writes, to name those that are refused. Without namespaces it sees reads too,
-/// since they may be of a file that it has redirected.
+/// Where nothing else keeps a program from signalling the referee and its rivals, the keeper does.
+fn signal_rules(spec: &SandboxSpec) -> Vec<Rule> {
+    // The `libc` crate lacks these three. Each names a process for a descriptor to signal.
+    const F_SETOWN_EX: i32 = 15;
+    const FIOSETOWN: i32 = 0x8901;
+    const SIOCSPGRP: i32 = 0x8902;
+    let Mechanisms { namespaces, landlock, other_user, .. } = spec.mechanisms;
+    if namespaces || other_user || landlock && landlock::landlock_guards_signals() {
+        return Vec::new();
+    }
+    let without = |call, commands: [i32; 2]| {
+        let refuse = |rule: Rule, command| rule.except(&[is(1, command)], Action::Fail(EPERM));
+        commands.into_iter().fold(always(Action::Allow, &[call]), refuse)
+    };
+    vec![
+        always(Action::AskKeeper, own_processes::SIGNALLING),
+        always(Action::Fail(ENOSYS), &[SYS_pidfd_send_signal]),
+        without(SYS_fcntl, [F_SETOWN, F_SETOWN_EX]),
+        without(SYS_ioctl, [FIOSETOWN, SIOCSPGRP]),
+    ]
+}
+
+/// The keeper sees writes, to name those that are refused. It sees reads too if it is to note them,
+/// or if there are no namespaces, since they may then be of a file that it has redirected.
 fn file_rules(spec: &SandboxSpec) -> Vec<Rule> {
     let ask = |calls: &[c_long]| always(Action::AskKeeper, calls);
+    let sees_reads = spec.notes_lookups || !spec.mechanisms.namespaces;
     let mut rules = vec![ask(file_calls::CHANGING)];
     for &(call, flags) in file_calls::OPENING {
-        rules.push(match spec.mechanisms.namespaces {
-            true => ask(&[call]).except(&[lacks(flags, O_ACCMODE | O_CREAT)], Action::Allow),
-            false => ask(&[call]),
-        });
+        let mut rule = refusing_blind_truncation(spec, ask(&[call]), flags);
+        if !sees_reads {
+            rule = rule.except(&[lacks(flags, O_ACCMODE | O_CREAT)], Action::Allow);
+        }
+        rules.push(rule);
     }
-    if !spec.mechanisms.namespaces {
+    if sees_reads {
         // With this flag it is the C library's `fstat`.
         let by_path = [lacks(3, AT_EMPTY_PATH)];
         rules.push(always(Action::Allow, &[SYS_newfstatat]).except(&by_path, Action::AskKeeper));
         rules.push(ask(file_calls::INSPECTING));
     }
+    if spec.notes_lookups {
+        rules.push(ask(&[SYS_execve]));
+    }
+    if spec.mechanisms.landlock {
+        rules.push(ask(file_calls::SETTING_MODES));
+    }
     rules
+}
+
+/// Before Linux 6.2, Landlock lets a program empty any file that it may read.
+fn refusing_blind_truncation(spec: &SandboxSpec, opening: Rule, flags: u32) -> Rule {
+    let truncates_as_reader = Test { mask: (O_ACCMODE | O_TRUNC) as u32, ..is(flags, O_TRUNC) };
+    // The access mode in which both bits are set neither reads nor writes.
+    let truncates_as_neither = Test { value: truncates_as_reader.mask, ..truncates_as_reader };
+    if !spec.mechanisms.landlock || landlock::landlock_guards_truncation() {
+        return opening;
+    }
+    let refuse = Action::Fail(EACCES);
+    opening.except(&[truncates_as_reader], refuse).except(&[truncates_as_neither], refuse)
 }
 
 /// Landlock does not guard a file's attributes.
@@ -165,17 +211,23 @@ fn attribute_rules(spec: &SandboxSpec) -> Vec<Rule> {
         refuse(&[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_SETXATTRAT]),
         refuse(&[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, SYS_REMOVEXATTRAT]),
     ];
-    // A build has to mark its output as executable, and `make` goes by time stamps.
+    if !landlock::landlock_guards_truncation() {
+        rules.push(refuse(&[SYS_truncate]));
+        rules.push(always(Action::Fail(ENOSYS), &[SYS_openat2]));
+        for &(call, flags) in file_calls::OPENING {
+            rules.push(refusing_blind_truncation(spec, always(Action::Allow, &[call]), flags));
+        }
+    }
+    rules.push(always(PRETEND, &[SYS_fchown, SYS_fchownat]));
+    #[cfg(target_arch = "x86_64")]
+    rules.push(always(PRETEND, &[SYS_chown, SYS_lchown]));
+    // A build has to mark its output as executable, and `make` goes by time stamps. A keeper that
+    // answers calls sets modes itself, by an earlier rule, and only in the program's own folders.
     if spec.access != Access::Writable {
-        rules.push(always(
-            PRETEND,
-            &[SYS_fchmod, SYS_fchmodat, SYS_FCHMODAT2, SYS_utimensat, SYS_fchown, SYS_fchownat],
-        ));
+        rules.push(always(PRETEND, file_calls::SETTING_MODES));
+        rules.push(always(PRETEND, &[SYS_utimensat]));
         #[cfg(target_arch = "x86_64")]
-        rules.push(always(
-            PRETEND,
-            &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat],
-        ));
+        rules.push(always(PRETEND, &[SYS_utime, SYS_utimes, SYS_futimesat]));
     }
     rules
 }

@@ -13,6 +13,7 @@ use super::call::Listener;
 use super::files::Files;
 use super::namespaces::{self, Namespaces};
 use super::network::{self, Route};
+use super::other_user::OtherUser;
 use super::own_folders::OwnFolders;
 use super::seccomp::Filter;
 use super::segments::Segments;
@@ -22,7 +23,7 @@ use super::supervisor::Supervisor;
 use super::{call_rules, landlock};
 use crate::process::program::Program;
 use crate::process::storage::Storage;
-use crate::process::{Channel, Denial, SandboxSpec, control};
+use crate::process::{Channel, Denial, Lookups, SandboxSpec, control};
 
 pub struct Confinement {
     rules: Rules,
@@ -35,6 +36,7 @@ pub struct Confinement {
 /// What each program takes on just before `exec`, and the keeper itself does not.
 struct Rules {
     landlock: Option<Arc<OwnedFd>>,
+    other_user: Option<OtherUser>,
     filter: Option<Filter>,
     to_keeper: UnixStream,
 }
@@ -43,7 +45,7 @@ struct Rules {
 pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
     withhold_descriptors();
     let mechanisms = spec.mechanisms;
-    let (storage, namespaces) = if mechanisms.namespaces {
+    let (mut storage, namespaces) = if mechanisms.namespaces {
         namespaces::enter(spec).context("cannot make namespaces for a bot")?
     } else {
         set_child_subreaper(Some(getpid()))?;
@@ -53,6 +55,8 @@ pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
         rustix::thread::set_no_new_privs(true)?;
         namespaces::withhold_capabilities()?;
     }
+    let other_user = mechanisms.other_user.then(|| OtherUser::enter(spec, &mut storage));
+    let other_user = other_user.transpose().context("cannot become another user")?;
     let landlock = mechanisms.landlock.then(|| landlock::ruleset(spec, &storage));
     let landlock = landlock.transpose()?.map(Arc::new);
     let filter = || Filter::new(&call_rules::rules(spec, namespaces), mechanisms.supervisor);
@@ -62,13 +66,13 @@ pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
         let route = if spec.channel == Channel::SharedPort { Route::Host } else { Route::Nowhere };
         Supervisor::new(
             Sockets::new(route, own.clone(), namespaces.network, landlock.clone()),
-            Files::new(own, mechanisms),
+            Files::new(own, spec, &storage),
             Segments::new(spec.disk.map_or(u64::MAX, |disk| disk.0)),
         )
     });
     let (listeners, to_keeper) = UnixStream::pair()?;
     listeners.set_nonblocking(true)?;
-    let rules = Rules { landlock, filter, to_keeper };
+    let rules = Rules { landlock, other_user, filter, to_keeper };
     Ok((storage, Confinement { rules, namespaces, supervisor, listeners }))
 }
 
@@ -105,9 +109,12 @@ impl Confinement {
     /// [`Confinement::supervise`] must follow, whether or not this succeeds.
     pub fn spawn(&self, program: &Program) -> io::Result<Pid> {
         spawn(program, &|| {
-            set_parent_process_death_signal(Some(Signal::KILL))?;
-            let applied = self.rules.landlock.as_deref().is_none_or(landlock::restrict_self)
-                && self.rules.install_filter().is_ok();
+            // A change of user clears the signal, so it comes first.
+            let applied =
+                self.rules.other_user.as_ref().is_none_or(|user| user.become_wholly().is_ok())
+                    && set_parent_process_death_signal(Some(Signal::KILL)).is_ok()
+                    && self.rules.landlock.as_deref().is_none_or(landlock::restrict_self)
+                    && self.rules.install_filter().is_ok();
             // Not the real cause, which could read as the program's own fault.
             if applied { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::ENOSYS)) }
         })
@@ -136,8 +143,13 @@ impl Confinement {
         self.supervisor.iter_mut().for_each(|supervisor| supervisor.listener = None);
     }
 
-    /// For when no process is left. Gives what they were refused.
-    pub fn finish(&mut self) -> Vec<Denial> {
+    /// Whether the call that was just answered had the kernel reap a process's children.
+    pub fn take_discards_children(&mut self) -> bool {
+        self.supervisor.as_mut().is_some_and(|one| std::mem::take(&mut one.discards_children))
+    }
+
+    /// For when no process is left. Gives what they were refused, and what they looked for.
+    pub fn finish(&mut self) -> (Vec<Denial>, Option<Lookups>) {
         self.supervisor.as_mut().map(Supervisor::finish).unwrap_or_default()
     }
 }

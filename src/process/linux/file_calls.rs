@@ -38,6 +38,15 @@ pub const INSPECTING: &[c_long] = &[SYS_statx, SYS_faccessat, SYS_faccessat2];
 pub const INSPECTING: &[c_long] =
     &[SYS_statx, SYS_faccessat, SYS_faccessat2, SYS_access, SYS_stat, SYS_lstat];
 
+pub const SETTING_MODES: &[c_long] = &[
+    SYS_fchmod,
+    SYS_fchmodat,
+    SYS_FCHMODAT2,
+    #[cfg(target_arch = "x86_64")]
+    SYS_chmod,
+];
+
+const SYS_FCHMODAT2: c_long = 452;
 /// The `libc` crate lacks it for ARM64.
 const SYS_RENAMEAT: c_long = if cfg!(target_arch = "x86_64") { 264 } else { 38 };
 
@@ -65,6 +74,10 @@ pub enum Operation {
         from: PathBuf,
         flags: u32,
     },
+    SetMode {
+        mode: Mode,
+    },
+    Execute,
     Access {
         mode: u32,
     },
@@ -97,6 +110,11 @@ impl FileCall {
             SYS_linkat => (path_at(2), Link { from: path_at(0)? }),
             SYS_RENAMEAT => (path_at(2), Rename { from: path_at(0)?, flags: 0 }),
             SYS_renameat2 => (path_at(2), Rename { from: path_at(0)?, flags: word(4) }),
+            SYS_fchmod => {
+                (Some(call.in_proc(&format!("fd/{}", word(0)))), SetMode { mode: mode(1) })
+            }
+            SYS_fchmodat | SYS_FCHMODAT2 => (path_at(0), SetMode { mode: mode(2) }),
+            SYS_execve => (call.path(AT_FDCWD, call.arguments[0]), Execute),
             SYS_faccessat | SYS_faccessat2 => (path_at(0), Access { mode: word(2) }),
             SYS_newfstatat => (path_at(0), Stat { result: call.arguments[2] }),
             SYS_statx => (path_at(0), Statx { mask: word(3), result: call.arguments[4] }),
@@ -109,6 +127,7 @@ impl FileCall {
                 SYS_unlink => (path(0), Remove { flags: 0 }),
                 SYS_link => (path(1), Link { from: path(0)? }),
                 SYS_rename => (path(1), Rename { from: path(0)?, flags: 0 }),
+                SYS_chmod => (path(0), SetMode { mode: mode(1) }),
                 SYS_access => (path(0), Access { mode: word(1) }),
                 SYS_stat | SYS_lstat => (path(0), Stat { result: call.arguments[1] }),
                 _ => return None,

@@ -1,43 +1,62 @@
-//! The keeper's answers to calls on files: it keeps `/tmp` and `/dev/shm` private, and notes
-//! the writes that the kernel is about to refuse.
+//! The keeper's answers to calls on files. Without namespaces it keeps `/tmp` and `/dev/shm` private.
+//! It also notes what a program looks for, and the writes that the kernel is about to refuse.
 
 use std::ffi::CString;
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::{
-    Access, AtFlags, Mode, OFlags, RenameFlags, accessat, fcntl_setfl, linkat, mkdirat, open,
-    openat, renameat_with, unlinkat,
+    Access, AtFlags, Mode, OFlags, RenameFlags, accessat, chmod, fcntl_setfl, linkat, mkdirat,
+    open, openat, renameat_with, unlinkat,
 };
 use rustix::io::{Errno, Result};
 
 use super::call::{Answer, Call, checked};
-use super::file_calls::{FileCall, Operation};
-use super::mounts::{self, TMP};
-use super::own_folders::{Entry, OwnFolders, refer_to};
-use crate::process::{Denial, Mechanisms, denial};
+use super::file_calls::{FileCall, Operation, SETTING_MODES};
+use super::own_folders::{Entry, OwnFolders, path_of, refer_to};
+use super::own_processes::open_own_file;
+use crate::model::spec::Access as FolderAccess;
+use crate::process::storage::Storage;
+use crate::process::{Denial, Lookups, Mechanisms, SandboxSpec, View, denial};
 
 pub struct Files {
     own: OwnFolders,
     mechanisms: Mechanisms,
+    view: View,
     /// The first Landlock refuses every link and rename from one folder to another.
     moves_need_help: bool,
+    pub lookups: Option<Lookups>,
+    /// Folders of the sandbox's that take the place of the host's, each with the host's folder.
+    stand_ins: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Files {
-    pub fn new(own: OwnFolders, mechanisms: Mechanisms) -> Files {
+    pub fn new(own: OwnFolders, spec: &SandboxSpec, storage: &Storage) -> Files {
+        let (mechanisms, view) = (spec.mechanisms, spec.view.clone());
         let moves_need_help = mechanisms.landlock && !super::landlock::allows_moves();
-        Files { own, mechanisms, moves_need_help }
+        let mut stand_ins =
+            Vec::from_iter(storage.home.clone().map(|own| (own, view.home.clone())));
+        if spec.access == FolderAccess::ReadOnly {
+            stand_ins.push((storage.folder.clone(), spec.folder.clone()));
+        }
+        let lookups = spec.notes_lookups.then(Lookups::default);
+        Files { own, mechanisms, view, moves_need_help, lookups, stand_ins }
     }
 
-    pub fn answer(&self, call: &Call, denials: &mut Vec<Denial>) -> Answer {
-        let Some(FileCall { path, operation }) = FileCall::of(call) else { return Answer::Proceed };
-        let removes = matches!(operation, Operation::Remove { .. });
-        let needs_name = self.mechanisms.namespaces && (operation.creates() || removes);
-        let was_the_hosts = needs_name && mounts::remove_host_file(&path);
-        if was_the_hosts && removes {
-            return Answer::Return(0);
+    pub fn answer(&mut self, call: &Call, denials: &mut Vec<Denial>) -> Answer {
+        let Some(FileCall { path, operation }) = FileCall::of(call) else {
+            // Nothing but the keeper guards the modes of files.
+            let sets_mode = SETTING_MODES.contains(&call.number);
+            return if sets_mode { Answer::Fail(Errno::NOENT) } else { Answer::Proceed };
+        };
+        if let Operation::SetMode { mode } = operation {
+            return self.set_mode(call, &path, mode).into();
+        } else if !operation.writes() {
+            self.note(&path, &operation);
+            if matches!(operation, Operation::Execute) {
+                return Answer::Proceed;
+            }
         }
         let redirected = self.own.redirect(&path, operation.creates());
         if let Operation::Link { from } | Operation::Rename { from, .. } = &operation {
@@ -54,14 +73,54 @@ impl Files {
             }
         } else if let Some(private) = redirected {
             return self.perform(call, &operation, &private).unwrap_or_else(Answer::Fail);
-        } else if removes && !self.mechanisms.namespaces && is_file_in_tmp(&path) {
-            // It is the host's, and stays. It does not keep the program from using its name.
-            return Answer::Return(0);
+        } else if self.mechanisms.landlock && !operation.writes() {
+            return self.answer_read(call, &path, &operation);
         }
         if self.will_be_refused(&path, &operation) {
             denial::note(denials, Denial::Write(Some(path.to_string_lossy().into())));
         }
         Answer::Proceed
+    }
+
+    fn note(&mut self, path: &Path, operation: &Operation) {
+        let Some(lookups) = &mut self.lookups else { return };
+        let on_host =
+            |(own, hosts): &(PathBuf, PathBuf)| Some(hosts.join(path.strip_prefix(own).ok()?));
+        let was_used = matches!(operation, Operation::Open { .. } | Operation::Execute);
+        lookups.note(self.stand_ins.iter().find_map(on_host).as_deref().unwrap_or(path), was_used);
+    }
+
+    /// Landlock refuses to open what is outside the view, but lets a program see that it is there.
+    /// Tools that find a file and then cannot read it give up, so they are told that it is not there.
+    fn answer_read(&self, call: &Call, path: &Path, operation: &Operation) -> Answer {
+        if let &Operation::Open { flags, .. } = operation
+            && let Some(opened) = open_own_file(call, path, flags)
+        {
+            return opened;
+        }
+        let is_in_sight = |path: &Path| {
+            ["/proc", "/dev"].iter().any(|folder| path.starts_with(folder))
+                || self.view.shows(path)
+                || self.view.passes_through(path)
+                || self.own.meet(path)
+        };
+        let is_plain = path.components().all(|step| step != Component::ParentDir);
+        if is_plain && is_in_sight(path)
+            || !path.canonicalize().is_ok_and(|real| !is_in_sight(&real))
+        {
+            return Answer::Proceed;
+        }
+        Answer::Fail(Errno::NOENT)
+    }
+
+    /// Outside the program's own folders the call is skipped, as programs expect it to succeed.
+    fn set_mode(&self, call: &Call, path: &Path, mode: Mode) -> Result<()> {
+        // The C library names an open file in this way, and to the keeper `self` is the keeper.
+        let of_caller =
+            path.strip_prefix("/proc/self").ok().map(|inner| call.in_proc("").join(inner));
+        let file =
+            refer_to(of_caller.or(self.own.redirect(path, false)).as_deref().unwrap_or(path))?;
+        if self.own.contain(&file) { chmod(path_of(&file), mode) } else { Ok(()) }
     }
 
     /// Follows no link at the path's end, since it could lead out of the program's folders.
@@ -103,6 +162,7 @@ impl Files {
                 call.write(result, &status(&Entry { folder, name }, Some(mask))?)?;
             }
             Operation::Link { .. } | Operation::Rename { .. } => return Err(Errno::XDEV),
+            Operation::SetMode { .. } | Operation::Execute => return Ok(Answer::Proceed),
         }
         Ok(Answer::Return(0))
     }
@@ -110,11 +170,10 @@ impl Files {
     /// Only the verdict's words depend on this. It leaves out what would fail anywhere, and what
     /// shells and interpreters try as a matter of course.
     fn will_be_refused(&self, path: &Path, operation: &Operation) -> bool {
-        let is_guarded = self.mechanisms.namespaces || self.mechanisms.landlock;
         let is_routine = path.starts_with("/dev")
             || path.starts_with("/proc")
             || path.iter().any(|step| step == "__pycache__");
-        if !is_guarded || is_routine || !operation.writes() {
+        if !self.mechanisms.guard_files() || is_routine || !operation.writes() {
             return false;
         }
         let folder = || path.parent().and_then(|folder| refer_to(folder).ok());
@@ -126,10 +185,6 @@ impl Files {
         };
         changed.is_some_and(|changed| !self.own.contain(&changed))
     }
-}
-
-fn is_file_in_tmp(path: &Path) -> bool {
-    path.parent() == Some(Path::new(TMP)) && path.is_file()
 }
 
 fn link_or_rename(operation: &Operation, from: &Entry, to: &Entry) -> Result<()> {

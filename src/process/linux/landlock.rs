@@ -12,9 +12,11 @@ use landlock::{
 
 use super::mounts::HARMLESS_DEVICES;
 use crate::model::spec::Access;
+
 use crate::process::omissions::is_omitted;
 use crate::process::storage::Storage;
-use crate::process::{SandboxSpec, secrets};
+use crate::process::view::within;
+use crate::process::{SandboxSpec, View};
 
 /// Listed in `TESTGAME_WITHOUT`, it leaves only the first interface, that of Linux 5.13.
 const LATER_INTERFACES: &str = "landlock_abi2";
@@ -45,19 +47,20 @@ pub fn ruleset(spec: &SandboxSpec, storage: &Storage) -> Result<OwnedFd> {
     // The newest interface that we know; the crate leaves out what an older kernel lacks.
     let known = if is_omitted(LATER_INTERFACES) { ABI::V1 } else { ABI::V6 };
     let (read, all) = (AccessFs::from_read(known), AccessFs::from_all(known));
-    let mut hidden = secrets::hidden_paths(spec);
-    hidden.push("/dev".into());
 
     let mut grants: Vec<(PathBuf, BitFlags<AccessFs>)> = Vec::new();
-    let shown = spec.shown.iter().map(PathBuf::as_path);
-    for root in [Path::new("/"), &spec.folder].into_iter().chain(shown) {
-        grant_around(root, &hidden, &mut |path| grants.push((path, read)));
+    for shown in &spec.view.shown {
+        grant_around(shown, &spec.view, &mut |path| grants.push((path, read)));
     }
-    // Interpreters list their script's folder, even if something hidden lies in it.
-    grants.push((spec.folder.clone(), AccessFs::ReadDir.into()));
-    grants.push((super::tree::own_executable()?, read));
+    // Interpreters list their script's folder, even if something in it is withheld.
+    grants.push((storage.folder.clone(), AccessFs::ReadDir.into()));
+    grants.retain(|(path, _)| path.parent().is_some());
+    if storage.folder != spec.folder {
+        grants.push((storage.folder.clone(), read));
+    }
+    grants.extend(parts_of_proc(spec).into_iter().map(|path| (path, read)));
     grants.extend(HARMLESS_DEVICES.map(|device| (Path::new("/dev").join(device), all)));
-    let private = [&storage.temporary, &storage.shared_memory].into_iter().flatten();
+    let private = [&storage.temporary, &storage.home, &storage.shared_memory].into_iter().flatten();
     grants.extend(private.map(|folder| (folder.clone(), all)));
     if spec.access != Access::ReadOnly {
         grants.push((storage.folder.clone(), all));
@@ -77,16 +80,36 @@ pub fn ruleset(spec: &SandboxSpec, storage: &Storage) -> Result<OwnedFd> {
     Option::<OwnedFd>::from(rules).context("this kernel has no Landlock")
 }
 
-/// Landlock can only allow. To hide a path, allow everything beside the way down to it.
-fn grant_around(path: &Path, hidden: &[PathBuf], grant: &mut impl FnMut(PathBuf)) {
-    if !hidden.iter().any(|hidden| hidden.starts_with(path) && hidden != path) {
+/// A keeper that answers calls opens the files of the program's own processes for it, so only those
+/// about the machine are granted. Without one, the program needs all of `/proc` to read its own.
+fn parts_of_proc(spec: &SandboxSpec) -> Vec<PathBuf> {
+    if !spec.mechanisms.supervisor {
+        return vec!["/proc".into()];
+    }
+    let parts = [
+        "cpuinfo",
+        "meminfo",
+        "stat",
+        "loadavg",
+        "uptime",
+        "version",
+        "filesystems",
+        "cgroups",
+        "sys",
+    ];
+    parts.iter().map(|part| Path::new("/proc").join(part)).collect()
+}
+
+/// Landlock can only allow. To withhold a path, allow everything that lies beside it.
+fn grant_around(path: &Path, view: &View, grant: &mut impl FnMut(PathBuf)) {
+    if within(&view.withheld, path).next().is_none() {
         return grant(path.to_owned());
     }
     for entry in fs::read_dir(path).into_iter().flatten().flatten() {
         // A link is judged by where it leads.
         let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
-        if !is_link && !hidden.contains(&entry.path()) {
-            grant_around(&entry.path(), hidden, grant);
+        if !is_link && !view.withheld.contains(&entry.path()) {
+            grant_around(&entry.path(), view, grant);
         }
     }
 }

@@ -97,15 +97,20 @@ pub fn shared_memory_in_use() -> u64 {
     u64::from(machine.mem_unit) * machine.sharedram
 }
 
-/// How many more tasks we can be sure of, given a limit on the user's.
-pub fn spare_tasks(user_limit: Option<u64>) -> Option<u64> {
-    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
-    let everyones = load.split(['/', ' ']).nth(4).and_then(|count| count.parse().ok()).unwrap_or(0);
-    let group = |folder: &PathBuf| {
-        Some(number(folder, "pids.max")?.saturating_sub(number(folder, "pids.current")?))
-    };
-    let by_user = user_limit.map(|limit| limit.saturating_sub(everyones));
-    control_groups("pids").iter().filter_map(group).chain(by_user).min()
+/// The most that one allocation can get before the kernel refuses it, by its overcommit policy.
+pub fn allocatable_memory() -> Option<u64> {
+    match number(Path::new("/proc/sys/vm"), "overcommit_memory")? {
+        0 => Some(memory_figure("MemTotal:")? + memory_figure("SwapTotal:")?),
+        2 => Some(memory_figure("CommitLimit:")?.saturating_sub(memory_figure("Committed_AS:")?)),
+        _ => None,
+    }
+}
+
+/// The kernel's list of the instructions that this processor has.
+pub fn instruction_set() -> String {
+    let described = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let is_list = |line: &&str| line.starts_with("flags") || line.starts_with("Features");
+    described.lines().find(is_list).unwrap_or_default().into()
 }
 
 /// The folders of the cgroups that limit this process, in either version. They are only read.
@@ -128,4 +133,9 @@ fn number(folder: &Path, file: &str) -> Option<u64> {
 
 pub fn out_of_memory_kills() -> u64 {
     fs::read_to_string("/proc/vmstat").ok().and_then(|text| field(&text, "oom_kill ")).unwrap_or(0)
+}
+
+/// Takes disk space for a file without writing to it.
+pub fn reserve(file: &fs::File, bytes: u64) -> std::io::Result<()> {
+    Ok(rustix::fs::fallocate(file, rustix::fs::FallocateFlags::empty(), 0, bytes)?)
 }

@@ -13,7 +13,9 @@ mod mount_flags;
 mod mounts;
 mod namespaces;
 mod network;
+mod other_user;
 mod own_folders;
+mod own_processes;
 mod seccomp;
 mod segments;
 mod sockets;
@@ -24,11 +26,12 @@ mod tree;
 mod unlinked;
 
 pub use self::confinement::{Confinement, enter};
-pub use self::landlock::{landlock_guards_signals, landlock_guards_truncation};
+pub use self::landlock::landlock_guards_signals;
 pub use self::unlinked::unlinked_bytes;
 pub use machine::{
-    CoreClaim, allowed_cores, available_memory, claim, current_core, is_claimed,
-    out_of_memory_kills, pin_this_thread, shared_memory_in_use, spare_tasks, yield_to_everyone,
+    CoreClaim, allocatable_memory, allowed_cores, available_memory, claim, current_core,
+    instruction_set, is_claimed, out_of_memory_kills, pin_this_thread, reserve,
+    shared_memory_in_use, yield_to_everyone,
 };
 pub use mappings::{footprint, shared_memory};
 pub use times::{core_times, is_runnable, own_wait, process_cpu_time, thread_times, totals};

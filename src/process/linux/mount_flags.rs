@@ -36,11 +36,6 @@ pub fn make_writable(mount: &Path) -> io::Result<()> {
         .or_else(|_| remount(mount, MountFlags::empty()))?)
 }
 
-pub fn forbid_devices(mount: &Path) -> io::Result<()> {
-    Ok(set_attributes(mount, 0, libc::MOUNT_ATTR_NODEV, 0)
-        .or_else(|_| remount(mount, MountFlags::NODEV))?)
-}
-
 fn set_attributes(mount: &Path, flags: i32, set: u64, clear: u64) -> Result<(), Errno> {
     if is_omitted("mount_setattr") {
         return Err(Errno::NOSYS);

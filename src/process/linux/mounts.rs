@@ -1,84 +1,69 @@
-//! A sandbox's view of the files: the host's, read-only, with some hidden and a few writable.
+//! Gives a sandbox a root folder of its own, which starts empty, and mounts its view into it.
 
+use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::fs::{self, File};
-use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::fs::symlink;
+use std::io::{self, ErrorKind};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use rustix::fs::{Mode, OFlags};
 use rustix::mount::{
-    MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change,
-    unmount,
+    MountFlags, MountPropagationFlags, mount, mount_bind, mount_bind_recursive, mount_change,
 };
 
 use super::mount_flags;
 use crate::model::spec::Access;
+use crate::process::SandboxSpec;
 use crate::process::storage::Storage;
-use crate::process::{SandboxSpec, secrets};
 use crate::support::files;
 
 pub const HARMLESS_DEVICES: [&str; 5] = ["null", "zero", "full", "random", "urandom"];
 pub const TMP: &str = "/tmp";
-/// What `TMPDIR` names. Unlike `/tmp`, it holds nothing of the host's.
-const TEMPORARY: &str = "/tmp/testgame-private";
 pub const SHARED_MEMORY: &str = "/dev/shm";
-
-/// A path that still leads to its file after something is mounted over it.
-struct Anchor(OwnedFd);
-
-impl Anchor {
-    fn at(path: impl AsRef<Path>) -> Result<Anchor> {
-        let path = path.as_ref();
-        let opened = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty());
-        Ok(Anchor(opened.with_context(|| format!("cannot open {}", path.display()))?))
-    }
-
-    fn path(&self) -> PathBuf {
-        format!("/proc/self/fd/{}", self.0.as_raw_fd()).into()
-    }
-}
+/// What `TMPDIR` and `HOME` name.
+const TEMPORARY: &str = "/tmp/testgame-private";
+const HOME: &str = "/tmp/testgame-home";
+/// Holds the writes to the program's own folder, and the empty things that cover what is withheld.
+const STORE: &str = ".testgame";
 
 enum Step {
-    Hide,
-    Show(Anchor),
-    ShowPrivately(Anchor),
+    Withhold,
+    Show,
+    /// The program may write there, and the writes go to memory.
+    ShowPrivately,
+}
+
+/// While the new root is being filled it is the working folder, and absolute paths are the host's.
+fn inside(path: &(impl AsRef<Path> + ?Sized)) -> &Path {
+    path.as_ref().strip_prefix("/").unwrap_or(path.as_ref())
 }
 
 pub fn arrange(spec: &SandboxSpec) -> Result<Storage> {
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
-    let steps = steps(spec)?;
-    let (host_tmp, host_dev) = (Anchor::at(TMP)?, Anchor::at("/dev")?);
-
     // One file system holds all of the sandbox's writes, so that its size is the limit on them.
     let size = spec.disk.map_or("50%".into(), |disk| disk.0.to_string());
-    mount_memory(Path::new(TMP), &format!("size={size},nr_inodes=100000"))?;
-    let store = Anchor::at(TMP)?;
-    for part in ["tmp", "shm", "changes", "work"] {
-        fs::create_dir(store.path().join(part))?;
+    let options = CString::new(format!("size={size},nr_inodes=100000,mode=755"))?;
+    mount("tmpfs", "/", "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, options.as_c_str())?;
+    // A mount on top of our root covers nothing, since paths start beneath it. Only `..` leads onto it.
+    std::env::set_current_dir("/..")?;
+    fs::create_dir(STORE).context("the new root is not empty")?;
+
+    add_devices()?;
+    for private in [TMP, SHARED_MEMORY].map(inside) {
+        fs::create_dir(private)?;
+        mount_bind(private, private)?;
     }
-    // Only a supervisor can take a host's file out of the way when the program wants its name.
-    let show_files = spec.mechanisms.supervisor || spec.folder == Path::new(TMP);
-    replace_tmp(&host_tmp, &store, show_files)?;
-    replace_dev(&host_dev, &store)?;
-    for (path, step) in &steps {
-        match step {
-            Step::Hide => hide(path),
-            Step::Show(source) => bind(&source.path(), path),
-            Step::ShowPrivately(source) => overlay(source, &store, path),
-        }
-        .with_context(|| format!("cannot mount {}", path.display()))?;
-    }
-    // Containers refuse this. The host's /proc then stays, where other processes are closed to us.
-    let _ = mount(
-        "proc",
-        "/proc",
-        "proc",
-        MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC,
-        None,
-    );
+    [TEMPORARY, HOME].iter().try_for_each(|folder| fs::create_dir(inside(folder)))?;
+    add_view(spec)?;
+    fs::create_dir("proc")?;
+    // Containers refuse a new one. The host's has to do then.
+    let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
+    mount("proc", "proc", "proc", flags, None)
+        .or_else(|_| mount_bind_recursive("/proc", "proc"))?;
+    // Leaving this root again takes a capability, and programs have none.
+    rustix::process::chroot(".")?;
 
     mount_flags::make_all_read_only()?;
     let mut in_memory = vec![PathBuf::from(TMP), SHARED_MEMORY.into()];
@@ -90,119 +75,111 @@ pub fn arrange(spec: &SandboxSpec) -> Result<Storage> {
     for mount in &in_memory {
         mount_flags::make_writable(mount)?;
     }
-    in_memory.insert(0, TEMPORARY.into());
-    Ok(Storage::mounted(spec, in_memory))
+    Storage::mounted(spec, TEMPORARY.into(), HOME.into(), in_memory)
 }
 
-/// Outer paths come first, so that a step on a path inside them overrides theirs.
-fn steps(spec: &SandboxSpec) -> Result<Vec<(PathBuf, Step)>> {
-    let hidden = secrets::hidden_paths(spec).into_iter().filter(|path| !holds_tmp(path));
-    let mut steps: Vec<_> = hidden.map(|path| (path, Step::Hide)).collect();
-    for path in &spec.shown {
-        steps.push((path.clone(), Step::Show(Anchor::at(path)?)));
+/// A read-only mount does not protect a device, so only harmless ones are there.
+fn add_devices() -> io::Result<()> {
+    fs::create_dir("dev")?;
+    for device in HARMLESS_DEVICES.map(|name| Path::new("/dev").join(name)) {
+        File::create_new(inside(&device))?;
+        mount_bind(&device, inside(&device))?;
     }
-    let folder = Anchor::at(&spec.folder)?;
-    match spec.access {
-        Access::Private => steps.push((spec.folder.clone(), Step::ShowPrivately(folder))),
-        Access::ReadOnly if holds_tmp(&spec.folder) => {}
-        _ => steps.push((spec.folder.clone(), Step::Show(folder))),
-    }
-    steps.sort_by_key(|(path, _)| path.components().count());
-    Ok(steps)
-}
-
-fn holds_tmp(path: &Path) -> bool {
-    Path::new(TMP).starts_with(path)
-}
-
-/// A private `/tmp` that still shows what the host has there, since an interpreter may be among it.
-fn replace_tmp(host_tmp: &Anchor, store: &Anchor, show_files: bool) -> Result<()> {
-    bind(&store.path().join("tmp"), Path::new(TMP))?;
-    fs::create_dir(TEMPORARY)?;
-    for entry in fs::read_dir(host_tmp.path())?.flatten() {
-        let inside = Path::new(TMP).join(entry.file_name());
-        // Others' files come and go as we work.
-        let _ = match entry.file_type() {
-            _ if inside == Path::new(TEMPORARY) => Ok(()),
-            Ok(kind) if kind.is_symlink() => {
-                fs::read_link(entry.path()).and_then(|to| symlink(to, inside))
-            }
-            Ok(kind) if kind.is_dir() || kind.is_file() && show_files => {
-                bind(&entry.path(), &inside)
-            }
-            _ => Ok(()),
-        };
+    symlink("/proc/self/fd", "dev/fd")?;
+    for (number, stream) in ["stdin", "stdout", "stderr"].into_iter().enumerate() {
+        symlink(format!("/proc/self/fd/{number}"), format!("dev/{stream}"))?;
     }
     Ok(())
 }
 
-/// Frees the name of a file of the host's in the private `/tmp`. Says whether there was one.
-pub fn remove_host_file(path: &Path) -> bool {
-    // A hidden file looks like a device, and has to stay covered.
-    let is_shown = || path.symlink_metadata().is_ok_and(|file| file.is_file());
-    path.parent() == Some(Path::new(TMP))
-        && is_shown()
-        && unmount(path, UnmountFlags::DETACH | UnmountFlags::NOFOLLOW).is_ok()
-        && fs::remove_file(path).is_ok()
-}
-
-/// A read-only mount does not protect a device, and root's disks and anyone's terminals are such.
-fn replace_dev(host_dev: &Anchor, store: &Anchor) -> Result<()> {
-    let dev = Path::new("/dev");
-    mount_memory(dev, "size=64k,mode=755")?;
-    for device in HARMLESS_DEVICES {
-        bind(&host_dev.path().join(device), &dev.join(device))?;
+fn add_view(spec: &SandboxSpec) -> Result<()> {
+    let view = &spec.view;
+    // In this order a folder comes before what is in it, so that an inner step overrides an outer one.
+    let mut steps: BTreeMap<_, _> = view.withheld.iter().map(|one| (one, Step::Withhold)).collect();
+    // The new `/proc` has its own way to our executable.
+    let shown = view.shown.iter().filter(|path| !path.starts_with("/proc"));
+    steps.extend(shown.map(|path| (path, Step::Show)));
+    match spec.access {
+        Access::ReadOnly => {}
+        Access::Private => _ = steps.insert(&spec.folder, Step::ShowPrivately),
+        Access::Writable => _ = steps.insert(&spec.folder, Step::Show),
     }
-    symlink("/proc/self/fd", dev.join("fd"))?;
-    for (number, stream) in ["stdin", "stdout", "stderr"].into_iter().enumerate() {
-        symlink(format!("/proc/self/fd/{number}"), dev.join(stream))?;
-    }
-    Ok(bind(&store.path().join("shm"), Path::new(SHARED_MEMORY))?)
-}
-
-fn mount_memory(at: &Path, options: &str) -> io::Result<()> {
-    let options = CString::new(options)?;
-    Ok(mount("tmpfs", at, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, options.as_c_str())?)
-}
-
-fn bind(source: &Path, at: &Path) -> io::Result<()> {
-    if !at.exists() {
-        if source.is_dir() {
-            fs::create_dir_all(at)?;
-        } else {
-            fs::create_dir_all(at.parent().unwrap_or(at))?;
-            File::create(at)?;
+    // The way to what is shown must be read-only even where it lies in a private folder.
+    let ends = steps.keys().copied().chain(view.links.keys()).filter_map(|path| path.parent());
+    for top in ends.chain([&*spec.folder]).filter_map(entry_of_private_folder) {
+        if !steps.contains_key(&top) && fs::create_dir(inside(&top)).is_ok() {
+            mount_bind(inside(&top), inside(&top))?;
         }
     }
-    Ok(mount_bind_recursive(source, at)?)
+    for (number, (path, step)) in steps.into_iter().enumerate() {
+        // It may have been removed since the view was worked out, or may not be on this machine.
+        let Ok(found) = path.metadata() else { continue };
+        let at = inside(path);
+        let apply = || match step {
+            Step::Withhold => {
+                let cover = Path::new(STORE).join(number.to_string());
+                make_empty(&cover, found.is_dir())?;
+                Ok(mount_bind(&cover, at)?)
+            }
+            Step::Show => {
+                make_empty(at, found.is_dir())?;
+                Ok(mount_bind_recursive(path, at)?)
+            }
+            Step::ShowPrivately => overlay(path, at),
+        };
+        apply().with_context(|| format!("cannot mount {}", path.display()))?;
+    }
+    for (link, text) in &view.links {
+        with_parents(inside(link), |at| symlink(text, at))?;
+    }
+    Ok(fs::create_dir_all(Path::new(".").join(inside(&spec.folder)))?)
 }
 
-fn hide(path: &Path) -> io::Result<()> {
-    match fs::metadata(path) {
-        // It may be passed through, to what is shown inside it, but not listed.
-        Ok(found) if found.is_dir() => mount_memory(path, "size=64k,mode=111"),
-        Ok(_) => {
-            bind(Path::new("/dev/null"), path)?;
-            // A device on such a mount cannot be opened, which is more honest than an empty file.
-            mount_flags::forbid_devices(path)
+/// The entry of `/tmp` or `/dev/shm` that is this path, or holds it.
+fn entry_of_private_folder(path: &Path) -> Option<PathBuf> {
+    let entry = |top: &str| Some(Path::new(top).join(path.strip_prefix(top).ok()?.iter().next()?));
+    entry(TMP).or_else(|| entry(SHARED_MEMORY))
+}
+
+/// Makes something at a path, with the folders above it, unless the path is taken.
+fn with_parents(path: &Path, make: impl Fn(&Path) -> io::Result<()>) -> io::Result<()> {
+    match make(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => {
+            fs::create_dir_all(path.parent().unwrap_or(path))?;
+            make(path)
         }
-        Err(_) => Ok(()),
+        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Ok(()),
+        made => made,
+    }
+}
+
+/// A file that is made here cannot be opened, which is more honest than an empty one.
+fn make_empty(path: &Path, is_folder: bool) -> io::Result<()> {
+    if is_folder {
+        with_parents(path, |at| fs::create_dir(at))
+    } else {
+        with_parents(path, |at| {
+            File::options().write(true).create_new(true).mode(0o000).open(at).map(drop)
+        })
     }
 }
 
 /// Shows `source` at `at`, and sends writes to the store.
-fn overlay(source: &Anchor, store: &Anchor, at: &Path) -> io::Result<()> {
-    fs::create_dir_all(at)?;
-    let (lower, changes, work) =
-        (source.path(), store.path().join("changes"), store.path().join("work"));
-    let (lower_at, upper_at, work_at) = (lower.display(), changes.display(), work.display());
-    let options = format!("lowerdir={lower_at},upperdir={upper_at},workdir={work_at},userxattr");
+fn overlay(source: &Path, at: &Path) -> io::Result<()> {
+    let [changes, work] = ["changes", "work"].map(|name| format!("{STORE}/{name}"));
+    [Path::new(&changes), Path::new(&work), at].iter().try_for_each(|one| make_empty(one, true))?;
+    // The folder's own path could hold the commas and colons that part these options.
+    let lower = File::open(source)?;
+    let options = format!(
+        "lowerdir=/proc/self/fd/{},upperdir={changes},workdir={work},userxattr",
+        lower.as_raw_fd()
+    );
     if mount("overlay", at, "overlay", MountFlags::NOSUID, CString::new(options)?.as_c_str())
         .is_ok()
     {
         return Ok(());
     }
     // Not every file system can lie under an overlay.
-    files::copy_folder(&lower.join("."), &changes, |_| true)?;
-    bind(&changes, at)
+    files::copy_folder(source, Path::new(&changes), |_| true)?;
+    Ok(mount_bind(&changes, at)?)
 }

@@ -1,5 +1,6 @@
 //! The folders that a program may write to, which are the only ones where the keeper acts for it.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -12,12 +13,17 @@ use super::mounts::{SHARED_MEMORY, TMP};
 use crate::model::spec::Access;
 use crate::process::SandboxSpec;
 use crate::process::storage::Storage;
+use crate::process::view::within;
 
 #[derive(Clone)]
 pub struct OwnFolders {
     folders: Vec<PathBuf>,
     /// What stands in for `/tmp` and for `/dev/shm`, where there are no namespaces.
     substitutes: Option<(PathBuf, PathBuf)>,
+    /// The sandbox's own folders, read-only ones too, and all that its view shows.
+    reached: BTreeSet<PathBuf>,
+    /// Whether anything keeps the program from the rest of the host's files.
+    is_guarded: bool,
 }
 
 /// A name in an open folder. Unlike a path, it cannot be made to lead elsewhere once checked.
@@ -44,12 +50,23 @@ impl OwnFolders {
             None => vec![TMP.into(), SHARED_MEMORY.into()],
         };
         folders.extend((spec.access != Access::ReadOnly).then(|| storage.folder.clone()));
-        OwnFolders { folders, substitutes }
+        folders.extend(storage.home.clone());
+        let mut reached = BTreeSet::from_iter(folders.iter().chain(&spec.view.shown).cloned());
+        reached.extend(spec.view.links.keys().cloned());
+        reached.extend(storage.temporary_name().map(Path::to_owned));
+        reached.extend(Some(storage.folder.clone()).filter(|folder| *folder != spec.folder));
+        OwnFolders { folders, substitutes, reached, is_guarded: spec.mechanisms.guard_files() }
+    }
+
+    /// Whether a path lies in a folder that the sandbox has made, or on the way to one.
+    pub fn meet(&self, path: &Path) -> bool {
+        let scratch = self.substitutes.as_ref().and_then(|(temporary, _)| temporary.parent());
+        scratch.is_some_and(|scratch| path.starts_with(scratch) || scratch.starts_with(path))
     }
 
     pub fn contain(&self, file: &OwnedFd) -> bool {
         let is_inside = |path: PathBuf| self.folders.iter().any(|own| path.starts_with(own));
-        // The host's folders are mounted inside a private /tmp, read-only.
+        // What is shown of the host's /tmp is mounted inside the private one, read-only.
         fs::read_link(path_of(file)).is_ok_and(is_inside)
             && fstatvfs(file).is_ok_and(|mount| !mount.f_flag.contains(StatVfsMountFlags::RDONLY))
     }
@@ -62,21 +79,27 @@ impl OwnFolders {
     }
 
     /// Where a path in `/tmp` or `/dev/shm` really is, unless it is to be taken as it stands.
-    /// The host's folders in `/tmp` show through, and so do its files unless the call `replaces` one.
-    pub fn redirect(&self, path: &Path, replaces: bool) -> Option<PathBuf> {
+    /// An entry of the host's shows through if the program has to reach something in it.
+    pub fn redirect(&self, path: &Path, creates: bool) -> Option<PathBuf> {
         let (temporary, shared_memory) = self.substitutes.as_ref()?;
-        if let Ok(inner) = path.strip_prefix(SHARED_MEMORY) {
-            return Some(shared_memory.join(inner));
-        }
-        let inner = path.strip_prefix(TMP).ok()?;
+        let (public, private) = [(TMP, temporary), (SHARED_MEMORY, shared_memory)]
+            .into_iter()
+            .find(|(public, _)| path.starts_with(public))?;
+        let inner = path.strip_prefix(public).ok()?;
         let is_private = match inner.components().next() {
-            None => replaces,
+            None => true,
             Some(Component::Normal(top)) => {
-                !Path::new(TMP).join(top).is_dir()
-                    && (replaces || temporary.join(top).symlink_metadata().is_ok())
+                let entry = Path::new(public).join(top);
+                let is_reached = within(&self.reached, &entry).next().is_some();
+                // Without isolation of files, a toolchain can lie in any folder of the host's.
+                let is_open = !self.is_guarded
+                    && public == TMP
+                    && (entry.is_dir()
+                        || !creates && private.join(top).symlink_metadata().is_err());
+                !is_reached && !is_open
             }
             Some(_) => false,
         };
-        is_private.then(|| temporary.join(inner))
+        is_private.then(|| private.join(inner))
     }
 }

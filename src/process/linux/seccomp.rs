@@ -27,6 +27,8 @@ pub enum Action {
 #[derive(Clone, Copy)]
 pub struct Test {
     pub index: u32,
+    /// Whether it is the argument's upper 32 bits that are tested, and not the lower.
+    pub is_upper: bool,
     pub mask: u32,
     pub value: u32,
 }
@@ -92,7 +94,8 @@ fn assemble(rule: &Rule, numbers: &Range<c_long>) -> Vec<sock_filter> {
         for test in tests.iter().rev() {
             let compare = jump(BPF_JEQ, test.value, 0, exception.len());
             let masking = (test.mask != !0).then(|| mask(test.mask));
-            let steps = [Some(load(ARGUMENTS + 8 * test.index)), masking, Some(compare)];
+            let offset = ARGUMENTS + 8 * test.index + 4 * u32::from(test.is_upper);
+            let steps = [Some(load(offset)), masking, Some(compare)];
             exception.splice(..0, steps.into_iter().flatten());
         }
         body.extend(exception);

@@ -3,7 +3,7 @@
 //! The standard library forks for such a step, and copying the keeper's address space shows in
 //! the cost of an instant game. Here the child borrows that space while the keeper waits.
 
-use std::ffi::{CString, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_int, c_void};
 use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
@@ -13,12 +13,13 @@ use rustix::process::{Pid, Resource, setpgid};
 use crate::process::program::Program;
 use crate::process::unix;
 
-/// `execvpe` also puts a copy of the list of arguments there.
 const STACK_BYTES: usize = 64 << 10;
 
 struct Child<'a> {
     program: &'a Program<'a>,
-    file: CString,
+    /// Each place where the program may be, in the order of the `PATH`.
+    files: Vec<CString>,
+    /// These start with a word for the shell, which is skipped unless the file needs a shell.
     arguments: Vec<*const c_char>,
     environment: Vec<*const c_char>,
     confine: &'a dyn Fn() -> io::Result<()>,
@@ -31,20 +32,20 @@ pub fn spawn(program: &Program, confine: &dyn Fn() -> io::Result<()>) -> io::Res
     let variables = program.environment.iter();
     let variables = variables.map(|(name, value)| [name.as_bytes(), value.as_bytes()].join(&b'='));
     let variables = variables.map(CString::new).collect::<Result<Vec<_>, _>>()?;
-    let words = program.arguments.iter().map(|&word| CString::new(word));
+    let words = ["sh"].iter().chain(&program.arguments).map(|&word| CString::new(word));
     let words = words.collect::<Result<Vec<_>, _>>()?;
     let pointers =
         |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([std::ptr::null()]).collect();
     let mut child = Child {
         program,
-        file: CString::new(program.file)?,
+        files: places_of(program)?,
         arguments: pointers(&words),
         environment: pointers(&variables),
         confine,
         failure: None,
     };
     // The type gives a stack the alignment that it needs.
-    let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / 16 + words.len());
+    let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / 16);
     let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: with CLONE_VFORK this thread stands still until the child has left our memory, so
@@ -60,6 +61,16 @@ pub fn spawn(program: &Program, confine: &dyn Fn() -> io::Result<()>) -> io::Res
     }
 }
 
+fn places_of(program: &Program) -> io::Result<Vec<CString>> {
+    let search_path = program.environment.get(OsStr::new("PATH"));
+    let folders = match program.file.contains('/') {
+        true => OsStr::new(""),
+        false => search_path.map_or(OsStr::new("/bin:/usr/bin"), OsString::as_os_str),
+    };
+    let files = std::env::split_paths(folders).map(|folder| folder.join(program.file));
+    Ok(files.map(|file| CString::new(file.as_os_str().as_bytes())).collect::<Result<_, _>>()?)
+}
+
 extern "C" fn run(child: *mut c_void) -> c_int {
     // SAFETY: `spawn` passes its `Child`, and does not touch it until we have ended.
     let child = unsafe { &mut *child.cast::<Child>() };
@@ -69,7 +80,7 @@ extern "C" fn run(child: *mut c_void) -> c_int {
 }
 
 impl Child<'_> {
-    fn become_program(&self) -> io::Result<std::convert::Infallible> {
+    fn become_program(&mut self) -> io::Result<std::convert::Infallible> {
         for (number, stream) in (0..).zip(self.program.streams) {
             // SAFETY: the child has its own table of descriptors, and replaces only these three.
             if unsafe { libc::dup2(stream.as_raw_fd(), number) } < 0 {
@@ -84,9 +95,34 @@ impl Child<'_> {
             unix::lower_limit(Resource::As, bytes)?;
         }
         (self.confine)()?;
-        let (arguments, environment) = (self.arguments.as_ptr(), self.environment.as_ptr());
-        // SAFETY: both lists end with null, and point to strings that `spawn` keeps alive.
-        unsafe { libc::execvpe(self.file.as_ptr(), arguments, environment) };
-        Err(io::Error::last_os_error())
+        let mut failure = libc::ENOENT;
+        for file in &self.files {
+            let mut error = execute(file, &self.arguments[1..], &self.environment);
+            if error == libc::ENOEXEC {
+                self.arguments[1] = file.as_ptr();
+                error = execute(c"/bin/sh", &self.arguments, &self.environment);
+            }
+            match error {
+                libc::ENOENT | libc::ENOTDIR => {}
+                // A folder on the `PATH` that cannot be entered says nothing about the program.
+                libc::EACCES if self.files.len() > 1 => {}
+                _ => {
+                    failure = error;
+                    break;
+                }
+            }
+        }
+        Err(io::Error::from_raw_os_error(failure))
     }
+}
+
+/// Returns only on failure, with the error. It is `execveat`, since the filter may leave `execve`
+/// to the keeper, which stands still until this call is over.
+fn execute(file: &CStr, arguments: &[*const c_char], environment: &[*const c_char]) -> c_int {
+    let (arguments, environment) = (arguments.as_ptr(), environment.as_ptr());
+    // SAFETY: both lists end with null, and point to strings that `spawn` keeps alive.
+    unsafe {
+        libc::syscall(libc::SYS_execveat, libc::AT_FDCWD, file.as_ptr(), arguments, environment, 0)
+    };
+    io::Error::last_os_error().raw_os_error().unwrap_or(libc::EIO)
 }

@@ -8,9 +8,10 @@ use rustix::io::Errno;
 use super::call::{Answer, Call, Listener};
 use super::call_rules::{EPOLL_CREATION, REFUSED};
 use super::files::Files;
+use super::own_processes::{SIGNALLING, answer_signal};
 use super::segments::Segments;
 use super::sockets::Sockets;
-use crate::process::{Denial, denial};
+use crate::process::{Denial, Lookups, denial};
 
 /// These call `epoll_wait` again by themselves after a freeze.
 const PATIENT_RUNTIMES: [&str; 5] = ["python", "pypy", "java", "node", "dotnet"];
@@ -25,6 +26,8 @@ pub struct Supervisor {
     /// The running program's.
     pub listener: Option<Listener>,
     denials: Vec<Denial>,
+    /// Set when a process asks the kernel to reap its children, and cleared by whoever reads it.
+    pub discards_children: bool,
     /// Before Linux 5.19 a freeze restarts a call even though the keeper has made it. Making it
     /// twice could fail, so the caller gets the answer that it missed.
     undelivered: Vec<(Call, Answer)>,
@@ -33,7 +36,15 @@ pub struct Supervisor {
 impl Supervisor {
     pub fn new(sockets: Sockets, files: Files, segments: Segments) -> Supervisor {
         let (listener, denials, undelivered) = (None, Vec::new(), Vec::new());
-        Supervisor { sockets, files, segments, listener, denials, undelivered }
+        Supervisor {
+            sockets,
+            files,
+            segments,
+            listener,
+            denials,
+            discards_children: false,
+            undelivered,
+        }
     }
 
     pub fn calls(&self) -> Option<BorrowedFd<'_>> {
@@ -49,12 +60,13 @@ impl Supervisor {
         }
     }
 
-    /// Frees all that was kept for a program that has ended, and gives what it was refused.
-    pub fn finish(&mut self) -> Vec<Denial> {
+    /// Frees all that was kept for a program that has ended, and gives what it was refused and
+    /// what it looked for.
+    pub fn finish(&mut self) -> (Vec<Denial>, Option<Lookups>) {
         self.listener = None;
         self.undelivered.clear();
         self.segments.clear();
-        std::mem::take(&mut self.denials)
+        (std::mem::take(&mut self.denials), self.files.lookups.as_mut().map(std::mem::take))
     }
 
     fn missed_answer(&mut self, call: &Call) -> Option<Answer> {
@@ -81,6 +93,11 @@ impl Supervisor {
             libc::SYS_shmget | libc::SYS_shmat | libc::SYS_shmctl => {
                 Some(self.segments.answer(call, denials))
             }
+            libc::SYS_rt_sigaction => {
+                self.discards_children |= asks_to_discard_children(call);
+                Some(Answer::Proceed)
+            }
+            number if SIGNALLING.contains(&number) => Some(answer_signal(call, denials)),
             number if EPOLL_CREATION.contains(&number) => {
                 if !is_patient_runtime(call) {
                     denial::note(denials, Denial::InterruptedWait);
@@ -96,4 +113,13 @@ fn is_patient_runtime(call: &Call) -> bool {
     let program = fs::read_link(call.in_proc("exe")).unwrap_or_default();
     let name = crate::support::files::file_name(&program);
     PATIENT_RUNTIMES.iter().any(|runtime| name.starts_with(runtime))
+}
+
+/// Reads a new action for SIGCHLD. The kernel's structure starts with the handler and the flags.
+fn asks_to_discard_children(call: &Call) -> bool {
+    let mut buffer = [0; 16];
+    let words = call.read(call.arguments[1], &mut buffer).unwrap_or_default().as_chunks().0;
+    let [handler, flags] = *words else { return false };
+    u64::from_ne_bytes(handler) == libc::SIG_IGN as u64
+        || u64::from_ne_bytes(flags) & libc::SA_NOCLDWAIT as u64 != 0
 }

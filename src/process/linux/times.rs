@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::tree::read;
+use super::tree::{field, read};
 use crate::process::omissions::is_omitted;
 use crate::process::readings::{CoreTimes, Member, ThreadTimes, Totals};
 
@@ -85,5 +85,6 @@ pub fn core_times(cores: &[usize]) -> Option<CoreTimes> {
             (idle, stolen, found) = (idle + unused + awaiting_disk, stolen + steal, found + 1);
         }
     }
-    (found == cores.len()).then(|| CoreTimes { idle: ticks(idle), stolen: ticks(stolen) })
+    let forks = field(&stat, "processes ").unwrap_or(0);
+    (found == cores.len()).then(|| CoreTimes { idle: ticks(idle), stolen: ticks(stolen), forks })
 }

@@ -101,9 +101,17 @@ pub fn descendants(root: Pid, task_cap: u32) -> io::Result<Vec<Member>> {
             shared: bytes("RssShmem:").unwrap_or(0),
             mapped: bytes("RssFile:").unwrap_or(0),
             peak_resident: bytes("VmHWM:").unwrap_or(0),
+            peak_reserved: bytes("VmPeak:").unwrap_or(0),
+            discards_children: ignored_signals(&status) >> (libc::SIGCHLD - 1) & 1 == 1,
         });
     }
     Ok(members)
+}
+
+/// A bit for each signal, from the lowest up.
+fn ignored_signals(status: &str) -> u64 {
+    let digits = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap_or_default();
+    u64::from_str_radix(digits.trim(), 16).unwrap_or(0)
 }
 
 pub fn own_executable() -> io::Result<PathBuf> {

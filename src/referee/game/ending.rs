@@ -1,6 +1,6 @@
 //! The end of a game: tells the bots, ends them, and rules out the host as the cause of a fault.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::Refereed;
 use crate::model::game::Seat;
@@ -50,9 +50,9 @@ impl<P: Position> Refereed<'_, P> {
         for seat in Seat::BOTH {
             let Some(Bot { running, .. }) = self.bots.seats[seat].take() else { continue };
             let (observer, exit) = (self.bots.observer, running.exit);
-            let remains =
-                running.await_end(|text| observer.notice(Event::Stderr { seat, text }))?;
             let fault = self.sheet.sides[seat].fault.as_ref().map(|(fault, _)| fault);
+            let remains = running
+                .await_end(fault.is_some(), |text| observer.notice(Event::Stderr { seat, text }))?;
             self.rule_out_host(seat, fault, exit, &remains)?;
             let side = &mut self.sheet.sides[seat];
             let crashed_at = side.crashed_at();
@@ -61,7 +61,7 @@ impl<P: Position> Refereed<'_, P> {
             let moment = crashed_at.or(played_out.then_some(last_move));
             side.fault = excess.zip(moment).or(side.fault.take());
             (side.peak_memory, side.log) = (remains.peak_memory.0, remains.log);
-            side.denials = remains.denials;
+            (side.denials, side.lookups, side.exit) = (remains.denials, remains.lookups, exit);
             self.launcher.keep(remains.reusable);
         }
         Ok(())
@@ -75,31 +75,19 @@ impl<P: Position> Refereed<'_, P> {
         exit: Option<Exit>,
         remains: &Remains,
     ) -> Result<()> {
-        let side = &self.sheet.sides[seat];
-        let (exit, stray_line) = match fault {
-            // It was started under a limit of ours, and its first game decides.
-            _ if side.address_space_limited => return Ok(()),
-            Some(Fault::Crash { .. }) => (exit, ""),
+        let had_started = self.sheet.sides[seat].is_ready;
+        let exit = match fault {
+            Some(Fault::Crash { .. }) if exit != Some(Exit::DiskLimit) => exit,
             // A JVM that cannot start says so on stdout.
-            Some(Fault::BadReply { sent, .. }) => (None, sent.as_str()),
-            Some(Fault::InitTimeout) => (None, ""),
+            Some(Fault::BadReply { .. } | Fault::InitTimeout) if !had_started => None,
             _ => return Ok(()),
         };
-        if let Some(exit) = exit {
-            self.launcher.await_shutdown(exit)?;
-            if let Some(folder) = remains.cramped.as_ref().filter(|_| exit != Exit::DiskLimit) {
-                bail!(
-                    "a bot died after writing to {}, whose disk has less room than a bot is due; free some space, or set TMPDIR",
-                    folder.parent().unwrap_or(folder).display()
-                );
-            }
-        }
-        let Limits { memory, disk, processes, .. } = self.spec.limits;
-        let (output, scratch) =
-            (&format!("{}\n{stray_line}", remains.log.text()), std::env::temp_dir());
+        exit.map_or(Ok(()), |exit| self.launcher.await_shutdown(exit))?;
+        let (Limits { memory, disk, .. }, scratch) = (self.spec.limits, std::env::temp_dir());
         // With namespaces a bot's files are in memory, and no disk can have failed it.
         let folders =
             if self.launcher.conditions.mechanisms.namespaces { &[][..] } else { &[&*scratch] };
-        self.host.rule_out(&Failure { exit, output, folders, memory, disk, processes })
+        let has_died = exit.is_some();
+        self.host.rule_out(&Failure { remains, has_died, had_started, folders, memory, disk })
     }
 }

@@ -18,8 +18,9 @@ use crate::model::record::now_ms;
 use crate::model::tournament::Tournament;
 use crate::store::Ledger;
 use crate::support::interrupt::Interrupted;
+use crate::support::text::without_credentials;
 
-pub(super) use versions::{build, enter, remove_old_builds};
+pub(super) use versions::{enter, remove_old_builds};
 
 /// Reads every team for a round, and gives the ladder with that round in it. A round that is
 /// unfinished goes on, and takes in what has changed since it began.
@@ -44,6 +45,7 @@ pub(super) fn enrol(
         ladder.sources = sources(arguments, ladder.sources, reader)?;
     }
     let mut enrolment = Enrolment::renew(reader.read_sources(&ladder.sources)?, out, stored)?;
+    ladder.sources.iter_mut().for_each(|(argument, _)| *argument = without_credentials(argument));
     aliases::assign(&mut enrolment, &ladder, reporter)?;
     ladder.rounds.extend(match stored {
         None => Some(Round { began_at_ms: now_ms(), game_reruns: 0 }),

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
 
-use crate::entrants::build::{BuildContext, Unreachable, prepare};
+use crate::entrants::build::cargo_home;
 use crate::entrants::read::check_unchanged;
-use crate::entrants::{Source, Submission};
 use crate::model::entrant::Entrant;
 use crate::model::tournament::Tournament;
 use crate::runner::event::{Event, Reporter};
@@ -14,19 +13,6 @@ use crate::runner::renewal::is_same_work;
 use crate::schedule::{PairingRules, Schedule};
 use crate::store::Folder;
 use crate::support::files;
-
-/// Like [`prepare`], but a server that does not answer holds up only its own team.
-pub fn build(context: BuildContext, submission: Submission, revision: u32) -> Result<Entrant> {
-    match prepare(context, submission.clone(), revision) {
-        Err(cause) if cause.is::<Unreachable>() => {
-            let source = Source::Unusable(format!("cannot fetch it: {cause}"));
-            let mut unfetched = prepare(context, Submission { source, ..submission }, revision)?;
-            unfetched.origin.fingerprint.clear();
-            Ok(unfetched)
-        }
-        built => built,
-    }
-}
 
 /// Each of `built` comes with the position of the entrant that it would replace. Gives the
 /// positions of those that play.
@@ -70,7 +56,8 @@ pub fn enter(
 pub fn remove_old_builds(tournament: &Tournament, folder: &Folder) {
     let overlay = tournament.class.iter().filter_map(|class| class.overlay.clone());
     let kept = tournament.entrants.iter().map(Entrant::build_dir).chain(overlay);
-    let kept: HashSet<_> = kept.map(|inner| folder.path.join(inner)).collect();
+    let kept = kept.map(|inner| folder.path.join(inner));
+    let kept: HashSet<_> = kept.flat_map(|copy| [cargo_home(&copy), copy]).collect();
     let all = files::visible_entries(&folder.path.join("entrants")).unwrap_or_default();
     for old in all.iter().filter(|path| !kept.contains(*path) && path.is_dir()) {
         _ = files::remove_folder(old);

@@ -14,6 +14,7 @@ use crate::runner::setup::Setup;
 use crate::standings::grades::students;
 use crate::store::Ledger;
 use crate::support::files::{self, Durability};
+use crate::support::interrupt;
 
 fn file(ledger: &Ledger, team: usize) -> PathBuf {
     let build = ledger.folder.path.join(ledger.tournament.entrants[team].build_dir());
@@ -30,9 +31,13 @@ pub fn stored(ledger: &Ledger, team: usize) -> Vec<CommandResult> {
 pub fn due(ledger: &Ledger, rubric: &Rubric) -> Vec<usize> {
     let lacks_one = |&team: &usize| {
         let known = stored(ledger, team);
-        rubric.commands().any(|command| known.iter().all(|result| result.command != *command))
+        rubric
+            .commands()
+            .any(|command| known.iter().all(|result| result.command != *command || result.is_void))
     };
-    let is_in = |&team: &usize| ledger.withdrawal(team).is_none();
+    let is_in = |&team: &usize| {
+        ledger.withdrawal(team).is_none() && !ledger.tournament.entrants[team].is_ungradable
+    };
     students(&ledger.tournament, rubric).filter(is_in).filter(lacks_one).collect()
 }
 
@@ -48,9 +53,17 @@ pub fn run_missing(
     }
     let run = |_, team: usize| {
         let (entrant, mut results) = (&ledger.tournament.entrants[team], stored(ledger, team));
+        results.retain(|result| !result.is_void);
         for command in rubric.commands() {
             if results.iter().all(|result| result.command != *command) {
-                results.push(run_staff_command(setup.build_context(&class), entrant, command)?);
+                let ran = run_staff_command(setup.build_context(&class), entrant, command);
+                interrupt::check()?;
+                // The host's failure with one team must not keep the others from being tested.
+                results.push(ran.unwrap_or_else(|cause| {
+                    reporter.report(Event::CommandVoid { entrant, cause: &cause });
+                    let (command, failure) = (command.clone(), Some(format!("{cause:#}")));
+                    CommandResult { command, failure, is_void: true, output: String::new() }
+                }));
                 fs::create_dir_all(ledger.folder.path.join("entrants"))?;
                 files::replace(
                     &file(ledger, team),

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::objective::{self, StaffBot};
-use crate::model::rubric::{LatePenalty, Objective};
+use super::test_files::{self, TestFiles};
+use crate::entrants::build::keep_test_files;
+use crate::model::rubric::{Goal, LatePenalty, Objective};
 use crate::support::error::{BadInput, refuse};
 use crate::support::input::read_text;
 use crate::support::text::{list, quote};
@@ -22,6 +24,9 @@ pub struct RubricFile {
     pub text: String,
     pub settings: Vec<Setting>,
     pub objectives: Vec<Objective>,
+    /// The line on which each objective begins.
+    pub objective_lines: Vec<usize>,
+    pub test_files: TestFiles,
     pub staff: Vec<StaffBot>,
     pub late: Option<LatePenalty>,
 }
@@ -59,7 +64,11 @@ impl RubricFile {
         match plain(key).as_str() {
             "objective" | "objectives" => {
                 for table in items(value) {
-                    let new = objective::read(file, table, &mut self.staff)?;
+                    let (mut new, fields) = objective::read(file, table, &mut self.staff)?;
+                    if let Goal::Command(command) = &mut new.goal {
+                        command.files =
+                            test_files::read(&fields, &self.folder(), &mut self.test_files)?;
+                    }
                     let cause = if self.objectives.len() == MAX_OBJECTIVES {
                         format!(
                             "there are over {MAX_OBJECTIVES} objectives, which is the limit; merge some"
@@ -68,6 +77,7 @@ impl RubricFile {
                         format!("two objectives are called {}; rename one", quote(&new.name))
                     } else {
                         self.objectives.push(new);
+                        self.objective_lines.push(file.line(table.span()));
                         continue;
                     };
                     return Err(file.error(table.span(), cause));
@@ -82,6 +92,24 @@ impl RubricFile {
     /// Where its paths start from.
     pub fn folder(&self) -> PathBuf {
         Path::new(".").join(self.path.with_file_name(""))
+    }
+
+    /// Copies each objective's files into a results folder, for the commands that run there.
+    pub fn keep_test_files(&self, results: &Path) -> anyhow::Result<()> {
+        self.test_files
+            .iter()
+            .try_for_each(|(digest, (_, folder))| keep_test_files(folder, digest, results))
+    }
+
+    /// Refuses a rubric whose secret tests lie where every bot can read them.
+    pub fn require_tests_apart_from(
+        &self,
+        overlay: Option<&Path>,
+        shared: &[PathBuf],
+    ) -> Result<(), BadInput> {
+        let objectives = self.objectives.iter().zip(self.objective_lines.iter().copied());
+        let exposed = test_files::exposed(&self.test_files, objectives, overlay, shared);
+        exposed.map_or(Ok(()), |(line, cause)| Err(self.error(line, cause)))
     }
 
     pub fn error(&self, line: usize, cause: impl std::fmt::Display) -> BadInput {

@@ -21,14 +21,14 @@ use crate::process::{own_executable, scratch_folder};
 use crate::runner::class_settings;
 use crate::runner::event::Reporter;
 use crate::runner::openings::OpeningChoice;
-use crate::runner::settings::{GameChoices, GameSettings};
+use crate::runner::settings::{GameChoices, GameSettings, secret_seed};
 use crate::runner::setup::Setup;
 use crate::support::error::bad_input;
 use crate::support::files::{self, Durability, resolved};
 use crate::support::input::read_text;
 use crate::support::text::quote;
 
-/// The rubric's folder within the zip. It is apart from the executable, so that it can be hidden.
+/// The rubric's folder within the zip. No submission is shown it.
 const STAFF: &str = "staff";
 
 pub struct ZipRequest {
@@ -51,7 +51,13 @@ impl ZipRequest {
         let folder = resolved(&self.rubric.folder())?;
         let games = self.games.over(self.games.defaults())?;
         let (bots, _) = self.rubric.staff_bots(&games.player_reader(None), reporter)?;
+        self.rubric.require_tests_apart_from(self.class.overlay.as_deref(), &games.given.share)?;
         let staff_files = self.staff_files(&folder, &bots)?;
+        // Every hand-in has to meet the same dice, so they are drawn here and not on each.
+        let mut rubric = self.rubric.text.clone();
+        if games.game.needs_secret_seed() && self.games.seed.is_none() {
+            rubric.insert_str(0, &format!("seed = {}\n", secret_seed()));
+        }
         self.rehearse(games, bots, reporter)?;
         let setup = include_str!("setup.sh").replace("@PACKAGES@", &self.packages.join(" "));
         let run = include_str!("run_autograder").replace("@BUDGET@", &self.time_budget.to_string());
@@ -63,7 +69,7 @@ impl ZipRequest {
         add("setup.sh".as_ref(), 0o755, setup.as_bytes())?;
         add("run_autograder".as_ref(), 0o755, run.as_bytes())?;
         add("testgame".as_ref(), 0o755, &std::fs::read(own_executable()?)?)?;
-        add(&Path::new(STAFF).join(".rubric.toml"), 0o644, self.rubric.text.as_bytes())?;
+        add(&Path::new(STAFF).join(".rubric.toml"), 0o644, rubric.as_bytes())?;
         let mut packed = BTreeSet::new();
         for top in staff_files.iter().map(|inner| folder.join(inner)) {
             let inside = files::walk(&top, |inner| is_submitted(&top, inner)).flatten();
@@ -93,8 +99,13 @@ impl ZipRequest {
             openings.read(&*games.game, &games.rules, games.seed)?;
         }
         let scratch = scratch_folder()?;
-        let setup =
-            Setup::new(games, scratch.path(), bots.iter().map(|bot| &bot.origin), reporter)?;
+        let setup = Setup::new(
+            games,
+            scratch.path(),
+            bots.iter().map(|bot| &bot.origin),
+            Vec::new(),
+            reporter,
+        )?;
         for bot in bots {
             let written = self.rubric.staff.iter().find(|one| one.name == bot.name);
             let built = prepare(setup.build_context(&self.class), bot, 0)?;
@@ -108,6 +119,7 @@ impl ZipRequest {
 
     fn staff_files(&self, folder: &Path, bots: &[Submission]) -> Result<BTreeSet<PathBuf>> {
         let mut named = self.named_files.clone();
+        named.extend(self.rubric.test_files.values().cloned());
         for bot in bots {
             let Some(written) = self.rubric.staff.iter().find(|one| one.name == bot.name) else {
                 continue;

@@ -5,5 +5,6 @@ mod file;
 pub mod gradescope;
 mod objective;
 mod staff;
+mod test_files;
 
 pub use file::{BUILT_IN, RubricFile};

@@ -24,7 +24,7 @@ const KINDS: [(&str, &[&str]); 6] = [
     ("bands", &["opponent", "games", "optional"]),
     ("once", &["opponent", "games", "optional", "outrank"]),
     ("rank", &[]),
-    ("command", &["prints", "time-limit"]),
+    ("command", &["prints", "time-limit", "files"]),
 ];
 const VISIBILITIES: [&str; 4] = ["visible", "hidden", "after_due_date", "after_published"];
 const A_SHARE: &str = "a share of the points, above 0 and up to 1, as in 0.9";
@@ -42,8 +42,13 @@ pub struct StaffBot {
     pub optional: bool,
 }
 
-/// Adds the objective's opponent to `staff`, if it is new.
-pub fn read(file: &TomlFile, table: &Value, staff: &mut Vec<StaffBot>) -> Result<Objective> {
+/// Adds the objective's opponent to `staff`, if it is new. Also gives its keys, of which the
+/// caller reads `files`.
+pub fn read<'a, 'i>(
+    file: &'a TomlFile,
+    table: &'a Value<'i>,
+    staff: &mut Vec<StaffBot>,
+) -> Result<(Objective, Fields<'a, 'i>)> {
     let of_kinds = KINDS.iter().flat_map(|(kind, keys)| [kind].into_iter().chain(*keys));
     let mut known = COMMON_KEYS.to_vec();
     of_kinds.for_each(|key| known.extend((!known.contains(key)).then_some(key)));
@@ -53,7 +58,7 @@ pub fn read(file: &TomlFile, table: &Value, staff: &mut Vec<StaffBot>) -> Result
     let name = fields.required("name", "a text of up to 200 characters", is_a_name)?;
     let most = fields.required("points", SOME_POINTS, points)?;
     let visibility = |text: &str| VISIBILITIES.contains(&text).then(|| text.into());
-    Ok(Objective {
+    let objective = Objective {
         name,
         points: most,
         goal: goal(&fields, most, staff)?,
@@ -63,7 +68,8 @@ pub fn read(file: &TomlFile, table: &Value, staff: &mut Vec<StaffBot>) -> Result
             &format!("one of {}", list(VISIBILITIES)),
             visibility,
         )?,
-    })
+    };
+    Ok((objective, fields))
 }
 
 fn goal(fields: &Fields, most: f64, staff: &mut Vec<StaffBot>) -> Result<Goal> {
@@ -126,6 +132,7 @@ fn command(fields: &Fields) -> Result<StaffCommand> {
         time_limit: fields
             .parsed("time-limit", "a time like \"30s\"", time)?
             .unwrap_or(Millis::seconds(60)),
+        files: None,
     })
 }
 

@@ -19,7 +19,8 @@ pub fn mark(objective: &Objective, team: &Team, evidence: &Evidence) -> Result<M
     let mut mark = match (&objective.goal, &team.row.problem) {
         (_, Some(problem)) if team.entrant.is_ungradable => {
             let why = format!("could not play: {problem}");
-            return Ok(Mark::new(objective, None, why).advising(Advice::TellStaff));
+            let mark = Mark::new(objective, None, why).advising(Advice::TellStaff);
+            return Ok(Mark { output: (evidence.build_log)(team.position), ..mark });
         }
         // With no commit there was no build, and nothing to run a command on.
         (_, Some(problem)) if team.entrant.is_unfetched() => {
@@ -180,6 +181,10 @@ impl<'a> Judge<'a> {
         let Some(failure) = result.failure else {
             return self.gives(self.objective.points, "the test passed".into());
         };
+        if result.is_void {
+            let why = format!("the test could not be run: {failure}");
+            return Mark::new(self.objective, None, why).advising(Advice::TellStaff);
+        }
         let mark = self
             .gives(0.0, format!("the test {failure}"))
             .advising(Advice::RunCommand(command.line.clone()));
@@ -212,8 +217,8 @@ impl<'a> Judge<'a> {
         let fault = own.fault.iter().map(|fault| &fault.detail).chain(&own.stderr_tail);
         mark.output = fault.map(String::as_str).collect::<Vec<_>>().join("\n").trim_end().into();
         match &ledger.tournament.entrants[game.opponent].contestant.launch {
-            // The seed would give away the cards of the next hand-in's games.
-            Launch::Builtin(builtin) if !ledger.game.hides() => {
+            // The seed would give away the dice and the cards of the next hand-in's games.
+            Launch::Builtin(builtin) if !ledger.game.needs_secret_seed() => {
                 mark.advice.push(Advice::Replay(Replay {
                     builtin: builtin.clone(),
                     student_is_first: game.seat == 0,

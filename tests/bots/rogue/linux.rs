@@ -75,3 +75,28 @@ fn think_through_freezes() {
         }
     }
 }
+
+/// Works for this many milliseconds in short-lived children, which the kernel reaps unasked. That can
+/// be had by ignoring SIGCHLD, or by a flag that `/proc` does not show.
+pub fn work_in_children(millis: usize, by_ignoring: bool) {
+    // SAFETY: all zeros is a valid `sigaction`, and each child only reads a clock and exits.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        match by_ignoring {
+            true => action.sa_sigaction = libc::SIG_IGN,
+            false => action.sa_flags = libc::SA_NOCLDWAIT,
+        }
+        libc::sigaction(libc::SIGCHLD, &action, null_mut());
+        for _ in 0..millis / 2 {
+            let child = libc::fork();
+            if child == 0 {
+                super::work(2);
+                libc::_exit(0);
+            }
+            // It stays runnable, so that the time looks like a wait for its core.
+            while libc::kill(child, 0) == 0 {
+                libc::sched_yield();
+            }
+        }
+    }
+}

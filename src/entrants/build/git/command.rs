@@ -1,10 +1,77 @@
 //! Runs git in a build's folder.
+//!
+//! Only a command that asks the server which the staff have named gets the staff's keys and settings.
+//! Every other one reads what the team wrote, so it gets none: no helper, hook, filter or password of
+//! the staff's is there for a submission to call on.
 
 use crate::entrants::build::build_dir::BuildDir;
 use crate::entrants::build::error::CommandError;
+use crate::process::Invocation;
 
+/// Git needs these to run, to read a deadline, and to reach a public server from this network.
+const HARMLESS_VARIABLES: [&str; 17] = [
+    "PATH",
+    "LD_LIBRARY_PATH",
+    "GIT_EXEC_PATH",
+    "TZ",
+    "http_proxy",
+    "https_proxy",
+    "all_proxy",
+    "no_proxy",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "ALL_PROXY",
+    "NO_PROXY",
+    "GIT_SSL_CAINFO",
+    "GIT_SSL_CAPATH",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "CURL_CA_BUNDLE",
+];
+
+fn run(
+    dir: &mut BuildDir,
+    arguments: &[&str],
+    variables: &[(&str, &str)],
+    inherits_only: Option<&[&str]>,
+) -> Result<String, CommandError> {
+    // Nobody is there to type a password.
+    let variables = variables.iter().chain(&[("GIT_TERMINAL_PROMPT", "0")]);
+    let invocation = Invocation {
+        environment: variables.map(|&(name, value)| (name.into(), value.into())).collect(),
+        inherits_only: inherits_only.map(|names| names.iter().map(|&name| name.into()).collect()),
+        ..Invocation::default()
+    };
+    dir.run_unconfined(
+        &[&["git", "-c", "advice.detachedHead=false"], arguments].concat(),
+        invocation,
+    )
+}
+
+/// For an address that the staff have given.
+pub fn as_staff(dir: &mut BuildDir, arguments: &[&str]) -> Result<String, CommandError> {
+    // The protocol `ext::` would run a roster's text.
+    run(dir, arguments, &[("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh")], None)
+}
+
+/// `protocols` are those that the command may use, with colons between them.
+pub fn as_nobody(
+    dir: &mut BuildDir,
+    arguments: &[&str],
+    protocols: &str,
+) -> Result<String, CommandError> {
+    let variables = [
+        ("GIT_ALLOW_PROTOCOL", protocols),
+        ("HOME", "/nonexistent"),
+        ("GIT_CONFIG_NOSYSTEM", "1"),
+        ("GIT_ATTR_NOSYSTEM", "1"),
+    ];
+    run(dir, arguments, &variables, Some(&HARMLESS_VARIABLES))
+}
+
+/// For a command that asks no server.
 pub fn git(dir: &mut BuildDir, arguments: &[&str]) -> Result<String, CommandError> {
-    dir.run_trusted(&[&["git", "-c", "advice.detachedHead=false"], arguments].concat())
+    as_nobody(dir, arguments, "none")
 }
 
 /// The lines that a command prints. One that fails has none.

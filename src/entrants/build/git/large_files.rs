@@ -1,16 +1,14 @@
 //! Replaces Git LFS's pointers with the files that they stand for.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-
-use super::command::lines;
+use super::command::as_staff;
 use crate::entrants::build::build_dir::BuildDir;
-use crate::entrants::build::error::Warning;
-use crate::process::tools;
+use crate::entrants::build::error::{BuildError, CommandError, Missing, Problem, Warning};
+use crate::process::Lack;
 use crate::support::files;
-use crate::support::text::quote;
 
 /// By Git LFS's specification.
 const MAX_POINTER_BYTES: u64 = 1024;
@@ -32,27 +30,39 @@ pub fn pointers(folder: &Path) -> Vec<(PathBuf, String)> {
 }
 
 /// Takes them from the repository if it is on this disk, and otherwise from its server.
-pub fn fetch(dir: &mut BuildDir, source: &Path) -> Result<()> {
-    let mut missing = None;
-    for (inner, hash) in pointers(&dir.folder) {
+pub fn fetch(dir: &mut BuildDir, url: &str) -> Result<(), BuildError> {
+    if Path::new(url).is_absolute() {
+        return Ok(fill_in(&dir.folder, Path::new(url))?);
+    } else if pointers(&dir.folder).is_empty() {
+        return Ok(());
+    } else if let Some(lack) = Lack::of_program("git-lfs") {
+        return Err(Problem::Missing(Missing::FromHost(lack)).into());
+    }
+    // A team's own file of this name could choose the server that gets the staff's keys. Git LFS reads
+    // the committed one only if the working tree has none.
+    let settings = dir.folder.join(".lfsconfig");
+    _ = fs::remove_file(&settings);
+    files::remove_folder(&settings)?;
+    fs::write(&settings, "")?;
+    // Unlike `pull`, this runs no filter that the team's attributes name.
+    let fetched = as_staff(dir, &["lfs", "fetch", url, "HEAD"]);
+    fs::remove_file(settings)?;
+    fetched.err().map(CommandError::unless_host).transpose()?;
+    Ok(fill_in(&dir.folder, &dir.folder)?)
+}
+
+/// Replaces each pointer in `folder` whose file the repository has.
+fn fill_in(folder: &Path, repository: &Path) -> io::Result<()> {
+    for (inner, hash) in pointers(folder) {
         let object = format!("lfs/objects/{}/{}/{hash}", &hash[..2], &hash[2..4]);
-        let mut kept = [source.join(".git").join(&object), source.join(object)]
+        let mut kept = [repository.join(".git").join(&object), repository.join(object)]
             .into_iter()
             .filter_map(|file| file.canonicalize().ok());
-        match kept.find(|file| file.starts_with(source) && file.is_file()) {
-            Some(file) => _ = fs::copy(file, dir.folder.join(inner))?,
-            None => missing = Some(inner),
+        if let Some(file) = kept.find(|file| file.starts_with(repository) && file.is_file()) {
+            io::copy(&mut File::open(file)?, &mut File::create(folder.join(inner))?)?;
         }
     }
-    let Some(inner) = missing.filter(|_| !source.is_absolute()) else { return Ok(()) };
-    ensure!(
-        tools::find_on_path("git-lfs").is_some(),
-        "{} keeps {} in Git LFS, which this machine lacks; put git-lfs on the PATH",
-        quote(source.as_os_str().as_encoded_bytes()),
-        quote(inner.as_os_str().as_encoded_bytes())
-    );
-    lines(dir, &["lfs", "install", "--local", "--skip-repo"])?;
-    lines(dir, &["lfs", "pull"]).map(drop)
+    Ok(())
 }
 
 /// A download or an archive of a repository holds only the pointers.

@@ -2,37 +2,81 @@
 
 mod command;
 mod commit;
+mod history;
 mod large_files;
 mod submodules;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use self::command::git;
+use tempfile::TempDir;
+
+use self::command::{answer, as_nobody, as_staff, git};
 use super::build_dir::{BuildContext, BuildDir};
-use super::error::{BuildError, Problem, Warning};
+use super::error::{BuildError, CommandError, Problem, Warning};
 use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::entrants::files::project::is_plain_file;
 use crate::entrants::submission::Repository;
 use crate::model::class::HandIn;
 use crate::support::files::{self, file_name, stable_hash};
+use crate::support::text::without_credentials;
 
 pub use large_files::warn_of_pointers;
 
-/// A hash of where a repository's branches and tags stand, without a clone. `None` if it does not answer.
-pub fn branches(context: BuildContext, repository: &Repository) -> anyhow::Result<Option<String>> {
-    let scratch = crate::process::scratch_folder()?;
-    let mut dir = BuildDir::new(context, scratch.path().into());
-    match git(&mut dir, &["ls-remote", "--", &repository.url]) {
-        Ok(listed) => Ok(Some(format!("{:016x}", stable_hash(&[&listed])))),
-        Err(failure) => failure.unless_host().map(|_| None),
+/// Clones without a checkout, and without the hooks of any template. The address and a folder follow.
+const CLONE: [&str; 5] = ["clone", "--quiet", "--no-checkout", "--template=", "--"];
+
+/// What git is given in order to read a repository.
+enum Address<'a> {
+    /// As the staff gave it.
+    Server(&'a str),
+    Bundle(&'a str),
+    /// See [`history`].
+    Copy(TempDir),
+}
+
+impl Address<'_> {
+    /// `None` if it lies on this disk and has no history of its own.
+    fn of(repository: &Repository) -> anyhow::Result<Option<Address<'_>>> {
+        let path = Path::new(&repository.url);
+        Ok(if !path.is_absolute() || !path.exists() {
+            Some(Address::Server(&repository.url))
+        } else if path.is_dir() {
+            history::copy(path, path)?.map(Address::Copy)
+        } else {
+            history::is_bundle(path).then_some(Address::Bundle(&repository.url))
+        })
     }
+
+    /// Runs git with the address between two lists of arguments.
+    fn ask(
+        &self,
+        dir: &mut BuildDir,
+        before: &[&str],
+        after: &[&str],
+    ) -> Result<String, CommandError> {
+        let mut on_disk = |path: &str| as_nobody(dir, &[before, &[path], after].concat(), "file");
+        match self {
+            Address::Bundle(path) => on_disk(path),
+            Address::Copy(copy) => on_disk(&copy.path().to_string_lossy()),
+            Address::Server(url) => as_staff(dir, &[before, &[url], after].concat())
+                .map_err(CommandError::blame_network),
+        }
+    }
+}
+
+/// A hash of where a repository's branches and tags stand, without a clone. `None` if that cannot be
+/// found out, for a reason that its build will give.
+pub fn branches(context: BuildContext, repository: &Repository) -> Option<String> {
+    let scratch = crate::process::scratch_folder().ok()?;
+    let mut dir = BuildDir::new(context, scratch.path().into());
+    let listed = Address::of(repository).ok()??.ask(&mut dir, &["ls-remote", "--"], &[]).ok()?;
+    Some(format!("{:016x}", stable_hash(&[&listed])))
 }
 
 /// Leaves the files of the commit that plays, and no history.
 pub fn check_out(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, BuildError> {
-    git(dir, &["clone", "--quiet", "--no-checkout", "--", &repository.url, "."])
-        .map_err(|failure| failure.blame_network(|_| true).blame(Problem::CannotClone))?;
+    let address = Address::of(repository)?.ok_or(Problem::NoHistory)?;
+    address.ask(dir, &CLONE, &["."]).map_err(|failure| failure.blame(Problem::CannotClone))?;
     let hand_in = fill(dir, repository);
     remove_history(&dir.folder)?;
     match hand_in {
@@ -42,12 +86,24 @@ pub fn check_out(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, 
 }
 
 fn fill(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, BuildError> {
-    let hand_in = commit::choose(dir, repository)?;
+    // A run that is killed leaves the clone's settings in the results folder.
+    let public = without_credentials(&repository.url);
+    if public != repository.url {
+        answer(dir, &["config", "remote.origin.url", &public])?;
+    }
+    let hand_in = match commit::choose(dir, repository) {
+        Err(BuildError::Team(Problem::NoCommitBefore(_) | Problem::NoSuchCommit(_)))
+            if dir.folder.join(".git/shallow").exists() =>
+        {
+            return Err(Problem::ShallowHistory.into());
+        }
+        chosen => chosen?,
+    };
     git(dir, &["checkout", "--quiet", "--detach", &hand_in.commit])
         .map_err(|failure| failure.blame(Problem::CannotCheckOut))?;
     warn_of_uncommitted(dir, repository);
-    large_files::fetch(dir, Path::new(&repository.url))?;
-    submodules::fetch(dir, &repository.url, Path::new("."))?;
+    large_files::fetch(dir, &repository.url)?;
+    submodules::fetch(dir, &repository.url)?;
     Ok(hand_in)
 }
 
@@ -75,9 +131,11 @@ fn warn_of_uncommitted(dir: &mut BuildDir, repository: &Repository) {
 }
 
 fn remove_history(folder: &Path) -> std::io::Result<()> {
-    files::remove_folder(&folder.join(".git"))?;
-    let mut of_submodules = files::walk(folder, |_| true)
-        .flatten()
-        .filter(|(inner, entry)| entry.is_file() && file_name(inner) == ".git");
-    of_submodules.try_for_each(|(inner, _)| fs::remove_file(folder.join(inner)))
+    let found =
+        files::walk(folder, |inner| inner.parent().is_none_or(|above| !above.ends_with(".git")));
+    let histories =
+        found.flatten().filter(|(inner, entry)| entry.is_dir() && inner.ends_with(".git"));
+    Vec::from_iter(histories)
+        .into_iter()
+        .try_for_each(|(inner, _)| files::remove_folder(&folder.join(inner)))
 }

@@ -97,7 +97,7 @@ public final class ClassAdapter {
     }
 
     private static List<?> listed(Object args) {
-        return args == null ? List.of() : (List<?>) args;
+        return args == null ? java.util.Collections.emptyList() : (List<?>) args;
     }
 
     private static Object[] converted(Executable target, List<?> args) throws Exception {

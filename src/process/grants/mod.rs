@@ -1,0 +1,115 @@
+//! Decides what goes into each program's [`View`]: the system, the toolchains, what the staff
+//! share, and its own files. `docs/isolation.md` states the rules for users.
+//!
+//! Nothing here lists what is secret. A rule that is too narrow costs a verdict that names the
+//! missing path, whereas a list of secrets that is too short would leak in silence.
+
+mod own_files;
+mod places;
+mod system;
+mod toolchains;
+mod variables;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+
+use self::toolchains::Toolchains;
+use super::{View, own_executable};
+use crate::model::class::Given;
+use crate::model::spec::{Access, Program};
+
+pub use places::Places;
+
+/// What tells one program's view from another's: its folder, its command and its other files.
+type ProgramKey = (PathBuf, Vec<String>, Vec<PathBuf>);
+
+/// What one run gives its programs.
+#[derive(Debug)]
+pub struct Grants {
+    pub places: Arc<Places>,
+    /// What every program sees.
+    common: View,
+    /// Working a view out takes longer than an instant game, so each is kept.
+    of_programs: Mutex<HashMap<ProgramKey, View>>,
+}
+
+impl Grants {
+    pub fn new(given: &Given, places: Arc<Places>) -> Grants {
+        let mut common = View { home: places.home.clone(), ..View::default() };
+        system::paths().iter().for_each(|path| common.show(path));
+        let mut toolchains = Toolchains::new(&mut common, &places);
+        toolchains.add_those_on_the_path();
+        variables::pass_on(&mut toolchains, &given.pass_env);
+        for shared in &given.share {
+            common.show(shared);
+            let in_home = shared.strip_prefix(&places.home).ok();
+            common.shared_in_home.extend(in_home.map(Path::to_owned));
+        }
+        common.withhold(&places.all);
+        Grants { places, common: common.simplified(), of_programs: Mutex::default() }
+    }
+
+    /// Enough for testgame's own executable to start, wherever its libraries are.
+    pub(super) fn own_view() -> Result<View> {
+        let (mut view, places) = (View::default(), Places::default());
+        system::paths().iter().for_each(|path| view.show(path));
+        variables::pass_on(&mut Toolchains::new(&mut view, &places), &[]);
+        view.shown.insert(own_executable()?);
+        Ok(view.simplified())
+    }
+
+    pub fn common(&self) -> &View {
+        &self.common
+    }
+
+    /// The view of a command that works in a folder of ours, and may also read `others`.
+    pub fn view_in(&self, folder: &Path, others: &[PathBuf]) -> View {
+        self.with_own(self.common.clone(), [&[folder.to_owned()], others].concat(), &[])
+    }
+
+    /// The view of a bot. Relative paths start from the results folder, `root`.
+    pub fn view_of(&self, program: &Program, root: &Path) -> View {
+        let folder = root.join(&program.folder);
+        let shown: Vec<_> = program.shown.iter().map(|path| root.join(path)).collect();
+        let key = (folder.clone(), program.words.clone(), shown.clone());
+        let mut known = self.of_programs.lock().unwrap_or_else(PoisonError::into_inner);
+        let work_out = || {
+            let mut view = self.common.clone();
+            // Built-in players and some adapters are testgame itself, with a word that says which.
+            let ours = own_executable().ok().filter(|own| *own == Path::new(&program.words[0]));
+            let command = &program.words[if ours.is_some() { 2 } else { 0 }..];
+            view.shown.extend(ours);
+            let mut toolchains = Toolchains::new(&mut view, &self.places);
+            let interpreters = own_files::interpreters(command, &folder);
+            if program.access == Access::ReadOnly {
+                // The staff typed this command, so it may name a program anywhere.
+                interpreters.iter().for_each(|file| toolchains.add_program(file));
+                let files = own_files::of_bare_program(program, &folder, &shown, &self.places);
+                self.with_own(view, files, &shown)
+            } else {
+                interpreters.iter().for_each(|file| toolchains.add_if_installed(file));
+                self.with_own(view, [std::slice::from_ref(&folder), &shown].concat(), &[])
+            }
+        };
+        known.entry(key).or_insert_with(work_out).clone()
+    }
+
+    /// `handed_in` are the program's own among the entrants' files, which are not kept from it.
+    fn with_own(&self, mut view: View, own: Vec<PathBuf>, handed_in: &[PathBuf]) -> View {
+        for path in own {
+            let is_new = |real: &PathBuf| View::can_show(real) && !self.common.shows(real);
+            let Some(real) = view.follow(&path).filter(is_new) else { continue };
+            view.withheld.remove(&real);
+            view.shown.insert(real.clone());
+            view.own.insert(real);
+        }
+        let added = view.shown.difference(&self.common.shown);
+        let inside = added.flat_map(|folder| super::view::within(&self.places.all, folder));
+        let others = inside.filter(|place| !handed_in.contains(place)).cloned().collect();
+        view.withhold(&others);
+        view.simplified()
+    }
+}

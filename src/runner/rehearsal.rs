@@ -1,0 +1,62 @@
+//! Plays one short game with a new build, before any that counts, to learn its [`Habits`].
+//!
+//! CS2's referee limited address space, and some bots size their tables by asking for less until an
+//! allocation succeeds. Here every allocation succeeds, since that limit stops JVMs. Whether a build
+//! needs the limit is settled here, so that no game that a bot has seen is ever played again for it.
+
+use anyhow::Result;
+
+use super::setup::Setup;
+use crate::entrants::build::builtin_build;
+use crate::model::game::Seat;
+use crate::model::settings::Charge;
+use crate::model::spec::{Contestant, Habits, Launch};
+use crate::model::units::Millis;
+use crate::referee::fault::Fault;
+use crate::referee::{Played, Purpose, Unobserved};
+
+/// Enough for a bot to fill its tables. Running out of it costs nothing.
+const CLOCK: Millis = Millis::seconds(2);
+const OPPONENT: &str = "SimplePlayer";
+
+pub struct Rehearsal {
+    pub habits: Habits,
+    /// A path that it looked for, which the host has and its sandbox does not show.
+    pub outside_path: Option<String>,
+}
+
+pub fn rehearse(setup: &Setup, bot: &Contestant) -> Result<Rehearsal> {
+    let mut played = play(setup, bot, false)?;
+    let mut limits_address_space = false;
+    // Without its shared table a bot's workers crash unseen, which would pass for sizing itself.
+    if matches!(played.faults[Seat::First], Some(Fault::Memory { is_shared: false, .. })) {
+        played = play(setup, bot, true)?;
+        // One that does not back off is better told of its memory than of a crash.
+        limits_address_space = played.was_ready[Seat::First]
+            && !matches!(
+                played.faults[Seat::First],
+                Some(Fault::Memory { .. } | Fault::Crash { .. })
+            );
+    }
+    let outside_path = played.traces[Seat::First].outside_path.take();
+    let has_failed = !played.was_ready[Seat::First]
+        || matches!(played.faults[Seat::First], Some(Fault::Crash { .. } | Fault::BadReply { .. }));
+    let needs_watching = has_failed || outside_path.is_some();
+    Ok(Rehearsal { habits: Habits { limits_address_space, needs_watching }, outside_path })
+}
+
+fn play(setup: &Setup, bot: &Contestant, limits_address_space: bool) -> Result<Played> {
+    let (game, mut bot) = (&setup.settings.game, bot.clone());
+    bot.launch.set_habits(Some(Habits { limits_address_space, needs_watching: true }));
+    let (name, launch) = (OPPONENT.into(), Launch::Builtin(OPPONENT.into()));
+    let opponent = match game.bars(OPPONENT)? {
+        None => Contestant { name, build: builtin_build(), launch },
+        Some(_) => Contestant { name, ..bot.clone() },
+    };
+    let mut spec = setup.game_spec("rehearsal".into(), [bot, opponent], Vec::new());
+    // The real seed stays secret.
+    spec.seed = 0;
+    (spec.limits.clock, spec.limits.increment, spec.limits.charge) =
+        (Some(CLOCK), None, Charge::Wall);
+    game.play(&spec, &mut setup.launcher(Vec::new(), Purpose::Rehearsal), &Unobserved)
+}
