@@ -7,7 +7,7 @@ use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
 
 use super::{
-    Excess, Exit, Invocation, LaunchError, Remains, Running, Sandbox, Unlaunchable, Usage,
+    Conduct, Excess, Exit, Invocation, LaunchError, Remains, Running, Sandbox, Unlaunchable, Usage,
     wait_for_any,
 };
 use crate::model::units::{Bytes, as_ms, readable_ms};
@@ -61,7 +61,11 @@ pub fn run_to_end(
     let ending = watch(&mut running, limits.time, caps)?;
     running.dismiss(Duration::ZERO)?;
     let has_failed = !matches!(ending, BatchEnd::Exited(Exit::Status(0)));
-    Ok((ending, running.await_end(has_failed, |_| ())?))
+    Ok((
+        ending,
+        running
+            .await_end(if has_failed { Conduct::FailedCommand } else { Conduct::Sound }, |_| ())?,
+    ))
 }
 
 fn watch(running: &mut Running, time: Duration, caps: Usage) -> Result<BatchEnd> {

@@ -5,11 +5,16 @@
 
 use std::fmt;
 use std::path::Path;
+use std::process::Command;
 
 use super::Lookups;
 use super::tools::{find_on_path, search_path};
-use crate::support::files::{self, file_name, is_executable};
+use crate::support::files::{self, extension, is_executable};
 use crate::support::text::quote;
+
+/// CMake and rustup name what they lack after these words.
+const PACKAGE_SIGNS: [&str; 3] =
+    ["  Could NOT find ", "configuration file provided by ", "error: toolchain "];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Lack {
@@ -17,6 +22,9 @@ pub enum Lack {
     Header(String),
     /// By the name of its file.
     Library(String),
+    PythonModule(String),
+    /// A package that CMake looks for, or a release of Rust.
+    Package(String),
 }
 
 impl Lack {
@@ -35,21 +43,46 @@ impl Lack {
     /// a kernel where the keeper cannot see them. What the team has in its `folder` is no lack.
     pub fn shown_by(output: &str, lookups: Option<&Lookups>, folder: &Path) -> Option<Lack> {
         let is_the_teams = |name: &str| {
+            let steps = Vec::from_iter(Path::new(name).iter());
             let mut own = files::walk(folder, |_| true).take(100_000).flatten();
-            own.any(|(inner, _)| file_name(&inner) == file_name(Path::new(name)))
+            own.any(|(inner, _)| {
+                let as_module = inner.file_stem().filter(|_| extension(&inner) == "py");
+                [inner.file_name(), as_module].iter().flatten().any(|own| steps.contains(own))
+            })
         };
-        claims(output).take(20).find(|lack| {
-            let (Lack::Program(name) | Lack::Header(name) | Lack::Library(name)) = lack;
-            let was_sought = |lookups: &Lookups| match lack {
-                Lack::Program(_) => search_path().any(|place| lookups.sought(&place.join(name))),
-                _ => lookups.sought(Path::new(name)),
-            };
-            lookups.is_none_or(was_sought) && !is_the_teams(name)
+        let was_sought = |test: &dyn Fn(&str) -> bool| lookups.is_none_or(|seen| seen.sought(test));
+        claims(output).take(20).find(|lack| match lack {
+            Lack::Program(name) => {
+                let is_place =
+                    |path: &str| search_path().any(|folder| folder.join(name) == Path::new(path));
+                was_sought(&is_place) && (name.starts_with('/') || !is_the_teams(name))
+            }
+            Lack::Header(name) | Lack::Library(name) => {
+                was_sought(&|path| Path::new(path).ends_with(name)) && !is_the_teams(name)
+            }
+            // Python looks for a module by listing folders, which shows no name. So it is asked.
+            Lack::PythonModule(name) => {
+                was_sought(&|path| path.contains("python"))
+                    && !is_the_teams(name)
+                    && python_lacks(name)
+            }
+            Lack::Package(name) => {
+                let first_word = name.split(' ').next().unwrap_or(name);
+                was_sought(&|path| path.contains(first_word))
+            }
         })
     }
 }
 
-/// What shells, `env`, `make`, compilers, linkers and the loader say that they could not find.
+/// It only looks for the module, and runs none of it.
+fn python_lacks(module: &str) -> bool {
+    const FINDS: &str =
+        "import importlib.util, sys; sys.exit(3 * (not importlib.util.find_spec(sys.argv[1])))";
+    let asked = Command::new("python3").args(["-c", FINDS, module]).current_dir("/").output();
+    asked.is_ok_and(|answer| answer.status.code() == Some(3))
+}
+
+/// What shells, `make`, compilers, linkers, interpreters and the loader say that they could not find.
 fn claims(output: &str) -> impl Iterator<Item = Lack> {
     let lines: Vec<_> = output.lines().map(str::trim_end).collect();
     (0..lines.len()).filter_map(move |at| {
@@ -60,10 +93,23 @@ fn claims(output: &str) -> impl Iterator<Item = Lack> {
         } else if let Some(name) = after("error while loading shared libraries: ") {
             return Some(Lack::Library(name.into()));
         } else if line.contains("fatal error: ") {
-            // The source is quoted on the next line. A header in quotation marks is the team's own.
-            let (name, _) =
-                next.split_once("include")?.1.trim().strip_prefix('<')?.split_once('>')?;
-            return line.contains(name).then(|| Lack::Header(name.into()));
+            // The source is quoted on the next line. A bare name in quotation marks is the team's own.
+            let included = next.split_once("include")?.1.trim();
+            let name = included.get(1..)?.split(['>', '"']).next()?;
+            let is_foreign =
+                included.starts_with('<') || name.contains('/') && !name.starts_with('.');
+            return (is_foreign && line.contains(name)).then(|| Lack::Header(name.into()));
+        } else if let Some(name) = after("No module named '") {
+            let package = name.split(['.', '\'']).next().filter(|name| !name.is_empty())?;
+            return Some(Lack::PythonModule(package.into()));
+        } else if let Some(name) = line.strip_prefix("pyenv: ") {
+            // Its shim is on the `PATH` for a program that only another version of Python has.
+            return Some(Lack::Program(name.strip_suffix(": command not found")?.into()));
+        } else if let Some(name) = PACKAGE_SIGNS.into_iter().find_map(after) {
+            let name = name.trim_start_matches(['"', '\'']).split([' ', '"', '\'', ',']).next()?;
+            return (!name.is_empty()).then(|| Lack::Package(name.into()));
+        } else if line.starts_with("error: rustc ") && line.contains("is not supported") {
+            return Some(Lack::Package("rustc of a later version".into()));
         }
         let by_shell = [": not found", ": command not found", ": Command not found"];
         let by_shell = by_shell.iter().find_map(|ending| line.strip_suffix(ending));
@@ -80,6 +126,8 @@ impl fmt::Display for Lack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Lack::Program(name) => write!(f, "the program {}", quote(name)),
+            Lack::PythonModule(name) => write!(f, "the Python module {}", quote(name)),
+            Lack::Package(name) => write!(f, "the package {}", quote(name)),
             Lack::Header(name) => write!(f, "the header {}", quote(name)),
             Lack::Library(name) => write!(f, "the library {}", quote(name.trim_end_matches(".a"))),
         }
@@ -105,6 +153,13 @@ mod tests {
         let libraries = ["libgmp.a", "libz.so.9"].map(|name| Lack::Library(name.into()));
         let expected = [&programs[..], &[Lack::Header("gmp/z.h".into())], &libraries].concat();
         assert_eq!(Vec::from_iter(claims(output)), expected);
+
+        let output = "ModuleNotFoundError: No module named 'numpy.core'\npyenv: python2: command not found\n\
+            -- Could NOT find Doxygen (missing: X)\n  Could NOT find GSL (missing: GSL_LIBRARY)\n\
+            error: toolchain '1.70.0-x86_64' is not installed";
+        let packages = ["GSL", "1.70.0-x86_64"].map(|name| Lack::Package(name.into()));
+        let first = [Lack::PythonModule("numpy".into()), Lack::Program("python2".into())];
+        assert_eq!(Vec::from_iter(claims(output)), [first, packages].concat());
     }
 
     proptest! {

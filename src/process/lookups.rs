@@ -18,6 +18,9 @@ const LONGEST_PATH: usize = 1024;
 /// Libraries look in these folders as a matter of course, and do without what they do not find.
 const ROUTINE_FOLDERS: [&str; 5] = ["/etc", "/run", "/var/run", "/var/db", "/usr/local/etc"];
 
+const PROJECT_FILES: [&str; 5] =
+    ["Cargo.toml", "package.json", "node_modules", "go.mod", "go.work"];
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Lookups(HashMap<String, Lookup>);
 
@@ -38,9 +41,9 @@ impl Lookups {
         }
     }
 
-    /// Whether it looked anywhere for a path that ends in these steps.
-    pub fn sought(&self, ending: &Path) -> bool {
-        self.0.keys().any(|path| Path::new(path).ends_with(ending))
+    /// Whether it looked for any path that passes this test.
+    pub fn sought(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.0.keys().any(|path| test(path))
     }
 
     /// The files that it tried to open or run.
@@ -64,51 +67,75 @@ pub fn complains_of_a_file(output: &str) -> bool {
     SIGNS.iter().any(|sign| output.contains(sign))
 }
 
+/// How a program did, which decides how much it takes to say that it needed a path.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Conduct {
+    /// Only what it tried to open or run counts.
+    Sound,
+    /// A bot often dies without a word, so whatever it asked after counts.
+    FailedBot,
+    /// Compilers try many paths and name the one that they miss, so only such a one counts.
+    FailedCommand,
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| c.is_whitespace() || "'\"‘’`:(),=".contains(c));
+    // A compiler's option has its folder right after its letter.
+    words.map(|word| word.trim_start_matches("-I").trim_start_matches("-L"))
+}
+
 /// The last path that a program looked for which the host has, and its sandbox does not show.
-/// Where the keeper did not see one, a path in the program's log is taken. `log_of_failure` is `None`
-/// if it did not fail, and then only what it tried to open or run counts.
+/// Where the keeper did not see one, a path that a failed program's `log` complains of is taken.
 pub fn outside_path(
     lookups: Option<&Lookups>,
-    log_of_failure: Option<&str>,
+    log: &str,
+    conduct: Conduct,
     spec: &SandboxSpec,
 ) -> Option<PathBuf> {
-    let log = log_of_failure.unwrap_or_default();
-    // Every program asks after each folder on a search path, whether or not it needs anything there.
-    let is_searched = |path: &Path| {
-        let mut lists = spec.view.variables.values();
-        !complains_of_a_file(log)
-            && lists.any(|list| std::env::split_paths(list).any(|entry| path.starts_with(entry)))
-    };
+    let log = if conduct == Conduct::Sound { "" } else { log };
+    let complains = complains_of_a_file(log);
     let is_outside = |path: &Path| {
         let is_ours = ["/proc", "/dev"].iter().any(|folder| path.starts_with(folder))
             && !path.starts_with("/dev/shm")
             || path.starts_with(super::storage::scratch_root());
         !is_ours && spec.view.hides(path)
     };
-    // Tools look for their settings in each folder above the one that they work in.
-    let is_search_upwards = |path: &Path| {
-        let mut below = path.ancestors().take_while(|above| !spec.folder.starts_with(above));
-        below.any(|step| file_name(step).starts_with('.')) || path.ends_with("Cargo.toml")
+    let is_telling = |path: &Path, was_used: bool| match conduct {
+        Conduct::Sound => was_used,
+        Conduct::FailedBot => true,
+        Conduct::FailedCommand => {
+            complains && words(log).any(|word| !word.is_empty() && path.ends_with(word))
+        }
     };
     let mut seen = Vec::from_iter(lookups.iter().flat_map(|lookups| &lookups.0));
     seen.sort_by_key(|(_, lookup)| std::cmp::Reverse(lookup.order));
-    let seen = seen.into_iter().map(|(path, lookup)| (Path::new(path), lookup.was_used));
-    let mut telling = seen.filter(|&(path, was_used)| {
-        // The system's own folders have links to its settings.
-        let is_routine = |real: PathBuf| {
-            ROUTINE_FOLDERS.iter().any(|one| real.starts_with(one) || path.starts_with(one))
-        };
-        (was_used || log_of_failure.is_some() && !is_search_upwards(path) && !is_searched(path))
-            && is_outside(path)
-            && !path.canonicalize().is_ok_and(is_routine)
-    });
-    let words =
-        log.lines().rev().filter(|line| complains_of_a_file(line)).take(100).flat_map(|line| {
-            line.split(|c: char| c.is_whitespace() || "'\"‘’`:(),".contains(c)).map(Path::new)
-        });
-    let mut named = words.filter(|word| word.is_absolute());
-    telling
-        .next()
+    let found = seen.into_iter().map(|(path, lookup)| (Path::new(path), lookup.was_used)).find(
+        |&(path, was_used)| {
+            is_outside(path)
+                && is_telling(path, was_used)
+                && !is_routine(path, was_used, complains, spec)
+        },
+    );
+    let complaints = log.lines().rev().filter(|line| complains_of_a_file(line)).take(100);
+    let mut named = complaints.flat_map(words).map(Path::new).filter(|word| word.is_absolute());
+    found
         .map(|(path, _)| path.into())
         .or_else(|| named.find(|path| is_outside(path)).map(without_dots))
+}
+
+/// Whether programs look there as a matter of course, whether or not they need anything.
+fn is_routine(path: &Path, was_used: bool, complains: bool, spec: &SandboxSpec) -> bool {
+    // The system's own folders have links to its settings.
+    let real = path.canonicalize().unwrap_or_default();
+    let is_setting =
+        ROUTINE_FOLDERS.iter().any(|one| real.starts_with(one) || path.starts_with(one));
+    // Tools look for their project and their settings in each folder above the one that they work in.
+    let first_step = path.ancestors().take_while(|above| !spec.folder.starts_with(above)).last();
+    let first_step = file_name(first_step.unwrap_or(path));
+    let is_search_upwards =
+        PROJECT_FILES.contains(&&*first_step) || !was_used && first_step.starts_with('.');
+    let mut search_paths = spec.view.variables.values().flat_map(std::env::split_paths);
+    let is_searched =
+        search_paths.any(|entry| path == entry || !was_used && path.starts_with(entry));
+    is_setting || is_search_upwards || is_searched && !complains
 }

@@ -56,7 +56,7 @@ pub use host::{
 pub use host_watch::{Failure, HostWatch, NEARLY_FULL, ensure_free_space};
 pub use lack::Lack;
 pub use log::Log;
-pub use lookups::{Lookups, complains_of_a_file};
+pub use lookups::{Conduct, Lookups, complains_of_a_file};
 pub use readings::Member;
 pub use running::{Remains, Running};
 pub use sandbox::{Sandbox, own_executable};

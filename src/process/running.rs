@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
 
 use super::control::{Report, Request};
 use super::denial::{self, Denial};
-use super::lookups::{self, Lookups};
+use super::lookups::{self, Conduct, Lookups};
 use super::meter::Meter;
 use super::readings::Member;
 use super::usage::{self, Gauge, Usage};
@@ -213,11 +213,10 @@ impl Running {
         self.sandbox.send(&Request::End { grace })
     }
 
-    /// Follows [`Running::dismiss`]. `last_words` gets the stderr that was still unread. Only for
-    /// a program that `has_failed` is its log searched for a path that it was not given.
+    /// Follows [`Running::dismiss`]. `last_words` gets the stderr that was still unread.
     pub fn await_end(
         mut self,
-        has_failed: bool,
+        conduct: Conduct,
         mut last_words: impl FnMut(&[u8]),
     ) -> Result<Remains> {
         let aftermath = loop {
@@ -242,8 +241,7 @@ impl Running {
         let (log, spec) = (self.log.text(), &self.sandbox.spec);
         let mut denials = denial::with_those_in_log(aftermath.denials, &log, spec, self.was_frozen);
         if spec.mechanisms.guard_files() {
-            let telling = has_failed.then_some(&*log);
-            let outside = lookups::outside_path(aftermath.lookups.as_ref(), telling, spec);
+            let outside = lookups::outside_path(aftermath.lookups.as_ref(), &log, conduct, spec);
             let outside = outside.map(|path| path.to_string_lossy().into_owned());
             // A write that was refused shows in the log too.
             let is_new = |path: &String| !denials.contains(&Denial::Write(Some(path.clone())));

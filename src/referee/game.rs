@@ -17,7 +17,7 @@ use super::timed_wire::{Bots, TimedWire};
 use crate::model::game::Seat;
 use crate::model::record::GameSoFar;
 use crate::model::spec::GameSpec;
-use crate::process::{HostWatch, Spent};
+use crate::process::{Conduct, HostWatch, Spent};
 
 /// Plays a game to its result. An error means that the game is void, and nobody's loss.
 pub fn referee<P: Position>(
@@ -149,7 +149,7 @@ impl<P: Position> Refereed<'_, P> {
         let Some(mut old) = self.bots.seats[seat].take() else { return Ok(()) };
         let exit = old.running.exit;
         old.dismiss(Duration::ZERO)?;
-        let remains = old.running.await_end(false, |_| {})?;
+        let remains = old.running.await_end(Conduct::Sound, |_| {})?;
         let excused = self.sheet.sides[seat].warnings.last().map(|(fault, ..)| fault);
         self.rule_out_host(seat, excused, exit, &remains)?;
         self.start(seat)?;

@@ -77,7 +77,7 @@ impl fmt::Display for Missing {
         match self {
             Missing::FromHost(lack) => write!(
                 f,
-                "it needs {lack}, which this machine lacks; the staff can install it, and run the same command again"
+                "it needs {lack}, which this machine lacks; check the name, or the staff can install it and run the same command again"
             ),
             Missing::FromView(path) => write!(
                 f,

@@ -121,6 +121,9 @@ impl Reporter for Console {
                     ));
                 }
             }
+            Event::OtherUsers => note(
+                "note: submissions run as other users here, which closes the course's files and your home to them, but not the rest of the machine",
+            ),
             Event::MoreJobsThanCores { jobs, fitting } => warn(&format!(
                 "{jobs} jobs are more than the {fitting} that have cores of their own, so bots will think more slowly"
             )),

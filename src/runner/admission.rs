@@ -71,7 +71,12 @@ fn try_out(
                 .contestant
                 .launch
                 .set_habits(Some(Habits { needs_watching: true, ..Habits::default() }));
-            if let Some(lack) = Lack::shown_by(&played.logs[Seat::First], lookups.as_ref(), &folder)
+            // It may have done without whatever it missed before its last words.
+            let lines = played.logs[Seat::First].trim_end().lines();
+            let last_words =
+                lines.clone().find(|line| line.starts_with("pyenv: ")).or(lines.last());
+            if let Some(lack) =
+                Lack::shown_by(last_words.unwrap_or_default(), lookups.as_ref(), &folder)
             {
                 entrant.wait_for_staff(Problem::Missing(Missing::FromHost(lack)).to_string());
             }

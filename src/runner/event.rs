@@ -81,6 +81,8 @@ pub enum Event<'a> {
 
     /// The promises of isolation that this machine cannot keep.
     NotEnforced(&'a [&'a str]),
+    /// The kernel cannot guard files, so submissions run as other users.
+    OtherUsers,
     MoreJobsThanCores {
         jobs: usize,
         fitting: usize,

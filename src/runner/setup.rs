@@ -70,6 +70,7 @@ impl Setup {
             let granted =
                 grants.insert(Arc::new(Grants::new(&settings.given, Arc::clone(&places))));
             if mechanisms.other_user {
+                reporter.report(Event::OtherUsers);
                 let shared = Vec::from_iter(package.and_then(Package::shared));
                 closed =
                     Some(ClosedPlaces::close(granted, &root.join("entrants"), &shared)?.into());

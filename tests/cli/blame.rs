@@ -248,9 +248,7 @@ fn a_disk_that_fills_in_a_build_stops_the_run_until_there_is_room() {
 #[test]
 #[ignore = "needs util-linux"]
 fn scratch_space_that_fills_or_cannot_execute_voids_the_game() {
-    for (options, saying) in
-        [("size=4m", "less room than a bot is due"), ("size=2g,noexec", "noexec")]
-    {
+    for (options, saying) in [("size=4m", "is full"), ("size=2g,noexec", "noexec")] {
         let scene = Scene::new();
         let silently = "2=sh head -c 6000000 /dev/zero 2>/dev/null > $TMPDIR/table || { rm $TMPDIR/table; kill -ABRT $PPID; }";
         scene.rogue("team/player", &[silently]);

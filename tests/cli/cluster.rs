@@ -5,25 +5,23 @@ use std::fs;
 use rustix::process::Signal;
 
 use crate::common::lab::Lab;
-use crate::common::{Background, Scene, assert_has, wait_until};
+use crate::common::{Background, Scene, assert_has, rogue, wait_until};
 
-const FIELD: &str = "held team SimplePlayer ConstantTimePlayer --games-per-pair 4 --seed 9";
+const FIELD: &str =
+    "held team SimplePlayer ConstantTimePlayer --games-per-pair 4 --seed 9 --share gate";
 
-/// Has played `local`. In later runs, `held` waits at its second move for as long as `hold` exists.
+/// Has played `local`. In later runs, `held` waits at its second move until it is released.
 fn with_local_run(flags: &str) -> Scene {
     let scene = Scene::new();
-    scene.rogue(
-        "held",
-        &[&format!("2=sh while [ -e {} ]; do sleep 0.2; done", scene.path("hold").display())],
-    );
+    scene.rogue("held", &[&scene.wait_at_gate("2")]);
     scene.rogue("team/player", &["9=sh kill -TERM $PPID; sleep 9"]);
     scene.run(&format!("tournament {FIELD} {flags} --out local")).succeeded();
-    scene.write("hold", "");
+    scene.write("gate/hold", "");
     scene
 }
 
 fn release(scene: &Scene) {
-    fs::remove_file(scene.path("hold")).unwrap();
+    fs::remove_file(scene.path("gate/hold")).unwrap();
 }
 
 fn assert_same_as_local(scene: &Scene, results: &str) {
@@ -138,7 +136,8 @@ fn parallel_over_ssh_gives_the_local_result_through_a_logout_ctrl_c_and_a_dead_h
     let (lab, scene) = (Lab::start("ssh.sh"), with_local_run("--schedule swiss"));
     scene.write("hosts.txt", "lab1\r\nlab2 # by the window\r\n");
     let line = format!(
-        "testgame tournament {FIELD} --schedule swiss --out 'r {{}} $x' --engine parallel --jobs 1"
+        "testgame tournament {FIELD} {} --schedule swiss --out 'r {{}} $x' --engine parallel --jobs 1",
+        rogue::shared()
     );
     let first = lab.start_in(&scene, &format!("{line} --hosts hosts.txt"));
     wait_until("both hosts held a game", || scene.survivors().len() >= 2);

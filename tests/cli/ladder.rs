@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::common::lab::Lab;
-use crate::common::{Scene, assert_has, row, wait_until};
+use crate::common::{Scene, assert_has, rogue, row, wait_until};
 
 const ROUND: &str = "ladder class SimplePlayer --out r";
 const BROKEN: &str = "build = \"sh -c 'echo error: oops; exit 1'\"";
@@ -216,7 +216,7 @@ fn a_ladder_and_a_tournament_are_not_taken_for_each_other() {
 #[ignore = "needs GNU parallel, an ssh server and root"]
 fn a_cluster_plays_the_rounds() {
     let (lab, scene) = (Lab::start("ssh.sh"), three_teams());
-    let line = format!("testgame {ROUND} --engine parallel --hosts lab1");
+    let line = format!("testgame {ROUND} {} --engine parallel --hosts lab1", rogue::shared());
     lab.run(&scene, &line).succeeded();
     scene.rogue("class/a/player", &["2=abort"]);
     lab.run(&scene, &line).ended_with(0, &["Submitted 6 games"]);

@@ -57,6 +57,7 @@ fn a_missing_header_or_library_is_not_graded_and_a_mistake_in_the_code_is() {
         ("header", "#include <absent/absent.h>", ""),
         ("library", "int main() {}", "-labsent"),
         ("forgetful", "#include \"board.h\"", ""),
+        ("careless", "int main() { return nothing; }", "$(shell absent --flags) # not found"),
         ("typo", "int main() { try {} catch (std::bad_alloc &e) {} }", ""),
     ] {
         scene.write(&format!("class/{team}/player.cpp"), source);
@@ -69,10 +70,35 @@ fn a_missing_header_or_library_is_not_graded_and_a_mistake_in_the_code_is() {
         let ran = scene.run_without(without, "autograde class --rubric r.toml --format json");
         ran.ended_with(0, &["the header \"absent/absent.h\"", "the library \"libabsent\""]);
         let grades = serde_json::from_str(&ran.stdout).unwrap();
-        let open =
-            ["header", "library", "forgetful", "typo", "a"].map(|team| marks(&grades, team)[1]);
-        assert_eq!(open, [5.0, 5.0, 0.0, 0.0, 0.0], "{without}");
+        let open = ["header", "library", "forgetful", "careless", "typo", "a"]
+            .map(|team| marks(&grades, team)[1]);
+        assert_eq!(open, [5.0, 5.0, 0.0, 0.0, 0.0, 0.0], "{without}");
     }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_python_module_that_the_host_lacks_is_not_graded_and_a_crash_is() {
+    let scene = class();
+    scene.write("class/needy/bot.py", "import absent_package.inner");
+    scene.write(
+        "class/liar/bot.py",
+        "import sys; sys.exit(\"ModuleNotFoundError: No module named 'json'\")",
+    );
+    scene.write("class/crasher/bot.py", "import os; os.system('absent'); 1 / 0");
+    let ran = scene.run("autograde class --rubric r.toml --format json");
+    ran.ended_with(0, &["the Python module \"absent_package\""]);
+    let grades = serde_json::from_str(&ran.stdout).unwrap();
+    assert_eq!(["needy", "liar", "crasher"].map(|team| marks(&grades, team)[1]), [5.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_mistake_in_a_rust_program_is_the_teams_own() {
+    let scene = class();
+    scene.write("class/c/Cargo.toml", "[package]\nname = 'c'\nversion = '0.1.0'");
+    scene.write("class/c/src/main.rs", "fn main() { nothing }");
+    let ran = scene.run("autograde class/c --rubric r.toml --format csv");
+    assert_has(&ran.succeeded(), &["c,0,0,0,", "cannot find value"]);
 }
 
 #[test]

@@ -209,8 +209,9 @@ fn a_bot_that_takes_no_openings_holds_up_nobody_and_gets_no_zero() {
 fn work_that_git_does_not_give_is_no_silent_zero() {
     let scene = class();
     scene.write("roster.csv", format!("name,url\ngone,file://{}\n", scene.path("gone").display()));
-    let grades = scene.json("autograde roster.csv --rubric r.toml --format json");
-    assert_eq!(points(&grades, "gone"), [None, None]);
+    let ran = scene.run("autograde roster.csv --rubric r.toml --format json");
+    ran.ended_with(1, &["gone cannot play, and is not graded"]);
+    assert_eq!(points(&serde_json::from_str(&ran.stdout).unwrap(), "gone"), [None, None]);
 
     scene.shell("cd class/crasher; git init -q; git add .; git -c user.name=t -c user.email=t@example.edu commit -q -m first; cp ../good/player .");
     scene.write("late.toml", format!("{RUBRIC}[late]\nper-day = 1"));

@@ -22,6 +22,11 @@ pub fn executable() -> &'static Path {
     })
 }
 
+/// The flag that shows it to bots where it is not on the `PATH`, as on a worker that ssh starts.
+pub fn shared() -> String {
+    format!("--share '{}'", executable().display())
+}
+
 impl Scene {
     /// Writes a bot that commits these deeds. Its processes can be told by [`Scene::survivors`].
     pub fn rogue(&self, file: &str, orders: &[&str]) {

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::common::kernels::NEITHER;
 use crate::common::{Scene, assert_has, moves, row};
 use crate::{MACHINES, assert_finished, assert_forfeit};
 
@@ -74,6 +75,18 @@ fn games_at_once_each_have_a_clean_folder() {
         }
         assert_eq!(scene.read("class/b/move_file"), "g1 h 8");
     }
+}
+
+#[test]
+#[ignore = "needs root"]
+fn root_runs_submissions_as_other_users_who_can_read_the_games_files() {
+    let scene = Scene::new();
+    column_bots(&scene, "class");
+    let line = format!("tournament {QUICK} g1=class/a/ class/b/g2 --out r");
+    scene.run_without(NEITHER, &line).succeeded();
+    let games = scene.games("r");
+    assert_eq!(games.len(), 2);
+    games.iter().for_each(assert_finished);
 }
 
 #[test]

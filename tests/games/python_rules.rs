@@ -84,6 +84,11 @@ fn a_slip_in_parse_costs_no_bot_that_sent_a_legal_move() {
     scene.script("lost", "while read -r line; do echo nowhere; done");
     let game = scene.json("play ./lost SimplePlayer --game ./g --json");
     assert_forfeit(&game, 0, "bad_reply", &["KeyError in rules.py line"]);
+
+    let scene = with("assert reply.isdigit(); return int(reply)");
+    scene.script("lost", "while read -r line; do echo nowhere; done");
+    let game = scene.json("play ./lost SimplePlayer --game ./g --json");
+    assert_forfeit(&game, 0, "bad_reply", &["AssertionError in rules.py line"]);
 }
 
 #[test]
@@ -124,15 +129,4 @@ fn moves_made_at_once_are_both_judged_before_either_is_made() {
     assert_finished(&excused);
     assert_eq!(moves(&excused), ["1", "1", "2", "2"]);
     assert_eq!(play(0, "cheat cheat")["result"]["kind"], "double_forfeit");
-}
-
-#[test]
-#[ignore = "needs Python"]
-fn an_autograder_warns_of_deals_that_could_be_guessed() {
-    let scene = edited("tricks", &[]);
-    scene.write("r.toml", "[[objective]]\nname = \"Legal\"\npoints = 1\nfinishes = true");
-    let grade =
-        |flags| scene.run(&format!("autograde g/bots/starter --game ./g --rubric r.toml {flags}"));
-    grade("").ended_with(0, &["set a secret seed"]);
-    assert!(!grade("--seed 4711").stderr.contains("secret seed"));
 }

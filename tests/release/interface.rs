@@ -62,6 +62,11 @@ fn commands_end_with_the_same_exit_codes() {
         let (code, command) = line.split_once(' ').unwrap();
         // This team's bot reads a variable, which the changelog's upgrade step gives it.
         let command = command.replace("check teams/beta", "check teams/beta --pass-env TESTGAME");
+        // Another step lets workers of this version into a folder that an earlier one planned.
+        let command = command.replace(
+            "work swiss-1-half",
+            "tournament --out swiss-1-half --plan-only; testgame work swiss-1-half",
+        );
         let said = script(&scene, &format!("{command} 2>&1 >/dev/null; echo $?"));
         assert_eq!(said.lines().last(), Some(code), "{command}\n{said}");
     }

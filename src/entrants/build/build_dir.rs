@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use super::diagnosis::likeliest_cause;
+use super::diagnosis::{compilers_error, likeliest_cause};
 use super::error::{CommandError, FailedCommand, Missing, Warning};
 use super::links;
 use crate::entrants::files::kind::{Kind, interpreters_on, kind};
@@ -15,7 +15,7 @@ use crate::model::spec::Access;
 use crate::model::units::{Bytes, Millis};
 use crate::process::{
     BatchEnd, BatchLimits, Channel, Exit, Failure, Grants, HostWatch, Invocation, Lack, Mechanisms,
-    Places, Sandbox, SandboxSpec, View, complains_of_a_file, run_to_end, tools,
+    Places, Sandbox, SandboxSpec, View, run_to_end, tools,
 };
 use crate::support::files;
 use crate::support::text::{printable, without_credentials};
@@ -24,13 +24,15 @@ const BUILD_MEMORY: Bytes = Bytes::mebibytes(4096);
 const BUILD_DISK: Bytes = Bytes::mebibytes(4096);
 const BUILD_PROCESSES: u32 = 1024;
 
-const ENVIRONMENT: [(&str, &str); 4] = [
+const ENVIRONMENT: [(&str, &str); 5] = [
     // Plain messages, from which the cause of a failure is picked.
     ("LC_MESSAGES", "C"),
     ("CARGO_TERM_COLOR", "never"),
     // A cache would be thrown away with the private home.
     ("CCACHE_DISABLE", "1"),
     ("CARGO_TARGET_DIR", "target"),
+    // Rustup then says which toolchain is missing, and not that it cannot write.
+    ("RUSTUP_AUTO_INSTALL", "0"),
 ];
 
 /// What all the builds of one run have in common.
@@ -177,12 +179,19 @@ impl<'a> BuildDir<'a> {
                     memory: Limits::DEFAULT.memory,
                     disk: BUILD_DISK,
                 })?;
-                // A build that fails for a mistake in its code may have looked at anything before that.
-                let outside = remains
-                    .outside_path()
-                    .filter(|_| complains_of_a_file(&output))
-                    .map(|path| Missing::FromView(path.into()));
-                let lack = || Lack::shown_by(&output, remains.lookups.as_ref(), &self.folder);
+                // A tool that it could do without is not why a build with a mistake in its code fails.
+                let cause = compilers_error(&output);
+                let outside = remains.outside_path().filter(|_| {
+                    cause.as_deref().is_none_or(|error| error.contains("No such file"))
+                });
+                let outside = outside.map(|path| Missing::FromView(path.into()));
+                let lack = || {
+                    Lack::shown_by(
+                        cause.as_deref().unwrap_or(&output),
+                        remains.lookups.as_ref(),
+                        &self.folder,
+                    )
+                };
                 outside.or_else(|| lack().map(Missing::FromHost))
             }
             BatchEnd::Unlaunchable(_) => self.missing_program(words[0], &self.view(&[])),

@@ -52,6 +52,16 @@ fn position(lines: &[&str]) -> Option<usize> {
         .or(failed_at)
 }
 
+/// The first error that a compiler found, with the line after it, if that is why a command failed.
+pub fn compilers_error(output: &str) -> Option<String> {
+    let lines: Vec<_> = output.lines().collect();
+    let at = position(&lines)
+        .filter(|&at| ["error:", "error["].iter().any(|mark| lines[at].contains(mark)))?;
+    // Cargo gives the reasons for its own errors further on.
+    let reasons = lines[at..].windows(2).filter(|two| two[0] == "Caused by:").map(|two| two[1]);
+    Some(Vec::from_iter(lines[at..].iter().take(2).copied().chain(reasons)).join("\n"))
+}
+
 /// The line of a failed command's output that is most likely to say why.
 pub fn likeliest_cause(output: &str) -> Option<String> {
     let lines: Vec<_> = output.lines().collect();

@@ -29,6 +29,8 @@ pub fn run_staff_command(
     };
     let mut dir = BuildDir::new(context, scratch.path().canonicalize()?);
     (dir.time_limit, dir.cargo_home) = (command.time_limit, cargo_home(&home));
+    // A program may find its libraries by the path at which it was built.
+    let original = Vec::from_iter(built.clone());
     match built {
         Some(built) if context.mechanisms.namespaces && command.files.is_none() => {
             (dir.folder, dir.access) = (built, Access::Private)
@@ -41,7 +43,7 @@ pub fn run_staff_command(
     if let Some(digest) = &command.files {
         overlay::lay_over(&context.root.join(overlay::place_of_test_files(digest)), &dir.folder)?;
     }
-    let (failure, output) = match dir.run(&["sh", "-c", &command.line], &[]) {
+    let (failure, output) = match dir.run(&["sh", "-c", &command.line], &original) {
         Ok(output) => {
             let is_missing = |start: &&String| !output.lines().any(|line| line.starts_with(*start));
             let missing = command.prints.as_ref().filter(is_missing);

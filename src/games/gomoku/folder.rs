@@ -40,7 +40,9 @@ impl BotFolder {
         self.remove(TEMPORARY_FILE)?;
         let write = || {
             let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-            let temporary = openat(&self.0, TEMPORARY_FILE, flags, Mode::RUSR | Mode::WUSR)?;
+            // A bot that runs as another user reads it through its folder's group.
+            let temporary =
+                openat(&self.0, TEMPORARY_FILE, flags, Mode::RUSR | Mode::WUSR | Mode::RGRP)?;
             File::from(temporary).write_all(contents.as_bytes())?;
             Ok(renameat(&self.0, TEMPORARY_FILE, &self.0, name)?)
         };

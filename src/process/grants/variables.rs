@@ -61,6 +61,8 @@ pub fn pass_on(toolchains: &mut Toolchains, passed: &[String]) {
     };
     let given = names.filter(is_given).filter_map(|name| Some((name.clone(), var(name).ok()?)));
     toolchains.view.variables.extend(given);
+    // A bot that runs as another user is in no list of users, so libraries need its name from here.
+    toolchains.view.variables.entry("USER".into()).or_insert("student".into());
 
     for prefix in INSTALLATIONS.into_iter().flat_map(var) {
         toolchains.add_folder_of_programs(&Path::new(&prefix).join("bin"));

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Refereed;
 use crate::model::game::Seat;
 use crate::model::settings::Limits;
-use crate::process::{Exit, Failure, Remains, Usage};
+use crate::process::{Conduct, Exit, Failure, Remains, Usage};
 use crate::referee::allowance::Allowance;
 use crate::referee::bot::Bot;
 use crate::referee::fault::{Fault, Moment};
@@ -51,8 +51,10 @@ impl<P: Position> Refereed<'_, P> {
             let Some(Bot { running, .. }) = self.bots.seats[seat].take() else { continue };
             let (observer, exit) = (self.bots.observer, running.exit);
             let fault = self.sheet.sides[seat].fault.as_ref().map(|(fault, _)| fault);
-            let remains = running
-                .await_end(fault.is_some(), |text| observer.notice(Event::Stderr { seat, text }))?;
+            let remains = running.await_end(
+                if fault.is_some() { Conduct::FailedBot } else { Conduct::Sound },
+                |text| observer.notice(Event::Stderr { seat, text }),
+            )?;
             self.rule_out_host(seat, fault, exit, &remains)?;
             let side = &mut self.sheet.sides[seat];
             let crashed_at = side.crashed_at();

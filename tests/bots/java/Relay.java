@@ -3,7 +3,7 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.Scanner;
 
-/** A Java entry that gets its moves from a built-in of the executable that $TESTGAME names. */
+/** A Java entry that gets its moves from a built-in of the testgame on the PATH. */
 public class Relay implements OthelloPlayer {
     private Scanner replies;
     private PrintStream requests;
@@ -11,7 +11,7 @@ public class Relay implements OthelloPlayer {
     public void init(OthelloSide side) {
         try {
             String colour = side == OthelloSide.BLACK ? "Black" : "White";
-            Process bot = new ProcessBuilder(System.getenv("TESTGAME"), "bot", "BetterPlayer", colour).start();
+            Process bot = new ProcessBuilder("testgame", "bot", "BetterPlayer", colour).start();
             replies = new Scanner(bot.getInputStream());
             requests = new PrintStream(bot.getOutputStream(), true);
             replies.nextLine();

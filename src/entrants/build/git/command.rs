@@ -8,6 +8,9 @@ use crate::entrants::build::build_dir::BuildDir;
 use crate::entrants::build::error::CommandError;
 use crate::process::Invocation;
 
+/// Clones without a checkout, and without the hooks of any template. The address and a folder follow.
+pub const CLONE: [&str; 5] = ["clone", "--quiet", "--no-checkout", "--template=", "--"];
+
 /// Git needs these to run, to read a deadline, and to reach a public server from this network.
 const HARMLESS_VARIABLES: [&str; 17] = [
     "PATH",

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use self::command::CLONE;
 use self::command::{answer, as_nobody, as_staff, git};
 use super::build_dir::{BuildContext, BuildDir};
 use super::error::{BuildError, CommandError, Problem, Warning};
@@ -21,9 +22,6 @@ use crate::support::files::{self, file_name, stable_hash};
 use crate::support::text::without_credentials;
 
 pub use large_files::warn_of_pointers;
-
-/// Clones without a checkout, and without the hooks of any template. The address and a folder follow.
-const CLONE: [&str; 5] = ["clone", "--quiet", "--no-checkout", "--template=", "--"];
 
 /// What git is given in order to read a repository.
 enum Address<'a> {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::command::{answer, as_nobody, git, lines};
-use super::{CLONE, history};
+use super::command::{CLONE, answer, as_nobody, git, lines};
+use super::history;
 use crate::entrants::build::build_dir::BuildDir;
 use crate::entrants::build::error::{CommandError, Warning};
 use crate::process::without_dots;

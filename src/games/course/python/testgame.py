@@ -105,9 +105,9 @@ class Game(ABC, Generic[Move]):
     def parse(self, seat: int, reply: Any) -> Move:
         """Reads a bot's text, or what its method returned, in which lists come as tuples.
 
-        A `ValueError`, `TypeError`, `LookupError` or `ArithmeticError` here means that the reply
-        is no move. If the reply is a legal move or the name of one, only a `ValueError` does, and
-        the others void the game. By default a reply is a legal move, or the name of one.
+        An exception here means that the reply is no move. If the reply is a legal move or the name
+        of one, only a `ValueError` does, and the others void the game, as a misspelt name or a
+        missing file always does. By default a reply is a legal move, or the name of one.
         """
         legal = self.legal_moves(seat)
         named = (move for move in legal or () if self.name(move) == str(reply).strip())
@@ -193,6 +193,13 @@ def serve(game: type[Game[Any]]) -> None:
 def _plain(value: Any) -> Any:
     """For numpy's numbers and arrays."""
     return value.tolist()
+
+
+def _is_slip_of_rules(error: Exception) -> bool:
+    """Whether no reply could be at fault for the error. A reply is plain data, so it has no names to get wrong."""
+    if isinstance(error, AttributeError):
+        return not isinstance(getattr(error, "obj", None), (type(None), str, int, float, tuple, dict))
+    return isinstance(error, (NameError, ImportError, OSError))
 
 
 def _with_tuples(value: Any) -> Any:
@@ -337,8 +344,9 @@ class _Server(Generic[Move]):
             raise _Refusal(why=str(why) or None) from None
         except ValueError:
             raise _Refusal(expected=game.reply_form) from None
-        except (TypeError, LookupError, ArithmeticError) as error:
-            if any(sent == listed or str(sent).strip() == game.name(listed) for listed in legal or ()):
+        except Exception as error:
+            is_legal = any(sent == listed or str(sent).strip() == game.name(listed) for listed in legal or ())
+            if is_legal or _is_slip_of_rules(error):
                 raise
             # This can still be a slip in the rules, so the verdict says where to look.
             where = traceback.extract_tb(error.__traceback__)[-1]
