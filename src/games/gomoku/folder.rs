@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::OwnedFd;
 
 use anyhow::anyhow;
-use rustix::fs::{AtFlags, Mode, OFlags, openat, renameat, unlinkat};
+use rustix::fs::{AtFlags, Mode, OFlags, fchmod, openat, renameat, unlinkat};
 use rustix::io::Errno;
 
 use crate::process::{NEARLY_FULL, ensure_free_space};
@@ -40,9 +40,9 @@ impl BotFolder {
         self.remove(TEMPORARY_FILE)?;
         let write = || {
             let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
-            // A bot that runs as another user reads it through its folder's group.
-            let temporary =
-                openat(&self.0, TEMPORARY_FILE, flags, Mode::RUSR | Mode::WUSR | Mode::RGRP)?;
+            let temporary = openat(&self.0, TEMPORARY_FILE, flags, Mode::RUSR | Mode::WUSR)?;
+            // A bot that runs as another user reads and overwrites it through its folder's group.
+            fchmod(&temporary, Mode::RUSR | Mode::WUSR | Mode::RGRP | Mode::WGRP)?;
             File::from(temporary).write_all(contents.as_bytes())?;
             Ok(renameat(&self.0, TEMPORARY_FILE, &self.0, name)?)
         };
