@@ -37,7 +37,7 @@ pub fn work(
     let planned_by = folder.tournament()?.version;
     if planned_by != VERSION {
         refuse!(
-            "{shown} was planned by testgame {planned_by}, but {host} has version {VERSION}; use one version on every machine. After an upgrade, run `testgame tournament --out {shown} --plan-only` first"
+            "{shown} was planned by testgame {planned_by}, but {host} has version {VERSION}; use one version on every machine, and after an upgrade plan that folder again with the new one"
         );
     }
     let mut ledger = Ledger::read(folder)?;
