@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::event::{Event, Reporter};
 use super::refusal::Refusal;
@@ -14,7 +14,9 @@ use crate::games::{self, Package};
 use crate::model::class::{ClassSettings, Given};
 use crate::model::entrant::Origin;
 use crate::model::spec::{Contestant, GameSpec};
-use crate::process::{ClosedPlaces, Grants, Mechanisms, Places, host_name, lift_inherited_limits};
+use crate::process::{
+    ClosedPlaces, Grants, Mechanisms, Places, host_name, lift_inherited_limits, scratch_folder,
+};
 use crate::referee::{Conditions, Launcher, Purpose};
 use crate::store::Ledger;
 use crate::support::remedy::Remedy;
@@ -35,10 +37,11 @@ pub struct Setup {
 /// Refuses to run other people's work, or to give a service a result, where a submission could read
 /// the staff's files and write its own grade. Turning isolation off is the user's way to accept that.
 pub fn require_guarded_files(settings: &GameSettings) -> Result<()> {
-    ensure!(
-        !settings.isolation.isolate || Mechanisms::available()?.guard_files(),
-        Refusal::NoIsolation
-    );
+    if settings.isolation.isolate && !Mechanisms::available()?.guard_files() {
+        // Isolation also fails for want of scratch space, which is better mended than done without.
+        scratch_folder()?;
+        bail!(Refusal::NoIsolation);
+    }
     Ok(())
 }
 

@@ -157,7 +157,9 @@ fn a_course_under_a_system_folder_is_closed_too() {
                     TESTGAME_WITHOUT={without} $TESTGAME tournament class --out r >&2; cat r/logs/*"
                 ),
             );
-            let logs = scene.shell("unshare --map-root-user --mount ./inside");
+            // The scratch folder of the real root is not this root's to use.
+            let logs =
+                scene.shell("TMPDIR=$(mktemp -d -p $PWD) unshare --map-root-user --mount ./inside");
             assert!(logs.contains("snooping") && !logs.contains(MARK), "{place} {without}: {logs}");
         }
     }
@@ -387,6 +389,19 @@ fn with_no_isolation_a_class_or_a_service_is_refused_and_ones_own_bot_is_not() {
     }
     scene.run_without(UNGUARDED, "tournament --out begun --no-isolate").succeeded();
     assert_eq!(scene.standings("begun")["settings"]["isolate"], true);
+}
+
+#[test]
+fn a_lack_of_scratch_space_is_not_taken_for_a_kernel_with_no_isolation() {
+    let scene = Scene::new();
+    scene.rogue("class/a/player", &[]);
+    scene.rogue("class/b/player", &[]);
+    scene.write("a-file", "");
+    let mut command = scene.command("tournament class --out r");
+    command.env("TMPDIR", scene.path("a-file")).env("TESTGAME_WITHOUT", "namespaces");
+    let ran = Background::start(&mut command).wait();
+    ran.ended_with(1, &["a-file", "set TMPDIR"]);
+    assert!(!ran.stderr.contains("--no-isolate"), "{}", ran.stderr);
 }
 
 #[test]

@@ -24,6 +24,11 @@ fn release(scene: &Scene) {
     fs::remove_file(scene.path("gate/hold")).unwrap();
 }
 
+/// How many bots' processes the workers have. Those that run before the submission only rehearse.
+fn bots_on_workers(scene: &Scene, run: &Background) -> usize {
+    if run.stderr().contains("Submitted") { scene.survivors().len() } else { 0 }
+}
+
 fn assert_same_as_local(scene: &Scene, results: &str) {
     assert_eq!(scene.courses(results), scene.courses("local"));
     assert_eq!(scene.placings(results), scene.placings("local"));
@@ -89,7 +94,8 @@ fn slurm_gives_the_local_result_through_a_logout_a_cancelled_task_and_a_lost_nod
     );
     let first = lab.start_in(&scene, &line);
     wait_until("six games were held", || {
-        scene.survivors().len() >= 6 && tasks(&lab, &scene).iter().all(|(_, node)| !node.is_empty())
+        bots_on_workers(&scene, &first) >= 6
+            && tasks(&lab, &scene).iter().all(|(_, node)| !node.is_empty())
     });
     first.signal_group(Signal::HUP);
     first.wait().ended_with(130, &["The workers go on"]);
@@ -120,7 +126,7 @@ fn slurm_is_cancelled_on_ctrl_c_goes_round_by_round_and_gives_up_with_the_cause(
         .ended_with(1, &["after 3 submissions", "this worker is too old"]);
 
     let run = lab.start_in(&scene, &format!("{line} --jobs 500"));
-    wait_until("a game was held", || !scene.survivors().is_empty());
+    wait_until("a game was held", || bots_on_workers(&scene, &run) >= 1);
     run.signal_group(Signal::INT);
     run.wait().ended_with(130, &[]);
     assert_eq!(tasks(&lab, &scene), []);
@@ -140,7 +146,7 @@ fn parallel_over_ssh_gives_the_local_result_through_a_logout_ctrl_c_and_a_dead_h
         rogue::shared()
     );
     let first = lab.start_in(&scene, &format!("{line} --hosts hosts.txt"));
-    wait_until("both hosts held a game", || scene.survivors().len() >= 2);
+    wait_until("both hosts held a game", || bots_on_workers(&scene, &first) >= 2);
     first.signal_group(Signal::HUP);
     first.wait().ended_with(130, &["The workers go on"]);
 

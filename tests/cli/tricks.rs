@@ -52,7 +52,7 @@ fn work_on_the_opponents_turn_is_charged() {
     scene.rogue("victim/player", &["each=sleep 100"]);
     for without in GUARDS {
         let game =
-            first_game(&scene, without, "thief victim --move-limit 1s --clock 1s --charge cpu");
+            first_game(&scene, without, "thief victim --move-limit 1s --clock 400ms --charge cpu");
         assert_has(detail(&game), &["thief ran out of time", "on its opponent's turns"]);
     }
 }
