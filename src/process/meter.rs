@@ -13,6 +13,9 @@ use super::starvation::Window;
 /// More processor time than this outside the living threads means that one has ended.
 const ROUNDING: Duration = Duration::from_micros(200);
 
+/// A reading this young is off by far less than a bot is forgiven for being frozen.
+const RECENT: Duration = Duration::from_micros(100);
+
 pub struct Meter {
     keeper: Pid,
     cores: Vec<usize>,
@@ -22,6 +25,8 @@ pub struct Meter {
     clocks: HashMap<Pid, Duration>,
     /// Of the whole tree so far. `None` if the system does not say.
     cpu: Option<Duration>,
+    /// When `cpu` was last brought up to date.
+    cpu_read_at: Instant,
     /// What the keeper's earlier programs used.
     earlier_cpu: Option<Duration>,
     /// `cpu` at the last full reading, to which all the fields below belong.
@@ -44,6 +49,7 @@ impl Meter {
             cores: if cores.is_empty() { ALL.clone() } else { cores.to_vec() },
             clocks: HashMap::from([(leader, Duration::ZERO)]),
             cpu: os::process_cpu_time(leader).map(|_| Duration::ZERO),
+            cpu_read_at: Instant::now(),
             earlier_cpu: None,
             cpu_when_read: Duration::ZERO,
             read_at: Instant::now(),
@@ -75,11 +81,17 @@ impl Meter {
 
     /// The tree's processor time so far, from one system call for each process that was seen.
     pub fn cpu(&mut self) -> Option<Duration> {
+        self.cpu_read_at = Instant::now();
         for (&pid, before) in &mut self.clocks {
             let now = os::process_cpu_time(pid).unwrap_or(*before);
             self.cpu = self.cpu.map(|cpu| cpu + now.saturating_sub(std::mem::replace(before, now)));
         }
         self.cpu
+    }
+
+    /// As [`Meter::cpu`], without the system calls if they were made a moment ago.
+    pub fn recent_cpu(&mut self) -> Option<Duration> {
+        if self.cpu_read_at.elapsed() < RECENT { self.cpu } else { self.cpu() }
     }
 
     /// A full reading. The caller fills in the window's `elapsed` and `is_last`.

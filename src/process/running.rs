@@ -142,13 +142,13 @@ impl Running {
     pub fn freeze(&mut self) {
         (self.frozen, self.was_frozen) = (true, true);
         self.signal(Signal::STOP);
-        self.cpu_when_frozen = self.meter.cpu().unwrap_or_default();
+        self.cpu_when_frozen = self.meter.recent_cpu().unwrap_or_default();
     }
 
     /// A bot can undo a freeze, as with a timer that sends it SIGCONT.
     fn count_off_turn(&mut self) {
         if self.frozen {
-            let now = self.meter.cpu().unwrap_or_default();
+            let now = self.meter.recent_cpu().unwrap_or_default();
             self.off_turn += now.saturating_sub(std::mem::replace(&mut self.cpu_when_frozen, now));
         }
     }

@@ -173,7 +173,7 @@ impl Timer {
     }
 
     fn add_cpu(&mut self, running: &mut Running) {
-        let now = running.meter.cpu().unwrap_or_default();
+        let now = running.meter.recent_cpu().unwrap_or_default();
         let mut ran = now.saturating_sub(std::mem::replace(&mut self.cpu_before, now));
         if self.stopwatch.take_has_stood_still() {
             ran = ran.min(self.unsampled() * running.meter.cores());
