@@ -89,6 +89,11 @@ impl Sandbox {
         }
     }
 
+    /// Tells the keeper to end. Dropping the sandbox does so too, and then waits until it has.
+    pub fn close(&self) {
+        let _ = self.socket.shutdown(std::net::Shutdown::Both);
+    }
+
     pub(super) fn keeper(&self) -> Pid {
         self.keeper
     }
@@ -124,7 +129,7 @@ fn first_child(parent: Pid) -> Result<Pid> {
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        let _ = self.socket.shutdown(std::net::Shutdown::Both);
+        self.close();
         // A bot that is not isolated can have stopped its parent.
         let _ = kill_process(Pid::from_child(&self.child), Signal::CONT);
         // One that is stuck on a dead file server must not hold up the way out.

@@ -18,16 +18,19 @@ use crate::support::interrupt;
 
 /// Making a sandbox costs more than an instant game, and a pair's games follow one another.
 const SANDBOXES_KEPT: usize = 3;
+/// The kernel is slow to take a sandbox apart, so the next game does not wait for one game's two.
+const SANDBOXES_CLOSING: usize = 2;
 
 pub struct Launcher {
     pub conditions: Conditions,
     pub purpose: Purpose,
     idle: Vec<Sandbox>,
+    closing: Vec<Sandbox>,
 }
 
 impl Launcher {
     pub fn new(conditions: Conditions, purpose: Purpose) -> Launcher {
-        Launcher { conditions, purpose, idle: Vec::new() }
+        Launcher { conditions, purpose, idle: Vec::new(), closing: Vec::new() }
     }
 
     /// Gives no process for a person or a guest.
@@ -126,7 +129,12 @@ impl Launcher {
     pub(super) fn keep(&mut self, sandbox: Option<Sandbox>) {
         self.idle.extend(sandbox);
         if self.idle.len() > SANDBOXES_KEPT {
-            self.idle.remove(0);
+            let oldest = self.idle.remove(0);
+            oldest.close();
+            self.closing.push(oldest);
+        }
+        if self.closing.len() > SANDBOXES_CLOSING {
+            self.closing.remove(0);
         }
     }
 
