@@ -13,7 +13,8 @@ use super::starvation::Window;
 /// More processor time than this outside the living threads means that one has ended.
 const ROUNDING: Duration = Duration::from_micros(200);
 
-/// A reading this young is off by far less than a bot is forgiven for being frozen.
+/// A reading of the processor time that is younger than this may be used again. What it misses is
+/// far below the millisecond that the timer allows a bot for being stopped and started.
 const RECENT: Duration = Duration::from_micros(100);
 
 pub struct Meter {

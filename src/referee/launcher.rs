@@ -18,7 +18,8 @@ use crate::support::interrupt;
 
 /// Making a sandbox costs more than an instant game, and a pair's games follow one another.
 const SANDBOXES_KEPT: usize = 3;
-/// The kernel is slow to take a sandbox apart, so the next game does not wait for one game's two.
+/// The kernel is slow to take a sandbox apart, so this many may still be closing while the next game
+/// is played. A game gives up at most two.
 const SANDBOXES_CLOSING: usize = 2;
 
 pub struct Launcher {

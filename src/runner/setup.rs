@@ -38,7 +38,8 @@ pub struct Setup {
 /// the staff's files and write its own grade. Turning isolation off is the user's way to accept that.
 pub fn require_guarded_files(settings: &GameSettings) -> Result<()> {
     if settings.isolation.isolate && !Mechanisms::available()?.guard_files() {
-        // Isolation also fails for want of scratch space, which is better mended than done without.
+        // The trial of isolation also fails if no scratch folder can be made. That error comes first,
+        // so that the user mends `TMPDIR` and does not turn isolation off.
         scratch_folder()?;
         bail!(Refusal::NoIsolation);
     }

@@ -157,7 +157,7 @@ fn a_course_under_a_system_folder_is_closed_too() {
                     TESTGAME_WITHOUT={without} $TESTGAME tournament class --out r >&2; cat r/logs/*"
                 ),
             );
-            // The scratch folder of the real root is not this root's to use.
+            // We are user 0 in there, but the usual scratch folder of user 0 is the real root's.
             let logs =
                 scene.shell("TMPDIR=$(mktemp -d -p $PWD) unshare --map-root-user --mount ./inside");
             assert!(logs.contains("snooping") && !logs.contains(MARK), "{place} {without}: {logs}");

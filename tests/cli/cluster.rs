@@ -24,7 +24,8 @@ fn release(scene: &Scene) {
     fs::remove_file(scene.path("gate/hold")).unwrap();
 }
 
-/// How many bots' processes the workers have. Those that run before the submission only rehearse.
+/// Counts the bots' processes on the workers. Bots that run before the job is submitted are playing
+/// their rehearsals, and are not counted.
 fn bots_on_workers(scene: &Scene, run: &Background) -> usize {
     if run.stderr().contains("Submitted") { scene.survivors().len() } else { 0 }
 }
