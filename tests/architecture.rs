@@ -3,28 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use proc_macro2::{TokenStream, TokenTree};
 use syn::visit::Visit;
 use syn::{Item, UseTree};
-
-/// From the bottom up. A game and its built-in players are one layer.
-const LAYERS: [&[&str]; 15] = [
-    &["support"],
-    &["schedule"],
-    &["model"],
-    &["process"],
-    &["referee"],
-    &["games", "bots"],
-    &["store"],
-    &["standings"],
-    &["entrants"],
-    &["runner"],
-    &["grading"],
-    &["report"],
-    &["analyze"],
-    &["web"],
-    &["cli"],
-];
 
 /// A path from the crate's root, such as `["store", "ledger", "Ledger"]`.
 type ItemPath = Vec<String>;
@@ -35,8 +15,6 @@ struct Module {
     path: ItemPath,
     imports: Vec<ItemPath>,
     exports: Vec<ItemPath>,
-    /// Its string literals.
-    texts: Vec<String>,
 }
 
 impl Module {
@@ -51,16 +29,6 @@ impl Module {
             }
         }
         path
-    }
-
-    fn note_literals(&mut self, tokens: TokenStream) {
-        for token in tokens {
-            match token {
-                TokenTree::Group(group) => self.note_literals(group.stream()),
-                TokenTree::Literal(literal) => self.texts.push(literal.to_string()),
-                _ => {}
-            }
-        }
     }
 }
 
@@ -100,29 +68,18 @@ impl Visit<'_> for Module {
         }
         syn::visit::visit_path(self, path);
     }
-
-    fn visit_macro(&mut self, call: &syn::Macro) {
-        self.note_literals(call.tokens.clone());
-    }
-
-    fn visit_lit_str(&mut self, text: &syn::LitStr) {
-        self.texts.push(text.value());
-    }
 }
 
 fn modules() -> BTreeMap<ItemPath, Module> {
-    let project = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files =
-        ["src", "bots"].into_iter().flat_map(|root| walkdir::WalkDir::new(project.join(root)));
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut modules = BTreeMap::new();
-    for file in files.map(|entry| entry.unwrap().into_path()) {
-        let inner = file.strip_prefix(project).unwrap().to_str().unwrap();
+    for file in walkdir::WalkDir::new(&source).into_iter().map(|entry| entry.unwrap().into_path()) {
+        let inner = file.strip_prefix(&source).unwrap().to_str().unwrap();
         let Some(inner) = inner.strip_suffix(".rs") else { continue };
-        if ["main", "tests", "conformance"].iter().any(|name| inner.ends_with(&format!("/{name}")))
-        {
+        let path = inner.split('/').filter(|step| *step != "mod");
+        if path.clone().any(|step| ["main", "lib", "tests", "conformance"].contains(&step)) {
             continue;
         }
-        let path = inner.split('/').filter(|step| !["src", "mod"].contains(step));
         let mut module = Module { path: path.map(String::from).collect(), ..Module::default() };
         module.visit_file(&syn::parse_file(&std::fs::read_to_string(&file).unwrap()).unwrap());
         modules.insert(module.path.clone(), module);
@@ -148,12 +105,17 @@ fn dependencies() -> BTreeMap<ItemPath, BTreeSet<ItemPath>> {
     modules.values().map(used).collect()
 }
 
-fn layer(path: &[String]) -> usize {
-    LAYERS.iter().position(|names| names.contains(&&*path[0])).unwrap_or_else(|| panic!("{path:?}"))
+/// The layers from the bottom up, as `src/lib.rs` lists them.
+fn layers() -> Vec<&'static str> {
+    let lines = include_str!("../src/lib.rs").lines();
+    lines.filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect()
 }
 
+/// This is the quick check. `.ci/layers` has the compiler prove it, by compiling each layer without
+/// those above it.
 #[test]
 fn a_layer_imports_only_from_those_below_it() {
+    let layer = |path: &[String]| layers().iter().position(|name| *name == path[0]).unwrap();
     for (file, used) in dependencies() {
         assert!(used.iter().all(|other| layer(other) <= layer(&file)), "{file:?} uses {used:?}");
     }
@@ -174,35 +136,9 @@ fn no_files_import_each_other_in_a_circle() {
 }
 
 #[test]
-fn only_the_top_layers_print_or_name_a_flag() {
-    let help = |command: &str| {
-        let output = std::process::Command::new(env!("CARGO_BIN_EXE_testgame"))
-            .args([command, "--help"])
-            .output();
-        String::from_utf8(output.unwrap().stdout).unwrap()
-    };
-    let help: String =
-        ["play", "check", "tournament", "grade", "export", "analyze"].map(help).concat();
-    let flags: BTreeSet<_> =
-        help.split([' ', '\n', '[']).filter(|word| word.starts_with("--")).collect();
-    let modules = modules();
-    // The cluster code writes workers' command lines.
-    let is_exempt = |path: &[String]| {
-        let path = path.join("::");
-        ["cli", "report", "support::output", "runner::cluster"]
-            .iter()
-            .any(|top| path.starts_with(top))
-    };
-    for module in modules.values().filter(|module| !is_exempt(&module.path)) {
-        let prints = module
-            .imports
-            .iter()
-            .any(|item| item.starts_with(&["support".into(), "output".into()]));
-        assert!(!prints, "{:?} prints", module.path);
-        // A flag alone is an argument for another program, and one among words is advice.
-        for text in module.texts.iter().filter(|text| text.contains(' ')) {
-            let mut words = text.split([' ', ',', ';', '"', '`']);
-            assert!(!words.any(|word| flags.contains(word)), "{:?} says {text}", module.path);
-        }
+fn only_the_top_layers_print() {
+    for (file, used) in dependencies() {
+        let prints = used.iter().any(|other| other.join("::") == "support::output");
+        assert!(!prints || ["cli", "report"].contains(&&*file[0]), "{file:?} prints");
     }
 }

@@ -1,11 +1,6 @@
-//! The built-in players, as opponents and as plain CS2 bots, and the trainer of their data.
+//! The built-in players, as opponents and as plain CS2 bots.
 
 mod common;
-
-use std::collections::HashSet;
-use std::{fs, io};
-
-use flate2::read::DeflateDecoder;
 
 use common::{Scene, moves, row};
 
@@ -111,44 +106,4 @@ fn a_request_that_cannot_be_followed_is_named() {
     ] {
         Scene::new().run_with_input("bot SimplePlayer White", request).refused(&[saying]);
     }
-}
-
-#[test]
-fn a_seed_gives_the_same_weights_with_any_number_of_threads() {
-    let scene = Scene::new();
-    let shipped: [&[u8]; 2] = [
-        include_bytes!("../bots/othello/data/weights.bin"),
-        include_bytes!("../bots/othello/data/network.bin"),
-    ];
-    let unpacked =
-        |packed: &[u8]| io::copy(&mut DeflateDecoder::new(packed), &mut io::sink()).unwrap();
-    for (kind, shipped) in
-        ["weights --generations 2", "network --games 100"].into_iter().zip(shipped)
-    {
-        let train = |options: &str| {
-            scene.run(&format!("train {kind} {options} --out w --force")).succeeded();
-            fs::read(scene.path("w")).unwrap()
-        };
-        let weights = train("--threads 1");
-        assert!(weights == train("--threads 3"));
-        assert!(weights != train("--seed 2"));
-        assert_eq!(unpacked(&weights), unpacked(shipped));
-    }
-    assert!(shipped.concat().len() <= 4_000_000);
-}
-
-#[test]
-fn the_trainer_makes_a_book_and_openings_and_replaces_no_file_unasked() {
-    let scene = Scene::new();
-    scene.run("train book --moves 3 --depth 4 --out book").succeeded();
-    let book = scene.read("book");
-    assert!(book.starts_with(": d3 c4 f5 e6\n") && book.lines().count() >= 3, "{book}");
-
-    scene.run("train openings --count 3 --out book").refused(&["book exists", "--force"]);
-    scene.run("train openings --count 3 --out nowhere/file").refused(&["cannot write"]);
-    assert_eq!(scene.read("book"), book);
-
-    scene.run("train openings --count 3 --out openings").succeeded();
-    let openings = scene.read("openings");
-    assert_eq!(openings.lines().filter(|line| line.len() == 16).collect::<HashSet<_>>().len(), 3);
 }

@@ -3,16 +3,17 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
+use bots::Bot;
+use bots::game::{Game, Seat};
+use bots::othello::eval::DISC;
+use bots::othello::rules::{Move, Othello};
+use bots::othello::search::{Engine, SearchLimits, SearchResult};
+use bots::othello::search_player::SearchSettings;
 use serde_json::{Value, json};
 
-use super::error::AnalyzeError;
-use crate::bots::Bot;
-use crate::bots::othello::BUILTINS;
-use crate::bots::othello::eval::DISC;
-use crate::bots::othello::search::{Engine, SearchLimits, SearchResult};
-use crate::bots::othello::search_player::SearchSettings;
-use crate::games::othello::rules::{Move, Othello};
-use crate::model::game::{Game, Seat};
+use crate::games::othello::{BUILTINS, analysis_settings};
+use crate::support::refusal::refuse;
 
 /// The most empty squares that may be solved. More would take days.
 pub const MOST_SOLVED_EMPTIES: u32 = 36;
@@ -47,14 +48,9 @@ pub struct Estimate {
 }
 
 impl Analyst {
-    pub fn new(
-        player: &str,
-        solve: bool,
-        threads: Option<u32>,
-        seed: u64,
-    ) -> Result<Analyst, AnalyzeError> {
+    pub fn new(player: &str, solve: bool, threads: Option<u32>, seed: u64) -> Result<Analyst> {
         let bot = BUILTINS.build(player, seed)?;
-        match SearchSettings::of(player)? {
+        match analysis_settings(player)? {
             Some(mut settings) => {
                 settings.threads = threads.unwrap_or(settings.threads);
                 if solve {
@@ -63,7 +59,7 @@ impl Analyst {
                 Ok(Analyst::Engine { engine: settings.engine(), settings, solve })
             }
             None if threads.is_some_and(|threads| threads > 1) => {
-                Err(AnalyzeError::SingleThreadedPlayer)
+                refuse!("only SearchPlayer and --solve can use more threads; leave out --threads")
             }
             None => Ok(Analyst::Player(bot)),
         }

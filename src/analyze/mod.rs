@@ -1,7 +1,6 @@
 //! Asks a built-in Othello player, or the solver, about the positions and games in a file.
 
 mod analyst;
-mod error;
 mod review;
 
 use std::io::Write;
@@ -9,15 +8,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
+use bots::game::Game;
+use bots::othello::search::leaves;
 use serde_json::json;
 
 use self::analyst::{Analysis, Analyst, MOST_SOLVED_EMPTIES, milliseconds, side};
-pub use self::error::AnalyzeError;
-use crate::bots::othello::search::leaves;
 use crate::games::othello::collection::{self, Item};
-use crate::model::game::Game;
-use crate::support::error::bad_input;
 use crate::support::input::read_text;
+use crate::support::refusal::refusal;
+use crate::support::refusal::refuse;
 use crate::support::text::printable;
 
 pub struct Request {
@@ -43,11 +42,7 @@ pub struct InferredTurn<'a> {
 }
 
 /// Writes the answer for each position or game as soon as it is known.
-pub fn write_all(
-    out: &mut impl Write,
-    request: &Request,
-    notify: fn(InferredTurn),
-) -> Result<(), AnalyzeError> {
+pub fn write_all(out: &mut impl Write, request: &Request, notify: fn(InferredTurn)) -> Result<()> {
     if let Some(depth) = request.leaves {
         for item in request.read(notify)? {
             count_leaves(out, &item, depth, request.json)?;
@@ -73,20 +68,23 @@ pub fn write_all(
 impl Request {
     /// Reads and checks the whole file first, so that a mistake near its end does not waste a long
     /// run.
-    fn read(&self, notify: fn(InferredTurn)) -> Result<Vec<Item>, AnalyzeError> {
+    fn read(&self, notify: fn(InferredTurn)) -> Result<Vec<Item>> {
         let name = self.file.to_string_lossy();
         let name = if name == "-" { "standard input".into() } else { printable(&name) };
-        let items = collection::parse(&read_text(&self.file).map_err(anyhow::Error::new)?)
-            .map_err(|fault| bad_input!("{name}, line {}: {}", fault.line, fault.cause))?;
+        let items = collection::parse(&read_text(&self.file)?)
+            .map_err(|fault| refusal!("{name}, line {}: {}", fault.line, fault.cause))?;
         if items.is_empty() {
-            return Err(AnalyzeError::EmptyFile { file: name });
+            refuse!(
+                "{name} holds no position or game; see `testgame analyze --help` for the forms"
+            );
         }
         for item in &items {
             let (line, end) = (item.line, item.end());
             let empties = if end.outcome().is_some() { 0 } else { end.board.empties() };
             if self.solve && !self.reviews(item) && empties > MOST_SOLVED_EMPTIES {
-                let limit = MOST_SOLVED_EMPTIES;
-                return Err(AnalyzeError::TooManyEmpties { file: name, line, empties, limit });
+                refuse!(
+                    "{name}, line {line}: {empties} empty squares are too many to solve (the limit is {MOST_SOLVED_EMPTIES}); leave out --solve for an estimate"
+                );
             }
             if item.turn_inferred {
                 notify(InferredTurn { file: &name, line, side: side(end.to_move) });

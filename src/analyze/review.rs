@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use anyhow::Result;
+use bots::game::{Game, Seat};
+use bots::othello::eval::DISC;
+use bots::othello::rules::Move;
 
 use super::analyst::{Analysis, Analyst, Estimate, discs, side};
-use crate::bots::othello::eval::DISC;
 use crate::games::othello::collection::Item;
-use crate::games::othello::rules::Move;
-use crate::model::game::{Game, Seat};
 use crate::support::text::printable;
 
 struct Step {

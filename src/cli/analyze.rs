@@ -4,11 +4,10 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use bots::othello::search_player::MOST_THREADS;
 use clap::value_parser;
 
-use crate::analyze::{self, AnalyzeError, InferredTurn, Request};
-use crate::bots::othello::search_player::MOST_THREADS;
-use crate::support::error::bad_input;
+use crate::analyze::{self, InferredTurn, Request};
 use crate::support::output::note;
 
 /// Find the best move in Othello positions, or the mistakes in whole games
@@ -61,9 +60,7 @@ pub fn run(args: Args) -> Result<()> {
     let Args { file, player, solve, threads, review, leaves, seed, json } = args;
     let request = Request { file, player, solve, threads, review, leaves, seed, json };
     let is_closed = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
-    match analyze::write_all(&mut io::stdout().lock(), &request, note_inferred_turn)
-        .map_err(in_words)
-    {
+    match analyze::write_all(&mut io::stdout().lock(), &request, note_inferred_turn) {
         // A reader such as `head` may close the pipe early.
         Err(error) if error.downcast_ref().is_some_and(is_closed) => Ok(()),
         done => done,
@@ -75,20 +72,4 @@ fn note_inferred_turn(InferredTurn { file, line, side }: InferredTurn) {
         "note: {file}, line {line}: taking {side} to move, from the number of discs; to choose, \
          put \"Black to move\" or \"White to move\" under the diagram"
     ));
-}
-
-fn in_words(error: AnalyzeError) -> anyhow::Error {
-    match error {
-        AnalyzeError::EmptyFile { file } => bad_input!(
-            "{file} holds no position or game; see `testgame analyze --help` for the forms"
-        ),
-        AnalyzeError::TooManyEmpties { file, line, empties, limit } => bad_input!(
-            "{file}, line {line}: {empties} empty squares are too many to solve (the limit is \
-             {limit}); leave out --solve for an estimate"
-        ),
-        AnalyzeError::SingleThreadedPlayer => {
-            bad_input!("only SearchPlayer and --solve can use more threads; leave out --threads")
-        }
-        AnalyzeError::Other(cause) => cause,
-    }
 }

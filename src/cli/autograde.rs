@@ -14,12 +14,12 @@ use crate::model::units::Millis;
 use crate::process::scratch_folder;
 use crate::report::console::{Console, SCRATCH_RESULTS, note_draining};
 use crate::report::services;
-use crate::runner::tournament::{Contest, TournamentRequest};
+use crate::runner::tournament::TournamentRequest;
 use crate::runner::{TournamentChoices, signals};
-use crate::schedule::ScheduleChoices;
-use crate::support::error::refuse;
+use crate::schedule::{ByRubric, Schedule, ScheduleChoices};
 use crate::support::files::{file_name, resolved};
 use crate::support::output::{print_json, warn};
+use crate::support::refusal::refuse;
 use crate::support::text::{list, quote};
 
 /// What Gradescope gives by default.
@@ -109,17 +109,17 @@ pub fn run(args: Args) -> Result<()> {
         takes_one: is_for_service && args.team.is_none() || hand_in.is_some(),
         hand_in: hand_in.as_deref().map(gradescope::hand_in).transpose()?,
         tournament: TournamentRequest {
-            contest: Contest::Tournament,
             out: args.out.clone().unwrap_or(scratch.path().join(SCRATCH_RESULTS)),
             entrants: match is_for_service && args.team.is_none() {
                 true => args.entrants.into_iter().map(as_one_team).collect::<Result<_>>()?,
                 false => args.entrants,
             },
-            reruns: Vec::new(),
-            rerun_request: None,
             games: args.game.choices(args.isolation, None)?,
             tournament: TournamentChoices {
-                schedule: ScheduleChoices { by_rubric: true, ..ScheduleChoices::default() },
+                schedule: ScheduleChoices {
+                    implied: Some(Schedule::Rubric(ByRubric {})),
+                    ..ScheduleChoices::default()
+                },
                 games_per_pair: None,
                 openings: args.openings.choice(),
             },

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::{bots, games};
+use crate::games;
 
 /// Run a built-in player on stdin and stdout: as a CS2 bot, or in other games by the line protocol
 #[derive(clap::Args)]
@@ -23,6 +23,6 @@ pub fn run(args: Args) -> Result<()> {
     games::find(&args.game)?.builtins().serve(
         &args.builtin,
         &args.seat,
-        bots::seed_from_environment()?,
+        games::builtins::seed_from_environment()?,
     )
 }

@@ -9,7 +9,6 @@ use super::results::ResultsArgs;
 use crate::grading::{self, Rule};
 use crate::report::console::{Console, warn_if_unfinished};
 use crate::report::{self, grade_table};
-use crate::runner::Refusal;
 use crate::standings::Standings;
 use crate::support::output::{note, print, warn};
 use crate::support::text::{count, list, printable, quote};
@@ -40,13 +39,13 @@ pub fn run(args: Args) -> Result<()> {
     let standings = Standings::of(&ledger);
     let is_chosen = !choices.is_empty() || Rule::stored(&ledger.folder)?.is_chosen();
     // A ladder is for practice, so it has grades only once somebody has chosen a rubric for it.
-    let is_graded = is_chosen || ledger.tournament.ladder.is_none();
+    let is_graded = is_chosen || !ledger.tournament.policy().is_practice;
     let graded = match is_graded
         .then(|| grading::grade(&ledger, &standings, choices, &Console::default()))
     {
         // Games and ranks are worth handing back even where there is nothing to grade against.
-        Some(Err(cause)) if matches!(cause.downcast_ref(), Some(Refusal::NoBenchmark { .. })) => {
-            note(&format!("note: the bundles hold ranks but no grades: {cause}"));
+        Some(Err(cause)) if cause.is::<grading::NoBenchmark>() => {
+            note(&format!("note: the bundles hold ranks but no grades: {cause:#}"));
             None
         }
         graded => graded.transpose()?,

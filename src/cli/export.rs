@@ -11,8 +11,8 @@ use crate::games::AnyGame;
 use crate::grading::sources::{self, Exported};
 use crate::model::record::GameRecord;
 use crate::store::Ledger;
-use crate::support::error::refuse;
 use crate::support::output::{print, print_lines, warn};
+use crate::support::refusal::refuse;
 use crate::support::text::{count, list, quote};
 use crate::web::{Edited, write_site};
 

@@ -14,8 +14,8 @@ use crate::model::settings::{Charge, IsolationChoices, LimitChoices};
 use crate::model::units::{Bytes, Millis};
 use crate::process::{View, without_dots};
 use crate::runner::GameChoices;
-use crate::support::error::refuse;
 use crate::support::files::resolved;
+use crate::support::refusal::refuse;
 
 /// Each shared path is a mount in every sandbox.
 const MOST_GIVEN: usize = 200;

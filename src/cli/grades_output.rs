@@ -8,11 +8,12 @@ use serde_json::json;
 use super::flags::TableFormat;
 use super::results::typable;
 use crate::grading::{self, Concern, Graded, identical_teams};
+use crate::model::policy::Policy;
 use crate::report::concerns::{self, Place};
 use crate::report::{grade_table, grades};
 use crate::store::Ledger;
-use crate::support::error::refuse;
 use crate::support::output::{note, print, print_json, print_raw, warn};
+use crate::support::refusal::refuse;
 use crate::support::text::quote;
 
 pub struct GradesOutput {
@@ -47,11 +48,7 @@ impl GradesOutput {
                 one.teams.is_empty() || one.teams.iter().any(|name| own.contains(name))
             });
         }
-        let command = match ledger.map(|ledger| &ledger.tournament) {
-            Some(tournament) if tournament.ladder.is_some() => "ladder",
-            Some(tournament) if tournament.rubric.is_none() => "tournament",
-            _ => "autograde",
-        };
+        let command = ledger.map_or(Policy::AUTOGRADER, |one| one.tournament.policy()).command;
         Ok(GradesOutput {
             is_of_one: graded.grades.len() == 1,
             graded,

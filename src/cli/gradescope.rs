@@ -10,9 +10,9 @@ use crate::grading::rubric::RubricFile;
 use crate::grading::services::gradescope::ZipRequest;
 use crate::model::units::Millis;
 use crate::report::console::Console;
-use crate::support::error::refuse;
 use crate::support::files::extension;
 use crate::support::output::{print, warn};
+use crate::support::refusal::refuse;
 use crate::support::text::{list, printable};
 
 /// Write the zip that Gradescope takes as an autograder, with testgame and a rubric inside

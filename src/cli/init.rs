@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::grading::rubric::{BUILT_IN, RubricFile};
-use crate::support::error::refuse;
 use crate::support::output::{print, print_raw};
+use crate::support::refusal::refuse;
 
 /// Write a commented TOML file of a tournament's entrants and settings, or print a rubric
 #[derive(clap::Args)]

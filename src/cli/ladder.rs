@@ -13,13 +13,14 @@ use super::serve::ServerFlags;
 use crate::model::units::{Millis, as_ms, readable_ms};
 use crate::report;
 use crate::report::console::{Console, note_draining};
-use crate::runner::tournament::{Contest, TournamentRequest};
-use crate::runner::{Refusal, ladder, signals};
+use crate::runner::ladder::{self, LadderRound};
+use crate::runner::signals;
+use crate::runner::tournament::TournamentRequest;
 use crate::standings::Standings;
 use crate::store::Ledger;
-use crate::support::error::refuse;
 use crate::support::interrupt::Interrupted;
 use crate::support::output::{note, print, warn};
+use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::printable_lines;
 use crate::web::{Listener, Server};
 
@@ -95,7 +96,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     // A mistake in the command has to show at once. Later ones may be mended while it runs.
     let mut played = match first {
-        Err(cause) if Refusal::is_users_fault(&cause) => return Err(cause),
+        Err(cause) if cause.is::<Refusal>() => return Err(cause),
         first => first,
     };
     loop {
@@ -114,11 +115,8 @@ pub fn run(args: Args) -> Result<()> {
 
 fn play_round(args: &Args, out: &Path, pages: &mut Pages) -> Result<()> {
     let request = TournamentRequest {
-        contest: Contest::Ladder { aliases: args.aliases },
         out: out.into(),
         entrants: args.entrants.clone(),
-        reruns: Vec::new(),
-        rerun_request: None,
         games: args.game.clone().choices(args.isolation.clone(), None)?,
         tournament: args.schedule.clone().choices(),
         class: args.submissions.clone().choices()?,
@@ -128,7 +126,7 @@ fn play_round(args: &Args, out: &Path, pages: &mut Pages) -> Result<()> {
         is_for_service: false,
     };
     let console = Console::default();
-    let mut planned = request.plan(&console)?;
+    let mut planned = request.plan(&LadderRound { aliases: args.aliases }, &console)?;
     if let Some(listener) = pages.listener.take() {
         pages.server =
             Some(listener.show_tournament(Ledger::read(planned.ledger.folder.clone())?)?);

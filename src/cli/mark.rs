@@ -8,9 +8,9 @@ use clap::{ArgGroup, value_parser};
 
 use crate::grading::marking::{self, MOST_DAYS_LATE, Marked, Request, What};
 use crate::report::grade_table;
-use crate::runner::open_results;
-use crate::support::error::refuse;
+use crate::runner::play::open_results;
 use crate::support::output::{print, warn};
+use crate::support::refusal::refuse;
 use crate::support::text::{count, list, printable};
 
 const ABOUT: &str = "\

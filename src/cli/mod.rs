@@ -26,7 +26,6 @@ mod show;
 mod standings;
 mod starter;
 mod tournament;
-mod train;
 mod withdraw;
 mod work;
 
@@ -39,9 +38,9 @@ use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
-use crate::runner::Refusal;
 use crate::support::interrupt::Interrupted;
 use crate::support::output::note;
+use crate::support::refusal::Refusal;
 use crate::support::text::{closest, printable_lines};
 
 const EXAMPLES: &str = "\
@@ -54,9 +53,6 @@ Examples:
 
 Exit codes: 0 done (a forfeit is a result), 1 the referee or the host failed, or check found a
 broken entrant, 2 bad usage or input, 130 interrupted.";
-
-/// A program with one of these names could be played without `play` before they were commands.
-const LATER_COMMANDS: [&str; 4] = ["autograde", "gradescope", "ladder", "mark"];
 
 #[derive(Parser)]
 #[command(version, about, after_help = EXAMPLES, args_override_self = true)]
@@ -90,7 +86,6 @@ enum Command {
     Work(work::Args),
     Analyze(analyze::Args),
     Bot(bot::Args),
-    Train(train::Args),
     Init(init::Args),
     Starter(starter::Args),
     Schema(schema::Args),
@@ -111,7 +106,7 @@ pub fn main() -> ExitCode {
     } else {
         let label = console::style("error:").red().bold().for_stderr();
         note(&format!("{label} {}", printable_lines(&format!("{error:#}"))));
-        if Refusal::is_users_fault(&error) { 2 } else { 1 }
+        if error.is::<Refusal>() { 2 } else { 1 }
     };
     let command =
         typed.get(1).and_then(|word| word.to_str()).filter(|word| Command::has_subcommand(word));
@@ -197,7 +192,6 @@ fn run(words: Vec<OsString>) -> Result<ExitCode> {
         Command::Work(args) => work::run(args),
         Command::Analyze(args) => analyze::run(args),
         Command::Bot(args) => bot::run(args),
-        Command::Train(args) => train::run(args),
         Command::Init(args) => init::run(args),
         Command::Starter(args) => starter::run(args),
         Command::Schema(args) => schema::run(args),
@@ -218,10 +212,6 @@ fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
     else {
         return words;
     };
-    if LATER_COMMANDS.contains(&&*first) && Path::new(&*first).exists() {
-        let as_game = [&words[..1], &["play".into()], &words[1..]].concat();
-        return if Cli::try_parse_from(&as_game).is_ok() { as_game } else { words };
-    }
     if Command::has_subcommand(&first)
         || ["help", "-h", "--help", "-V", "--version"].contains(&&*first)
     {

@@ -7,7 +7,8 @@ use super::serve::ServerFlags;
 use crate::report;
 use crate::report::console::{Console, note_draining};
 use crate::report::terminal::Terminal;
-use crate::runner::{signals, single_game};
+use crate::runner::play::single_game;
+use crate::runner::signals;
 use crate::support::output::print;
 use crate::web::Server;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::runner::open_round;
+use crate::runner::play::open_round;
 use crate::store::Ledger;
 use crate::support::text::printable;
 

@@ -8,7 +8,7 @@ use clap::ArgGroup;
 use crate::report::console::Console;
 use crate::report::game::headline;
 use crate::runner::decisions::{self, RuledResult};
-use crate::runner::open_results;
+use crate::runner::play::open_results;
 use crate::support::output::print;
 
 /// Set a game's result. What was played stays on record

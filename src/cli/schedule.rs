@@ -48,8 +48,7 @@ impl ScheduleFlags {
         TournamentChoices {
             schedule: ScheduleChoices {
                 name: schedule,
-                sprt,
-                by_rubric: false,
+                implied: sprt.map(Schedule::Sprt),
                 parameters: parameters.0,
             },
             games_per_pair,
@@ -70,8 +69,8 @@ impl OpeningFlags {
 
 fn names() -> impl TypedValueParser<Value = String> {
     let value = |schedule: Schedule| {
-        let value = PossibleValue::new(schedule.name()?);
-        Some(schedule.about().into_iter().fold(value, PossibleValue::help))
+        let value = PossibleValue::new(schedule.kind().name()?);
+        Some(schedule.kind().about().into_iter().fold(value, PossibleValue::help))
     };
     PossibleValuesParser::new(Schedule::all(2).into_iter().filter_map(value))
         .map(|name| name.to_lowercase())
@@ -93,7 +92,7 @@ struct Parameters(BTreeMap<&'static str, usize>);
 /// Each parameter's key and help.
 fn declared() -> impl Iterator<Item = (&'static str, &'static str)> {
     Schedule::all(2).into_iter().flat_map(|mut schedule| {
-        schedule.parameters().iter().map(|one| (one.key, one.about)).collect::<Vec<_>>()
+        schedule.kind_mut().parameters().iter().map(|one| (one.key, one.about)).collect::<Vec<_>>()
     })
 }
 

@@ -8,8 +8,8 @@ use crate::report;
 use crate::report::standings::{csv, text};
 use crate::standings::Standings;
 use crate::standings::history::History;
-use crate::support::error::refuse;
 use crate::support::output::{print, print_json, print_raw};
+use crate::support::refusal::refuse;
 
 /// Show the standings, during a run too
 #[derive(clap::Args)]

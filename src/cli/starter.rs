@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use crate::games::course::PYTHON_MODULE;
+use crate::games::custom::PYTHON_MODULE;
 use crate::support::files::claim_empty_folder;
 use crate::support::output::print;
 
 const CPP: &[(&str, &str)] = &[
-    ("Makefile", include_str!("../../bots/starters/cpp/Makefile")),
-    ("board.hpp", include_str!("../../bots/starters/cpp/board.hpp")),
-    ("player.cpp", include_str!("../../bots/starters/cpp/player.cpp")),
+    ("Makefile", include_str!("starters/cpp/Makefile")),
+    ("board.hpp", include_str!("starters/cpp/board.hpp")),
+    ("player.cpp", include_str!("starters/cpp/player.cpp")),
 ];
-const PYTHON: &[(&str, &str)] = &[("bot.py", include_str!("../../bots/starters/python/bot.py"))];
+const PYTHON: &[(&str, &str)] = &[("bot.py", include_str!("starters/python/bot.py"))];
 
 const GAME: &[(&str, &str)] = &[
     ("game.toml", include_str!("../../examples/games/connect/game.toml")),

@@ -10,14 +10,16 @@ use super::flags::{GameFlags, IsolationFlags, SubmissionFlags};
 use super::results::typable;
 use super::schedule::ScheduleFlags;
 use super::serve::ServerFlags;
+use crate::model::class::ClassSettings;
 use crate::report;
 use crate::report::console::{Console, note_draining};
-use crate::runner::tournament::{Contest, TournamentRequest};
-use crate::runner::{RerunRequest, signals};
+use crate::runner::enrol::{PlainTournament, RerunRequest};
+use crate::runner::signals;
+use crate::runner::tournament::TournamentRequest;
 use crate::standings::Standings;
 use crate::store::Ledger;
-use crate::support::error::refuse;
 use crate::support::output::{note, print};
+use crate::support::refusal::refuse;
 use crate::web::Server;
 
 const EXAMPLES: &str = "\
@@ -98,11 +100,8 @@ pub fn run(args: Args) -> Result<()> {
     let game_reruns =
         args.reason.map(|reason| RerunRequest::Games { ids: args.rerun_game, reason });
     let request = TournamentRequest {
-        contest: Contest::Tournament,
         out,
         entrants: args.entrants,
-        reruns: args.rerun,
-        rerun_request: game_reruns.or(args.undo_rerun.map(RerunRequest::Undo)),
         games: args.game.choices(args.isolation, args.keep_files)?,
         tournament: args.schedule.choices(),
         class: args.submissions.choices()?,
@@ -111,7 +110,16 @@ pub fn run(args: Args) -> Result<()> {
         plan_only: args.plan_only,
         is_for_service: false,
     };
-    let mut planned = request.plan(&console)?;
+    let contest = PlainTournament {
+        reruns: args.rerun,
+        rerun_request: game_reruns.or(args.undo_rerun.map(RerunRequest::Undo)),
+        settings_for_reruns: if request.entrants.is_empty() {
+            request.class.clone()
+        } else {
+            ClassSettings::default()
+        },
+    };
+    let mut planned = request.plan(&contest, &console)?;
     if args.plan_only {
         note(&format!("Planned. Play it in N shares with: testgame work {typed_out} --shard I/N"));
         return Ok(());

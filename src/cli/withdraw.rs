@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::report::console::Console;
 use crate::runner::decisions;
-use crate::runner::open_results;
+use crate::runner::play::open_results;
 use crate::support::output::print;
 use crate::support::text::printable;
 

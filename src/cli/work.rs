@@ -8,8 +8,9 @@ use super::flags::count;
 use crate::process::host_name;
 use crate::report::console::{Console, note_draining};
 use crate::runner::cluster::Piece;
-use crate::runner::worker::Assignment;
-use crate::runner::{Shard, signals, worker};
+use crate::runner::play::Shard;
+use crate::runner::play::worker::{self, Assignment};
+use crate::runner::signals;
 use crate::support::output::note;
 
 /// Play a share of a planned tournament. It is safe to repeat, to kill, and to run twice at once

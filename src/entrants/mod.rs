@@ -12,4 +12,4 @@ mod submission;
 
 pub use deadline::Deadline;
 pub use program_files::ProgramFiles;
-pub use submission::{Source, Submission, TEAM_FILE};
+pub use submission::{Source, Submission};

@@ -13,8 +13,7 @@ use crate::model::entrant::Entrant;
 use crate::model::spec::{Contestant, Launch};
 use crate::process::{Lack, host_name};
 use crate::support::files;
-use crate::support::remedy::Remedy;
-use crate::support::text::quote;
+use crate::support::text::{quote, shell_word};
 
 /// One entrant's files, as a run in the results folder `root` sees them.
 #[derive(Clone, Copy)]
@@ -144,8 +143,8 @@ impl ProgramFiles<'_> {
         Ok(())
     }
 
-    pub fn rebuild(self) -> Remedy {
-        Remedy::Rebuild(self.entrant.name().into())
+    pub fn rebuild(self) -> String {
+        format!("enter it afresh with --rerun {}", shell_word(self.entrant.name()))
     }
 }
 

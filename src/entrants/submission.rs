@@ -7,7 +7,7 @@ use super::deadline::Deadline;
 use crate::model::class::Student;
 use crate::model::entrant::Origin;
 use crate::model::spec::Program;
-use crate::support::error::{BadInput, refuse};
+use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::quote;
 
 /// The file in which a team gives its own commands.
@@ -100,7 +100,7 @@ impl Submission {
     }
 }
 
-pub fn checked_name(name: &str) -> Result<String, BadInput> {
+pub fn checked_name(name: &str) -> Result<String, Refusal> {
     match name.trim() {
         "" => refuse!("a name is empty; write NAME=PLAYER, or leave out the ="),
         name if name.chars().count() > MAX_NAME_CHARS => {

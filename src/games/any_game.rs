@@ -4,17 +4,17 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::Result;
+use bots::game::Seat;
 
+use super::builtins::AnyBuiltins;
 use super::definition::Info;
 use super::package::Package;
 use super::picture::{Frame, Scenery};
-use crate::bots::AnyBuiltins;
-use crate::model::game::Seat;
 use crate::model::record::{GameRecord, GameSoFar};
 use crate::model::spec::{GameSpec, Protocol, Rules};
 use crate::process::Channel;
 use crate::referee::{Launcher, Observer, Played};
-use crate::support::error::BadInput;
+use crate::support::refusal::Refusal;
 
 pub type SharedGame = Arc<dyn AnyGame>;
 
@@ -25,7 +25,7 @@ pub trait AnyGame: Send + Sync {
     /// How a pass is written, in a game that has one.
     fn pass(&self) -> Option<String>;
     fn check_rules(&self, rules: &Rules) -> Result<()>;
-    fn check_protocol(&self, protocol: &Protocol, rules: &Rules) -> Result<(), BadInput>;
+    fn check_protocol(&self, protocol: &Protocol, rules: &Rules) -> Result<(), Refusal>;
     /// Fails unless a client that someone else starts can play by connecting to `address`.
     fn check_guest(&self, address: SocketAddr, rules: &Rules) -> Result<()>;
     /// How the referee talks to a bot under the game's default protocol.

@@ -3,20 +3,19 @@
 use std::net::SocketAddr;
 
 use anyhow::{Context, Result};
+use bots::game::Seat;
 
 use super::any_game::AnyGame;
+use super::builtins::{AnyBuiltins, Builtins};
 use super::definition::{GameDefinition, Info};
 use super::picture::{Frame, Scenery};
 use super::settings;
-use crate::bots::{AnyBuiltins, Builtins};
-use crate::model::game::Seat;
 use crate::model::record::{GameRecord, GameSoFar, MoveRecord};
 use crate::model::spec::{GameSpec, Launch, Program, Protocol, Rules};
 use crate::process::Channel;
 use crate::referee::player::Player;
 use crate::referee::{Human, Launcher, Lineup, Observer, Played, referee};
-use crate::support::error::{BadInput, bad_input};
-use crate::support::remedy::Remedy;
+use crate::support::refusal::{Refusal, refusal};
 use crate::support::text::quote;
 
 /// A game that is compiled in, with its built-in players.
@@ -98,7 +97,7 @@ impl<G: GameDefinition> AnyGame for Compiled<G> {
         G::start(rules).map(drop)
     }
 
-    fn check_protocol(&self, protocol: &Protocol, rules: &Rules) -> Result<(), BadInput> {
+    fn check_protocol(&self, protocol: &Protocol, rules: &Rules) -> Result<(), Refusal> {
         G::player(protocol, rules).map(drop)
     }
 
@@ -111,7 +110,7 @@ impl<G: GameDefinition> AnyGame for Compiled<G> {
     }
 
     fn read_moves(&self, rules: &Rules, line: &str) -> Result<Vec<String>> {
-        let moves = G::start(rules)?.read_moves(line).map_err(|cause| bad_input!("{cause}"))?;
+        let moves = G::start(rules)?.read_moves(line).map_err(|cause| refusal!("{cause}"))?;
         Ok(moves.iter().map(ToString::to_string).collect())
     }
 
@@ -157,8 +156,8 @@ impl<G: GameDefinition> AnyGame for Compiled<G> {
 
     fn ggf(&self, record: &GameRecord) -> Result<String> {
         let written = G::ggf(record, &Self::typed_moves(record)?);
-        written.ok_or_else(|| {
-            bad_input!("GGF cannot hold {} games; {}", G::INFO.name, Remedy::ExportTranscripts)
-        })
+        Ok(written.ok_or_else(|| {
+            refusal!("GGF cannot hold {} games; use --format transcript", G::INFO.name)
+        })?)
     }
 }

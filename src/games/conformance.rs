@@ -68,7 +68,7 @@ proptest! {
         for game in all() {
             match game.read_moves(&Rules::new(), &text) {
                 Ok(moves) => prop_assert!(game.movers(so_far!(&Rules::new(), &moves)).is_ok()),
-                Err(cause) => prop_assert!(cause.is::<crate::support::error::BadInput>()),
+                Err(cause) => prop_assert!(cause.is::<crate::support::refusal::Refusal>()),
             }
         }
     }

@@ -8,7 +8,7 @@ use super::picture::Pictured;
 use crate::model::record::GameRecord;
 use crate::model::spec::{Limits, Protocol, Rules};
 use crate::referee::player::Player;
-use crate::support::error::{BadInput, bad_input};
+use crate::support::refusal::{Refusal, refusal};
 use crate::support::text::{list, quote};
 
 /// The fixed facts about a game.
@@ -62,7 +62,7 @@ pub trait GameDefinition: Pictured {
     fn start(rules: &Rules) -> Result<Self>;
 
     /// The referee's side of `protocol`. Fails on options that the protocol does not take.
-    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Self>>, BadInput>;
+    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Self>>, Refusal>;
 
     /// The default protocol for a program with this file name, if the name implies one.
     fn protocol_by_name(_file: &str) -> Option<&'static str> {
@@ -72,10 +72,8 @@ pub trait GameDefinition: Pictured {
     /// Players for the seats whose clients are started by someone else and connect to these
     /// addresses.
     fn guests(_: [Option<SocketAddr>; 2], _: &Rules) -> Result<[Option<Box<dyn Player<Self>>>; 2]> {
-        Err(bad_input!(
-            "{} bots do not connect to a port; give the program itself",
-            Self::INFO.name
-        ))
+        Err(refusal!("{} bots do not connect to a port; give the program itself", Self::INFO.name)
+            .into())
     }
 
     /// The board as lines of text.

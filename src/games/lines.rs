@@ -1,7 +1,8 @@
 //! The referee's side of the line protocol, which fits any game. See `docs/adding-a-game.md`.
 
+use bots::game::{Game, Seat};
+
 use super::GameDefinition;
-use crate::model::game::{Game, Seat};
 use crate::model::spec::Rules;
 use crate::referee::fault::Fault;
 use crate::referee::player::{Finale, Player, Situation, Stop, Wire, illegal};
@@ -71,8 +72,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::games::nim::rules::Nim;
     use crate::model::record::Reason;
+    use bots::nim::rules::Nim;
 
     fn read(line: &[u8]) -> Result<String, Reason> {
         let read = parse_reply(line, &Nim::new(100, 4, 3));

@@ -2,10 +2,11 @@
 //! `course/` plays those whose rules are a program that a course brings.
 
 mod any_game;
+pub mod builtins;
 mod compiled;
 #[cfg(test)]
 mod conformance;
-pub mod course;
+pub mod custom;
 mod definition;
 pub mod gomoku;
 mod lines;

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::model::settings::CourseSettings;
-use crate::support::error::refuse;
 use crate::support::files::{self, file_name, resolved, stable_hash};
 use crate::support::input::read_text;
+use crate::support::refusal::refuse;
 use crate::support::text::quote;
 
 pub const MANIFEST: &str = "game.toml";

@@ -3,9 +3,8 @@
 //! Cells are squares of side 1, numbered from 0 along each row from the top left. A game with no
 //! grid lays its counters out on one, and has buttons for moves.
 
+use bots::game::{Game, Seat};
 use serde::Serialize;
-
-use crate::model::game::{Game, Seat};
 
 /// A game that the web pages can draw, and that a person can play by clicking.
 pub trait Pictured: Game {

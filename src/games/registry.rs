@@ -7,20 +7,20 @@ use anyhow::Result;
 
 use super::any_game::SharedGame;
 use super::compiled::Compiled;
-use super::course::{CourseGame, openspiel};
+use super::custom::{CustomGame, openspiel};
 use super::package::{MANIFEST, Package};
-use crate::bots;
+use super::{gomoku, network, nim, othello};
 use crate::model::settings::Settings;
-use crate::support::error::bad_input;
+use crate::support::refusal::refusal;
 use crate::support::text::{quote, suggest};
 
 /// The default game comes first.
 pub fn all() -> Vec<SharedGame> {
     vec![
-        Arc::new(Compiled(bots::othello::BUILTINS)),
-        Arc::new(Compiled(bots::gomoku::BUILTINS)),
-        Arc::new(Compiled(bots::network::BUILTINS)),
-        Arc::new(Compiled(bots::nim::BUILTINS)),
+        Arc::new(Compiled(othello::BUILTINS)),
+        Arc::new(Compiled(gomoku::BUILTINS)),
+        Arc::new(Compiled(network::BUILTINS)),
+        Arc::new(Compiled(nim::BUILTINS)),
     ]
 }
 
@@ -31,26 +31,26 @@ pub fn default() -> SharedGame {
 /// `typed` is a game's name, the path of a course's own game, or `openspiel:NAME`.
 pub fn find(typed: &str) -> Result<SharedGame> {
     if let Some(name) = typed.trim().strip_prefix("openspiel:") {
-        return Ok(Arc::new(CourseGame::new(openspiel::package(name)?)?));
+        return Ok(Arc::new(CustomGame::new(openspiel::package(name)?)?));
     } else if typed.contains('/') || typed == "." {
-        return Ok(Arc::new(CourseGame::new(Package::read(Path::new(typed))?)?));
+        return Ok(Arc::new(CustomGame::new(Package::read(Path::new(typed))?)?));
     }
     let games = all();
     let found = games.iter().find(|game| game.info().name.eq_ignore_ascii_case(typed.trim()));
-    found.cloned().ok_or_else(|| {
+    Ok(found.cloned().ok_or_else(|| {
         let names: Vec<_> = games.iter().map(|game| game.info().name).collect();
         let way_out = match Path::new(typed).join(MANIFEST).is_file() {
             true => format!("write the folder with a slash, as {}", quote(format!("./{typed}"))),
             false => suggest(typed, &names),
         };
-        bad_input!("no game {}; {way_out}", quote(typed))
-    })
+        refusal!("no game {}; {way_out}", quote(typed))
+    })?)
 }
 
 /// The game of the results folder at `root`. Nothing of a course's own game is run.
 pub fn of_results(settings: &Settings, root: &Path) -> Result<SharedGame> {
     match &settings.course {
-        Some(course) => Ok(Arc::new(CourseGame::new(Package::stored(root, course)?)?)),
+        Some(course) => Ok(Arc::new(CustomGame::new(Package::stored(root, course)?)?)),
         None => find(&settings.game),
     }
 }

@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use super::definition::Info;
 use crate::model::spec::{Protocol, Rules};
-use crate::support::error::{BadInput, refuse};
+use crate::support::refusal::refusal;
+use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::{quote, suggest};
 
 /// The setting as `read` parses it. `expected` describes a valid value, for the error message.
@@ -15,9 +16,9 @@ pub fn get<T>(
     key: &str,
     expected: &str,
     read: impl FnOnce(&str) -> Option<T>,
-) -> Result<Option<T>, BadInput> {
+) -> Result<Option<T>, Refusal> {
     let Some(value) = settings.get(key) else { return Ok(None) };
-    let refusal = || BadInput(format!("{key} cannot be {}; use {expected}", quote(value)));
+    let refusal = || refusal!("{key} cannot be {}; use {expected}", quote(value));
     read(value).map(Some).ok_or_else(refusal)
 }
 
@@ -25,7 +26,7 @@ pub fn number<T: FromStr + PartialOrd + Display>(
     settings: &Rules,
     key: &str,
     range: RangeInclusive<T>,
-) -> Result<Option<T>, BadInput> {
+) -> Result<Option<T>, Refusal> {
     let expected = format!("a whole number from {} to {}", range.start(), range.end());
     get(settings, key, &expected, |value| value.parse().ok().filter(|n| range.contains(n)))
 }
@@ -34,7 +35,7 @@ pub fn choice<T: Copy>(
     settings: &Rules,
     key: &str,
     choices: &[(&str, T)],
-) -> Result<Option<T>, BadInput> {
+) -> Result<Option<T>, Refusal> {
     let words: Vec<_> = choices.iter().map(|(word, _)| *word).collect();
     get(settings, key, &words.join(" or "), |value| {
         let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(value));
@@ -42,7 +43,7 @@ pub fn choice<T: Copy>(
     })
 }
 
-pub fn refuse_options_but(known: &[&str], protocol: &Protocol) -> Result<(), BadInput> {
+pub fn refuse_options_but(known: &[&str], protocol: &Protocol) -> Result<(), Refusal> {
     match protocol.options.keys().find(|key| !known.contains(&key.as_str())) {
         Some(key) => {
             refuse!("{} has no option {}; {}", protocol.name, quote(key), suggest(key, known))
@@ -51,7 +52,7 @@ pub fn refuse_options_but(known: &[&str], protocol: &Protocol) -> Result<(), Bad
     }
 }
 
-pub fn refuse_rules_but(game: &Info, rules: &Rules) -> Result<(), BadInput> {
+pub fn refuse_rules_but(game: &Info, rules: &Rules) -> Result<(), Refusal> {
     match rules.keys().find(|key| !game.rules.contains(&key.as_str())) {
         Some(key) => {
             refuse!("{} has no rule {}; {}", game.name, quote(key), suggest(key, game.rules))

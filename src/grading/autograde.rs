@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 
 use super::class::Graded;
 use super::commands;
@@ -17,11 +17,13 @@ use crate::model::rubric::Rubric;
 use crate::model::tournament::Tournament;
 use crate::model::units::Millis;
 use crate::process::Mechanisms;
-use crate::runner::tournament::{Contest, Planned, TournamentRequest};
-use crate::runner::{Event, GameSettings, Refusal, Reporter, RubricChoice, TimeBudget};
+use crate::runner::enrol::{Autograder, RubricChoice};
+use crate::runner::tournament::{Planned, TournamentRequest};
+use crate::runner::{Event, GameSettings, Reporter, TimeBudget};
 use crate::standings::Standings;
 use crate::store::{Folder, Ledger};
 use crate::support::interrupt::{self, Interrupted};
+use crate::support::refusal::{Refusal, refuse};
 
 /// Of the budget, the most that is kept back for ending the bots and writing the result.
 const LONGEST_RESERVE: Duration = Duration::from_secs(20);
@@ -29,7 +31,6 @@ const LONGEST_RESERVE: Duration = Duration::from_secs(20);
 pub struct AutogradeRequest {
     /// `None` to go on with the folder's own.
     pub rubric: Option<RubricFile>,
-    /// Its contest is set here.
     pub tournament: TournamentRequest,
     pub time_budget: Option<Millis>,
     /// Whether there has to be just one submission, as for a service.
@@ -108,15 +109,20 @@ pub fn stored_rule(out: &Path) -> Result<Option<Rule>> {
 
 impl AutogradeRequest {
     /// Fails only on bad input or an interruption. Anything else still gives grades.
-    pub fn run(mut self, reporter: &dyn Reporter) -> Result<Autograded> {
+    pub fn run(self, reporter: &dyn Reporter) -> Result<Autograded> {
         let began = Instant::now();
-        let (mut rule, before) = self.choose_rubric(reporter)?;
-        let mut enrolled = self.tournament.enrol(reporter)?;
+        let (contest, mut rule, before) = self.choose_rubric(reporter)?;
+        let mut enrolled = self.tournament.enrol(&contest, reporter)?;
         let rubric = enrolled.tournament.rubric.clone().unwrap_or_default();
         let students =
             enrolled.enrolment.names().filter(|name| rubric.staff.iter().all(|bot| bot != name));
         let students: Vec<_> = students.map(String::from).collect();
-        ensure!(!self.takes_one || students.len() == 1, Refusal::NotOneSubmission(students.len()));
+        if self.takes_one && students.len() != 1 {
+            refuse!(
+                "this format holds one submission's result, and there are {}; give one, name one with --team, or use --format json or csv",
+                students.len()
+            );
+        }
         let is_isolated = enrolled.tournament.settings.isolation.isolate;
         let end = self
             .time_budget
@@ -141,7 +147,7 @@ impl AutogradeRequest {
         let (unplayed, failure) = match worked {
             Err(_) if interrupt::is_raised() => return Err(Interrupted.into()),
             Err(_) if was_halted => (Unplayed::OutOfTime, None),
-            Err(cause) if cause.is::<Interrupted>() || Refusal::is_users_fault(&cause) => {
+            Err(cause) if cause.is::<Interrupted>() || cause.is::<Refusal>() => {
                 return Err(cause);
             }
             Err(cause) => (Unplayed::HostFailed, Some(cause)),
@@ -173,14 +179,16 @@ impl AutogradeRequest {
         Ok(Autograded { graded, ledger, files_were_open, failure })
     }
 
-    /// Sets the contest. Gives the folder's rule, and the grades that it has before this run.
-    fn choose_rubric(&mut self, reporter: &dyn Reporter) -> Result<(Rule, Option<Graded>)> {
+    /// Gives the contest, the folder's rule, and the grades that it has before this run.
+    fn choose_rubric(&self, reporter: &dyn Reporter) -> Result<(Autograder, Rule, Option<Graded>)> {
         let out = &self.tournament.out;
         let stored = Folder::peek(out)?;
-        ensure!(
-            stored.as_ref().is_none_or(|one| one.rubric.is_some()),
-            Refusal::NotAnAutograder(out.clone())
-        );
+        if stored.as_ref().is_some_and(|one| one.rubric.is_none()) {
+            refuse!(
+                "{} was not begun by `testgame autograde`; give another --out, or mark its games with `testgame grade --rubric`",
+                out.display()
+            );
+        }
         let ledger = stored.map(|_| Ledger::open(out)).transpose()?;
         let rule = stored_rule(out)?.unwrap_or_default();
         let choice: Box<dyn RubricChoice> = match (&self.rubric, &ledger) {
@@ -198,12 +206,13 @@ impl AutogradeRequest {
                 }
                 Box::new(StoredRubric(rule.applied_to(ledger)?.rubric))
             }
-            (None, None) => return Err(Refusal::NoRubric.into()),
+            (None, None) => {
+                refuse!("there is nothing to grade by; add --rubric cs2-week1, or a file's name")
+            }
         };
-        self.tournament.contest = Contest::Rubric(choice);
         let before =
             ledger.and_then(|one| Graded::on_record(&one, &Standings::of(&one), &rule).ok());
-        Ok((rule, before))
+        Ok((Autograder(choice), rule, before))
     }
 }
 

@@ -12,7 +12,6 @@ use super::rule::{Applied, Rule, RuleChoices, students};
 use crate::entrants::build::log_excerpt;
 use crate::model::rubric::{Rubric, Visibility};
 use crate::runner::{Event, Reporter, Setup};
-use crate::schedule::Schedule;
 use crate::standings::Standings;
 use crate::store::{HandMark, Ledger};
 
@@ -54,7 +53,7 @@ pub fn grade(
         reporter.report(Event::RubricEdited(&edited.path));
     }
     applied.left_out.iter().for_each(|name| reporter.report(Event::OpponentLeftOut(name)));
-    if !matches!(tournament.settings.schedule, Schedule::RoundRobin(_) | Schedule::Rubric(_)) {
+    if !tournament.settings.schedule.kind().treats_students_alike() {
         reporter.report(Event::UnevenSchedule);
     }
     // An earlier round's builds are gone.

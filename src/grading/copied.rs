@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Result;
+use bots::game::Seat;
 
 use crate::model::entrant::Entrant;
-use crate::model::game::Seat;
 use crate::model::record::GameRecord;
 use crate::model::spec::Launch;
 use crate::store::{Ledger, Summary};

@@ -229,7 +229,10 @@ pub(super) fn is_for(mark: &HandMark, member: &Student) -> bool {
 
 fn days_late(entrant: &Entrant) -> DaysLate {
     let said = entrant.identifiers.iter().find(|(heading, _)| heading == Student::LATE);
-    match (entrant.hand_in.as_ref().and_then(HandIn::days_late), said.map(|(_, late)| &**late)) {
+    match (
+        entrant.hand_in.as_ref().and_then(|hand_in| hand_in.days_late),
+        said.map(|(_, late)| &**late),
+    ) {
         (Some(days), _) => DaysLate::Known(days),
         (None, Some("yes")) => DaysLate::Unknown,
         (None, Some("no")) => DaysLate::Known(0),

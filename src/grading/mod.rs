@@ -24,6 +24,7 @@ pub use class::{Change, Graded, grade};
 pub use concerns::{Concern, Issue, concerns};
 pub use copied::identical_teams;
 pub use grade::{DaysLate, Grade, Lateness, Sum};
-pub use mark::{Advice, GameFlag, Mark, Replay, Undecided, Unplayed};
+pub use mark::{Advice, Mark, Undecided, Unplayed};
+pub use rule::NoBenchmark;
 pub use rule::{CS2_TA_POINTS, Rule, RuleChoices};
 pub use view::{ShownMark, View};

@@ -5,19 +5,20 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::rubric::{PlayedBy, RubricFile, StaffBot};
+use super::rubric::{PlayedBy, RubricFile, StaffBot, no_objective_left};
 use crate::entrants::files::digest::file_digest;
 use crate::model::entrant::Entrant;
 use crate::model::identifier::personal_keys;
 use crate::model::rubric::{Goal, Objective, Rubric};
 use crate::model::spec::Launch;
 use crate::model::tournament::Tournament;
-use crate::runner::Refusal;
 use crate::store::{Folder, Ledger};
 use crate::support::files::{file_name, resolved};
+use crate::support::refusal::{Refusal, refuse};
+use crate::support::text::{quote, shell_word};
 
 const USUAL_RUBRIC: &str = "cs2-week2";
 /// What each TA's bot is worth in CS2.
@@ -83,8 +84,13 @@ impl Rule {
             } else if let Some((line, what)) =
                 self.played_by.as_ref().and_then(|played| played.first_change_in(&file))
             {
-                let results = ledger.folder.shown.clone();
-                bail!(Refusal::PlayedOtherwise { rubric: file.path, line, what, results });
+                refuse!(
+                    "{} line {line}: the games were not played with this {}; play them with: testgame autograde --rubric {} --out {}",
+                    file.path.display(),
+                    quote(what),
+                    shell_word(&file.path),
+                    shell_word(&ledger.folder.shown)
+                );
             }
             let built_with = tournament.class.as_ref().and_then(|class| class.overlay.as_ref());
             let built_with = built_with.map(|overlay| ledger.folder.path.join(overlay));
@@ -96,8 +102,13 @@ impl Rule {
         }
         for (typed, points) in choices.benchmarks {
             let name = tournament.entrants[tournament.find(&typed)?].name();
-            let is_a_team = tournament.rubric.is_some() && !tournament.is_staff(name);
-            ensure!(!is_a_team, Refusal::TeamAsBenchmark(name.into()));
+            let is_a_team = !tournament.policy().students_meet && !tournament.is_staff(name);
+            if is_a_team {
+                refuse!(
+                    "an autograder's teams do not meet, so {} cannot be a benchmark; add an opponent to the rubric, and give that to `testgame autograde`",
+                    quote(name)
+                );
+            }
             self.benchmarks.retain(|(known, _)| known != name);
             self.benchmarks.push((name.into(), points));
         }
@@ -143,14 +154,27 @@ impl Rule {
         rubric.staff.sort();
         rubric.staff.dedup();
         if rubric.objectives.is_empty() {
-            ensure!(self.rubric.is_none(), Refusal::NoObjectiveLeft);
-            let suggest = ledger.game.builtins().has("BetterPlayer");
-            bail!(Refusal::NoBenchmark { results: ledger.folder.shown.clone(), suggest });
+            if self.rubric.is_some() {
+                return Err(no_objective_left().into());
+            }
+            let mut way_out = String::from("name one with --benchmark NAME=POINTS");
+            if ledger.game.builtins().has("BetterPlayer") {
+                let out = shell_word(&ledger.folder.shown);
+                way_out +=
+                    &format!(", or add one with `testgame tournament BetterPlayer --out {out}`");
+            }
+            return Err(anyhow::Error::new(Refusal(way_out)).context(NoBenchmark));
         }
         for Objective { goal, points, .. } in &rubric.objectives {
             let Goal::Once { opponent, .. } = goal else { continue };
             let is_withdrawn = ledger.withdrawal(tournament.find(opponent)?).is_some();
-            ensure!(!is_withdrawn || *points == 0.0, Refusal::BenchmarkWithdrawn(opponent.clone()));
+            if is_withdrawn && *points != 0.0 {
+                refuse!(
+                    "the benchmark {} is withdrawn; put it back with `testgame withdraw --undo`, or add --benchmark {}",
+                    quote(opponent),
+                    shell_word(format!("{opponent}=0"))
+                );
+            }
         }
         Ok(applied)
     }
@@ -184,7 +208,7 @@ impl Rule {
             let is_rival = file.objectives.iter().any(|one| one.goal.rival() == Some(name));
             let builtin = ledger.game.builtins().canonical(player).map(Launch::Builtin).ok();
             let is_builtin = |one: &&Entrant| Some(&one.contestant.launch) == builtin.as_ref();
-            let found = if tournament.rubric.is_some() {
+            let found = if !tournament.policy().students_meet {
                 let staff =
                     tournament.entrants.iter().filter(|one| tournament.is_staff(one.name()));
                 staff.clone().find(|one| one.name() == name).or(staff.clone().find(is_builtin))
@@ -202,11 +226,12 @@ impl Rule {
                 // Few courses enter all of the usual rubric's benchmarks, so that is no news.
                 None if self.rubric.is_none() => {}
                 None if *optional => applied.left_out.push(name.clone()),
-                None => bail!(Refusal::OpponentNotEntered {
-                    place: format!("{} line {line}", file.path.display()),
-                    name: name.clone(),
-                    results: ledger.folder.shown.clone(),
-                }),
+                None => refuse!(
+                    "{} line {line}: the opponent {} is not in this tournament; enter it with `testgame tournament PLAYER --out {}`, or mark it optional = true",
+                    file.path.display(),
+                    quote(name),
+                    shell_word(&ledger.folder.shown)
+                ),
             }
         }
         Ok(Applied { rubric: file.with_names(&names), ..applied })
@@ -243,7 +268,13 @@ pub fn students(tournament: &Tournament, rubric: &Rubric) -> Vec<usize> {
     let is_staff = |entrant: &Entrant| {
         let is_builtin = matches!(entrant.contestant.launch, Launch::Builtin(_));
         rubric.staff.iter().any(|name| name == entrant.name())
-            || is_builtin && tournament.rubric.is_none()
+            || is_builtin && tournament.policy().students_meet
     };
     (0..tournament.entrants.len()).filter(|&at| !is_staff(&tournament.entrants[at])).collect()
 }
+
+/// A folder has no rubric, and none of its entrants is a benchmark to grade against. This is a type
+/// because `bundle` goes on without grades in that case.
+#[derive(Debug, thiserror::Error)]
+#[error("no benchmark is in the field")]
+pub struct NoBenchmark;

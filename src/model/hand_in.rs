@@ -17,9 +17,9 @@ pub struct HandIn {
     pub date: String,
     /// 0 if it was in time. Null if there was no deadline.
     pub hours_late: Option<f64>,
-    /// The days that had begun since the deadline, by the course's clocks. Formats 1 and 2 lack it.
+    /// The days that had begun since the deadline, by the course's clocks. Absent if there was no deadline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    days_late: Option<u32>,
+    pub days_late: Option<u32>,
 }
 
 impl HandIn {
@@ -47,11 +47,6 @@ impl HandIn {
         });
         HandIn { commit, date, hours_late, days_late: days_late.map(|days| days as u32) }
     }
-
-    /// A day that has begun counts in full. It is `None` if there was no deadline.
-    pub fn days_late(&self) -> Option<u32> {
-        self.days_late.or(self.hours_late.map(|hours| (hours / 24.0).ceil() as u32))
-    }
 }
 
 #[cfg(test)]
@@ -72,7 +67,7 @@ mod tests {
             (at("03-09T20:00", "-08:00"), at("03-11T03:00", "+00:00"), 1),
         ] {
             let hand_in = HandIn::new(String::new(), String::new(), &made, Some(&due));
-            assert_eq!(hand_in.days_late(), Some(days), "{due} {made}");
+            assert_eq!(hand_in.days_late, Some(days), "{due} {made}");
         }
     }
 }

@@ -2,11 +2,11 @@
 
 pub mod class;
 pub mod entrant;
-pub mod game;
 pub mod hand_in;
 pub mod identifier;
 pub mod ladder;
 pub mod members;
+pub mod policy;
 pub mod record;
 pub mod record_view;
 pub mod rubric;

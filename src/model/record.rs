@@ -1,11 +1,11 @@
 //! A finished game as plain data. Its JSON form is a promise to outside scripts.
 
+use bots::game::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::game::Seat;
-use crate::model::settings::CourseSettings;
-use crate::model::spec::{Limits, Rules};
+use super::settings::CourseSettings;
+use super::spec::{Limits, Rules};
 
 /// The version of game records and standings. Adding a field does not change it.
 pub const FORMAT: u32 = 1;
@@ -88,6 +88,9 @@ pub struct PlayerRecord {
     /// Whether it sizes itself by `ulimit -v`, and so played with its address space limited.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub address_space_limited: bool,
+    /// Whether it forfeited because the staff had withdrawn it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub withdrawn: bool,
     /// Why this player forfeited, if it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<FaultRecord>,
@@ -193,16 +196,6 @@ impl Reason {
             Reason::BadReply => "sent a bad reply",
             Reason::Resigned => "resigned",
         }
-    }
-}
-
-impl PlayerRecord {
-    /// Whether it forfeits because it was withdrawn. No field says so, only how the detail begins.
-    pub fn was_withdrawn(&self) -> bool {
-        let fault = self.fault.as_ref().filter(|fault| fault.reason == Reason::LaunchFailed);
-        let cause = fault.and_then(|fault| fault.detail.strip_prefix(&self.name));
-        let openings = [" was withdrawn", " could not be started: it was withdrawn ("];
-        cause.is_some_and(|cause| openings.iter().any(|opening| cause.starts_with(opening)))
     }
 }
 

@@ -89,7 +89,7 @@ fn player_view(player: &PlayerRecord, seat: usize, reader: Reader) -> PlayerReco
             Reader::Team { seat: own } if own != seat => None,
             _ => fault.public_detail.clone(),
         };
-        let detail = if player.was_withdrawn() && !reader.owns(Some(seat)) {
+        let detail = if player.withdrawn && !reader.owns(Some(seat)) {
             format!("{name} was withdrawn.")
         } else if reader.reads_logs_of(seat) {
             fault.detail.clone()
@@ -114,6 +114,7 @@ fn player_view(player: &PlayerRecord, seat: usize, reader: Reader) -> PlayerReco
         init_ms: player.init_ms,
         peak_memory_bytes: player.peak_memory_bytes,
         build,
+        withdrawn: player.withdrawn,
         address_space_limited: player.address_space_limited,
         fault: player.fault.as_ref().map(fault_view),
         warnings: player.warnings.iter().map(fault_view).collect(),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::units::Millis;
-use crate::schedule::{Needs, Trial, Trials};
+use crate::schedule::{Needs, RubricMatch, RubricMatches};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rubric {
@@ -189,7 +189,7 @@ impl Rubric {
     }
 
     /// The matches that it asks for, among entrants with these names.
-    pub fn trials(&self, names: &[&str]) -> Trials {
+    pub fn rubric_matches(&self, names: &[&str]) -> RubricMatches {
         let position = |name: &str| names.iter().position(|own| *own == name);
         let trial = |objective: &Objective| {
             let (opponent, games) = objective.goal.games()?;
@@ -200,9 +200,9 @@ impl Rubric {
                 Goal::Once { .. } => Needs::HalfPoints(vec![1]),
                 _ => Needs::NoForfeit,
             };
-            Some(Trial { opponent: position(opponent)?, games, needs })
+            Some(RubricMatch { opponent: position(opponent)?, games, needs })
         };
-        Trials {
+        RubricMatches {
             staff: self.staff.iter().filter_map(|name| position(name)).collect(),
             each: self.objectives.iter().filter_map(trial).collect(),
         }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::units::{Bytes, Millis};
 use crate::schedule::Schedule;
+use crate::support::files::stable_hash;
+use crate::support::text::{list, quote};
 
 /// A game's own settings, such as `stones=200`.
 pub type Rules = BTreeMap<String, String>;
@@ -35,7 +37,7 @@ macro_rules! settings {
             pub const DEFAULT: $group = $group { $($field: $default,)* };
 
             /// Each setting's key and value, for telling the user what differs.
-            pub fn listed(&self) -> Vec<(String, String)> {
+            fn listed(&self) -> Vec<(String, String)> {
                 vec![$((stringify!($field).replace('_', "-"), self.$field.as_typed()),)*]
             }
         }
@@ -136,6 +138,41 @@ pub struct Settings {
     pub openings: Vec<String>,
     #[serde(flatten)]
     pub isolation: Isolation,
+}
+
+impl Settings {
+    /// Says how each setting of `chosen` differs from this one.
+    pub fn changes_in(&self, chosen: &Settings) -> String {
+        let pairs =
+            self.listed().into_iter().zip(chosen.listed()).filter(|(then, now)| then != now);
+        list(pairs.map(|((key, then), (_, now))| format!("--{key} was {then} and is now {now}")))
+    }
+
+    fn listed(&self) -> Vec<(String, String)> {
+        let game = match &self.course {
+            Some(custom) => format!("{} (version {})", self.game, custom.hash),
+            None => self.game.clone(),
+        };
+        let openings = match &self.openings[..] {
+            [] => "none".into(),
+            [only] => quote(only),
+            many => {
+                format!("a list of {} ({:08x})", many.len(), stable_hash(&[&many.join("\n")]) >> 32)
+            }
+        };
+        let one = |key: &str, value: String| vec![(key.to_owned(), value)];
+        [
+            one("game", game),
+            one("rule", format!("{:?}", self.rules)),
+            self.limits.listed(),
+            one("seed", self.seed.to_string()),
+            one("schedule", self.schedule.describe()),
+            one("games-per-pair", self.games_per_pair.to_string()),
+            one("openings", openings),
+            self.isolation.listed(),
+        ]
+        .concat()
+    }
 }
 
 /// Which version of a course's own game is played, and what kind of game it is.

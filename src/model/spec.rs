@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use bots::game::Seat;
 use serde::{Deserialize, Serialize};
 
-use crate::model::game::Seat;
-pub use crate::model::settings::{Limits, Rules};
-use crate::model::units::Millis;
+pub use super::settings::{Limits, Rules};
+use super::units::Millis;
 
 #[derive(Clone, Debug)]
 pub struct GameSpec {

@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::class::{ClassSettings, Given};
 use super::entrant::{Entrant, Origin};
 use super::ladder::Ladder;
+use super::policy::Policy;
 use super::rubric::Rubric;
 use super::settings::Settings;
 use super::spec::{GameSpec, Launch};
 use crate::schedule::{Field, Fixture, PairingRules, Plan, Results};
-use crate::support::error::BadInput;
 use crate::support::files::stable_hash;
+use crate::support::refusal::{Refusal, refusal};
 use crate::support::text::{quote, slug, suggest};
 
 pub const MAX_ENTRANTS: usize = 2000;
@@ -98,6 +99,20 @@ impl Tournament {
         }
     }
 
+    pub fn policy(&self) -> Policy {
+        match (&self.ladder, &self.rubric) {
+            (Some(_), _) => Policy::LADDER,
+            (None, Some(_)) => Policy::AUTOGRADER,
+            (None, None) => Policy::TOURNAMENT,
+        }
+    }
+
+    /// Whether some team plays under a name that is meant to hide its own.
+    pub fn has_aliases(&self) -> bool {
+        self.ladder.as_ref().is_some_and(|ladder| ladder.aliases)
+            || self.entrants.iter().any(|entrant| entrant.real_name.is_some())
+    }
+
     pub fn names(&self) -> Vec<&str> {
         self.entrants.iter().map(Entrant::name).collect()
     }
@@ -132,11 +147,11 @@ impl Tournament {
     }
 
     /// Like [`Tournament::named`], but refuses a name that nobody has.
-    pub fn find(&self, name: &str) -> Result<usize, BadInput> {
+    pub fn find(&self, name: &str) -> Result<usize, Refusal> {
         self.named(name).ok_or_else(|| {
             let real_names = self.entrants.iter().filter_map(|one| one.real_name.as_deref());
             let known = Vec::from_iter(real_names.chain(self.names()));
-            BadInput(format!("no entrant {}; {}", quote(name), suggest(name, &known)))
+            refusal!("no entrant {}; {}", quote(name), suggest(name, &known))
         })
     }
 
@@ -154,15 +169,15 @@ impl Tournament {
         withdrawn: BTreeSet<usize>,
     ) -> Plan {
         let (names, games_per_pair) = (self.names(), self.settings.games_per_pair);
-        let trials = rubric.map(|rubric| rubric.trials(&names)).unwrap_or_default();
+        let rubric_matches = rubric.map(|rubric| rubric.rubric_matches(&names)).unwrap_or_default();
         let rules = self.pairing;
-        self.settings.schedule.plan(&Field {
+        self.settings.schedule.kind().plan(&Field {
             names,
             games_per_pair,
             results,
             withdrawn,
             rules,
-            trials,
+            rubric_matches,
         })
     }
 
@@ -201,7 +216,7 @@ impl Tournament {
         // Each deal serves two games running, so the pair play it from both sides.
         let number = if has_chance { fixture.number / 2 } else { fixture.number };
         let [one, other] = fixture.pair.map(|at| &self.entrants[at]);
-        if self.rubric.is_some() {
+        if !self.policy().students_meet {
             // Every student meets the same opponent, whatever the folder is called.
             return Some(format!("{} {number}", other.name()));
         }
@@ -258,7 +273,10 @@ impl Tournament {
 
     /// How many reruns of a team are in force. A new version in a ladder is none.
     pub fn reruns_of(&self, team: usize) -> u32 {
-        let revision = if self.ladder.is_some() { 0 } else { self.entrants[team].revision };
+        if self.policy().keeps_last_good_build {
+            return 0;
+        }
+        let revision = self.entrants[team].revision;
         let undone = self.undone_revisions(team).filter(|&undone| undone < revision).count();
         revision.saturating_sub(undone as u32)
     }

@@ -6,13 +6,13 @@ use std::time::Duration;
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
 
+use super::timer::Timer;
 use super::wanted_line::{Sighting, WantedLine};
 use super::{
     Conduct, Excess, Exit, Invocation, LaunchError, Remains, Running, Sandbox, Unlaunchable, Usage,
     wait_for_any,
 };
 use crate::model::units::{Bytes, as_ms, readable_ms};
-use crate::process::timer::Timer;
 use crate::support::interrupt;
 
 const INSPECTION_INTERVAL: Duration = Duration::from_millis(50);

@@ -18,7 +18,6 @@ use super::storage::LITTLE_ROOM;
 use super::{Cores, Remains, os};
 use crate::model::units::Bytes;
 use crate::support::files::free_space;
-use crate::support::remedy::Remedy;
 
 pub const NEARLY_FULL: u64 = 1 << 20;
 
@@ -54,14 +53,13 @@ impl HostWatch {
 
     /// Fails, with the way out, if the host is in a state that would explain the failure.
     pub fn rule_out(&self, failure: &Failure) -> Result<()> {
-        let fewer_jobs = Remedy::UseFewerJobs;
         ensure!(
             !failure.has_died || out_of_memory_kills(Duration::ZERO) == self.out_of_memory_kills,
-            "the machine ran out of memory and killed a program; {fewer_jobs}"
+            "the machine ran out of memory and killed a program; use fewer --jobs"
         );
         ensure!(
             os::allocatable_memory().is_none_or(|most| most >= failure.memory.0),
-            "the machine is short of memory; {fewer_jobs}"
+            "the machine is short of memory; use fewer --jobs"
         );
         self.rule_out_ulimits(failure)?;
         if let Some(folder) = &failure.remains.cramped {
@@ -70,7 +68,7 @@ impl HostWatch {
         }
         failure.folders.iter().try_for_each(|folder| ensure_within_quota(folder))?;
         start_threads(failure.remains.peak_tasks + SPARE_TASKS)
-            .with_context(|| format!("this user has run out of processes; {fewer_jobs}"))
+            .with_context(|| "this user has run out of processes; use fewer --jobs".to_string())
     }
 
     fn rule_out_ulimits(&self, failure: &Failure) -> Result<()> {

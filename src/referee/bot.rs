@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::fault::Fault;
 use super::verdict;
 use crate::model::settings::Limits;
 use crate::process::{Member, Running};
-use crate::referee::fault::Fault;
 use crate::support::text::quote;
 
 const MAX_LINE: usize = 64 << 10;

@@ -3,9 +3,7 @@
 use std::time::Duration;
 
 use crate::model::record::Reason;
-use crate::model::spec::Limits;
 use crate::model::units::Bytes;
-use crate::process::{Denial, Spent};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
@@ -91,21 +89,4 @@ impl Fault {
             Fault::Resigned => Reason::Resigned,
         }
     }
-}
-
-/// A fault with all that is needed to explain it. `report/faults.rs` gives it its sentence.
-pub struct Explanation<'a> {
-    pub name: &'a str,
-    pub fault: &'a Fault,
-    pub moment: Moment,
-    pub limits: &'a Limits,
-    /// The protocol's own advice, which replaces the general advice.
-    pub advice: Option<String>,
-    /// Its time in the move at fault if that had a limit of its own, and otherwise in the game.
-    pub spent: Spent,
-    /// What the sandbox refused the bot in this game.
-    pub denials: &'a [Denial],
-    pub is_person: bool,
-    /// Whether to leave out all text that came from the bot or from the host.
-    pub is_public: bool,
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use bots::game::Seat;
 
 use super::allowance::Allowance;
 use super::bot::Bot;
@@ -14,7 +15,6 @@ use super::player::{Lineup, Situation, Stop};
 use super::position::Position;
 use super::scoresheet::{Played, Scoresheet};
 use super::timed_wire::{Bots, TimedWire};
-use crate::model::game::Seat;
 use crate::model::record::GameSoFar;
 use crate::model::spec::GameSpec;
 use crate::process::{Conduct, HostWatch, Spent};

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
-use crate::model::game::Game;
-use crate::referee::fault::Fault;
-use crate::referee::player::{Player, Situation, Stop, Wire};
+use bots::game::Game;
+
+use super::fault::Fault;
+use super::player::{Player, Situation, Stop, Wire};
 use crate::support::text::{list, quote};
 
 #[derive(Default)]

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use super::conditions::{Conditions, Purpose};
+use super::fault::Fault;
+use super::player::{Player, Situation, Stop};
 use super::position::Position;
 use crate::model::spec::{Access, GameSpec, Habits, Launch, Limits, Program, Protocol};
 use crate::process::{
     Channel, Endpoint, Exit, Invocation, Lack, LaunchError, Port, Running, Sandbox, SandboxSpec,
     host_name, own_executable,
 };
-use crate::referee::fault::Fault;
-use crate::referee::player::{Player, Situation, Stop};
 use crate::support::interrupt;
 
 /// Making a sandbox costs more than an instant game, and a pair's games follow one another.

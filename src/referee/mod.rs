@@ -3,6 +3,7 @@
 mod allowance;
 mod bot;
 mod conditions;
+mod explanation;
 pub mod fault;
 mod game;
 mod human;

@@ -2,7 +2,8 @@
 
 use std::net::SocketAddr;
 
-use crate::model::game::Seat;
+use bots::game::Seat;
+
 use crate::model::record::{GameSoFar, MoveRecord, Reason};
 use crate::model::spec::GameSpec;
 use crate::model::units::Millis;

@@ -3,13 +3,14 @@
 use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
+use bots::game::Seat;
+
+use super::fault::Fault;
 use super::observer::Notice;
 use super::position::Position;
 pub use super::position::{against_the_rules, illegal};
-use crate::model::game::Seat;
 use crate::model::spec::Limits;
 use crate::process::{Channel, Endpoint};
-use crate::referee::fault::Fault;
 
 /// How long after closing its pipe or socket a bot may take to exit, so that we can say how it did.
 pub const EXIT_PATIENCE: Duration = Duration::from_millis(500);

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use arrayvec::ArrayVec;
+use bots::game::{Game, Outcome, Seat};
 
 use super::fault::Fault;
-use crate::model::game::{Game, Outcome, Seat};
 use crate::model::record::{CourseRecord, MoveRecord};
 
 /// The time that each seat may take over its next move. `None` if it is untimed.

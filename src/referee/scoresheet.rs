@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
+use bots::game::Seat;
+
 use super::allowance::{Allowance, charged};
+use super::explanation::Explanation;
+use super::fault::{Fault, Moment};
+use super::player::{Finale, Lineup};
 use super::position::Position;
 use super::verdict::verdict;
-use crate::model::game::Seat;
 use crate::model::record::{self, FaultRecord, GameRecord, MoveRecord, PlayerRecord};
 use crate::model::spec::GameSpec;
 use crate::model::units::as_ms;
 use crate::process::{self, Denial, Exit, Log, Lookups, Spent};
-use crate::referee::fault::{Explanation, Fault, Moment};
-use crate::referee::player::{Finale, Lineup};
 use crate::support::text::{count, tail};
 
 /// A game with a result, and both bots' stderr.
@@ -176,7 +178,8 @@ impl<'a> Scoresheet<'a> {
                 time_ms: as_ms(charged(&side.spent, spec.limits.charge)),
                 cpu_ms: side.spent.cpu.map(as_ms),
                 starved_ms: side.spent.starved.map(as_ms),
-                address_space_limited: contestant.launch.limits_address_space(),
+                withdrawn: false,
+address_space_limited: contestant.launch.limits_address_space(),
                 init_ms: as_ms(side.init),
                 peak_memory_bytes: side.peak_memory,
                 build: contestant.build.clone(),

@@ -6,16 +6,16 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use bots::game::Seat;
 use rustix::event::{PollFd, PollFlags};
 
 use super::allowance::Allowance;
 use super::bot::Bot;
+use super::player::{EXIT_PATIENCE, Stop, Wire};
 use super::{Answer, Event, Notice, Observer};
-use crate::model::game::Seat;
 use crate::model::settings::Limits;
 use crate::process::stopwatch::own_cpu_time;
 use crate::process::{Spent, Timer, wait_for_any};
-use crate::referee::player::{EXIT_PATIENCE, Stop, Wire};
 use crate::support::interrupt;
 use crate::support::text::quote;
 

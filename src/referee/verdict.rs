@@ -1,7 +1,8 @@
 //! Turns measurements into faults, and faults into a result. It touches no process.
 
+use bots::game::{Outcome, Seat};
+
 use super::fault::Fault;
-use crate::model::game::{Outcome, Seat};
 use crate::model::record::{Ending, PlayerRecord, Verdict};
 use crate::model::settings::Limits;
 use crate::process::{Excess, Usage};

@@ -17,7 +17,6 @@ use crate::schedule::Tally;
 use crate::standings::Standings;
 use crate::store::{Ledger, Summary};
 use crate::support::files::{claim_empty_folder, distinct_name, file_name, remove_folder};
-use crate::support::text::without_credentials;
 use crate::support::threads;
 
 /// Lies among the bundles until they are all written, and lists their folders.
@@ -74,9 +73,8 @@ pub fn write_all(
     for (_, game) in plan.played(&ledger.summaries) {
         game.fixture.pair.into_iter().for_each(|team| games[team].push(game));
     }
-    if entrants.iter().any(|entrant| entrant.real_name.is_some()) {
-        // A ladder of format 2 has its games in the order of the teams' real names.
-        games.iter_mut().for_each(|games| games.sort_by_key(|game| &game.id));
+    for games in &mut games {
+        ledger.hide_order_of_names(games);
     }
     let tallies = Tally::of(entrants.len(), plan.played(&ledger.results));
     let is_complete = plan.played(&ledger.results).count() as u64 == plan.games();
@@ -147,13 +145,10 @@ fn write_bundle(
     let rejected =
         ledger.tournament.ladder.as_ref().and_then(|ladder| ladder.rejection(entrant.name()));
     for (built, name) in [(Some(entrant), "build.log"), (rejected, "rejected-build.log")] {
-        let log = built.map(|built| ledger.folder.path.join(built.build_log()));
-        if let Some(log) = log.filter(|log| log.is_file()) {
-            // Formats 1 and 2 logged the address of a repository with the staff's token in it.
-            fs::write(
-                folder.join(name),
-                without_credentials(&String::from_utf8_lossy(&fs::read(log)?)),
-            )?;
+        if let Some(built) = built
+            && let Some(log) = ledger.folder.build_log(built)?
+        {
+            fs::write(folder.join(name), log)?;
         }
     }
     Ok(())

@@ -1,16 +1,13 @@
 //! What `check` found, for a student to read.
 
-use std::fmt;
-
 use console::style;
 
 use super::{field, sheet};
-use crate::games::course::trial::Findings;
-use crate::model::record::Reason;
+use crate::games::custom::trial::Findings;
 use crate::model::spec::Limits;
 use crate::model::units::{Bytes, readable_ms};
-use crate::runner::{Checkup, Finding, Status};
-use crate::support::text::{count, list, printable, printable_lines, quote};
+use crate::runner::check::{Checkup, Finding, Status};
+use crate::support::text::{count, list, printable, printable_lines};
 
 pub fn text(checkup: &Checkup, limits: &Limits) -> String {
     let verdict = match checkup.status {
@@ -87,58 +84,6 @@ pub fn csv(checkups: &[Checkup]) -> anyhow::Result<Vec<u8>> {
         (cells, checkup.identifiers.clone())
     });
     sheet::with_identifiers(headings.map(String::from).into(), rows)
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&match self {
-            Finding::Build(words) => words.clone(),
-            Finding::Forfeit { fault, timed, has_moved } => {
-                let is_timed = *timed || fault.reason == Reason::Resigned;
-                let when = if is_timed { "" } else { "in an untimed game, where the time left is given as -1, " };
-                let never_began = fault.reason == Reason::Timeout && !has_moved;
-                let fix = if never_began { "" } else { fix_for(fault.reason) };
-                format!("{when}{}{fix}", fault.detail)
-            }
-            Finding::Excused(detail) => format!("{detail} The rules moved in its place."),
-            Finding::NeverMoved => {
-                "it made no move in any game; end each reply with a line end and flush it, or check with a longer --clock".into()
-            }
-            Finding::Stuck { moves } => format!(
-                "it stopped answering after {} of its own, and did no work while its clock ran out; look for a read, a lock or a sleep that never ends, and flush each reply",
-                count(*moves, "move")
-            ),
-            Finding::NeverFinished => "it finished no game, so it is either slow or in an endless loop; check again with a longer --clock".into(),
-            Finding::ClockRanOut(clock) => format!(
-                "it ran out of a {clock} clock; a tournament's may be longer, but a bot is safe only if it watches the time that it is told"
-            ),
-            Finding::UntimedCutShort(clock) => format!("its untimed game was cut short after {clock} of thinking"),
-            Finding::NotCovered(kinds) => format!(
-                "no game came to {}; check again with another --seed or a longer --clock",
-                kinds.join(" or ")
-            ),
-            Finding::SelfTestDidNotRun { test, cause, fix } => format!("{test} failed: {cause}; {fix}"),
-            Finding::SelfTestWrong { test, last_line, fix } => {
-                format!("{test} failed: it printed {}; {fix}", quote(last_line))
-            }
-        })
-    }
-}
-
-/// For the faults whose own sentence gives no way out.
-fn fix_for(reason: Reason) -> &'static str {
-    match reason {
-        Reason::Crash => {
-            " Mend what its stderr or a debugger shows, and hand in every file that it opens."
-        }
-        Reason::Memory => " Make its tables smaller, and free what each search allocates.",
-        Reason::Processes => " Start a fixed number of threads, and wait for those that end.",
-        Reason::IllegalMove => {
-            " Check that it follows both sides' moves, with any passes, and prints nothing else on stdout."
-        }
-        Reason::Timeout => " Make it stop searching well before the limit.",
-        Reason::LaunchFailed | Reason::InitTimeout | Reason::BadReply | Reason::Resigned => "",
-    }
 }
 
 /// What trying a course's own game has shown.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::progress::Progress;
-use super::{account, checkup, field, refusals};
+use super::{account, checkup, field};
 use crate::model::entrant::Entrant;
 use crate::model::record::{GameRecord, Reason};
 use crate::model::units::{as_ms, readable_ms};
@@ -88,7 +88,7 @@ impl Reporter for Console {
             )),
             Event::Replaying { stored, chosen } => note(&format!(
                 "note: every game is played again, since {}",
-                refusals::differences(stored, chosen)
+                stored.changes_in(chosen)
             )),
             Event::SettingsKept(keys) => warn(&format!(
                 "the rubric no longer sets {}, and the folder keeps what it had; give the value that you want",
@@ -176,10 +176,10 @@ impl Reporter for Console {
                 told.lines().take(if is_new { usize::MAX } else { 1 }).for_each(|line| state.say(line))
             }
             Event::Ended => state.progress = None,
-            Event::GamesMissing { games, results, is_ladder } => note(&format!(
+            Event::GamesMissing { games, results, command } => note(&format!(
                 "Still to play: {}. Go on with: testgame {} --out {}",
                 count(games as usize, "game"),
-                if is_ladder { "ladder" } else { "tournament" },
+                command,
                 results.display()
             )),
             Event::Attached => state.say("Attached to the workers that are already at work."),

@@ -1,10 +1,10 @@
 //! One game in words: its result, its board, its moves and its logs.
 
 use anyhow::Result;
+use bots::game::Seat;
 
 use super::table::{Table, table};
 use crate::games::AnyGame;
-use crate::model::game::Seat;
 use crate::model::record::{Ending, GameRecord, PlayerRecord};
 use crate::model::settings::Charge;
 use crate::model::units::{Bytes, ReadableMs, readable_ms};
@@ -22,7 +22,7 @@ pub fn headline(record: &GameRecord) -> String {
     let [first, second] = Seat::BOTH.map(named);
     printable(&match (record.winner(), record.result.kind, record.result.reason) {
         (Some(winner), _, Some(reason)) => {
-            let how = if record.players[winner.other()].was_withdrawn() {
+            let how = if record.players[winner.other()].withdrawn {
                 "was withdrawn"
             } else {
                 reason.in_words()

@@ -4,7 +4,7 @@ use super::marks;
 use crate::grading::{Grade, View};
 use crate::model::hand_in::HandIn;
 use crate::model::rubric::{Rubric, Visibility};
-use crate::schedule::{Schedule, Tally};
+use crate::schedule::Tally;
 use crate::standings::{Row, Standings};
 use crate::support::text::{capitalised, count, printable};
 
@@ -38,7 +38,7 @@ impl HandBack<'_> {
         if graded.is_some_and(|(grade, _)| !grade.partners.is_empty()) {
             lines.push("A partner who was marked alone gets a page in place of this one.".into());
         }
-        if !matches!(standings.settings.schedule, Schedule::Rubric(_)) {
+        if standings.settings.schedule.kind().ranks_entrants() {
             lines.push(format!("Rank: {} of {}", row.rank, standings.standings.len()));
         }
         if let Some((round, note)) = standings.round.as_ref().zip(row.ladder.as_ref()) {

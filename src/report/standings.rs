@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::sheet;
 use super::table::table;
 use crate::model::tournament::Tournament;
-use crate::schedule::{Schedule, Sprt, SprtAnswer};
+use crate::schedule::SprtAnswer;
 use crate::standings::{BracketTie, GameRerunNote, RejectedNote, Row, Standings};
 use crate::support::text::{count, list, printable};
 
@@ -189,8 +189,8 @@ fn withdrawn_champion(standings: &Standings) -> Option<String> {
 }
 
 pub fn sprt(standings: &Standings, tournament: &Tournament) -> Option<String> {
-    let Schedule::Sprt(Sprt { elo0, elo1 }) = standings.settings.schedule else { return None };
     let (test, names) = (standings.sprt?, tournament.names());
+    let [elo0, elo1] = test.hypotheses;
     let (new, old, games) = (names[0], names[1], count(standings.games_played as usize, "game"));
     let evidence = format!(
         "SPRT of {elo0} against {elo1} Elo: LLR {:.2}, bounds ±{:.2}",

@@ -8,11 +8,11 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use bots::game::Seat;
 use console::style;
 
 use super::keyboard::Keyboard;
 use crate::games::SharedGame;
-use crate::model::game::Seat;
 use crate::model::record::{GameSoFar, MoveRecord, Snapshot};
 use crate::model::spec::{Contestant, GameSpec, Launch};
 use crate::model::units::readable_ms;

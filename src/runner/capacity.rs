@@ -3,7 +3,6 @@
 use anyhow::{Result, ensure};
 
 use super::event::{Event, Reporter};
-use super::refusal::Refusal;
 use super::settings::GameSettings;
 use super::setup::Setup;
 use crate::model::entrant::Entrant;
@@ -12,6 +11,7 @@ use crate::model::spec::Launch;
 use crate::process::{
     Channel, Cores, available_memory, lift_inherited_limits, raise_descriptor_limit,
 };
+use crate::support::refusal::refuse;
 
 const DESCRIPTORS_A_JOB: u64 = 16;
 const DESCRIPTORS_BESIDES: u64 = 24;
@@ -23,7 +23,9 @@ pub fn fitting_jobs(
     reporter: &dyn Reporter,
 ) -> Result<usize> {
     let (wanted, available) = (settings.isolation.cores_per_game, Cores::capacity());
-    ensure!(wanted <= available, Refusal::TooFewCores { wanted, available });
+    if wanted > available {
+        refuse!("--cores-per-game is {wanted}, but only {available} can be used here; lower it");
+    }
     check_inherited_limits(&settings.limits, settings.game.info().most_turns as usize, reporter)?;
     let by_cores = available / wanted;
     let by_memory =
@@ -49,12 +51,19 @@ pub fn fitting_jobs(
 fn check_inherited_limits(limits: &Limits, turns: usize, reporter: &dyn Reporter) -> Result<()> {
     let (memory, seconds) = lift_inherited_limits();
     if let Some(allowed) = memory {
-        ensure!(allowed > limits.memory, Refusal::UlimitOnMemory { allowed, due: limits.memory });
+        ensure!(
+            allowed > limits.memory,
+            "ulimit gives each process only {allowed}, and a bot is due {}; have it lifted, or lower --memory",
+            limits.memory
+        );
         reporter.report(Event::AddressSpaceLimited(allowed));
     }
     if let Some(seconds) = seconds {
         let due = limits.clock_after(turns).map_or(0, |clock| clock.0) + limits.init_limit.0;
-        ensure!(seconds.saturating_mul(1000) > due, Refusal::UlimitOnTime { seconds });
+        ensure!(
+            seconds.saturating_mul(1000) > due,
+            "ulimit gives each process only {seconds} s, which is less than a bot is due; have it lifted, or lower --clock"
+        );
     }
     Ok(())
 }

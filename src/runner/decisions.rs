@@ -3,11 +3,10 @@
 use anyhow::Result;
 
 use super::event::{Event, Reporter};
-use super::standings_writer::publish_unless_running;
+use super::play::standings_writer::publish_unless_running;
 use crate::model::record::GameRecord;
-use crate::schedule::Schedule;
 use crate::store::{Decision, Entry, Journal, Ledger, Ruling, Withdrawal, stamp_after};
-use crate::support::error::refuse;
+use crate::support::refusal::refuse;
 use crate::support::text::{quote, suggest};
 
 /// A result as the staff give it.
@@ -88,7 +87,7 @@ pub fn set_withdrawn(
 /// Whether a game has been played in a knockout that follows groups.
 fn has_left_the_groups(ledger: &Ledger) -> bool {
     // Replaced plays count too, since a rerun takes the bracket away only until it is played.
-    matches!(ledger.tournament.settings.schedule, Schedule::Groups(_))
+    ledger.tournament.settings.schedule.kind().has_group_stage()
         && ledger.on_record().any(|game| game.fixture.round > 0 && !game.is_derived())
 }
 
@@ -97,8 +96,8 @@ fn record(ledger: &mut Ledger, decision: Entry, reporter: &dyn Reporter) -> Resu
     ledger.refresh()?;
     let plan = ledger.plan();
     if let games @ 1.. = plan.games() - plan.played(&ledger.results).count() as u64 {
-        let is_ladder = ledger.tournament.ladder.is_some();
-        reporter.report(Event::GamesMissing { games, results: &ledger.folder.shown, is_ladder });
+        let (results, command) = (&ledger.folder.shown, ledger.tournament.policy().command);
+        reporter.report(Event::GamesMissing { games, results, command });
     }
     publish_unless_running(ledger)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::checkup::Checkup;
+use super::check::findings::Checkup;
 use crate::entrants::read::Account;
 use crate::model::entrant::Entrant;
 use crate::model::record::GameRecord;
@@ -130,7 +130,8 @@ pub enum Event<'a> {
     GamesMissing {
         games: u64,
         results: &'a Path,
-        is_ladder: bool,
+        /// The command that would play them.
+        command: &'static str,
     },
 
     Attached,

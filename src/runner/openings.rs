@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use bots::Random;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::refusal::Refusal;
-use crate::bots::Random;
 use crate::games::AnyGame;
 use crate::model::settings::Rules;
-use crate::support::error::{bad_input, refuse};
 use crate::support::input::{content_lines, read_text};
+use crate::support::refusal::{Refusal, refusal, refuse};
+use crate::support::text::quote;
 
 const MAX_OPENINGS: usize = 100_000;
 
@@ -33,7 +33,7 @@ impl OpeningChoice {
             }
             OpeningChoice::Balanced => {
                 let Some(listed) = game.builtins().balanced_openings() else {
-                    bail!(Refusal::NoBuiltInOpenings(game.info().name.into()))
+                    refuse!("{} has no built-in openings; give --openings a file", game.info().name)
                 };
                 let mut openings = read_openings(game, rules, "balanced", listed)?;
                 openings.shuffle(&mut Random::seed_from_u64(seed));
@@ -52,7 +52,7 @@ pub fn typed_opening(
     typed: &str,
 ) -> Result<Vec<String>, Refusal> {
     let moves = game.read_moves(rules, typed);
-    moves.map_err(|cause| Refusal::BadOpening { typed: typed.into(), cause: cause.to_string() })
+    moves.map_err(|cause| refusal!("--opening {}: {cause}", quote(typed)))
 }
 
 fn read_openings(game: &dyn AnyGame, rules: &Rules, file: &str, text: &str) -> Result<Vec<String>> {
@@ -67,8 +67,7 @@ fn read_openings(game: &dyn AnyGame, rules: &Rules, file: &str, text: &str) -> R
             );
         }
         let moves = game.read_moves(rules, line.split('#').next().unwrap_or(line));
-        openings
-            .push(moves.map_err(|cause| bad_input!("{file} line {number}: {cause}"))?.join(" "));
+        openings.push(moves.map_err(|cause| refusal!("{file} line {number}: {cause}"))?.join(" "));
     }
     if openings.is_empty() {
         refuse!("{file} holds no opening; write the moves of one on each line");

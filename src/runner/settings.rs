@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
 use super::openings::OpeningChoice;
-use super::refusal::Refusal;
 use crate::entrants::Deadline;
 use crate::entrants::read::PlayerReader;
 use crate::games::{self, SharedGame};
 use crate::model::class::Given;
+use crate::model::rubric::Rubric;
 use crate::model::settings::{Isolation, IsolationChoices, LimitChoices, Limits, Rules, Settings};
 use crate::model::tournament::Tournament;
-use crate::schedule::{Schedule, ScheduleChoices};
+use crate::schedule::ScheduleChoices;
+use crate::support::refusal::{Refusal, refusal, refuse};
 
 /// What the user said about each game. Whatever was not said is `None`.
 pub struct GameChoices {
@@ -98,10 +99,9 @@ impl GameChoices {
         // A game's own increment goes with its clock.
         limits.increment =
             limits.increment.filter(|_| limits.clock.is_some() || self.limits.increment.is_some());
-        ensure!(
-            limits.clock.is_some() || limits.increment.is_none(),
-            Refusal::IncrementWithoutClock
-        );
+        if limits.clock.is_none() && limits.increment.is_some() {
+            refuse!("--increment adds to a clock, and there is none; give --clock a time");
+        }
         Ok(GameSettings {
             game,
             rules,
@@ -119,9 +119,10 @@ impl TournamentChoices {
         &self,
         games: &GameSettings,
         entrants: usize,
+        rubric: Option<&Rubric>,
         stored: Option<&Settings>,
     ) -> Result<Settings> {
-        let schedule = self.resolve_schedule(entrants, stored.map(|stored| stored.schedule))?;
+        let schedule = self.schedule.resolve(stored.map(|stored| stored.schedule), entrants)?;
         let read = |choice: &OpeningChoice| choice.read(&*games.game, &games.rules, games.seed);
         let chosen_openings = self.openings.as_ref().map(read).transpose()?;
         // Every opening of a file is played from both sides, unless the user asks for fewer games.
@@ -129,10 +130,16 @@ impl TournamentChoices {
             (Some(OpeningChoice::File(_)), Some(openings)) => openings.len() as u32,
             _ => 1,
         };
-        let games_per_pair = self
-            .games_per_pair
-            .or(stored.map(|stored| stored.games_per_pair))
-            .or(schedule.usual_games_per_pair())
+        let stored_games = stored.map(|stored| stored.games_per_pair);
+        // An autograder's matches may grow with a mended rubric, but never lose games that were played.
+        let longest_match = rubric.and_then(|rubric| {
+            let matches = rubric.objectives.iter().filter_map(|one| Some(one.goal.games()?.1));
+            matches.chain(stored_games).max()
+        });
+        let games_per_pair = longest_match
+            .or(self.games_per_pair)
+            .or(stored_games)
+            .or(schedule.kind().usual_games_per_pair())
             .unwrap_or(2 * listed);
         let mut openings =
             chosen_openings.or(stored.map(|stored| stored.openings.clone())).unwrap_or_default();
@@ -153,14 +160,12 @@ impl TournamentChoices {
             isolation,
         })
     }
+}
 
-    fn resolve_schedule(&self, entrants: usize, stored: Option<Schedule>) -> Result<Schedule> {
-        let schedule = self.schedule.over(stored, entrants);
-        if let Some(key) = self.schedule.parameters.keys().find(|key| !schedule.has_parameter(key))
-        {
-            bail!(Refusal::ForeignParameter(key));
-        }
-        self.schedule.check(schedule, entrants)?;
-        Ok(schedule)
-    }
+/// The refusal of a command whose settings are not those that its results folder has.
+pub fn other_settings(stored: &Settings, chosen: &Settings) -> Refusal {
+    refusal!(
+        "this tournament has other settings: {}; leave that out to go on with it, or give another --out",
+        stored.changes_in(chosen)
+    )
 }

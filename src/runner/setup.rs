@@ -4,22 +4,22 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::event::{Event, Reporter};
-use super::refusal::Refusal;
 use super::settings::GameSettings;
 use crate::entrants::build::BuildContext;
 use crate::games::{self, Package};
 use crate::model::class::{ClassSettings, Given};
 use crate::model::entrant::Origin;
 use crate::model::spec::{Contestant, GameSpec};
+use crate::model::tournament::Tournament;
 use crate::process::{
     ClosedPlaces, Grants, Mechanisms, Places, host_name, lift_inherited_limits, scratch_folder,
 };
 use crate::referee::{Conditions, Launcher, Purpose};
 use crate::store::Ledger;
-use crate::support::remedy::Remedy;
+use crate::support::refusal::refuse;
 
 #[derive(Clone)]
 pub struct Setup {
@@ -34,6 +34,12 @@ pub struct Setup {
     _closed: Option<Arc<ClosedPlaces>>,
 }
 
+/// Whether the tournament runs work that is not the user's own, once `joining` more students are in it.
+/// A ladder always does, because teams can join it while nobody watches.
+pub fn runs_others_work(tournament: &Tournament, joining: usize) -> bool {
+    tournament.students().count() + joining > 1 || tournament.policy().is_practice
+}
+
 /// Refuses to run other people's work, or to give a service a result, where a submission could read
 /// the staff's files and write its own grade. Turning isolation off is the user's way to accept that.
 pub fn require_guarded_files(settings: &GameSettings) -> Result<()> {
@@ -41,7 +47,9 @@ pub fn require_guarded_files(settings: &GameSettings) -> Result<()> {
         // The trial of isolation also fails if no scratch folder can be made. That error comes first,
         // so that the user mends `TMPDIR` and does not turn isolation off.
         scratch_folder()?;
-        bail!(Refusal::NoIsolation);
+        refuse!(
+            "nothing on this machine can keep a submission from reading the course's files or writing its own grade; use a Linux that has user namespaces or Landlock, run as root, or accept that with --no-isolate (see docs/isolation.md)"
+        );
     }
     Ok(())
 }
@@ -88,7 +96,7 @@ impl Setup {
     pub fn of_tournament(ledger: &Ledger, reporter: &dyn Reporter) -> Result<Setup> {
         let (tournament, root) = (&ledger.tournament, &ledger.folder.path);
         let settings = GameSettings::stored(tournament, root)?;
-        if tournament.ladder.is_some() || tournament.students().count() > 1 {
+        if runs_others_work(tournament, 0) {
             require_guarded_files(&settings)?;
         }
         let staff_files = Vec::from_iter(tournament.game_source.clone());
@@ -164,10 +172,9 @@ fn places_of<'a>(
 fn require_present(given: &Given) -> Result<()> {
     let host = host_name();
     for path in &given.share {
-        let way_out = Remedy::ShareAgain;
         ensure!(
             path.exists(),
-            "{host} has no {}, which submissions are given; {way_out}",
+            "{host} has no {}, which submissions are given; put it back, or name its new place with --share",
             path.display()
         );
     }

@@ -4,10 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::first_moves;
+use super::kind::{Parameter, ScheduleKind};
 use super::plan::{Field, Plan};
-use super::system::{Parameter, System};
-use crate::support::error::{BadInput, refuse};
-use crate::support::remedy::Remedy;
+use crate::support::refusal::{Refusal, refuse};
 
 /// The first entrants play all the others.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -16,7 +15,7 @@ pub struct Gauntlet {
     pub challengers: usize,
 }
 
-impl System for Gauntlet {
+impl ScheduleKind for Gauntlet {
     fn usual(_: usize) -> Self {
         Gauntlet { challengers: 1 }
     }
@@ -30,11 +29,11 @@ impl System for Gauntlet {
         vec![Parameter { key: "challengers", about, value: &mut self.challengers }]
     }
 
-    fn check(&self, entrants: usize) -> Result<(), BadInput> {
-        let (challengers, remedy) = (self.challengers, Remedy::Lower("challengers"));
+    fn check(&self, entrants: usize) -> Result<(), Refusal> {
+        let challengers = self.challengers;
         if challengers >= entrants {
             refuse!(
-                "{challengers} challengers among {entrants} entrants have nobody to play; {remedy}"
+                "{challengers} challengers among {entrants} entrants have nobody to play; lower --challengers"
             );
         }
         Ok(())
@@ -42,6 +41,10 @@ impl System for Gauntlet {
 
     fn has_fixed_pairs(&self) -> bool {
         true
+    }
+
+    fn challengers(&self) -> usize {
+        self.challengers
     }
 
     fn plan(&self, field: &Field) -> Plan {

@@ -3,12 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::kind::{Parameter, ScheduleKind};
 use super::plan::{Field, Plan};
-use super::system::{Parameter, System};
 use super::tally::{Tally, rank};
 use super::{first_moves, group_mates, knockout, round_robin};
-use crate::support::error::{BadInput, refuse};
-use crate::support::remedy::Remedy;
+use crate::support::refusal::{Refusal, refuse};
 
 /// Round-robin groups, whose best go on to a knockout.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,7 +17,7 @@ pub struct Groups {
     pub advance: usize,
 }
 
-impl System for Groups {
+impl ScheduleKind for Groups {
     fn usual(entrants: usize) -> Self {
         Groups { groups: entrants.div_ceil(6).max(2), advance: 2.min(entrants / 2) }
     }
@@ -40,12 +39,11 @@ impl System for Groups {
         ]
     }
 
-    fn check(&self, entrants: usize) -> Result<(), BadInput> {
+    fn check(&self, entrants: usize) -> Result<(), Refusal> {
         let Groups { groups, advance } = *self;
         if groups * advance.max(2) > entrants || groups * advance < 2 {
             refuse!(
-                "{entrants} entrants cannot make {groups} groups of two or more that send {advance} each to a knockout; {}",
-                Remedy::ChangeEither("groups", "advance")
+                "{entrants} entrants cannot make {groups} groups of two or more that send {advance} each to a knockout; change --groups or --advance"
             );
         }
         Ok(())
@@ -53,6 +51,10 @@ impl System for Groups {
 
     fn rounds(&self, entrants: usize) -> u64 {
         u64::from(entrants.ilog2()) + 2
+    }
+
+    fn has_group_stage(&self) -> bool {
+        true
     }
 
     fn plan(&self, field: &Field) -> Plan {

@@ -7,15 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::first_moves::Leads;
 use super::fixture::Match;
+use super::kind::ScheduleKind;
 use super::plan::{Field, Plan, Tie};
-use super::system::System;
 use super::tally::Tally;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline)]
 pub struct Knockout {}
 
-impl System for Knockout {
+impl ScheduleKind for Knockout {
     fn usual(_: usize) -> Self {
         Knockout {}
     }

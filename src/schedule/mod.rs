@@ -4,26 +4,31 @@
 //! rounds are all handled alike: plan again, and play what is missing.
 
 mod by_fixture;
+mod by_rubric;
+mod choices;
 mod first_moves;
 mod fixture;
 mod gauntlet;
 mod group_mates;
 mod groups;
-mod kinds;
+mod kind;
 mod knockout;
 mod plan;
+mod registry;
 mod round_robin;
 mod sprt;
 mod swiss;
-mod system;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod trials;
 
 pub use by_fixture::{ByFixture, Results};
+pub use by_rubric::ByRubric;
+pub use choices::ScheduleChoices;
 pub use fixture::{Fixture, Match, Score};
-pub use kinds::{Schedule, ScheduleChoices};
-pub use plan::{Field, Needs, PairingRules, Plan, SprtAnswer, SprtState, Tie, Trial, Trials};
+pub use plan::{
+    Field, Needs, PairingRules, Plan, RubricMatch, RubricMatches, SprtAnswer, SprtState, Tie,
+};
+pub use registry::Schedule;
 pub use sprt::Sprt;
 pub use tally::{Tally, rank};

@@ -17,24 +17,24 @@ pub struct Field<'a> {
     /// Those whose withdrawal changes who meets whom.
     pub withdrawn: BTreeSet<usize>,
     pub rules: PairingRules,
-    pub trials: Trials,
+    pub rubric_matches: RubricMatches,
 }
 
 /// The matches that a rubric asks of every student.
 #[derive(Default)]
-pub struct Trials {
+pub struct RubricMatches {
     /// The entrants that are not students.
     pub staff: Vec<usize>,
-    pub each: Vec<Trial>,
+    pub each: Vec<RubricMatch>,
 }
 
-pub struct Trial {
+pub struct RubricMatch {
     pub opponent: usize,
     pub games: u32,
     pub needs: Needs,
 }
 
-/// What a trial's mark depends on.
+/// What a match's mark depends on.
 #[derive(PartialEq)]
 pub enum Needs {
     NoForfeit,
@@ -86,6 +86,9 @@ pub struct Tie {
 
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct SprtState {
+    /// The two differences in Elo that are tested against each other. The settings publish them.
+    #[serde(skip)]
+    pub hypotheses: [f64; 2],
     /// The log-likelihood ratio. The test ends when it passes `bound` or its negative.
     pub llr: f64,
     pub bound: f64,
@@ -131,6 +134,11 @@ impl Field<'_> {
 impl Plan {
     pub fn games(&self) -> u64 {
         self.matches.iter().map(|one| u64::from(one.games)).sum::<u64>() + self.later_games
+    }
+
+    /// Whether a test has its answer, so that no more games will be asked for.
+    pub fn has_ended_early(&self) -> bool {
+        self.sprt.is_some_and(|test| test.answer.is_some())
     }
 
     /// The games that are known. Later rounds only add to the end of this order.

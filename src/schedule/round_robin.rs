@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::first_moves;
 use super::fixture::Match;
+use super::kind::ScheduleKind;
 use super::plan::{Field, Plan};
-use super::system::System;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline)]
 pub struct RoundRobin {}
 
-impl System for RoundRobin {
+impl ScheduleKind for RoundRobin {
     fn usual(_: usize) -> Self {
         RoundRobin {}
     }
@@ -22,6 +22,10 @@ impl System for RoundRobin {
     }
 
     fn has_fixed_pairs(&self) -> bool {
+        true
+    }
+
+    fn treats_students_alike(&self) -> bool {
         true
     }
 

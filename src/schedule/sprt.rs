@@ -6,10 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::fixture::Match;
+use super::kind::ScheduleKind;
 use super::plan::{Field, Plan, SprtAnswer, SprtState};
-use super::system::System;
-use crate::support::error::BadInput;
-use crate::support::remedy::Remedy;
+use crate::support::refusal::{Refusal, refusal};
 
 /// The chance of each wrong answer.
 const RISK: f64 = 0.05;
@@ -30,7 +29,7 @@ impl Sprt {
     pub const USUAL: Sprt = Sprt { elo0: 0.0, elo1: 50.0 };
 }
 
-impl System for Sprt {
+impl ScheduleKind for Sprt {
     fn usual(_: usize) -> Self {
         Sprt::USUAL
     }
@@ -39,7 +38,7 @@ impl System for Sprt {
         None
     }
 
-    fn check(&self, entrants: usize) -> Result<(), BadInput> {
+    fn check(&self, entrants: usize) -> Result<(), Refusal> {
         if entrants == 2 { Ok(()) } else { Err(not_a_match_of_two()) }
     }
 
@@ -47,13 +46,23 @@ impl System for Sprt {
         Some(2000)
     }
 
+    fn label(&self) -> String {
+        format!("--sprt={},{}", self.elo0, self.elo1)
+    }
+
+    fn can_end_early(&self) -> bool {
+        true
+    }
+
     fn plan(&self, field: &Field) -> Plan {
         plan(field, self.elo0, self.elo1)
     }
 }
 
-pub fn not_a_match_of_two() -> BadInput {
-    BadInput(format!("a sequential test is a match of two; {}", Remedy::GiveTwoEntrants))
+pub fn not_a_match_of_two() -> Refusal {
+    refusal!(
+        "a sequential test is a match of two; give the new bot and then the old one, and no --schedule"
+    )
 }
 
 /// Judges the games in their order, two at a time, so the answer does not depend on how many are
@@ -61,7 +70,12 @@ pub fn not_a_match_of_two() -> BadInput {
 fn plan(field: &Field, elo0: f64, elo1: f64) -> Plan {
     let whole = field.pairing(0, [0, 1]);
     let [p0, p1] = [elo0, elo1].map(|elo| 1.0 / (1.0 + 10f64.powf(-elo / 400.0)));
-    let mut state = SprtState { llr: 0.0, bound: ((1.0 - RISK) / RISK).ln(), answer: None };
+    let mut state = SprtState {
+        hypotheses: [elo0, elo1],
+        llr: 0.0,
+        bound: ((1.0 - RISK) / RISK).ln(),
+        answer: None,
+    };
     let (mut seen, mut repeats, mut judged) = (HashSet::new(), 0, 0);
     while let (None, Some(score)) = (state.answer, field.results.get(&whole.fixture(judged))) {
         let seat = usize::from(whole.fixture(judged).seats()[1] == 0);

@@ -7,11 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::first_moves::Leads;
+use super::kind::{Parameter, ScheduleKind};
 use super::plan::{Field, Plan};
-use super::system::{Parameter, System};
 use super::tally::Tally;
-use crate::support::error::{BadInput, refuse};
-use crate::support::remedy::Remedy;
+use crate::support::refusal::{Refusal, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline)]
@@ -19,7 +18,7 @@ pub struct Swiss {
     pub rounds: usize,
 }
 
-impl System for Swiss {
+impl ScheduleKind for Swiss {
     /// Enough rounds to find one winner.
     fn usual(entrants: usize) -> Self {
         Swiss { rounds: entrants.next_power_of_two().ilog2() as usize }
@@ -34,11 +33,11 @@ impl System for Swiss {
         vec![Parameter { key: "rounds", about, value: &mut self.rounds }]
     }
 
-    fn check(&self, entrants: usize) -> Result<(), BadInput> {
-        let (most, remedy) = (most_rounds(entrants), Remedy::Lower("rounds"));
+    fn check(&self, entrants: usize) -> Result<(), Refusal> {
+        let most = most_rounds(entrants);
         if self.rounds > most {
             refuse!(
-                "{entrants} entrants can be sure of only {most} Swiss rounds without a rematch; {remedy}, or play a round robin"
+                "{entrants} entrants can be sure of only {most} Swiss rounds without a rematch; lower --rounds, or play a round robin"
             );
         }
         Ok(())

@@ -29,13 +29,13 @@ fn tournament(entrants: usize, schedule: Schedule, games_per_pair: u32) -> Tourn
 fn play_out(tournament: &Tournament, mut first_seat_wins: impl FnMut([usize; 2]) -> bool) -> Plan {
     let (mut results, mut before) = (Results::new(), None::<Plan>);
     loop {
-        let plan = tournament.schedule.plan(&Field {
+        let plan = tournament.schedule.kind().plan(&Field {
             names: tournament.names.iter().map(String::as_str).collect(),
             games_per_pair: tournament.games_per_pair,
             results: &results,
             withdrawn: tournament.withdrawn.clone(),
             rules: tournament.rules,
-            trials: Default::default(),
+            rubric_matches: Default::default(),
         });
         if let Some(before) = before.filter(|_| plan.sprt.is_none()) {
             assert!(plan.matches.starts_with(&before.matches));
@@ -124,7 +124,7 @@ proptest! {
     #[test]
     fn rounds_share_first_moves(count in 6..40usize, seed: u64) {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        for schedule in Schedule::all(count).into_iter().filter(|one| one.rounds(count) > 1) {
+        for schedule in Schedule::all(count).into_iter().filter(|one| one.kind().rounds(count) > 1) {
             let plan = play_out(&tournament(count, schedule, 1), |_| random.random());
             // A knockout cannot choose who meets, so two with the same lead may have to.
             let most = if plan.bracket.is_empty() { 3 } else { 4 };
@@ -139,7 +139,7 @@ proptest! {
             Schedule::Groups(_) => true,
             _ => games % 2 == 1,
         };
-        let same = |one: &Schedule| !differs(one) && one.check(count).is_ok();
+        let same = |one: &Schedule| !differs(one) && one.kind().check(count).is_ok();
         for schedule in Schedule::all(count).into_iter().filter(same) {
             let balanced = tournament(count, schedule, games);
             let plain = Tournament { rules: PairingRules::Plain, ..tournament(count, schedule, games) };

@@ -9,11 +9,11 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::migrate;
+use crate::model::entrant::Entrant;
 use crate::model::tournament::{LATEST_FORMAT, Tournament};
-use crate::support::error::{bad_input, refuse};
 use crate::support::files::{self, Durability};
-
-use crate::support::remedy::Remedy;
+use crate::support::refusal::{refusal, refuse};
 
 pub(super) const JOURNALS: &str = "journal";
 pub(super) const LOGS: &str = "logs";
@@ -54,7 +54,10 @@ impl Folder {
     pub fn open(path: &Path) -> Result<Folder> {
         if !path.join(TOURNAMENT).is_file() {
             let lack = if path.is_dir() { "holds no tournament" } else { "is not a folder here" };
-            refuse!("{} {lack}; {}", path.display(), Remedy::GiveResultsFolder);
+            refuse!(
+                "{} {lack}; give the folder that was `testgame tournament`'s --out",
+                path.display()
+            );
         }
         Ok(Folder { path: path.canonicalize()?, shown: path.to_owned() })
     }
@@ -69,20 +72,15 @@ impl Folder {
         let foreign = match fs::read_dir(path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => false,
             Err(cause) => {
-                refuse!(
-                    "cannot use {} as a folder: {cause}; {}",
-                    path.display(),
-                    Remedy::UseAnotherFolder
-                )
+                refuse!("cannot use {} as a folder: {cause}; give another --out", path.display())
             }
             Ok(_) if Folder::holds_results(path) => path.join(JOURNALS).exists(),
             Ok(mut entries) => entries.next().is_some(),
         };
         if foreign {
             refuse!(
-                "{} holds other files and no {TOURNAMENT}; {}",
-                path.display(),
-                Remedy::UseEmptyFolder
+                "{} holds other files and no {TOURNAMENT}; give --out a new or empty folder",
+                path.display()
             );
         }
         Ok(None)
@@ -92,11 +90,7 @@ impl Folder {
     pub fn claim(path: &Path) -> Result<(Folder, Lock)> {
         let unwritable = |cause: std::io::Error| match cause.kind() {
             ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem | ErrorKind::NotFound => {
-                bad_input!(
-                    "cannot write to {}: {cause}; {}",
-                    path.display(),
-                    Remedy::UseAnotherFolder
-                )
+                refusal!("cannot write to {}: {cause}; give another --out", path.display()).into()
             }
             _ => anyhow::Error::new(cause).context(format!("cannot write to {}", path.display())),
         };
@@ -106,9 +100,8 @@ impl Folder {
         // A worker or a ruling holds it for a moment, to write the standings.
         let Some(lock) = folder.wait_for_lock(Duration::from_millis(300)) else {
             refuse!(
-                "another testgame is running in {}; wait for it, or {}",
-                path.display(),
-                Remedy::UseAnotherFolder
+                "another testgame is running in {}; wait for it, or give another --out",
+                path.display()
             );
         };
         Ok((folder, lock))
@@ -143,20 +136,41 @@ impl Folder {
         let shown = shown.display();
         let text =
             fs::read(self.path.join(TOURNAMENT)).with_context(|| format!("cannot read {shown}"))?;
-        let damaged = |cause| bad_input!("{shown} is damaged: {cause}; restore it from a backup");
+        let damaged = |cause| refusal!("{shown} is damaged: {cause}; restore it from a backup");
         let Versioned { format } = serde_json::from_slice(&text).map_err(damaged)?;
         if format > LATEST_FORMAT {
             refuse!("{shown} is in format {format}, from a later testgame; upgrade this one");
         }
-        let tournament: Tournament = serde_json::from_slice(&text).map_err(damaged)?;
+        let mut tournament: Tournament = serde_json::from_slice(&text).map_err(damaged)?;
         if tournament.entrants.len() < 2 {
             refuse!("{shown} is damaged: it has no entrants; restore it from a backup");
         }
+        migrate::tournament(&mut tournament);
         Ok(tournament)
     }
 
     pub fn write_tournament(&self, tournament: &Tournament) -> Result<()> {
         self.write_json(TOURNAMENT, tournament, Durability::Synced)
+    }
+
+    /// Marks the folder as one of the latest format. An earlier release then refuses it, where it would
+    /// otherwise take a new kind of journal entry for a damaged line.
+    pub fn raise_format(&self) -> Result<()> {
+        if self.tournament()?.format < LATEST_FORMAT {
+            let Some(_lock) = self.wait_for_lock(Duration::from_millis(300)) else {
+                refuse!("an earlier testgame is running in {}; wait for it", self.shown.display());
+            };
+            self.write_tournament(&Tournament { format: LATEST_FORMAT, ..self.tournament()? })?;
+        }
+        Ok(())
+    }
+
+    /// What the entrant's build printed. `None` if it needed no build.
+    pub fn build_log(&self, entrant: &Entrant) -> Result<Option<String>> {
+        match fs::read(self.path.join(entrant.build_log())) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+            read => Ok(Some(migrate::build_log(&String::from_utf8_lossy(&read?)))),
+        }
     }
 
     /// What the folder is graded by, or `None` if nobody has chosen that.
@@ -166,12 +180,12 @@ impl Folder {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.with_context(|| format!("cannot read {}", shown.display()))?,
         };
-        serde_json::from_slice(&text).map(Some).map_err(|cause| {
+        Ok(serde_json::from_slice(&text).map(Some).map_err(|cause| {
             let shown = shown.display();
-            bad_input!(
+            refusal!(
                 "{shown} is damaged: {cause}; restore it, or delete it and give the rubric again"
             )
-        })
+        })?)
     }
 
     /// It needs no lock, so that a rubric can be chosen while the games are being played.

@@ -2,10 +2,10 @@
 //! putting the team back leaves the game to be played.
 
 use anyhow::{Context, Result};
+use bots::game::Seat;
 
 use super::journal::{StoredGame, Withdrawal};
 use crate::games::AnyGame;
-use crate::model::game::Seat;
 use crate::model::record::{
     Ending, FORMAT, FaultRecord, GameRecord, GameSoFar, MoveRecord, PlayerRecord, Reason, Verdict,
 };
@@ -28,6 +28,7 @@ pub fn derive(
         seat: game.info().seats[seat].into(),
         score: scores[seat],
         build: spec.players[seat].build.clone(),
+        withdrawn: withdrawals[seat].is_some(),
         fault: withdrawals[seat].map(|Withdrawal { name, reason, .. }| FaultRecord {
             reason: Reason::LaunchFailed,
             detail: format!("{name} was withdrawn ({reason})."),

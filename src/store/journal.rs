@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, JOURNALS, LOGS};
+use super::migrate;
 use crate::model::record::{GameRecord, now_ms};
 use crate::model::tournament::Play;
 use crate::schedule::Fixture;
@@ -142,7 +143,11 @@ pub fn decode(line: &[u8]) -> Result<Entry, String> {
         .and_then(|line| line.split_at_checked(head(&[]).len()));
     match parts {
         Some((start, body)) if start == head(body).as_bytes() => {
-            serde_json::from_slice(body).map_err(|cause| cause.to_string())
+            let mut entry = serde_json::from_slice(body).map_err(|cause| cause.to_string())?;
+            if let Entry::Game(game) = &mut entry {
+                migrate::game(&mut game.record);
+            }
+            Ok(entry)
         }
         _ => Err("its checksum does not match".into()),
     }

@@ -158,7 +158,7 @@ impl Ledger {
             }
         }
         let is_anyone_withdrawn = self.withdrawals.values().any(|latest| latest.withdrawn);
-        if !is_anyone_withdrawn || self.tournament.settings.schedule.has_fixed_pairs() {
+        if !is_anyone_withdrawn || self.tournament.settings.schedule.kind().has_fixed_pairs() {
             return Ok(());
         }
         loop {

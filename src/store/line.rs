@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::journal::{self, Entry, StoredGame};
-use crate::support::error::bad_input;
+use crate::support::refusal::refusal;
 
 pub const MAX_LINE: u64 = 64 << 20;
 
@@ -36,7 +36,10 @@ impl Line {
     pub fn read_game(&self, id: &str) -> Result<StoredGame> {
         match self.read()? {
             Some(Entry::Game(stored)) if stored.record.id == id => Ok(*stored),
-            _ => Err(bad_input!("{} changed while it was read; try again", self.journal.display())),
+            _ => {
+                Err(refusal!("{} changed while it was read; try again", self.journal.display())
+                    .into())
+            }
         }
     }
 }

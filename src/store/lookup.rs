@@ -8,9 +8,8 @@ use super::journal::{Decision, Ruling, StoredGame};
 use super::ledger::Ledger;
 use super::summary::Summary;
 use crate::model::record::{Ending, Overruled, Verdict};
-use crate::support::error::refuse;
-use crate::support::remedy::Remedy;
-use crate::support::text::{list, quote};
+use crate::support::refusal::refuse;
+use crate::support::text::{list, quote, shell_word};
 
 fn involves(game: &Summary, team: Option<usize>) -> bool {
     team.is_none_or(|team| game.fixture.pair.contains(&team))
@@ -31,6 +30,14 @@ impl Ledger {
             game.fixture.pair.into_iter().for_each(|team| lists[team].push(game));
         }
         lists
+    }
+
+    /// Puts games that others will see in the order of their ids, if teams have aliases. The order of
+    /// the schedule can follow the alphabetical order of the teams' real names, and give those away.
+    pub fn hide_order_of_names(&self, games: &mut [&Summary]) {
+        if self.tournament.has_aliases() {
+            games.sort_by_key(|game| &game.id);
+        }
     }
 
     /// The games on record that no longer count.
@@ -70,8 +77,8 @@ impl Ledger {
         {
             Some(game) => Ok(game),
             None if alike.is_empty() => {
-                let remedy = Remedy::ListGames(self.folder.shown.clone());
-                refuse!("no finished game {}; {remedy}", quote(id))
+                let folder = shell_word(&self.folder.shown);
+                refuse!("no finished game {}; `testgame show {folder}` lists them", quote(id))
             }
             None => refuse!(
                 "{} fits several games; choose from {}",

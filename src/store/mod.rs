@@ -8,6 +8,7 @@ mod ledger;
 mod line;
 pub mod live;
 mod lookup;
+pub mod migrate;
 mod summary;
 mod tail;
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::support::error::{bad_input, refuse};
+use super::refusal::{refusal, refuse};
 
 /// Everything under `root`, parents first and in name order, as paths relative to it.
 /// Links are not followed, and a folder that `keep` turns down is not entered.
@@ -221,7 +221,7 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
 pub fn resolved(path: &Path) -> anyhow::Result<PathBuf> {
     let real = path
         .canonicalize()
-        .map_err(|cause| bad_input!("cannot use {}: {cause}; check the path", path.display()))?;
+        .map_err(|cause| refusal!("cannot use {}: {cause}; check the path", path.display()))?;
     if real.to_str().is_none() {
         refuse!("the path {} is not UTF-8; rename it", real.display());
     }

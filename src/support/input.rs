@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::error::BadInput;
+use super::refusal::Refusal;
 
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -16,9 +16,9 @@ pub enum TextError {
 
 impl TextError {
     /// The refusal of the file that the user knows by this name.
-    pub fn about(&self, file: &Path) -> BadInput {
+    pub fn about(&self, file: &Path) -> Refusal {
         let file = file.display();
-        BadInput(match self {
+        Refusal(match self {
             TextError::Unreadable(cause) => format!("cannot read {file}: {cause}; check the path"),
             TextError::TooLarge => {
                 format!(
@@ -41,7 +41,7 @@ pub fn load_text(path: &Path) -> Result<String, TextError> {
 }
 
 /// [`load_text`] for a file that the user named, so that any failure is bad input.
-pub fn read_text(path: &Path) -> Result<String, BadInput> {
+pub fn read_text(path: &Path) -> Result<String, Refusal> {
     load_text(path).map_err(|cause| cause.about(path))
 }
 
@@ -73,7 +73,7 @@ impl Encoding {
     }
 }
 
-pub fn read_verbatim(path: &Path) -> Result<Verbatim, BadInput> {
+pub fn read_verbatim(path: &Path) -> Result<Verbatim, Refusal> {
     let bytes = read_bounded(path).map_err(|cause| TextError::Unreadable(cause).about(path))?;
     if bytes.len() as u64 > MAX_BYTES {
         return Err(TextError::TooLarge.about(path));

@@ -45,6 +45,13 @@ pub fn quote_path(path: impl AsRef<std::path::Path>) -> String {
     format!("\"{}\"", printable(&path.as_ref().to_string_lossy()))
 }
 
+/// One word of a command that the reader is told to type. A shell takes it as text, so pasting the
+/// command runs nothing that a team put in its name.
+pub fn shell_word(word: impl AsRef<std::ffi::OsStr>) -> String {
+    let word = printable(&word.as_ref().to_string_lossy());
+    shlex::try_quote(&word).expect("printable text has no NUL").into_owned()
+}
+
 /// The text with the user and the password taken out of each web address in it. Either can be a token.
 pub fn without_credentials(text: &str) -> String {
     let mut parts = text.split("://");

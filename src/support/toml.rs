@@ -7,11 +7,12 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::error::BadInput;
+use super::refusal::Refusal;
+use super::refusal::refusal;
 use super::text::{quote, suggest};
 
 pub type Value<'a> = Spanned<DeValue<'a>>;
-type Result<T> = std::result::Result<T, BadInput>;
+type Result<T> = std::result::Result<T, Refusal>;
 
 /// A key that stands for a flag. `value` is as it would be typed after the flag.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -26,8 +27,8 @@ pub struct TomlFile<'a> {
     line_ends: Vec<usize>,
 }
 
-pub fn error_at(path: &Path, line: usize, cause: impl Display) -> BadInput {
-    BadInput(format!("{} line {line}: {cause:#}", path.display()))
+pub fn error_at(path: &Path, line: usize, cause: impl Display) -> Refusal {
+    refusal!("{} line {line}: {cause:#}", path.display())
 }
 
 /// Gives the top table to `read`. Errors call the file `path`.
@@ -78,7 +79,7 @@ impl TomlFile<'_> {
         self.line_ends.partition_point(|&end| end < span.start) + 1
     }
 
-    pub fn error(&self, span: Range<usize>, cause: impl Display) -> BadInput {
+    pub fn error(&self, span: Range<usize>, cause: impl Display) -> Refusal {
         error_at(self.path, self.line(span), cause)
     }
 
@@ -175,7 +176,7 @@ impl<'a, 'i> Fields<'a, 'i> {
         self.file.line(self.get(key).map_or(self.span.clone(), Spanned::span))
     }
 
-    pub fn error(&self, key: &str, cause: impl Display) -> BadInput {
+    pub fn error(&self, key: &str, cause: impl Display) -> Refusal {
         error_at(self.file.path, self.line(key), cause)
     }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::content::{About, Document, json};
 use super::overview::{GameLine, Overview, Progress, by_name};
-use super::publication::{Publication, has_aliases, require_no_hidden_matches};
+use super::publication::{Publication, require_no_hidden_matches};
 use super::replay::{Renderer, Replay};
 use crate::model::record::GameRecord;
 use crate::standings::history::History;
@@ -34,7 +34,7 @@ impl Documents {
     pub fn new(ledger: Ledger, publication: Publication) -> Result<Documents> {
         require_no_hidden_matches(&ledger)?;
         Ok(Documents {
-            has_aliases: has_aliases(&ledger),
+            has_aliases: ledger.tournament.has_aliases(),
             renderer: Renderer::new(ledger.game.clone(), &ledger.tournament.settings.rules)?,
             standings: publication.standings(&ledger),
             history: History::default(),
@@ -51,7 +51,7 @@ impl Documents {
         let changed = self.version != self.ledger.changes;
         require_no_hidden_matches(&self.ledger)?;
         if changed {
-            self.has_aliases = has_aliases(&self.ledger);
+            self.has_aliases = self.ledger.tournament.has_aliases();
             // The folder may have been deleted, and used for another game.
             self.renderer =
                 Renderer::new(self.ledger.game.clone(), &self.ledger.tournament.settings.rules)?;
@@ -106,10 +106,7 @@ impl Documents {
 
     pub fn game_list(&self, games: &[&Summary]) -> Result<Bytes> {
         let mut games = games.to_vec();
-        if self.has_aliases {
-            // A ladder of format 2 has its games in the order of the teams' real names.
-            games.sort_by_key(|game| &game.id);
-        }
+        self.ledger.hide_order_of_names(&mut games);
         json(&Vec::from_iter(games.iter().map(|game| GameLine::of(&self.ledger, game))))
     }
 

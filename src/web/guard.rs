@@ -6,8 +6,7 @@ use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use axum::http::{StatusCode, uri::Authority};
 use sha2::{Digest, Sha256};
 
-use super::refusal::Refusal;
-use crate::support::remedy::Remedy;
+use super::http_error::HttpError;
 
 const SECURITY_HEADERS: [(HeaderName, &str); 4] = [
     (
@@ -29,7 +28,7 @@ fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
 
 /// Refuses unknown host names, against DNS rebinding: another site could point its own name at this
 /// machine and read the pages.
-pub fn check_host(headers: &HeaderMap, allowed: &[String]) -> Result<(), Refusal> {
+pub fn check_host(headers: &HeaderMap, allowed: &[String]) -> Result<(), HttpError> {
     let Some(host) = text(headers, header::HOST) else { return Ok(()) };
     let is_ours = |authority: Authority| {
         let name = authority.host();
@@ -40,13 +39,14 @@ pub fn check_host(headers: &HeaderMap, allowed: &[String]) -> Result<(), Refusal
     if host.parse().is_ok_and(is_ours) {
         return Ok(());
     }
-    let why =
-        format!("This server does not go by that name; use its address, or {}.", Remedy::AllowHost);
-    Err(Refusal::new(StatusCode::FORBIDDEN, why))
+    let why = String::from(
+        "This server does not go by that name; use its address, or start it with --allow-host.",
+    );
+    Err(HttpError::new(StatusCode::FORBIDDEN, why))
 }
 
 /// A move needs the game's key, and must not come from another site's page.
-pub fn check_mover(headers: &HeaderMap, key: &str) -> Result<(), Refusal> {
+pub fn check_mover(headers: &HeaderMap, key: &str) -> Result<(), HttpError> {
     let origin = text(headers, header::ORIGIN).map(|origin| origin.split_once("://"));
     let is_our_page =
         origin.is_none_or(|origin| origin.map(|(_, host)| host) == text(headers, header::HOST));
@@ -56,5 +56,5 @@ pub fn check_mover(headers: &HeaderMap, key: &str) -> Result<(), Refusal> {
         return Ok(());
     }
     let why = "Only the person who started this game can move; use the link that it printed.";
-    Err(Refusal::new(StatusCode::FORBIDDEN, why))
+    Err(HttpError::new(StatusCode::FORBIDDEN, why))
 }

@@ -4,15 +4,15 @@
 //! someone has decided whether it is public. Text from a bot, a build or the host is private unless logs
 //! are asked for. The reason for a withdrawal, and the secrets of a game with chance, always are.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::grading::Rule;
 use crate::model::record::GameRecord;
 use crate::model::record_view::Reader;
 use crate::model::settings::Settings;
-use crate::runner::Refusal;
 use crate::standings::{RejectedNote, RoundNote, Row, Standings};
 use crate::store::Ledger;
+use crate::support::refusal::refuse;
 
 /// What the person who publishes the pages has chosen.
 #[derive(Clone)]
@@ -20,12 +20,6 @@ pub struct Publication {
     pub title: Option<String>,
     /// Whether to include what bots printed, build problems and host names.
     pub logs: bool,
-}
-
-/// Whether some team plays under a name that is meant to hide its own.
-pub(super) fn has_aliases(ledger: &Ledger) -> bool {
-    ledger.tournament.ladder.as_ref().is_some_and(|ladder| ladder.aliases)
-        || ledger.tournament.entrants.iter().any(|entrant| entrant.real_name.is_some())
 }
 
 /// Refuses an autograder's folder that holds games which students are not to see. Its opponents, its
@@ -36,7 +30,11 @@ pub(super) fn require_no_hidden_matches(ledger: &Ledger) -> Result<()> {
     let marked_by = Rule::stored(&ledger.folder)?.rubric.unwrap_or_default();
     let mut objectives = played_by.objectives.iter().chain(&marked_by.objectives);
     let has_one = objectives.any(|one| one.is_hidden() && one.goal.games().is_some());
-    ensure!(!has_one, Refusal::HiddenMatches);
+    if has_one {
+        refuse!(
+            "the pages would show the games of this rubric's hidden objectives; read them with `testgame show`, and give teams theirs with `testgame bundle`"
+        );
+    }
     Ok(())
 }
 
@@ -44,7 +42,7 @@ impl Publication {
     pub(super) fn standings(&self, ledger: &Ledger) -> Standings {
         let all = Standings::of(ledger);
         // A build's problem can quote a repository's address or a folder's name.
-        let shows_problems = self.logs && !has_aliases(ledger);
+        let shows_problems = self.logs && !ledger.tournament.has_aliases();
         let problem = |own: String, usual: &str| if shows_problems { own } else { usual.into() };
         let row = |row: Row| Row {
             rank: row.rank,

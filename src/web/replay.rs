@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use anyhow::{Context, Result};
+use bots::game::Seat;
 use serde::Serialize;
 
 use crate::games::SharedGame;
 use crate::games::picture::{Frame, Gesture};
-use crate::model::game::Seat;
 use crate::model::record::{GameRecord, GameSoFar, MoveRecord};
 use crate::model::spec::Rules;
 use crate::report::game::headline;

@@ -16,7 +16,7 @@ use super::audience::Audience;
 use super::content::{Content, Document, json};
 use super::evaluation::GraphWorker;
 use super::feed::Feed;
-use super::refusal::Refusal;
+use super::http_error::HttpError;
 use super::single::SingleGame;
 use super::threads::lock;
 use super::{assets, guard};
@@ -41,7 +41,7 @@ pub struct App {
 }
 
 type Shared = State<Arc<App>>;
-type Reply = Result<Response, Refusal>;
+type Reply = Result<Response, HttpError>;
 
 pub fn router(app: Arc<App>) -> Router {
     let fixed = |which| get(move |State(app): Shared| document(app, which));
@@ -67,7 +67,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/start", post(start))
         .route("/api/ending", post(ending))
         .route("/api/tabs/{tab}/{is_in_background}", post(note_tab))
-        .fallback(async || Refusal::not_found())
+        .fallback(async || HttpError::not_found())
         .layer(DefaultBodyLimit::max(LONGEST_BODY))
         .layer(middleware::from_fn_with_state(Arc::clone(&app), admit))
         .with_state(app)
@@ -105,10 +105,10 @@ fn is_from_a_script(request: &Request) -> bool {
 async fn look_up<T: Send + 'static>(
     app: &App,
     read: impl FnOnce(&dyn Content) -> Result<Option<T>> + Send + 'static,
-) -> Result<T, Refusal> {
+) -> Result<T, HttpError> {
     let content = Arc::clone(&app.content);
     let found = tokio::task::spawn_blocking(move || read(content.as_ref())).await;
-    found.map_err(anyhow::Error::new)??.ok_or_else(Refusal::not_found)
+    found.map_err(anyhow::Error::new)??.ok_or_else(HttpError::not_found)
 }
 
 fn as_json(body: Bytes) -> Response {
@@ -140,9 +140,9 @@ async fn graph(State(app): Shared, Path(id): Path<String>) -> Reply {
     let record = look_up(&app, move |content| content.record(&id)).await?;
     let Some(answer) = app.graphs.ask(record) else {
         let why = "Many graphs are waiting for a free core; try again in a moment.";
-        return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, why));
+        return Err(HttpError::new(StatusCode::SERVICE_UNAVAILABLE, why));
     };
-    let lacking = |_| Refusal::new(StatusCode::NOT_FOUND, "This game has no evaluation.");
+    let lacking = |_| HttpError::new(StatusCode::NOT_FOUND, "This game has no evaluation.");
     answer.await.map(as_json).map_err(lacking)
 }
 
@@ -153,9 +153,9 @@ async fn events(State(app): Shared) -> Response {
 }
 
 /// The game, if the request comes from the person who started it.
-fn played_by<'a>(app: &'a App, request: &Request) -> Result<&'a SingleGame, Refusal> {
+fn played_by<'a>(app: &'a App, request: &Request) -> Result<&'a SingleGame, HttpError> {
     let Some(single) = &app.single else {
-        return Err(Refusal::new(StatusCode::FORBIDDEN, "Spectators can only watch."));
+        return Err(HttpError::new(StatusCode::FORBIDDEN, "Spectators can only watch."));
     };
     guard::check_mover(request.headers(), &single.key)?;
     Ok(single)
@@ -188,7 +188,7 @@ async fn make_move(State(app): Shared, request: Request) -> Reply {
     let click = body.ok().and_then(|body| serde_json::from_slice(&body.ok()?).ok());
     let Some(click) = click else {
         let why = format!(r#"Send {{"ply": 0, "move": "f5"}}, in at most {LONGEST_BODY} bytes."#);
-        return Err(Refusal::new(StatusCode::BAD_REQUEST, why));
+        return Err(HttpError::new(StatusCode::BAD_REQUEST, why));
     };
     single.accept(click).map(|()| StatusCode::NO_CONTENT.into_response())
 }

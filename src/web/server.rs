@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use axum::Router;
+use bots::game::Seat;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -23,14 +24,12 @@ use super::routes::{App, REQUEST_TIMEOUT, router};
 use super::single::SingleGame;
 use super::threads::{lock, spawn};
 use crate::games::SharedGame;
-use crate::model::game::Seat;
 use crate::model::spec::GameSpec;
 use crate::process::{host_name, raise_descriptor_limit};
 use crate::report::server::ServerEvent;
 use crate::store::Ledger;
-use crate::support::error::bad_input;
 use crate::support::interrupt::{self, Interrupted};
-use crate::support::remedy::Remedy;
+use crate::support::refusal::refusal;
 
 const USUAL_PORT: u16 = 8080;
 const MOST_CONNECTIONS: u64 = 2000;
@@ -70,7 +69,7 @@ impl Listener {
         };
         let listener = listener.map_err(|cause| {
             let address = address.unwrap_or(usual);
-            bad_input!("cannot listen on {address}: {cause}; {}", Remedy::ListenElsewhere)
+            refusal!("cannot listen on {address}: {cause}; give another --listen, such as 127.0.0.1:0 for any free port")
         })?;
         // A long backlog, since a whole class connects in the same second.
         rustix::net::listen(&listener, MOST_CONNECTIONS as i32)?;

@@ -7,18 +7,18 @@ use std::time::Duration;
 use anyhow::Result;
 use axum::body::Bytes;
 use axum::http::StatusCode;
+use bots::game::Seat;
 use serde::{Deserialize, Serialize};
 
 use super::content::{About, Content, Document, in_words, json};
 use super::feed::{Boards, Feed};
+use super::http_error::HttpError;
 use super::overview::Progress;
 use super::publication::Publication;
-use super::refusal::Refusal;
 use super::replay::{Conclusion, Renderer, Replay};
 use super::threads::{lock, spawn};
 use crate::games::SharedGame;
 use crate::games::picture::Gesture;
-use crate::model::game::Seat;
 use crate::model::record::{GameRecord, GameSoFar, MoveRecord, now_ms};
 use crate::model::spec::GameSpec;
 use crate::referee::{Answer, Choice, Event, Notice, Observer, Played};
@@ -145,17 +145,17 @@ impl SingleGame {
         lock(&self.state).end.as_ref().map(|(record, logs)| Conclusion::of(record, logs.clone()))
     }
 
-    pub(super) fn accept(&self, click: Click) -> Result<(), Refusal> {
+    pub(super) fn accept(&self, click: Click) -> Result<(), HttpError> {
         let mut state = lock(&self.state);
         let Some(seat) = state.asked.filter(|_| click.ply == state.game.moves.len()) else {
-            return Err(Refusal::new(StatusCode::CONFLICT, "It is not your move."));
+            return Err(HttpError::new(StatusCode::CONFLICT, "It is not your move."));
         };
         let legal = self.hand_in(&state)?.choices;
         let legal: Vec<_> = legal.into_iter().map(|(notation, _)| notation).collect();
         if click.notation != "resign" && !legal.contains(&click.notation) {
             let (typed, legal) = (quote(&click.notation), list(legal));
             let why = format!("{typed} is not a legal move; choose from {legal}, or resign.");
-            return Err(Refusal::new(StatusCode::BAD_REQUEST, why));
+            return Err(HttpError::new(StatusCode::BAD_REQUEST, why));
         }
         (state.asked, state.answer) = (None, Some((seat, click.notation)));
         Ok(())

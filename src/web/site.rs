@@ -15,8 +15,7 @@ use super::{assets, evaluation};
 use crate::process::{Cores, yield_to_everyone};
 use crate::report::progress::SharedProgress;
 use crate::store::Ledger;
-use crate::support::error::refuse;
-use crate::support::remedy::Remedy;
+use crate::support::refusal::refuse;
 use crate::support::text::slug;
 use crate::support::{files, threads};
 
@@ -34,7 +33,7 @@ pub fn write_site(
     let about = documents.about()?;
     if graphs && !about.has_graphs {
         let game = documents.ledger.game.info().name;
-        refuse!("{game} has no evaluation; {}", Remedy::LeaveOutGraphs);
+        refuse!("{game} has no evaluation; leave out --graphs");
     }
     let (pool, data) = (threads::pool(None)?, out.join(DATA));
     if !data.is_dir() {

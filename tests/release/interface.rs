@@ -50,7 +50,7 @@ fn every_command_flag_and_value_is_still_understood() {
 #[test]
 fn asking_for_help_does_not_hide_what_is_not_understood() {
     let scene = Scene::new();
-    for line in ["juggle", "train juggler", "show --juggle", "show -Z", "export --format juggle"] {
+    for line in ["juggle", "schema juggler", "show --juggle", "show -Z", "export --format juggle"] {
         assert!(!is_understood(&scene, line), "{line}");
     }
 }

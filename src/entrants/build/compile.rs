@@ -16,8 +16,8 @@ use crate::entrants::files::{command, project};
 use crate::entrants::submission::{Commands, TEAM_FILE};
 use crate::games;
 use crate::model::spec::{Access, Program, Protocol};
-use crate::support::error::BadInput;
 use crate::support::input::{TextError, load_text};
+use crate::support::refusal::Refusal;
 
 /// The folder of a copy in which it is built. `given` are the commands of the team's row.
 pub fn project_folder(dir: &mut BuildDir, given: &Commands) -> PathBuf {
@@ -129,7 +129,7 @@ fn meant_for_another_game(folder: &Path) -> Option<Problem> {
     Some(Problem::OtherGame(game.info().name.into()))
 }
 
-fn run_command(dir: &BuildDir, run: &str) -> Result<(Protocol, Vec<String>), BadInput> {
+fn run_command(dir: &BuildDir, run: &str) -> Result<(Protocol, Vec<String>), Refusal> {
     let (protocol, words) = match command::parse_command(run, dir.context.game.info())? {
         Some(command) => command,
         None => (Protocol::default(), command::split(run)?),

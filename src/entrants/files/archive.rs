@@ -1,5 +1,6 @@
 //! Unpacks zip and tar archives, never outside their folder and never without bound.
 
+use std::fmt;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -8,6 +9,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::model::units::Bytes;
 use crate::support::files::{extension, file_name};
 use crate::support::interrupt;
+use crate::support::text::quote_path;
 
 #[derive(Clone, Copy)]
 pub struct SizeLimits {
@@ -216,5 +218,31 @@ impl Unpacker<'_> {
             return Ok(self.into.join(name));
         }
         Err(UnpackError::Archive(BadArchive::Escapes(name.into())))
+    }
+}
+
+impl fmt::Display for BadArchive {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limit = match self {
+            BadArchive::Damaged(cause) => {
+                return write!(
+                    f,
+                    "the archive cannot be read ({cause}); pack it again as a plain zip"
+                );
+            }
+            BadArchive::Escapes(member) => {
+                return write!(
+                    f,
+                    "the archive's member {} would land outside its folder; pack it again without that",
+                    quote_path(member)
+                );
+            }
+            BadArchive::TooManyFiles(most) => format!("{most} files"),
+            BadArchive::TooManyBytes(most) => most.to_string(),
+        };
+        write!(
+            f,
+            "the archive unpacks to more than its limit of {limit}; pack only what the bot needs"
+        )
     }
 }

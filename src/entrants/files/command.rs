@@ -1,6 +1,6 @@
 //! Command lines: how to split one, find its program, and make one that runs a file.
 //!
-//! Every error here is a [`BadInput`]. The caller knows whether the user or a team wrote the command.
+//! Every error here is a [`Refusal`]. The caller knows whether the user or a team wrote the command.
 
 use std::path::{Path, PathBuf};
 
@@ -8,11 +8,11 @@ use super::kind::{Kind, kind};
 use crate::games::Info;
 use crate::model::spec::{Program, Protocol};
 use crate::process::tools;
-use crate::support::error::{BadInput, refuse};
 use crate::support::files::{file_name, is_executable};
+use crate::support::refusal::{Refusal, refusal, refuse};
 use crate::support::text::quote;
 
-type Result<T> = std::result::Result<T, BadInput>;
+type Result<T> = std::result::Result<T, Refusal>;
 
 /// The command that runs `file` from `folder`, or why there is none.
 pub fn words(folder: &Path, file: &Path) -> Result<Vec<String>> {
@@ -67,9 +67,7 @@ pub fn locate(program: &str, folder: &Path) -> Result<PathBuf> {
     } else {
         "install it, or check its name".into()
     };
-    found.ok_or_else(|| {
-        BadInput(format!("there is no program {} on the PATH; {way_out}", quote(program)))
-    })
+    found.ok_or_else(|| refusal!("there is no program {} on the PATH; {way_out}", quote(program)))
 }
 
 /// Reads `cmd:COMMAND`, or `PROTOCOL:[KEY=VALUE,...:]COMMAND`. `None` if there is no such prefix.

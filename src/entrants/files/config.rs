@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use crate::entrants::submission::Commands;
-use crate::support::error::BadInput;
 use crate::support::input::read_text;
+use crate::support::refusal::Refusal;
 use crate::support::text::{quote, suggest};
 use crate::support::toml::{self, Setting, TomlFile, Value, items, plain};
 
-type Result<T> = std::result::Result<T, BadInput>;
+type Result<T> = std::result::Result<T, Refusal>;
 
 /// A `[[team]]`, or a row of a roster.
 pub struct TeamRow {
@@ -62,7 +62,7 @@ impl Config {
         })
     }
 
-    pub fn error(&self, line: usize, cause: impl std::fmt::Display) -> BadInput {
+    pub fn error(&self, line: usize, cause: impl std::fmt::Display) -> Refusal {
         toml::error_at(&self.path, line, cause)
     }
 

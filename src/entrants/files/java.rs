@@ -6,9 +6,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::games::{Info, JavaAdapter};
-use crate::support::error::{BadInput, refuse};
 use crate::support::files::{self, extension, file_name, visible_entries};
 use crate::support::input::read_text;
+use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::{quote, suggest};
 
 /// Where a submission's classes and sources may start.
@@ -32,7 +32,7 @@ pub fn jars(folder: &Path) -> Vec<PathBuf> {
     jars
 }
 
-pub fn checked_class(class: &str, folder: &Path, game: &Info) -> Result<String, BadInput> {
+pub fn checked_class(class: &str, folder: &Path, game: &Info) -> Result<String, Refusal> {
     let class = class.trim().trim_end_matches(".java").trim_end_matches(".class");
     let is_name = class
         .split('.')

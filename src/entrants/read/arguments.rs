@@ -18,9 +18,9 @@ use crate::games;
 use crate::model::class::ClassSettings;
 use crate::model::entrant::Entrant;
 use crate::model::tournament::MAX_ENTRANTS;
-use crate::support::error::{BadInput, bad_input, refuse};
 use crate::support::files::{extension, file_name, resolved};
 use crate::support::interrupt;
+use crate::support::refusal::{Refusal, refusal, refuse};
 use crate::support::text::{quote, suggest, without_credentials};
 
 pub struct Reader<'a> {
@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         let (mut seen, mut submissions) = (HashSet::new(), Vec::new());
         for read in entrants.iter().map(source).filter(|one| seen.insert(one.clone())) {
             let found = match self.read(&read.0, &read.1) {
-                Err(cause) if cause.is::<BadInput>() => {
+                Err(cause) if cause.is::<Refusal>() => {
                     let reason =
                         format!("it cannot be read now, so its teams stay as they are: {cause}");
                     self.account.left_out.push((read.0, reason));
@@ -191,7 +191,7 @@ impl<'a> Reader<'a> {
     fn read_config(&mut self, config: &Config) -> Result<Vec<Submission>> {
         let base = config.path.parent().unwrap_or(&config.path);
         let at = |line, cause: anyhow::Error| {
-            if cause.is::<BadInput>() { config.error(line, cause).into() } else { cause }
+            if cause.is::<Refusal>() { config.error(line, cause).into() } else { cause }
         };
         let mut submissions = Vec::new();
         for (line, entrant) in &config.entrants {
@@ -256,7 +256,7 @@ impl<'a> Reader<'a> {
     fn read_class(&mut self, folder: &Path, named: &Path) -> Result<Option<Vec<Submission>>> {
         let game = self.players.game.info();
         let found = class::teams(folder, game, self.class, &mut self.account);
-        let found = found.map_err(|cause| bad_input!("{}: {cause:#}", named.display()))?;
+        let found = found.map_err(|cause| refusal!("{}: {cause:#}", named.display()))?;
         Ok(found.map(|(layout, teams)| {
             self.account.layouts.push((folder_name(named, folder), layout));
             teams

@@ -11,8 +11,8 @@ use super::account::Account;
 use super::names::{is_file_name, is_number, is_private, student};
 use crate::entrants::submission::{Source, Submission};
 use crate::model::class::Student;
-use crate::support::error::refuse;
 use crate::support::files::{file_name, stable_hash};
+use crate::support::refusal::refuse;
 use crate::support::text::quote;
 
 /// The download's own list of what it holds.

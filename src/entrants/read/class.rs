@@ -12,13 +12,14 @@ use crate::entrants::submission::Submission;
 use crate::games::Info;
 use crate::model::class::{ClassSettings, Platform};
 use crate::store::Folder;
-use crate::support::error::{bad_input, refuse};
 use crate::support::files::{file_name, visible_entries};
-use crate::support::remedy::Remedy;
+use crate::support::refusal::{refusal, refuse};
 
 /// Words for the layout, and the teams.
 pub type Class = (&'static str, Vec<Submission>);
 
+const NAME_THE_PLATFORM: &str =
+    "say which with --platform canvas|moodle|gradescope|blackboard|brightspace|folders";
 const PLATFORMS: [Platform; 5] = [
     Platform::Moodle,
     Platform::Blackboard,
@@ -87,14 +88,15 @@ fn recognise(folder: &Path, entries: &[PathBuf]) -> Result<Option<Platform>> {
         Platform::Canvas => is_canvas,
         _ => count(platform) > 0,
     };
-    let remedy = Remedy::NamePlatform;
     match PLATFORMS.into_iter().filter(is_found).collect::<Vec<_>>()[..] {
         [] if has_work && uploads >= 2 && uploads >= strangers => {
-            refuse!("only some of it is named as in a Canvas download; {remedy}")
+            refuse!("only some of it is named as in a Canvas download; {NAME_THE_PLATFORM}")
         }
         [] => Ok(None),
         [platform] => Ok(Some(platform)),
-        [one, other, ..] => refuse!("it could be {} or {}; {remedy}", layout(one), layout(other)),
+        [one, other, ..] => {
+            refuse!("it could be {} or {}; {NAME_THE_PLATFORM}", layout(one), layout(other))
+        }
     }
 }
 
@@ -139,7 +141,7 @@ pub fn teams(
     account: &mut Account,
 ) -> Result<Option<Class>> {
     let mut all = visible_entries(folder)
-        .map_err(|cause| bad_input!("cannot read it: {cause}; check its permissions"))?;
+        .map_err(|cause| refusal!("cannot read it: {cause}; check its permissions"))?;
     all.retain(|entry| !Folder::is_ours(entry));
     let entries: Vec<PathBuf> =
         all.iter().filter(|entry| why_unread(folder, entry).is_none()).cloned().collect();
@@ -163,8 +165,7 @@ pub fn teams(
                 && unknown_download::is_a_script_for_each(folder, &entries, game) =>
         {
             refuse!(
-                "its scripts could each be a team's; for a class {}, and for one team write NAME=PATH",
-                Remedy::ReadAsFolders
+                "its scripts could each be a team's; for a class add --platform folders, and for one team write NAME=PATH"
             )
         }
         (Shape::OneTeam, _) => return Ok(None),
@@ -172,8 +173,7 @@ pub fn teams(
             if found.is_none() && !is_class && unknown_download::is_in_sections(&entries, game) =>
         {
             refuse!(
-                "each of its folders holds several projects, as if it were a class of its own; give each of those folders, or if each is one team's {}",
-                Remedy::ReadAsFolders
+                "each of its folders holds several projects, as if it were a class of its own; give each of those folders, or if each is one team's add --platform folders"
             )
         }
         (Shape::Wrapper(inner), _) => {
@@ -184,7 +184,7 @@ pub fn teams(
             class
         }
         (_, Some(said)) => {
-            refuse!("nothing in it is named as in {}; {}", layout(said), Remedy::NamePlatform)
+            refuse!("nothing in it is named as in {}; {NAME_THE_PLATFORM}", layout(said))
         }
         (Shape::Programs, None) => {
             ("a program for each team", folders::flat_teams(&entries, account))

@@ -14,10 +14,9 @@ use crate::entrants::files::java;
 use crate::entrants::submission::{Commands, Repository, Source, Submission};
 use crate::model::class::ClassSettings;
 use crate::model::entrant::{Entrant, Origin};
-use crate::support::error::refuse;
 use crate::support::files::{file_name, stable_hash};
-use crate::support::remedy::Remedy;
-use crate::support::text::quote;
+use crate::support::refusal::refuse;
+use crate::support::text::{quote, shell_word};
 
 /// Stands for the contents of an oversized submission. Stored fingerprints hash these very words.
 const OVERSIZED: &str =
@@ -79,8 +78,10 @@ pub fn enrol(
             }
             // One that could not be fetched is simply tried again.
             if !is_same && !before.is_empty() {
-                let (name, rerun) = (quote(&submission.name), Remedy::Rerun(submission.name));
-                refuse!("{name} has changed since its games were played; put it back, or {rerun}");
+                let (name, rerun) = (quote(&submission.name), shell_word(&submission.name));
+                refuse!(
+                    "{name} has changed since its games were played; put it back, or replay them with --rerun {rerun}"
+                );
             }
         }
         changes.push(Change { submission, replaces });
@@ -273,11 +274,13 @@ fn fingerprint(submission: &Submission) -> Result<String> {
 pub fn check_unchanged(entrant: &Entrant) -> Result<()> {
     let Some(file) = &entrant.origin.live_file else { return Ok(()) };
     let (name, shown) = (quote(entrant.name()), file.display());
-    let rerun = Remedy::Rerun(entrant.name().into());
+    let rerun = shell_word(entrant.name());
     match file_digest(file) {
         Ok(digest) if entrant.origin.fingerprint.ends_with(&digest) => Ok(()),
         Ok(_) => {
-            refuse!("{name} has changed since its games were played; put {shown} back, or {rerun}")
+            refuse!(
+                "{name} has changed since its games were played; put {shown} back, or replay them with --rerun {rerun}"
+            )
         }
         Err(cause) => refuse!(
             "{name} is missing: {cause:#}; put it back, where every machine that plays can see it"

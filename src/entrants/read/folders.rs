@@ -9,10 +9,9 @@ use crate::entrants::files::kind::{Kind, kind};
 use crate::entrants::files::{archive, project};
 use crate::entrants::submission::{Source, Submission};
 use crate::games::Info;
-use crate::support::error::refuse;
 use crate::support::files::{extension, file_name, is_executable, visible_entries};
 use crate::support::input::read_text;
-use crate::support::remedy::Remedy;
+use crate::support::refusal::refuse;
 use crate::support::text::{list, quote};
 
 /// Folders with these names are parts of a project, unless they hold a bot and lie among teams.
@@ -81,7 +80,7 @@ pub fn shape<'a>(
     let could_play: Vec<&PathBuf> = entries.iter().filter(is_entry).collect();
     let unlike_parts = could_play.iter().filter(|entry| !is_part(entry)).count();
     let names = list(could_play.iter().map(|entry| quote(file_name(entry))));
-    let (shown, remedy) = (quote(file_name(folder)), Remedy::ReadAsFolders);
+    let shown = quote(file_name(folder));
 
     if is_class && (unlike_parts >= 2 || could_play.len() >= 2 && !has_own_code(folder, entries)) {
         return Ok(Shape::Folders);
@@ -96,7 +95,7 @@ pub fn shape<'a>(
         }
         if unlike_parts > MAX_SUBPROJECTS {
             refuse!(
-                "{shown} has a Makefile, yet {names} could each be a team; for one team write NAME=PATH, and for a class {remedy}"
+                "{shown} has a Makefile, yet {names} could each be a team; for one team write NAME=PATH, and for a class add --platform folders"
             );
         }
     }
@@ -120,9 +119,9 @@ pub fn shape<'a>(
     }
     let has_many = could_play.len() + loose_bots.len() >= 2 && !could_play.is_empty();
     if unlike_parts >= 2 || has_many && !has_recipe && !has_own_code(folder, entries) {
-        account
-            .doubts
-            .push(format!("{shown} is taken as one team, with {names}; for a class {remedy}"));
+        account.doubts.push(format!(
+            "{shown} is taken as one team, with {names}; for a class add --platform folders"
+        ));
     }
     Ok(match members[..] {
         [wrapper] if !has_own_bot && wrapper.is_dir() && !wrapper.is_symlink() => {
@@ -167,7 +166,9 @@ fn why_no_team(entry: &Path) -> String {
     } else if archive::is_other_archive(entry) {
         "only zip, tar and tar.gz are unpacked; unpack it into a folder".into()
     } else if project::could_be_bot(entry) {
-        format!("it may be the staff's; to enter it, give it a folder or {}", Remedy::ReadAsFolders)
+        String::from(
+            "it may be the staff's; to enter it, give it a folder or add --platform folders",
+        )
     } else {
         "it is no folder, archive or program".into()
     }

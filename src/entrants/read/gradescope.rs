@@ -10,8 +10,8 @@ use super::account::Account;
 use super::names::{is_number, student};
 use crate::entrants::submission::{Source, Submission};
 use crate::model::class::Student;
-use crate::support::error::bad_input;
 use crate::support::input::read_text;
+use crate::support::refusal::refusal;
 use crate::support::text::{printable, quote};
 
 pub const METADATA: &str = "submission_metadata.yml";
@@ -45,11 +45,11 @@ fn metadata(file: &Path) -> Result<BTreeMap<String, Entry>> {
     let options = serde_saphyr::options! {
         budget: serde_saphyr::budget! { max_nodes: usize::MAX, max_events: usize::MAX },
     };
-    serde_saphyr::from_str_with_options(&read_text(file)?, options).map_err(|cause| {
+    Ok(serde_saphyr::from_str_with_options(&read_text(file)?, options).map_err(|cause| {
         let line = cause.location().map_or(1, |at| at.line());
         let cause = printable(cause.to_string().lines().next().unwrap_or_default());
-        bad_input!("{METADATA} line {line}: {cause}; export the submissions again")
-    })
+        refusal!("{METADATA} line {line}: {cause}; export the submissions again")
+    })?)
 }
 
 fn name_team(team: &mut Submission, submitters: &[Submitter]) {

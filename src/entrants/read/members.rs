@@ -12,8 +12,8 @@ use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::entrants::submission::{Source, Submission, checked_name};
 use crate::model::class::Student;
 use crate::model::identifier::{Key, Kind, personal_keys, plain, share_a_student};
-use crate::support::error::refuse;
 use crate::support::input::read_text;
+use crate::support::refusal::refuse;
 use crate::support::text::{list, quote};
 
 struct Team {

@@ -10,7 +10,6 @@ use crate::entrants::submission::{Source, Submission};
 use crate::model::class::Student;
 use crate::model::identifier::plain;
 use crate::support::files::file_name;
-use crate::support::remedy::Remedy;
 
 const GROUP_WORDS: [&str; 8] =
     ["group", "team", "pair", "gruppe", "groupe", "grupo", "groep", "gruppo"];
@@ -83,10 +82,9 @@ pub fn teams(entries: &[PathBuf], has_members: bool, account: &mut Account) -> V
     if are_groups {
         account.changes.push("the names are taken as groups', not students'".into());
     } else if !has_members {
-        let remedy = Remedy::ListMembers;
         account
             .changes
-            .push(format!("the names are taken as students'; if they are groups', {remedy}"));
+            .push("the names are taken as students'; if they are groups', list who is in each with --members".into());
     }
     let mut owners: Vec<_> = owners.into_iter().collect();
     owners.sort_by_key(|(_, parts)| parts[0].path);

@@ -11,8 +11,8 @@ use crate::entrants::files::{archive, command, java};
 use crate::entrants::submission::{Source, Submission, checked_name};
 use crate::games::{self, AnyGame};
 use crate::model::settings::Rules;
-use crate::support::error::{bad_input, refuse};
 use crate::support::files::{file_name, resolved, visible_entries};
+use crate::support::refusal::{refusal, refuse};
 use crate::support::text::{closest, list, quote};
 
 pub struct PlayerReader<'a> {
@@ -108,7 +108,7 @@ impl PlayerReader<'_> {
             None => format!("give a program, a folder, cmd:COMMAND, or one of {}", list(builtins)),
         };
         let place = if player.contains('/') { "" } else { " in this folder" };
-        bad_input!("no player {}{place}; {way_out}", quote(player))
+        refusal!("no player {}{place}; {way_out}", quote(player)).into()
     }
 }
 
@@ -120,12 +120,12 @@ pub fn split_name(argument: &str) -> Option<(&str, &str)> {
 /// A port alone is open to this machine only.
 fn listening_address(typed: &str) -> Result<SocketAddr> {
     let local = |port: u16| SocketAddr::from((Ipv4Addr::LOCALHOST, port));
-    typed.parse().map(local).or_else(|_| typed.parse()).map_err(|_| {
-        bad_input!(
+    Ok(typed.parse().map(local).or_else(|_| typed.parse()).map_err(|_| {
+        refusal!(
             "{} is not an address; write listen:9000, or listen:0.0.0.0:9000 for other machines",
             quote(typed)
         )
-    })
+    })?)
 }
 
 /// As typed, unless that was `.` or `..`.

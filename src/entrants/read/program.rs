@@ -8,8 +8,8 @@ use crate::entrants::files::command::{locate, seat_commands, words};
 use crate::entrants::files::kind::{Kind, kind};
 use crate::entrants::submission::{Source, Submission};
 use crate::model::spec::{Access, Program, Protocol};
-use crate::support::error::refuse;
 use crate::support::files::{extension, file_name, is_executable, resolved};
+use crate::support::refusal::refuse;
 use crate::support::text::quote;
 
 const SPREADSHEETS: [&str; 4] = ["xlsx", "xls", "ods", "numbers"];

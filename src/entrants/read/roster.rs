@@ -8,9 +8,9 @@ use super::names::is_private;
 use super::table::{Faults, TITLE_ROWS, cell, column, table};
 use crate::entrants::files::config::TeamRow;
 use crate::model::identifier::plain;
-use crate::support::error::refuse;
 use crate::support::files::extension;
 use crate::support::input::read_text;
+use crate::support::refusal::refuse;
 use crate::support::text::{closest, quote};
 
 /// The headings that each column goes by, best first. The long ones are GitHub Classroom's.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::model::identifier::plain;
-use crate::support::error::{BadInput, refuse};
+use crate::support::refusal::{Refusal, refuse};
 
 /// How far down the header may be, under a title.
 pub const TITLE_ROWS: usize = 20;
@@ -107,7 +107,7 @@ impl<'a> Faults<'a> {
         sound
     }
 
-    pub fn refuse_any(mut self) -> Result<(), BadInput> {
+    pub fn refuse_any(mut self) -> Result<(), Refusal> {
         if self.found.is_empty() {
             return Ok(());
         }

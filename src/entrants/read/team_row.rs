@@ -9,7 +9,7 @@ use super::repository;
 use crate::entrants::files::command;
 use crate::entrants::files::config::TeamRow;
 use crate::entrants::submission::{Source, Submission, checked_name};
-use crate::support::error::{bad_input, refuse};
+use crate::support::refusal::{refusal, refuse};
 
 pub fn submission(team: &TeamRow, reader: &PlayerReader, base: &Path) -> Result<Submission> {
     let deadline = team
@@ -17,7 +17,7 @@ pub fn submission(team: &TeamRow, reader: &PlayerReader, base: &Path) -> Result<
         .as_deref()
         .map(str::parse)
         .transpose()
-        .map_err(|cause| bad_input!("{cause}"))?;
+        .map_err(|cause| refusal!("{cause}"))?;
     let is_pinned = team.commit.is_some() || deadline.is_some();
     let repository = |url: &str| {
         repository::submission(url, base, team.commit.clone(), deadline.or(reader.deadline.clone()))

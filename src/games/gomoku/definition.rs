@@ -3,17 +3,17 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use bots::gomoku::rules::{Gomoku, LARGEST_SIZE, Point};
 
 use super::draw;
 use super::files::Files;
 use super::gomocup::Gomocup;
-use super::rules::{Gomoku, LARGEST_SIZE, Point};
 use crate::games::lines::Lines;
 use crate::games::{GameDefinition, Info, settings};
 use crate::model::spec::{Limits, Protocol, Rules};
 use crate::model::units::Millis;
 use crate::referee::player::Player;
-use crate::support::error::BadInput;
+use crate::support::refusal::Refusal;
 
 const GOMOCUP: &str = "gomocup";
 const LINES: &str = "lines";
@@ -40,7 +40,7 @@ impl GameDefinition for Gomoku {
         Ok(Gomoku::new(size.unwrap_or(15).into(), takeover.unwrap_or(true)))
     }
 
-    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Gomoku>>, BadInput> {
+    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Gomoku>>, Refusal> {
         let player = match protocol.name.as_str() {
             GOMOCUP => Box::new(Gomocup::default()),
             LINES | Protocol::BUILTIN => Lines::player(rules),
@@ -59,7 +59,7 @@ impl GameDefinition for Gomoku {
 }
 
 /// The course's referee waits a second at the start and after each move.
-fn pause(rules: &Rules) -> Result<Duration, BadInput> {
+fn pause(rules: &Rules) -> Result<Duration, Refusal> {
     let read = |value: &str| value.parse().ok().filter(|&time| time <= Millis::seconds(60));
     let pause = settings::get(rules, "pause", "a time from 1ms to 1m", read)?;
     Ok(pause.unwrap_or(Millis::seconds(1)).duration())

@@ -1,9 +1,8 @@
 //! The board in a terminal.
 
+use bots::game::Seat;
+use bots::gomoku::rules::{Gomoku, Point};
 use console::style;
-
-use super::rules::{Gomoku, Point};
-use crate::model::game::Seat;
 
 /// White is `O` and Black `X`. The last move is in brackets.
 pub fn board(position: &Gomoku, last: Option<Point>) -> String {

@@ -4,17 +4,17 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use bots::game::{Game, Outcome, Seat};
+use bots::gomoku::rules::{Gomoku, Point};
 
 use super::folder::BotFolder;
-use super::rules::{Gomoku, Point};
 use crate::games::settings;
-use crate::model::game::{Game, Outcome, Seat};
 use crate::model::record::Reason;
 use crate::model::spec::Protocol;
 use crate::process::{Channel, Endpoint};
 use crate::referee::fault::Fault;
 use crate::referee::player::{Finale, Player, Situation, Stop, Wire, against_the_rules, illegal};
-use crate::support::error::BadInput;
+use crate::support::refusal::Refusal;
 use crate::support::text::quote;
 
 const MOVE_FILE: &str = "move_file";
@@ -35,7 +35,7 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn new(protocol: &Protocol, pause: Duration) -> Result<Files, BadInput> {
+    pub fn new(protocol: &Protocol, pause: Duration) -> Result<Files, Refusal> {
         settings::refuse_options_but(&["name", "opponent"], protocol)?;
         let expected = format!("one word of at most {LONGEST_NAME} characters, without a /");
         let name = |key| {

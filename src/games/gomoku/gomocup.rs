@@ -1,10 +1,10 @@
 //! Gomocup's pipe protocol, in which a bot is called a brain. Only mandatory commands are used.
 
-use super::rules::{Gomoku, Point, has_takeover};
+use bots::gomoku::rules::{Gomoku, Point, has_takeover};
+
 use crate::model::record::Reason;
 use crate::referee::fault::Fault;
 use crate::referee::player::{Finale, Player, Situation, Stop, Wire, illegal};
-use crate::support::remedy::Remedy;
 use crate::support::text::quote;
 
 const UNLIMITED: u128 = i32::MAX as u128;
@@ -114,10 +114,9 @@ impl Player<Gomoku> for Gomocup {
 
     fn advice(&self, fault: &Fault) -> Option<String> {
         match (fault, fault.reason()) {
-            (Fault::BadReply { expected, .. }, _) if expected.contains("START") => Some(format!(
-                "for a brain that knows only one board, {}",
-                Remedy::SetRule("size=20")
-            )),
+            (Fault::BadReply { expected, .. }, _) if expected.contains("START") => {
+                Some(String::from("for a brain that knows only one board, add --rule size=20"))
+            }
             (_, Reason::BadReply) => Some("start any other line with MESSAGE or DEBUG".into()),
             (_, Reason::InitTimeout) => Some("it must answer START with OK, and flush".into()),
             _ => None,

@@ -6,4 +6,23 @@ mod files;
 mod folder;
 mod gomocup;
 mod picture;
-pub mod rules;
+
+use bots::gomoku::rules::Gomoku;
+
+use super::builtins::{self, Builtins, line_protocol};
+
+pub const BUILTINS: Builtins<Gomoku> = Builtins {
+    players: &[
+        ("SimplePlayer", builtins::simple),
+        ("MctsPlayer", |options, random| {
+            Ok(bots::gomoku::mcts_player(options.playouts()?, random))
+        }),
+        ("SearchPlayer", |options, random| {
+            Ok(bots::gomoku::search_player(options.depth()?, random))
+        }),
+    ],
+    protocol: line_protocol::serve,
+    balanced_openings: None,
+    lead_estimator: None,
+    lookalikes: None,
+};

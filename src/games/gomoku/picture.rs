@@ -1,18 +1,17 @@
 //! The board in a browser.
 
-use super::rules::{Gomoku, Point};
+use bots::game::Game;
+use bots::gomoku::rules::{Gomoku, Point};
+
 use crate::games::picture::{
     Gesture, Picture, Pictured, Scenery, Shade, letters, numbers, ruled_lines,
 };
-use crate::model::game::Game;
 
 const WOOD: &str = "#dcb467";
 const INK: &str = "#6b4e1e";
 
-impl Gomoku {
-    fn cell(&self, at: Point) -> usize {
-        at.row() * self.size() + at.column()
-    }
+fn cell(board: &Gomoku, at: Point) -> usize {
+    at.row() * board.size() + at.column()
 }
 
 impl Pictured for Gomoku {
@@ -30,14 +29,14 @@ impl Pictured for Gomoku {
     }
 
     fn picture(&self, last: Option<Point>) -> Picture {
-        let stone = |at| Some((self.cell(at), Some(self.stone(at)?)));
+        let stone = |at| Some((cell(self, at), Some(self.stone(at)?)));
         let pieces: Vec<_> = self.points().filter_map(stone).collect();
         let line = last.and_then(|last| self.winning_line(last)).unwrap_or_default();
         let taken_over = self.plies() == 2 && pieces.len() == 1;
         Picture {
             pieces,
-            last: last.map(|at| self.cell(at)).into_iter().collect(),
-            line: line.into_iter().map(|at| self.cell(at)).collect(),
+            last: last.map(|at| cell(self, at)).into_iter().collect(),
+            line: line.into_iter().map(|at| cell(self, at)).collect(),
             rows: Vec::new(),
             caption: if taken_over { "Black took over the first stone." } else { "" }.into(),
         }
@@ -51,6 +50,6 @@ impl Pictured for Gomoku {
     }
 
     fn gesture(&self, legal: Point) -> Gesture {
-        Gesture::Clicks(vec![self.cell(legal)])
+        Gesture::Clicks(vec![cell(self, legal)])
     }
 }

@@ -1,15 +1,15 @@
 //! Network's limits, its setting, and its Java interface.
 
 use anyhow::Result;
+use bots::network::rules::{Move, Network};
 
 use super::draw;
-use super::rules::{Move, Network};
 use crate::games::lines::Lines;
 use crate::games::{GameDefinition, Info, JavaAdapter, settings};
 use crate::model::spec::{Limits, Protocol, Rules};
 use crate::model::units::Millis;
 use crate::referee::player::Player;
-use crate::support::error::BadInput;
+use crate::support::refusal::Refusal;
 
 const USUAL_MAX_PLIES: u16 = 200;
 
@@ -43,7 +43,7 @@ impl GameDefinition for Network {
         Ok(Network::new(max_plies.unwrap_or(USUAL_MAX_PLIES)))
     }
 
-    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Network>>, BadInput> {
+    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Network>>, Refusal> {
         settings::refuse_options_but(&[], protocol).map(|()| Lines::player(rules))
     }
 

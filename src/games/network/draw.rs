@@ -1,11 +1,11 @@
 //! The board, in a terminal and in a browser.
 
+use bots::game::{Game, Outcome, Seat};
+use bots::network::board::{CORNERS, squares};
+use bots::network::rules::{Move, Network, Square};
 use console::style;
 
-use super::board::{CORNERS, squares};
-use super::rules::{Move, Network, Square};
 use crate::games::picture::{Gesture, Picture, Pictured, Scenery, Shade, numbers, ruled_lines};
-use crate::model::game::{Game, Outcome, Seat};
 
 const FIELD: &str = "#8fa3ad";
 const WHITE_GOAL: &str = "#c5d2d8";
@@ -97,7 +97,7 @@ impl Pictured for Network {
     }
 
     fn hint(&self) -> Option<&'static str> {
-        (self.chips[self.to_move()].count_ones() == super::rules::CHIPS).then_some(
+        (self.chips[self.to_move()].count_ones() == bots::network::rules::CHIPS).then_some(
             "All ten of your chips are down, so move one: click it, and then an open square. Escape puts it back.",
         )
     }

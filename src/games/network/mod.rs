@@ -1,6 +1,24 @@
 //! Network, as in Berkeley CS 61B.
 
-pub mod board;
 mod definition;
 mod draw;
-pub mod rules;
+
+use bots::network::rules::Network;
+
+use super::builtins::{self, Builtins, line_protocol};
+
+pub const BUILTINS: Builtins<Network> = Builtins {
+    players: &[
+        ("SimplePlayer", builtins::simple),
+        ("MctsPlayer", |options, random| {
+            Ok(bots::network::mcts_player(options.playouts()?, random))
+        }),
+        ("SearchPlayer", |options, random| {
+            Ok(bots::network::search_player(options.depth()?, random))
+        }),
+    ],
+    protocol: line_protocol::serve,
+    balanced_openings: None,
+    lead_estimator: None,
+    lookalikes: None,
+};

@@ -3,16 +3,15 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use bots::game::Game;
+use bots::nim::rules::{Move, Nim};
 
 use super::connection::Connection;
 use super::lobby::{self, Lobby};
 use super::messages::{Edition, State, initial_message, read_move};
-use super::rules::{Move, Nim};
-use crate::model::game::Game;
 use crate::process::{Channel, Endpoint};
 use crate::referee::fault::Fault;
 use crate::referee::player::{Finale, Player, Situation, Stop, Wire};
-use crate::support::remedy::Remedy;
 
 /// The clock that is reported in an untimed game, which the protocol cannot express.
 const USUAL_CLOCK: Duration = Duration::from_secs(120);
@@ -121,14 +120,14 @@ impl Player<Nim> for Client {
             (Fault::InitTimeout, Some(port)) => {
                 format!("it must connect to 127.0.0.1:{port} and send its name and order")
             }
-            (Fault::InitTimeout, None) => format!("start it sooner, or {}", Remedy::Raise("init-limit")),
+            (Fault::InitTimeout, None) => String::from("start it sooner, or raise --init-limit"),
             (Fault::BadReply { expected, .. }, Some(_)) if expected.starts_with("order") => {
                 "its greeting must ask for the seat that it has, so give a command for each, FIRST || SECOND".into()
             }
             (Fault::BadReply { .. }, _) => "docs/games/nim.md has the messages".into(),
             (Fault::Timeout { .. }, _) => "check that it watches the clock".into(),
             (Fault::IllegalMove { .. }, _) if self.took_one_too_many && self.edition == Edition::Of2025 => {
-                format!("if it was written for the server of 2018, {}", Remedy::SetRule("edition=2018"))
+                String::from("if it was written for the server of 2018, add --rule edition=2018")
             }
             _ => return None,
         })

@@ -3,19 +3,19 @@
 use std::net::SocketAddr;
 
 use anyhow::Result;
+use bots::game::Seat;
+use bots::nim::rules::{Move, Nim};
 
 use super::client::Client;
 use super::draw;
 use super::lobby::Lobby;
 use super::messages::Edition;
-use super::rules::{Move, Nim};
 use crate::games::lines::Lines;
 use crate::games::{GameDefinition, Info, settings};
-use crate::model::game::Seat;
 use crate::model::spec::{Limits, Protocol, Rules};
 use crate::model::units::Millis;
 use crate::referee::player::Player;
-use crate::support::error::BadInput;
+use crate::support::refusal::Refusal;
 
 const LINES: &str = "lines";
 
@@ -42,7 +42,7 @@ impl GameDefinition for Nim {
         ))
     }
 
-    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Nim>>, BadInput> {
+    fn player(protocol: &Protocol, rules: &Rules) -> Result<Box<dyn Player<Nim>>, Refusal> {
         if let LINES | Protocol::BUILTIN = protocol.name.as_str() {
             return settings::refuse_options_but(&[], protocol).map(|()| Lines::player(rules));
         }
@@ -72,11 +72,11 @@ impl GameDefinition for Nim {
     }
 }
 
-fn edition(rules: &Rules) -> Result<Edition, BadInput> {
+fn edition(rules: &Rules) -> Result<Edition, Refusal> {
     let editions = [("2018", Edition::Of2018), ("2025", Edition::Of2025)];
     Ok(settings::choice(rules, "edition", &editions)?.unwrap_or(Edition::Of2025))
 }
 
-fn port(rules: &Rules) -> Result<u16, BadInput> {
+fn port(rules: &Rules) -> Result<u16, Refusal> {
     Ok(settings::number(rules, "port", 1024..=u16::MAX)?.unwrap_or(9000))
 }

@@ -1,8 +1,9 @@
 //! The pile, in a terminal and in a browser.
 
-use super::rules::{Move, Nim};
+use bots::game::Seat;
+use bots::nim::rules::{Move, Nim};
+
 use crate::games::picture::{Gesture, Picture, Pictured, Scenery, Shade};
-use crate::model::game::Seat;
 use crate::support::text::count;
 
 /// In a larger game each counter stands for several stones.

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use bots::game::Seat;
 
 use super::connection::Connection;
 use super::messages::{Greeting, read_greeting};
-use crate::model::game::Seat;
 use crate::model::units::Millis;
 use crate::process::Port;
 use crate::referee::Notice;

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use bots::game::{Game, Seat};
+use bots::nim::rules::{Move, Nim};
 use serde_json::Value;
 
-use super::rules::{Move, Nim};
-use crate::model::game::{Game, Seat};
 use crate::model::record::Reason;
 use crate::referee::fault::Fault;
 use crate::support::text::quote;

@@ -1,9 +1,10 @@
 //! Parses a file of positions and games: position lines, diagrams, transcripts, GGF and PGN.
 
+use bots::game::{Game, Seat};
+use bots::othello::rules::{Move, Othello};
+
 use super::diagram::{self, Cell, LEGEND};
-use super::rules::{Move, Othello};
 use super::{ggf, pgn, transcript};
-use crate::model::game::{Game, Seat};
 use crate::support::text::{count, quote};
 
 const MOST_ITEMS: usize = 100_000;

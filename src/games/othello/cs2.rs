@@ -2,9 +2,10 @@
 
 use std::num::IntErrorKind;
 
-use super::board::Square;
-use super::rules::{Move, Othello};
-use crate::model::game::{Game, Seat};
+use bots::game::{Game, Seat};
+use bots::othello::board::Square;
+use bots::othello::rules::{Move, Othello};
+
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop, Wire, against_the_rules, illegal};
 use crate::support::text::quote;

@@ -1,17 +1,16 @@
 //! Othello's limits, protocols and exports.
 
 use anyhow::Result;
+use bots::game::Seat;
+use bots::othello::rules::{Move, Othello};
 
-use super::rules::{Move, Othello};
 use super::{cs2, draw, ggf, gtp, nboard, transcript};
 use crate::games::{GameDefinition, Info, JavaAdapter, SelfTest};
-use crate::model::game::Seat;
 use crate::model::record::{Ending, GameRecord, Reason};
 use crate::model::spec::{Limits, Protocol, Rules};
 use crate::model::units::Millis;
 use crate::referee::player::Player;
-use crate::support::error::BadInput;
-use crate::support::error::refuse;
+use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::quote;
 
 impl GameDefinition for Othello {
@@ -49,7 +48,7 @@ impl GameDefinition for Othello {
         Ok(Othello::START)
     }
 
-    fn player(protocol: &Protocol, _: &Rules) -> Result<Box<dyn Player<Othello>>, BadInput> {
+    fn player(protocol: &Protocol, _: &Rules) -> Result<Box<dyn Player<Othello>>, Refusal> {
         Ok(match (protocol.name.as_str(), protocol.options.keys().next()) {
             ("nboard", _) => Box::new(nboard::Nboard::new(&protocol.options)?),
             (_, Some(key)) => refuse!(

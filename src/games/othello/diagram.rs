@@ -1,8 +1,9 @@
 //! Parses positions as people write them: 64 cells on one line, or a diagram of eight rows.
 
-use super::board::Board;
-use super::rules::Othello;
-use crate::model::game::Seat;
+use bots::game::Seat;
+use bots::othello::board::Board;
+use bots::othello::rules::Othello;
+
 use crate::support::text::quote;
 
 /// What stands on a square.

@@ -2,11 +2,10 @@
 
 use std::fmt::Write;
 
+use bots::game::{Game, Seat};
+use bots::othello::board::Square;
+use bots::othello::rules::{Move, Othello};
 use console::style;
-
-use super::board::Square;
-use super::rules::{Move, Othello};
-use crate::model::game::{Game, Seat};
 
 /// Black is `X` and White `O`. The last move is in brackets, and a legal one is `*`.
 pub fn board(position: &Othello, last: Option<Move>, mark_legal: bool) -> String {

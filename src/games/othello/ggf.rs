@@ -3,10 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
+use bots::game::{Game, Seat};
+use bots::othello::rules::{Move, Othello};
+
 use super::diagram;
-use super::rules::{Move, Othello};
 use super::transcript::MoveChecker;
-use crate::model::game::{Game, Seat};
 use crate::support::text::{printable, quote};
 
 const START: &str = "---------------------------O*------*O--------------------------- *";

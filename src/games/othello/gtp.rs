@@ -1,7 +1,8 @@
 //! The Go Text Protocol, as Othello engines such as GRhino and Edax speak it.
 
-use super::rules::{Move, Othello};
-use crate::model::game::Game;
+use bots::game::Game;
+use bots::othello::rules::{Move, Othello};
+
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop, Wire};
 use crate::support::text::quote;

@@ -1,8 +1,8 @@
 //! Othello, as in Caltech CS2.
 
-pub mod board;
 pub mod collection;
 mod cs2;
+mod cs2_bot;
 mod definition;
 mod diagram;
 mod draw;
@@ -11,6 +11,7 @@ mod gtp;
 mod nboard;
 mod pgn;
 mod picture;
-pub mod rules;
-pub mod simd;
+mod players;
 pub mod transcript;
+
+pub use players::{BUILTINS, analysis_settings};

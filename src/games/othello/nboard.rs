@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use bots::game::Game;
+use bots::othello::rules::{Move, Othello};
 
 use super::ggf;
-use super::rules::{Move, Othello};
-use crate::model::game::Game;
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop, Wire};
-use crate::support::error::{BadInput, refuse};
+use crate::support::refusal::{Refusal, refusal, refuse};
 use crate::support::text::{quote, suggest};
 
 const DEFAULT_DEPTH: u8 = 8;
@@ -21,15 +21,14 @@ pub struct Nboard {
 }
 
 impl Nboard {
-    pub fn new(options: &BTreeMap<String, String>) -> Result<Nboard, BadInput> {
+    pub fn new(options: &BTreeMap<String, String>) -> Result<Nboard, Refusal> {
         let mut depth = DEFAULT_DEPTH;
         for (key, value) in options {
             if key != "depth" {
                 refuse!("nboard: has no option {}; {}", quote(key), suggest(key, &["depth"]));
             }
             let in_range = value.parse().ok().filter(|depth| (1..=60).contains(depth));
-            depth = in_range
-                .ok_or_else(|| BadInput(format!("depth is {}; give 1 to 60", quote(value))))?;
+            depth = in_range.ok_or_else(|| refusal!("depth is {}; give 1 to 60", quote(value)))?;
         }
         Ok(Nboard { depth, moves_known: 0 })
     }

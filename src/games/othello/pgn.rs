@@ -1,9 +1,10 @@
 //! Reads PGN, in which the WTHOR collection is published: tags such as `[Black "one"]`, then moves.
 
-use super::rules::{Move, Othello};
-use super::transcript::MoveChecker;
-use super::{diagram, transcript};
-use crate::model::game::Game;
+use bots::game::Game;
+use bots::othello::rules::{Move, Othello};
+
+use super::diagram;
+use super::transcript::{self, MoveChecker};
 use crate::support::text::quote;
 
 pub struct Parsed {

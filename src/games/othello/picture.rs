@@ -1,11 +1,12 @@
 //! The board in a browser.
 
-use super::board::squares;
-use super::rules::{Move, Othello};
+use bots::game::Seat;
+use bots::othello::board::squares;
+use bots::othello::rules::{Move, Othello};
+
 use crate::games::picture::{
     Gesture, Picture, Pictured, Scenery, Shade, letters, numbers, ruled_lines,
 };
-use crate::model::game::Seat;
 
 const FELT: &str = "#1f8055";
 const INK: &str = "#11543a";

@@ -1,7 +1,8 @@
 //! Reads and writes transcripts: a game's squares, run together or spaced, as in `f5d6C3`.
 
-use super::rules::{Move, Othello};
-use crate::model::game::{Game, Seat};
+use bots::game::{Game, Seat};
+use bots::othello::rules::{Move, Othello};
+
 use crate::support::text::{list, quote};
 
 /// The moves of a game from the start, with any passes that were left out between them.

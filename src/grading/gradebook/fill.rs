@@ -8,7 +8,7 @@ use super::matching::{Found, Index};
 use super::moodle::number;
 use super::remark::{Person, Remark, SheetRow};
 use crate::grading::grade::Grade;
-use crate::support::error::{BadInput, refuse};
+use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::{list, quote};
 
 pub struct Filled {
@@ -33,7 +33,7 @@ struct Claims {
 }
 
 /// `file` is the sheet's name in messages. Only the cells that get a grade differ from `text`.
-pub fn fill(text: &str, file: &str, column: &str, grades: &[&Grade]) -> Result<Filled, BadInput> {
+pub fn fill(text: &str, file: &str, column: &str, grades: &[&Grade]) -> Result<Filled, Refusal> {
     let sheet = Sheet::read(text, file, column)?;
     let mut index = Index::of(&sheet, grades.iter().flat_map(|grade| &grade.members));
     let mut remarks = sheet_remarks(&sheet);

@@ -3,7 +3,7 @@
 use super::cells::{self, OpenQuote, Row};
 use super::moodle::Worksheet;
 use crate::model::identifier::{Kind, plain};
-use crate::support::error::{BadInput, refuse};
+use crate::support::refusal::{Refusal, refusal, refuse};
 use crate::support::text::{list, quote, suggest};
 
 const MAX_ROWS: usize = 100_000;
@@ -37,7 +37,7 @@ pub struct Sheet {
 
 impl Sheet {
     /// `file` is the sheet's name in messages, and `wanted` names the column to fill in.
-    pub fn read(text: &str, file: &str, wanted: &str) -> Result<Sheet, BadInput> {
+    pub fn read(text: &str, file: &str, wanted: &str) -> Result<Sheet, Refusal> {
         let Some((separator, header_at)) = find_header(text, wanted) else {
             refuse!("{file} line 1: there are no headings; give the gradebook's export as CSV");
         };
@@ -72,7 +72,7 @@ impl Sheet {
         let worksheet = Worksheet::of(&header, &rows);
         let importer =
             if worksheet.is_some() { Importer::Moodle } else { importer(&header, &rows) };
-        let at_header = |cause: String| BadInput(format!("{file} line {}: {cause}", header.line));
+        let at_header = |cause: String| refusal!("{file} line {}: {cause}", header.line);
         let column = find_column(&header, wanted).map_err(at_header)?;
         let sheet = Sheet {
             importer,

@@ -4,7 +4,6 @@ use super::evidence::{Evidence, Game, Team};
 use super::meetings::{Meetings, Outcome};
 use crate::grading::mark::{Mark, Undecided};
 use crate::model::rubric::Objective;
-use crate::schedule::Schedule;
 use crate::support::text::count;
 
 /// One student's games against a benchmark.
@@ -27,7 +26,7 @@ pub fn mark(objective: &Objective, played: Match, team: &Team, evidence: &Eviden
     let unwon = meetings.describe(&[Outcome::Lost, Outcome::BothLost, Outcome::Walkover]);
     let outranks = may_outrank && own_rank < rival_rank;
     // A bye, or more games in a gauntlet, can lift a rank by itself.
-    let had_more_games = matches!(standings.settings.schedule, Schedule::Gauntlet(_))
+    let had_more_games = standings.settings.schedule.kind().challengers() > 0
         && rival.is_some_and(|rival| student.played > rival.played);
     let owes_rank_to_schedule = student.wins + student.draws == 0 || had_more_games;
     // So can the benchmark's failures, unless the student would lead even if it had won those games.

@@ -100,7 +100,7 @@ impl<'a> Evidence<'a> {
 
     /// Whether the games are an autograder's, in which students do not meet each other.
     pub fn is_autograder(&self) -> bool {
-        self.ledger.tournament.rubric.is_some()
+        !self.ledger.tournament.policy().students_meet
     }
 }
 
@@ -131,6 +131,6 @@ pub fn absence_of(ledger: &Ledger, bot: usize) -> Result<Option<&'static str>> {
     }
     let is_scheduled = || ledger.plan().matches.iter().any(|one| one.pair.contains(&bot));
     // An autograder plays a bot only for as long as some team's mark needs it.
-    let has_none = games.is_empty() && ledger.tournament.rubric.is_none() && !is_scheduled();
+    let has_none = games.is_empty() && ledger.tournament.policy().students_meet && !is_scheduled();
     Ok(has_none.then_some("it has no games"))
 }

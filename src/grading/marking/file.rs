@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::record::{MOST_COMMENT_CHARS, MOST_DAYS_LATE, Request, What};
 use crate::entrants::read::table::{Faults, cell, column, table};
 use crate::model::identifier::Kind;
-use crate::support::error::refuse;
 use crate::support::input::read_text;
+use crate::support::refusal::refuse;
 use crate::support::text::quote;
 
 const TEAM: &[&str] = &["team", "teamname", "group", "name"];

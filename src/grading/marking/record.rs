@@ -3,7 +3,6 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Result;
 
@@ -12,10 +11,9 @@ use crate::entrants::read::table::Faults;
 use crate::grading::class::Graded;
 use crate::grading::rule::Rule;
 use crate::model::rubric::Rubric;
-use crate::model::tournament::{LATEST_FORMAT, Tournament};
 use crate::standings::Standings;
 use crate::store::{Entry, HandMark, Journal, Ledger, MarkSubject};
-use crate::support::error::{BadInput, refuse};
+use crate::support::refusal::{Refusal, refusal, refuse};
 use crate::support::text::{quote, suggest};
 
 /// A term is shorter than this.
@@ -107,7 +105,7 @@ pub fn mark(
     }
     faults.refuse_any()?;
     if !stored.is_empty() {
-        raise_format(ledger)?;
+        ledger.folder.raise_format()?;
         let entries = Vec::from_iter(stored.iter().cloned().map(Entry::Mark));
         Journal::new(&ledger.folder).append(&entries)?;
         ledger.refresh()?;
@@ -121,7 +119,7 @@ fn resolve(
     undo: bool,
     roll: &Roll,
     rubric: &Rubric,
-) -> Result<HandMark, BadInput> {
+) -> Result<HandMark, Refusal> {
     let Request { who, member, what, comment, .. } = request;
     let (entrant, student) = roll.find(&who, member.as_deref())?;
     let own = roll.marks_of(entrant).iter().map(|mark| &mark.subject);
@@ -143,7 +141,7 @@ fn resolve(
             let found = subject::objective(&objective, rubric).ok_or_else(|| {
                 let names = Vec::from_iter(rubric.objectives.iter().map(|one| &one.name));
                 let way_out = suggest(&objective, &names);
-                BadInput(format!("the rubric has no objective {}; {way_out}", quote(&objective)))
+                refusal!("the rubric has no objective {}; {way_out}", quote(&objective))
             })?;
             if !undo && !points.is_some_and(|points| (0.0..=found.points).contains(&points)) {
                 refuse!(
@@ -160,21 +158,4 @@ fn resolve(
         refuse!("{} has no such mark by hand, so there is nothing to take back", quote(&who));
     }
     Ok(HandMark { subject, value, comment, work: entrant.work().into(), at_ms: 0 })
-}
-
-/// Earlier releases would take a mark for a damaged line, so they are made to refuse the folder instead.
-fn raise_format(ledger: &Ledger) -> Result<()> {
-    if ledger.tournament.format < LATEST_FORMAT {
-        let Some(_lock) = ledger.folder.wait_for_lock(Duration::from_millis(300)) else {
-            refuse!(
-                "an earlier testgame is running in {}; wait for it",
-                ledger.folder.shown.display()
-            );
-        };
-        ledger.folder.write_tournament(&Tournament {
-            format: LATEST_FORMAT,
-            ..ledger.folder.tournament()?
-        })?;
-    }
-    Ok(())
 }

@@ -10,7 +10,7 @@ use crate::model::identifier::{Key, Kind, keys, plain};
 use crate::model::rubric::{Objective, Rubric};
 use crate::model::tournament::Tournament;
 use crate::store::{HandMark, Ledger};
-use crate::support::error::{BadInput, refuse};
+use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::{list, quote};
 
 /// An identifier's heading and value.
@@ -60,7 +60,7 @@ impl<'a> Roll<'a> {
         &self,
         who: &str,
         member: Option<&str>,
-    ) -> Result<(&'a Entrant, Option<Identifier>), BadInput> {
+    ) -> Result<(&'a Entrant, Option<Identifier>), Refusal> {
         let (tournament, named) = (self.tournament, self.tournament.named(who));
         if named.is_some_and(|at| !self.students.contains(&at)) {
             refuse!("{} is a bot of the staff's, and gets no grade; name a team", quote(who));
@@ -84,7 +84,7 @@ impl<'a> Roll<'a> {
             }
             ([], None) => {
                 let unknown = tournament.find(who).err().map(|cause| cause.0).unwrap_or_default();
-                Err(BadInput(unknown.replacen("no entrant", "no team or student", 1)))
+                Err(Refusal(unknown.replacen("no entrant", "no team or student", 1)))
             }
             (several, _) => refuse!(
                 "{} fits several teams or students, in {}; give both the team and the identifier, in a file of marks",

@@ -8,8 +8,8 @@ use super::objective::{self, StaffBot};
 use super::test_files::{self, TestFiles};
 use crate::entrants::build::keep_test_files;
 use crate::model::rubric::{Goal, LatePenalty, Objective};
-use crate::support::error::{BadInput, refuse};
 use crate::support::input::read_text;
+use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::{list, quote};
 use crate::support::toml::{self, Setting, TomlFile, Value, items, plain};
 
@@ -43,7 +43,7 @@ impl RubricFile {
     pub const FOR_ONE_RUN: [&str; 2] = ["jobs", "time-budget"];
 
     /// `typed` is the name of a built-in rubric, or a file.
-    pub fn read(typed: &str) -> Result<RubricFile, BadInput> {
+    pub fn read(typed: &str) -> Result<RubricFile, Refusal> {
         let path = Path::new(typed);
         match BUILT_IN.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed)) {
             Some((_, text)) => RubricFile::parse((*text).into(), path),
@@ -55,7 +55,7 @@ impl RubricFile {
         }
     }
 
-    fn parse(text: String, path: &Path) -> Result<RubricFile, BadInput> {
+    fn parse(text: String, path: &Path) -> Result<RubricFile, Refusal> {
         let mut rubric =
             RubricFile { path: path.into(), text: text.clone(), ..RubricFile::default() };
         toml::parse(text, path, |file, table| {
@@ -71,7 +71,7 @@ impl RubricFile {
         Ok(rubric)
     }
 
-    fn take_in(&mut self, file: &TomlFile, key: &str, value: &Value) -> Result<(), BadInput> {
+    fn take_in(&mut self, file: &TomlFile, key: &str, value: &Value) -> Result<(), Refusal> {
         match plain(key).as_str() {
             "objective" | "objectives" => {
                 for table in items(value) {
@@ -136,18 +136,18 @@ impl RubricFile {
         &self,
         overlay: Option<&Path>,
         shared: &[PathBuf],
-    ) -> Result<(), BadInput> {
+    ) -> Result<(), Refusal> {
         let objectives = self.objectives.iter().zip(self.objective_lines.iter().copied());
         let exposed = test_files::exposed(&self.test_files, objectives, overlay, shared);
         exposed.map_or(Ok(()), |(line, cause)| Err(self.error(line, cause)))
     }
 
-    pub fn error(&self, line: usize, cause: impl std::fmt::Display) -> BadInput {
+    pub fn error(&self, line: usize, cause: impl std::fmt::Display) -> Refusal {
         toml::error_at(&self.path, line, cause)
     }
 }
 
-fn late_penalty(file: &TomlFile, table: &Value) -> Result<LatePenalty, BadInput> {
+fn late_penalty(file: &TomlFile, table: &Value) -> Result<LatePenalty, Refusal> {
     let read = |text: &str| match text.ends_with('%') {
         true => objective::share(text).map(LatePenalty::Share),
         false => objective::points(text).map(LatePenalty::Points),

@@ -9,3 +9,4 @@ mod test_files;
 pub use file::{BUILT_IN, RubricFile};
 pub use objective::StaffBot;
 pub use played_by::PlayedBy;
+pub use staff::no_objective_left;

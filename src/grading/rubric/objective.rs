@@ -9,12 +9,12 @@ use crate::games;
 use crate::model::rubric::{Band, Goal, Objective, StaffCommand};
 use crate::model::units::Millis;
 use crate::process::tools;
-use crate::support::error::BadInput;
 use crate::support::files::file_name;
+use crate::support::refusal::Refusal;
 use crate::support::text::{list, quote};
 use crate::support::toml::{Fields, TomlFile, Value, items};
 
-type Result<T> = std::result::Result<T, BadInput>;
+type Result<T> = std::result::Result<T, Refusal>;
 
 const USUAL_OPPONENT: &str = "SimplePlayer";
 const MAX_GAMES: u32 = 10_000;

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::file::RubricFile;
 use super::objective::StaffBot;
 use crate::entrants::read::PlayerReader;
 use crate::entrants::{Source, Submission};
 use crate::model::rubric::{Goal, Objective, Rubric};
-use crate::runner::{Event, Refusal, Reporter};
-use crate::support::error::BadInput;
+use crate::runner::{Event, Reporter};
 use crate::support::files::resolved;
+use crate::support::refusal::{Refusal, refusal};
 
 fn is_misspelt_builtin(player: &str, players: &PlayerReader) -> bool {
     let is_near =
@@ -30,7 +30,7 @@ impl RubricFile {
         for StaffBot { name, player, line, optional } in &self.staff {
             let mut bot = match players.read_one(player, &folder) {
                 Ok(bot) => bot,
-                Err(cause) if !cause.is::<BadInput>() => return Err(cause),
+                Err(cause) if !cause.is::<Refusal>() => return Err(cause),
                 // A slip in a built-in's name would drop its objective everywhere.
                 Err(_) if *optional && !is_misspelt_builtin(player, players) => {
                     reporter.report(Event::OpponentLeftOut(name));
@@ -52,7 +52,9 @@ impl RubricFile {
             bots.push(bot);
         }
         let rubric = self.with_names(&names);
-        ensure!(!rubric.objectives.is_empty(), Refusal::NoObjectiveLeft);
+        if rubric.objectives.is_empty() {
+            return Err(no_objective_left().into());
+        }
         Ok((bots, rubric))
     }
 
@@ -79,4 +81,10 @@ impl RubricFile {
             late: self.late,
         }
     }
+}
+
+pub fn no_objective_left() -> Refusal {
+    refusal!(
+        "none of the rubric's opponents is there, so it has nothing to give points for; check their names, and enter them"
+    )
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::model::rubric::{Goal, Objective};
 use crate::process::tools;
-use crate::support::error::BadInput;
 use crate::support::files::{self, resolved, stable_hash};
+use crate::support::refusal::Refusal;
 use crate::support::text::quote;
 use crate::support::toml::{Fields, Setting};
 
@@ -19,7 +19,7 @@ pub fn read(
     fields: &Fields,
     base: &Path,
     known: &mut TestFiles,
-) -> Result<Option<String>, BadInput> {
+) -> Result<Option<String>, Refusal> {
     let Some(typed) = fields.text("files")? else { return Ok(None) };
     let folder = resolved(&base.join(typed.replace('\\', "/"))).ok();
     let usable = folder.filter(|folder| folder.is_dir() && !is_too_large(folder));

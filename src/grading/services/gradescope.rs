@@ -19,12 +19,11 @@ use crate::model::class::ClassSettings;
 use crate::model::hand_in::HandIn;
 use crate::model::units::Millis;
 use crate::process::{own_executable, scratch_folder};
-use crate::runner::{
-    GameChoices, GameSettings, OpeningChoice, Reporter, Setup, class_settings, secret_seed,
-};
-use crate::support::error::bad_input;
+use crate::runner::enrol::class_settings;
+use crate::runner::{GameChoices, GameSettings, OpeningChoice, Reporter, Setup, secret_seed};
 use crate::support::files::{self, Durability, resolved};
 use crate::support::input::read_text;
+use crate::support::refusal::refusal;
 use crate::support::text::quote;
 
 /// The rubric's folder within the zip. No submission is shown it.
@@ -81,7 +80,7 @@ impl ZipRequest {
             add(&name, file.metadata()?.permissions().mode(), &contents)?;
         }
         files::replace(&self.out, &zip.finish()?.into_inner(), Durability::Synced).map_err(
-            |cause| bad_input!("cannot write {}: {cause}; give another path", self.out.display()),
+            |cause| refusal!("cannot write {}: {cause}; give another path", self.out.display()),
         )?;
         Ok(staff_files)
     }
@@ -173,13 +172,13 @@ pub fn hand_in(metadata: &Path) -> Result<HandIn> {
         assignment: Option<Assignment>,
     }
     let damaged = |cause: &dyn std::fmt::Display| {
-        bad_input!("{}: {cause}; give Gradescope's submission_metadata.json", metadata.display())
+        refusal!("{}: {cause}; give Gradescope's submission_metadata.json", metadata.display())
     };
     let read: Metadata =
         serde_json::from_str(&read_text(metadata)?).map_err(|cause| damaged(&cause))?;
     // Each date has the offset that the course's clocks had at the time.
     let moment = |date: &String| -> Result<ZonedDateTime> {
-        Deadline(date.clone()).moment().map_err(|cause| damaged(&cause))
+        Ok(Deadline(date.clone()).moment().map_err(|cause| damaged(&cause))?)
     };
     let assignments = read.users.iter().flat_map(|user| &user.assignment).chain([&read.assignment]);
     let dates =

@@ -1,9 +1,9 @@
 //! The end of a game: tells the bots, ends them, and rules out the host as the cause of a fault.
 
 use anyhow::Result;
+use bots::game::Seat;
 
 use super::Refereed;
-use crate::model::game::Seat;
 use crate::model::settings::Limits;
 use crate::process::{Conduct, Exit, Failure, Remains, Usage};
 use crate::referee::allowance::Allowance;

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, bail};
 use arrayvec::ArrayVec;
+use bots::game::Seat;
 
 use super::Refereed;
-use crate::model::game::Seat;
 use crate::model::record::MoveRecord;
 use crate::process::Spent;
 use crate::referee::allowance::Allowance;

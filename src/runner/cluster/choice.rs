@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::interface::{Cluster, Worker};
 use super::parallel::Parallel;
 use super::slurm::Slurm;
 use crate::model::settings::Settings;
-use crate::runner::refusal::Refusal;
 use crate::support::input::{content_lines, read_text};
+use crate::support::refusal::refuse;
+use crate::support::text::quote;
 
 pub struct ClusterChoice {
     pub scheduler: Scheduler,
@@ -59,7 +60,12 @@ fn read_hosts(typed: &str) -> Result<Vec<String>> {
             // GNU parallel gives a host to a shell.
             let is_plain = host.chars().all(|c| c.is_ascii_alphanumeric() || "@.-_:".contains(c));
             if host.starts_with('-') || !is_plain {
-                bail!(Refusal::BadHost { host, place: is_file.then(|| (typed.into(), number)) });
+                let place =
+                    if is_file { format!("{typed} line {number}") } else { "--hosts".into() };
+                refuse!(
+                    "{place}: {} is not a host or a file of hosts; write lab1 or user@lab1, and set games at once with --jobs",
+                    quote(host)
+                );
             }
             hosts.push(host);
         }

@@ -5,14 +5,14 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::interface::{Cluster, Worker};
 use super::tool::{Reply, ask, cannot_start};
 use crate::process::host_name;
 use crate::runner::event::Reporter;
-use crate::runner::refusal::Refusal;
+use crate::support::refusal::refuse;
 
 pub struct Parallel {
     worker: Worker,
@@ -31,8 +31,16 @@ impl Parallel {
     ) -> Result<Parallel> {
         let version = ask(Command::new("parallel").arg("--version"))?;
         let is_gnu = matches!(version, Reply::Done(version) if version.contains("GNU parallel"));
-        ensure!(is_gnu, Refusal::NotGnuParallel);
-        ensure!(!hosts.is_empty(), Refusal::NoHosts);
+        if !is_gnu {
+            refuse!(
+                "the parallel on the PATH is not GNU parallel; install that, or use --engine local"
+            );
+        }
+        if hosts.is_empty() {
+            refuse!(
+                "--engine parallel needs machines; name them as in --hosts lab1,lab2, or in a file"
+            );
+        }
         Ok(Parallel { worker, hosts, jobs_a_host, own_options, child: None })
     }
 

@@ -16,7 +16,7 @@ use anyhow::{Context, Result};
 
 use super::interface::LOGS;
 use super::split::{Wave, split};
-use crate::runner::priority::Priorities;
+use crate::runner::play::priority::Priorities;
 use crate::schedule::Fixture;
 use crate::store::Ledger;
 use crate::support::files::remove_folder;

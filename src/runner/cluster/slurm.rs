@@ -11,9 +11,9 @@ use super::slurm_facts::{Partition, option, rows, tool};
 use super::tool::{Reply, ask};
 use crate::model::settings::Settings;
 use crate::runner::event::{Event, Reporter};
-use crate::runner::refusal::Refusal;
 use crate::support::files::stable_hash;
 use crate::support::interrupt;
+use crate::support::refusal::refuse;
 
 /// A controller can be away for a restart without its jobs coming to harm.
 const CONTROLLER_PATIENCE: Duration = Duration::from_secs(600);
@@ -210,7 +210,9 @@ impl Cluster for Slurm {
                 break;
             }
         }
-        bail!(Refusal::SlurmRefusedJob(complaint))
+        refuse!(
+            "sbatch refused the job: {complaint}; change --sbatch, or ask for fewer tasks with --jobs"
+        )
     }
 
     fn is_busy(&mut self, reporter: &dyn Reporter) -> Result<bool> {

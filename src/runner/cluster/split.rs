@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
 
-use crate::runner::priority::Priorities;
+use crate::runner::play::priority::Priorities;
 use crate::schedule::Fixture;
 
 /// A piece for each worker, in the order in which they should start. Each has the number of the

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, anyhow};
 
-use crate::runner::refusal::Refusal;
+use crate::support::refusal::refusal;
 use crate::support::text::printable;
 
 /// What a tool that ran had to say.
@@ -31,7 +31,10 @@ pub fn ask(command: &mut Command) -> Result<Reply> {
 pub fn cannot_start(command: &Command, cause: &io::Error) -> anyhow::Error {
     let tool = command.get_program().display().to_string();
     match cause.kind() {
-        ErrorKind::NotFound => Refusal::MissingTool(tool).into(),
+        ErrorKind::NotFound => refusal!(
+            "there is no {tool} on the PATH; run this where it is installed, or use --engine local"
+        )
+        .into(),
         _ => anyhow!("cannot start {tool}: {cause}"),
     }
 }

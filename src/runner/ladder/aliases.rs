@@ -3,17 +3,18 @@
 use std::collections::HashSet;
 use std::slice::from_ref;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rand::seq::IndexedRandom;
 
 use crate::entrants::Source;
 use crate::entrants::read::recognise;
 use crate::model::entrant::Entrant;
 use crate::model::ladder::Ladder;
-use crate::runner::enrolment::Enrolment;
+use crate::runner::enrol::enrolment::Enrolment;
 use crate::runner::event::{Event, Reporter};
-use crate::runner::refusal::Refusal;
 use crate::schedule::Schedule;
+use crate::support::refusal::refuse;
+use crate::support::text::quote;
 
 const COLOURS: &str = "amber azure beige black blue bronze brown cobalt copper coral cream crimson cyan \
     golden green grey hazel indigo ivory jade khaki lemon lilac lime maroon mauve mint navy ochre olive \
@@ -47,7 +48,13 @@ pub fn assign(enrolment: &mut Enrolment, ladder: &Ladder, reporter: &dyn Reporte
         match submission.alias.clone().or(shown.map(|one| one.name().into())) {
             Some(alias) => {
                 let is_free = alias == submission.name || taken.insert(alias.clone());
-                ensure!(is_free, Refusal::AliasTaken { team: submission.name.clone(), alias });
+                if !is_free {
+                    refuse!(
+                        "{} cannot go by {}, which is another team's; give it another alias",
+                        quote(&submission.name),
+                        quote(alias)
+                    );
+                }
                 submission.alias = Some(alias);
             }
             None if ladder.aliases && !matches!(submission.source, Source::Builtin(_)) => {
@@ -68,12 +75,7 @@ pub fn hide_order(enrolment: &mut Enrolment, schedule: Schedule) {
     if enrolment.changes.iter().all(|change| change.submission.alias.is_none()) {
         return;
     }
-    let challengers = match schedule {
-        Schedule::Gauntlet(gauntlet) => {
-            gauntlet.challengers.saturating_sub(enrolment.entrants.len())
-        }
-        _ => 0,
-    };
+    let challengers = schedule.kind().challengers().saturating_sub(enrolment.entrants.len());
     let challengers = challengers.min(enrolment.changes.len());
     let (first, others) = enrolment.changes.split_at_mut(challengers);
     for teams in [first, others] {

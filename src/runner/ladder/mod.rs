@@ -3,57 +3,104 @@
 mod aliases;
 mod versions;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::enrolment::Enrolment;
+use super::enrol::contest::{Built, Contest, Run};
+use super::enrol::enrolment::Enrolment;
 use super::event::Reporter;
-use super::refusal::Refusal;
 use super::signals;
 use crate::entrants::read::Reader;
-use crate::model::ladder::{Ladder, Round};
+use crate::model::class::ClassSettings;
+use crate::model::ladder::Round;
+use crate::model::policy::Policy;
 use crate::model::record::now_ms;
+use crate::model::settings::Settings;
 use crate::model::tournament::Tournament;
-use crate::store::Ledger;
+use crate::store::{Folder, Ledger};
 use crate::support::interrupt::Interrupted;
+use crate::support::refusal::refuse;
 use crate::support::text::without_credentials;
 
-pub(super) use aliases::hide_order;
-pub(super) use versions::{enter, remove_old_builds};
+/// The contest of one round of `testgame ladder`.
+pub struct LadderRound {
+    /// Whether teams get aliases. `None` if the user did not say.
+    pub aliases: Option<bool>,
+}
 
-/// Reads every team for a round, and gives the ladder with that round in it. A round that is
-/// unfinished goes on, and takes in what has changed since it began.
-pub(super) fn enrol(
-    arguments: &[String],
-    aliases: Option<bool>,
-    out: &Path,
-    stored: Option<&Tournament>,
-    reader: &mut Reader,
-    reporter: &dyn Reporter,
-) -> Result<(Enrolment, Ladder)> {
-    ensure!(stored.is_none_or(|stored| stored.ladder.is_some()), Refusal::NotALadder(out.into()));
-    let mut ladder = stored.and_then(|stored| stored.ladder.clone()).unwrap_or_default();
-    ensure!(
-        stored.is_none() || aliases.is_none_or(|on| on == ladder.aliases),
-        Refusal::AliasesAreFixed
-    );
-    ladder.aliases |= aliases == Some(true);
-    let known = stored.into_iter().flat_map(|stored| &stored.entrants);
-    reader.known_teams = known.map(|entrant| entrant.team().into()).collect();
-    if !arguments.is_empty() {
-        ladder.sources = sources(arguments, ladder.sources, reader)?;
+impl Contest for LadderRound {
+    fn policy(&self) -> Policy {
+        Policy::LADDER
     }
-    let entrants = stored.map(|stored| stored.entrants.clone()).unwrap_or_default();
-    let mut enrolment = Enrolment::renew(reader.read_sources(&ladder.sources)?, entrants, out)?;
-    ladder.sources.iter_mut().for_each(|(argument, _)| *argument = without_credentials(argument));
-    aliases::assign(&mut enrolment, &ladder, reporter)?;
-    ladder.rounds.extend(match stored {
-        None => Some(Round { began_at_ms: now_ms(), game_reruns: 0 }),
-        Some(_) => Ledger::open(out)?.next_round(),
-    });
-    Ok((enrolment, ladder))
+
+    /// Reads every team, and begins a new round if the last one is over. An unfinished round goes on
+    /// instead, and takes in what has changed since it began.
+    fn enrol(
+        &self,
+        run: Run,
+        _: &ClassSettings,
+        reader: &mut Reader,
+        reporter: &dyn Reporter,
+    ) -> Result<Enrolment> {
+        let Run { arguments, out, stored, .. } = run;
+        if stored.is_some_and(|stored| stored.ladder.is_none()) {
+            refuse!(
+                "{} holds a tournament, and a ladder needs a folder of its own; give another --out",
+                out.display()
+            );
+        }
+        let mut ladder = stored.and_then(|stored| stored.ladder.clone()).unwrap_or_default();
+        if stored.is_some() && self.aliases.is_some_and(|on| on != ladder.aliases) {
+            refuse!(
+                "--aliases is chosen when a ladder begins, since games are stored by name; leave it out, or give another --out"
+            );
+        }
+        ladder.aliases |= self.aliases == Some(true);
+        let known = stored.into_iter().flat_map(|stored| &stored.entrants);
+        reader.known_teams = known.map(|entrant| entrant.team().into()).collect();
+        if !arguments.is_empty() {
+            ladder.sources = sources(arguments, ladder.sources, reader)?;
+        }
+        let entrants = stored.map(|stored| stored.entrants.clone()).unwrap_or_default();
+        let mut enrolment = Enrolment::renew(reader.read_sources(&ladder.sources)?, entrants, out)?;
+        ladder
+            .sources
+            .iter_mut()
+            .for_each(|(argument, _)| *argument = without_credentials(argument));
+        aliases::assign(&mut enrolment, &ladder, reporter)?;
+        ladder.rounds.extend(match stored {
+            None => Some(Round { began_at_ms: now_ms(), game_reruns: 0 }),
+            Some(_) => Ledger::open(out)?.next_round(),
+        });
+        Ok(Enrolment { ladder: Some(ladder), ..enrolment })
+    }
+
+    fn accept_settings(&self, settings: &Settings, enrolment: &mut Enrolment) -> Result<()> {
+        if !settings.schedule.kind().has_fixed_pairs() {
+            refuse!(
+                "a ladder keeps the games of teams that have not changed, which this schedule cannot; use round-robin or gauntlet"
+            );
+        }
+        aliases::hide_order(enrolment, settings.schedule);
+        Ok(())
+    }
+
+    fn enter(
+        &self,
+        tournament: &mut Tournament,
+        built: Vec<Built>,
+        _: bool,
+        folder: &Folder,
+        reporter: &dyn Reporter,
+    ) -> Result<Vec<usize>> {
+        versions::enter(tournament, built, folder, reporter)
+    }
+
+    fn tidy(&self, tournament: &Tournament, folder: &Folder) {
+        versions::remove_old_builds(tournament, folder);
+    }
 }
 
 /// The arguments, and each earlier source that is still there and has none of their teams.

@@ -8,17 +8,17 @@ use crate::entrants::build::cargo_home;
 use crate::entrants::read::check_unchanged;
 use crate::model::entrant::Entrant;
 use crate::model::tournament::Tournament;
+use crate::runner::enrol::contest::Built;
+use crate::runner::enrol::renewal::is_same_work;
 use crate::runner::event::{Event, Reporter};
-use crate::runner::renewal::is_same_work;
-use crate::schedule::{PairingRules, Schedule};
+use crate::schedule::PairingRules;
 use crate::store::Folder;
 use crate::support::files;
 
-/// Each of `built` comes with the position of the entrant that it would replace. Gives the
-/// positions of those that play.
+/// Gives the positions of the new versions that play.
 pub fn enter(
     tournament: &mut Tournament,
-    built: Vec<(Entrant, Option<usize>)>,
+    built: Vec<Built>,
     folder: &Folder,
     reporter: &dyn Reporter,
 ) -> Result<Vec<usize>> {
@@ -31,7 +31,7 @@ pub fn enter(
         let plays_on = playing.as_deref().filter(can_play_on);
         if entrant.is_unfetched() || entrant.problem().is_some() && plays_on.is_some() {
             reporter.report(Event::Rejected { entrant: &entrant, plays_on, results });
-            let is_challenger = matches!(tournament.settings.schedule, Schedule::Gauntlet(one) if given < one.challengers);
+            let is_challenger = given < tournament.settings.schedule.kind().challengers();
             ensure!(!(is_new && is_challenger), "a gauntlet cannot begin without its challengers");
             ladder.reject(entrant);
             continue;

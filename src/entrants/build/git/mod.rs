@@ -10,8 +10,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use self::command::CLONE;
-use self::command::{answer, as_nobody, as_staff, git};
+use self::command::{CLONE, answer, as_nobody, as_staff, git};
 use super::build_dir::{BuildContext, BuildDir};
 use super::error::{BuildError, CommandError, Problem, Warning};
 use crate::entrants::files::digest::{file_digest, is_too_large};

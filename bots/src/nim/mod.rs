@@ -1,0 +1,13 @@
+//! The rules and the players of Expanding Nim.
+
+pub mod rules;
+mod solver;
+
+use self::rules::Nim;
+pub use self::solver::search_player;
+use crate::{Bot, Random, mcts};
+
+/// MctsPlayer, which thinks by the clock unless it is given a number of `playouts`.
+pub fn mcts_player(playouts: Option<u32>, random: Random) -> Box<dyn Bot<Nim>> {
+    mcts::player(playouts, random)
+}

@@ -1,0 +1,131 @@
+//! Move ordering. Alpha-beta is fast only when the first move tried is usually the best.
+
+use arrayvec::ArrayVec;
+
+use super::last_squares::CORNERS;
+use super::searcher::Searcher;
+use super::task::{Confidence, Draft, INFINITY, Stopped, Task};
+use crate::othello::board::{Board, Square, squares};
+use crate::othello::eval::DISC;
+use crate::othello::simd::Cpu;
+
+/// Scores further than this outside the window all count as simply bad, or simply good.
+const SPREAD: i32 = 5 * DISC;
+
+/// This far below `alpha` every move will probably fail, and then their order does not matter.
+const HOPELESS: i32 = 3 * DISC;
+
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub square: Square,
+    pub flips: u64,
+}
+
+/// Moves yet to be tried. They are picked one by one, not sorted, as the first often cuts off.
+pub struct Candidates {
+    /// A move's priority, its square and its index in these lists, packed into one number. The best
+    /// move is then a plain maximum, found without a branch to mispredict.
+    ranks: ArrayVec<i32, 128>,
+    flips: ArrayVec<u64, 128>,
+    /// The highest rank, or `TAKEN` if it must be looked for.
+    highest: i32,
+    left: u32,
+}
+
+const TAKEN: i32 = i32::MIN;
+
+impl Candidates {
+    #[inline(always)]
+    pub fn new() -> Candidates {
+        Candidates { ranks: ArrayVec::new(), flips: ArrayVec::new(), highest: TAKEN, left: 0 }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, square: Square, flips: u64, priority: i32) {
+        let rank = priority << 13 | (square.index() << 7 | self.ranks.len()) as i32;
+        if self.left == 0 || self.highest != TAKEN {
+            self.highest = self.highest.max(rank);
+        }
+        self.ranks.push(rank);
+        self.flips.push(flips);
+        self.left += 1;
+    }
+
+    /// Puts a move back, behind all that have not been put back.
+    pub fn postpone(&mut self, candidate: Candidate) {
+        self.add(candidate.square, candidate.flips, -(1 << 17) - self.ranks.len() as i32);
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.left == 0
+    }
+
+    #[inline(always)]
+    pub fn take_best(&mut self) -> Option<Candidate> {
+        self.left = self.left.checked_sub(1)?;
+        let rank = match std::mem::replace(&mut self.highest, TAKEN) {
+            TAKEN => self.ranks.iter().copied().fold(TAKEN, i32::max),
+            highest => highest,
+        };
+        let place = rank as usize % 128;
+        self.ranks[place] = TAKEN;
+        Some(Candidate { square: Square::from_index((rank >> 7) as u8), flips: self.flips[place] })
+    }
+}
+
+/// The number of moves, with corners counted twice.
+#[inline(always)]
+pub fn weighted_mobility(moves: u64) -> i32 {
+    (moves.count_ones() + (moves & CORNERS).count_ones()) as i32
+}
+
+/// The empty squares beside the opponent's discs, where the mover may be able to play later.
+#[inline(always)]
+fn potential_mobility(board: Board) -> i32 {
+    const COLUMN_A: u64 = 0x0101_0101_0101_0101;
+    let beside = (board.opponent << 1 & !COLUMN_A) | (board.opponent & !COLUMN_A) >> 1;
+    let widened = board.opponent | beside;
+    ((beside | widened << 8 | widened >> 8) & board.empty()).count_ones() as i32
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    /// Rates `moves` by a much shallower search, and by how few replies they leave.
+    #[inline(always)]
+    pub(super) fn rate(
+        &mut self,
+        task: &Task,
+        moves: u64,
+        candidates: &mut Candidates,
+    ) -> Result<(), Stopped> {
+        let mut shallow = Draft { depth: ordering_depth(task), confidence: Confidence::PLAY };
+        if shallow.depth > 0 && self.evaluate(task.node) < task.alpha - HOPELESS {
+            shallow.depth = 0;
+        }
+        // A solver needs any move that is good enough, and wants the one with the smallest tree.
+        let per_reply =
+            if task.is_to_the_end() { (task.draft.depth as i32 + 4) * DISC / 6 } else { DISC / 4 };
+        let (floor, top) =
+            ((task.alpha - SPREAD).max(-INFINITY), (task.beta + SPREAD).min(INFINITY));
+        for square in squares(moves) {
+            let flips = self.cpu.flips(task.node.board, square);
+            let child = task.node.with_flips(square, flips);
+            let score = -self.search(&child, shallow, -top, -floor)?;
+            let later_replies =
+                if task.is_to_the_end() { potential_mobility(child.board) } else { 0 };
+            let quarters = 4 * weighted_mobility(self.cpu.moves(child.board)) + later_replies;
+            candidates.add(square, flips, score - per_reply * quarters / 4);
+        }
+        Ok(())
+    }
+}
+
+/// The depth of the search that rates each move. The bigger the tree, the more a good order saves.
+#[inline(always)]
+fn ordering_depth(task: &Task) -> u32 {
+    let depth = task.draft.depth;
+    let usual = depth.saturating_sub(if task.is_to_the_end() { 16 } else { 5 }) / 3;
+    // A mistake on the principal variation costs a second search.
+    let is_principal = task.beta - task.alpha > if task.is_to_the_end() { 2 * DISC } else { 1 };
+    (usual + if is_principal { 2 } else { 0 }).min(depth.saturating_sub(2))
+}

@@ -1,0 +1,121 @@
+//! Finds a game's built-in players by name, and runs one as an ordinary bot.
+//!
+//! The players themselves are in the `bots` crate. This side reads the options that users type and
+//! speaks the protocols, because that crate does no input or output.
+
+pub mod line_protocol;
+pub mod options;
+
+use std::env;
+
+use anyhow::Result;
+use bots::game::{Game, Seat};
+use bots::{Bot, Random};
+use rand::SeedableRng;
+
+use self::options::Options;
+use super::GameDefinition;
+use crate::support::refusal::refusal;
+use crate::support::text::{quote, suggest};
+
+/// Makes a player. It is also called just to check options, so slow work belongs in
+/// [`Bot::prepare`].
+pub type Build<G> = fn(&mut Options, Random) -> Result<Box<dyn Bot<G>>>;
+
+/// Gives the first seat's expected lead after these moves, or `None` if they are not legal.
+pub type LeadEstimator = fn(&[String]) -> Option<f32>;
+
+/// Gives the built-in players that could have chosen every move of this seat, in a game whose first
+/// so many moves were forced.
+pub type Lookalikes = fn(&[String], Seat, usize) -> Vec<&'static str>;
+
+pub struct Builtins<G: Game> {
+    pub players: &'static [(&'static str, Build<G>)],
+    /// The bot's side of the game's protocol, played from the named seat.
+    pub protocol: fn(&mut dyn Bot<G>, &str) -> Result<()>,
+    /// Openings that leave the game even, one on each line, if the game has such a list.
+    pub balanced_openings: Option<&'static str>,
+    /// For the evaluation graphs of the web pages.
+    pub lead_estimator: Option<LeadEstimator>,
+    /// For telling the staff of a team that plays like a built-in.
+    pub lookalikes: Option<Lookalikes>,
+}
+
+impl<G: GameDefinition> Builtins<G> {
+    /// The player that `spec` describes, such as `SearchPlayer:depth=2`.
+    pub fn build(&self, spec: &str, seed: u64) -> Result<Box<dyn Bot<G>>> {
+        self.read(spec, seed).map(|(_, bot)| bot)
+    }
+
+    fn read(&self, spec: &str, seed: u64) -> Result<(Options, Box<dyn Bot<G>>)> {
+        let (typed, settings) = options::split(spec);
+        let found = self.players.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
+        let (name, build) = found.ok_or_else(|| {
+            let way_out = suggest(typed, &self.names());
+            refusal!("no built-in player {} for {}; {way_out}", quote(typed), G::INFO.name)
+        })?;
+        let mut options = Options::parse(name, settings)?;
+        let bot = build(&mut options, Random::seed_from_u64(seed))?;
+        options.refuse_unknown()?;
+        Ok((options, bot))
+    }
+}
+
+/// [`Builtins`] without the game's type. A `spec` is a player's name with any options.
+pub trait AnyBuiltins {
+    fn names(&self) -> Vec<&str>;
+    fn balanced_openings(&self) -> Option<&str>;
+    fn lead_estimator(&self) -> Option<LeadEstimator>;
+    fn lookalikes(&self) -> Option<Lookalikes> {
+        None
+    }
+    /// Checks the name and options, and spells them in the standard way.
+    fn canonical(&self, spec: &str) -> Result<String>;
+    /// Plays one game on stdin and stdout.
+    fn serve(&self, spec: &str, seat: &str, seed: u64) -> Result<()>;
+
+    fn has(&self, spec: &str) -> bool {
+        let (name, _) = options::split(spec);
+        self.names().iter().any(|known| known.eq_ignore_ascii_case(name))
+    }
+}
+
+impl<G: GameDefinition> AnyBuiltins for Builtins<G> {
+    fn names(&self) -> Vec<&str> {
+        self.players.iter().map(|(name, _)| *name).collect()
+    }
+
+    fn balanced_openings(&self) -> Option<&str> {
+        self.balanced_openings
+    }
+
+    fn lead_estimator(&self) -> Option<LeadEstimator> {
+        self.lead_estimator
+    }
+
+    fn lookalikes(&self) -> Option<Lookalikes> {
+        self.lookalikes
+    }
+
+    fn canonical(&self, spec: &str) -> Result<String> {
+        self.read(spec, 0).map(|(options, _)| options.to_string())
+    }
+
+    fn serve(&self, spec: &str, seat: &str, seed: u64) -> Result<()> {
+        (self.protocol)(self.build(spec, seed)?.as_mut(), seat)
+    }
+}
+
+/// The seed that the referee passed down, or else a fresh one.
+pub fn seed_from_environment() -> Result<u64> {
+    let Some(text) = env::var_os("TESTGAME_SEED") else { return Ok(rand::random()) };
+    Ok(text.to_str().and_then(|text| text.trim().parse().ok()).ok_or_else(|| {
+        let text = quote(text.as_encoded_bytes());
+        refusal!("TESTGAME_SEED is {text}; set it to a whole number such as 7, or unset it")
+    })?)
+}
+
+/// SimplePlayer, for any game.
+pub fn simple<G: Game>(_: &mut Options, random: Random) -> Result<Box<dyn Bot<G>>> {
+    Ok(bots::simple::player(random))
+}

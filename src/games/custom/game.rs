@@ -1,0 +1,336 @@
+//! A course's own game as an [`AnyGame`].
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::net::SocketAddr;
+use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Result, anyhow, bail};
+use bots::game::Seat;
+
+use super::builtins::{CustomBuiltins, CustomPlayer};
+use super::inner_players::{Builtin, Person};
+use super::manifest::{Manifest, Transport};
+use super::position::CustomPosition;
+use super::protocol::{Hello, Reply, Request, VERSION};
+use super::rules_process::{RulesProcess, python_path};
+use super::transport::{self, CustomBot};
+use super::{drawing, launch};
+use crate::games::any_game::AnyGame;
+use crate::games::builtins::AnyBuiltins;
+use crate::games::definition::{Info, JavaAdapter};
+use crate::games::package::Package;
+use crate::games::picture::{Frame, Scenery, Shade};
+use crate::games::settings;
+use crate::model::record::{GameRecord, GameSoFar};
+use crate::model::spec::{GameSpec, Launch, Protocol, Rules};
+use crate::model::units::Millis;
+use crate::process::Channel;
+use crate::referee::player::Player;
+use crate::referee::position::Position;
+use crate::referee::{Launcher, Lineup, Observer, Played, referee};
+use crate::support::files::{extension, file_name, stable_hash, visible_entries};
+use crate::support::input::read_text;
+use crate::support::interrupt::Interrupted;
+use crate::support::refusal::{Refusal, refuse};
+use crate::support::text::{list, quote};
+
+/// Imports can be slow on a cold disk.
+const TIME_TO_START: Millis = Millis::seconds(60);
+
+pub struct CustomGame {
+    package: Package,
+    pub(super) manifest: Arc<Manifest>,
+    info: Info,
+}
+
+type Started = (Rc<RefCell<RulesProcess>>, Hello);
+
+thread_local! {
+    /// The rules that this thread has running, and the hash of their game. Each job slot is a
+    /// thread, so it starts them once, and they share its core.
+    static RUNNING: RefCell<Option<(String, Started)>> = const { RefCell::new(None) };
+}
+
+/// [`Info`] is made for games that are compiled in. Each different text is kept once, for good.
+fn lasting(text: &str) -> &'static str {
+    static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let text = kept.get(text).copied().unwrap_or_else(|| text.to_owned().leak());
+    kept.insert(text);
+    text
+}
+
+impl CustomGame {
+    pub fn new(mut package: Package) -> Result<CustomGame> {
+        let manifest = Manifest::parse(&package.manifest, &package.shown)?;
+        (package.settings.chance, package.settings.hidden) = (manifest.chance, manifest.hidden);
+        let java = match &manifest.bots.transport {
+            Transport::Java(class) => Some(java_adapter(class, &package)?),
+            _ => None,
+        };
+        let info = Info {
+            name: lasting(&manifest.name),
+            seats: manifest.seats.each_ref().map(|seat| lasting(seat)),
+            limits: manifest.limits,
+            rules: Vec::from_iter(manifest.rules.keys().map(|key| lasting(key))).leak(),
+            protocols: &[],
+            forfeit_margin: 0,
+            most_turns: manifest.most_moves.div_ceil(2) as u64,
+            bot_files: Vec::from_iter(manifest.bots.files.iter().map(|file| lasting(file))).leak(),
+            java,
+            self_test: None,
+        };
+        Ok(CustomGame { package, manifest: manifest.into(), info })
+    }
+
+    /// Has the next game start the rules afresh.
+    pub(super) fn stop_rules(&self) {
+        RUNNING.take();
+    }
+
+    pub(super) fn rules(&self) -> Result<Started> {
+        let hash = &self.package.settings.hash;
+        let running =
+            RUNNING.take().filter(|(own, (process, _))| own == hash && process.borrow().is_sound);
+        let started = running.map_or_else(|| self.start_rules(), |(_, started)| Ok(started))?;
+        RUNNING.set(Some((hash.clone(), started.clone())));
+        Ok(started)
+    }
+
+    fn start_rules(&self) -> Result<Started> {
+        let mut process = RulesProcess::start(
+            &self.manifest.run,
+            self.package.folder.clone(),
+            self.package.shared(),
+        )?;
+        let greeting = Request::Hello {
+            protocol: VERSION,
+            transport: self.manifest.bots.transport.name(),
+            rules_limit_ms: self.manifest.rules_limit.0,
+        };
+        let answer = process.ask(&greeting, self.manifest.rules_limit.max(TIME_TO_START));
+        let is_python = self.manifest.run.iter().any(|word| word.ends_with(".py"));
+        let hello: Hello = answer.map_err(|cause| match is_python && process.is_quiet() {
+            true if !cause.is::<Interrupted>() => anyhow!(
+                "{cause}; print nothing before `import testgame`, and end with `testgame.serve(YourGame)`"
+            ),
+            _ => cause,
+        })?;
+        if hello.protocol != VERSION {
+            refuse!(
+                "the rules speak version {} of the protocol, and this testgame version {VERSION}; upgrade it",
+                hello.protocol
+            );
+        }
+        Ok((Rc::new(process.into()), hello))
+    }
+
+    /// It has yet to begin. The rules' seed cannot be worked out from the one that bots are given.
+    pub(super) fn position(&self, rules: &Rules, seed: u64) -> Result<CustomPosition> {
+        let (manifest, course) = (Arc::clone(&self.manifest), self.package.settings.clone());
+        Ok(CustomPosition::new(
+            manifest,
+            self.rules()?.0,
+            course,
+            rules,
+            derived_seed("rules", seed),
+        ))
+    }
+
+    fn lineup(&self, spec: &GameSpec, seed: u64) -> Result<Lineup<CustomPosition>> {
+        let player = |seat: Seat| -> Result<Box<dyn Player<CustomPosition>>> {
+            Ok(match &spec.players[seat].launch {
+                Launch::Human => Box::new(Person::default()),
+                Launch::Builtin(name) => {
+                    Box::new(Builtin::new(CustomPlayer::read(name)?.0, 2 * spec.seed + seat as u64))
+                }
+                _ => {
+                    let mut environment =
+                        Vec::from_iter(self.package.shared().map(|shared| python_path([shared])));
+                    if self.needs_secret_seed() {
+                        // From the usual seed a bot could work out its opponent's, and foresee its moves.
+                        let own = derived_seed(&format!("seat {}", seat as usize), seed);
+                        environment.push(("TESTGAME_SEED".into(), own.to_string()));
+                    }
+                    Box::new(CustomBot::new(Arc::clone(&self.manifest), environment))
+                }
+            })
+        };
+        Ok(Lineup {
+            game: self.info.name,
+            seat_names: self.info.seats,
+            position: self.position(&spec.rules, seed)?,
+            players: [player(Seat::First)?, player(Seat::Second)?],
+            warnings: self.manifest.warnings,
+        })
+    }
+}
+
+/// Small enough for every JSON reader to keep whole.
+fn derived_seed(purpose: &str, seed: u64) -> u64 {
+    stable_hash(&[purpose, &seed.to_string()]) >> 12
+}
+
+/// The Java sources in the game's shared folder are compiled with each entry.
+fn java_adapter(class: &str, package: &Package) -> Result<JavaAdapter> {
+    let mut sources =
+        package.shared().and_then(|shared| visible_entries(&shared).ok()).unwrap_or_default();
+    sources.retain(|file| extension(file) == "java");
+    let stand_ins =
+        sources.iter().map(|file| Ok((lasting(&file_name(file)), lasting(&read_text(file)?))));
+    let json = ("AdapterJson.java", include_str!("java/AdapterJson.java"));
+    Ok(JavaAdapter {
+        class: "ClassAdapter",
+        source: include_str!("java/ClassAdapter.java"),
+        entry_mark: "",
+        handed_out: &[],
+        entry_class: Some(lasting(class)),
+        stand_ins: stand_ins.chain([Ok(json)]).collect::<Result<Vec<_>>>()?.leak(),
+    })
+}
+
+impl AnyGame for CustomGame {
+    fn info(&self) -> &Info {
+        &self.info
+    }
+
+    fn builtins(&self) -> &dyn AnyBuiltins {
+        &CustomBuiltins
+    }
+
+    fn pass(&self) -> Option<String> {
+        None
+    }
+
+    fn check_rules(&self, rules: &Rules) -> Result<()> {
+        settings::refuse_rules_but(&self.info, rules)?;
+        self.package.require_unchanged()?;
+        self.position(rules, 0)?.begin([self.info.limits.clock.map(Millis::duration); 2])
+    }
+
+    fn check_protocol(&self, _: &Protocol, _: &Rules) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn check_guest(&self, _: SocketAddr, _: &Rules) -> Result<()> {
+        refuse!("testgame starts the bots of a course's own game; give the program itself")
+    }
+
+    fn channel(&self, _: &Rules) -> Result<Channel> {
+        Ok(transport::channel(&self.manifest.bots.transport))
+    }
+
+    fn read_moves(&self, rules: &Rules, line: &str) -> Result<Vec<String>> {
+        let mut moves = Vec::new();
+        if line.trim().is_empty() {
+            return Ok(moves);
+        } else if self.manifest.chance || !self.rules()?.1.legal {
+            refuse!(
+                "an opening needs a game with no chance, whose rules list the legal moves; leave it out"
+            );
+        }
+        let mut position = self.position(rules, 0)?;
+        position.begin([None; 2])?;
+        for word in line.split_whitespace() {
+            let [seat] = position.asked()[..] else {
+                refuse!(
+                    "{} comes after the end, or where both move at once; remove it",
+                    quote(word)
+                )
+            };
+            let legal = position.legal(seat, false)?.moves;
+            let Some(found) = legal
+                .iter()
+                .find(|name| *name == word)
+                .or(legal.iter().find(|name| name.eq_ignore_ascii_case(word)))
+            else {
+                refuse!("{} is not legal there; choose from {}", quote(word), list(&legal))
+            };
+            position.advance(&[(seat, Some(Reply::Move(found.clone())))], [None; 2])?;
+            moves.push(found.clone());
+        }
+        Ok(moves)
+    }
+
+    fn play(
+        &self,
+        spec: &GameSpec,
+        launcher: &mut Launcher,
+        observer: &dyn Observer,
+    ) -> Result<Played> {
+        let mut for_bots = GameSpec { seed: derived_seed("bots", spec.seed), ..spec.clone() };
+        for seat in Seat::BOTH {
+            if let Launch::Program(program) = &mut for_bots.players[seat].launch {
+                launch::adapt(
+                    program,
+                    seat,
+                    &self.manifest.bots.transport,
+                    self.package.shared().as_deref(),
+                )?;
+            }
+        }
+        let mut played = match self
+            .lineup(&for_bots, spec.seed)
+            .and_then(|lineup| referee(lineup, &for_bots, launcher, observer))
+        {
+            // Settings were checked before any game, so this is no mistake of the user's.
+            Err(cause) if cause.is::<Refusal>() => bail!("{cause}"),
+            played => played?,
+        };
+        played.record.seed = spec.seed;
+        Ok(played)
+    }
+
+    fn draw(&self, game: GameSoFar, _: bool) -> Result<String> {
+        Ok(drawing::board(game, self.info.seats))
+    }
+
+    fn scenery(&self, _: &Rules) -> Result<Scenery> {
+        Ok(Scenery {
+            side: 0,
+            backdrop: String::new(),
+            columns: Vec::new(),
+            rows: Vec::new(),
+            shades: [Shade::Dark, Shade::Light],
+            score_unit: Some(lasting(&self.manifest.score_unit)),
+        })
+    }
+
+    fn frames(&self, game: GameSoFar, skip: usize) -> Result<Vec<Frame>> {
+        Ok(drawing::frames(game, skip))
+    }
+
+    fn movers(&self, game: GameSoFar) -> Result<Vec<Seat>> {
+        Ok(drawing::movers(game))
+    }
+
+    fn transcript(&self, record: &GameRecord) -> Result<String> {
+        Ok(record.notations().join(" "))
+    }
+
+    fn ggf(&self, _: &GameRecord) -> Result<String> {
+        refuse!("GGF cannot hold {} games; use --format transcript", self.info.name)
+    }
+
+    fn package(&self) -> Option<&Package> {
+        Some(&self.package)
+    }
+
+    fn require_runnable(&self) -> Result<()> {
+        self.package.require_unchanged()?;
+        self.rules().map(drop)
+    }
+
+    fn bars(&self, player: &str) -> Result<Option<&'static str>> {
+        let Hello { legal, playouts, .. } = self.rules()?.1;
+        let searches = matches!(CustomPlayer::read(player), Ok((CustomPlayer::Mcts { .. }, _)));
+        let reasons = [
+            (!legal, "its rules do not list the legal moves"),
+            (searches && self.manifest.hidden, "a search would see what is hidden"),
+            (searches && !playouts, "its rules cannot copy a position"),
+        ];
+        Ok(reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason)))
+    }
+}

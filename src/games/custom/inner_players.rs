@@ -1,0 +1,87 @@
+//! The players that choose from the rules' list of legal moves: the built-ins, and a person.
+//!
+//! They cannot speak a course's protocol, so they have no process. A built-in is off the clock.
+
+use bots::Random;
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+
+use super::builtins::{self, CustomPlayer};
+use super::position::CustomPosition;
+use super::protocol::{Legal, Reply, Request};
+use crate::referee::fault::Fault;
+use crate::referee::player::{Player, Situation, Stop, Wire};
+use crate::referee::{Choice, Human, Notice};
+use crate::support::text::{printable, printable_lines};
+
+pub struct Builtin {
+    player: CustomPlayer,
+    random: Random,
+}
+
+impl Builtin {
+    pub fn new(player: CustomPlayer, seed: u64) -> Builtin {
+        Builtin { player, random: Random::seed_from_u64(seed) }
+    }
+}
+
+impl Player<CustomPosition> for Builtin {
+    fn is_launched(&self) -> bool {
+        false
+    }
+
+    fn start(&mut self, _: &mut dyn Wire, _: &Situation<CustomPosition>) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    fn choose(&mut self, _: &mut dyn Wire, now: &Situation<CustomPosition>) -> Result<Reply, Stop> {
+        let (legal, seat) = (now.position.legal(now.seat, false)?.moves, now.seat as usize);
+        Ok(Reply::Move(match self.player {
+            CustomPlayer::Simple => legal.choose(&mut self.random).cloned().unwrap_or_default(),
+            CustomPlayer::Mcts { playouts } => {
+                let play_out = |moves: &[&str], seed| {
+                    now.position.ask(&Request::Playout { seat, moves, seed })
+                };
+                builtins::search(legal, playouts, now.time_left, &mut self.random, play_out)?
+            }
+        }))
+    }
+}
+
+#[derive(Default)]
+pub struct Person(Human);
+
+impl Player<CustomPosition> for Person {
+    fn start(&mut self, _: &mut dyn Wire, _: &Situation<CustomPosition>) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    fn choose(
+        &mut self,
+        wire: &mut dyn Wire,
+        now: &Situation<CustomPosition>,
+    ) -> Result<Reply, Stop> {
+        let Legal { moves, cells, view } = now.position.legal(now.seat, true)?;
+        let rows = &now.position.step.rows;
+        let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+        let cell = |at: usize| {
+            let [row, column] = cells.get(at).copied().flatten()?;
+            (row < rows.len() && column < width).then_some(row * width + column)
+        };
+        let shown: Vec<_> = moves.iter().map(|name| printable(name)).collect();
+        let choices = shown
+            .iter()
+            .enumerate()
+            .map(|(at, name)| Choice { notation: name.clone(), cell: cell(at) });
+        wire.notify(Notice::Choices { moves: choices.collect(), view: printable_lines(&view) });
+        let read = |answer: &str| {
+            let exact = shown.iter().position(|name| name == answer);
+            exact.or_else(|| shown.iter().position(|name| name.eq_ignore_ascii_case(answer)))
+        };
+        Ok(Reply::Move(moves[self.0.ask(wire, &shown, read)?].clone()))
+    }
+
+    fn advice(&self, _: &Fault) -> Option<String> {
+        self.0.why_it_resigned()
+    }
+}

@@ -1,0 +1,27 @@
+//! Makes a game of an installed OpenSpiel into a course's game, whose rules are an adapter of ours.
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::rules_process::RulesProcess;
+use crate::games::package::Package;
+use crate::model::units::Millis;
+use crate::support::refusal::refuse;
+use crate::support::text::{printable, quote};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Description {
+    Manifest(String),
+    Refused(String),
+}
+
+/// `name` is as OpenSpiel takes it, such as `go(board_size=5)`.
+pub fn package(name: &str) -> Result<Package> {
+    let words = ["python3", "-m", "testgame_openspiel", "describe", name].map(String::from);
+    let typed = format!("openspiel:{name}");
+    match RulesProcess::start(&words, None, None)?.exchange(&[], Millis::seconds(60))? {
+        Description::Manifest(text) => Ok(Package::generated(text, &typed)),
+        Description::Refused(why) => refuse!("cannot play {}: {}", quote(typed), printable(&why)),
+    }
+}

@@ -1,0 +1,284 @@
+//! One game in a rules program: asks it, and holds its answers to the protocol.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use arrayvec::ArrayVec;
+use bots::game::{Outcome, Seat};
+use serde::de::DeserializeOwned;
+
+use super::manifest::Manifest;
+use super::protocol::{End, Illegal, Legal, Message, Reply, Request, SeatReply, Step};
+use super::rules_process::RulesProcess;
+use crate::model::record::{CourseRecord, MoveRecord, Snapshot};
+use crate::model::settings::{CourseSettings, Rules};
+use crate::referee::fault::Fault;
+use crate::referee::position::{Advance, Position, TimesLeft};
+use crate::support::refusal::refuse;
+use crate::support::text::{printable, printable_lines, quote};
+
+const MAX_SIDE: usize = 100;
+const MAX_CAPTION: usize = 4000;
+const MAX_MOVE_NAME: usize = 200;
+const MAX_REPLY_LINES: usize = 1000;
+/// Of what the rules say about a bot's reply, which may quote all of it.
+const REASON_CHARS: usize = 300;
+
+pub struct CustomPosition {
+    pub manifest: Arc<Manifest>,
+    process: Rc<RefCell<RulesProcess>>,
+    course: CourseSettings,
+    settings: Rules,
+    seed: u64,
+    start: Snapshot,
+    /// The last answer that moved the game on.
+    pub step: Step,
+    /// All that there has been to tell each seat, and how much of that was its greeting.
+    pub told: [Vec<Message>; 2],
+    pub greeting: [usize; 2],
+    moves: usize,
+}
+
+impl CustomPosition {
+    /// `settings` are those that differ from the manifest's.
+    pub fn new(
+        manifest: Arc<Manifest>,
+        process: Rc<RefCell<RulesProcess>>,
+        course: CourseSettings,
+        settings: &Rules,
+        seed: u64,
+    ) -> Self {
+        let settings = manifest.rules.clone().into_iter().chain(settings.clone()).collect();
+        let (start, step, told) = Default::default();
+        CustomPosition {
+            manifest,
+            process,
+            course,
+            settings,
+            seed,
+            start,
+            step,
+            told,
+            greeting: [0; 2],
+            moves: 0,
+        }
+    }
+
+    pub fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
+        self.process.borrow_mut().ask(request, self.manifest.rules_limit)
+    }
+
+    /// The error of rules that contradict themselves or the protocol. They play no further game.
+    pub fn nonsense(&self, what: &str) -> anyhow::Error {
+        let mut process = self.process.borrow_mut();
+        process.is_sound = false;
+        process.failure(what)
+    }
+
+    pub fn question(&self, seat: Seat) -> &Message {
+        let question = self.step.ask.iter().find(|question| question.seat == seat as usize);
+        question.expect("only a seat with a question is asked")
+    }
+
+    /// There is at least one.
+    pub fn legal(&self, seat: Seat, for_person: bool) -> Result<Legal> {
+        let legal: Legal = self.ask(&Request::Legal { seat: seat as usize, for_person })?;
+        if legal.moves.is_empty() {
+            let seat = &self.manifest.seats[seat];
+            bail!(self.nonsense(&format!(
+                "asked {seat} to move, but list no legal move; end the game, or list a pass"
+            )));
+        }
+        Ok(legal)
+    }
+
+    fn take(&mut self, mut step: Step) -> Result<()> {
+        if let Some(flaw) = self.flaw_in(&step) {
+            bail!(self.nonsense(&flaw));
+        }
+        std::mem::take(&mut step.tell)
+            .into_iter()
+            .for_each(|message| self.told[message.seat].push(message));
+        self.step = step;
+        Ok(())
+    }
+
+    fn flaw_in(&self, step: &Step) -> Option<String> {
+        let Step { ask, tell, rows, caption, end, .. } = step;
+        let mut seats = ask
+            .iter()
+            .chain(tell)
+            .map(|message| message.seat)
+            .chain(end.and_then(|end| end.winner));
+        let (transport, most) = (&self.manifest.bots.transport, self.manifest.most_moves);
+        Some(if let Some(seat) = seats.find(|&seat| seat > 1) {
+            format!(
+                "named a seat {seat}; testgame plays games of two entrants, in the seats 0 and 1"
+            )
+        } else if end.is_some() != ask.is_empty() {
+            "have to either ask a seat or end the game".into()
+        } else if ask.len() > 2 || ask.len() == 2 && ask[0].seat == ask[1].seat {
+            "asked a seat twice at once".into()
+        } else if ask
+            .iter()
+            .chain(tell)
+            .any(|message| message.call.is_some() != transport.is_class())
+        {
+            let form = if transport.is_class() { "a call" } else { "text" };
+            format!("have to give a bot {form}, since the transport is {}", transport.name())
+        } else if ask.iter().any(|question| {
+            question.lines.is_some_and(|lines| !(1..=MAX_REPLY_LINES).contains(&lines))
+        }) {
+            format!("have to ask for 1 to {MAX_REPLY_LINES} lines")
+        } else if rows.len() > MAX_SIDE
+            || rows.iter().any(|row| row.chars().count() > MAX_SIDE)
+            || caption.len() > MAX_CAPTION
+        {
+            format!(
+                "drew more than {MAX_SIDE} rows or columns, or a caption of over {MAX_CAPTION} bytes"
+            )
+        } else if end.is_none() && self.moves >= most {
+            format!("did not end the game within {most} moves; end it sooner, or raise most-moves")
+        } else {
+            return None;
+        })
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let cell =
+            |cell: char| if printable(&cell.to_string()).chars().count() == 1 { cell } else { '?' };
+        Snapshot {
+            rows: self
+                .step
+                .rows
+                .iter()
+                .map(|row| {
+                    if row.bytes().all(|byte| byte.is_ascii_graphic()) {
+                        row.clone()
+                    } else {
+                        row.chars().map(cell).collect()
+                    }
+                })
+                .collect(),
+            caption: printable_lines(&self.step.caption),
+            scores: self.step.scores,
+            to_move: self.step.ask.first().map(|question| question.seat),
+        }
+    }
+
+    fn fault(&self, illegal: Illegal, replies: &[(Seat, Option<Reply>)]) -> Result<(Seat, Fault)> {
+        let reply = replies.iter().find(|(seat, _)| *seat as usize == illegal.seat);
+        let (seat, sent) = match reply {
+            Some((seat, Some(Reply::Text(text)))) => (*seat, quote(text)),
+            Some((seat, Some(Reply::Value(value)))) => (*seat, shortened(&value.to_string())),
+            Some((_, Some(Reply::Move(listed)))) => {
+                let why = illegal
+                    .why
+                    .as_deref()
+                    .map(|why| format!(": {}", shortened(why)))
+                    .unwrap_or_default();
+                bail!(self.nonsense(&format!("refused {} as illegal{why}", quote(listed))))
+            }
+            _ => bail!(self.nonsense("refused a reply that no bot gave")),
+        };
+        let Illegal { why, expected, mut legal, .. } = illegal;
+        // A seat's legal moves show its cards.
+        legal.retain(|_| !self.manifest.hidden);
+        let fault = match expected {
+            Some(expected) => Fault::BadReply { sent, expected: shortened(&expected) },
+            None => Fault::IllegalMove {
+                played: sent,
+                notation: None,
+                objection: why.as_deref().map(shortened),
+                legal: legal.iter().map(|name| shortened(name)).collect(),
+            },
+        };
+        Ok((seat, fault))
+    }
+}
+
+fn shortened(text: &str) -> String {
+    printable(&text.chars().take(REASON_CHARS).collect::<String>())
+}
+
+fn in_ms(times: TimesLeft) -> [Option<u64>; 2] {
+    times.map(|time| time.map(|time| time.as_millis() as u64))
+}
+
+impl Position for CustomPosition {
+    type Reply = Reply;
+
+    fn begin(&mut self, times: TimesLeft) -> Result<()> {
+        self.process.borrow_mut().clear_log();
+        let step: Step = self.ask(&Request::New {
+            seed: self.seed,
+            settings: &self.settings,
+            time_left_ms: in_ms(times),
+        })?;
+        if let Some(why) = &step.refused {
+            refuse!("{} cannot be played so: {}", self.manifest.name, shortened(why));
+        }
+        self.take(step)?;
+        (self.start, self.greeting) = (self.snapshot(), self.told.each_ref().map(Vec::len));
+        Ok(())
+    }
+
+    fn asked(&self) -> ArrayVec<Seat, 2> {
+        self.step.ask.iter().map(|question| Seat::BOTH[question.seat]).collect()
+    }
+
+    fn is_warm_up(&self, seat: Seat) -> bool {
+        self.question(seat).warm_up
+    }
+
+    fn forced(&self, notation: &str) -> Option<Reply> {
+        (self.step.ask.len() == 1).then(|| Reply::Move(notation.into()))
+    }
+
+    fn advance(&mut self, replies: &[(Seat, Option<Reply>)], times: TimesLeft) -> Result<Advance> {
+        let excused = Reply::Excused(true);
+        let sent = replies.iter().map(|(seat, reply)| SeatReply {
+            seat: *seat as usize,
+            reply: reply.as_ref().unwrap_or(&excused),
+        });
+        let mut step: Step =
+            self.ask(&Request::Replies { replies: sent.collect(), time_left_ms: in_ms(times) })?;
+        if !step.illegal.is_empty() {
+            step.illegal.dedup_by_key(|illegal| illegal.seat);
+            let faults = step.illegal.into_iter().map(|illegal| self.fault(illegal, replies));
+            return Ok(Advance::Refused(faults.collect::<Result<_>>()?));
+        }
+        let is_a_name = |name: &String| (1..=MAX_MOVE_NAME).contains(&name.len());
+        let is_named = step
+            .moves
+            .iter()
+            .all(|made| is_a_name(&made.notation) && made.private.iter().all(is_a_name));
+        if step.moves.len() != replies.len() || !is_named {
+            bail!(self.nonsense(&format!(
+                "have to name a move for each reply, in 1 to {MAX_MOVE_NAME} bytes"
+            )));
+        }
+        self.moves += replies.len();
+        self.take(step)?;
+        let made = self.step.moves.iter().zip(replies).map(|(made, (seat, _))| MoveRecord {
+            seat: Some(*seat as usize),
+            private: made.private.as_deref().map(printable),
+            ..MoveRecord::of(printable(&made.notation))
+        });
+        let mut made: Vec<_> = made.collect();
+        made.last_mut().into_iter().for_each(|last| last.after = Some(self.snapshot().into()));
+        Ok(Advance::Moved(made))
+    }
+
+    fn standing(&self) -> (Option<Outcome>, [i32; 2]) {
+        let outcome =
+            |End { winner }| winner.map_or(Outcome::Drawn, |seat| Outcome::Won(Seat::BOTH[seat]));
+        (self.step.end.map(outcome), self.step.scores)
+    }
+
+    fn course(&self) -> Option<CourseRecord> {
+        Some(CourseRecord { game: self.course.clone(), start: self.start.clone() })
+    }
+}

@@ -1,0 +1,269 @@
+//! Tries a rules program in random games, with no bots, to find what would void a real one.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+use bots::Random;
+use bots::game::Seat;
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use serde::Serialize;
+use serde_json::json;
+
+use super::builtins::Playout;
+use super::game::CustomGame;
+use super::position::CustomPosition;
+use super::protocol::{Message, Reply, Request, Step};
+use crate::games::package::Package;
+use crate::model::settings::Rules;
+use crate::referee::position::{Advance, Position, TimesLeft};
+use crate::support::interrupt::Interrupted;
+use crate::support::text::quote;
+
+const MOST_GAMES: u64 = 100;
+const FEWEST_GAMES: u64 = 3;
+/// No further game begins after this long.
+const PATIENCE: Duration = Duration::from_secs(5);
+const TIMES: TimesLeft = [Some(Duration::from_secs(10)); 2];
+const GARBAGE: [&str; 9] =
+    ["?", "-1", "-1 -1", "99999 99999", "1,2,3,4,5", "0.5", "None", "\u{fffd}\0", "[[{"];
+
+#[derive(Default, Serialize)]
+pub struct Findings {
+    /// Random games that were played to their end. None can be if the rules list no moves.
+    pub games: u64,
+    pub longest_game: usize,
+    /// By seat.
+    pub wins: [u64; 2],
+    pub ms_a_move: f64,
+    pub problems: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+pub fn try_rules(package: Package, rules: &Rules, seed: u64) -> Result<Findings> {
+    let mut trial = Trial {
+        game: CustomGame::new(package.clone())?,
+        rules,
+        first_seed: seed,
+        found: Findings::default(),
+    };
+    match trial.run() {
+        Err(cause)
+            if cause.is::<Interrupted>() || cause.is::<crate::support::refusal::Refusal>() =>
+        {
+            return Err(cause);
+        }
+        Err(cause) => trial.found.problems.push(format!("{cause:#}")),
+        Ok(()) => {}
+    }
+    // Rules that write among their own files would spoil a results folder's copy.
+    trial.found.problems.extend(package.require_unchanged().err().map(|cause| cause.to_string()));
+    Ok(trial.found)
+}
+
+struct Trial<'a> {
+    game: CustomGame,
+    rules: &'a Rules,
+    first_seed: u64,
+    found: Findings,
+}
+
+/// How a random game is played.
+#[derive(Clone, Copy)]
+struct Manner {
+    /// The rules' seed and that of the moves, counted from the trial's.
+    seeds: [u64; 2],
+    /// Whether a playout comes before each of the first moves. It must change nothing.
+    with_playouts: bool,
+    most_moves: usize,
+}
+
+impl Manner {
+    fn plain(nth: u64) -> Manner {
+        Manner { seeds: [nth; 2], with_playouts: false, most_moves: usize::MAX }
+    }
+}
+
+impl Trial<'_> {
+    fn run(&mut self) -> Result<()> {
+        let hello = self.game.rules()?.1;
+        let most_moves = if hello.legal { usize::MAX } else { 0 };
+        let (began, mut courses) = (Instant::now(), Vec::new());
+        for nth in
+            (0..MOST_GAMES).take_while(|&nth| nth < FEWEST_GAMES || began.elapsed() < PATIENCE)
+        {
+            let steps = self.play(Manner { most_moves, ..Manner::plain(nth) })?.1;
+            self.count(&steps);
+            courses.push(steps);
+        }
+        let moves: usize = courses.iter().map(Vec::len).sum();
+        self.found.ms_a_move = began.elapsed().as_secs_f64() * 1e3 / moves as f64;
+
+        // In a new process and in another order, which shows up whatever one game leaves to the next.
+        self.game.stop_rules();
+        let again = || (0..).zip(&courses).take(20).collect::<Vec<(u64, _)>>().into_iter().rev();
+        for (nth, first) in again() {
+            let problem = "the same seed and moves gave another game; take every random choice from the seed, and keep nothing from one game to the next";
+            self.compare(first, Manner { most_moves, ..Manner::plain(nth) }, problem)?;
+        }
+        for (nth, first) in again().filter(|_| !self.game.manifest.chance) {
+            let manner = Manner { seeds: [nth + MOST_GAMES, nth], most_moves, ..Manner::plain(0) };
+            self.compare(
+                first,
+                manner,
+                "another seed gave another game; add chance = true to game.toml",
+            )?;
+        }
+        if hello.playouts && !self.game.manifest.hidden {
+            let manner = Manner { with_playouts: true, ..Manner::plain(0) };
+            self.compare(
+                &courses[0],
+                manner,
+                "a playout on a copy changed the game itself; copy all that a move changes",
+            )?;
+        }
+        if !hello.legal {
+            self.found.warnings.push(
+                "the rules list no legal moves, so no game was played through; check it with a bot"
+                    .into(),
+            );
+        }
+        let position = self.play(Manner { most_moves: 0, ..Manner::plain(0) })?.0;
+        let is_told = |one: &Message| one.text.is_some() || one.call.is_some();
+        if position
+            .asked()
+            .into_iter()
+            .any(|seat| !is_told(position.question(seat)) && position.told[seat].is_empty())
+        {
+            self.found.warnings.push(
+                "the first bot to move is sent nothing; have question return its text".into(),
+            );
+        }
+        [0, 1, 2]
+            .into_iter()
+            .try_for_each(|moves| self.send_replies(moves.min(most_moves), hello.legal))
+    }
+
+    fn count(&mut self, steps: &[Step]) {
+        let Some((Some(end), [first, second])) = steps.last().map(|last| (last.end, last.scores))
+        else {
+            return;
+        };
+        let found = &mut self.found;
+        found.games += 1;
+        found.longest_game =
+            found.longest_game.max(steps.iter().map(|step| step.moves.len()).sum());
+        end.winner.into_iter().for_each(|winner| found.wins[winner] += 1);
+        let is_behind = end.winner.is_some_and(|winner| [first < second, second < first][winner]);
+        if is_behind && found.warnings.is_empty() {
+            found.warnings.push(format!("a game that ended {first}-{second} was won by the lower score, and standings break ties by the higher"));
+        }
+    }
+
+    fn compare(&self, first: &[Step], manner: Manner, problem: &str) -> Result<()> {
+        let again = self.play(manner)?.1;
+        let differing =
+            (0..first.len().max(again.len())).find(|&at| first.get(at) != again.get(at));
+        differing.map_or(Ok(()), |at| bail!("at turn {at}, {problem}"))
+    }
+
+    fn play(
+        &self,
+        Manner { seeds, with_playouts, most_moves }: Manner,
+    ) -> Result<(CustomPosition, Vec<Step>)> {
+        let [seed, choices] = seeds.map(|nth| self.first_seed.wrapping_add(nth));
+        let (mut position, mut random) =
+            (self.game.position(self.rules, seed)?, Random::seed_from_u64(choices));
+        position.begin(TIMES)?;
+        let mut steps = vec![comparable(&position.step)];
+        while !position.asked().is_empty() && steps.len() <= most_moves {
+            let mut replies = Vec::new();
+            for seat in position.asked() {
+                let legal = position.legal(seat, false)?.moves;
+                let mut seen = HashSet::new();
+                if let Some(twice) = legal.iter().find(|name| !seen.insert(*name)) {
+                    bail!(position.nonsense(&format!(
+                        "list two legal moves as {}; give each a name of its own",
+                        quote(twice)
+                    )));
+                }
+                let chosen = legal.choose(&mut random).cloned().unwrap_or_default();
+                if with_playouts && steps.len() < 5 {
+                    position.ask::<Playout>(&Request::Playout {
+                        seat: seat as usize,
+                        moves: &[&chosen],
+                        seed,
+                    })?;
+                }
+                replies.push((seat, Some(Reply::Move(chosen))));
+            }
+            position.advance(&replies, TIMES)?;
+            steps.push(comparable(&position.step));
+        }
+        Ok((position, steps))
+    }
+
+    /// A bot that could crash the rules could void any game that it is losing.
+    fn send_replies(&self, after_moves: usize, lists_moves: bool) -> Result<()> {
+        let mut replies: Vec<_> = match self.game.manifest.bots.transport.is_class() {
+            true => [
+                json!(null),
+                json!(-1),
+                json!("?"),
+                json!([]),
+                json!([99999, 99999]),
+                json!([0.5, "a"]),
+                json!({ "a": [] }),
+            ]
+            .map(Reply::Value)
+            .into(),
+            false => GARBAGE.map(|text| Reply::Text(text.into())).into(),
+        };
+        let manner = Manner { most_moves: after_moves, ..Manner::plain(0) };
+        if lists_moves {
+            replies.extend(self.name_of_a_legal_move(manner)?);
+        }
+        for reply in replies {
+            let (mut position, _) = self.play(manner)?;
+            let asked = position.asked();
+            let from_all = |reply: Option<&Reply>| {
+                Vec::from_iter(asked.iter().map(|&seat: &Seat| (seat, reply.cloned())))
+            };
+            if asked.is_empty() {
+                break;
+            }
+            let about = |cause| anyhow::anyhow!("given a bot's reply, {}, {cause:#}", json!(reply));
+            let judged = position.advance(&from_all(Some(&reply)), TIMES).map_err(about)?;
+            if matches!(judged, Advance::Refused(_)) && self.game.manifest.warnings > 0 {
+                let excused = position.advance(&from_all(None), TIMES)?;
+                ensure!(
+                    matches!(excused, Advance::Moved(_)),
+                    "the rules made no move for a bot that was warned"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// As a bot would send it, at the end of such a game. The rules may refuse it, but not crash.
+    fn name_of_a_legal_move(&self, manner: Manner) -> Result<Option<Reply>> {
+        let (position, _) = self.play(manner)?;
+        let Some(&seat) = position.asked().first() else { return Ok(None) };
+        let name = position.legal(seat, false)?.moves.into_iter().next();
+        Ok(name.map(|name| match self.game.manifest.bots.transport.is_class() {
+            true => Reply::Value(name.into()),
+            false => Reply::Text(name),
+        }))
+    }
+}
+
+/// Equal objects can be pickled as different bytes.
+fn comparable(step: &Step) -> Step {
+    let mut step = step.clone();
+    step.ask
+        .iter_mut()
+        .filter_map(|question| question.call.as_mut()?.as_object_mut())
+        .for_each(|call| _ = call.remove("pickle"));
+    step
+}

@@ -1,0 +1,135 @@
+//! Builds entrants in a scratch folder and tries each, as a tournament would treat it.
+
+pub(super) mod findings;
+mod stuck;
+mod test_games;
+
+use anyhow::Result;
+
+pub use self::findings::{Checkup, Finding, Status};
+use self::test_games::examine;
+use super::capacity::{fitting_jobs, jobs_for_channel};
+use super::enrol::admission::{Admitted, Candidate, admit};
+use super::enrol::class_settings;
+use super::event::{Event, Reporter};
+use super::parallel::in_parallel;
+use super::settings::GameChoices;
+use super::setup::{Setup, require_guarded_files};
+use crate::entrants::build::Problem;
+use crate::entrants::read::{Change, Reader, enrol};
+use crate::entrants::{Deadline, Source, Submission};
+use crate::games::custom::trial::{Findings, try_rules};
+use crate::games::{self, SharedGame};
+use crate::model::class::ClassSettings;
+use crate::model::entrant::Entrant;
+use crate::model::spec::Habits;
+use crate::model::units::Millis;
+use crate::process::{Cores, scratch_folder};
+use crate::referee::Purpose;
+use crate::support::interrupt;
+use crate::support::refusal::refuse;
+
+const CLOCK: Millis = Millis::seconds(10);
+
+pub struct CheckRequest {
+    pub entrants: Vec<String>,
+    pub games: GameChoices,
+    pub class: ClassSettings,
+    pub jobs: Option<usize>,
+}
+
+impl CheckRequest {
+    /// Tries the rules of a course's own game, with no entrant.
+    pub fn try_game(self) -> Result<(SharedGame, Findings)> {
+        let package = self.games.game.as_ref().and_then(|game| game.package()).cloned();
+        let Some((game, package)) = self.games.game.zip(package) else {
+            refuse!(
+                "there is nothing to check; name a bot, or give --game the folder of a course's own game"
+            );
+        };
+        games::settings::refuse_rules_but(game.info(), &self.games.rules)?;
+        Ok((game, try_rules(package, &self.games.rules, self.games.seed.unwrap_or(1))?))
+    }
+
+    /// The findings, in the order of the entrants. Each is also reported as soon as it is known.
+    pub fn run(self, reporter: &dyn Reporter) -> Result<Vec<Checkup>> {
+        let mut defaults = self.games.defaults();
+        defaults.limits.clock = defaults.limits.clock.and(Some(CLOCK));
+        let settings = self.games.over(defaults)?;
+        let limits = settings.limits;
+        if limits.clock.or(limits.move_limit).is_none() {
+            refuse!(
+                "a check has to end, and plays an untimed game of its own accord; give --clock a time"
+            );
+        }
+
+        let class = self.class;
+        class_settings::validate(&class)?;
+        let mut reader =
+            Reader::new(settings.player_reader(class.deadline.clone().map(Deadline)), &class);
+        let changes = enrol(&mut [], reader.read_all(&self.entrants)?, &[], &Default::default())?;
+        reporter.report(Event::Read { account: &reader.account, is_routine: false });
+        if let Some(who) = changes.iter().find_map(|change| change.submission.source.attended()) {
+            refuse!("{who} cannot be checked; give a bot");
+        }
+        let is_builtin = |change: &&Change| matches!(change.submission.source, Source::Builtin(_));
+        let is_class = changes.iter().filter(|change| !is_builtin(change)).count() > 1;
+        if is_class {
+            require_guarded_files(&settings)?;
+        }
+        let builds = scratch_folder()?;
+        let origins = changes.iter().map(|change| &change.submission.origin);
+        let setup = Setup::new(
+            settings.clone(),
+            builds.path(),
+            origins,
+            Vec::from_iter(class.overlay.clone()),
+            reporter,
+        )?;
+        let jobs = fitting_jobs(self.jobs, &settings, reporter)?.min(changes.len());
+        let jobs = jobs_for_channel(&setup, jobs, reporter)?;
+        let cores = Cores::claim(jobs, settings.isolation.cores_per_game);
+
+        reporter.report(Event::Checking(changes.len()));
+        let checked = in_parallel(changes, jobs, |job, Change { submission, .. }| {
+            let context = setup.build_context(&class);
+            let submission = Submission { alias: None, ..submission };
+            let candidate = Candidate {
+                submission,
+                revision: 0,
+                opening: &[],
+                ready_by: None,
+                finds_own_pace: false,
+            };
+            let Admitted { mut entrant, failure, .. } = admit(&setup, context, candidate)?;
+            // Every game of a check is watched, so that its findings can name any path.
+            let habits = entrant.contestant.launch.habits();
+            entrant
+                .contestant
+                .launch
+                .set_habits(habits.map(|one| Habits { needs_watching: true, ..one }));
+            let try_games = |entrant: &Entrant| {
+                examine(
+                    entrant,
+                    &setup,
+                    context,
+                    setup.launcher(cores.of_slot(job), Purpose::Ordinary),
+                )
+            };
+            let checkup = match (failure, try_games(&entrant)) {
+                (Some(cause), _) | (_, Err(cause)) if !is_class => return Err(cause),
+                (_, Ok(checkup)) => checkup,
+                (_, Err(cause)) => {
+                    interrupt::check()?;
+                    entrant.wait_for_staff(Problem::Host(format!("{cause:#}")).to_string());
+                    try_games(&entrant)?
+                }
+            };
+            reporter.report(Event::Checked { checkup: &checkup, limits: &limits });
+            Ok((entrant, checkup))
+        })?;
+        let (entrants, checkups): (Vec<_>, _) = checked.into_iter().unzip();
+        reporter.report(Event::Entered { entrants: &entrants, fresh: &[] });
+        Ok(checkups)
+    }
+}

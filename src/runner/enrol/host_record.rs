@@ -1,0 +1,86 @@
+//! What a bot used of the host on which it got ready, kept beside its build.
+//!
+//! When it later fails to start, that record tells whose doing it is. If the host still gives it all
+//! the same things, the bot has changed its own behaviour, and forfeits.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::model::entrant::Entrant;
+use crate::process::{Lookups, Mechanisms, instruction_set, tools};
+use crate::runner::setup::Setup;
+use crate::support::files::{self, Durability};
+
+/// What lies in these differs from one moment or machine to the next, and breaks no program.
+const CHANGEABLE: [&str; 4] = ["/proc", "/sys", "/dev", "/etc"];
+
+#[derive(Serialize, Deserialize)]
+pub struct HostRecord {
+    /// The size of each file that it opened or ran.
+    files: BTreeMap<PathBuf, u64>,
+    /// Where the `PATH` led for each program that it is started with.
+    programs: BTreeMap<String, Option<PathBuf>>,
+    instruction_set: u64,
+    mechanisms: Mechanisms,
+}
+
+fn file(setup: &Setup, entrant: &Entrant) -> PathBuf {
+    setup.root.join(entrant.build_dir()).with_extension("host.json")
+}
+
+/// `None` unless the host gives every bot a file there.
+fn size(setup: &Setup, path: &Path) -> Option<u64> {
+    let (real, grants) = (path.canonicalize().ok()?, setup.grants.as_ref()?);
+    let file =
+        real.metadata().ok().filter(|file| file.is_file() && grants.common().shows(&real))?;
+    Some(file.len())
+}
+
+impl HostRecord {
+    /// `interpreters` are the words of its command that may name a program.
+    pub fn write(
+        setup: &Setup,
+        entrant: &Entrant,
+        lookups: &Lookups,
+        interpreters: &[String],
+    ) -> Result<()> {
+        let lasting =
+            lookups.used().filter(|path| !CHANGEABLE.iter().any(|one| path.starts_with(one)));
+        let by_name = interpreters.iter().filter(|word| !word.contains('/'));
+        let record = HostRecord {
+            files: lasting.filter_map(|path| Some((path.into(), size(setup, path)?))).collect(),
+            programs: by_name.map(|name| (name.clone(), tools::find_on_path(name))).collect(),
+            instruction_set: instruction_set(),
+            mechanisms: setup.mechanisms,
+        };
+        fs::create_dir_all(setup.root.join("entrants"))?;
+        Ok(files::replace(
+            &file(setup, entrant),
+            &serde_json::to_vec(&record)?,
+            Durability::Cached,
+        )?)
+    }
+
+    /// `None` if it was entered by an earlier release, or where a keeper cannot see what a bot uses.
+    pub fn read(setup: &Setup, entrant: &Entrant) -> Option<HostRecord> {
+        serde_json::from_slice(&fs::read(file(setup, entrant)).ok()?).ok()
+    }
+
+    /// How this host differs in what the bot used, in words, if it does.
+    pub fn difference(&self, setup: &Setup) -> Option<String> {
+        let moved = self.programs.iter().find(|(name, then)| tools::find_on_path(name) != **then);
+        let changed = self.files.iter().find(|(path, then)| size(setup, path) != Some(**then));
+        let isolation =
+            (self.mechanisms != setup.mechanisms).then(|| "its isolation differs".into());
+        let file = changed.map(|(path, _)| format!("{} has changed or gone", path.display()));
+        moved.map(|(name, _)| format!("the PATH leads to another {name}")).or(file).or(isolation)
+    }
+
+    pub fn is_of_this_processor(&self) -> bool {
+        self.instruction_set == instruction_set()
+    }
+}

@@ -1,0 +1,88 @@
+//! The contest of `testgame tournament`, in which a team's work changes only when the staff ask.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::contest::{Built, Contest, Run};
+use super::enrolment::Enrolment;
+use super::reruns::RerunRequest;
+use super::{class_settings, renewal};
+use crate::entrants::read::Reader;
+use crate::model::class::ClassSettings;
+use crate::model::policy::Policy;
+use crate::model::tournament::Tournament;
+use crate::runner::event::Reporter;
+use crate::store::{Folder, Ledger};
+use crate::support::refusal::refuse;
+use crate::support::text::shell_word;
+
+pub struct PlainTournament {
+    /// Teams to build and play again, each as a name or as `NAME=PATH`.
+    pub reruns: Vec<String>,
+    /// Games to play again, or a rerun to take back.
+    pub rerun_request: Option<RerunRequest>,
+    /// The class settings of a command that names no entrants. They are meant for the teams in
+    /// `reruns`, so those lose their own values even where the typed ones are the class's.
+    pub settings_for_reruns: ClassSettings,
+}
+
+impl Contest for PlainTournament {
+    fn policy(&self) -> Policy {
+        Policy::TOURNAMENT
+    }
+
+    fn amend(&self, out: &Path, mut stored: Option<Tournament>) -> Result<Option<Tournament>> {
+        let Some(tournament) = &mut stored else {
+            if self.rerun_request.is_some() || !self.reruns.is_empty() {
+                refuse!(
+                    "{} holds no tournament to rerun a team or a game in; check --out",
+                    out.display()
+                );
+            }
+            return Ok(None);
+        };
+        if let Some(request) = &self.rerun_request {
+            *tournament = request.applied_to(&Ledger::open(out)?)?;
+        }
+        for name in &self.reruns {
+            if let Some(at) = tournament.named(name) {
+                let origin = &mut tournament.entrants[at].origin;
+                class_settings::end_exceptions(origin, &self.settings_for_reruns);
+            }
+        }
+        Ok(stored)
+    }
+
+    fn enrol(
+        &self,
+        run: Run,
+        own_settings: &ClassSettings,
+        reader: &mut Reader,
+        _: &dyn Reporter,
+    ) -> Result<Enrolment> {
+        let Run { arguments, out, stored, .. } = run;
+        let changes_teams = !arguments.is_empty()
+            || !self.reruns.is_empty()
+            || matches!(self.rerun_request, Some(RerunRequest::Undo(_)));
+        if changes_teams && stored.is_some_and(|stored| stored.ladder.is_some()) {
+            refuse!(
+                "{} is a ladder, whose teams change only with its rounds; run `testgame ladder --out {}`",
+                out.display(),
+                shell_word(out)
+            );
+        }
+        Enrolment::read(arguments, &self.reruns, own_settings, out, stored, reader)
+    }
+
+    fn enter(
+        &self,
+        tournament: &mut Tournament,
+        built: Vec<Built>,
+        _: bool,
+        _: &Folder,
+        _: &dyn Reporter,
+    ) -> Result<Vec<usize>> {
+        Ok(renewal::enter(tournament, built))
+    }
+}

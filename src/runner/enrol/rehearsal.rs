@@ -1,0 +1,82 @@
+//! Plays one short game with a new build, before any that counts, to learn its [`Habits`].
+//!
+//! CS2's referee limited address space, and some bots size their tables by asking for less until an
+//! allocation succeeds. Here every allocation succeeds, since that limit stops JVMs. Whether a build
+//! needs the limit is settled here, so that no game that a bot has seen is ever played again for it.
+
+use anyhow::Result;
+use bots::game::Seat;
+
+use crate::entrants::build::builtin_build;
+use crate::model::settings::Charge;
+use crate::model::spec::{Contestant, GameSpec, Habits, Launch};
+use crate::model::units::Millis;
+use crate::referee::fault::Fault;
+use crate::referee::{Played, Purpose, Unobserved};
+use crate::runner::setup::Setup;
+
+/// Enough for a bot to fill its tables. Running out of it costs nothing.
+const CLOCK: Millis = Millis::seconds(2);
+const OPPONENT: &str = "SimplePlayer";
+
+pub struct Rehearsal {
+    pub habits: Habits,
+    /// A path that it looked for, which the host has and its sandbox does not show.
+    pub outside_path: Option<String>,
+    /// The built-in player that one of its processes was.
+    pub builtin: Option<String>,
+}
+
+pub fn rehearse(setup: &Setup, bot: &Contestant) -> Result<Rehearsal> {
+    let mut played = play(setup, bot, false)?;
+    let mut limits_address_space = false;
+    // Without its shared table a bot's workers crash unseen, which would pass for sizing itself.
+    if matches!(played.faults[Seat::First], Some(Fault::Memory { is_shared: false, .. })) {
+        played = play(setup, bot, true)?;
+        // One that does not back off is better told of its memory than of a crash.
+        limits_address_space = played.was_ready[Seat::First]
+            && !matches!(
+                played.faults[Seat::First],
+                Some(Fault::Memory { .. } | Fault::Crash { .. })
+            );
+    }
+    let outside_path = played.traces[Seat::First].outside_path.take();
+    let has_failed = !played.was_ready[Seat::First]
+        || matches!(played.faults[Seat::First], Some(Fault::Crash { .. } | Fault::BadReply { .. }));
+    let needs_watching = has_failed || outside_path.is_some();
+    let builtin = played.traces[Seat::First].command_lines.iter().find_map(|words| {
+        let after_command = words.get(2..).filter(|_| words[1] == "bot")?;
+        after_command.iter().find_map(|word| setup.settings.game.builtins().canonical(word).ok())
+    });
+    Ok(Rehearsal {
+        habits: Habits { limits_address_space, needs_watching, pace: None },
+        outside_path,
+        builtin,
+    })
+}
+
+fn play(setup: &Setup, bot: &Contestant, limits_address_space: bool) -> Result<Played> {
+    let mut bot = bot.clone();
+    bot.launch.set_habits(Some(Habits { limits_address_space, needs_watching: true, pace: None }));
+    let mut spec = practice_game(setup, bot)?;
+    (spec.limits.clock, spec.limits.increment, spec.limits.charge) =
+        (Some(CLOCK), None, Charge::Wall);
+    play_practice(setup, &spec)
+}
+
+/// A game that counts for nothing, in which the bot has the first seat.
+pub(super) fn practice_game(setup: &Setup, bot: Contestant) -> Result<GameSpec> {
+    let (name, launch) = (OPPONENT.into(), Launch::Builtin(OPPONENT.into()));
+    let opponent = match setup.settings.game.bars(OPPONENT)? {
+        None => Contestant { name, build: builtin_build(), launch },
+        Some(_) => Contestant { name, ..bot.clone() },
+    };
+    let mut spec = setup.game_spec("rehearsal".into(), [bot, opponent], Vec::new());
+    // The real seed stays secret.
+    spec.seed = 0;
+    Ok(spec)
+}
+
+pub(super) fn play_practice(setup: &Setup, spec: &GameSpec) -> Result<Played> {
+    setup.settings.game.play(spec, &mut setup.launcher(Vec::new(), Purpose::Rehearsal), &Unobserved)
+}

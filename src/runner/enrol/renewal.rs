@@ -1,0 +1,105 @@
+//! Decides whether a team that was read again has handed in something new, and whether its new build
+//! takes the place of the old one. A build that is replaced loses its games, so an equal one is not.
+
+use anyhow::Result;
+
+use super::class_settings;
+use super::contest::Built;
+use crate::entrants::Source;
+use crate::entrants::build::{BuildContext, branches};
+use crate::entrants::read::Change;
+use crate::model::class::{ClassSettings, Given};
+use crate::model::entrant::{Entrant, Origin};
+use crate::model::tournament::Tournament;
+use crate::runner::parallel::in_parallel;
+
+/// Asking a server is mostly waiting.
+const SERVERS_AT_ONCE: usize = 8;
+
+/// Notes the class's settings, and where each repository's branches stand. A push after this is
+/// seen the next time.
+pub fn look_at_sources(
+    context: BuildContext,
+    given: &Given,
+    changes: Vec<Change>,
+) -> Result<Vec<Change>> {
+    let hash = |class: &ClassSettings| class_settings::hash(class, given, context.root);
+    let usual_hash = hash(context.class);
+    in_parallel(changes, SERVERS_AT_ONCE, |_, mut change| {
+        if !matches!(change.submission.source, Source::Builtin(_) | Source::InPlace(_)) {
+            let origin = &mut change.submission.origin;
+            let own = origin.own_settings.clone().map(|own| hash(&own.over(context.class.clone())));
+            origin.class_hash = Some(own.unwrap_or_else(|| usual_hash.clone()));
+        }
+        if let Source::Git(repository) = &change.submission.source {
+            change.submission.origin.branches = branches(context, repository);
+        }
+        Ok(change)
+    })
+}
+
+/// Whether the submission has to be built. If not, its entrant takes note of where it now lies.
+pub fn needs_building(
+    tournament: &mut Tournament,
+    Change { submission, replaces }: &Change,
+) -> bool {
+    let Some(playing) = replaces.map(|at| &mut tournament.entrants[at]) else { return true };
+    let new = &submission.origin;
+    let is_unknown = matches!(submission.source, Source::Git(_)) && new.branches.is_none();
+    let is_built_from_it =
+        |old: &Entrant| !is_unknown && !old.retry_build && is_same(&old.origin, new);
+    if is_built_from_it(playing) {
+        playing.origin = new.clone();
+        tournament.ladder.iter_mut().for_each(|ladder| ladder.end_rejection(playing.name()));
+        return false;
+    }
+    let rejected = tournament.ladder.as_ref().and_then(|ladder| ladder.rejection(playing.name()));
+    !rejected.is_some_and(is_built_from_it)
+}
+
+fn is_same(old: &Origin, new: &Origin) -> bool {
+    (&old.fingerprint, &old.branches, &old.live_file, &old.class_hash)
+        == (&new.fingerprint, &new.branches, &new.live_file, &new.class_hash)
+}
+
+/// Whether a new build holds the same work as the old, as after a push to another branch.
+pub fn is_same_work(old: &Entrant, new: &Entrant) -> bool {
+    let work = |one: &Entrant| {
+        (one.contents_hash.clone(), one.origin.commands.clone(), one.problem().map(String::from))
+    };
+    new.contents_hash.is_some()
+        && work(old) == work(new)
+        && old.origin.class_hash == new.origin.class_hash
+}
+
+/// Whether the old build keeps its place and its games, because nothing new could be fetched.
+pub fn plays_on(old: &Entrant, new: &Entrant) -> bool {
+    new.is_unfetched() && new.waits_for_staff() && old.problem().is_none()
+}
+
+/// Whether an autograder's team has been built from the same hand-in as before, as after a push that
+/// came too late to count. If so the old build stays, and takes note of where it now lies.
+pub fn keeps_its_games(old: &mut Entrant, new: &Entrant) -> bool {
+    let is_same = is_same_work(old, new) && old.hand_in == new.hand_in;
+    if is_same {
+        old.origin = new.origin.clone();
+    }
+    is_same
+}
+
+/// Adds the new builds to the tournament, apart from those that would change nothing, and gives their
+/// positions.
+pub fn enter(tournament: &mut Tournament, mut built: Vec<Built>) -> Vec<usize> {
+    // If it still cannot be fetched or built, its forfeits stand.
+    let changes_nothing = |old: &Entrant, new: &Entrant| {
+        plays_on(old, new)
+            || old.is_unfetched() && new.is_unfetched() && old.is_ungradable == new.is_ungradable
+            || old.retry_build
+                && (new.problem(), new.is_ungradable, &new.origin)
+                    == (old.problem(), old.is_ungradable, &old.origin)
+    };
+    built.retain(|(new, replaces)| {
+        !replaces.is_some_and(|at| changes_nothing(&tournament.entrants[at], new))
+    });
+    built.into_iter().map(|(entrant, replaces)| tournament.enter(entrant, replaces)).collect()
+}

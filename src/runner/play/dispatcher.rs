@@ -1,0 +1,199 @@
+//! Plays missing games on this machine: hands them to the job slots, and stores the results.
+
+use std::collections::HashSet;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+
+use super::queue::{Queue, Share};
+use super::slots::{Finished, Job, Slots};
+use super::standings_writer::StandingsWriter;
+use super::throttle::Throttle;
+use super::voids::Voids;
+use crate::referee::{Played, Purpose};
+use crate::runner::enrol::preflight::Held;
+use crate::runner::event::{Event, Reporter};
+use crate::runner::setup::Setup;
+use crate::runner::signals;
+use crate::runner::time_budget::{TimeBudget, Turns};
+use crate::schedule::Fixture;
+use crate::store::{Entry, Journal, Ledger, StoredGame, live};
+use crate::support::interrupt::{self, Interrupted};
+
+/// Games waiting for a slot, so that none stands idle while the disk syncs.
+const BACKLOG: usize = 16;
+/// Games that end in quicker succession than this share a sync of the disk.
+const BETWEEN_SYNCS: Duration = Duration::from_millis(20);
+const TICK: Duration = Duration::from_millis(40);
+
+/// Returns when nothing is missing, or fails with what kept it from getting there.
+///
+/// With a `share` this is a worker, which plays only that and leaves the standings to others.
+/// The games of the entrants that are `held` are left, and all the others are played.
+pub fn play_missing(
+    ledger: &mut Ledger,
+    setup: &Setup,
+    jobs: usize,
+    share: Option<Share>,
+    held: Held,
+    budget: Option<TimeBudget>,
+    reporter: &dyn Reporter,
+) -> Result<()> {
+    let journal = Journal::new(&ledger.folder);
+    let purpose = if share.is_some() { Purpose::OnCluster } else { Purpose::Ordinary };
+    let mut runner = Runner {
+        slots: Slots::start(ledger, setup, jobs, purpose, reporter)?,
+        poster: live::Poster::new(&ledger.folder, &journal.writer),
+        writer: StandingsWriter::new(ledger, share.is_none(), reporter)?,
+        queue: Queue::new(ledger, share.unwrap_or(Share::WHOLE)),
+        // Under a budget each game is chosen only when a slot is free, by all that is known by then.
+        capacity: jobs + if budget.is_some() { 0 } else { BACKLOG },
+        turns: budget.map(|budget| Turns::new(budget, jobs)),
+        reporter,
+        handed_out: HashSet::new(),
+        voids: Voids::among(ledger.tournament.students().collect()),
+        held,
+        throttle: Throttle::new(jobs),
+        last_void: None,
+        journal,
+        ledger,
+    };
+    let played = runner.play();
+    let Runner { slots, writer, ledger, .. } = runner;
+    slots.close(played.is_err());
+    let published = writer.finish(ledger);
+    played.and(published)
+}
+
+struct Runner<'a> {
+    ledger: &'a mut Ledger,
+    journal: Journal,
+    slots: Slots,
+    poster: live::Poster,
+    writer: StandingsWriter<'a>,
+    reporter: &'a dyn Reporter,
+    queue: Queue,
+    /// It deals the games in the queue's place when the teams share a budget of time.
+    turns: Option<Turns>,
+    capacity: usize,
+    handed_out: HashSet<Fixture>,
+    voids: Voids,
+    held: Held,
+    throttle: Throttle,
+    last_void: Option<anyhow::Error>,
+}
+
+impl Runner<'_> {
+    fn play(&mut self) -> Result<()> {
+        let (mut posted_at, mut next_sync) = (Instant::now(), Instant::now());
+        loop {
+            self.slots.set_withdrawn(self.ledger.withdrawn());
+            self.hand_out();
+            if self.handed_out.is_empty() {
+                return self.conclude();
+            }
+            match self.slots.finished.recv_timeout(TICK) {
+                Ok(first) => {
+                    self.store(self.gather(first, next_sync))?;
+                    next_sync = Instant::now() + BETWEEN_SYNCS;
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(anyhow!("the job slots have stopped"));
+                }
+            }
+            let since_post = posted_at.elapsed();
+            if since_post >= TICK && (self.slots.take_changed() || since_post >= live::HEARTBEAT) {
+                self.poster.post(self.slots.in_play());
+                posted_at = Instant::now();
+            }
+            self.writer.keep_current(self.ledger)?;
+        }
+    }
+
+    /// Waits for more games to end, but not so long that a slot could run out of work.
+    fn gather(&self, first: (Job, Finished), until: Instant) -> Vec<(Job, Finished)> {
+        let finished = &self.slots.finished;
+        let next = || finished.recv_timeout(until.saturating_duration_since(Instant::now())).ok();
+        let awaited = std::iter::from_fn(next).take((self.handed_out.len() - 1).min(BACKLOG / 2));
+        [first].into_iter().chain(awaited).chain(finished.try_iter()).collect()
+    }
+
+    fn hand_out(&mut self) {
+        while self.handed_out.len() < self.capacity && !signals::is_stopping() {
+            let wanted = |fixture: &Fixture| {
+                !self.handed_out.contains(fixture)
+                    && self.voids.is_worth_trying(fixture)
+                    && !fixture.pair.iter().any(|entrant| self.held.contains_key(entrant))
+            };
+            let next = match &self.turns {
+                Some(turns) => turns.next(self.ledger, wanted),
+                None => self.queue.next(self.ledger, wanted).map(|fixture| (fixture, None)),
+            };
+            let Some((fixture, turn)) = next else { return };
+            self.handed_out.insert(fixture);
+            self.slots.submit(Job { turn, ..Job::new(self.ledger, fixture) });
+        }
+    }
+
+    fn store(&mut self, batch: Vec<(Job, Finished)>) -> Result<()> {
+        // What other processes have stored comes first, whatever their clocks and ours say.
+        self.ledger.refresh()?;
+        let mut entries = Vec::new();
+        for (job, finished) in batch {
+            self.handed_out.remove(&job.fixture);
+            match finished {
+                Finished::Played(played) if job.is_still_needed(self.ledger) => {
+                    entries.push(self.entry(&job, *played)?);
+                    self.throttle.note_good_game();
+                    self.voids.note_good_game(job.fixture);
+                }
+                Finished::Void(cause) if !cause.is::<Interrupted>() => self.note_void(&job, cause),
+                Finished::Overran => {
+                    self.turns.iter_mut().for_each(|turns| turns.note_overrun(job.fixture))
+                }
+                _ => self.queue.look_again(),
+            }
+        }
+        self.slots.set_open(self.throttle.open());
+        if !entries.is_empty() {
+            self.journal.append(&entries)?;
+            self.ledger.follow(&[self.journal.path()])?;
+            if self.queue.is_settled(self.ledger) {
+                self.slots.abandon_waiting();
+            }
+        }
+        if self.voids.show_a_broken_machine() { self.conclude() } else { Ok(()) }
+    }
+
+    /// Writes the game's logs, which its entry names.
+    fn entry(&mut self, job: &Job, played: Played) -> Result<Entry> {
+        let mut logs = [None, None];
+        for (seat, player) in played.record.players.iter().enumerate() {
+            logs[seat] = self.journal.write_log(&job.spec.id, &player.seat, &played.logs[seat])?;
+        }
+        self.reporter.report(Event::Stored(&played.record));
+        Ok(Entry::Game(Box::new(StoredGame::new(job.fixture, job.play, logs, played.record))))
+    }
+
+    fn note_void(&mut self, job: &Job, cause: anyhow::Error) {
+        self.reporter.report(Event::Void { game: &job.spec.id, cause: &cause });
+        self.voids.note_void(job.fixture);
+        self.throttle.note_void();
+        self.last_void = Some(cause);
+        self.queue.look_again();
+    }
+
+    fn conclude(&mut self) -> Result<()> {
+        if self.queue.missing(self.ledger).next().is_none() {
+            return Ok(());
+        }
+        interrupt::check()?;
+        let cause = self.held.pop_first().map(|(_, cause)| cause).or(self.last_void.take());
+        match cause.filter(|_| !signals::is_stopping()) {
+            Some(cause) => Err(cause.context("some games could not be played")),
+            None => Err(Interrupted.into()),
+        }
+    }
+}

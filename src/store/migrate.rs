@@ -1,0 +1,65 @@
+//! Turns what earlier releases wrote into today's model, as it is read.
+//!
+//! A field that was simply added needs nothing here, only `#[serde(default)]`. The pairing rules of
+//! format 1 are not here either: `schedule/` keeps them, so that an unfinished folder goes on with the
+//! same games. Journals are never rewritten, so these steps run on every read, and each must leave
+//! today's data as it is. `tests/release/` opens folders that the releases themselves wrote.
+
+use serde_json::Value;
+
+use crate::model::class::ClassSettings;
+use crate::model::record::{GameRecord, Reason};
+use crate::model::tournament::{LATEST_FORMAT, Tournament};
+use crate::support::text::without_credentials;
+
+/// Format 2 stored how late a hand-in was only in hours, and counted a day for each 24 of them.
+pub(super) fn tournament(tournament: &mut Tournament) {
+    let former = tournament.former_entrants.iter_mut().map(|former| &mut former.entrant);
+    let entrants = tournament.entrants.iter_mut().chain(former);
+    for hand_in in entrants.filter_map(|entrant| entrant.hand_in.as_mut()) {
+        let by_hours = hand_in.hours_late.map(|hours| (hours / 24.0).ceil() as u32);
+        hand_in.days_late = hand_in.days_late.or(by_hours);
+    }
+}
+
+/// Format 1 stored a withdrawn team's forfeit as a failure to start, and said why only in words.
+pub(super) fn game(record: &mut GameRecord) {
+    for player in &mut record.players {
+        if let Some(fault) = &player.fault
+            && fault.reason == Reason::LaunchFailed
+            && let Some(cause) = fault.detail.strip_prefix(&player.name)
+        {
+            player.withdrawn |= cause.starts_with(" could not be started: it was withdrawn (");
+        }
+    }
+}
+
+/// Formats 1 and 2 logged the address of a repository with the staff's token in it.
+pub(super) fn build_log(text: &str) -> String {
+    without_credentials(text)
+}
+
+/// Format 1 did not store the class's settings. Such a folder adopts those that are `typed` with the
+/// first command that resumes it.
+pub fn adopts_class_settings(stored: &Tournament, typed: &ClassSettings) -> bool {
+    stored.class.is_none() && *typed != ClassSettings::default()
+}
+
+/// Whether the `stored` standings of this tournament are up to date. Those of an earlier format lack
+/// today's newer fields, which is no reason to write to a folder that was only meant to be read.
+pub fn standings_are_current(tournament: &Tournament, stored: &Value, current: &Value) -> bool {
+    if tournament.format < LATEST_FORMAT { is_part_of(stored, current) } else { stored == current }
+}
+
+fn is_part_of(part: &Value, whole: &Value) -> bool {
+    match (part, whole) {
+        (Value::Object(part), Value::Object(whole)) => part
+            .iter()
+            .all(|(key, part)| whole.get(key).is_some_and(|whole| is_part_of(part, whole))),
+        (Value::Array(part), Value::Array(whole)) => {
+            part.len() == whole.len()
+                && part.iter().zip(whole).all(|(part, whole)| is_part_of(part, whole))
+        }
+        _ => part == whole,
+    }
+}
