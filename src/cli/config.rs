@@ -1,17 +1,20 @@
 //! A TOML file's settings are flags, read by the same parser and placed before the typed ones.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::repeats::is_repeatable;
 use crate::entrants::files::config::Config;
 use crate::games;
 use crate::grading::autograde::stored_rule;
 use crate::grading::rubric::RubricFile;
 use crate::support::files::extension;
-use crate::support::text::{quote, suggest};
-use crate::support::toml::{Setting, error_at};
+use crate::support::output::note;
+use crate::support::text::{list, quote, quote_path, suggest};
+use crate::support::toml::{Setting, error_at, several_values};
 
 /// Settings that are paths, which start from the file's folder.
 const PATHS: [&str; 8] =
@@ -36,9 +39,20 @@ pub fn of_entrants(
     for path in
         entrants.iter().map(Path::new).filter(|path| extension(path) == "toml" && path.is_file())
     {
-        for setting in &Config::read(path)?.settings {
+        let settings = Config::read(path)?.settings;
+        refuse_lists(testgame, path, &settings)?;
+        let mut left_out = BTreeSet::new();
+        for setting in &settings {
             let flag = as_flag(testgame, &WITH_ENTRANTS, path, setting, "entrants")?;
-            flags.extend(taken.contains(&setting.key).then_some(flag));
+            if taken.contains(&setting.key) {
+                flags.push(flag);
+            } else {
+                left_out.insert(&setting.key);
+            }
+        }
+        if !left_out.is_empty() {
+            let (keys, file) = (list(left_out), quote_path(path));
+            note(&format!("note: `{command}` does not use these settings of {file}: {keys}"));
         }
     }
     Ok(flags)
@@ -48,6 +62,7 @@ pub fn of_entrants(
 /// rubric before are left out, so that they do not undo a flag that was typed over them.
 pub fn of_rubric(testgame: &clap::Command, typed: &str, out: Option<&Path>) -> Result<Vec<String>> {
     let RubricFile { path, mut settings, .. } = RubricFile::read(typed)?;
+    refuse_lists(testgame, &path, &settings)?;
     let stored = out.map(stored_rule).transpose()?.flatten();
     let earlier = stored.and_then(|rule| rule.played_by).unwrap_or_default();
     // A file may have changed under the same path.
@@ -74,6 +89,18 @@ pub fn of_rubric(testgame: &clap::Command, typed: &str, out: Option<&Path>) -> R
         _ => as_flag(testgame, &["autograde"], &path, setting, "objective"),
     };
     settings.iter().map(flag).collect()
+}
+
+/// Refuses a list for a flag that takes one value, which would otherwise keep only its last item.
+fn refuse_lists(testgame: &clap::Command, file: &Path, settings: &[Setting]) -> Result<()> {
+    let flags = || testgame.get_subcommands().flat_map(clap::Command::get_arguments);
+    for pair in settings.windows(2).filter(|pair| pair[0].key == pair[1].key) {
+        let Setting { line, key, .. } = &pair[1];
+        if flags().any(|flag| flag.get_long() == Some(key) && !is_repeatable(flag)) {
+            return Err(error_at(file, *line, several_values(key)).into());
+        }
+    }
+    Ok(())
 }
 
 /// The command line with `flags` right after the command, so that the typed ones win.

@@ -48,11 +48,11 @@ pub struct GameFlags {
     pace: Option<TimeLimit>,
 
     /// What a clock counts: elapsed time, or the processor time of a bot's whole tree [default: wall]
-    #[arg(long, value_name = "wall|cpu", value_parser = charge)]
+    #[arg(long, value_name = "wall|cpu")]
     charge: Option<Charge>,
 
     /// The time to get ready, which is not taken from the clock [default: 30s]
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, value_name = "TIME", value_parser = Millis::of_bot_limit)]
     init_limit: Option<Millis>,
 
     /// Resident memory, over all of a bot's processes [default: 768M]
@@ -224,7 +224,7 @@ impl FromStr for TimeLimit {
     fn from_str(text: &str) -> Result<Self, String> {
         // The Java tool writes it as -1.
         let is_none = ["none", "-1"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
-        Ok(TimeLimit(if is_none { None } else { Some(text.parse()?) }))
+        Ok(TimeLimit(if is_none { None } else { Some(Millis::of_bot_limit(text)?) }))
     }
 }
 
@@ -263,14 +263,6 @@ fn variable_name(text: &str) -> Result<String, &'static str> {
 
 fn increment(text: &str) -> Result<TimeLimit, String> {
     if ["0", "0s", "0ms"].contains(&text.trim()) { Ok(TimeLimit(None)) } else { text.parse() }
-}
-
-fn charge(text: &str) -> Result<Charge, &'static str> {
-    match text.trim().to_lowercase().as_str() {
-        "wall" => Ok(Charge::Wall),
-        "cpu" => Ok(Charge::Cpu),
-        _ => Err("write wall or cpu"),
-    }
 }
 
 fn platform(text: &str) -> Result<Platform, &'static str> {

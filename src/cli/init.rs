@@ -9,6 +9,7 @@ use anyhow::Result;
 use crate::grading::rubric::{BUILT_IN, RubricFile};
 use crate::support::output::{print, print_raw};
 use crate::support::refusal::refuse;
+use crate::support::text::shell_word;
 
 /// Write a commented TOML file of a tournament's entrants and settings, or print a rubric
 #[derive(clap::Args)]
@@ -39,6 +40,7 @@ pub fn run(args: Args) -> Result<()> {
         Err(cause) => refuse!("cannot write {shown}: {cause}; give another path"),
     }
     print(&format!(
-        "Wrote {shown}. Edit it, and then run: testgame tournament {shown} --out results/final"
+        "Wrote {shown}. Edit it, and then run: testgame tournament {} --out results/final",
+        shell_word(&file)
     ))
 }

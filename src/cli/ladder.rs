@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::builder::BoolishValueParser;
 
-use super::engine::EngineFlags;
+use super::cluster::ClusterFlags;
 use super::flags::{GameFlags, IsolationFlags, SubmissionFlags};
 use super::schedule::ScheduleFlags;
 use super::serve::ServerFlags;
@@ -70,7 +70,7 @@ pub struct Args {
     submissions: SubmissionFlags,
 
     #[command(flatten)]
-    engine: EngineFlags,
+    cluster: ClusterFlags,
 
     #[command(flatten)]
     server: ServerFlags,
@@ -85,7 +85,7 @@ struct Pages {
 pub fn run(args: Args) -> Result<()> {
     let Some(out) = &args.out else { refuse!("there is nowhere to put the ladder; add --out DIR") };
     if args.every.is_some_and(|every| every < Millis::seconds(1)) {
-        refuse!("--every is under a second; give it with its unit, as in 1h");
+        refuse!("--every is under a second; give a longer time, as in 1h");
     }
     signals::listen(false, note_draining)?;
     let mut pages = Pages { listener: args.server.open_if(args.serve, "--serve")?, server: None };
@@ -120,8 +120,8 @@ fn play_round(args: &Args, out: &Path, pages: &mut Pages) -> Result<()> {
         games: args.game.clone().choices(args.isolation.clone(), None)?,
         tournament: args.schedule.clone().choices(),
         class: args.submissions.clone().choices()?,
-        jobs: args.engine.jobs,
-        cluster: args.engine.cluster()?,
+        jobs: args.cluster.jobs,
+        cluster: args.cluster.choice()?,
         plan_only: false,
         is_for_service: false,
     };

@@ -5,8 +5,8 @@ mod autograde;
 mod bot;
 mod bundle;
 mod check;
+mod cluster;
 mod config;
-mod engine;
 mod export;
 mod flags;
 mod grade;
@@ -17,6 +17,7 @@ mod ladder;
 mod manual;
 mod mark;
 mod play;
+mod repeats;
 mod results;
 mod rule;
 mod schedule;
@@ -124,6 +125,7 @@ pub fn main() -> ExitCode {
 /// Parses a command line, with the settings of the TOML files that it names.
 fn parse(mut words: Vec<OsString>) -> Result<Cli> {
     let (mut cli, testgame) = (Cli::try_parse_from(&words)?, Cli::command);
+    repeats::refuse_conflicts(testgame(), &words)?;
     let with_entrants = match &cli.command {
         Command::Tournament(args) => Some(("tournament", &args.entrants)),
         Command::Check(args) => Some(("check", &args.entrants)),

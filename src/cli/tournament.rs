@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::BoolishValueParser;
 
-use super::engine::EngineFlags;
+use super::cluster::ClusterFlags;
 use super::flags::{GameFlags, IsolationFlags, SubmissionFlags};
 use super::results::typable;
 use super::schedule::ScheduleFlags;
@@ -86,7 +86,7 @@ pub struct Args {
     submissions: SubmissionFlags,
 
     #[command(flatten)]
-    engine: EngineFlags,
+    cluster: ClusterFlags,
 
     #[command(flatten)]
     server: ServerFlags,
@@ -105,8 +105,8 @@ pub fn run(args: Args) -> Result<()> {
         games: args.game.choices(args.isolation, args.keep_files)?,
         tournament: args.schedule.choices(),
         class: args.submissions.choices()?,
-        jobs: args.engine.jobs,
-        cluster: args.engine.cluster()?,
+        jobs: args.cluster.jobs,
+        cluster: args.cluster.choice()?,
         plan_only: args.plan_only,
         is_for_service: false,
     };

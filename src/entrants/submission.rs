@@ -31,7 +31,8 @@ pub struct Submission {
 }
 
 /// A team's own way to build and to run, in place of what we would find.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Commands {
     pub build: Option<String>,
     pub run: Option<String>,

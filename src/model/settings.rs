@@ -1,6 +1,7 @@
 //! The settings that can change a result. Each is declared here once, with its default.
 
 use std::collections::BTreeMap;
+use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -87,6 +88,18 @@ pub enum Charge {
     Wall,
     /// The processor time of all its processes.
     Cpu,
+}
+
+impl FromStr for Charge {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Charge, Self::Err> {
+        match text.trim().to_lowercase().as_str() {
+            "wall" => Ok(Charge::Wall),
+            "cpu" => Ok(Charge::Cpu),
+            _ => Err("write wall or cpu"),
+        }
+    }
 }
 
 impl Limits {

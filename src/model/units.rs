@@ -4,10 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use jiff::{Span, SpanRelativeTo};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::support::text::quote;
+use crate::support::toml::text_value;
 
 /// A length of time in whole milliseconds.
 #[derive(
@@ -29,6 +31,13 @@ impl Millis {
         Millis(seconds * 1000)
     }
 
+    /// Reads a limit on a bot. Here a bare number is milliseconds, as it is for the course's Java tool.
+    pub fn of_bot_limit(text: &str) -> Result<Millis, String> {
+        let is_bare = text.trim().ends_with(|c: char| c.is_ascii_digit())
+            && text.trim().parse::<f64>().is_ok();
+        if is_bare { format!("{}ms", text.trim()).parse() } else { text.parse() }
+    }
+
     pub fn duration(self) -> Duration {
         Duration::from_millis(self.0)
     }
@@ -42,41 +51,36 @@ impl Bytes {
     }
 }
 
-/// `1.5 s` as 1.5 and `s`.
-fn number_and_unit(text: &str) -> Option<(f64, String)> {
-    let text = text.trim();
-    let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
-    Some((text[..end].parse().ok()?, text[end..].trim().to_ascii_lowercase()))
-}
-
+/// A duration must have its unit, because a bare 600 could as well mean seconds as milliseconds.
 impl FromStr for Millis {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let millis = number_and_unit(text).and_then(|(number, unit)| match unit.as_str() {
-            "" | "ms" => Some(number),
-            "s" | "sec" => Some(number * 1e3),
-            "m" | "min" => Some(number * 60e3),
-            "h" => Some(number * 3600e3),
-            _ => None,
-        });
-        match millis.map(|millis| Millis(millis.round() as u64)) {
-            Some(millis) if (Millis(1)..=Millis::MAX).contains(&millis) => Ok(millis),
-            Some(_) => Err(format!("{} is out of range; give from 1ms to 576h", quote(text))),
-            None => Err(format!(
-                "{} is not a duration; write it like 960000 (milliseconds), 500ms, 30s or 16m",
+        let span = text.trim().to_lowercase().parse::<Span>();
+        let Ok(duration) =
+            span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()))
+        else {
+            return Err(format!(
+                "{} is not a duration with its unit; write it like 500ms, 30s, 16m or 2d",
                 quote(text)
-            )),
+            ));
+        };
+        match Millis(duration.as_millis_f64().round() as u64) {
+            millis if (Millis(1)..=Millis::MAX).contains(&millis) => Ok(millis),
+            _ => Err(format!("{} is out of range; give from 1ms to 24d", quote(text))),
         }
     }
 }
+
+text_value!(Time(Millis), "a time with its unit, like \"10s\"", |text| text.parse().ok());
 
 impl FromStr for Bytes {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let bytes = number_and_unit(text).and_then(|(number, unit)| {
-            let shift = match unit.as_str() {
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let bytes = number.trim().parse::<f64>().ok().and_then(|number| {
+            let shift = match unit.trim().to_lowercase().as_str() {
                 "" | "b" => 0,
                 "k" | "kb" | "kib" => 10,
                 "m" | "mb" | "mib" => 20,
@@ -152,9 +156,12 @@ mod tests {
 
     #[test]
     fn durations_and_sizes_are_read_in_every_spelling() {
-        for text in ["960000", "960000ms", "960s", "16m", " 16 MIN "] {
+        for text in ["960000ms", "960s", "960 sec", "16m", " 16 MIN ", "15m60s"] {
             assert_eq!(text.parse(), Ok(Millis(960_000)));
         }
+        assert_eq!(Millis::of_bot_limit("960000"), Ok(Millis(960_000)));
+        assert_eq!("2d".parse(), Ok(Millis::seconds(2 * 24 * 3600)));
+        assert_eq!("1.5s".parse(), Ok(Millis(1500)));
         for text in ["768M", "768MB", "768MiB", "0.75g", "805306368"] {
             assert_eq!(text.parse(), Ok(Bytes(768 << 20)));
         }
@@ -162,9 +169,21 @@ mod tests {
 
     #[test]
     fn nonsense_is_refused() {
-        for text in ["", "0", "-5", "5x", "1e3", "1.2.3s", "99999999999999999999h"] {
-            assert!(text.parse::<Millis>().is_err(), "{text}");
+        for text in [
+            "",
+            "0",
+            "-5",
+            "5x",
+            "5s ago",
+            "1mo",
+            "10:30",
+            "1e3",
+            "1.2.3s",
+            "99999999999999999999h",
+        ] {
+            assert!(Millis::of_bot_limit(text).is_err(), "{text}");
         }
+        assert!("600".parse::<Millis>().unwrap_err().contains("with its unit"));
         assert!("768".parse::<Bytes>().unwrap_err().contains("with the unit"));
     }
 }

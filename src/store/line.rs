@@ -5,10 +5,7 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
-
-use super::journal::{self, Entry, StoredGame};
-use crate::support::refusal::refusal;
+use super::journal::{self, Entry};
 
 pub const MAX_LINE: u64 = 64 << 20;
 
@@ -31,15 +28,5 @@ impl Line {
         let mut text = Vec::new();
         self.open()?.take(MAX_LINE).read_until(b'\n', &mut text)?;
         Ok(journal::decode(&text).ok())
-    }
-
-    pub fn read_game(&self, id: &str) -> Result<StoredGame> {
-        match self.read()? {
-            Some(Entry::Game(stored)) if stored.record.id == id => Ok(*stored),
-            _ => {
-                Err(refusal!("{} changed while it was read; try again", self.journal.display())
-                    .into())
-            }
-        }
     }
 }

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::journal::{Decision, Ruling, StoredGame};
+use super::journal::{Decision, Entry, Ruling, StoredGame};
 use super::ledger::Ledger;
 use super::summary::Summary;
+use super::tail;
 use crate::model::record::{Ending, Overruled, Verdict};
 use crate::support::refusal::refuse;
 use crate::support::text::{list, quote, shell_word};
@@ -91,7 +92,14 @@ impl Ledger {
     /// The whole game, with the result that counts.
     pub fn load(&self, game: &Summary) -> Result<StoredGame> {
         let mut stored = match &game.line {
-            Some(line) => line.read_game(&game.id)?,
+            Some(line) => match line.read()? {
+                Some(Entry::Game(stored)) if stored.record.id == game.id => *stored,
+                _ => {
+                    // An index vouches for its journal by length and date, so it can hide damage.
+                    tail::find_damage(&line.journal, &self.folder.shown)?;
+                    refuse!("{} changed while it was read; try again", line.journal.display())
+                }
+            },
             None => self.forfeit(game.fixture)?,
         };
         if let Some(Ruling { decision, reason, .. }) = self.ruling(game) {

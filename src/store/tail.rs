@@ -1,7 +1,7 @@
 //! Reads the lines of journals that are new since the last time.
 
 use std::fs::File;
-use std::io::{BufRead, ErrorKind, Read};
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -83,9 +83,9 @@ impl Cursor {
             return Ok(());
         }
 
-        let shown = || results.join(JOURNALS).join(path.file_name().unwrap_or_default());
         let opened = line_at(self.offset).open();
-        let mut reader = opened.with_context(|| format!("cannot read {}", shown().display()))?;
+        let mut reader =
+            opened.with_context(|| format!("cannot read {}", shown(path, results).display()))?;
         let (mut text, mut holed_since) = (Vec::new(), None);
         loop {
             text.clear();
@@ -104,18 +104,40 @@ impl Cursor {
             }
             holed_since = None;
             if !text.trim_ascii().is_empty() {
-                take_in_line(&text, line_at(self.offset), intake, index.as_mut()).map_err(|cause| {
-                    anyhow!(
-                        "{} line {} is damaged: {cause}; restore it from a backup, or delete the \
-                         line and run the tournament again to replay its game",
-                        shown().display(),
-                        self.lines + 1
-                    )
-                })?;
+                take_in_line(&text, line_at(self.offset), intake, index.as_mut())
+                    .map_err(|cause| damaged(path, results, self.lines + 1, &cause))?;
             }
             (self.offset, self.lines) = (self.offset + length, self.lines + 1);
         }
     }
+}
+
+/// Checks every whole line of a journal, and fails at the first that is damaged.
+pub fn find_damage(path: &Path, results: &Path) -> Result<()> {
+    let mut reader = BufReader::new(File::open(path)?);
+    for number in 1.. {
+        let mut text = Vec::new();
+        reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut text)?;
+        if text.last() != Some(&b'\n') {
+            break;
+        }
+        if !text.trim_ascii().is_empty() {
+            journal::decode(&text).map_err(|cause| damaged(path, results, number, &cause))?;
+        }
+    }
+    Ok(())
+}
+
+fn shown(journal: &Path, results: &Path) -> PathBuf {
+    results.join(JOURNALS).join(journal.file_name().unwrap_or_default())
+}
+
+fn damaged(journal: &Path, results: &Path, line: u64, cause: &str) -> anyhow::Error {
+    anyhow!(
+        "{} line {line} is damaged: {cause}; restore it from a backup, or delete the line and run \
+         the tournament again to replay its game",
+        shown(journal, results).display()
+    )
 }
 
 /// Over NFS, what another machine is appending can read as NUL bytes for a moment.

@@ -4,13 +4,16 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 use super::refusal::Refusal;
 
 const MAX_BYTES: u64 = 16 << 20;
 
 pub enum TextError {
     Unreadable(io::Error),
-    TooLarge,
+    /// It is larger than this many bytes.
+    TooLarge(u64),
     NotText,
 }
 
@@ -20,24 +23,19 @@ impl TextError {
         let file = file.display();
         Refusal(match self {
             TextError::Unreadable(cause) => format!("cannot read {file}: {cause}; check the path"),
-            TextError::TooLarge => {
-                format!(
-                    "{file} is over the limit of {} MiB for a text file; split it",
-                    MAX_BYTES >> 20
-                )
+            TextError::TooLarge(limit) => {
+                format!("{file} is over the limit of {} MiB for a text file; split it", limit >> 20)
             }
-            TextError::NotText => format!("{file} is not text; save it as plain text or CSV"),
+            TextError::NotText => format!(
+                "{file} is not text, or is UTF-16 with no byte-order mark; save it as plain text or CSV, in UTF-8"
+            ),
         })
     }
 }
 
 /// The text of a file (`-` is standard input) as UTF-8 with `\n` line ends and plain spaces.
 pub fn load_text(path: &Path) -> Result<String, TextError> {
-    let bytes = read_bounded(path).map_err(TextError::Unreadable)?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(TextError::TooLarge);
-    }
-    decode(&bytes).ok_or(TextError::NotText)
+    decode(&read_up_to(path, MAX_BYTES)?).ok_or(TextError::NotText)
 }
 
 /// [`load_text`] for a file that the user named, so that any failure is bad input.
@@ -74,12 +72,8 @@ impl Encoding {
 }
 
 pub fn read_verbatim(path: &Path) -> Result<Verbatim, Refusal> {
-    let bytes = read_bounded(path).map_err(|cause| TextError::Unreadable(cause).about(path))?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(TextError::TooLarge.about(path));
-    }
+    let bytes = read_up_to(path, MAX_BYTES).map_err(|cause| cause.about(path))?;
     let text = to_utf8(&bytes).ok_or_else(|| TextError::NotText.about(path))?;
-    let text = text.strip_prefix('\u{feff}').unwrap_or(&text).to_owned();
     let mut known = [Encoding::Utf8, Encoding::MarkedUtf8, Encoding::MarkedUtf16].into_iter();
     let encoding = known.find(|known| known.encode(&text) == bytes).unwrap_or(Encoding::Other);
     Ok(Verbatim { text, encoding })
@@ -95,17 +89,23 @@ pub fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
-    let source: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, TextError> {
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(TextError::Unreadable)?)
+    };
     let mut bytes = Vec::new();
-    source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    source.take(limit + 1).read_to_end(&mut bytes).map_err(TextError::Unreadable)?;
+    if bytes.len() as u64 > limit { Err(TextError::TooLarge(limit)) } else { Ok(bytes) }
 }
 
+/// A byte-order mark wins over the detector's guess, and is taken off. Gives `None` for a binary file.
 fn to_utf8(bytes: &[u8]) -> Option<String> {
-    let text = disarm::api::decode_to_utf8(bytes, None, 0.0, false).ok()?.text;
-    (!text.contains('\0')).then_some(text)
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, _, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    (!text.contains('\0')).then(|| text.into_owned())
 }
 
 fn decode(bytes: &[u8]) -> Option<String> {
@@ -117,10 +117,7 @@ fn decode(bytes: &[u8]) -> Option<String> {
         '\u{feff}' | '\u{200b}' => None,
         c => Some(c),
     });
-    let plain: String = plain.collect();
-    // Text that was pasted from a chat or a page of Markdown. The lines keep their numbers.
-    let unfenced = plain.split('\n').map(|line| if line.starts_with("```") { "" } else { line });
-    Some(unfenced.collect::<Vec<_>>().join("\n"))
+    Some(plain.collect())
 }
 
 #[cfg(test)]
@@ -137,8 +134,7 @@ mod tests {
             "\u{feff}Zoë\u{a0}1\r\nb\r\n".into(),
             b"Zo\xeb 1\rb\r".to_vec(),
             utf16("\u{feff}Zoë 1\r\nb\r\n", u16::to_le_bytes),
-            utf16("Zoë 1\nb\n", u16::to_le_bytes),
-            utf16("Zoë 1\nb\n", u16::to_be_bytes),
+            utf16("\u{feff}Zoë 1\nb\n", u16::to_be_bytes),
         ] {
             assert_eq!(decode(&saved).as_deref(), Some("Zoë 1\nb\n"), "{saved:?}");
         }
@@ -147,5 +143,6 @@ mod tests {
     #[test]
     fn a_binary_file_is_not_text() {
         assert_eq!(decode(b"PK\x03\x04\0\0 a spreadsheet"), None);
+        assert_eq!(decode(b"n\0o\0 \0m\0a\0r\0k\0"), None);
     }
 }

@@ -1,5 +1,6 @@
 //! Helpers that know nothing about games or tournaments.
 
+pub mod csv;
 pub mod files;
 pub mod input;
 pub mod interrupt;

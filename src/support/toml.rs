@@ -1,80 +1,207 @@
-//! Walks a TOML file that a person typed, so that every error can name its line.
+//! Reads a TOML file that a person typed into serde structs, with errors that name the line.
+//!
+//! People write `Time_Limit` for `time-limit`, `"5"` for `5`, and one item where a list is expected.
+//! So the parsed document is tidied before serde sees it: keys get one spelling, every single value
+//! becomes text, and lone items become lists. A struct's fields are then `String`s, or types made with
+//! [`text_value!`] that check the text.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use serde::{Deserialize, Serialize};
+pub use toml::Spanned;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::refusal::Refusal;
-use super::refusal::refusal;
-use super::text::{quote, suggest};
+use super::refusal::{Refusal, refusal};
+use super::text::{list, quote, suggest};
 
-pub type Value<'a> = Spanned<DeValue<'a>>;
 type Result<T> = std::result::Result<T, Refusal>;
 
+/// Declares a type that is read from one value by `$read`, a `fn(&str) -> Option<$type>`.
+/// `$expected` finishes the sentence "give ..." for a value that is turned down.
+macro_rules! text_value {
+    ($name:ident($type:ty), $expected:expr, $read:expr) => {
+        #[derive(Clone, serde::Deserialize)]
+        #[serde(try_from = "String")]
+        pub struct $name(pub $type);
+
+        impl TryFrom<String> for $name {
+            type Error = String;
+
+            fn try_from(text: String) -> std::result::Result<Self, String> {
+                let read: fn(&str) -> Option<$type> = $read;
+                read(&text).map($name).ok_or_else(|| format!("give {}", $expected))
+            }
+        }
+    };
+}
+
+pub(crate) use text_value;
+
+text_value!(Switch(bool), "true or false", |text| text.to_lowercase().parse().ok());
+
+/// Whether a switch is there and set to true.
+pub fn is_on(switch: &Option<Switch>) -> bool {
+    matches!(switch, Some(Switch(true)))
+}
+
 /// A key that stands for a flag. `value` is as it would be typed after the flag.
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Setting {
     pub line: usize,
     pub key: String,
     pub value: String,
 }
 
-pub struct TomlFile<'a> {
-    path: &'a Path,
-    line_ends: Vec<usize>,
-}
-
 pub fn error_at(path: &Path, line: usize, cause: impl Display) -> Refusal {
     refusal!("{} line {line}: {cause:#}", path.display())
 }
 
-/// Gives the top table to `read`. Errors call the file `path`.
-pub fn parse<T>(
-    typed: String,
-    path: &Path,
-    read: impl FnOnce(&TomlFile, &DeTable) -> Result<T>,
-) -> Result<T> {
-    // Word processors curl quotation marks.
-    let text =
-        if DeTable::parse(&typed).is_ok() { typed } else { typed.replace(['“', '”'], "\"") };
-    let file = TomlFile { path, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
-    let table = DeTable::parse(&text).map_err(|cause| {
-        let way_out = "write key = \"value\", with text in quotation marks";
-        file.error(cause.span().unwrap_or(0..0), format!("{}; {way_out}", cause.message()))
-    })?;
-    read(&file, table.get_ref())
+pub struct TomlFile<'a> {
+    /// The file's name in messages.
+    path: &'a Path,
+    line_ends: Vec<usize>,
+    /// The keys of the top table that have not been read yet.
+    top: DeTable<'static>,
+    /// Each value's key and, if it is a single value, its text. They are found by where it starts.
+    values: BTreeMap<usize, (String, Option<String>)>,
 }
 
-/// Like [`parse`], for a file whose top table may have only the `known` keys.
-pub fn parse_as_fields<T>(
-    typed: String,
-    path: &Path,
-    what: &str,
-    known: &[&str],
-    read: impl FnOnce(&Fields) -> Result<T>,
-) -> Result<T> {
-    parse(typed, path, |file, table| {
-        read(&file.fields(&Spanned::new(0..0, DeValue::Table(table.clone())), what, known)?)
-    })
-}
-
-/// Keys are matched in any letter case, and with `_` or a space for `-`.
-pub fn plain(key: &str) -> String {
-    key.trim().to_lowercase().replace(['_', ' '], "-")
-}
-
-/// An array's items, or the value itself.
-pub fn items<'a, 'i>(value: &'a Value<'i>) -> Vec<&'a Value<'i>> {
-    match value.get_ref() {
-        DeValue::Array(items) => items.iter().collect(),
-        _ => vec![value],
+impl<'a> TomlFile<'a> {
+    /// `lists` are the keys, at any depth, that take a list.
+    pub fn parse(typed: &str, path: &'a Path, lists: &[&str]) -> Result<TomlFile<'a>> {
+        // Word processors curl quotation marks.
+        let straightened = typed.replace(['“', '”'], "\"");
+        let text = if DeTable::parse(typed).is_ok() { typed } else { &straightened };
+        let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
+        let mut file = TomlFile { path, line_ends, top: DeTable::new(), values: BTreeMap::new() };
+        let table = DeTable::parse(text).map_err(|cause| {
+            let way_out = "write key = \"value\", with text in quotation marks";
+            file.error(cause.span().unwrap_or(0..0), format!("{}; {way_out}", cause.message()))
+        })?;
+        file.top = file.tidy_table(table.into_inner(), lists)?;
+        Ok(file)
     }
-}
 
-impl TomlFile<'_> {
+    fn tidy_table(&mut self, table: DeTable, lists: &[&str]) -> Result<DeTable<'static>> {
+        let mut tidy = DeTable::new();
+        for (key, value) in table {
+            let name = key.get_ref().trim().to_lowercase().replace(['_', ' '], "-");
+            // The keys under `[rules]` are the game's own, and none of them takes a list.
+            let mut value =
+                self.tidy_value(&name, value, if name == "rules" { &[] } else { lists })?;
+            if lists.contains(&name.as_str()) && !value.get_ref().is_array() {
+                value = Spanned::new(value.span(), DeValue::Array([value].into_iter().collect()));
+            }
+            if tidy.insert(Spanned::new(key.span(), name.clone().into()), value).is_some() {
+                return Err(self.error(key.span(), format!("{name} is given twice; remove one")));
+            }
+        }
+        Ok(tidy)
+    }
+
+    fn tidy_value(
+        &mut self,
+        key: &str,
+        value: Spanned<DeValue>,
+        lists: &[&str],
+    ) -> Result<Spanned<DeValue<'static>>> {
+        let span = value.span();
+        let tidy = match value.into_inner() {
+            DeValue::Table(table) => DeValue::Table(self.tidy_table(table, lists)?),
+            DeValue::Array(items) => {
+                let items = items.into_iter().map(|item| self.tidy_value(key, item, lists));
+                DeValue::Array(items.collect::<Result<_>>()?)
+            }
+            DeValue::String(text) => DeValue::String(text.trim().to_owned().into()),
+            DeValue::Integer(number) => DeValue::String(number.to_string().into()),
+            DeValue::Float(number) => DeValue::String(number.to_string().into()),
+            DeValue::Boolean(truth) => DeValue::String(truth.to_string().into()),
+            DeValue::Datetime(moment) => DeValue::String(moment.to_string().into()),
+        };
+        self.values.insert(span.start, (key.into(), tidy.as_str().map(String::from)));
+        Ok(Spanned::new(span, tidy))
+    }
+
+    /// Reads the whole file.
+    pub fn read<T: Deserialize<'static>>(&self) -> Result<T> {
+        self.deserialize(Spanned::new(0..0, DeValue::Table(self.top.clone())))
+    }
+
+    /// Reads one key of the top table, and leaves it out of [`TomlFile::settings`].
+    pub fn take<T: Deserialize<'static>>(&mut self, key: &str) -> Result<Option<T>> {
+        self.top.remove(key).map(|value| self.deserialize(value)).transpose()
+    }
+
+    /// Reads the lists under these keys as one, with the line of each item.
+    pub fn take_all<T: Deserialize<'static>>(&mut self, keys: &[&str]) -> Result<Vec<(usize, T)>> {
+        let mut all = Vec::new();
+        for key in keys {
+            let items: Vec<Spanned<T>> = self.take(key)?.unwrap_or_default();
+            all.extend(items.into_iter().map(|item| (self.line(item.span()), item.into_inner())));
+        }
+        Ok(all)
+    }
+
+    /// Reads all that has not been taken as flags, with a setting for each item of a list. `tables` are
+    /// those that the file may have besides `[rules]`, for advice on a misspelt one.
+    pub fn settings(mut self, tables: &[&str]) -> Result<Vec<Setting>> {
+        let mut settings = Vec::new();
+        let rules: Option<BTreeMap<String, Spanned<String>>> = self.take("rules")?;
+        for (rule, value) in rules.unwrap_or_default() {
+            let line = self.line(value.span());
+            settings.push(Setting { line, key: "rule".into(), value: format!("{rule}={value}") });
+        }
+        for (key, value) in &self.top {
+            let key = key.get_ref();
+            for item in value.get_ref().as_array().map_or(std::slice::from_ref(value), |all| all) {
+                if item.get_ref().is_table() {
+                    let way_out = suggest(key, &[tables, &["rules"]].concat());
+                    let cause = format!("there is no table {}; {way_out}", quote(&**key));
+                    return Err(self.error(value.span(), cause));
+                }
+                let (line, value) = (self.line(value.span()), self.deserialize(item.clone())?);
+                settings.push(Setting { line, key: key.to_string(), value });
+            }
+        }
+        Ok(settings)
+    }
+
+    fn deserialize<T: Deserialize<'static>>(&self, value: Spanned<DeValue<'static>>) -> Result<T> {
+        T::deserialize(ValueDeserializer::from(value)).map_err(|cause| {
+            let span = cause.span().unwrap_or(0..0);
+            self.error(span.clone(), self.reworded(cause.message(), span))
+        })
+    }
+
+    /// Puts serde's message, which is meant for programmers, in the words of the file, with a way out.
+    fn reworded(&self, message: &str, span: Range<usize>) -> String {
+        let names: Vec<_> = message.split('`').skip(1).step_by(2).collect();
+        match (message.split(" `").next(), &names[..], self.values.get(&span.start)) {
+            (Some("unknown field"), [key, known @ ..], _) => {
+                let first_table = self.values.iter().find(|(_, (_, text))| text.is_none());
+                let is_in_table = first_table.is_some_and(|(&start, _)| start < span.start);
+                let aside =
+                    if is_in_table { " here (settings go above the first table)" } else { "" };
+                format!("there is no key {}{aside}; {}", quote(key), suggest(key, known))
+            }
+            (Some("missing field"), [key], _) => format!("this needs the key {key}; add it"),
+            (Some("unknown variant"), [typed, known @ ..], Some((key, _))) => {
+                format!("{key} cannot be {}; give one of {}", quote(typed), list(known))
+            }
+            (_, _, Some((key, _))) if message.ends_with("expected a string") => several_values(key),
+            (_, _, Some((key, _))) if message.starts_with("invalid ") => {
+                format!("{key} is a table; give it keys and values on the lines under [{key}]")
+            }
+            (_, _, Some((key, Some(typed)))) => {
+                format!("{key} cannot be {}; {message}", quote(typed))
+            }
+            _ => message.into(),
+        }
+    }
+
     pub fn line(&self, span: Range<usize>) -> usize {
         self.line_ends.partition_point(|&end| end < span.start) + 1
     }
@@ -82,135 +209,14 @@ impl TomlFile<'_> {
     pub fn error(&self, span: Range<usize>, cause: impl Display) -> Refusal {
         error_at(self.path, self.line(span), cause)
     }
-
-    pub fn scalar(&self, value: &Value) -> Result<String> {
-        Ok(match value.get_ref() {
-            DeValue::String(text) => text.trim().into(),
-            DeValue::Integer(number) => number.to_string(),
-            DeValue::Float(number) => number.to_string(),
-            DeValue::Boolean(truth) => truth.to_string(),
-            DeValue::Datetime(moment) => moment.to_string(),
-            _ => {
-                let cause = "this should be one value; write it in quotation marks";
-                return Err(self.error(value.span(), cause));
-            }
-        })
-    }
-
-    /// Reads a key of the top table as flags. `tables` are the file's own, besides `[rules]`.
-    pub fn settings(&self, key: &str, value: &Value, tables: &[&str]) -> Result<Vec<Setting>> {
-        let setting =
-            |span, key: &str, value| Setting { line: self.line(span), key: key.into(), value };
-        let is_table = |item: &&Value| item.get_ref().is_table();
-        match (plain(key).as_str(), value.get_ref()) {
-            ("rules", DeValue::Table(rules)) => rules
-                .iter()
-                .map(|(rule, value)| {
-                    let typed = format!("{}={}", rule.get_ref(), self.scalar(value)?);
-                    Ok(setting(rule.span(), "rule", typed))
-                })
-                .collect(),
-            _ if items(value).iter().any(is_table) => {
-                let way_out = suggest(key, &[tables, &["rules"]].concat());
-                Err(self
-                    .error(value.span(), format!("there is no table {}; {way_out}", quote(key))))
-            }
-            (key, _) => {
-                let one = |item| setting(value.span(), key, self.scalar(item).unwrap_or_default());
-                Ok(items(value).into_iter().map(one).collect())
-            }
-        }
-    }
-
-    /// The values of a table that may have only the `known` keys. `what` names it, as in "a team".
-    pub fn fields<'a, 'i>(
-        &'a self,
-        table: &'a Value<'i>,
-        what: &'a str,
-        known: &[&str],
-    ) -> Result<Fields<'a, 'i>> {
-        let DeValue::Table(entries) = table.get_ref() else {
-            let cause = format!("{what} is a table; give it keys such as {}", known[0]);
-            return Err(self.error(table.span(), cause));
-        };
-        let mut values = Vec::new();
-        for (key, value) in entries {
-            let name = plain(key.get_ref());
-            if !known.contains(&name.as_str()) {
-                let (way_out, name) = (suggest(&name, known), quote(&name));
-                let aside = if table.span().is_empty() {
-                    ""
-                } else {
-                    " (settings go above the first table)"
-                };
-                let cause = format!("{what} has no key {name}{aside}; {way_out}");
-                return Err(self.error(key.span(), cause));
-            } else if values.iter().any(|(earlier, _)| *earlier == name) {
-                return Err(self.error(key.span(), format!("{name} is given twice; remove one")));
-            }
-            values.push((name, value));
-        }
-        Ok(Fields { file: self, what, span: table.span(), values })
-    }
 }
 
-/// One table's values, by their plain keys.
-pub struct Fields<'a, 'i> {
-    pub file: &'a TomlFile<'a>,
-    what: &'a str,
-    span: Range<usize>,
-    values: Vec<(String, &'a Value<'i>)>,
-}
-
-impl<'a, 'i> Fields<'a, 'i> {
-    pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.values.iter().map(|(key, _)| key.as_str())
-    }
-
-    pub fn get(&self, key: &str) -> Option<&'a Value<'i>> {
-        self.values.iter().find(|(own, _)| own == key).map(|&(_, value)| value)
-    }
-
-    /// The key's line, or the table's if it lacks the key.
-    pub fn line(&self, key: &str) -> usize {
-        self.file.line(self.get(key).map_or(self.span.clone(), Spanned::span))
-    }
-
-    pub fn error(&self, key: &str, cause: impl Display) -> Refusal {
-        error_at(self.file.path, self.line(key), cause)
-    }
-
-    pub fn text(&self, key: &str) -> Result<Option<String>> {
-        self.get(key).map(|value| self.file.scalar(value)).transpose()
-    }
-
-    /// The value as `read` parses it. `expected` describes a valid one.
-    pub fn parsed<T>(
-        &self,
-        key: &str,
-        expected: &str,
-        read: impl FnOnce(&str) -> Option<T>,
-    ) -> Result<Option<T>> {
-        let Some(text) = self.text(key)? else { return Ok(None) };
-        let refusal =
-            || self.error(key, format!("{key} cannot be {}; give {expected}", quote(&text)));
-        read(&text).map(Some).ok_or_else(refusal)
-    }
-
-    pub fn required<T>(
-        &self,
-        key: &str,
-        expected: &str,
-        read: impl FnOnce(&str) -> Option<T>,
-    ) -> Result<T> {
-        let lack =
-            || self.error(key, format!("{} needs the key {key}; give it {expected}", self.what));
-        self.parsed(key, expected, read)?.ok_or_else(lack)
-    }
-
-    /// False if the key is missing.
-    pub fn is_on(&self, key: &str) -> Result<bool> {
-        let truth = self.parsed(key, "true or false", |text| text.to_lowercase().parse().ok())?;
-        Ok(truth == Some(true))
-    }
+/// The words for a list or a table in the place of one value.
+pub fn several_values(key: &str) -> String {
+    let way_out = if ["build", "run", "command"].contains(&key) {
+        "for several commands, write \"sh -c 'FIRST && SECOND'\""
+    } else {
+        "write it in one pair of quotation marks"
+    };
+    format!("{key} takes one value, and not several; {way_out}")
 }

@@ -9,7 +9,7 @@ use super::choose_bot::{choose_bot, is_fresh, named_bot};
 use super::error::{BuildError, Problem, Warning};
 use super::ready::ready_files;
 use super::{crates, java, overlay};
-use crate::entrants::files::config::Config;
+use crate::entrants::files::config::team_commands;
 use crate::entrants::files::java::{checked_class, entries};
 use crate::entrants::files::kind::{Kind, kind};
 use crate::entrants::files::{command, project};
@@ -121,7 +121,7 @@ fn own_commands(folder: &Path) -> Result<Commands, BuildError> {
         TextError::Unreadable(cause) => BuildError::from(cause),
         cause => Problem::Instructions(cause.about(shown)).into(),
     })?;
-    Ok(Config::parse(text, shown).and_then(Config::commands).map_err(Problem::Instructions)?)
+    Ok(team_commands(&text, shown).map_err(Problem::Instructions)?)
 }
 
 fn meant_for_another_game(folder: &Path) -> Option<Problem> {

@@ -1,16 +1,17 @@
-//! TOML files: a tournament's, which lists entrants and settings, and a team's own.
+//! Reads the TOML file of a tournament, which lists entrants and settings, and that of a team.
 
 use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
 
 use crate::entrants::submission::Commands;
 use crate::support::input::read_text;
 use crate::support::refusal::Refusal;
-use crate::support::text::{quote, suggest};
-use crate::support::toml::{self, Setting, TomlFile, Value, items, plain};
-
-type Result<T> = std::result::Result<T, Refusal>;
+use crate::support::toml::{self, Setting, TomlFile};
 
 /// A `[[team]]`, or a row of a roster.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct TeamRow {
     pub name: Option<String>,
     pub path: Option<String>,
@@ -19,84 +20,35 @@ pub struct TeamRow {
     pub deadline: Option<String>,
     pub build: Option<String>,
     pub run: Option<String>,
-    /// What a ladder calls it.
+    /// The name that the team plays under in a ladder.
     pub alias: Option<String>,
 }
 
-#[derive(Default)]
+/// A tournament's file. Each entrant and team comes with its line.
 pub struct Config {
     pub path: PathBuf,
-    pub settings: Vec<Setting>,
-    /// Each with its line.
     pub entrants: Vec<(usize, String)>,
     pub teams: Vec<(usize, TeamRow)>,
+    pub settings: Vec<Setting>,
 }
 
 impl Config {
-    pub fn read(path: &Path) -> Result<Config> {
-        Config::parse(read_text(path)?, path)
-    }
-
-    /// Errors call the file `path`.
-    pub fn parse(typed: String, path: &Path) -> Result<Config> {
-        toml::parse(typed, path, |file, table| {
-            let mut config = Config { path: path.to_owned(), ..Config::default() };
-            for (key, value) in table {
-                match plain(key.get_ref()).as_str() {
-                    "entrants" => {
-                        for entrant in items(value) {
-                            config
-                                .entrants
-                                .push((file.line(entrant.span()), file.scalar(entrant)?));
-                        }
-                    }
-                    "team" | "teams" => {
-                        for table in items(value) {
-                            config.teams.push((file.line(table.span()), team(file, table)?));
-                        }
-                    }
-                    _ => config.settings.extend(file.settings(key.get_ref(), value, &["team"])?),
-                }
-            }
-            Ok(config)
+    pub fn read(path: &Path) -> Result<Config, Refusal> {
+        let mut file = TomlFile::parse(&read_text(path)?, path, &["entrants", "team", "teams"])?;
+        Ok(Config {
+            path: path.to_owned(),
+            entrants: file.take_all(&["entrants"])?,
+            teams: file.take_all(&["team", "teams"])?,
+            settings: file.settings(&["team"])?,
         })
     }
 
     pub fn error(&self, line: usize, cause: impl std::fmt::Display) -> Refusal {
         toml::error_at(&self.path, line, cause)
     }
-
-    /// Reads the file as a team's own.
-    pub fn commands(self) -> Result<Commands> {
-        let mut commands = Commands::default();
-        for Setting { line, key, value } in &self.settings {
-            match key.as_str() {
-                "build" => commands.build = Some(value.clone()),
-                "run" => commands.run = Some(value.clone()),
-                _ => {
-                    let advice = suggest(key, &["build", "run"]);
-                    return Err(
-                        self.error(*line, format!("there is no key {}; {advice}", quote(key)))
-                    );
-                }
-            }
-        }
-        Ok(commands)
-    }
 }
 
-fn team(file: &TomlFile, table: &Value) -> Result<TeamRow> {
-    let keys = ["name", "path", "url", "commit", "deadline", "build", "run", "alias"];
-    let fields = file.fields(table, "a team", &keys)?;
-    let [name, path, url, commit, deadline, build, run, alias] = keys.map(|key| fields.text(key));
-    Ok(TeamRow {
-        name: name?,
-        path: path?,
-        url: url?,
-        commit: commit?,
-        deadline: deadline?,
-        build: build?,
-        run: run?,
-        alias: alias?,
-    })
+/// Reads the text of a team's own file. Errors call that file `path`.
+pub fn team_commands(text: &str, path: &Path) -> Result<Commands, Refusal> {
+    TomlFile::parse(text, path, &[])?.read()
 }

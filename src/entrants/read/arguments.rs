@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::account::Account;
 use super::player::{PlayerReader, folder_name, split_name};
 use super::recognise::recognise;
-use super::table::Faults;
+use super::table::RowErrors;
 use super::{class, members, partners, repository, roster, team_row};
 use crate::entrants::files::archive::{self, UnpackError};
 use crate::entrants::files::config::Config;
@@ -221,7 +221,7 @@ impl<'a> Reader<'a> {
 
     fn read_roster(&mut self, path: &Path) -> Result<Vec<Submission>> {
         let (base, roster_file) = (path.parent().unwrap_or(path), resolved(path)?);
-        let (mut teams, mut faults) = (Vec::new(), Faults::new(path));
+        let (mut teams, mut faults) = (Vec::new(), RowErrors::new(path));
         let rows = roster::read(path, &mut faults)?;
         for entry in partners::join(rows, base, &mut faults, &mut self.account) {
             interrupt::check()?;

@@ -10,11 +10,12 @@ use super::account::Account;
 use super::names::{is_number, student};
 use crate::entrants::submission::{Source, Submission};
 use crate::model::class::Student;
-use crate::support::input::read_text;
+use crate::support::input::read_up_to;
 use crate::support::refusal::refusal;
 use crate::support::text::{printable, quote};
 
 pub const METADATA: &str = "submission_metadata.yml";
+const MAX_METADATA_BYTES: u64 = 1 << 30;
 
 /// The keys are Ruby symbols, hence the colons.
 #[derive(Deserialize)]
@@ -42,14 +43,17 @@ fn metadata(file: &Path) -> Result<BTreeMap<String, Entry>> {
         return Ok(BTreeMap::new());
     }
     // Every earlier attempt is listed with its results, so only the file's size is a fair limit.
+    let bytes = read_up_to(file, MAX_METADATA_BYTES).map_err(|cause| cause.about(file))?;
     let options = serde_saphyr::options! {
         budget: serde_saphyr::budget! { max_nodes: usize::MAX, max_events: usize::MAX },
     };
-    Ok(serde_saphyr::from_str_with_options(&read_text(file)?, options).map_err(|cause| {
-        let line = cause.location().map_or(1, |at| at.line());
-        let cause = printable(cause.to_string().lines().next().unwrap_or_default());
-        refusal!("{METADATA} line {line}: {cause}; export the submissions again")
-    })?)
+    Ok(serde_saphyr::from_str_with_options(&String::from_utf8_lossy(&bytes), options).map_err(
+        |cause| {
+            let line = cause.location().map_or(1, |at| at.line());
+            let cause = printable(cause.to_string().lines().next().unwrap_or_default());
+            refusal!("{METADATA} line {line}: {cause}; export the submissions again")
+        },
+    )?)
 }
 
 fn name_team(team: &mut Submission, submitters: &[Submitter]) {

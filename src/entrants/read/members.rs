@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::account::Account;
 use super::roster::{GROUP, STUDENT};
-use super::table::{Faults, cell, column, table};
+use super::table::{RowErrors, cell, column, table};
 use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::entrants::submission::{Source, Submission, checked_name};
 use crate::model::class::Student;
@@ -56,9 +56,13 @@ fn signs(student: &Student) -> Vec<Sign> {
     keys(student).into_iter().map(Sign::Identifier).chain(name.map(Sign::Student)).collect()
 }
 
-fn read(path: &Path, faults: &mut Faults, account: &mut Account) -> Result<BTreeMap<String, Team>> {
+fn read(
+    path: &Path,
+    faults: &mut RowErrors,
+    account: &mut Account,
+) -> Result<BTreeMap<String, Team>> {
     let text = read_text(path)?;
-    let Some((head, rows)) = table(&text, GROUP) else {
+    let Some((head, rows)) = table(&text, path, GROUP)? else {
         refuse!(
             "{} line 1: no column is headed \"team\" or \"group\"; start with a row such as team,name,ID",
             path.display()
@@ -73,7 +77,9 @@ fn read(path: &Path, faults: &mut Faults, account: &mut Account) -> Result<BTree
     let (mut teams, mut seen) = (BTreeMap::<String, Team>::new(), HashMap::new());
     let mut spellings = HashMap::new();
     let is_remark = |cells: &[String]| cells[0].starts_with("# ") || cells[0].starts_with("```");
-    for (line, cells) in faults.sound_rows(&head, rows.filter(|(_, cells)| !is_remark(cells))) {
+    for (line, cells) in
+        faults.sound_rows(&head, rows.into_iter().filter(|(_, cells)| !is_remark(cells)))
+    {
         let filled =
             |&(at, heading): &(usize, &str)| Some((heading.into(), cell(&cells, Some(at))?));
         let identifiers = others.iter().filter_map(filled).collect();
@@ -150,7 +156,7 @@ fn merged(name: &str, team: &Team, known: Vec<Student>) -> Vec<Student> {
 
 /// Gives each listed team's name and members to the submission that bears its name or is by one of them.
 pub fn add(path: &Path, submissions: &mut Vec<Submission>, account: &mut Account) -> Result<()> {
-    let mut faults = Faults::new(path);
+    let mut faults = RowErrors::new(path);
     let mut index = HashMap::<Sign, Vec<usize>>::new();
     for (at, submission) in submissions.iter().enumerate() {
         let name = Some(plain(&submission.name)).filter(|name| !name.is_empty());

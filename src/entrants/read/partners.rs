@@ -6,7 +6,7 @@ use std::path::Path;
 use super::account::Account;
 use super::repository::is_repository;
 use super::roster::RosterRow;
-use super::table::Faults;
+use super::table::RowErrors;
 use crate::entrants::files::config::TeamRow;
 use crate::entrants::submission::checked_name;
 use crate::model::class::Student;
@@ -88,7 +88,7 @@ fn distinct<'a>(values: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
     values.map(String::as_str).filter(|value| !value.is_empty() && seen.insert(*value)).collect()
 }
 
-fn entry(rows: &[RosterRow], base: &Path, faults: &mut Faults, account: &mut Account) -> Entry {
+fn entry(rows: &[RosterRow], base: &Path, faults: &mut RowErrors, account: &mut Account) -> Entry {
     let groups = distinct(rows.iter().filter_map(|row| row.group.as_ref()));
     let names = distinct(rows.iter().filter_map(|row| row.team.name.as_ref()));
     let name = if groups.is_empty() { &names } else { &groups }.join(" & ");
@@ -143,7 +143,7 @@ fn entry(rows: &[RosterRow], base: &Path, faults: &mut Faults, account: &mut Acc
 pub fn join(
     mut rows: Vec<RosterRow>,
     base: &Path,
-    faults: &mut Faults,
+    faults: &mut RowErrors,
     account: &mut Account,
 ) -> Vec<Entry> {
     if !groups_are_teams(&rows, base, account) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::names::is_private;
-use super::table::{Faults, TITLE_ROWS, cell, column, table};
+use super::table::{RowErrors, TITLE_ROWS, cell, column, table};
 use crate::entrants::files::config::TeamRow;
 use crate::model::identifier::plain;
 use crate::support::files::extension;
@@ -35,9 +35,9 @@ pub struct RosterRow {
     pub identifiers: Vec<(String, String)>,
 }
 
-pub fn read(path: &Path, faults: &mut Faults) -> Result<Vec<RosterRow>> {
+pub fn read(path: &Path, faults: &mut RowErrors) -> Result<Vec<RosterRow>> {
     let (text, shown) = (read_text(path)?, path.display());
-    let Some((head, rows)) = table(&text, &[PATH, URL].concat()) else {
+    let Some((head, rows)) = table(&text, path, &[PATH, URL].concat())? else {
         let mut words = text.lines().take(TITLE_ROWS).flat_map(|line| line.split([',', ';', '\t']));
         let slip = words.find_map(|word| Some((word, closest(word.trim(), ["path", "url"])?)));
         let hint =
@@ -58,7 +58,8 @@ pub fn read(path: &Path, faults: &mut Faults) -> Result<Vec<RosterRow>> {
         let has_entry = cell(cells, path_column).or(cell(cells, url)).is_some();
         cells[0].starts_with("# ") || (is_sum || cells[0].starts_with('#')) && !has_entry
     };
-    let mut rows = rows.filter(|(_, cells)| cells != header && !is_remark(cells)).peekable();
+    let mut rows =
+        rows.into_iter().filter(|(_, cells)| cells != header && !is_remark(cells)).peekable();
     if rows.peek().is_none() {
         refuse!("{shown} has no teams below its header on line {header_line}; add a row for each");
     }

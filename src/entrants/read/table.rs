@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::model::identifier::plain;
+use crate::support::csv::{self, OpenQuote};
 use crate::support::refusal::{Refusal, refuse};
 
 /// How far down the header may be, under a title.
@@ -23,55 +24,49 @@ pub fn cell(cells: &[String], column: Option<usize>) -> Option<String> {
     cells.get(column?).filter(|cell| !cell.is_empty()).cloned()
 }
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let row = move |record: csv::StringRecord| {
-        // A record's position is that of any blank lines before it.
-        let (line, byte) = record.position().map_or((0, 0), |at| (at.line(), at.byte() as usize));
-        let blank = text.bytes().skip(byte).take_while(|&byte| byte == b'\n').count() as u64;
-        (line + blank, record.iter().map(unwrapped).collect::<Vec<_>>())
-    };
-    reader
-        .into_records()
-        .flatten()
-        .map(row)
-        .filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
-}
-
-/// A space before a quotation mark keeps the CSV reader from seeing it as one.
-fn unwrapped(cell: &str) -> String {
-    let trimmed = cell.trim();
-    let inner = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    inner.filter(|_| cell.starts_with(' ')).unwrap_or(trimmed).trim().to_owned()
-}
-
-/// The first row with one of these headings, and the rows below it, under whichever separator fits.
-pub fn table<'a>(
-    text: &'a str,
-    keys: &[&str],
-) -> Option<(Row, impl Iterator<Item = Row> + use<'a>)> {
+/// Finds the header, which is the first row with one of these headings under whichever separator fits
+/// best. Gives it with the rows below it that are not empty, or `None` if there is no such row.
+pub fn table(text: &str, file: &Path, keys: &[&str]) -> Result<Option<(Row, Vec<Row>)>, Refusal> {
     let with = |separator| {
-        let mut rows = rows(text, separator);
-        let header =
-            rows.by_ref().take(TITLE_ROWS).find(|(_, cells)| column(cells, keys).is_some());
+        let mut rows = csv::rows(text, separator)
+            .map(|row| {
+                row.map(|row| (row.line as u64, row.values().map(String::from).collect::<Vec<_>>()))
+            })
+            .filter(|row| !row.as_ref().is_ok_and(|(_, cells)| cells.iter().all(String::is_empty)));
+        let header = rows
+            .by_ref()
+            .take(TITLE_ROWS)
+            .flatten()
+            .find(|(_, cells)| column(cells, keys).is_some());
         header.map(|header| (header, rows))
     };
-    b"|\t;,".iter().copied().filter_map(with).max_by_key(|((_, header), _)| header.len())
+    let found =
+        b"|\t;,".iter().copied().filter_map(with).max_by_key(|((_, header), _)| header.len());
+    let Some((header, rows)) = found else { return Ok(None) };
+    let (file, mut below) = (file.display(), Vec::new());
+    for row in rows {
+        match row {
+            Err(OpenQuote(line)) => {
+                refuse!("{file} line {line}: a quotation is never closed; add the closing mark")
+            }
+            Ok((line, _)) if below.len() == MAX_ROWS => refuse!(
+                "{file} line {line}: there are more than {MAX_ROWS} rows, which is the limit; split the class"
+            ),
+            Ok(row) => below.push(row),
+        }
+    }
+    Ok(Some((header, below)))
 }
 
 /// What is wrong with a file's rows, to be reported all at once.
-pub struct Faults<'a> {
+pub struct RowErrors<'a> {
     file: &'a Path,
     found: Vec<(u64, String)>,
 }
 
-impl<'a> Faults<'a> {
+impl<'a> RowErrors<'a> {
     pub fn new(file: &'a Path) -> Self {
-        Faults { file, found: Vec::new() }
+        RowErrors { file, found: Vec::new() }
     }
 
     pub fn add(&mut self, line: u64, cause: impl Into<String>) {
@@ -82,23 +77,15 @@ impl<'a> Faults<'a> {
     pub fn sound_rows(
         &mut self,
         (line, header): &Row,
-        rows: impl Iterator<Item = Row>,
+        rows: impl IntoIterator<Item = Row>,
     ) -> Vec<Row> {
         let mut sound = Vec::new();
         if header.iter().filter(|heading| !heading.is_empty()).count() > MAX_HEADINGS {
             self.add(*line, format!("there are more than {MAX_HEADINGS} headings, which is the limit; delete some columns"));
             return sound;
         }
-        for (count, (line, cells)) in rows.filter(|(_, cells)| cells != header).enumerate() {
-            if count == MAX_ROWS {
-                self.add(
-                    line,
-                    format!(
-                        "there are more than {MAX_ROWS} rows, which is the limit; split the class"
-                    ),
-                );
-                break;
-            } else if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+        for (line, cells) in rows.into_iter().filter(|(_, cells)| cells != header) {
+            if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
                 self.add(line, "there are more cells than headings; put a cell that holds the separator in quotation marks");
             } else {
                 sound.push((line, cells));
@@ -138,9 +125,9 @@ mod tests {
         ) {
             let quoted = name.replace('"', "\"\"");
             let text = format!("{title} Name {separator}PATH\n\n\"{quoted}\"{separator} bot\n{separator}\n");
-            let (_, rows) = table(&text, &["path"]).unwrap();
+            let (_, rows) = table(&text, Path::new("t"), &["path"]).unwrap().unwrap();
             let line = title.matches('\n').count() as u64 + 3;
-            prop_assert_eq!(rows.collect::<Vec<_>>(), [(line, vec![name, "bot".into()])]);
+            prop_assert_eq!(rows, [(line, vec![name, "bot".into()])]);
         }
     }
 }

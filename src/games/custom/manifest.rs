@@ -1,58 +1,17 @@
 //! Reads `game.toml`, which says all that is known of a game without running its rules.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::Deserialize;
+
 use crate::model::settings::{Charge, Limits, Rules};
-use crate::model::units::Millis;
+use crate::model::units::{Bytes, Millis, Time};
 use crate::support::refusal::Refusal;
-use crate::support::text::{list, printable, quote};
-use crate::support::toml::{self, Fields, items, plain};
+use crate::support::text::{printable, quote};
+use crate::support::toml::{Spanned, Switch, TomlFile, is_on, text_value};
 
 type Result<T> = std::result::Result<T, Refusal>;
-
-const KEYS: [&str; 18] = [
-    "name",
-    "run",
-    "seats",
-    "players",
-    "chance",
-    "hidden",
-    "warnings",
-    "most-moves",
-    "score-unit",
-    "clock",
-    "move-limit",
-    "increment",
-    "charge",
-    "init-limit",
-    "memory",
-    "rules-limit",
-    "rules",
-    "bots",
-];
-/// Keys that land under `[rules]` when they are added at the end of a file.
-const NOT_RULES: [&str; 9] = [
-    "chance",
-    "hidden",
-    "warnings",
-    "most-moves",
-    "score-unit",
-    "clock",
-    "move-limit",
-    "init-limit",
-    "rules-limit",
-];
-/// Each transport, and the keys of `[bots]` that it takes besides `file`.
-const TRANSPORTS: [(&str, &[&str]); 6] = [
-    ("pipes", &["arguments", "ready"]),
-    ("tcp", &["arguments", "ready", "port"]),
-    ("arguments", &["arguments"]),
-    ("files", &["arguments", "input", "output"]),
-    ("python", &["class"]),
-    ("java", &["class"]),
-];
-const A_TIME: &str = "a time with its unit, like \"10s\"";
-const A_FILE: &str = "a file's name, with no folder";
 
 pub struct Manifest {
     pub name: String,
@@ -116,183 +75,227 @@ impl Transport {
     }
 }
 
-impl Manifest {
-    /// Errors call the file `path`.
-    pub fn parse(text: &str, path: &Path) -> Result<Manifest> {
-        toml::parse_as_fields(text.into(), path, "a game", &KEYS, |fields| {
-            let flag = |key| fields.is_on(key);
-            let count = |key, most: usize| {
-                let read = |text: &str| text.parse().ok().filter(|&count| count <= most);
-                fields.parsed(key, &format!("a whole number up to {most}"), read)
-            };
-            Ok(Manifest {
-                name: fields.required("name", "a word or two", label)?,
-                run: run(fields)?,
-                seats: seats(fields)?,
-                chance: flag("chance")?,
-                hidden: flag("hidden")?,
-                warnings: count("warnings", 1_000_000)?.unwrap_or(0),
-                most_moves: count("most-moves", 100_000)?.unwrap_or(1000),
-                score_unit: fields
-                    .parsed("score-unit", "a word", label)?
-                    .unwrap_or("points".into()),
-                limits: limits(fields)?,
-                rules_limit: fields
-                    .parsed("rules-limit", A_TIME, time)?
-                    .unwrap_or(Millis::seconds(10)),
-                rules: rules(fields)?,
-                bots: bots(fields)?,
-            })
-        })
-    }
+/// The file as it is written.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct GameTable {
+    name: Label,
+    run: Spanned<RulesCommand>,
+    seats: Option<Spanned<Vec<Label>>>,
+    #[expect(dead_code, reason = "it is only checked")]
+    players: Option<TwoPlayers>,
+    chance: Option<Switch>,
+    hidden: Option<Switch>,
+    warnings: Option<Warnings>,
+    most_moves: Option<MostMoves>,
+    score_unit: Option<Label>,
+    clock: Option<Time>,
+    move_limit: Option<Time>,
+    increment: Option<Spanned<Time>>,
+    charge: Option<ChargeName>,
+    init_limit: Option<Time>,
+    memory: Option<Size>,
+    rules_limit: Option<Time>,
+    #[serde(default)]
+    rules: BTreeMap<Spanned<String>, String>,
+    bots: Option<Spanned<BotsTable>>,
 }
 
-fn run(fields: &Fields) -> Result<Vec<String>> {
-    let command = |text: &str| shlex::split(text).filter(|words| !words.is_empty());
-    let words: Vec<String> =
-        fields.required("run", "the command of the rules, like \"python3 rules.py\"", command)?;
-    let is_not_copied =
-        |word: &&String| word.trim_start_matches("./").starts_with('.') && word.len() > 1;
-    match words.iter().find(is_not_copied) {
-        Some(path) => Err(fields.error(
-            "run",
-            format!(
-                "a results folder's copy of the game would lack {}; give its absolute path",
-                quote(path)
-            ),
-        )),
-        None => Ok(words),
-    }
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BotsTable {
+    transport: Option<TransportName>,
+    #[serde(default)]
+    file: Vec<FileName>,
+    arguments: Option<Spanned<Vec<String>>>,
+    ready: Option<Spanned<Switch>>,
+    port: Option<Spanned<Port>>,
+    input: Option<Spanned<FileName>>,
+    output: Option<Spanned<FileName>>,
+    class: Option<Spanned<Vec<Label>>>,
 }
+
+const ONLY_TWO: &str = "testgame plays games of two entrants; one of them can play several hands";
+
+/// Each transport, and the keys of `[bots]` that it takes besides `file`.
+const TRANSPORTS: [(&str, &[&str]); 6] = [
+    ("pipes", &["arguments", "ready"]),
+    ("tcp", &["arguments", "ready", "port"]),
+    ("arguments", &["arguments"]),
+    ("files", &["arguments", "input", "output"]),
+    ("python", &["class"]),
+    ("java", &["class"]),
+];
+
+text_value!(Label(String), "a word or two", label);
+text_value!(FileName(String), "a file's name, with no folder", |text| {
+    label(text).filter(|name| !name.contains('/') && !name.starts_with('.'))
+});
+text_value!(
+    RulesCommand(Vec<String>),
+    "the command of the rules, like \"python3 rules.py\"",
+    |text| { shlex::split(text).filter(|words| !words.is_empty()) }
+);
+text_value!(TwoPlayers(()), format!("2, since {ONLY_TWO}"), |text| (text == "2").then_some(()));
+text_value!(Warnings(usize), "a whole number up to 1000000", |text| text
+    .parse()
+    .ok()
+    .filter(|&count| count <= 1_000_000));
+text_value!(MostMoves(usize), "a whole number up to 100000", |text| text
+    .parse()
+    .ok()
+    .filter(|&count| count <= 100_000));
+text_value!(ChargeName(Charge), "wall or cpu", |text| text.parse().ok());
+text_value!(Size(Bytes), "a size like \"768M\"", |text| text.parse().ok());
+text_value!(Port(u16), "a number from 1024 to 65535", |text| text
+    .parse()
+    .ok()
+    .filter(|&port| port >= 1024));
+text_value!(TransportName(usize), "one of pipes, tcp, arguments, files, python, java", |text| {
+    TRANSPORTS.iter().position(|(name, _)| name.eq_ignore_ascii_case(text))
+});
 
 fn label(text: &str) -> Option<String> {
     ((1..=100).contains(&text.chars().count()) && printable(text) == text).then(|| text.into())
 }
 
-/// A bare number would be milliseconds, where seconds are surely meant.
-fn time(text: &str) -> Option<Millis> {
-    text.parse().ok().filter(|_| text.ends_with(char::is_alphabetic))
-}
-
-fn texts(fields: &Fields, key: &str) -> Result<Vec<String>> {
-    fields
-        .get(key)
-        .map(items)
-        .unwrap_or_default()
-        .into_iter()
-        .map(|item| fields.file.scalar(item))
-        .collect()
-}
-
-fn seats(fields: &Fields) -> Result<[String; 2]> {
-    const ONLY_TWO: &str =
-        "testgame plays games of two entrants; one of them can play several hands";
-    if fields.text("players")?.is_some_and(|players| players != "2") {
-        return Err(fields.error("players", ONLY_TWO));
-    }
-    match &texts(fields, "seats")?[..] {
-        [] => Ok(["first", "second"].map(String::from)),
-        [first, second] => match label(first).zip(label(second)) {
-            Some((first, second)) if first != second => Ok([first, second]),
-            _ => Err(fields.error("seats", "each seat needs a short name of its own")),
-        },
-        seats => {
-            Err(fields.error("seats", format!("there are {} seats, and {ONLY_TWO}", seats.len())))
-        }
-    }
-}
-
-fn limits(fields: &Fields) -> Result<Limits> {
-    let times = ["clock", "move-limit", "increment", "init-limit"]
-        .map(|key| fields.parsed(key, A_TIME, time));
-    let [clock, move_limit, increment, init_limit] = times;
-    let (clock, increment, usual) = (clock?, increment?, Limits::DEFAULT);
-    if clock.is_none() && increment.is_some() {
-        return Err(
-            fields.error("increment", "an increment adds to a clock, and there is none; add clock")
-        );
-    }
-    let charge = |text: &str| serde_json::from_value::<Charge>(text.to_lowercase().into()).ok();
-    Ok(Limits {
-        clock,
-        // A tournament has to end.
-        move_limit: move_limit?.or(clock.is_none().then_some(Millis::seconds(10))),
-        increment,
-        init_limit: init_limit?.unwrap_or(usual.init_limit),
-        charge: fields.parsed("charge", "wall or cpu", charge)?.unwrap_or(usual.charge),
-        memory: fields
-            .parsed("memory", "a size like \"768M\"", |text| text.parse().ok())?
-            .unwrap_or(usual.memory),
-        ..usual
-    })
-}
-
-fn rules(fields: &Fields) -> Result<Rules> {
-    let Some(value) = fields.get("rules") else { return Ok(Rules::new()) };
-    let lack = || {
-        fields.error("rules", "[rules] is a table of the game's settings; the command goes in run")
-    };
-    let table = value.get_ref().as_table().ok_or_else(lack)?;
-    table
-        .iter()
-        .map(|(key, value)| {
-            let name = plain(key.get_ref());
-            if NOT_RULES.contains(&name.as_str()) && fields.get(&name).is_none() {
-                let cause = format!("{name} has no effect under [rules]; move it above that line");
-                return Err(fields.file.error(key.span(), cause));
-            }
-            Ok((name.replace('-', "_"), fields.file.scalar(value)?))
+impl Manifest {
+    /// Errors call the file `path`.
+    pub fn parse(text: &str, path: &Path) -> Result<Manifest> {
+        let file = TomlFile::parse(text, path, &["seats", "file", "class", "arguments"])?;
+        let game: GameTable = file.read()?;
+        Ok(Manifest {
+            run: game.run(&file)?,
+            seats: game.seats(&file)?,
+            limits: game.limits(&file)?,
+            rules: game.rules(&file)?,
+            chance: is_on(&game.chance),
+            hidden: is_on(&game.hidden),
+            name: game.name.0,
+            warnings: game.warnings.map_or(0, |count| count.0),
+            most_moves: game.most_moves.map_or(1000, |count| count.0),
+            score_unit: game.score_unit.map_or("points".into(), |unit| unit.0),
+            rules_limit: game.rules_limit.map_or(Millis::seconds(10), |time| time.0),
+            bots: bots(&file, game.bots.unwrap_or(Spanned::new(0..0, BotsTable::default())))?,
         })
-        .collect()
+    }
 }
 
-fn bots(game: &Fields) -> Result<Bots> {
-    let Some(table) = game.get("bots") else {
-        return Ok(Bots {
-            transport: Transport::Pipes,
-            files: Vec::new(),
-            arguments: Vec::new(),
-            says_ready: false,
-        });
-    };
-    let known = ["transport", "file", "arguments", "ready", "port", "input", "output", "class"];
-    let fields = &game.file.fields(table, "[bots]", &known)?;
-    let expected = format!("one of {}", list(TRANSPORTS.map(|(name, _)| name)));
-    let named =
-        |text: &str| TRANSPORTS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-    let (name, keys) = fields.parsed("transport", &expected, named)?.unwrap_or(TRANSPORTS[0]);
-    if let Some(stray) = fields.keys().find(|key| !keys.contains(key) && !known[..2].contains(key))
-    {
-        return Err(fields.error(
-            stray,
-            format!("{stray} does not go with the transport {}; remove it", quote(name)),
-        ));
-    }
-    let file_name =
-        |text: &str| label(text).filter(|name| !name.contains('/') && !name.starts_with('.'));
-    let (mut files, classes) = (texts(fields, "file")?, texts(fields, "class")?);
-    if let Some(odd) = files.iter().find(|name| file_name(name).is_none()) {
-        return Err(fields.error("file", format!("file cannot be {}; give {A_FILE}", quote(odd))));
-    }
-    let transport = match name {
-        "tcp" => {
-            let port = |text: &str| text.parse().ok().filter(|&port| port >= 1024);
-            Transport::Tcp { port: fields.required("port", "a number from 1024 to 65535", port)? }
+impl GameTable {
+    fn run(&self, file: &TomlFile) -> Result<Vec<String>> {
+        let words = &self.run.get_ref().0;
+        let is_not_copied =
+            |word: &&String| word.trim_start_matches("./").starts_with('.') && word.len() > 1;
+        if let Some(path) = words.iter().find(is_not_copied) {
+            let cause = format!(
+                "a results folder's copy of the game would lack {}; give its absolute path",
+                quote(path)
+            );
+            return Err(file.error(self.run.span(), cause));
         }
-        "arguments" => Transport::Arguments,
-        "files" => Transport::Files {
-            input: fields.required("input", A_FILE, file_name)?,
-            output: fields.required("output", A_FILE, file_name)?,
+        Ok(words.clone())
+    }
+
+    fn seats(&self, file: &TomlFile) -> Result<[String; 2]> {
+        let Some(seats) = &self.seats else { return Ok(["first", "second"].map(String::from)) };
+        let cause = match &seats.get_ref()[..] {
+            [Label(first), Label(second)] if first != second => {
+                return Ok([first.clone(), second.clone()]);
+            }
+            [_, _] => "each seat needs a short name of its own".into(),
+            seats => format!("there are {} seats, and {ONLY_TWO}", seats.len()),
+        };
+        Err(file.error(seats.span(), cause))
+    }
+
+    fn limits(&self, file: &TomlFile) -> Result<Limits> {
+        let time = |key: &Option<Time>| key.as_ref().map(|time| time.0);
+        let (clock, usual) = (time(&self.clock), Limits::DEFAULT);
+        if let (None, Some(increment)) = (clock, &self.increment) {
+            let cause = "an increment adds to a clock, and there is none; add clock";
+            return Err(file.error(increment.span(), cause));
+        }
+        Ok(Limits {
+            clock,
+            // A game with no clock still needs some limit, or a tournament might never end.
+            move_limit: time(&self.move_limit).or(clock.is_none().then_some(Millis::seconds(10))),
+            increment: self.increment.as_ref().map(|time| time.get_ref().0),
+            init_limit: time(&self.init_limit).unwrap_or(usual.init_limit),
+            charge: self.charge.as_ref().map_or(usual.charge, |charge| charge.0),
+            memory: self.memory.as_ref().map_or(usual.memory, |size| size.0),
+            ..usual
+        })
+    }
+
+    /// A key that is added at the end of the file lands under `[rules]`, where it would have no effect.
+    /// So a rule may have the name of one of these keys only if that key is also set above.
+    fn rules(&self, file: &TomlFile) -> Result<Rules> {
+        let top_keys = [
+            ("chance", self.chance.is_some()),
+            ("hidden", self.hidden.is_some()),
+            ("warnings", self.warnings.is_some()),
+            ("most-moves", self.most_moves.is_some()),
+            ("score-unit", self.score_unit.is_some()),
+            ("clock", self.clock.is_some()),
+            ("move-limit", self.move_limit.is_some()),
+            ("init-limit", self.init_limit.is_some()),
+            ("rules-limit", self.rules_limit.is_some()),
+        ];
+        let mut rules = Rules::new();
+        for (key, value) in &self.rules {
+            if top_keys.contains(&(key.get_ref(), false)) {
+                let cause = format!("{key} has no effect under [rules]; move it above that line");
+                return Err(file.error(key.span(), cause));
+            }
+            rules.insert(key.get_ref().replace('-', "_"), value.clone());
+        }
+        Ok(rules)
+    }
+}
+
+fn bots(file: &TomlFile, table: Spanned<BotsTable>) -> Result<Bots> {
+    let (whole, table) = (table.span(), table.into_inner());
+    let (name, allowed) = TRANSPORTS[table.transport.map_or(0, |index| index.0)];
+    let given = [
+        ("arguments", table.arguments.as_ref().map(Spanned::span)),
+        ("ready", table.ready.as_ref().map(Spanned::span)),
+        ("port", table.port.as_ref().map(Spanned::span)),
+        ("input", table.input.as_ref().map(Spanned::span)),
+        ("output", table.output.as_ref().map(Spanned::span)),
+        ("class", table.class.as_ref().map(Spanned::span)),
+    ];
+    for (key, span) in given {
+        if let Some(span) = span.filter(|_| !allowed.contains(&key)) {
+            let cause = format!("{key} does not go with the transport {}; remove it", quote(name));
+            return Err(file.error(span, cause));
+        }
+    }
+
+    let lacks = |key| file.error(whole.clone(), format!("this needs the key {key}; add it"));
+    let mut files: Vec<_> = table.file.into_iter().map(|name| name.0).collect();
+    let classes = table.class.map(Spanned::into_inner).unwrap_or_default();
+    let classes: Vec<_> = classes.into_iter().map(|class| class.0).collect();
+    let transport = match (name, &classes[..]) {
+        ("tcp", _) => Transport::Tcp { port: table.port.ok_or_else(|| lacks("port"))?.get_ref().0 },
+        ("arguments", _) => Transport::Arguments,
+        ("files", _) => Transport::Files {
+            input: table.input.ok_or_else(|| lacks("input"))?.into_inner().0,
+            output: table.output.ok_or_else(|| lacks("output"))?.into_inner().0,
         },
-        "python" if !classes.is_empty() => Transport::Python(classes),
-        "python" | "java" => {
-            let class = fields.required("class", "the name of the students' class", label)?;
+        ("python" | "java", []) => return Err(lacks("class")),
+        ("python", _) => Transport::Python(classes),
+        ("java", [class]) => {
             files = vec![format!("{class}.java")];
-            Transport::Java(class)
+            Transport::Java(class.clone())
+        }
+        ("java", _) => {
+            let cause = "a Java bot is one class; give only its name";
+            return Err(file.error(whole, cause));
         }
         _ => Transport::Pipes,
     };
-    let arguments = texts(fields, "arguments")?;
+
+    let arguments = table.arguments.unwrap_or(Spanned::new(0..0, Vec::new()));
     let is_unfilled = |word: &&String| {
         let name = word.split_once('{').and_then(|(_, rest)| Some(rest.split_once('}')?.0));
         name.is_some_and(|name| match name {
@@ -301,12 +304,13 @@ fn bots(game: &Fields) -> Result<Bots> {
             other => !other.is_empty() && other.chars().all(char::is_alphabetic),
         })
     };
-    if let Some(word) = arguments.iter().find(is_unfilled) {
+    if let Some(word) = arguments.get_ref().iter().find(is_unfilled) {
         let cause =
             format!("{} would not be filled in; write {{seat}}, or {{port}} with tcp", quote(word));
-        return Err(fields.error("arguments", cause));
+        return Err(file.error(arguments.span(), cause));
     }
-    Ok(Bots { transport, files, arguments, says_ready: fields.is_on("ready")? })
+    let says_ready = is_on(&table.ready.map(Spanned::into_inner));
+    Ok(Bots { transport, files, arguments: arguments.into_inner(), says_ready })
 }
 
 #[cfg(test)]

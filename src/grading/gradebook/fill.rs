@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::cells::Row;
 use super::layout::{Importer, Sheet, is_name};
 use super::matching::{Found, Index};
 use super::moodle::number;
 use super::remark::{Person, Remark, SheetRow};
 use crate::grading::grade::Grade;
+use crate::support::csv::Row;
 use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::{list, quote};
 

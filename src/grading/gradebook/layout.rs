@@ -1,8 +1,8 @@
 //! Finds a sheet's headings, its students and the column to fill, as its platform's importer does.
 
-use super::cells::{self, OpenQuote, Row};
 use super::moodle::Worksheet;
 use crate::model::identifier::{Kind, plain};
+use crate::support::csv::{self, OpenQuote, Row};
 use crate::support::refusal::{Refusal, refusal, refuse};
 use crate::support::text::{list, quote, suggest};
 
@@ -42,7 +42,7 @@ impl Sheet {
             refuse!("{file} line 1: there are no headings; give the gradebook's export as CSV");
         };
         let mut rows = Vec::new();
-        for row in cells::rows(text, separator).skip(header_at) {
+        for row in csv::rows(text, separator).skip(header_at) {
             match row {
                 Err(OpenQuote(line)) => {
                     refuse!("{file} line {line}: a quotation is never closed; export it again")
@@ -155,7 +155,7 @@ pub fn is_name(heading: &str) -> bool {
 /// The separator, and the number of rows above the headings.
 fn find_header(text: &str, wanted: &str) -> Option<(u8, usize)> {
     let best_row = |separator: u8| {
-        let rows = cells::rows(text, separator).take(TITLE_ROWS).map_while(Result::ok);
+        let rows = csv::rows(text, separator).take(TITLE_ROWS).map_while(Result::ok);
         let rate = |(at, row): (usize, Row)| {
             let has_identifier = row.values().any(|heading| Kind::of(heading).is_personal());
             let has_column = row.values().any(|heading| is_titled(heading, wanted));

@@ -1,6 +1,5 @@
 //! Fills in one column of the sheet that a course platform exported, and changes nothing else.
 
-mod cells;
 mod fill;
 mod layout;
 mod matching;

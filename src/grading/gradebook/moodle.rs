@@ -4,8 +4,8 @@
 //! places and by what they hold. The identifier is first. The grade is followed by its maximum or its
 //! scale, and later by whether it can be changed and when it last was.
 
-use super::cells::Row;
 use crate::model::identifier::{Kind, plain};
+use crate::support::csv::Row;
 
 /// The identifier, the status, the grade, its maximum, whether it can be changed, and when it last was.
 const FEWEST_COLUMNS: usize = 6;

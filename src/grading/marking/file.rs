@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::record::{MOST_COMMENT_CHARS, MOST_DAYS_LATE, Request, What};
-use crate::entrants::read::table::{Faults, cell, column, table};
+use crate::entrants::read::table::{RowErrors, cell, column, table};
 use crate::model::identifier::Kind;
 use crate::support::input::read_text;
 use crate::support::refusal::refuse;
@@ -18,7 +18,7 @@ const LATE_DAYS: &[&str] = &["latedays", "dayslate"];
 pub fn read(path: &Path) -> Result<(Vec<Request>, Vec<u64>)> {
     let (text, shown) = (read_text(path)?, path.display());
     let usual = "start with the row team,objective,points,comment";
-    let Some((head, rows)) = table(&text, &[&["objective"], LATE_DAYS].concat()) else {
+    let Some((head, rows)) = table(&text, path, &[&["objective"], LATE_DAYS].concat())? else {
         refuse!("{shown} line 1: no column is headed \"objective\" or \"late-days\"; {usual}");
     };
     let (header_line, header) = &head;
@@ -38,8 +38,8 @@ pub fn read(path: &Path) -> Result<(Vec<Request>, Vec<u64>)> {
         refuse!("{shown} line {header_line}: no column is headed \"{heading}\"; {usual}");
     }
 
-    let (mut faults, mut requests, mut unfilled) = (Faults::new(path), Vec::new(), Vec::new());
-    let rows = rows.filter(|(_, cells)| !cells[0].starts_with("# "));
+    let (mut faults, mut requests, mut unfilled) = (RowErrors::new(path), Vec::new(), Vec::new());
+    let rows = rows.into_iter().filter(|(_, cells)| !cells[0].starts_with("# "));
     for (line, cells) in faults.sound_rows(&head, rows) {
         let cell = |column| cell(&cells, column);
         let comment = cell(comment).unwrap_or_default();

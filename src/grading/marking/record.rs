@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::subject::{self, Roll};
-use crate::entrants::read::table::Faults;
+use crate::entrants::read::table::RowErrors;
 use crate::grading::class::Graded;
 use crate::grading::rule::Rule;
 use crate::model::rubric::Rubric;
@@ -72,7 +72,7 @@ pub fn mark(
     let rule = Rule::stored(&ledger.folder)?;
     let rubric = rule.applied_to(ledger)?.rubric;
     let (roll, given) = (Roll::of(ledger, &rubric), ledger.marks_by_subject());
-    let mut faults = Faults::new(file.unwrap_or(Path::new("")));
+    let mut faults = RowErrors::new(file.unwrap_or(Path::new("")));
     let (mut stored, mut lines, first_stamp) =
         (Vec::new(), HashMap::new(), ledger.next_mark_stamp());
     let mut replaced = Vec::new();

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::objective::{self, StaffBot};
+use super::objective::{self, ObjectiveTable};
+use super::opponents::{self, StaffBot};
 use super::test_files::{self, TestFiles};
 use crate::entrants::build::keep_test_files;
 use crate::model::rubric::{Goal, LatePenalty, Objective};
 use crate::support::input::read_text;
 use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::{list, quote};
-use crate::support::toml::{self, Setting, TomlFile, Value, items, plain};
+use crate::support::toml::{self, Setting, TomlFile, text_value};
 
 /// Each one's name and text.
 pub const BUILT_IN: [(&str, &str); 2] =
@@ -56,47 +57,43 @@ impl RubricFile {
     }
 
     fn parse(text: String, path: &Path) -> Result<RubricFile, Refusal> {
-        let mut rubric =
-            RubricFile { path: path.into(), text: text.clone(), ..RubricFile::default() };
-        toml::parse(text, path, |file, table| {
-            table.iter().try_for_each(|(key, value)| rubric.take_in(file, key.get_ref(), value))
-        })?;
+        let mut file = TomlFile::parse(&text, path, &["objective", "objectives", "bands"])?;
+        let late = file.take::<LateTable>("late")?.map(|late| late.per_day.0);
+        let mut rubric = RubricFile { path: path.into(), text, late, ..RubricFile::default() };
+        for (line, table) in file.take_all(&["objective", "objectives"])? {
+            rubric.add(&file, line, &table)?;
+        }
+        rubric.settings = file.settings(&["objective", "late"])?;
         if rubric.objectives.is_empty() {
             return Err(
                 rubric.error(1, "there is no objective; start each with the line [[objective]]")
             );
         }
         rubric.overlay = test_files::overlay(&rubric.settings, &rubric.folder());
-        objective::share_opponents(&mut rubric.objectives, &mut rubric.staff);
+        opponents::share(&mut rubric.objectives, &mut rubric.staff);
         Ok(rubric)
     }
 
-    fn take_in(&mut self, file: &TomlFile, key: &str, value: &Value) -> Result<(), Refusal> {
-        match plain(key).as_str() {
-            "objective" | "objectives" => {
-                for table in items(value) {
-                    let (mut new, fields) = objective::read(file, table, &mut self.staff)?;
-                    if let Goal::Command(command) = &mut new.goal {
-                        command.files =
-                            test_files::read(&fields, &self.folder(), &mut self.test_files)?;
-                    }
-                    let cause = if self.objectives.len() == MAX_OBJECTIVES {
-                        format!(
-                            "there are over {MAX_OBJECTIVES} objectives, which is the limit; merge some"
-                        )
-                    } else if self.objectives.iter().any(|old| old.name == new.name) {
-                        format!("two objectives are called {}; rename one", quote(&new.name))
-                    } else {
-                        self.objectives.push(new);
-                        self.objective_lines.push(file.line(table.span()));
-                        continue;
-                    };
-                    return Err(file.error(table.span(), cause));
-                }
-            }
-            "late" => self.late = Some(late_penalty(file, value)?),
-            _ => self.settings.extend(file.settings(key, value, &["objective", "late"])?),
+    fn add(&mut self, file: &TomlFile, line: usize, table: &ObjectiveTable) -> Result<(), Refusal> {
+        if self.objectives.len() == MAX_OBJECTIVES {
+            let cause = format!(
+                "there are over {MAX_OBJECTIVES} objectives, which is the limit; merge some"
+            );
+            return Err(self.error(line, cause));
         }
+        let mut new = table.read(file, &self.path, line, &mut self.staff)?;
+        if self.objectives.iter().any(|old| old.name == new.name) {
+            let cause = format!("two objectives are called {}; rename one", quote(&new.name));
+            return Err(self.error(line, cause));
+        }
+        if let (Goal::Command(command), Some(typed)) = (&mut new.goal, &table.files) {
+            let (digest, folder) = test_files::find(typed.get_ref(), &self.folder())
+                .map_err(|cause| file.error(typed.span(), cause))?;
+            self.test_files.insert(digest.clone(), (file.line(typed.span()), folder));
+            command.files = Some(digest);
+        }
+        self.objectives.push(new);
+        self.objective_lines.push(line);
         Ok(())
     }
 
@@ -147,17 +144,19 @@ impl RubricFile {
     }
 }
 
-fn late_penalty(file: &TomlFile, table: &Value) -> Result<LatePenalty, Refusal> {
-    let read = |text: &str| match text.ends_with('%') {
-        true => objective::share(text).map(LatePenalty::Share),
-        false => objective::points(text).map(LatePenalty::Points),
-    };
-    file.fields(table, "[late]", &["per-day"])?.required(
-        "per-day",
-        "points, or a share like \"10%\"",
-        read,
-    )
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct LateTable {
+    per_day: PerDay,
 }
+
+text_value!(PerDay(LatePenalty), "points, or a share like \"10%\"", |text| {
+    if text.ends_with('%') {
+        objective::share(text).map(LatePenalty::Share)
+    } else {
+        objective::points(text).map(LatePenalty::Points)
+    }
+});
 
 #[cfg(test)]
 mod tests {

@@ -2,11 +2,12 @@
 
 mod file;
 mod objective;
+mod opponents;
 mod played_by;
 mod staff;
 mod test_files;
 
 pub use file::{BUILT_IN, RubricFile};
-pub use objective::StaffBot;
+pub use opponents::StaffBot;
 pub use played_by::PlayedBy;
 pub use staff::no_objective_left;

@@ -1,26 +1,25 @@
 //! Reads one `[[objective]]` of a rubric.
+//!
+//! An objective has no key for its kind. The kind follows from which of the keys in [`KINDS`] it has.
 
+use std::num::NonZeroU32;
+use std::ops::Range;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::entrants::read::split_name;
-use crate::games;
-use crate::model::rubric::{Band, Goal, Objective, StaffCommand};
-use crate::model::units::Millis;
+use super::opponents::{self, StaffBot};
+use crate::model::rubric::{Band, Goal, Objective, StaffCommand, Visibility};
+use crate::model::units::{Millis, Time};
 use crate::process::tools;
-use crate::support::files::file_name;
 use crate::support::refusal::Refusal;
-use crate::support::text::{list, quote};
-use crate::support::toml::{Fields, TomlFile, Value, items};
+use crate::support::text::list;
+use crate::support::toml::{Spanned, Switch, TomlFile, error_at, text_value};
 
 type Result<T> = std::result::Result<T, Refusal>;
+type Key<T> = Option<Spanned<T>>;
 
-const USUAL_OPPONENT: &str = "SimplePlayer";
-const MAX_GAMES: u32 = 10_000;
-const MAX_NAME_CHARS: usize = 200;
-const COMMON_KEYS: [&str; 4] = ["name", "points", "hint", "visibility"];
-/// The key that makes each kind of objective, and the others that it may have.
+/// The key that makes each kind of objective, and the other keys that it may have.
 const KINDS: [(&str, &[&str]); 7] = [
     ("finishes", &["opponent", "games"]),
     ("score", &["opponent", "games", "optional"]),
@@ -30,213 +29,199 @@ const KINDS: [(&str, &[&str]); 7] = [
     ("command", &["prints", "time-limit", "files"]),
     ("manual", &[]),
 ];
-const VISIBILITIES: [&str; 4] = ["visible", "hidden", "after_due_date", "after_published"];
-const A_SHARE: &str = "a share of the points, above 0 and up to 1, as in 0.9";
-const A_RANK: &str = "the lowest place that earns it, as in 10";
-const SOME_POINTS: &str = "a number from 0 to 1000000";
 
-/// An opponent as a rubric names it.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct StaffBot {
-    pub name: String,
-    /// As on the command line.
-    pub player: String,
-    pub line: usize,
-    /// Whether its objectives are left out where it cannot be found.
-    pub optional: bool,
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ObjectiveTable {
+    name: Name,
+    points: Points,
+    hint: Option<String>,
+    visibility: Option<Visibility>,
+
+    finishes: Key<Switch>,
+    score: Key<Share>,
+    bands: Key<Vec<BandTable>>,
+    once: Key<Switch>,
+    rank: Key<Rank>,
+    command: Key<ShellCommand>,
+    manual: Key<Switch>,
+
+    opponent: Key<Opponent>,
+    games: Key<Games>,
+    optional: Key<Switch>,
+    outrank: Key<Switch>,
+    prints: Key<LineStart>,
+    time_limit: Key<Time>,
+    pub files: Key<String>,
 }
 
-/// Adds the objective's opponent to `staff`, if it is new. Also gives its keys, of which the
-/// caller reads `files`.
-pub fn read<'a, 'i>(
-    file: &'a TomlFile,
-    table: &'a Value<'i>,
-    staff: &mut Vec<StaffBot>,
-) -> Result<(Objective, Fields<'a, 'i>)> {
-    let of_kinds = KINDS.iter().flat_map(|(kind, keys)| [kind].into_iter().chain(*keys));
-    let mut known = COMMON_KEYS.to_vec();
-    of_kinds.for_each(|key| known.extend((!known.contains(key)).then_some(key)));
-    let fields = file.fields(table, "an objective", &known)?;
-    let is_a_name =
-        |text: &str| (1..=MAX_NAME_CHARS).contains(&text.chars().count()).then(|| text.into());
-    let name = fields.required("name", "a text of up to 200 characters", is_a_name)?;
-    let most = fields.required("points", SOME_POINTS, points)?;
-    let visibility = |text: &str| serde_json::from_value(text.into()).ok();
-    let objective = Objective {
-        name,
-        points: most,
-        goal: goal(&fields, most, staff)?,
-        hint: fields.text("hint")?,
-        visibility: fields.parsed(
-            "visibility",
-            &format!("one of {}", list(VISIBILITIES)),
-            visibility,
-        )?,
-    };
-    Ok((objective, fields))
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BandTable {
+    score: Option<Share>,
+    rank: Option<Rank>,
+    points: Points,
 }
 
-fn goal(fields: &Fields, most: f64, staff: &mut Vec<StaffBot>) -> Result<Goal> {
-    let Some(&(kind, keys)) = KINDS.iter().find(|(kind, _)| fields.get(kind).is_some()) else {
-        let kinds = list(KINDS.map(|(kind, _)| kind));
-        return Err(
-            fields.error("", format!("this objective asks for nothing; give it one of {kinds}"))
-        );
-    };
-    let belongs = |key: &&str| *key == kind || keys.contains(key) || COMMON_KEYS.contains(key);
-    if let Some(stray) = fields.keys().find(|key| !belongs(key)) {
-        let cause =
-            format!("{stray} does not go with {kind}; remove it, or begin another [[objective]]");
-        return Err(fields.error(stray, cause));
-    } else if ["finishes", "once", "manual"].contains(&kind) && !fields.is_on(kind)? {
-        return Err(
-            fields.error(kind, format!("{kind} = false asks for nothing; write {kind} = true"))
-        );
-    }
-    let expected = format!("a whole number from 1 to {MAX_GAMES}");
-    let count = |text: &str| text.parse().ok().filter(|games| (1..=MAX_GAMES).contains(games));
-    let games = || fields.parsed("games", &expected, count).map(|games| games.unwrap_or(2));
-    let all_or_nothing = |key, expected, read: fn(&str) -> Option<f64>| {
-        fields.required(key, expected, read).map(|needed| vec![Band { needed, points: most }])
-    };
-    Ok(match kind {
-        "finishes" if fields.get("opponent").is_none() => {
-            Goal::Finishes { opponent: String::new(), games: games()? }
-        }
-        "finishes" => Goal::Finishes { opponent: opponent(fields, staff)?, games: games()? },
-        "once" => Goal::Once {
-            opponent: opponent(fields, staff)?,
-            games: games()?,
-            outrank: fields.is_on("outrank")?,
-        },
-        "rank" => Goal::Rank { bands: all_or_nothing("rank", A_RANK, rank)? },
-        "bands" if fields.keys().all(|key| !keys.contains(&key)) => {
-            Goal::Rank { bands: bands(fields, most, "rank", A_RANK, rank)? }
-        }
-        "manual" => Goal::Manual,
-        "command" => Goal::Command(command(fields)?),
-        _ => Goal::Score {
-            opponent: opponent(fields, staff)?,
-            games: fields.required("games", &expected, count)?,
-            bands: match kind {
-                "score" => all_or_nothing("score", A_SHARE, share)?,
-                _ => bands(fields, most, "score", A_SHARE, share)?,
-            },
-        },
-    })
+text_value!(Name(String), "a text of up to 200 characters", |text| {
+    (1..=200).contains(&text.chars().count()).then(|| text.into())
+});
+text_value!(Points(f64), "a number from 0 to 1000000", points);
+text_value!(Share(f64), "a share of the points, above 0 and up to 1, as in 0.9", share);
+text_value!(Rank(NonZeroU32), "the lowest place that earns it, as in 10", |text| text.parse().ok());
+text_value!(Games(u32), "a whole number from 1 to 10000", |text| {
+    text.parse().ok().filter(|games| (1..=10_000).contains(games))
+});
+text_value!(
+    Opponent(String),
+    "a built-in such as SimplePlayer, or the path of a staff bot",
+    |text| { (!text.is_empty()).then(|| text.replace('\\', "/")) }
+);
+text_value!(ShellCommand(String), "a command that sh can read", |text| {
+    (!text.is_empty() && !tools::has_syntax_error(text)).then(|| text.into())
+});
+text_value!(LineStart(String), "the start of a line", |text| (!text.is_empty())
+    .then(|| text.into()));
+
+fn value<T>(key: &Key<T>) -> Option<&T> {
+    key.as_ref().map(Spanned::get_ref)
 }
 
-fn command(fields: &Fields) -> Result<StaffCommand> {
-    let filled = |text: &str| (!text.is_empty()).then(|| text.into());
-    let is_readable = |text: &str| filled(text).filter(|_| !tools::has_syntax_error(text));
-    // A bare number would be milliseconds, where seconds are surely meant.
-    let time = |text: &str| text.parse().ok().filter(|_| text.ends_with(char::is_alphabetic));
-    Ok(StaffCommand {
-        line: fields.required("command", "a command that sh can read", is_readable)?,
-        prints: fields.parsed("prints", "the start of a line", filled)?,
-        time_limit: fields
-            .parsed("time-limit", "a time like \"30s\"", time)?
-            .unwrap_or(Millis::seconds(60)),
-        files: None,
-        overlay: None,
-        outside_files: None,
-    })
+fn span<T>(key: &Key<T>) -> Option<Range<usize>> {
+    key.as_ref().map(Spanned::span)
 }
 
-/// Each band has its points, and what it needs under `key`.
-fn bands(
-    fields: &Fields,
-    most: f64,
-    key: &str,
-    expected: &str,
-    read: fn(&str) -> Option<f64>,
-) -> Result<Vec<Band>> {
-    let band = |table| {
-        let band = fields.file.fields(table, "a band", &[key, "points"])?;
-        let (needed, points) =
-            (band.required(key, expected, read)?, band.required("points", SOME_POINTS, points)?);
-        Ok(Band { needed, points })
-    };
-    let mut bands = fields
-        .get("bands")
-        .map(items)
-        .unwrap_or_default()
-        .into_iter()
-        .map(band)
-        .collect::<Result<Vec<_>>>()?;
-    // The easiest first.
-    let hardness = |band: &Band| if key == "rank" { -band.needed } else { band.needed };
-    bands.sort_by(|one, other| hardness(one).total_cmp(&hardness(other)));
-    if !bands.is_sorted_by(|easier, harder| {
-        easier.points < harder.points && easier.needed != harder.needed
-    }) {
-        return Err(
-            fields.error("bands", "a harder band has to give more points than an easier one")
-        );
-    } else if bands.last().is_none_or(|hardest| hardest.points != most) {
-        let cause =
-            format!("the best band has to give the objective's {most} points; change one of them");
-        return Err(fields.error("bands", cause));
-    }
-    Ok(bands)
-}
-
-fn opponent(fields: &Fields, staff: &mut Vec<StaffBot>) -> Result<String> {
-    let expected = "a built-in such as SimplePlayer, or the path of a staff bot";
-    let typed: String = fields.required("opponent", expected, |text| {
-        (!text.is_empty()).then(|| text.replace('\\', "/"))
-    })?;
-    let (name, player) = match split_name(&typed) {
-        Some((name, player)) => (name.trim().into(), player.trim()),
-        None if games::is_builtin(&typed) => (typed.clone(), &*typed),
-        None => (file_name(Path::new(&typed)), &*typed),
-    };
-    let optional = fields.is_on("optional")?;
-    match staff.iter_mut().find(|known| known.name.eq_ignore_ascii_case(&name)) {
-        Some(known) if known.player.eq_ignore_ascii_case(player) || typed == known.name => {
-            known.optional &= optional;
-            Ok(known.name.clone())
-        }
-        None if !name.is_empty() => {
-            let line = fields.line("opponent");
-            staff.push(StaffBot { name: name.clone(), player: player.into(), line, optional });
-            Ok(name)
-        }
-        _ => {
-            let cause = format!(
-                "this opponent needs a name of its own, not {}; write NAME=PLAYER",
-                quote(&name)
-            );
-            Err(fields.error("opponent", cause))
-        }
-    }
-}
-
-/// An objective that only asks for finished games plays the first opponent that is sure to be there, so
-/// that it needs no games of its own. That is never the opponent of a more hidden objective, whose games
-/// it would show.
-pub fn share_opponents(objectives: &mut [Objective], staff: &mut Vec<StaffBot>) {
-    // A results folder needs one opponent that is sure to be there.
-    let mut needs_usual = staff.iter().all(|bot| bot.optional);
-    for at in 0..objectives.len() {
-        let is_as_open = |bot: &&StaffBot| {
-            let against = objectives
-                .iter()
-                .filter(|one| one.goal.games().is_some_and(|(name, _)| *name == bot.name));
-            against.map(Objective::visibility).any(|shown| shown <= objectives[at].visibility())
+impl ObjectiveTable {
+    /// Makes the objective, which begins on this `line` of `path`, and adds its opponent to `staff`.
+    pub fn read(
+        &self,
+        file: &TomlFile,
+        path: &Path,
+        line: usize,
+        staff: &mut Vec<StaffBot>,
+    ) -> Result<Objective> {
+        let Some(kind) = self.kind(file)? else {
+            let kinds = list(KINDS.map(|(kind, _)| kind));
+            return Err(error_at(
+                path,
+                line,
+                format!("this objective asks for nothing; give it one of {kinds}"),
+            ));
         };
-        let shared = staff.iter().filter(|bot| !bot.optional).find(is_as_open);
-        if let Goal::Finishes { opponent, .. } = &mut objectives[at].goal
-            && opponent.is_empty()
-        {
-            needs_usual |= shared.is_none();
-            *opponent = shared.map_or(USUAL_OPPONENT, |bot| &bot.name).into();
-        }
+        let lacks = |key| error_at(path, line, format!("this needs the key {key}; add it"));
+        let is_on = |switch| matches!(value(switch), Some(Switch(true)));
+        let mut opponent = || {
+            let typed = self.opponent.as_ref().ok_or_else(|| lacks("opponent"))?;
+            opponents::add(
+                staff,
+                &typed.get_ref().0,
+                file.line(typed.span()),
+                is_on(&self.optional),
+            )
+            .map_err(|cause| file.error(typed.span(), cause))
+        };
+        let given_games = value(&self.games).map(|games| games.0);
+        let games = given_games.unwrap_or(2);
+        let has_match = self.opponent.is_some() || self.games.is_some() || self.optional.is_some();
+        let goal = match kind {
+            // `opponents::share` fills in the opponent once the whole rubric is read.
+            "finishes" if self.opponent.is_none() => {
+                Goal::Finishes { opponent: String::new(), games }
+            }
+            "finishes" => Goal::Finishes { opponent: opponent()?, games },
+            "once" => Goal::Once { opponent: opponent()?, games, outrank: is_on(&self.outrank) },
+            "rank" | "bands" if !has_match => Goal::Rank { bands: self.bands(file, true)? },
+            "score" | "bands" => Goal::Score {
+                opponent: opponent()?,
+                games: given_games.ok_or_else(|| lacks("games"))?,
+                bands: self.bands(file, false)?,
+            },
+            "command" => Goal::Command(StaffCommand {
+                line: value(&self.command).ok_or_else(|| lacks("command"))?.0.clone(),
+                prints: value(&self.prints).map(|start| start.0.clone()),
+                time_limit: value(&self.time_limit).map_or(Millis::seconds(60), |time| time.0),
+                files: None,
+                overlay: None,
+                outside_files: None,
+            }),
+            _ => Goal::Manual,
+        };
+        let (name, points) = (self.name.0.clone(), self.points.0);
+        Ok(Objective { name, points, goal, hint: self.hint.clone(), visibility: self.visibility })
     }
-    if needs_usual && !staff.iter().any(|bot| bot.name == USUAL_OPPONENT && !bot.optional) {
-        staff.retain(|bot| bot.name != USUAL_OPPONENT);
-        let (name, player) = (USUAL_OPPONENT.into(), USUAL_OPPONENT.into());
-        staff.push(StaffBot { name, player, line: 1, optional: false });
+
+    /// Finds the kind, and refuses the keys that do not go with it.
+    fn kind(&self, file: &TomlFile) -> Result<Option<&'static str>> {
+        let keys = [
+            ("finishes", span(&self.finishes)),
+            ("score", span(&self.score)),
+            ("bands", span(&self.bands)),
+            ("once", span(&self.once)),
+            ("rank", span(&self.rank)),
+            ("command", span(&self.command)),
+            ("manual", span(&self.manual)),
+            ("opponent", span(&self.opponent)),
+            ("games", span(&self.games)),
+            ("optional", span(&self.optional)),
+            ("outrank", span(&self.outrank)),
+            ("prints", span(&self.prints)),
+            ("time-limit", span(&self.time_limit)),
+            ("files", span(&self.files)),
+        ];
+        let given: Vec<_> = keys.into_iter().filter_map(|(key, span)| Some((key, span?))).collect();
+        let is_given = |(kind, _): &(&str, _)| given.iter().any(|(key, _)| key == kind);
+        let Some((kind, allowed)) = KINDS.into_iter().find(is_given) else { return Ok(None) };
+        if let Some((stray, span)) =
+            given.into_iter().find(|(key, _)| *key != kind && !allowed.contains(key))
+        {
+            let cause = format!(
+                "{stray} does not go with {kind}; remove it, or begin another [[objective]]"
+            );
+            return Err(file.error(span, cause));
+        }
+        let mut switches = [&self.finishes, &self.once, &self.manual].into_iter().flatten();
+        if let Some(off) = switches.find(|switch| !switch.get_ref().0) {
+            let cause = format!("{kind} = false asks for nothing; write {kind} = true");
+            return Err(file.error(off.span(), cause));
+        }
+        Ok(Some(kind))
+    }
+
+    /// The bands from the easiest to the hardest. A plain `score` or `rank` is one band, for all the points.
+    fn bands(&self, file: &TomlFile, by_rank: bool) -> Result<Vec<Band>> {
+        let most = self.points.0;
+        let needed = |score: Option<&Share>, rank: Option<&Rank>| match (score, rank) {
+            (Some(share), None) if !by_rank => Some(share.0),
+            (None, Some(rank)) if by_rank => Some(rank.0.get().into()),
+            _ => None,
+        };
+        let Some(tables) = &self.bands else {
+            let needed = needed(value(&self.score), value(&self.rank));
+            return Ok(needed.map(|needed| Band { needed, points: most }).into_iter().collect());
+        };
+        let refusal = |cause: &str| file.error(tables.span(), cause);
+        let band = |table: &BandTable| {
+            let needed = needed(table.score.as_ref(), table.rank.as_ref())?;
+            Some(Band { needed, points: table.points.0 })
+        };
+        let Some(mut bands) = tables.get_ref().iter().map(band).collect::<Option<Vec<_>>>() else {
+            return Err(refusal(
+                "each band needs a score if the objective has an opponent, and otherwise a rank",
+            ));
+        };
+        let hardness = |band: &Band| if by_rank { -band.needed } else { band.needed };
+        bands.sort_by(|one, other| hardness(one).total_cmp(&hardness(other)));
+        if !bands.is_sorted_by(|easier, harder| {
+            easier.points < harder.points && easier.needed != harder.needed
+        }) {
+            return Err(refusal("a harder band has to give more points than an easier one"));
+        }
+        if bands.last().is_none_or(|hardest| hardest.points != most) {
+            return Err(refusal(&format!(
+                "the best band has to give the objective's {most} points; change one of them"
+            )));
+        }
+        Ok(bands)
     }
 }
 
@@ -244,13 +229,9 @@ pub fn points(text: &str) -> Option<f64> {
     text.parse().ok().filter(|points| (0.0..=1e6).contains(points))
 }
 
-/// As 0.9 or as 90%.
+/// Reads a share that is written as 0.9 or as 90%.
 pub fn share(text: &str) -> Option<f64> {
     let (number, whole) =
         text.strip_suffix('%').map_or((text, 1.0), |percent| (percent.trim(), 100.0));
     number.parse().ok().map(|part: f64| part / whole).filter(|&share| share > 0.0 && share <= 1.0)
-}
-
-fn rank(text: &str) -> Option<f64> {
-    text.parse::<std::num::NonZeroU32>().ok().map(|rank| rank.get().into())
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::file::RubricFile;
-use super::objective::StaffBot;
+use super::opponents::StaffBot;
 use crate::support::toml::Setting;
 
 #[derive(Clone, Default, Serialize, Deserialize)]

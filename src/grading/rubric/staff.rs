@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Result, bail};
 
 use super::file::RubricFile;
-use super::objective::StaffBot;
+use super::opponents::StaffBot;
 use crate::entrants::read::PlayerReader;
 use crate::entrants::{Source, Submission};
 use crate::model::rubric::{Goal, Objective, Rubric};

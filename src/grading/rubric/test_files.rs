@@ -7,41 +7,26 @@ use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::model::rubric::{Goal, Objective};
 use crate::process::tools;
 use crate::support::files::{self, resolved, stable_hash};
-use crate::support::refusal::Refusal;
+use crate::support::refusal::{Refusal, refusal};
 use crate::support::text::quote;
-use crate::support::toml::{Fields, Setting};
+use crate::support::toml::Setting;
 
 /// Each folder with the rubric's line that names it, by the SHA-256 of what it holds.
 pub type TestFiles = BTreeMap<String, (usize, PathBuf)>;
 
-/// Reads an objective's `files`, whose path starts from `base`, into `known`. Gives their SHA-256.
-pub fn read(
-    fields: &Fields,
-    base: &Path,
-    known: &mut TestFiles,
-) -> Result<Option<String>, Refusal> {
-    let Some(typed) = fields.text("files")? else { return Ok(None) };
+/// Finds the folder that an objective's `files` names from `base`, and the SHA-256 of what it holds.
+pub fn find(typed: &str, base: &Path) -> Result<(String, PathBuf), Refusal> {
     let folder = resolved(&base.join(typed.replace('\\', "/"))).ok();
     let usable = folder.filter(|folder| folder.is_dir() && !is_too_large(folder));
-    let Some((folder, digest)) =
-        usable.and_then(|one| Some((one.clone(), file_digest(&one).ok()?)))
-    else {
-        let cause = format!(
-            "{} is not a folder that can be read, within a submission's limits; give its path from the rubric's folder",
-            quote(typed)
-        );
-        return Err(fields.error("files", cause));
-    };
-    known.insert(digest.clone(), (fields.line("files"), folder));
-    Ok(Some(digest))
+    usable.and_then(|folder| Some((file_digest(&folder).ok()?, folder))).ok_or_else(|| {
+        refusal!("{} is not a folder that can be read, within a submission's limits; give its path from the rubric's folder", quote(typed))
+    })
 }
 
 /// The folder that a rubric's settings name as the overlay, with the SHA-256 of what it holds.
 pub fn overlay(settings: &[Setting], base: &Path) -> Option<(PathBuf, String)> {
     let typed = &settings.iter().rfind(|setting| setting.key == "overlay")?.value;
-    let folder = resolved(&base.join(typed.replace('\\', "/"))).ok()?;
-    let digest = (folder.is_dir() && !is_too_large(&folder)).then(|| file_digest(&folder))?;
-    Some((folder, digest.ok()?))
+    find(typed, base).ok().map(|(digest, folder)| (folder, digest))
 }
 
 /// Changes when the staff edit a file that a command can read where it lies: one that is `shared`, or a

@@ -8,17 +8,19 @@ use clap::{Args, ValueEnum};
 use super::flags::count;
 use crate::entrants::files::command::split;
 use crate::runner::cluster::{ClusterChoice, Scheduler};
+use crate::support::refusal::refuse;
 
 #[derive(Args)]
 #[command(next_help_heading = "Where to play")]
-pub struct EngineFlags {
+pub struct ClusterFlags {
     /// Games at once: here, as Slurm tasks, or on each ssh host [default: what cores and memory allow]
     #[arg(short, long, value_name = "N", value_parser = count)]
     pub jobs: Option<usize>,
 
     /// This machine, a Slurm job array, or GNU parallel over ssh
     #[arg(long, ignore_case = true, default_value = "local")]
-    engine: Kind,
+    // Every value is kept, so that a typed one can override that of a TOML file and its options too.
+    engine: Vec<Engine>,
 
     /// Options for sbatch, as in --sbatch "--partition=class --time=8:00:00"
     #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true)]
@@ -38,19 +40,32 @@ pub struct EngineFlags {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Kind {
+enum Engine {
     Local,
     Slurm,
     Parallel,
 }
 
-impl EngineFlags {
-    /// `None` for this machine.
-    pub fn cluster(&self) -> Result<Option<ClusterChoice>> {
-        let scheduler = match self.engine {
-            Kind::Local => return Ok(None),
-            Kind::Slurm => Scheduler::Slurm { options: words(&self.sbatch)? },
-            Kind::Parallel => Scheduler::Parallel {
+impl ClusterFlags {
+    /// Gives `None` to play on this machine. An option of an engine that was never asked for is refused,
+    /// since the games would otherwise be played on a cluster's login node.
+    pub fn choice(&self) -> Result<Option<ClusterChoice>> {
+        let [slurm, parallel] =
+            [Engine::Slurm, Engine::Parallel].map(|one| self.engine.contains(&one));
+        for (flag, is_unused, engine) in [
+            ("sbatch", !self.sbatch.is_empty() && !slurm, "slurm"),
+            ("hosts", self.hosts.is_some() && !parallel, "parallel"),
+            ("parallel", !self.parallel.is_empty() && !parallel, "parallel"),
+            ("worker", self.worker.is_some() && !slurm && !parallel, "slurm or --engine parallel"),
+        ] {
+            if is_unused {
+                refuse!("--{flag} would have no effect; add --engine {engine}, or leave it out");
+            }
+        }
+        let scheduler = match self.engine.last().unwrap_or(&Engine::Local) {
+            Engine::Local => return Ok(None),
+            Engine::Slurm => Scheduler::Slurm { options: words(&self.sbatch)? },
+            Engine::Parallel => Scheduler::Parallel {
                 hosts: self.hosts.clone().unwrap_or_default(),
                 options: words(&self.parallel)?,
             },

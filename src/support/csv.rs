@@ -1,4 +1,7 @@
-//! Splits CSV into cells that know their place in the text, so that one can be replaced alone.
+//! The one CSV reader, for rosters, marks and gradebooks.
+//!
+//! It is our own because each cell has to know its place in the text, so that a grade can be put into a
+//! platform's sheet while every other byte stays as it was.
 
 use std::ops::Range;
 

@@ -1,0 +1,81 @@
+//! The opponents that a rubric's objectives name, each listed once.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::entrants::read::split_name;
+use crate::games;
+use crate::model::rubric::{Goal, Objective};
+use crate::support::files::file_name;
+use crate::support::refusal::{Refusal, refuse};
+use crate::support::text::quote;
+
+const USUAL_OPPONENT: &str = "SimplePlayer";
+
+/// An opponent as a rubric names it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StaffBot {
+    pub name: String,
+    /// As on the command line.
+    pub player: String,
+    pub line: usize,
+    /// Whether its objectives are left out where it cannot be found.
+    pub optional: bool,
+}
+
+/// Adds the opponent that is `typed` on this line to `staff` if it is new, and gives its name.
+pub fn add(
+    staff: &mut Vec<StaffBot>,
+    typed: &str,
+    line: usize,
+    optional: bool,
+) -> Result<String, Refusal> {
+    let (name, player) = match split_name(typed) {
+        Some((name, player)) => (name.trim().into(), player.trim()),
+        None if games::is_builtin(typed) => (typed.into(), typed),
+        None => (file_name(Path::new(typed)), typed),
+    };
+    match staff.iter_mut().find(|known| known.name.eq_ignore_ascii_case(&name)) {
+        Some(known) if known.player.eq_ignore_ascii_case(player) || typed == known.name => {
+            known.optional &= optional;
+            Ok(known.name.clone())
+        }
+        None if !name.is_empty() => {
+            staff.push(StaffBot { name: name.clone(), player: player.into(), line, optional });
+            Ok(name)
+        }
+        _ => refuse!(
+            "this opponent needs a name of its own, not {}; write NAME=PLAYER",
+            quote(&name)
+        ),
+    }
+}
+
+/// An objective that only asks for finished games plays the first opponent that is sure to be there, so
+/// that it needs no games of its own. That is never the opponent of a more hidden objective, whose games
+/// it would show.
+pub fn share(objectives: &mut [Objective], staff: &mut Vec<StaffBot>) {
+    // A results folder needs one opponent that is sure to be there.
+    let mut needs_usual = staff.iter().all(|bot| bot.optional);
+    for at in 0..objectives.len() {
+        let is_as_open = |bot: &&StaffBot| {
+            let against = objectives
+                .iter()
+                .filter(|one| one.goal.games().is_some_and(|(name, _)| *name == bot.name));
+            against.map(Objective::visibility).any(|shown| shown <= objectives[at].visibility())
+        };
+        let shared = staff.iter().filter(|bot| !bot.optional).find(is_as_open);
+        if let Goal::Finishes { opponent, .. } = &mut objectives[at].goal
+            && opponent.is_empty()
+        {
+            needs_usual |= shared.is_none();
+            *opponent = shared.map_or(USUAL_OPPONENT, |bot| &bot.name).into();
+        }
+    }
+    if needs_usual && !staff.iter().any(|bot| bot.name == USUAL_OPPONENT && !bot.optional) {
+        staff.retain(|bot| bot.name != USUAL_OPPONENT);
+        let (name, player) = (USUAL_OPPONENT.into(), USUAL_OPPONENT.into());
+        staff.push(StaffBot { name, player, line: 1, optional: false });
+    }
+}
