@@ -84,6 +84,11 @@ fn gradescope_gives_each_submitter_and_bad_metadata_is_refused() {
     scene.write("class/submission_metadata.yml", metadata);
     let saying = ["Ada (SID 007); Bo (Email b@x.edu)\n", "whose \"submission_2\""];
     assert_read(&scene, "class", &["Ada & Bo", "Cy", "submission_2"], &saying);
+    // The results of every earlier attempt make this file far larger than any that a person types.
+    let history = format!("    :output: {}\n  - :submitters: []\n", "x".repeat(1 << 20)).repeat(17);
+    let long = metadata.replace("    :output: !binary", &format!("{history}    :output: !binary"));
+    scene.write("class/submission_metadata.yml", long);
+    assert_read(&scene, "class", &["Ada & Bo", "Cy", "submission_2"], &saying);
     scene.write("class/submission_metadata.yml", "submission_1:\n  :submitters: [\n");
     plan(&scene, "class").refused(&["submission_metadata.yml line"]);
 }

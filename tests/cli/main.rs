@@ -43,5 +43,6 @@ mod schedules;
 mod services;
 mod tournament;
 mod tricks;
+mod typed;
 mod whole_class;
 mod withdrawals;

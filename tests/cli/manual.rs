@@ -52,21 +52,47 @@ fn the_other_examples_of_the_readme_and_the_walk_throughs_work() {
     }
 }
 
+/// The anchors that GitHub makes of a page's headings.
+fn anchors(page: &str) -> Vec<String> {
+    let headings = page.lines().filter(|line| line.starts_with('#'));
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+    };
+    headings.map(anchor).collect()
+}
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let docs = fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.filter(|page| page.extension().is_some_and(|ending| ending == "md"))
+        .chain(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(in_project))
+}
+
 #[test]
 fn every_link_between_pages_leads_somewhere() {
-    let docs = walkdir::WalkDir::new(in_project("docs"))
-        .into_iter()
-        .map(|entry| entry.unwrap().into_path());
-    for page in docs
-        .filter(|page| page.extension().is_some_and(|ending| ending == "md"))
-        .chain([in_project("README.md")])
-    {
+    for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        for link in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
-            assert!(
-                link.contains("://") || page.with_file_name(link).exists() || link.is_empty(),
-                "{link} in {page:?}"
-            );
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(target.exists(), "{link} in {page:?}");
+            if !anchor.is_empty() {
+                let known = anchors(&fs::read_to_string(target).unwrap());
+                assert!(known.iter().any(|one| one == anchor), "{link} in {page:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_source_file_that_the_maintainers_pages_name_exists() {
+    for page in ["CONTRIBUTING.md", "docs/architecture.md"] {
+        let text = fs::read_to_string(in_project(page)).unwrap();
+        let is_path = |code: &&str| code.contains('/') && !code.contains([' ', '\n']);
+        for path in text.split('`').skip(1).step_by(2).filter(is_path) {
+            let exists = in_project(path).exists() || in_project("src").join(path).exists();
+            assert!(exists, "{path} in {page}");
         }
     }
 }
