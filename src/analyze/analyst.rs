@@ -1,4 +1,4 @@
-//! Analyses one position, with the engine, which gives scores, or with a player that only moves.
+//! Analyses one position. The engine gives a move and a score, and other players give only a move.
 
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -23,7 +23,7 @@ const REVIEW_DEPTH: u32 = 12;
 
 /// A review is exact from this many empty squares.
 const REVIEW_EXACT_EMPTIES: u32 = 18;
-/// The same, when exact scores were asked for.
+/// With `--solve`, a review is exact from this many empty squares.
 const SOLVING_REVIEW_EXACT_EMPTIES: u32 = 24;
 
 pub enum Analyst {
@@ -41,7 +41,7 @@ pub struct Analysis {
 
 #[derive(Clone, Copy)]
 pub struct Estimate {
-    /// For the side to move, in [`DISC`]s.
+    /// The score for the side to move. One disc is worth [`DISC`].
     pub score: i32,
     pub exact: bool,
     pub depth: u32,
@@ -83,8 +83,7 @@ impl Analyst {
         }
     }
 
-    /// Analyses a position from a game. Also returns how much the move played lost against the
-    /// best.
+    /// Analyses a position of a game. Also returns how much `played` lost against the best move.
     pub fn review_move(&mut self, position: &Othello, played: Move) -> (Analysis, Option<i32>) {
         let Analyst::Engine { engine, settings, solve } = self else {
             return (self.analyze(position), None);

@@ -1,4 +1,7 @@
-//! Asks a built-in Othello player, or the solver, about the positions and games in a file.
+//! The `analyze` command: asks a built-in Othello player about the positions and games in a file.
+//!
+//! The player runs in this process, because a bot's protocol carries no scores. Start with
+//! [`write_all`]. `analyst.rs` analyses one position, and `review.rs` a whole game.
 
 mod analyst;
 mod review;
@@ -15,8 +18,7 @@ use serde_json::json;
 use self::analyst::{Analysis, Analyst, MOST_SOLVED_EMPTIES, milliseconds, side};
 use crate::games::othello::collection::{self, Item};
 use crate::support::input::read_text;
-use crate::support::refusal::refusal;
-use crate::support::refusal::refuse;
+use crate::support::refusal::{refusal, refuse};
 use crate::support::text::printable;
 
 pub struct Request {

@@ -11,8 +11,8 @@ use super::analyst::{Analysis, Analyst, Estimate, discs, side};
 use crate::games::othello::collection::Item;
 use crate::support::text::printable;
 
-struct Step {
-    /// From 1, passes included.
+struct ReviewedMove {
+    /// The move's number, counted from 1 with passes included.
     ply: usize,
     mover: Seat,
     played: Move,
@@ -20,7 +20,7 @@ struct Step {
     loss: Option<i32>,
 }
 
-impl Step {
+impl ReviewedMove {
     /// The mover's score with the best move, and with the one played.
     fn scores(&self) -> Option<(Estimate, Estimate)> {
         let best = self.analysis.estimate?;
@@ -37,7 +37,7 @@ pub fn write(out: &mut impl Write, analyst: &mut Analyst, game: &Item, json: boo
     let mut steps = Vec::new();
     for (ply, &played) in (1..).zip(&game.moves) {
         let (analysis, loss) = analyst.review_move(&position, played);
-        let step = Step { ply, mover: position.to_move, played, analysis, loss };
+        let step = ReviewedMove { ply, mover: position.to_move, played, analysis, loss };
         if !json {
             writeln!(out, "{}", row(&step).trim_end())?;
         }
@@ -62,8 +62,8 @@ pub fn write(out: &mut impl Write, analyst: &mut Analyst, game: &Item, json: boo
 }
 
 /// The last move that gave away a win or a draw; failing that, the one that lost most.
-fn turning_point(steps: &[Step]) -> Option<&Step> {
-    let changed_the_result = |step: &&Step| {
+fn turning_point(steps: &[ReviewedMove]) -> Option<&ReviewedMove> {
+    let changed_the_result = |step: &&ReviewedMove| {
         step.scores().is_some_and(|(best, played)| played.score.signum() < best.score.signum())
     };
     let mistakes = || steps.iter().filter(|step| step.loss >= Some(DISC));
@@ -79,7 +79,7 @@ fn title(game: &Item) -> String {
     format!("Game on line {}: {black} {black_discs}, {white} {white_discs}", game.line)
 }
 
-fn row(step: &Step) -> String {
+fn row(step: &ReviewedMove) -> String {
     let loss = match step.scores() {
         Some((best, played)) if played.score < best.score => {
             best.with_score(best.score - played.score).to_string().replace('+', "")
@@ -96,7 +96,11 @@ fn row(step: &Step) -> String {
     )
 }
 
-fn write_summary(out: &mut impl Write, steps: &[Step], turn: Option<&Step>) -> Result<()> {
+fn write_summary(
+    out: &mut impl Write,
+    steps: &[ReviewedMove],
+    turn: Option<&ReviewedMove>,
+) -> Result<()> {
     if steps.iter().all(|step| step.loss.is_none()) {
         return Ok(writeln!(out, "This player gives no scores; SearchPlayer shows the losses.\n")?);
     }

@@ -1,4 +1,4 @@
-//! A value for each of some games, kept so that a match's games are found together.
+//! A map from games to values, which keeps the games of a match together.
 
 use std::ops::Index;
 
@@ -8,12 +8,12 @@ use super::fixture::{Fixture, Match, Score};
 
 pub type Results = ByFixture<Score>;
 
-/// For a large class this is several times as quick as a tree.
+/// For a large class this map is several times as quick as a `BTreeMap`.
 #[derive(Clone)]
 pub struct ByFixture<T> {
-    /// Each match's games by their numbers. The first is empty, and stands for any unknown match.
+    /// Each match's values, by game number. Match 0 is empty, and stands for any unknown match.
     matches: Vec<Vec<Option<T>>>,
-    /// Where each match is: by its round and first entrant, and then by its second.
+    /// Each match's index in `matches`: by its round and first entrant, and then by its second.
     places: FxHashMap<(u32, usize), Vec<u32>>,
     len: usize,
 }
@@ -42,7 +42,7 @@ impl<T> ByFixture<T> {
         self.get(fixture).is_some()
     }
 
-    /// Gives the value that it replaces.
+    /// Returns the value that was replaced, if any.
     pub fn insert(&mut self, fixture: Fixture, value: T) -> Option<T> {
         let Fixture { round, pair: [one, other], number } = fixture;
         let row = self.places.entry((round, one)).or_default();
@@ -78,7 +78,7 @@ impl<T> Index<&Fixture> for ByFixture<T> {
 }
 
 impl Match {
-    /// Those of its games that have a value, in order.
+    /// The games of this match that have a value in `all`, in order.
     pub fn played<T>(self, all: &ByFixture<T>) -> impl Iterator<Item = (Fixture, &T)> {
         let values = &all.matches[all.place(self.fixture(0))];
         self.fixtures().zip(values).filter_map(|(fixture, value)| Some((fixture, value.as_ref()?)))

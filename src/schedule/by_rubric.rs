@@ -63,8 +63,8 @@ impl ScheduleKind for ByRubric {
     }
 }
 
-/// How many games the match takes for certain, and at most. They are judged in their order, so
-/// the same games are played however many run at once.
+/// How many games the match is certain to take, and how many it can take at most. Games are judged
+/// in order, so the same ones are played however many run at once.
 fn games_needed(wanted: &RubricMatch, pair: [usize; 2], results: &Results) -> (u32, u32) {
     let whole = Match { round: 0, pair, games: wanted.games };
     let (mut played, mut half_points, mut has_forfeited) = (0, 0, false);

@@ -6,9 +6,10 @@ use super::fixture::Match;
 use super::plan::{Field, PairingRules};
 use crate::support::files::stable_hash;
 
-/// For schedules with fixed pairs. Each of `sets` is numbered from 0, and the extra first move goes
-/// by the parity of a pair's numbers. So an entrant has it against every second member of a set,
-/// and nobody's joining or leaving changes another pair's games.
+/// Shares out first moves in a schedule with fixed pairs. The members of each set are numbered from
+/// 0, and the parity of a pair's numbers decides who gets the extra first move. So an entrant gets
+/// it against every second member of a set, and nobody's joining or leaving changes another pair's
+/// games.
 pub fn alternate(field: &Field, sets: &[Vec<usize>], matches: &mut [Match]) {
     let PairingRules::Balanced { founders } = field.rules else { return };
     if !field.shares_first_moves() {
@@ -17,7 +18,7 @@ pub fn alternate(field: &Field, sets: &[Vec<usize>], matches: &mut [Match]) {
     let mut numbers = vec![(0, 0); field.names.len()];
     for (set, members) in sets.iter().enumerate() {
         let mut members = members.clone();
-        // By name, so that the order of the arguments does not matter. Late entrants follow.
+        // Sort by name, so that the order of the arguments does not matter. Late entrants follow.
         members.sort_by_key(|&entrant| (entrant.max(founders - 1), field.names[entrant]));
         for (number, entrant) in members.into_iter().enumerate() {
             numbers[entrant] = (set, number);
@@ -31,15 +32,17 @@ pub fn alternate(field: &Field, sets: &[Vec<usize>], matches: &mut [Match]) {
     }
 }
 
-/// For schedules in rounds: how many more first moves than second moves each entrant has had.
+/// Each entrant's *lead* in a schedule with rounds: its first moves minus its second moves.
 pub struct Leads(Vec<i32>);
 
 impl Leads {
-    /// All zero where first moves are not shared out.
+    /// The leads after `matches`. They are all zero where first moves are not shared out.
     pub fn after(field: &Field, matches: &[Match]) -> Leads {
         let mut leads = Leads(vec![0; field.names.len()]);
         if field.shares_first_moves() {
-            matches.iter().for_each(|one| leads.add(one));
+            for one in matches {
+                leads.add(one);
+            }
         }
         leads
     }
@@ -49,13 +52,14 @@ impl Leads {
         self.0[one.pair[1]] -= 1;
     }
 
-    /// Whether these two can meet without either's lead passing two, either way.
-    pub fn suit(&self, one: usize, other: usize) -> bool {
+    /// Whether two entrants can meet with both of their leads staying between -2 and 2.
+    pub fn stay_balanced(&self, one: usize, other: usize) -> bool {
         let (one, other) = (self.0[one], self.0[other]);
         one.min(other) < 2 && one.max(other) > -2
     }
 
-    /// The pair's next match. The one with the smaller lead moves first; a lot decides between equals.
+    /// Makes the pair's next match. The smaller lead moves first, and a hash decides between
+    /// equals.
     pub fn pairing(&mut self, field: &Field, round: u32, pair: [usize; 2]) -> Match {
         let mut next = field.pairing(round, pair);
         if field.shares_first_moves() {

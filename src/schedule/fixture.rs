@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// The games of one pair in one round.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Match {
-    /// 0 where there are no rounds.
+    /// The round is 0 in a schedule without rounds.
     pub round: u32,
     pub pair: [usize; 2],
     pub games: u32,

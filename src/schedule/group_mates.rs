@@ -8,14 +8,14 @@ use super::knockout::seeding;
 struct Qualifier {
     entrant: usize,
     group: usize,
-    /// In its group, from 0.
+    /// The qualifier's place in its group, counted from 0.
     place: usize,
 }
 
 /// A line of the bracket. `None` is a bye.
-type Line = Option<Qualifier>;
+type BracketLine = Option<Qualifier>;
 
-/// Winners first, then runners-up, and so on.
+/// Lists the qualifiers: the groups' winners first, then the runners-up, and so on.
 fn by_place(groups: &[Vec<usize>], advance: usize) -> Vec<Qualifier> {
     let placed = |place: usize| {
         let groups = groups.iter().enumerate();
@@ -26,12 +26,13 @@ fn by_place(groups: &[Vec<usize>], advance: usize) -> Vec<Qualifier> {
     (0..advance).flat_map(placed).collect()
 }
 
-/// The seeds, best first, such that group mates meet as late as they can. Only those with the same
-/// place in their groups trade seeds.
+/// The seeds, best first, arranged so that group mates meet as late as they can. Qualifiers trade
+/// seeds only if they had the same place in their groups.
 pub fn far_apart(groups: &[Vec<usize>], advance: usize) -> Vec<usize> {
     let qualifiers = by_place(groups, advance);
     let order = seeding(qualifiers.len());
-    let mut lines: Vec<Line> = order.iter().map(|&seed| qualifiers.get(seed).copied()).collect();
+    let mut lines: Vec<BracketLine> =
+        order.iter().map(|&seed| qualifiers.get(seed).copied()).collect();
     separate(&mut lines);
     let mut seeded: Vec<_> = order.into_iter().zip(lines).collect();
     seeded.sort_by_key(|&(seed, _)| seed);
@@ -52,7 +53,7 @@ pub fn apart_in_first_round(groups: &[Vec<usize>], advance: usize) -> Vec<usize>
 }
 
 /// Splits each group as evenly as can be between the two halves, and then does so within each half.
-fn separate(lines: &mut [Line]) {
+fn separate(lines: &mut [BracketLine]) {
     if lines.len() <= 2 {
         return;
     }
@@ -69,15 +70,22 @@ fn separate(lines: &mut [Line]) {
     separate(bottom);
 }
 
-/// A chain of swaps between the halves that makes the split more even. It moves one member of its
-/// first group down and one of its last group up; each group between has one moved each way.
-fn improvement(top: &[Line], bottom: &[Line], best_movable: usize) -> Option<Vec<(usize, usize)>> {
+/// Finds a chain of swaps between the halves that makes the split more even. The chain moves one
+/// member of its first group down and one of its last group up. Each group between has one member
+/// moved each way. Qualifiers that placed better than `best_movable` stay where they are.
+fn improvement(
+    top: &[BracketLine],
+    bottom: &[BracketLine],
+    best_movable: usize,
+) -> Option<Vec<(usize, usize)>> {
     let mut surplus = BTreeMap::<usize, i32>::new();
     for (half, sign) in [(top, 1), (bottom, -1)] {
-        half.iter().flatten().for_each(|one| *surplus.entry(one.group).or_default() += sign);
+        for one in half.iter().flatten() {
+            *surplus.entry(one.group).or_default() += sign;
+        }
     }
     let least = *surplus.values().min()?;
-    let movable = |half: &[Line]| -> Vec<(usize, Qualifier)> {
+    let movable = |half: &[BracketLine]| -> Vec<(usize, Qualifier)> {
         let taken = half.iter().enumerate().filter_map(|(line, one)| Some((line, (*one)?)));
         taken.filter(|(_, one)| one.place >= best_movable).collect()
     };

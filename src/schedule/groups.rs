@@ -79,13 +79,15 @@ impl ScheduleKind for Groups {
         plan.groups = groups.iter().map(in_order).collect();
 
         if field.are_over(&plan.matches) {
-            let qualified = match field.rules.is_plain() {
-                true => group_mates::apart_in_first_round(&plan.groups, advance),
-                false => group_mates::far_apart(&plan.groups, advance),
+            let qualified = if field.rules.is_plain() {
+                group_mates::apart_in_first_round(&plan.groups, advance)
+            } else {
+                group_mates::far_apart(&plan.groups, advance)
             };
             let finals = knockout::bracket(field, &qualified, &plan.matches);
             plan.matches.extend(finals.matches);
-            (plan.bracket, plan.later_games) = (finals.bracket, finals.later_games);
+            plan.bracket = finals.bracket;
+            plan.later_games = finals.later_games;
         } else {
             let qualified: usize = groups.iter().map(|group| group.len().min(advance)).sum();
             plan.later_games = (qualified as u64 - 1) * u64::from(field.games_per_pair);

@@ -6,7 +6,7 @@ use crate::support::refusal::Refusal;
 
 /// A number that the user can set for one kind of schedule.
 pub struct Parameter<'a> {
-    /// Its key in TOML and as a flag.
+    /// The parameter's name, both as a TOML key and as a flag.
     pub key: &'static str,
     pub about: &'static str,
     pub value: &'a mut usize,
@@ -18,10 +18,10 @@ pub trait ScheduleKind {
     where
         Self: Sized;
 
-    /// Its value for `--schedule`. `None` if another flag or a command chooses it.
+    /// The schedule's value for `--schedule`. `None` if another flag or a command chooses it.
     fn name(&self) -> Option<&'static str>;
 
-    /// What messages call it.
+    /// What messages call the schedule.
     fn label(&self) -> String {
         self.name().unwrap_or_default().into()
     }
@@ -69,7 +69,8 @@ pub trait ScheduleKind {
         true
     }
 
-    /// How many of the first entrants play all the others, while those play only them.
+    /// How many of the first entrants are challengers. The other entrants play only the
+    /// challengers.
     fn challengers(&self) -> usize {
         0
     }

@@ -61,7 +61,7 @@ pub fn bracket(field: &Field, seeds: &[usize], earlier: &[Match]) -> Plan {
     plan
 }
 
-/// Seeds from 0 in bracket order, as in 0 7 3 4 1 6 2 5.
+/// The seeds, counted from 0, in bracket order. For eight entrants that is 0 7 3 4 1 6 2 5.
 pub fn seeding(entrants: usize) -> Vec<usize> {
     let mut order = vec![0];
     while order.len() < entrants {
@@ -71,7 +71,7 @@ pub fn seeding(entrants: usize) -> Vec<usize> {
     order
 }
 
-/// Points decide, then score difference, then the seeding.
+/// Decides a tie by points, then by score difference, and then by seed.
 fn decide(field: &Field, played: Match, entrants: [usize; 2], seeds: &[usize]) -> Tie {
     let tallies = Tally::of_match(played, field.results);
     let tally = |entrant| tallies[usize::from(entrant == played.pair[1])];

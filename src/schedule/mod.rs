@@ -2,6 +2,9 @@
 //!
 //! A schedule is a pure function of the finished games. So resuming, late entrants, reruns and
 //! rounds are all handled alike: plan again, and play what is missing.
+//!
+//! Start with `kind.rs`, the trait that each schedule implements, and `plan.rs`, its input and
+//! output. `round_robin.rs` is the simplest schedule, and `registry.rs` lists them all.
 
 mod by_fixture;
 mod by_rubric;

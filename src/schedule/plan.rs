@@ -10,11 +10,11 @@ use super::fixture::{Fixture, Match};
 
 /// The entrants and their results so far.
 pub struct Field<'a> {
-    /// In the order of seeding.
+    /// The entrants' names, in the order of seeding.
     pub names: Vec<&'a str>,
     pub games_per_pair: u32,
     pub results: &'a Results,
-    /// Those whose withdrawal changes who meets whom.
+    /// The entrants whose withdrawal changes who meets whom.
     pub withdrawn: BTreeSet<usize>,
     pub rules: PairingRules,
     pub rubric_matches: RubricMatches,
@@ -42,7 +42,7 @@ pub enum Needs {
     HalfPoints(Vec<u32>),
 }
 
-/// A tournament keeps the rules that it began with, since others would ask for other games.
+/// A tournament keeps the rules that it began with, since other rules would ask for other games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum PairingRules {
@@ -68,7 +68,7 @@ pub struct Plan {
     pub matches: Vec<Match>,
     /// Games in the rounds that cannot be paired yet.
     pub later_games: u64,
-    /// Who sat out a Swiss round, which counts as winning its games.
+    /// The entrant that sat out each Swiss round. A bye counts as winning the round's games.
     pub byes: Vec<usize>,
     pub groups: Vec<Vec<usize>>,
     pub bracket: Vec<Vec<Tie>>,
@@ -111,12 +111,12 @@ impl Field<'_> {
         (0..self.names.len()).collect()
     }
 
-    /// Those who are not withdrawn.
+    /// The entrants that are not withdrawn.
     pub fn remaining(&self) -> Vec<usize> {
         (0..self.names.len()).filter(|entrant| !self.withdrawn.contains(entrant)).collect()
     }
 
-    /// The pair is put in name order, so that no game depends on the order of the arguments.
+    /// Makes a match. The pair is sorted by name, so no game depends on the order of the arguments.
     pub fn pairing(&self, round: u32, mut pair: [usize; 2]) -> Match {
         pair.sort_by_key(|&entrant| self.names[entrant]);
         Match { round, pair, games: self.games_per_pair }
@@ -136,7 +136,7 @@ impl Plan {
         self.matches.iter().map(|one| u64::from(one.games)).sum::<u64>() + self.later_games
     }
 
-    /// Whether a test has its answer, so that no more games will be asked for.
+    /// Whether a sequential test has its answer, so that no more games will be asked for.
     pub fn has_ended_early(&self) -> bool {
         self.sprt.is_some_and(|test| test.answer.is_some())
     }

@@ -53,7 +53,7 @@ impl Schedule {
         self.kind_mut().parameters().iter().any(|parameter| parameter.key == key)
     }
 
-    /// Its name and parameters, for telling the user how two schedules differ.
+    /// The schedule's name and parameters, for telling the user how two schedules differ.
     pub fn describe(mut self) -> String {
         let label = self.kind().label();
         let parameters = self.kind_mut().parameters();

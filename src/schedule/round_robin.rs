@@ -36,8 +36,9 @@ impl ScheduleKind for RoundRobin {
     }
 }
 
-/// Goes round the circle of entrants in steps of 1, then 2, and so on. Everyone's count of games
-/// then stays level as the run goes, and each match can reuse a sandbox of the one before.
+/// Pairs each entrant with the one 1 step further round a circle, then 2 steps, and so on.
+/// Everyone's count of games stays level during the run, and a match can reuse a sandbox of the one
+/// before.
 pub fn every_pair(field: &Field, entrants: &[usize]) -> Vec<Match> {
     let count = entrants.len();
     let mut matches = Vec::new();

@@ -52,8 +52,8 @@ impl ScheduleKind for Swiss {
     }
 }
 
-/// For this many rounds everyone still has half of the field to meet, so by Dirac's theorem a
-/// pairing without a rematch always exists.
+/// The most rounds that are sure to need no rematch. Until then everyone still has half of the
+/// field to meet, so by Dirac's theorem a pairing exists.
 pub fn most_rounds(entrants: usize) -> usize {
     entrants.div_ceil(2)
 }
@@ -72,10 +72,13 @@ fn plan(field: &Field, rounds: u32) -> Plan {
             break;
         }
         let mut order = pairing_order(field, &plan);
-        order.extend((count % 2 == 1).then_some(nobody));
+        if count % 2 == 1 {
+            order.push(nobody);
+        }
         let may_meet = |one, other| !met.contains(&[one, other]);
-        let suit = |one: usize, other| one.max(other) == nobody || leads.suit(one, other);
-        for [one, other] in pair_up(order, may_meet, suit) {
+        let stay_balanced =
+            |one: usize, other| one.max(other) == nobody || leads.stay_balanced(one, other);
+        for [one, other] in pair_up(order, may_meet, stay_balanced) {
             met.extend([[one, other], [other, one]]);
             if one.max(other) == nobody {
                 plan.byes.push(one.min(other));
@@ -87,7 +90,7 @@ fn plan(field: &Field, rounds: u32) -> Plan {
     plan
 }
 
-/// By score, with the top half of each score group dealt into its bottom half.
+/// Orders the entrants by score, and interleaves the top and bottom halves of each score group.
 fn pairing_order(field: &Field, so_far: &Plan) -> Vec<usize> {
     let mut tallies = Tally::of(field.names.len(), so_far.played(field.results));
     for &entrant in &so_far.byes {
@@ -106,16 +109,18 @@ fn pairing_order(field: &Field, so_far: &Plan) -> Vec<usize> {
     order
 }
 
-/// Each takes the nearest that it may meet and that suits it, or else the nearest that it may meet.
+/// Pairs each entrant with the nearest one that it may meet. An opponent with whom the first moves
+/// stay balanced is preferred.
 fn pair_up(
     mut waiting: Vec<usize>,
     may_meet: impl Fn(usize, usize) -> bool,
-    suit: impl Fn(usize, usize) -> bool,
+    stay_balanced: impl Fn(usize, usize) -> bool,
 ) -> Vec<[usize; 2]> {
     let (mut pairs, mut stranded) = (Vec::new(), Vec::new());
     while !waiting.is_empty() {
         let one = waiting.remove(0);
-        let suited = waiting.iter().position(|&other| may_meet(one, other) && suit(one, other));
+        let suited =
+            waiting.iter().position(|&other| may_meet(one, other) && stay_balanced(one, other));
         match suited.or_else(|| waiting.iter().position(|&other| may_meet(one, other))) {
             Some(nearest) => pairs.push([one, waiting.remove(nearest)]),
             None => stranded.push(one),
@@ -124,9 +129,9 @@ fn pair_up(
     // The two left over have already met, so they swap partners with the lowest pair that allows
     // it. Within `most_rounds` there always is one.
     for two in stranded.chunks(2) {
-        let both_ways =
+        let mut both_ways =
             pairs.iter().enumerate().rev().flat_map(|(at, &[x, y])| [(at, x, y), (at, y, x)]);
-        let split = { both_ways }.find(|&(_, x, y)| may_meet(two[0], x) && may_meet(two[1], y));
+        let split = both_ways.find(|&(_, x, y)| may_meet(two[0], x) && may_meet(two[1], y));
         if let Some((at, x, y)) = split {
             pairs[at] = [x, two[0]];
             pairs.push([y, two[1]]);

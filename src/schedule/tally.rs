@@ -31,7 +31,7 @@ impl Tally {
         tallies
     }
 
-    /// In the order of the match's pair.
+    /// The tallies of one match, in the order of its pair.
     pub fn of_match(one: Match, results: &Results) -> [Tally; 2] {
         let mut tallies = [Tally::default(); 2];
         for (fixture, score) in one.played(results) {
@@ -63,7 +63,8 @@ impl Tally {
 }
 
 /// Orders `entrants` by `stage` reached, points, points among the tied, and score difference.
-/// Gives each with its rank; those still level share one, and keep the order that they came in.
+/// Returns each entrant with its rank. Entrants that are still level share a rank and keep their
+/// order.
 pub fn rank<'a>(
     entrants: &[usize],
     tallies: &[Tally],

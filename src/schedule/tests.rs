@@ -1,3 +1,5 @@
+//! The properties that schedules keep, checked by playing whole tournaments with made-up results.
+
 use std::collections::{BTreeSet, HashSet};
 
 use proptest::prelude::*;
@@ -11,7 +13,7 @@ use super::round_robin::RoundRobin;
 use super::swiss::{Swiss, most_rounds};
 use super::*;
 
-struct Tournament {
+struct Scenario {
     names: Vec<String>,
     schedule: Schedule,
     games_per_pair: u32,
@@ -19,14 +21,14 @@ struct Tournament {
     withdrawn: BTreeSet<usize>,
 }
 
-fn tournament(entrants: usize, schedule: Schedule, games_per_pair: u32) -> Tournament {
+fn tournament(entrants: usize, schedule: Schedule, games_per_pair: u32) -> Scenario {
     let names = (0..entrants).map(|number| format!("team {number}")).collect();
     let rules = PairingRules::Balanced { founders: entrants };
-    Tournament { names, schedule, games_per_pair, rules, withdrawn: BTreeSet::new() }
+    Scenario { names, schedule, games_per_pair, rules, withdrawn: BTreeSet::new() }
 }
 
 /// Plays to the end, checking that a plan only ever grows and that its total never changes.
-fn play_out(tournament: &Tournament, mut first_seat_wins: impl FnMut([usize; 2]) -> bool) -> Plan {
+fn play_out(tournament: &Scenario, mut first_seat_wins: impl FnMut([usize; 2]) -> bool) -> Plan {
     let (mut results, mut before) = (Results::new(), None::<Plan>);
     loop {
         let plan = tournament.schedule.kind().plan(&Field {
@@ -91,7 +93,7 @@ proptest! {
     fn fixed_pairs_share_first_moves_to_within_one(founders in 4..30usize, late in 0..5usize, challengers in 1..4usize, half in 0..2u32) {
         for schedule in with_fixed_pairs(challengers) {
             let rules = PairingRules::Balanced { founders };
-            let whole = Tournament { rules, ..tournament(founders + late, schedule, 2 * half + 1) };
+            let whole = Scenario { rules, ..tournament(founders + late, schedule, 2 * half + 1) };
             prop_assert!(widest_lead(&play_out(&whole, |_| true), founders + late) <= 1);
         }
     }
@@ -101,7 +103,7 @@ proptest! {
         for schedule in with_fixed_pairs(2) {
             let before = tournament(founders, schedule, 1);
             let (rules, withdrawn) = (before.rules, BTreeSet::from([gone]));
-            let after = Tournament { rules, withdrawn, ..tournament(founders + late, schedule, 1) };
+            let after = Scenario { rules, withdrawn, ..tournament(founders + late, schedule, 1) };
             let after = play_out(&after, |_| true).matches;
             for one in play_out(&before, |_| true).matches {
                 prop_assert!(one.pair.contains(&gone) || after.contains(&one));
@@ -112,7 +114,7 @@ proptest! {
     #[test]
     fn the_order_of_a_round_robins_entrants_does_not_decide_first_moves(count in 2..20usize, by in 0..20usize) {
         let mut field = tournament(count, Schedule::RoundRobin(RoundRobin {}), 1);
-        let games = |field: &Tournament| -> BTreeSet<_> {
+        let games = |field: &Scenario| -> BTreeSet<_> {
             let plan = play_out(field, |_| true);
             plan.matches.iter().map(|one| one.pair.map(|at| field.names[at].clone())).collect()
         };
@@ -142,7 +144,7 @@ proptest! {
         let same = |one: &Schedule| !differs(one) && one.kind().check(count).is_ok();
         for schedule in Schedule::all(count).into_iter().filter(same) {
             let balanced = tournament(count, schedule, games);
-            let plain = Tournament { rules: PairingRules::Plain, ..tournament(count, schedule, games) };
+            let plain = Scenario { rules: PairingRules::Plain, ..tournament(count, schedule, games) };
             let matches = |field| play_out(field, |[one, other]| one < other).matches;
             prop_assert_eq!(matches(&balanced), matches(&plain));
         }

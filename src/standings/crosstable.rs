@@ -13,10 +13,10 @@ pub struct Meeting {
     pub draws: u64,
 }
 
-/// Its JSON is a map by name of maps by name, in which those who have not met are left out.
+/// In JSON this is a map from name to opponent to [`Meeting`], without the pairs that have not met.
 #[derive(Debug)]
 pub struct Crosstable {
-    /// Sorted.
+    /// The entrants' names, sorted.
     names: Vec<String>,
     /// The wins, draws and games of each name against each, row after row.
     counts: Vec<[u32; 3]>,
@@ -27,8 +27,8 @@ impl Crosstable {
     pub fn of(names: &[&str], scores: &[(Fixture, &Score)]) -> Crosstable {
         let mut sorted = names.to_vec();
         sorted.sort_unstable();
-        let places =
-            Vec::from_iter(names.iter().map(|name| sorted.partition_point(|other| other < name)));
+        let places: Vec<_> =
+            names.iter().map(|name| sorted.partition_point(|other| other < name)).collect();
         let mut counts = vec![[0; 3]; names.len().pow(2)];
         for (fixture, score) in scores {
             let [first, second] = fixture.seats().map(|entrant| places[entrant]);

@@ -16,7 +16,7 @@ pub struct RoundResult {
     pub round: u32,
     /// Milliseconds since 1970.
     pub began_at_ms: u64,
-    /// Best first.
+    /// The teams, best first.
     pub standings: Vec<Placing>,
 }
 
@@ -30,14 +30,14 @@ pub struct Placing {
 }
 
 impl History {
-    /// Empty unless the ledger is a ladder's.
+    /// The history is empty unless the ledger is a ladder's.
     pub fn of(ledger: &Ledger) -> History {
         let mut history = History::default();
         history.update(ledger);
         history
     }
 
-    /// Works out the latest round again, and any that have begun since. The others cannot change.
+    /// Works out the last known round again, and adds newer ones. Earlier rounds cannot change.
     pub fn update(&mut self, ledger: &Ledger) {
         let rounds = ledger.tournament.ladder.as_ref().map_or(&[][..], |ladder| &ladder.rounds);
         let known = self

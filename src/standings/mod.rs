@@ -1,4 +1,7 @@
-//! Points and ratings, as pure functions of a results folder's games.
+//! Works out points, ranks and ratings from a results folder's games.
+//!
+//! The standings are a pure function of the ledger, so they never need updating after a ruling or a
+//! rerun. Start with `document.rs` for what they hold, and `table.rs` for how they are worked out.
 
 mod crosstable;
 mod document;

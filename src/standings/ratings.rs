@@ -1,15 +1,17 @@
 //! A joint Bradley-Terry fit on the Elo scale, with 95% intervals.
 //!
 //! Strengths are log-odds. A wide normal prior keeps them finite for a perfect score and for groups
-//! that never met; Newton's method finds the most likely ones, and the curvature there their spread.
+//! that never met. Newton's method finds the most likely strengths, and the curvature at that point
+//! gives the intervals.
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 const PRIOR_ELO: f64 = 800.0;
 const Z_95: f64 = 1.96;
-/// The first steps move each entrant by itself, which is far cheaper, and gets a round robin close.
+/// The first steps use only the matrix's diagonal. That is far cheaper, and gets a round robin
+/// close.
 const ROUGH_STEPS: u32 = 16;
 
-/// What two entrants took off each other. A draw is half a point to each.
+/// The points that two entrants scored against each other. A draw is half a point to each.
 pub struct Encounter {
     pub pair: [usize; 2],
     pub points: [f64; 2],
@@ -17,27 +19,25 @@ pub struct Encounter {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rating {
-    /// Above the mean of the rated entrants.
+    /// The distance above the mean of the rated entrants.
     pub elo: f64,
     /// Half the width of the interval.
     pub margin: f64,
 }
 
-/// `None` for an entrant that is in no encounter.
+/// Rates each entrant. An entrant that is in no encounter gets `None`.
 pub fn fit(entrants: usize, encounters: &[Encounter]) -> Vec<Option<Rating>> {
     let mut is_rated = vec![false; entrants];
-    encounters
-        .iter()
-        .flat_map(|encounter| encounter.pair)
-        .for_each(|entrant| is_rated[entrant] = true);
-    let rated = Vec::from_iter((0..entrants).filter(|&entrant| is_rated[entrant]));
-    let slots = Vec::from_iter(
-        (0..entrants).map(|entrant| rated.partition_point(|&other| other < entrant)),
-    );
+    for entrant in encounters.iter().flat_map(|encounter| encounter.pair) {
+        is_rated[entrant] = true;
+    }
+    let rated: Vec<_> = (0..entrants).filter(|&entrant| is_rated[entrant]).collect();
+    let slots: Vec<_> =
+        (0..entrants).map(|entrant| rated.partition_point(|&other| other < entrant)).collect();
     let precision = (ELO_PER_LOG_ODDS / PRIOR_ELO).powi(2);
 
     let mut points_won = vec![0.0; rated.len()];
-    let mut games_between = Vec::from_iter((0..rated.len()).map(|earlier| vec![0.0; earlier]));
+    let mut games_between: Vec<_> = (0..rated.len()).map(|earlier| vec![0.0; earlier]).collect();
     for Encounter { pair, points } in encounters {
         let [one, other] = pair.map(|entrant| slots[entrant]);
         points_won[one] += points[0];
@@ -48,11 +48,13 @@ pub fn fit(entrants: usize, encounters: &[Encounter]) -> Vec<Option<Rating>> {
     let mut strengths = vec![0.0; rated.len()];
     let mut steps = 0;
     let curvature = loop {
-        let mut slope = Vec::from_iter(
-            points_won.iter().zip(&strengths).map(|(won, strength)| won - precision * strength),
-        );
+        let mut slope: Vec<_> = points_won
+            .iter()
+            .zip(&strengths)
+            .map(|(won, strength)| won - precision * strength)
+            .collect();
         let mut curvature = Symmetric::diagonal(rated.len(), precision);
-        let odds = Vec::from_iter(strengths.iter().copied().map(f64::exp));
+        let odds: Vec<_> = strengths.iter().copied().map(f64::exp).collect();
         for (one, met) in games_between.iter().enumerate() {
             for (other, &games) in met.iter().enumerate().filter(|(_, games)| **games > 0.0) {
                 let expected = odds[one] / (odds[one] + odds[other]);
@@ -86,11 +88,13 @@ pub fn fit(entrants: usize, encounters: &[Encounter]) -> Vec<Option<Rating>> {
     ratings
 }
 
-/// Gives the length of the whole step. Far from the answer, that much could overshoot.
+/// Applies a step, shortened so that it cannot overshoot far. Returns its largest part before that.
 fn take_step(strengths: &mut [f64], step: Vec<f64>) -> f64 {
     let longest = step.iter().fold(0.0, |longest: f64, part| longest.max(part.abs()));
     let damping = 1.0 / (longest / 2.0).max(1.0);
-    strengths.iter_mut().zip(step).for_each(|(strength, part)| *strength += damping * part);
+    for (strength, part) in strengths.iter_mut().zip(step) {
+        *strength += damping * part;
+    }
     longest
 }
 
@@ -100,7 +104,7 @@ struct Symmetric(Vec<Vec<f64>>);
 /// The lower triangle L of a matrix that equals L times its own transpose.
 struct Cholesky(Vec<Vec<f64>>);
 
-/// In eight separate sums, which the processor can work on at once.
+/// The dot product. It keeps eight separate sums, which the processor can work on at once.
 fn dot(one: &[f64], other: &[f64]) -> f64 {
     let ((one, one_rest), (other, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
     let mut sums = [0.0; 8];
@@ -146,7 +150,9 @@ impl Cholesky {
         for (at, row) in self.0.iter().enumerate().rev() {
             let solved = values[at] / row[at];
             values[at] = solved;
-            values[..at].iter_mut().zip(row).for_each(|(value, factor)| *value -= factor * solved);
+            for (value, factor) in values[..at].iter_mut().zip(row) {
+                *value -= factor * solved;
+            }
         }
         values
     }

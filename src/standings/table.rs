@@ -21,7 +21,7 @@ impl Standings {
         let (plan, tournament) = (ledger.plan(), &ledger.tournament);
         let name = |entrant: usize| tournament.entrants[entrant].name().to_owned();
         let scores: Vec<_> = plan.played(&ledger.results).collect();
-        // For a large class the ratings take as long as all the rest.
+        // For a large class the ratings take as long as all the rest, so they get their own thread.
         let ((ratings, distinct_games), games, crosstable, rows) = thread::scope(|scope| {
             let fit = || rate(tournament.entrants.len(), &scores);
             let beside = thread::Builder::new().spawn_scoped(scope, fit);
@@ -50,13 +50,12 @@ impl Standings {
         };
         let mut rows = rated(rows, &ratings);
         for old in ledger.round_before().iter().flat_map(|before| ranking(before)) {
-            let now = rows
-                .iter_mut()
-                .find(|row| row.name == old.name)
-                .and_then(|row| row.ladder.as_mut());
-            now.into_iter().for_each(|now| {
-                (now.previous_rank, now.previous_rating) = (Some(old.rank), old.rating)
-            });
+            if let Some(row) = rows.iter_mut().find(|row| row.name == old.name)
+                && let Some(note) = &mut row.ladder
+            {
+                note.previous_rank = Some(old.rank);
+                note.previous_rating = old.rating;
+            }
         }
         Standings {
             format: FORMAT,
@@ -98,13 +97,13 @@ fn round_note(ladder: &Ladder) -> Option<RoundNote> {
         problem: entrant.problem().unwrap_or_default().into(),
     };
     let (number, began_at_ms) = (ladder.round(), ladder.rounds.last()?.began_at_ms);
-    // By name, since the order of their builds can be that of the names behind their aliases.
+    // Sort by name, since the order of the builds could reveal the names behind the aliases.
     let mut rejected: Vec<_> = ladder.rejections().map(note).collect();
     rejected.sort_by(|one, other| one.name.cmp(&other.name));
     Some(RoundNote { number, began_at_ms, rejected })
 }
 
-/// Only the rows of the standings.
+/// Works out only the rows of the standings.
 pub(super) fn ranking(ledger: &Ledger) -> Vec<Row> {
     let plan = ledger.plan();
     let scores: Vec<_> = plan.played(&ledger.results).collect();
@@ -119,6 +118,7 @@ fn rate(entrants: usize, scores: &[(Fixture, &Score)]) -> (Vec<Option<Rating>>, 
 
 fn rated(rows: Vec<(usize, Row)>, ratings: &[Option<Rating>]) -> Vec<Row> {
     let with_rating = |(entrant, row): (usize, Row)| {
+        // Adding zero turns a negative zero into a plain one.
         let shifted = |by: f64| {
             ratings[entrant]
                 .map(|rating| ((rating.elo + by * rating.margin) * 10.0).round() / 10.0 + 0.0)
@@ -128,7 +128,7 @@ fn rated(rows: Vec<(usize, Row)>, ratings: &[Option<Rating>]) -> Vec<Row> {
     rows.into_iter().map(with_rating).collect()
 }
 
-/// In order of rank, each with its entrant's position.
+/// The rows in order of rank, each with its entrant's index.
 fn unrated_rows(ledger: &Ledger, plan: &Plan, scores: &[(Fixture, &Score)]) -> Vec<(usize, Row)> {
     let entrants = &ledger.tournament.entrants;
     let mut tallies = Tally::of(entrants.len(), scores.iter().copied());
@@ -136,7 +136,7 @@ fn unrated_rows(ledger: &Ledger, plan: &Plan, scores: &[(Fixture, &Score)]) -> V
         tallies[entrant].half_points += 2 * u64::from(ledger.tournament.settings.games_per_pair);
     }
     let stages = stages(ledger, plan);
-    // By name, so that the order of the arguments does not show even among equals.
+    // Start in name order, so that the order of the arguments does not show even among equals.
     let mut everyone: Vec<usize> = (0..entrants.len()).collect();
     everyone.sort_by_key(|&entrant| entrants[entrant].name());
     let row = |(entrant, rank): (usize, usize)| {
@@ -179,21 +179,27 @@ fn champion(plan: &Plan, rows: &[Row]) -> Option<String> {
     (first.withdrawn.is_none() && second.rank > 1).then(|| first.name.clone())
 }
 
-/// How far each entrant got in a knockout, which comes before points. The withdrawn come last.
+/// How far each entrant got in a knockout, which outranks points. Withdrawn entrants come last.
 fn stages(ledger: &Ledger, plan: &Plan) -> Vec<i64> {
     let mut stages = vec![0; ledger.tournament.entrants.len()];
     for (round, ties) in (1..).zip(&plan.bracket) {
         for tie in ties {
-            tie.entrants.into_iter().flatten().for_each(|entrant| stages[entrant] = round);
-            tie.winner.into_iter().for_each(|winner| stages[winner] = round + 1);
+            for entrant in tie.entrants.into_iter().flatten() {
+                stages[entrant] = round;
+            }
+            if let Some(winner) = tie.winner {
+                stages[winner] = round + 1;
+            }
         }
     }
-    ledger.withdrawn().into_iter().for_each(|entrant| stages[entrant] = -1);
+    for entrant in ledger.withdrawn() {
+        stages[entrant] = -1;
+    }
     stages
 }
 
-/// The evidence for the ratings, and how many different games there were.
-/// A repeated game says nothing new, and a double forfeit nothing at all.
+/// The evidence for the ratings, and how many different games there were. A repeated game counts
+/// once, and a double forfeit adds no points.
 fn encounters(scores: &[(Fixture, &Score)]) -> (Vec<Encounter>, u64) {
     // Without rounds a pair has one match, so a game can repeat only one of that match.
     let has_rounds = scores.iter().any(|(fixture, _)| fixture.round > 0);
@@ -211,7 +217,9 @@ fn encounters(scores: &[(Fixture, &Score)]) -> (Vec<Encounter>, u64) {
                 }
             }
         }
-        encounters.extend((points != [0.0; 2]).then_some(Encounter { pair, points }));
+        if points != [0.0; 2] {
+            encounters.push(Encounter { pair, points });
+        }
     }
     (encounters, distinct_games)
 }
