@@ -44,7 +44,7 @@ impl fmt::Display for BatchEnd {
     }
 }
 
-/// The log that remains holds stdout and stderr together.
+/// Runs a command until it ends or passes a limit. The returned log holds stdout and stderr.
 pub fn run_to_end(
     sandbox: Sandbox,
     invocation: Invocation,
@@ -54,7 +54,7 @@ pub fn run_to_end(
 }
 
 /// Like [`run_to_end`], and also says whether the command printed a line that starts with `wanted`.
-/// Its log cannot tell, since that mixes two streams and loses the middle of a long output.
+/// The log cannot show that, since it mixes two streams and drops the middle of a long output.
 pub fn run_looking_for(
     wanted: Option<&str>,
     sandbox: Sandbox,
@@ -104,9 +104,13 @@ fn watch(
         }
         let output = running.read_stdout(&mut buffer)?;
         running.log.push(output);
-        streams.iter_mut().for_each(|[stdout, _]| stdout.read(output));
+        if let Some([stdout, _]) = streams {
+            stdout.read(output);
+        }
         let output = running.read_stderr(&mut buffer)?;
-        streams.iter_mut().for_each(|[_, stderr]| stderr.read(output));
+        if let Some([_, stderr]) = streams {
+            stderr.read(output);
+        }
         if let Some(exit) = running.exit {
             return Ok(BatchEnd::Exited(exit));
         }

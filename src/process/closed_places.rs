@@ -23,9 +23,9 @@ const OTHERS_MAY_PASS: u32 = 0o001;
 /// A folder with this bit, such as `/tmp`, is everybody's.
 const STICKY: u32 = 0o1000;
 
-/// The places stay closed for as long as this lives.
+/// A guard that keeps the course's places closed until it is dropped.
 pub struct ClosedPlaces {
-    /// Each entry is the old permissions as a digit, the path, and a NUL.
+    /// The list of changes to undo. Each is the old permissions as a digit, the path, and a NUL.
     changes: File,
 }
 
@@ -38,11 +38,11 @@ fn mode(path: &Path) -> Option<u32> {
 }
 
 impl ClosedPlaces {
-    /// Every program can still reach what is common to all views, and `also_shown`. It can pass
-    /// through `builds`, in which its keeper gives it its own folder.
+    /// Closes the places. Programs can still reach the common view and `also_shown`. They can pass
+    /// through `builds`, where each program's keeper gives it its own folder.
     pub fn close(grants: &Grants, builds: &Path, also_shown: &[PathBuf]) -> Result<ClosedPlaces> {
         open_scratch_root()?;
-        // Whatever this run writes from now on is closed too.
+        // The mask also closes the files that this run has yet to write.
         rustix::process::umask(rustix::fs::Mode::from_raw_mode(OTHERS as _));
         fs::create_dir_all(builds)?;
         let changes = File::options().create(true).append(true).open(changes_file())?;

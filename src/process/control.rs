@@ -22,9 +22,9 @@ use super::spec::Invocation;
 
 const MAX_DESCRIPTORS: usize = 4;
 
-/// Follows the opening message, which is the `SandboxSpec`.
+/// A request from the referee. Requests follow the opening message, which is the `SandboxSpec`.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Request {
+pub enum KeeperRequest {
     Launch(Invocation),
     /// Kill the whole tree, once the program has ended by itself or had `grace` to do so.
     End {
@@ -33,16 +33,16 @@ pub enum Request {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Report {
-    /// Comes with the referee's end of a folder or a port.
+pub enum KeeperReport {
+    /// The sandbox is set up. If the channel is a folder or a port, its descriptor is attached.
     Ready,
-    /// Comes with the program's stdin, stdout and stderr.
+    /// The program has started. Its stdin, stdout and stderr are attached.
     Launched {
         pid: i32,
     },
     /// The program is to blame: it is missing, say, or not executable.
     Unlaunchable(Unlaunchable),
-    /// The program has asked the kernel to reap its children, which discards their accounts of time.
+    /// The program has asked the kernel to reap its children, so their processor time is lost.
     DiscardsChildren,
     Exited(Exit),
     /// No process is left.
@@ -56,12 +56,12 @@ pub enum Report {
 pub struct Aftermath {
     /// The kernel's high-water mark for the largest process, with mapped files.
     pub peak_resident: u64,
-    /// Whether it left no trace, so that the sandbox can serve another game.
+    /// Whether the program wrote nothing, so that the sandbox can serve another game.
     pub untouched: bool,
-    /// A folder that it wrote to, whose disk was seen to be nearly full meanwhile.
+    /// A writable folder whose disk was nearly full at some time while the program ran.
     pub cramped: Option<PathBuf>,
     pub denials: Vec<Denial>,
-    /// `None` unless the keeper was asked to note them, and could.
+    /// The paths that the program looked for. `None` if the keeper did not record them.
     pub lookups: Option<Lookups>,
 }
 
@@ -76,7 +76,7 @@ pub fn send(
     socket.write_all(&frame[sent..])
 }
 
-/// Gives how many of the bytes were sent. It allocates nothing.
+/// Returns how many bytes were sent. It allocates nothing, so a child may call it before `exec`.
 pub fn send_bytes(
     socket: &UnixStream,
     bytes: &[u8],
@@ -100,7 +100,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     Ok((serde_json::from_slice(&body)?, descriptors))
 }
 
-/// Gives how many bytes came, and the descriptors that came with them.
+/// Returns how many bytes arrived, and the descriptors that were attached to them.
 pub fn receive_bytes(socket: &UnixStream, bytes: &mut [u8]) -> io::Result<(usize, Vec<OwnedFd>)> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
     let mut attached = RecvAncillaryBuffer::new(&mut space);

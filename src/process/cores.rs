@@ -4,7 +4,7 @@ use super::os;
 
 pub use os::{pin_this_thread, yield_to_everyone};
 
-/// The cores of each job slot, claimed against other runs on this machine while this lives.
+/// The cores of each job slot. Other runs on this machine avoid them until this value is dropped.
 pub struct Cores {
     slots: Vec<Vec<usize>>,
     /// Whether some games have to share a core.
@@ -27,7 +27,7 @@ impl Cores {
         os::allowed_cores().iter().map(|core| core.id).collect()
     }
 
-    /// Those that no run on this machine has claimed for its games.
+    /// Returns the `cores` that no run on this machine has claimed for its games.
     pub fn unclaimed(cores: &[usize]) -> Vec<usize> {
         cores.iter().copied().filter(|&core| !os::is_claimed(core)).collect()
     }
@@ -40,7 +40,9 @@ impl Cores {
         let wanted = jobs * per_game;
         let (mut order, mut claims) = (Vec::new(), Vec::new());
         for core in &allowed {
-            if let Some(claim) = (claims.len() < wanted).then(|| os::claim(core.id)).flatten() {
+            if claims.len() < wanted
+                && let Some(claim) = os::claim(core.id)
+            {
                 order.push(core.id);
                 claims.push(claim);
             }

@@ -9,7 +9,7 @@ use super::spec::{Mechanisms, SandboxSpec};
 use crate::model::spec::Access;
 use crate::support::text::{quote, quote_path};
 
-/// Something that works outside the sandbox, and that failed inside it. `report/denials.rs` words it.
+/// An action that works outside the sandbox, and that failed inside it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Denial {
     /// A write outside the places where the program may write, with the path if it is known.
@@ -35,7 +35,7 @@ pub enum Denial {
     Priority,
     /// Tracing or signalling another process, setting its limits, or making namespaces.
     ProcessControl,
-    /// The log shows a refusal, on a host where the keeper does not see what was refused.
+    /// The log shows a denied call, on a host where the keeper cannot see which call it was.
     Unidentified,
 }
 
@@ -53,7 +53,7 @@ pub fn note(denials: &mut Vec<Denial>, denial: Denial) {
 }
 
 /// Adds what a program's own error messages show to the denials that its keeper saw.
-pub fn with_those_in_log(
+pub fn add_from_log(
     mut denials: Vec<Denial>,
     log: &str,
     spec: &SandboxSpec,
@@ -70,7 +70,7 @@ pub fn with_those_in_log(
     if namespaces && !write_is_named && log.contains("Read-only file system") {
         denials.push(Denial::Write(None));
     }
-    // Space that nameless files took is free again by the time that the keeper looks.
+    // The keeper can miss a full disk, because deleted files are freed when the program ends.
     if namespaces && spec.access != Access::Writable && log.contains("No space left on device") {
         denials.push(Denial::Space);
     }
@@ -80,12 +80,12 @@ pub fn with_those_in_log(
     if log.contains("Interrupted system call") {
         note(&mut denials, Denial::InterruptedWait);
     }
-    // The keeper sees that a program uses such a wait, and not whether it was ever frozen.
+    // The keeper only sees that a program uses epoll. That matters only if the program was frozen.
     denials.retain(|denial| was_frozen || *denial != Denial::InterruptedWait);
     denials
 }
 
-/// A whole sentence, to follow the one about the fault.
+/// A denial is worded as a whole sentence, which follows the sentence about the bot's fault.
 impl fmt::Display for Denial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (what, way_out) = match self {

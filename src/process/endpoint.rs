@@ -11,20 +11,20 @@ use anyhow::{Context, Result};
 
 use crate::support::interrupt;
 
-/// The referee's end of a channel.
 pub enum Endpoint {
     Folder(OwnedFd),
     Port(Port),
 }
 
 pub struct Port {
-    /// Non-blocking.
+    /// The listener does not block.
     pub listener: TcpListener,
     pub sockets: SocketTable,
 }
 
 impl Port {
-    /// On the host's own network. Another run may be seating a bot there, so it waits its turn.
+    /// Listens on the host's own network. Another run may be using the port to connect a bot, so
+    /// this waits up to `patience` for the port to be free.
     pub fn open(address: SocketAddr, patience: Duration) -> Result<Port> {
         let began = Instant::now();
         let listener = loop {
@@ -42,7 +42,7 @@ impl Port {
         Ok(Port::new(listener.with_context(advice)?, Path::new("/proc/self"))?)
     }
 
-    /// A connection that is waiting, if there is one.
+    /// Accepts a waiting connection, if there is one.
     pub fn accept(&self) -> Result<Option<TcpStream>> {
         match self.listener.accept() {
             Ok((stream, _)) => Ok(Some(stream)),
@@ -67,7 +67,7 @@ impl Port {
 pub struct SocketTable(PathBuf);
 
 impl SocketTable {
-    /// The bytes that have reached the far end and wait to be read. `None` if it is not listed.
+    /// How many bytes wait unread at the far end. `None` if the table lacks the connection.
     pub fn unread_by_peer(&self, stream: &TcpStream) -> Option<u64> {
         let (own, peer) = (stream.local_addr().ok()?, stream.peer_addr().ok()?);
         let listed = |file| unread(&fs::read_to_string(self.0.join(file)).ok()?, peer, own);

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::support::text::quote;
 
-/// How a program ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
     Status(i32),
@@ -26,12 +25,13 @@ impl Exit {
         }
     }
 
-    /// Whether it was a signal that a user, a cluster or the kernel sends to stop programs.
+    /// Whether the program died of a signal that a user, a cluster or the kernel stops programs
+    /// with.
     pub fn may_come_from_outside(self) -> bool {
         matches!(self.signal(), Some(libc::SIGTERM | libc::SIGKILL | libc::SIGINT | libc::SIGHUP))
     }
 
-    /// Whether the processor refused one of its instructions.
+    /// Whether the processor refused one of the program's instructions.
     pub fn is_illegal_instruction(self) -> bool {
         self.signal() == Some(libc::SIGILL)
     }

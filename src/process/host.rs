@@ -5,7 +5,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use super::os;
 use crate::model::units::Bytes;
 
-/// What a program gets on an ordinary Linux machine, and so may count on.
+/// The limits of an ordinary Linux machine, which a program may count on.
 pub const USUAL_STACK: u64 = 8 << 20;
 pub const USUAL_DESCRIPTORS: u64 = 1024;
 
@@ -17,18 +17,18 @@ pub fn available_memory() -> Option<Bytes> {
     os::available_memory().map(Bytes)
 }
 
-/// Differs between two processors if one has instructions that the other lacks.
+/// A hash that differs between two processors if one has instructions that the other lacks.
 pub fn instruction_set() -> u64 {
     crate::support::files::stable_hash(&[&os::instruction_set()])
 }
 
-/// Raises the limit on open files toward `wanted`, and gives what it then is.
+/// Raises the limit on open files toward `wanted`, and returns the new limit.
 pub fn raise_descriptor_limit(wanted: u64) -> u64 {
     raise_limit(Resource::Nofile, wanted).unwrap_or(u64::MAX)
 }
 
-/// Lifts, as far as we may, the `ulimit`s that bots would inherit and die of. Gives what is left
-/// of those on memory and on processor seconds.
+/// Lifts, as far as we may, the `ulimit`s that bots would inherit and die of. Returns the limits
+/// that remain on memory and on processor seconds.
 pub fn lift_inherited_limits() -> (Option<Bytes>, Option<u64>) {
     let lifted = [Resource::As, Resource::Data, Resource::Cpu, Resource::Fsize, Resource::Nproc];
     let [address_space, data, seconds, ..] = lifted.map(|resource| raise_limit(resource, u64::MAX));
@@ -38,7 +38,7 @@ pub fn lift_inherited_limits() -> (Option<Bytes>, Option<u64>) {
     (address_space.into_iter().chain(data).min().map(Bytes), seconds)
 }
 
-/// Gives what the limit then is. `None` is no limit.
+/// Returns the new limit, or `None` if there is no limit.
 fn raise_limit(resource: Resource, wanted: u64) -> Option<u64> {
     let Rlimit { current, maximum } = getrlimit(resource);
     let raised = wanted.min(maximum.unwrap_or(u64::MAX)).max(current?);

@@ -1,7 +1,7 @@
 //! Asks whether the host can have caused a program's failure, before its team is blamed.
 //!
-//! Only the host's own state answers that. What the program printed, and the status that it chose
-//! to exit with, are not even passed in.
+//! Only the host's own state is evidence. The program's output and exit status are not looked at,
+//! because a team controls them.
 
 use std::cell::Cell;
 use std::io::ErrorKind;
@@ -24,16 +24,16 @@ pub const NEARLY_FULL: u64 = 1 << 20;
 /// A program may have wanted this many more threads than it was seen to have.
 const SPARE_TASKS: u32 = 32;
 
-/// A program that has failed, and what it was due.
+/// A program that has failed, and the resources that it was entitled to.
 pub struct Failure<'a> {
     pub remains: &'a Remains,
-    /// False if it was still running when it was given up on.
+    /// False if the program was still running when the referee gave up on it.
     pub has_died: bool,
-    /// False if it failed before it got to work, when runtimes reserve their address space.
+    /// False if the program failed during start-up, which is when runtimes reserve address space.
     pub had_started: bool,
-    /// The folders that it could write to on a real disk.
+    /// The folders on a real disk that the program could write to.
     pub folders: &'a [&'a Path],
-    /// The most memory that it could count on getting at one time.
+    /// The most memory that the program could count on getting in one allocation.
     pub memory: Bytes,
     pub disk: Bytes,
 }
@@ -46,7 +46,8 @@ pub struct HostWatch {
 
 impl HostWatch {
     pub fn begin() -> HostWatch {
-        // Reading the count is a large part of a quick game, and an old one can only void a game.
+        // Reading the count is a large part of a quick game's cost, so a recent reading is reused.
+        // A stale count can void a game, but can never blame a team.
         let out_of_memory_kills = out_of_memory_kills(Duration::from_secs(1));
         HostWatch { began: Instant::now(), out_of_memory_kills }
     }
@@ -67,14 +68,14 @@ impl HostWatch {
             bail!("the disk that holds {folder} is full; free some space, or use another TMPDIR");
         }
         failure.folders.iter().try_for_each(|folder| ensure_within_quota(folder))?;
-        start_threads(failure.remains.peak_tasks + SPARE_TASKS)
-            .with_context(|| "this user has run out of processes; use fewer --jobs".to_string())
+        ensure_spare_tasks(failure.remains.peak_tasks + SPARE_TASKS)
     }
 
     fn rule_out_ulimits(&self, failure: &Failure) -> Result<()> {
-        let could_reserve = match failure.had_started {
-            true => failure.remains.peak_reserved + failure.memory.0,
-            false => u64::MAX,
+        let could_reserve = if failure.had_started {
+            failure.remains.peak_reserved + failure.memory.0
+        } else {
+            u64::MAX
         };
         let could_have_run = self.began.elapsed().as_secs_f64() * Cores::allowed().len() as f64;
         let limits = [
@@ -98,14 +99,15 @@ impl HostWatch {
     }
 }
 
-/// Has this many threads alive at once, which tests every limit on tasks that the host may have.
-fn start_threads(count: u32) -> std::io::Result<()> {
+/// Keeps `count` threads alive at once, which tests every limit on tasks that the host may have.
+pub fn ensure_spare_tasks(count: u32) -> Result<()> {
     let gate = RwLock::new(());
     thread::scope(|scope| {
         let _shut = gate.write();
         let waiting = || thread::Builder::new().stack_size(64 << 10);
         (0..count).try_for_each(|_| waiting().spawn_scoped(scope, || drop(gate.read())).map(drop))
     })
+    .context("this user has run out of processes; use fewer --jobs")
 }
 
 pub fn ensure_free_space(folder: &Path, needed: u64) -> Result<()> {
@@ -114,7 +116,7 @@ pub fn ensure_free_space(folder: &Path, needed: u64) -> Result<()> {
     Ok(())
 }
 
-/// A quota does not show in a disk's free space, so this takes some room for a moment.
+/// A quota does not show in a disk's free space, so this briefly reserves some space to test it.
 fn ensure_within_quota(folder: &Path) -> Result<()> {
     let reserved = tempfile::tempfile_in(folder).and_then(|file| os::reserve(&file, LITTLE_ROOM));
     let is_over = reserved.is_err_and(|cause| cause.kind() == ErrorKind::QuotaExceeded);
@@ -122,7 +124,7 @@ fn ensure_within_quota(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The machine's count, as this thread read it less than `age` ago.
+/// How many processes the kernel has killed for memory. Reuses a reading younger than `age`.
 fn out_of_memory_kills(age: Duration) -> u64 {
     thread_local!(static LATEST: Cell<Option<(Instant, u64)>> = const { Cell::new(None) });
     let recent = LATEST.get().filter(|(at, _)| at.elapsed() < age);

@@ -1,11 +1,14 @@
 //! Finds the isolation that this kernel offers by trying it, and names what is left open.
 
+use std::fs::File;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::omissions::is_omitted;
+use super::host_watch::ensure_spare_tasks;
+use super::omissions::{self, is_omitted};
+use super::storage::Storage;
 use super::{
     BatchEnd, BatchLimits, Channel, Exit, Grants, Invocation, Mechanisms, Sandbox, SandboxSpec, os,
     own_executable, run_to_end,
@@ -13,13 +16,19 @@ use super::{
 use crate::model::spec::Access;
 use crate::model::units::Bytes;
 
+/// Upper bounds on the processes that a trial needs, and on the descriptors in any one of them.
+const TRIAL_TASKS: u32 = 4;
+const TRIAL_DESCRIPTORS: usize = 16;
+
 impl Mechanisms {
-    /// The strongest set under which a program really starts.
+    /// The strongest set of mechanisms under which a trial program really runs. If the host's state
+    /// would explain a failed trial, that is an error, so a shortage does not weaken the isolation.
     pub fn available() -> Result<Mechanisms> {
         static FOUND: OnceLock<Mechanisms> = OnceLock::new();
         if let Some(&found) = FOUND.get() {
             return Ok(found);
         }
+        omissions::refuse_unknown_words()?;
         let worth_trying = |name| cfg!(target_os = "linux") && !is_omitted(name);
         let mut sets = Vec::new();
         let guards = [
@@ -36,7 +45,7 @@ impl Mechanisms {
                 sets.push(Mechanisms { seccomp, supervisor, ..guard });
             }
         }
-        // A container's own supervisor, for one, leaves no room for ours.
+        // A container's own supervisor, for example, rules out ours.
         sets.retain(|set| {
             (!set.seccomp || worth_trying("seccomp"))
                 && (!set.supervisor || worth_trying("user_notification"))
@@ -48,6 +57,7 @@ impl Mechanisms {
                 Err(cause) => failure = cause,
             }
             crate::support::interrupt::check()?;
+            set.rule_out_host()?;
             tracing::info!(?set, cause = format!("{failure:#}"), "isolation is not available");
         }
         Err(failure)
@@ -68,8 +78,21 @@ impl Mechanisms {
             || self.namespaces && *HAS_NAMESPACE.get_or_init(has_namespace)
     }
 
-    fn try_out(self, channel: Channel) -> Result<()> {
-        let sandbox = Sandbox::open(SandboxSpec {
+    /// Fails if the host lacks something that a trial needs, other than these mechanisms. The
+    /// trial's own error is ambiguous: `ENOSPC` can mean a full disk or forbidden namespaces.
+    fn rule_out_host(self) -> Result<()> {
+        let spare = (0..TRIAL_DESCRIPTORS).map(|_| File::open("/dev/null"));
+        spare.collect::<Result<Vec<_>, _>>().context("cannot start a sandbox; raise ulimit -n")?;
+        ensure_spare_tasks(TRIAL_TASKS)?;
+        if !self.namespaces {
+            // Without mounts of its own, a sandbox needs scratch folders on the host's disk.
+            Storage::copied(&self.trial_spec(Channel::Pipes)?)?;
+        }
+        Ok(())
+    }
+
+    fn trial_spec(self, channel: Channel) -> Result<SandboxSpec> {
+        Ok(SandboxSpec {
             folder: "/".into(),
             access: Access::ReadOnly,
             view: Grants::own_view()?,
@@ -79,7 +102,11 @@ impl Mechanisms {
             disk: Some(Bytes::mebibytes(1)),
             processes: 64,
             channel,
-        })?;
+        })
+    }
+
+    fn try_out(self, channel: Channel) -> Result<()> {
+        let sandbox = Sandbox::open(self.trial_spec(channel)?)?;
         let words = vec![own_executable()?.to_string_lossy().into(), "--version".into()];
         let limits = BatchLimits { time: Duration::from_secs(30), memory: Bytes::mebibytes(768) };
         match run_to_end(sandbox, Invocation { words, ..Invocation::default() }, limits)? {

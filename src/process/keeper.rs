@@ -1,7 +1,7 @@
 //! The small process between the referee and a bot.
 //!
-//! It adopts the bot's orphans, and kills them all when the game ends or its socket closes, so
-//! nothing survives even a referee that was killed outright.
+//! A keeper adopts the bot's orphans, and kills them all when the game ends or its socket closes.
+//! So no process survives, even if the referee is killed outright.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -17,9 +17,9 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Resource, Signal, kill_process, kill_process_group};
 
-use super::control::{self, Aftermath, Report, Request};
+use super::control::{self, Aftermath, KeeperReport, KeeperRequest};
 use super::exit::Unlaunchable;
-use super::program::Program;
+use super::spec::SpawnSpec;
 use super::storage::Storage;
 use super::unix::{self, Reaped};
 use super::{Channel, Exit, Invocation, SandboxSpec, os, wait_for_any};
@@ -29,7 +29,7 @@ pub const COMMAND: &str = "--keeper";
 
 const DISK_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
-/// How a shell ends when it finds a program and may not run it.
+/// The status of a shell that finds a program and is not allowed to run it.
 const SHELL_CANNOT_EXECUTE: Exit = Exit::Status(126);
 
 pub fn main() -> ExitCode {
@@ -37,8 +37,8 @@ pub fn main() -> ExitCode {
         return ExitCode::FAILURE;
     };
     let Err(cause) = Keeper::set_up(&socket).and_then(Keeper::serve);
-    // The usual cause is that the referee has hung up, and then nobody hears this.
-    let _ = control::send(&socket, &Report::Failed(format!("{cause:#}")), &[]);
+    // The usual cause is that the referee has hung up, in which case this report goes unread.
+    let _ = control::send(&socket, &KeeperReport::Failed(format!("{cause:#}")), &[]);
     ExitCode::SUCCESS
 }
 
@@ -56,7 +56,7 @@ struct Keeper<'a> {
 
 impl<'a> Keeper<'a> {
     fn set_up(socket: &'a UnixStream) -> Result<Self> {
-        // Out of reach of the terminal's Ctrl-C, which would look like the bot's own crash.
+        // A new session keeps out the terminal's Ctrl-C, which would look like the bot's own crash.
         rustix::process::setsid()?;
         unix::survive_termination_signals()?;
         let (spec, _): (SandboxSpec, _) = control::receive(socket)?;
@@ -79,17 +79,16 @@ impl<'a> Keeper<'a> {
             unix::lower_limit(Resource::Fsize, disk.0)?;
         }
         let child_ended = unix::notice_ended_children()?;
-        control::send(socket, &Report::Ready, endpoint.as_ref().map(AsFd::as_fd).as_slice())?;
-        let (leader, exit_reported, peak_memory) = (None, false, 0);
+        control::send(socket, &KeeperReport::Ready, endpoint.as_ref().map(AsFd::as_fd).as_slice())?;
         Ok(Keeper {
             socket,
             spec,
             confinement,
             storage,
             child_ended,
-            leader,
-            exit_reported,
-            peak_memory,
+            leader: None,
+            exit_reported: false,
+            peak_memory: 0,
         })
     }
 
@@ -97,8 +96,8 @@ impl<'a> Keeper<'a> {
         loop {
             self.watch_until_asked(None)?;
             match control::receive(self.socket)?.0 {
-                Request::Launch(invocation) => self.launch(&invocation)?,
-                Request::End { grace } => {
+                KeeperRequest::Launch(invocation) => self.launch(&invocation)?,
+                KeeperRequest::End { grace } => {
                     self.watch_until_asked(Some(Instant::now() + grace))?;
                     self.kill_tree();
                     let untouched = self.storage.is_untouched();
@@ -111,7 +110,7 @@ impl<'a> Keeper<'a> {
                         denials,
                         lookups,
                     };
-                    control::send(self.socket, &Report::Ended(aftermath), &[])?;
+                    control::send(self.socket, &KeeperReport::Ended(aftermath), &[])?;
                 }
             }
         }
@@ -121,7 +120,8 @@ impl<'a> Keeper<'a> {
     fn watch_until_asked(&mut self, deadline: Option<Instant>) -> Result<()> {
         let mut disk_check = Instant::now() + DISK_CHECK_INTERVAL;
         loop {
-            let (now, alive) = (Instant::now(), self.leader.is_some() && !self.exit_reported);
+            let now = Instant::now();
+            let alive = self.leader.is_some() && !self.exit_reported;
             if deadline.is_some_and(|deadline| !alive || now >= deadline) {
                 return Ok(());
             }
@@ -147,7 +147,7 @@ impl<'a> Keeper<'a> {
             if calls.contains(PollFlags::IN) {
                 self.confinement.answer_call();
                 if self.confinement.take_discards_children() {
-                    control::send(self.socket, &Report::DiscardsChildren, &[])?;
+                    control::send(self.socket, &KeeperReport::DiscardsChildren, &[])?;
                 }
             } else if calls.contains(PollFlags::HUP) {
                 self.confinement.stop_listening();
@@ -163,9 +163,10 @@ impl<'a> Keeper<'a> {
     }
 
     fn disk_is_full(&self) -> bool {
-        let unlinked = match self.storage.needs_watching() {
-            true => os::unlinked_bytes(self.storage.folders_on_disk(), self.spec.processes),
-            false => 0,
+        let unlinked = if self.storage.needs_watching() {
+            os::unlinked_bytes(self.storage.folders_on_disk(), self.spec.processes)
+        } else {
+            0
         };
         self.storage.is_full(unlinked)
     }
@@ -189,9 +190,9 @@ impl<'a> Keeper<'a> {
 
     fn report_exit(&mut self, exit: Exit) -> Result<()> {
         self.exit_reported = true;
-        // Its game can go on for a while, and nothing should run unwatched meanwhile.
+        // The game can go on for a while, and the program's children must not run unwatched.
         self.signal_tree();
-        Ok(control::send(self.socket, &Report::Exited(exit), &[])?)
+        Ok(control::send(self.socket, &KeeperReport::Exited(exit), &[])?)
     }
 
     fn launch(&mut self, invocation: &Invocation) -> Result<()> {
@@ -204,7 +205,7 @@ impl<'a> Keeper<'a> {
         let output = self.spec.channel.has_pipes().then(io::pipe).transpose()?;
         let (from_stdout, stdout) =
             output.as_ref().map_or((&from_stderr, &stderr), |(from, to)| (from, to));
-        let spawned = self.confinement.spawn(&Program {
+        let spawned = self.confinement.spawn(&SpawnSpec {
             file,
             arguments,
             environment: self.environment(invocation),
@@ -216,10 +217,15 @@ impl<'a> Keeper<'a> {
             Ok(leader) => leader,
             Err(cause) => return self.report_unlaunchable(file, cause),
         };
-        (self.leader, self.exit_reported) = (Some(leader), false);
+        self.leader = Some(leader);
+        self.exit_reported = false;
         supervised.context("cannot supervise a process")?;
         let pipes = [to_stdin.as_fd(), from_stdout.as_fd(), from_stderr.as_fd()];
-        Ok(control::send(self.socket, &Report::Launched { pid: leader.as_raw_pid() }, &pipes)?)
+        Ok(control::send(
+            self.socket,
+            &KeeperReport::Launched { pid: leader.as_raw_pid() },
+            &pipes,
+        )?)
     }
 
     fn environment(&self, invocation: &Invocation) -> BTreeMap<OsString, OsString> {
@@ -228,12 +234,9 @@ impl<'a> Keeper<'a> {
             let given = self.spec.view.variables.iter();
             variables.extend(given.map(|(name, value)| (name.into(), value.into())));
         } else {
-            let is_inherited = |name: &OsString| {
-                invocation
-                    .inherits_only
-                    .as_ref()
-                    .is_none_or(|all| all.iter().any(|one| name == &**one))
-            };
+            let only = invocation.inherits_only.as_ref();
+            let is_inherited =
+                |name: &OsString| only.is_none_or(|all| all.iter().any(|one| name == one.as_str()));
             variables.extend(std::env::vars_os().filter(|(name, _)| is_inherited(name)));
         }
         let (temporary, home) = (self.storage.temporary_name(), self.storage.home.as_deref());
@@ -242,7 +245,7 @@ impl<'a> Keeper<'a> {
         for (name, value) in &invocation.environment {
             let mut value = value.clone();
             if name == "JAVA_TOOL_OPTIONS" {
-                // A JVM ignores both variables. Of its options, the later ones win.
+                // A JVM ignores `TMPDIR` and `HOME`. Ours go first, since later options win.
                 value = java_option("java.io.tmpdir", temporary)
                     + &java_option("user.home", home)
                     + &value;
@@ -259,7 +262,7 @@ impl<'a> Keeper<'a> {
         }
         let blame =
             Unlaunchable::of(file, &cause).ok_or(cause).context("cannot start a process")?;
-        Ok(control::send(self.socket, &Report::Unlaunchable(blame), &[])?)
+        Ok(control::send(self.socket, &KeeperReport::Unlaunchable(blame), &[])?)
     }
 
     fn signal_tree(&self) {
@@ -276,7 +279,7 @@ impl<'a> Keeper<'a> {
         if let Some(leader) = self.leader.take() {
             self.reap(Some(leader), true);
         }
-        // Each death hands its children to us, so killing our own children gets everyone in turn.
+        // A dead process's children pass to us, so killing our children repeatedly gets them all.
         loop {
             match self.reap(None, false) {
                 Reaped::One { .. } => {}
@@ -291,8 +294,8 @@ impl<'a> Keeper<'a> {
         }
     }
 
-    /// A group dies at once, which outruns a fork bomb. Only our session's groups, or its own
-    /// new sessions', can hold a descendant.
+    /// Kills a child's whole group at once, which outruns a fork bomb. That cannot hit a stranger,
+    /// because a descendant can only join groups in our session or in a session that it made.
     fn kill_with_its_group(&self, child: Pid) {
         if self.spec.mechanisms.namespaces {
             return unix::kill_namespace();

@@ -20,7 +20,7 @@ const PACKAGE_SIGNS: [&str; 3] =
 pub enum Lack {
     Program(String),
     Header(String),
-    /// By the name of its file.
+    /// A library, named by its file.
     Library(String),
     PythonModule(String),
     /// A package that CMake looks for, or a release of Rust.
@@ -28,8 +28,8 @@ pub enum Lack {
 }
 
 impl Lack {
-    /// The lack of a program that a command names, if the host has none. A path outside the system's
-    /// folders is the team's own choice, and no host can be expected to have it.
+    /// Returns a lack if the host does not have the program that a command names. A path outside
+    /// the system's folders is the team's own choice, so no host is expected to have it.
     pub fn of_program(program: &str) -> Option<Lack> {
         let is_missing = match Path::new(program).parent().and_then(Path::to_str) {
             Some("") => find_on_path(program).is_none(),
@@ -39,11 +39,11 @@ impl Lack {
         is_missing.then(|| Lack::Program(program.into()))
     }
 
-    /// The first thing that a failed program says it lacks, and really does. `lookups` is `None` on
-    /// a kernel where the keeper cannot see them. What the team has in its `folder` is no lack.
+    /// The first thing that a failed program's `output` says is missing, and that really is. Files
+    /// in the team's `folder` do not count. `lookups` is `None` where the keeper cannot see them.
     pub fn shown_by(output: &str, lookups: Option<&Lookups>, folder: &Path) -> Option<Lack> {
         let is_the_teams = |name: &str| {
-            let steps = Vec::from_iter(Path::new(name).iter());
+            let steps: Vec<_> = Path::new(name).iter().collect();
             let mut own = files::walk(folder, |_| true).take(100_000).flatten();
             own.any(|(inner, _)| {
                 let as_module = inner.file_stem().filter(|_| extension(&inner) == "py");
@@ -60,7 +60,7 @@ impl Lack {
             Lack::Header(name) | Lack::Library(name) => {
                 was_sought(&|path| Path::new(path).ends_with(name)) && !is_the_teams(name)
             }
-            // Python looks for a module by listing folders, which shows no name. So it is asked.
+            // Python finds modules by listing folders, so the keeper sees no name. We ask Python.
             Lack::PythonModule(name) => {
                 was_sought(&|path| path.contains("python"))
                     && !is_the_teams(name)
@@ -74,7 +74,7 @@ impl Lack {
     }
 }
 
-/// It only looks for the module, and runs none of it.
+/// Asks the host's Python to find the module. None of the module's code runs.
 fn python_lacks(module: &str) -> bool {
     const FINDS: &str =
         "import importlib.util, sys; sys.exit(3 * (not importlib.util.find_spec(sys.argv[1])))";
@@ -103,7 +103,7 @@ fn claims(output: &str) -> impl Iterator<Item = Lack> {
             let package = name.split(['.', '\'']).next().filter(|name| !name.is_empty())?;
             return Some(Lack::PythonModule(package.into()));
         } else if let Some(name) = line.strip_prefix("pyenv: ") {
-            // Its shim is on the `PATH` for a program that only another version of Python has.
+            // pyenv puts a shim on the `PATH` even if only another Python has the program.
             return Some(Lack::Program(name.strip_suffix(": command not found")?.into()));
         } else if let Some(name) = PACKAGE_SIGNS.into_iter().find_map(after) {
             let name = name.trim_start_matches(['"', '\'']).split([' ', '"', '\'', ',']).next()?;
@@ -121,7 +121,7 @@ fn claims(output: &str) -> impl Iterator<Item = Lack> {
     })
 }
 
-/// Goes after "it needs".
+/// A lack is worded to follow "it needs".
 impl fmt::Display for Lack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -152,14 +152,14 @@ mod tests {
         let programs = ["no-a", "no-b", "no-c", "no-d"].map(|name| Lack::Program(name.into()));
         let libraries = ["libgmp.a", "libz.so.9"].map(|name| Lack::Library(name.into()));
         let expected = [&programs[..], &[Lack::Header("gmp/z.h".into())], &libraries].concat();
-        assert_eq!(Vec::from_iter(claims(output)), expected);
+        assert_eq!(claims(output).collect::<Vec<_>>(), expected);
 
         let output = "ModuleNotFoundError: No module named 'numpy.core'\npyenv: python2: command not found\n\
             -- Could NOT find Doxygen (missing: X)\n  Could NOT find GSL (missing: GSL_LIBRARY)\n\
             error: toolchain '1.70.0-x86_64' is not installed";
         let packages = ["GSL", "1.70.0-x86_64"].map(|name| Lack::Package(name.into()));
         let first = [Lack::PythonModule("numpy".into()), Lack::Program("python2".into())];
-        assert_eq!(Vec::from_iter(claims(output)), [first, packages].concat());
+        assert_eq!(claims(output).collect::<Vec<_>>(), [first, packages].concat());
     }
 
     proptest! {

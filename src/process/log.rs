@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-/// How much is kept of each end.
+/// How many bytes are kept of the start, and how many of the end.
 const KEPT: usize = 64 << 10;
 
 #[derive(Debug, Default)]

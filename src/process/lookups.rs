@@ -1,6 +1,6 @@
 //! The paths that a program looked for, as its keeper saw them, and what they show.
 //!
-//! They are the host's own evidence of what a program needed, where its output could say anything.
+//! A program can print anything, so these paths are the only evidence of what it really needed.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use super::SandboxSpec;
 use super::view::without_dots;
 use crate::support::files::file_name;
 
-/// A large build looks for a few thousand.
+/// A large build looks for a few thousand paths.
 const MOST_PATHS: usize = 50_000;
 const LONGEST_PATH: usize = 1024;
 
@@ -26,9 +26,9 @@ pub struct Lookups(HashMap<String, Lookup>);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Lookup {
-    /// How many other paths came before it.
+    /// How many other paths the program looked for before this one.
     order: usize,
-    /// Whether the program tried to open or run it, and did not only ask whether it is there.
+    /// Whether the program tried to open or run the file, rather than only test that it exists.
     was_used: bool,
 }
 
@@ -41,12 +41,12 @@ impl Lookups {
         }
     }
 
-    /// Whether it looked for any path that passes this test.
+    /// Whether the program looked for any path that passes `test`.
     pub fn sought(&self, test: impl Fn(&str) -> bool) -> bool {
         self.0.keys().any(|path| test(path))
     }
 
-    /// The files that it tried to open or run.
+    /// The files that the program tried to open or run.
     pub fn used(&self) -> impl Iterator<Item = &Path> {
         self.0.iter().filter(|(_, lookup)| lookup.was_used).map(|(path, _)| Path::new(path))
     }
@@ -67,14 +67,14 @@ pub fn complains_of_a_file(output: &str) -> bool {
     SIGNS.iter().any(|sign| output.contains(sign))
 }
 
-/// How a program did, which decides how much it takes to say that it needed a path.
+/// How a program ended, which decides what counts as evidence that it needed a path.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Conduct {
-    /// Only what it tried to open or run counts.
+    /// The program did not fail. Only the files that it tried to open or run count.
     Sound,
-    /// A bot often dies without a word, so whatever it asked after counts.
+    /// A bot often dies without a message, so every path that it looked for counts.
     FailedBot,
-    /// Compilers try many paths and name the one that they miss, so only such a one counts.
+    /// Compilers try many paths and name the one that they need, so only a path in the log counts.
     FailedCommand,
 }
 
@@ -84,8 +84,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     words.map(|word| word.trim_start_matches("-I").trim_start_matches("-L"))
 }
 
-/// The last path that a program looked for which the host has, and its sandbox does not show.
-/// Where the keeper did not see one, a path that a failed program's `log` complains of is taken.
+/// The last path that a program looked for, which the host has and the sandbox does not show. If
+/// the keeper saw none, this falls back on a path that a failed program's `log` complains of.
 pub fn outside_path(
     lookups: Option<&Lookups>,
     log: &str,
@@ -107,7 +107,7 @@ pub fn outside_path(
             complains && words(log).any(|word| !word.is_empty() && path.ends_with(word))
         }
     };
-    let mut seen = Vec::from_iter(lookups.iter().flat_map(|lookups| &lookups.0));
+    let mut seen: Vec<_> = lookups.iter().flat_map(|lookups| &lookups.0).collect();
     seen.sort_by_key(|(_, lookup)| std::cmp::Reverse(lookup.order));
     let found = seen.into_iter().map(|(path, lookup)| (Path::new(path), lookup.was_used)).find(
         |&(path, was_used)| {
@@ -123,7 +123,7 @@ pub fn outside_path(
         .or_else(|| named.find(|path| is_outside(path)).map(without_dots))
 }
 
-/// Whether programs look there as a matter of course, whether or not they need anything.
+/// Whether programs routinely look at this path, even when they need nothing from it.
 fn is_routine(path: &Path, was_used: bool, complains: bool, spec: &SandboxSpec) -> bool {
     // The system's own folders have links to its settings.
     let real = path.canonicalize().unwrap_or_default();
@@ -133,7 +133,7 @@ fn is_routine(path: &Path, was_used: bool, complains: bool, spec: &SandboxSpec) 
     let first_step = path.ancestors().take_while(|above| !spec.folder.starts_with(above)).last();
     let first_step = file_name(first_step.unwrap_or(path));
     let is_search_upwards =
-        PROJECT_FILES.contains(&&*first_step) || !was_used && first_step.starts_with('.');
+        PROJECT_FILES.contains(&first_step.as_str()) || !was_used && first_step.starts_with('.');
     let mut search_paths = spec.view.variables.values().flat_map(std::env::split_paths);
     let is_searched =
         search_paths.any(|entry| path == entry || !was_used && path.starts_with(entry));

@@ -1,4 +1,5 @@
-//! Reads the kernel's accounts of one program's time, and gives what has changed since last time.
+//! Reads the kernel's accounts of one program's time, and returns the change since the last
+//! reading.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -10,7 +11,7 @@ use super::os;
 use super::readings::{CoreTimes, Member, ThreadTimes};
 use super::starvation::Window;
 
-/// More processor time than this outside the living threads means that one has ended.
+/// If the living threads leave more processor time than this unexplained, a thread has ended.
 const ROUNDING: Duration = Duration::from_micros(200);
 
 /// A reading of the processor time that is younger than this may be used again. What it misses is
@@ -20,17 +21,17 @@ const RECENT: Duration = Duration::from_micros(100);
 pub struct Meter {
     keeper: Pid,
     cores: Vec<usize>,
-    /// Whether one of its processes has had the kernel reap its children. No account shows their time.
+    /// Whether a process has had the kernel reap its children, whose time then shows nowhere.
     pub discards_children: bool,
     /// The processor time of each process that was seen.
     clocks: HashMap<Pid, Duration>,
-    /// Of the whole tree so far. `None` if the system does not say.
+    /// The whole tree's processor time so far. `None` if the system does not report it.
     cpu: Option<Duration>,
     /// When `cpu` was last brought up to date.
     cpu_read_at: Instant,
-    /// What the keeper's earlier programs used.
+    /// The processor time of the programs that this keeper ran before.
     earlier_cpu: Option<Duration>,
-    /// `cpu` at the last full reading, to which all the fields below belong.
+    /// `cpu` at the last full reading. The fields below date from that reading too.
     cpu_when_read: Duration,
     read_at: Instant,
     threads: HashMap<Pid, ThreadTimes>,
@@ -90,13 +91,13 @@ impl Meter {
         self.cpu
     }
 
-    /// As [`Meter::cpu`], without the system calls if they were made a moment ago.
+    /// Like [`Meter::cpu`], but reuses a reading that was made a moment ago.
     pub fn recent_cpu(&mut self) -> Option<Duration> {
         if self.cpu_read_at.elapsed() < RECENT { self.cpu } else { self.cpu() }
     }
 
-    /// A full reading. The caller fills in the window's `elapsed` and `is_last`.
-    /// Also gives how long the calling thread waited for a core.
+    /// Takes a full reading. The caller fills in the window's `elapsed` and `is_last`. Also returns
+    /// how long the calling thread waited for a core.
     pub fn read(&mut self, members: &[Member]) -> (Window, Duration) {
         let has_reaped = self.count_processes(members);
         let cpu = self.cpu.unwrap_or_default();

@@ -1,4 +1,13 @@
-//! Starts, limits, isolates and ends process trees. `docs/isolation.md` explains the design.
+//! Starts, limits, isolates, measures and ends the process trees of bots and builds.
+//!
+//! The referee never starts a submission itself. It starts a *keeper*, a small process that sets up
+//! the isolation, starts the program and kills its whole tree afterwards. That way nothing outlives
+//! a referee that is killed. Code that depends on the operating system is behind `os`, which is
+//! `linux/` or `portable.rs`.
+//!
+//! Start with `spec.rs`, which describes a sandbox. `sandbox.rs` and `running.rs` are the referee's
+//! side, and `keeper.rs` is the other. `grants/` decides what a program may see, and `timer.rs`
+//! what time it is charged. `docs/isolation.md` states the promises to users.
 
 mod batch;
 mod closed_places;
@@ -17,7 +26,6 @@ mod log;
 mod lookups;
 mod meter;
 mod omissions;
-mod program;
 mod readings;
 mod running;
 mod sandbox;

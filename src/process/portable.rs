@@ -12,15 +12,15 @@ use std::time::Duration;
 use anyhow::Result;
 use rustix::process::Pid;
 
-use super::program::Program;
 use super::readings::{Core, CoreTimes, Footprint, Member, SharedMemory, ThreadTimes, Totals};
+use super::spec::SpawnSpec;
 use super::storage::Storage;
 use super::{Denial, Lookups, SandboxSpec};
 
 pub struct Confinement;
 
 impl Confinement {
-    pub fn spawn(&self, program: &Program) -> io::Result<Pid> {
+    pub fn spawn(&self, program: &SpawnSpec) -> io::Result<Pid> {
         let [stdin, stdout, stderr] = program.streams.map(|stream| stream.try_clone_to_owned());
         let mut command = Command::new(program.file);
         command.arg0(program.arguments[0]).args(&program.arguments[1..]).process_group(0);
@@ -70,19 +70,18 @@ pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-/// Every process, with its parent.
+/// Lists every process on the machine, with its parent.
 fn everyone() -> io::Result<Vec<(Member, Option<Pid>)>> {
     let listing = Command::new("ps").args(["-A", "-o", "pid=,ppid=,rss="]).output()?.stdout;
     let row = |line: &str| {
         let mut numbers = line.split_whitespace().map(|word| word.parse::<i32>().ok());
         let (pid, parent) = (Pid::from_raw(numbers.next()??)?, Pid::from_raw(numbers.next()??));
         let resident = numbers.next()?? as u64 * 1024;
-        let (threads, anonymous) = (vec![pid], resident);
         Some((
             Member {
                 pid,
-                threads,
-                anonymous,
+                threads: vec![pid],
+                anonymous: resident,
                 shared: 0,
                 mapped: 0,
                 peak_resident: resident,
@@ -102,7 +101,7 @@ pub fn parent(pid: Pid) -> Option<Pid> {
 /// The words that a process was started with, split at every space. There are none if it has gone.
 pub fn command_line(pid: Pid) -> Vec<String> {
     let id = pid.as_raw_nonzero().to_string();
-    let listed = std::process::Command::new("ps").args(["-ww", "-o", "args=", "-p", &id]).output();
+    let listed = Command::new("ps").args(["-ww", "-o", "args=", "-p", &id]).output();
     let words = listed.map(|listed| listed.stdout).unwrap_or_default();
     String::from_utf8_lossy(&words).split_whitespace().map(String::from).collect()
 }

@@ -6,7 +6,7 @@ use rustix::process::Pid;
 
 pub struct Core {
     pub id: usize,
-    /// Whether it is a hyperthread whose sibling is also ours, and comes first.
+    /// Whether this is the second hyperthread of a core whose first we may also use.
     pub is_second_thread: bool,
 }
 
@@ -21,11 +21,11 @@ pub struct Member {
     pub shared: u64,
     /// Resident pages of mapped files, whose number depends on the page cache.
     pub mapped: u64,
-    /// The highest that the sum of those three has been.
+    /// The peak of the sum of `anonymous`, `shared` and `mapped`.
     pub peak_resident: u64,
-    /// The most address space that it has had.
+    /// The peak size of the address space.
     pub peak_reserved: u64,
-    /// Whether it ignores SIGCHLD, so that the kernel discards its children's accounts of time.
+    /// Whether the process ignores SIGCHLD, so that the kernel discards its children's times.
     pub discards_children: bool,
 }
 
@@ -41,14 +41,14 @@ pub struct Footprint {
 pub struct SharedMemory {
     /// The bytes in use of the objects that can be measured.
     pub measured: u64,
-    /// The full size of those that cannot.
+    /// The full size of the objects that cannot be measured.
     pub reserved: u64,
 }
 
 /// What a process and the children that it has reaped have done so far.
 #[derive(Clone, Copy, Default)]
 pub struct Totals {
-    /// Of the reaped children alone, to the kernel's tick.
+    /// The processor time of the reaped children alone, accurate to the kernel's tick.
     pub children_cpu: Duration,
     pub own_faults: u64,
     pub children_faults: u64,
@@ -61,11 +61,11 @@ pub struct ThreadTimes {
     pub waited: Duration,
 }
 
-/// Summed over some cores, to the kernel's tick.
+/// Times that are summed over some cores, accurate to the kernel's tick.
 #[derive(Clone, Copy)]
 pub struct CoreTimes {
     pub idle: Duration,
-    /// What the hypervisor gave to other virtual machines.
+    /// The time that the hypervisor gave to other virtual machines.
     pub stolen: Duration,
     /// How many processes and threads the whole machine has started.
     pub forks: u64,

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use rustix::io::ioctl_fionbio;
 use rustix::process::{Pid, Signal, getpgid, kill_process, kill_process_group};
 
-use super::control::{Report, Request};
+use super::control::{KeeperReport, KeeperRequest};
 use super::denial::{self, Denial};
 use super::lookups::{self, Conduct, Lookups};
 use super::meter::Meter;
@@ -20,7 +20,7 @@ use super::{Channel, Exit, Invocation, LaunchError, Log, Sandbox, os};
 use crate::model::units::Bytes;
 
 pub struct Running {
-    /// `None` once closed. None of the pipes blocks.
+    /// Each of the three pipes is non-blocking, and is `None` once closed.
     pub stdin: Option<File>,
     pub stdout: Option<File>,
     pub stderr: Option<File>,
@@ -32,15 +32,15 @@ pub struct Running {
     pub launch_time: Duration,
     pub(super) meter: Meter,
     gauge: Gauge,
-    /// The keeper does not reap it before the end, so its id cannot pass to a stranger.
+    /// The first process. The keeper leaves it unreaped until the end, so its id is not reused.
     leader: Pid,
-    /// Processes that left the leader's group, which its signals miss.
+    /// Processes that left the leader's group, and so have to be signalled one by one.
     strays: Vec<Pid>,
     frozen: bool,
     was_frozen: bool,
-    /// Its processor time when it was frozen, or when that was last looked at since.
+    /// The tree's processor time at the freeze, or at the latest check since the freeze.
     cpu_when_frozen: Duration,
-    /// The processor time that it has had while it was meant to be frozen, and has not paid for.
+    /// Processor time that the program used while frozen, and has not yet been charged for.
     off_turn: Duration,
     peak_tasks: u32,
     peak_reserved: u64,
@@ -52,13 +52,13 @@ pub struct Running {
 pub struct Remains {
     pub log: Log,
     pub peak_memory: Bytes,
-    /// The most processes and threads, and the most address space in one process, that it was seen to have.
+    /// The most processes and threads in any sample, and the largest address space of one process.
     pub peak_tasks: u32,
     pub peak_reserved: u64,
     pub denials: Vec<Denial>,
-    /// `None` unless its keeper noted them.
+    /// The paths that the program looked for. `None` if the keeper did not record them.
     pub lookups: Option<Lookups>,
-    /// A folder that it could write to, whose disk was nearly full meanwhile.
+    /// A writable folder whose disk was nearly full at some time while the program ran.
     pub cramped: Option<PathBuf>,
     /// The sandbox, if the program left no trace in it.
     pub reusable: Option<Sandbox>,
@@ -72,7 +72,7 @@ impl Remains {
 }
 
 impl Running {
-    /// Memory is counted more exactly once it seems to pass `memory_cap`.
+    /// Starts a program. Its memory is counted more exactly once it seems to pass `memory_cap`.
     pub fn launch(
         sandbox: Sandbox,
         invocation: Invocation,
@@ -116,14 +116,14 @@ impl Running {
 
     pub fn take_report(&mut self) -> Result<()> {
         match self.sandbox.receive()?.0 {
-            Report::Exited(exit) => self.exit = Some(exit),
-            Report::DiscardsChildren => self.meter.discards_children = true,
+            KeeperReport::Exited(exit) => self.exit = Some(exit),
+            KeeperReport::DiscardsChildren => self.meter.discards_children = true,
             _ => bail!("a keeper sent an unexpected message"),
         }
         Ok(())
     }
 
-    /// Adds what is waiting on stderr to the log, and gives it.
+    /// Adds the text that is waiting on stderr to the log, and returns that text.
     pub fn read_stderr<'a>(&mut self, buffer: &'a mut [u8]) -> Result<&'a [u8]> {
         let text = read_available(&mut self.stderr, buffer)?;
         self.log.push(text);
@@ -134,18 +134,19 @@ impl Running {
         read_available(&mut self.stdout, buffer)
     }
 
-    /// How many cores it may use.
+    /// How many cores the program may use.
     pub fn cores(&self) -> u32 {
         self.meter.cores()
     }
 
     pub fn freeze(&mut self) {
-        (self.frozen, self.was_frozen) = (true, true);
+        self.frozen = true;
+        self.was_frozen = true;
         self.signal(Signal::STOP);
         self.cpu_when_frozen = self.meter.recent_cpu().unwrap_or_default();
     }
 
-    /// A bot can undo a freeze, as with a timer that sends it SIGCONT.
+    /// Counts work done while frozen. A bot can undo a freeze, say with a timer that sends SIGCONT.
     fn count_off_turn(&mut self) {
         if self.frozen {
             let now = self.meter.recent_cpu().unwrap_or_default();
@@ -153,7 +154,7 @@ impl Running {
         }
     }
 
-    /// The processor time that it has had while frozen, since this was last asked.
+    /// The processor time that the program has used while frozen, since the last call.
     pub(super) fn take_off_turn(&mut self) -> Duration {
         self.count_off_turn();
         std::mem::take(&mut self.off_turn)
@@ -171,7 +172,7 @@ impl Running {
     }
 
     fn signal(&self, signal: Signal) {
-        // Failure means that they have ended, which the keeper reports.
+        // A failure means that the processes have ended, which the keeper reports.
         let _ = kill_process_group(self.leader, signal);
         for &stray in &self.strays {
             if usage::descends_from(stray, self.sandbox.keeper()) {
@@ -180,7 +181,7 @@ impl Running {
         }
     }
 
-    /// Its processes, or enough of them to show that it has too many.
+    /// Lists the program's processes, or enough of them to show that it has too many.
     pub fn members(&self) -> Result<Vec<Member>> {
         os::descendants(self.sandbox.keeper(), self.sandbox.spec.processes)
             .context("cannot list a bot's processes")
@@ -210,10 +211,10 @@ impl Running {
         if !grace.is_zero() {
             self.thaw();
         }
-        self.sandbox.send(&Request::End { grace })
+        self.sandbox.send(&KeeperRequest::End { grace })
     }
 
-    /// Follows [`Running::dismiss`]. `last_words` gets the stderr that was still unread.
+    /// Waits for the tree to end, after [`Running::dismiss`]. `last_words` gets the unread stderr.
     pub fn await_end(
         mut self,
         conduct: Conduct,
@@ -221,8 +222,8 @@ impl Running {
     ) -> Result<Remains> {
         let aftermath = loop {
             match self.sandbox.receive()? {
-                (Report::Ended(aftermath), _) => break aftermath,
-                (Report::Exited(_) | Report::DiscardsChildren, _) => {}
+                (KeeperReport::Ended(aftermath), _) => break aftermath,
+                (KeeperReport::Exited(_) | KeeperReport::DiscardsChildren, _) => {}
                 _ => bail!("a keeper sent an unexpected message"),
             }
         };
@@ -239,11 +240,11 @@ impl Running {
         // The endpoint of any other channel was handed over for this game, and is gone.
         let reusable = aftermath.untouched && self.sandbox.spec.channel == Channel::Pipes;
         let (log, spec) = (self.log.text(), &self.sandbox.spec);
-        let mut denials = denial::with_those_in_log(aftermath.denials, &log, spec, self.was_frozen);
+        let mut denials = denial::add_from_log(aftermath.denials, &log, spec, self.was_frozen);
         if spec.mechanisms.guard_files() {
             let outside = lookups::outside_path(aftermath.lookups.as_ref(), &log, conduct, spec);
             let outside = outside.map(|path| path.to_string_lossy().into_owned());
-            // A write that was refused shows in the log too.
+            // A denied write shows in the log too, and must not be reported twice.
             let is_new = |path: &String| !denials.contains(&Denial::Write(Some(path.clone())));
             denials.extend(outside.filter(is_new).map(Denial::Outside));
         }

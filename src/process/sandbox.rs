@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::control::{self, Report, Request};
+use super::control::{self, KeeperReport, KeeperRequest};
 use super::endpoint::{Endpoint, Port};
 use super::exit::LaunchError;
 use super::spec::{Channel, Invocation, SandboxSpec};
@@ -19,13 +19,13 @@ use super::unix::wait_for_any;
 use super::{keeper, os};
 use crate::support::interrupt;
 
-/// Enough to copy the largest submission over a slow network.
+/// This is long enough for a keeper to copy the largest submission over a slow network.
 const KEEPER_PATIENCE: Duration = Duration::from_secs(300);
 
-/// Runs one program at a time. Dropping it ends whatever still runs there.
+/// A sandbox runs one program at a time. Dropping it ends whatever still runs there.
 pub struct Sandbox {
     pub spec: SandboxSpec,
-    /// For a channel that the keeper opens.
+    /// The referee's end of the channel, if that is a folder or a port that the keeper opened.
     pub endpoint: Option<Endpoint>,
     socket: UnixStream,
     child: Child,
@@ -53,7 +53,7 @@ impl Sandbox {
             Sandbox { spec, endpoint: None, socket, keeper: Pid::from_child(&child), child };
         control::send(&sandbox.socket, &sandbox.spec, &[])
             .context("cannot reach a keeper process")?;
-        let (Report::Ready, mut opened) = sandbox.receive()? else {
+        let (KeeperReport::Ready, mut opened) = sandbox.receive()? else {
             bail!("a keeper sent an unexpected message")
         };
         if sandbox.spec.mechanisms.namespaces {
@@ -71,20 +71,21 @@ impl Sandbox {
         Ok(sandbox)
     }
 
-    /// Gives the program's id, and its stdin, stdout and stderr.
+    /// Starts a program, and returns its id and its stdin, stdout and stderr.
     pub(super) fn spawn(&self, invocation: Invocation) -> Result<(Pid, [OwnedFd; 3]), LaunchError> {
         tracing::debug!(words = ?invocation.words, folder = ?self.spec.folder, "launching");
-        self.send(&Request::Launch(invocation))?;
+        self.send(&KeeperRequest::Launch(invocation))?;
         match self.receive()? {
-            (Report::Launched { pid }, pipes) => {
-                // The keeper's number for it means nothing outside the keeper's namespace.
-                let leader = match self.spec.mechanisms.namespaces {
-                    true => first_child(self.keeper)?,
-                    false => Pid::from_raw(pid).context("a keeper gave no process id")?,
+            (KeeperReport::Launched { pid }, pipes) => {
+                // The id that the keeper reports means nothing outside the keeper's namespace.
+                let leader = if self.spec.mechanisms.namespaces {
+                    first_child(self.keeper)?
+                } else {
+                    Pid::from_raw(pid).context("a keeper gave no process id")?
                 };
                 Ok((leader, pipes.try_into().ok().context("too many open files")?))
             }
-            (Report::Unlaunchable(cause), _) => Err(LaunchError::Program(cause)),
+            (KeeperReport::Unlaunchable(cause), _) => Err(LaunchError::Program(cause)),
             _ => Err(anyhow!("a keeper sent an unexpected message").into()),
         }
     }
@@ -102,11 +103,11 @@ impl Sandbox {
         self.socket.as_fd()
     }
 
-    pub(super) fn send(&self, request: &Request) -> Result<()> {
+    pub(super) fn send(&self, request: &KeeperRequest) -> Result<()> {
         control::send(&self.socket, request, &[]).context("a keeper process was killed")
     }
 
-    pub(super) fn receive(&self) -> Result<(Report, Vec<OwnedFd>)> {
+    pub(super) fn receive(&self) -> Result<(KeeperReport, Vec<OwnedFd>)> {
         const STEP: Duration = Duration::from_millis(200);
         let mut waited = Duration::ZERO;
         while !wait_for_any(&mut [PollFd::new(&self.socket, PollFlags::IN)], STEP)? {
@@ -117,7 +118,7 @@ impl Sandbox {
             }
         }
         match control::receive(&self.socket).context("a keeper process was killed")? {
-            (Report::Failed(cause), _) => bail!(cause),
+            (KeeperReport::Failed(cause), _) => bail!(cause),
             report => Ok(report),
         }
     }
@@ -132,7 +133,7 @@ impl Drop for Sandbox {
         self.close();
         // A bot that is not isolated can have stopped its parent.
         let _ = kill_process(Pid::from_child(&self.child), Signal::CONT);
-        // One that is stuck on a dead file server must not hold up the way out.
+        // After Ctrl-C, a keeper that is stuck on a dead file server must not block our exit.
         let deadline = Instant::now() + Duration::from_secs(1);
         let mut nap = Duration::from_micros(100);
         while matches!(self.child.try_wait(), Ok(None)) {

@@ -1,5 +1,8 @@
 //! Plain data that describes a sandbox, and a program to run in it.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -13,11 +16,11 @@ pub struct SandboxSpec {
     /// The working directory. Like every path here, it is absolute and free of links.
     pub folder: PathBuf,
     pub access: Access,
-    /// What the program is given. Without isolation it has all that we have instead.
+    /// What the program may see. Without isolation it sees all that we do instead.
     pub view: View,
     /// Whether the keeper notes every path that the program looks for, which slows each such call.
     pub notes_lookups: bool,
-    /// Empty for any core.
+    /// The cores that the program may use. An empty list allows any core.
     pub cores: Vec<usize>,
     pub mechanisms: Mechanisms,
     pub disk: Option<Bytes>,
@@ -29,19 +32,33 @@ pub struct SandboxSpec {
 pub struct Invocation {
     pub words: Vec<String>,
     pub environment: Vec<(String, String)>,
-    /// The most that each of its processes may reserve.
+    /// The most address space that each of the program's processes may reserve.
     pub address_space: Option<Bytes>,
-    /// The only variables of ours that a program without isolation gets. `None` gives it them all.
+    /// The variables that a program without isolation inherits from us. `None` means all of them.
     pub inherits_only: Option<Vec<String>>,
+}
+
+/// An [`Invocation`] as the keeper is about to start it, in a process group of its own.
+pub struct SpawnSpec<'a> {
+    /// The executable, which is looked for on `PATH` unless it has a slash.
+    pub file: &'a str,
+    /// The first argument is the name that the program sees as its own.
+    pub arguments: Vec<&'a str>,
+    /// The whole environment. Nothing else is inherited.
+    pub environment: BTreeMap<OsString, OsString>,
+    /// The program's stdin, stdout and stderr.
+    pub streams: [BorrowedFd<'a>; 3],
+    /// As with `ulimit -v`, allocations past this many bytes fail.
+    pub address_space: Option<u64>,
 }
 
 /// The kernel features that isolate a program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mechanisms {
     pub namespaces: bool,
-    /// Used only where there are no namespaces.
+    /// Landlock is used only where there are no namespaces.
     pub landlock: bool,
-    /// Whether it runs as a user of its own. Root does that where it has neither of those two.
+    /// Whether the program runs as a user of its own, which is root's fallback after Landlock.
     pub other_user: bool,
     pub seccomp: bool,
     /// Whether seccomp can leave a call for the keeper to answer.
@@ -67,7 +84,7 @@ impl Mechanisms {
     }
 }
 
-/// How a program and its referee talk. Unless it is by pipes, stdout goes to the log.
+/// How a program and the referee talk. On a channel without pipes, stdout goes to the log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Channel {
     Pipes,

@@ -1,4 +1,7 @@
-//! The working folder of a bare program, where there are no mounts to show only a part of its own.
+//! A substitute working folder for a bare program, which is one that runs where it lies.
+//!
+//! Without mounts we cannot show a program just a part of its real folder. So it works in a new
+//! folder that has links to, or copies of, the files that it may see.
 
 use std::fs;
 use std::io;
@@ -10,7 +13,7 @@ use super::view::within;
 use crate::model::spec::Access;
 use crate::support::files::{self, extension};
 
-/// Whether the program cannot work in its real folder, which it may not list or enter.
+/// Whether the program needs a substitute, because it may not list or enter its real folder.
 pub fn is_needed(spec: &SandboxSpec) -> bool {
     let SandboxSpec { folder, view, mechanisms, .. } = spec;
     let has_own_files = within(&view.own, folder).next().is_some();
@@ -19,7 +22,7 @@ pub fn is_needed(spec: &SandboxSpec) -> bool {
         && (mechanisms.landlock && !view.shows(folder) || mechanisms.other_user && has_own_files)
 }
 
-/// Fills a new folder with what the program may see of its real one.
+/// Makes the folder `stand_in`, and fills it with what the program may see of its real folder.
 pub fn fill(spec: &SandboxSpec, stand_in: &Path) -> io::Result<()> {
     let view = &spec.view;
     fs::create_dir(stand_in)?;

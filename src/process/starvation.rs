@@ -16,18 +16,18 @@ const TICK: Duration = Duration::from_millis(10);
 pub struct Window {
     pub elapsed: Duration,
     pub cores: u32,
-    /// Of the whole tree.
+    /// The processor time of the whole tree.
     pub cpu: Duration,
-    /// The rest of the time for which its cores were busy, if it may have had children that left no
-    /// account. Nothing can tell their work from that of other programs.
+    /// The rest of the cores' busy time, if the program may have had children whose times were
+    /// discarded. The work of those children cannot be told from the work of other programs.
     pub unaccounted: Option<Duration>,
-    /// Of each thread that was alive at the end.
+    /// The times of each thread that was alive at the end of the window.
     pub threads: Vec<ThreadTimes>,
     /// Whether any thread or process ended.
     pub has_lost_threads: bool,
-    /// Whether it still wanted a core at the end. That wait shows only in a later window.
+    /// Whether the program still wanted a core at the end. That wait shows only in a later window.
     pub is_runnable: bool,
-    /// Whether the window ended with its reply.
+    /// Whether the window ended with the program's reply.
     pub is_last: bool,
     /// The cores' idle time, where the kernel gives it.
     pub idle: Option<Duration>,
@@ -40,7 +40,7 @@ pub struct Starvation {
     pub total: Duration,
     /// Time without a core that a wait still in progress may yet explain.
     pub pending: Duration,
-    /// What others have used of the cores, less what has been excused. The tick can make it negative.
+    /// Other programs' use of the cores, less the time excused. Rounding can make it negative.
     others_ns: i64,
 }
 
@@ -52,14 +52,15 @@ impl Starvation {
         let busy = (window.cpu / window.cores).max(most(|thread| thread.ran));
         let off_core = (self.pending + window.elapsed).saturating_sub(busy);
 
-        // For this long some thread was runnable, and so not asleep, while none of its own ran.
+        // For this long some thread was runnable while none of the program's threads ran.
         let certain = most(|thread| thread.ran + thread.waited).saturating_sub(busy);
         // Threads that take turns each wait for their own part, so their waits may add up.
         let mut possible = window.threads.iter().map(|thread| thread.waited).sum();
         if window.has_lost_threads && (window.is_runnable || window.is_last) {
             possible = off_core;
         }
-        // That counts its threads' waits for each other too, so others must really have run.
+        // That sum includes the threads' waits for each other, so cap it at what other programs
+        // ran.
         if let Some(idle) = window.idle {
             self.others_ns += nanos(window.elapsed * window.cores) - nanos(idle + window.cpu);
             possible = possible.min(Duration::from_nanos(self.others_ns.max(0) as u64));
@@ -101,7 +102,9 @@ mod tests {
 
     fn starved_ms(windows: &[Window]) -> u128 {
         let mut starvation = Starvation::default();
-        windows.iter().for_each(|window| starvation.add(window));
+        for window in windows {
+            starvation.add(window);
+        }
         starvation.total.as_millis()
     }
 

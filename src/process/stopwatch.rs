@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use rustix::time::{ClockId, clock_gettime};
 
-/// A wait that overruns by this much, and not for want of a core, means that we stood still.
+/// If a wait overruns by this much, and not for lack of a core, this process was paused.
 const LONGEST_HICCUP: Duration = Duration::from_millis(100);
 /// Where the kernel does not say how long we waited for a core, a bot's own threads can cause an
-/// overrun of up to this length. So only a few such are excused.
+/// overrun of up to this length. So only the first few overruns below it are excused.
 const LONGEST_STALL: Duration = Duration::from_secs(2);
 const STALLS_EXCUSED: u32 = 5;
 
@@ -35,9 +35,9 @@ impl Stopwatch {
 
     /// Adds the time since the last lap, in which we meant to wait for at most `planned`.
     ///
-    /// Far more than that means Ctrl-Z, a sleeping laptop or a paused virtual machine. Nobody can
-    /// tell when the bot answered meanwhile, so it is charged for none of that lap.
-    /// `queued` gives how much of the lap we spent waiting for a core, which is no standstill.
+    /// A much longer lap means Ctrl-Z, a sleeping laptop or a paused virtual machine. We cannot
+    /// tell when the bot answered during the pause, so it is charged for none of that lap. `queued`
+    /// returns how much of the lap we spent waiting for a core, which is not a pause.
     pub fn lap(&mut self, planned: Duration, queued: impl FnOnce() -> Duration) {
         let now = Instant::now();
         let lap = now - std::mem::replace(&mut self.last_lap, now);
@@ -58,7 +58,7 @@ impl Stopwatch {
         }
     }
 
-    /// Whether a lap has been left out since this was last asked.
+    /// Whether a lap has been left out since the last call.
     pub fn take_has_stood_still(&mut self) -> bool {
         std::mem::take(&mut self.has_stood_still)
     }
@@ -68,7 +68,7 @@ impl Stopwatch {
         self.last_lap = (self.last_lap + own_work).min(Instant::now());
     }
 
-    /// As of the last lap.
+    /// The time counted up to the last lap.
     pub fn elapsed(&self) -> Duration {
         self.elapsed
     }

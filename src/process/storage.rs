@@ -17,7 +17,7 @@ use crate::support::files;
 /// A socket's path has at most 107 bytes, of which Python adds 32 to `TMPDIR`.
 const LONGEST_TMPDIR: usize = 64;
 
-/// A disk with less room than this may have been full a moment before it was looked at.
+/// A disk with less room than this may have been full a moment before we looked.
 pub const LITTLE_ROOM: u64 = 64 << 20;
 
 pub struct Storage {
@@ -25,7 +25,7 @@ pub struct Storage {
     pub folder: PathBuf,
     /// The program's own temporary folder.
     pub temporary: Option<PathBuf>,
-    /// A link to it, if its own path is too long.
+    /// A link to the temporary folder, if that folder's own path is too long.
     short_name: Option<TempPath>,
     /// The private home of an isolated program.
     pub home: Option<PathBuf>,
@@ -38,8 +38,9 @@ pub struct Storage {
     /// Folders on a real disk, which we have to measure, and how large they may grow together.
     on_disk: Vec<PathBuf>,
     ceiling: Option<u64>,
-    /// The one of them that is ours to remove.
+    /// The folder of `on_disk` that we made, and have to remove.
     scratch: Option<PathBuf>,
+    /// The fingerprint from before the program ran.
     fresh: u64,
 }
 
@@ -53,7 +54,7 @@ fn cannot_write_to(root: &Path) -> String {
     format!("cannot write to {}; free some space or set TMPDIR", root.display())
 }
 
-fn made_scratch_root() -> Result<PathBuf> {
+fn ensure_scratch_root() -> Result<PathBuf> {
     let root = scratch_root();
     let made = DirBuilder::new().recursive(true).mode(0o700).create(&root);
     made.with_context(|| cannot_write_to(&root))?;
@@ -64,19 +65,19 @@ fn made_scratch_root() -> Result<PathBuf> {
 
 /// Lets programs that run as other users pass through to their own scratch folders.
 pub fn open_scratch_root() -> Result<()> {
-    Ok(fs::set_permissions(made_scratch_root()?, Permissions::from_mode(0o711))?)
+    Ok(fs::set_permissions(ensure_scratch_root()?, Permissions::from_mode(0o711))?)
 }
 
 /// A new folder that no other user and no isolated program can see.
 pub fn scratch_folder() -> Result<TempDir> {
-    let root = made_scratch_root()?;
+    let root = ensure_scratch_root()?;
     let made =
         tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir_in(&root);
     made.with_context(|| cannot_write_to(&root))
 }
 
 impl Storage {
-    /// For a sandbox with mounts of its own, of which those `in_memory` can be written to.
+    /// The storage of a sandbox that has its own mounts. The `in_memory` mounts are writable.
     #[cfg(target_os = "linux")]
     pub fn mounted(
         spec: &SandboxSpec,
@@ -87,14 +88,14 @@ impl Storage {
         let mut storage = Storage::in_place(spec);
         storage.in_memory = [vec![temporary.clone(), home.clone()], in_memory].concat();
         storage.temporary = Some(temporary);
-        storage.furnish_home(spec, home)?;
-        Ok(storage.sealed(spec))
+        storage.set_up_home(spec, home)?;
+        Ok(storage.with_baseline(spec))
     }
 
-    fn furnish_home(&mut self, spec: &SandboxSpec, home: PathBuf) -> Result<()> {
+    fn set_up_home(&mut self, spec: &SandboxSpec, home: PathBuf) -> Result<()> {
         for shared in &spec.view.shared_in_home {
             let link = home.join(shared);
-            // It is there already if a folder above it is shared too.
+            // The path exists already if a folder above it is shared too.
             if link.symlink_metadata().is_err() {
                 fs::create_dir_all(link.parent().unwrap_or(&home))?;
                 symlink(spec.view.home.join(shared), link)?;
@@ -104,7 +105,7 @@ impl Storage {
         Ok(())
     }
 
-    /// For a sandbox that shares the host's mounts, where private means copied.
+    /// The storage of a sandbox that shares the host's mounts, so a private folder must be a copy.
     pub fn copied(spec: &SandboxSpec) -> Result<Storage> {
         let mut storage = Storage::in_place(spec);
         if spec.access == Access::Private || spec.mechanisms.any() || spec.channel.has_own_folder()
@@ -126,10 +127,10 @@ impl Storage {
             if spec.mechanisms.any() {
                 let home = scratch.join("home");
                 fs::create_dir(&home).with_context(advice)?;
-                storage.furnish_home(spec, home).with_context(advice)?;
+                storage.set_up_home(spec, home).with_context(advice)?;
             }
             if spec.mechanisms.supervisor {
-                // Mappings are known as shared memory by this name.
+                // `linux/mappings.rs` recognises shared memory by this folder's name.
                 let shared_memory = storage.shared_memory.insert(scratch.join("shm"));
                 fs::create_dir(shared_memory).with_context(advice)?;
             }
@@ -141,11 +142,11 @@ impl Storage {
                 stand_in::fill(spec, &storage.folder).with_context(advice)?;
             }
         }
-        Ok(storage.sealed(spec))
+        Ok(storage.with_baseline(spec))
     }
 
-    /// A working folder that no other game shares. Unless the sandbox's is private, that is a new one
-    /// with links to what lies there: a copy could be huge, and would reveal what is withheld.
+    /// Returns a working folder that no other game shares. If the sandbox's folder is not private,
+    /// this makes a new one of links, since a copy could be huge and would reveal withheld files.
     pub fn folder_of_its_own(&mut self, spec: &SandboxSpec) -> Result<&Path> {
         if spec.access != Access::Private {
             let temporary = self.temporary.as_ref().context("a sandbox has no temporary folder")?;
@@ -170,9 +171,10 @@ impl Storage {
         let forbidden =
             statvfs(path).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC));
         let path = path.canonicalize().unwrap_or(path.into());
-        let way_out = match self.scratch.as_ref().is_some_and(|scratch| path.starts_with(scratch)) {
-            true => "set TMPDIR to a folder where programs may run",
-            false => "keep the bots, the results and TMPDIR where programs may run",
+        let way_out = if self.scratch.as_ref().is_some_and(|scratch| path.starts_with(scratch)) {
+            "set TMPDIR to a folder where programs may run"
+        } else {
+            "keep the bots, the results and TMPDIR where programs may run"
         };
         ensure!(!forbidden, "{} is on a disk that is mounted noexec; {way_out}", path.display());
         Ok(())
@@ -188,7 +190,7 @@ impl Storage {
             cramped: None,
             shared_memory: None,
             in_memory: Vec::new(),
-            on_disk: watched.then(|| spec.folder.clone()).into_iter().collect(),
+            on_disk: if watched { vec![spec.folder.clone()] } else { Vec::new() },
             ceiling: None,
             scratch: None,
             fresh: 0,
@@ -196,7 +198,7 @@ impl Storage {
     }
 
     /// Takes the present state as the one that writes are counted from.
-    fn sealed(mut self, spec: &SandboxSpec) -> Storage {
+    fn with_baseline(mut self, spec: &SandboxSpec) -> Storage {
         self.ceiling = spec.disk.map(|disk| self.used_on_disk() + disk.0);
         self.take_as_fresh();
         self
@@ -226,7 +228,7 @@ impl Storage {
             || self.ceiling.is_some_and(|ceiling| self.used_on_disk() + unlinked >= ceiling)
     }
 
-    /// Looks at the disks, since a program that meets a full one often removes what it wrote.
+    /// Notes a nearly full disk now, since a program that meets one often removes what it wrote.
     pub fn note_free_space(&mut self) {
         let is_cramped =
             |folder: &&PathBuf| files::free_space(folder).is_some_and(|free| free < LITTLE_ROOM);
@@ -237,7 +239,8 @@ impl Storage {
         self.fingerprint() == self.fresh
     }
 
-    /// Changes with any write. In memory a write adds a file or changes a mount's top folder.
+    /// A hash that any write changes. In memory, a write uses space or changes a mount's top
+    /// folder.
     fn fingerprint(&self) -> u64 {
         let stamp = |file: Metadata| {
             (file.len(), file.mode(), file.mtime_nsec(), file.ctime(), file.ctime_nsec())

@@ -9,41 +9,41 @@ use super::running::Running;
 use super::starvation::Starvation;
 use super::stopwatch::Stopwatch;
 
-/// A full reading costs several instant moves, so one this young serves as a move's start.
+/// A full reading costs as much as several instant moves, so a move may start from one this recent.
 const FRESH: Duration = Duration::from_millis(5);
 /// A move that was off its core for less than this needs no full reading at its end.
 const NEGLIGIBLE: Duration = Duration::from_micros(500);
 
-/// Stopping and starting a bot's threads takes it some microseconds each, which is no thinking.
+/// Stopping and starting a bot's threads costs it some microseconds each, which is not charged.
 const COST_OF_FREEZING: Duration = Duration::from_millis(1);
 
 /// Where the time went.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Spent {
     pub elapsed: Duration,
-    /// Of the whole tree. `None` if it cannot be measured.
+    /// The processor time of the whole tree. `None` if it cannot be measured.
     pub cpu: Option<Duration>,
-    /// The part of `elapsed` for which others kept it off its cores. `None` if that cannot be known.
+    /// The part of `elapsed` in which other programs held the cores. `None` if it is unknown.
     pub starved: Option<Duration>,
-    /// The part of `cpu` that it took while it was meant to be frozen. `elapsed` includes it too.
+    /// The part of `cpu` that the program used while frozen. `elapsed` is increased for it too.
     pub off_turn: Duration,
-    /// The part of `cpu` that is taken to be the work of children whose accounts it discarded.
+    /// The part of `cpu` that is put down to children whose times the program discarded.
     pub unaccounted: Duration,
 }
 
 impl Spent {
-    /// No time, with zeros where `measured` has figures.
+    /// Zero time, in which the same fields are known as in `measured`.
     pub fn none_of(measured: &Spent) -> Spent {
         let zero = |measured: Option<Duration>| measured.and(Some(Duration::ZERO));
         Spent { cpu: zero(measured.cpu), starved: zero(measured.starved), ..Spent::default() }
     }
 
-    /// How long it would have taken on a machine of its own.
+    /// How long the work would have taken on a machine with nothing else to do.
     pub fn alone(&self) -> Duration {
         self.elapsed.saturating_sub(self.starved.unwrap_or_default())
     }
 
-    /// The part of that in which it did not run.
+    /// The part of [`Spent::alone`] in which the program did not run.
     pub fn idle(&self) -> Duration {
         self.alone().saturating_sub(self.cpu.unwrap_or_default())
     }
@@ -67,7 +67,7 @@ pub struct Timer {
     starvation: Starvation,
     /// The tree's processor time when the current window began.
     cpu_before: Duration,
-    /// As of the last sample.
+    /// The time spent up to the last sample.
     sampled: Spent,
     /// What the program's work while it was frozen adds to the elapsed time.
     head_start: Duration,
@@ -78,7 +78,8 @@ pub struct Timer {
 }
 
 impl Timer {
-    /// For a person or a guest, or for a wait whose starting point need not be exact.
+    /// A timer of elapsed time alone: for a person, a guest, or a wait whose start need not be
+    /// exact.
     pub fn unmetered() -> Timer {
         Timer {
             stopwatch: Stopwatch::start(),
@@ -91,7 +92,7 @@ impl Timer {
         }
     }
 
-    /// The stretch begins with whatever the program has done while it was meant to be frozen.
+    /// Starts timing. Any work that the program did while frozen is charged to this stretch.
     pub fn start(running: &mut Running) -> Result<Timer> {
         let (cpu, unaccounted) = skip_to_now(running)?;
         let starved = running.meter.knows_waits().then_some(Duration::ZERO);
@@ -106,8 +107,8 @@ impl Timer {
             unaccounted,
             ..Spent::default()
         };
-        let (cpu_before, head_start) = (cpu.unwrap_or_default(), off_turn / running.meter.cores());
-        Ok(Timer { cpu_before, sampled, head_start, ..Timer::unmetered() })
+        let head_start = off_turn / running.meter.cores();
+        Ok(Timer { cpu_before: cpu.unwrap_or_default(), sampled, head_start, ..Timer::unmetered() })
     }
 
     /// Adds the time since the last lap, in which we meant to wait for at most `planned`.
@@ -116,13 +117,13 @@ impl Timer {
             .lap(planned, || running.map(|running| running.meter.own_wait()).unwrap_or_default());
     }
 
-    /// Leaves the referee's own work out. It took `elapsed` in all, during which a reply had to wait.
+    /// Leaves out the referee's `own_work`. That work kept it from seeing a reply for `elapsed`.
     pub fn excuse(&mut self, own_work: Duration, elapsed: Duration) {
         self.stopwatch.excuse(own_work);
         self.distracted += elapsed.saturating_sub(own_work);
     }
 
-    /// Counts the referee's work on the program's behalf, such as reading its stderr, as its own.
+    /// Charges the program for work that the referee did for it, such as reading its stderr.
     pub fn count_service(&mut self, work: Duration) {
         self.served += work;
     }
@@ -148,9 +149,10 @@ impl Timer {
         }
         if let Some(busy) = window.unaccounted {
             let busy = busy.min((window.elapsed * window.cores).saturating_sub(window.cpu));
-            // Its threads may have been waiting for those children, so their waits excuse nothing.
-            (window.cpu, window.threads, window.has_lost_threads) =
-                (window.cpu + busy, Vec::new(), false);
+            // Its threads may have waited for those children, so their waits are not excused.
+            window.cpu += busy;
+            window.threads.clear();
+            window.has_lost_threads = false;
             self.sampled.cpu = self.sampled.cpu.map(|cpu| cpu + busy);
             self.sampled.unaccounted += busy;
         }
@@ -160,7 +162,7 @@ impl Timer {
         self.sampled.starved = running.meter.knows_waits().then_some(starved);
     }
 
-    /// The last sample, which is cheap if the program ran throughout.
+    /// Takes the last sample, which is cheap if the program ran throughout.
     pub fn finish(&mut self, running: &mut Running) -> Result<()> {
         let ran = running.meter.cpu().unwrap_or_default().saturating_sub(self.cpu_before);
         if self.unsampled() + self.starvation.pending < ran / running.meter.cores() + NEGLIGIBLE {
@@ -193,8 +195,8 @@ impl Timer {
     }
 }
 
-/// Makes the meter forget what has happened up to now. Gives the tree's processor time, and the
-/// time that children without accounts may have had meanwhile.
+/// Makes the meter forget what has happened so far. Returns the tree's processor time, and the time
+/// that children with discarded accounts may have used since the last reading.
 fn skip_to_now(running: &mut Running) -> Result<(Option<Duration>, Duration)> {
     let mut unaccounted = None;
     if running.meter.since_full_reading() > FRESH {

@@ -1,4 +1,4 @@
-//! Finds the host's programs, and tries them.
+//! Finds the host's programs, and tests that they work.
 
 use std::path::PathBuf;
 
@@ -15,7 +15,8 @@ use crate::support::files::is_executable;
 use crate::support::text::quote;
 
 pub fn search_path() -> impl Iterator<Item = PathBuf> {
-    Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())).into_iter()
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).collect::<Vec<_>>().into_iter()
 }
 
 pub fn find_on_path(program: &str) -> Option<PathBuf> {

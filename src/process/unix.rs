@@ -1,4 +1,4 @@
-//! The Unix calls that have no safe wrapper.
+//! Small wrappers around Unix calls. All the `unsafe` code that is not for Linux alone is here.
 #![allow(unsafe_code)]
 
 use std::io;
@@ -15,7 +15,7 @@ use rustix::process::{Pid, Resource, Rlimit, getpid, getrlimit, setrlimit};
 
 use super::Exit;
 
-/// Says whether any source is ready. A signal ends the wait early.
+/// Waits until a source is ready, and returns whether one is. A signal ends the wait early.
 pub fn wait_for_any(sources: &mut [PollFd<'_>], timeout: Duration) -> io::Result<bool> {
     let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
     match poll(sources, Some(&timeout)) {
@@ -39,7 +39,7 @@ pub fn limit_address_space(command: &mut std::process::Command, bytes: u64) {
     unsafe { command.pre_exec(move || lower_limit(Resource::As, bytes)) };
 }
 
-/// A keeper must stay to clean up. Unlike ignoring a signal, a handler is not inherited by a bot.
+/// Keeps a keeper alive to clean up. It uses handlers, since a bot would inherit ignored signals.
 pub fn survive_termination_signals() -> io::Result<()> {
     for signal in [libc::SIGTERM, libc::SIGINT, libc::SIGHUP, libc::SIGQUIT, libc::SIGUSR1] {
         signal_hook::flag::register(signal, Arc::<AtomicBool>::default())?;
@@ -72,7 +72,7 @@ pub fn notice_ended_children() -> io::Result<UnixStream> {
     Ok(read_end)
 }
 
-/// A child that has ended, which stays unreaped.
+/// Returns a child that has ended, without reaping it.
 pub fn peek_at_ended_child() -> Option<(Pid, Exit)> {
     // SAFETY: `waitid` fills in `info` or leaves it zeroed; both are valid to read as a child's.
     let (pid, code, status) = unsafe {

@@ -32,7 +32,7 @@ impl Usage {
         Usage { memory, shared: Bytes(0), tasks }
     }
 
-    /// The limit that this passes, if any. Games and builds are both judged here.
+    /// The limit that this usage passes, if any. Games and builds are both judged here.
     pub fn excess(self, caps: Usage) -> Option<Excess> {
         if self.tasks > caps.tasks {
             return Some(Excess::Processes);
@@ -45,20 +45,26 @@ impl Usage {
 /// of one is resident depends on the page cache.
 pub struct Gauge {
     caps: Usage,
-    /// Where the files that it could map lie.
+    /// The folder that holds the files which the program could map.
     folder: PathBuf,
     large_files: OnceCell<u64>,
     /// The most that one process has had resident of files and shared memory.
     most_mapped: u64,
-    /// The machine's shared memory at the last sample, and all that it has risen by since the launch.
+    /// The machine's shared memory at the last sample, and the sum of its rises since the launch.
     machine_shared: u64,
     machine_shared_rises: u64,
 }
 
 impl Gauge {
     pub fn new(caps: Usage, folder: PathBuf) -> Gauge {
-        let (large_files, machine_shared) = (OnceCell::new(), os::shared_memory_in_use());
-        Gauge { caps, folder, large_files, most_mapped: 0, machine_shared, machine_shared_rises: 0 }
+        Gauge {
+            caps,
+            folder,
+            large_files: OnceCell::new(),
+            most_mapped: 0,
+            machine_shared: os::shared_memory_in_use(),
+            machine_shared_rises: 0,
+        }
     }
 
     /// `members` are the processes below `keeper`.
@@ -73,7 +79,7 @@ impl Gauge {
             total(Footprint { private: sum(|one| one.anonymous), shared: sum(|one| one.shared) });
         let may_be_over = memory + sum(|one| one.mapped) > cap && most(|one| one.anonymous) <= cap;
         if may_be_over && tasks <= self.caps.tasks {
-            // Those sums count shared pages many times. The true one costs a hundred times as much.
+            // Those sums count a shared page many times. The exact sum costs 100 times as much.
             memory = total(os::footprint(members));
             if memory > cap {
                 // Shares move while they are added up, if a process ends, so measure twice.
@@ -94,13 +100,13 @@ impl Gauge {
         if unexplained <= self.caps.memory.0 {
             return Bytes(unexplained);
         }
-        // It may have mapped a book, and let go of it before any sample.
+        // The program may have mapped an opening book, and unmapped it before any sample.
         Bytes(
             unexplained.saturating_sub(*self.large_files.get_or_init(|| large_files(&self.folder))),
         )
     }
 
-    /// Shared memory can be in no living process's resident size, as when workers fill it and end.
+    /// The shared memory that the tree holds. Resident sizes miss it if workers fill it and exit.
     fn held_shared(&mut self, keeper: Pid, members: &[Member]) -> u64 {
         const WORTH_A_LOOK: u64 = 1 << 20;
         let now = os::shared_memory_in_use();
@@ -113,7 +119,7 @@ impl Gauge {
         if reserved == 0 {
             return measured;
         }
-        // It holds no more than it reserved, than the machine gained, or than its page faults touched.
+        // The tree holds at most what it reserved, what the machine gained, and what it touched.
         let totals = members.iter().map(|member| member.pid).chain([keeper]).map(os::totals);
         let faults: u64 = totals.map(|totals| totals.own_faults + totals.children_faults).sum();
         let touched = faults * rustix::param::page_size() as u64;
@@ -131,7 +137,7 @@ fn large_files(folder: &Path) -> u64 {
     near.flatten().map(|(_, file)| file.len()).filter(|&bytes| bytes >= LARGE).sum()
 }
 
-/// Checked before a signal is sent, since an id can be reused by an unrelated process.
+/// Check this before sending a signal, since an unrelated process may have reused the id.
 pub fn descends_from(pid: Pid, ancestor: Pid) -> bool {
     std::iter::successors(os::parent(pid), |&pid| os::parent(pid)).any(|pid| pid == ancestor)
 }

@@ -19,18 +19,18 @@ pub struct View {
     pub shown: BTreeSet<PathBuf>,
     /// The parts of those folders that are left out, because the course's files lie there.
     pub withheld: BTreeSet<PathBuf>,
-    /// The links on the way to what is shown, each with the text that it holds.
+    /// The links on the way to what is shown, each with its target.
     pub links: BTreeMap<PathBuf, PathBuf>,
-    /// Those of `shown` that other programs of the run cannot see.
+    /// The paths in `shown` that other programs of the run cannot see.
     pub own: BTreeSet<PathBuf>,
-    /// The user's home, and what the staff have shared of it. The program's private home has a link
-    /// to each of those, so that a path that starts with `~` works.
+    /// The user's home, and the paths in it that the staff have shared. The program's private home
+    /// has a link to each shared path, so that a path that starts with `~` works.
     pub home: PathBuf,
     pub shared_in_home: Vec<PathBuf>,
     pub variables: BTreeMap<String, String>,
 }
 
-/// The members of a set that are this path, or lie inside it.
+/// The `paths` that are `folder` or lie inside it.
 pub fn within<'a>(
     paths: &'a BTreeSet<PathBuf>,
     folder: &'a Path,
@@ -52,7 +52,7 @@ pub fn without_dots(path: &Path) -> PathBuf {
 }
 
 impl View {
-    /// Whether a path that is free of links can be read. The nearest entry above it decides.
+    /// Whether a path without links can be read. The nearest listed path above it decides.
     pub fn shows(&self, path: &Path) -> bool {
         let is_listed =
             |above: &&Path| self.shown.contains(*above) || self.withheld.contains(*above);
@@ -71,8 +71,7 @@ impl View {
         path.canonicalize().is_ok_and(|real| !self.shows(&real) && !self.passes_through(&real))
     }
 
-    /// Whether a resolved path can be shown. It cannot if it would cover a folder that each sandbox
-    /// has a private one of.
+    /// Whether a resolved path can be shown. It must not cover a sandbox's private folders.
     pub fn can_show(path: &Path) -> bool {
         !path.starts_with("/proc")
             && !["/tmp", "/dev/shm"].iter().any(|own| Path::new(own).starts_with(path))
@@ -84,7 +83,13 @@ impl View {
         self.shown.extend(real);
     }
 
-    /// Gives the place that an absolute path leads to, and keeps the links that it met on the way.
+    pub(super) fn show_all(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        for path in paths {
+            self.show(&path);
+        }
+    }
+
+    /// Resolves an absolute path, and adds the links on the way to the view.
     pub(super) fn follow(&mut self, path: &Path) -> Option<PathBuf> {
         let (mut real, mut rest, mut met) = (PathBuf::new(), path.to_owned(), Vec::new());
         loop {
@@ -110,9 +115,9 @@ impl View {
         Some(real)
     }
 
-    /// Leaves out each of these places where it lies inside a folder that is shown. The whole entry
-    /// of that folder goes, since the rest of a course is likely to lie beside the place, and since a
-    /// class of any size then costs one entry.
+    /// Withholds each of the places that lies inside a shown folder. The whole child of that folder
+    /// which holds the place is withheld. The rest of a course is likely to lie beside the place,
+    /// and a class of any size then costs one mount.
     pub(super) fn withhold(&mut self, places: &BTreeSet<PathBuf>) {
         for folder in &self.shown {
             let inner = within(places, folder).filter_map(|place| place.strip_prefix(folder).ok());
@@ -121,7 +126,7 @@ impl View {
         }
     }
 
-    /// Drops the entries that change nothing, since each costs every sandbox a mount.
+    /// Drops the paths that change nothing, since each costs every sandbox a mount.
     pub(super) fn simplified(mut self) -> View {
         let whole = self.clone();
         let is_covered = |path: &Path| path.parent().is_some_and(|above| whole.shows(above));

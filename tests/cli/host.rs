@@ -33,6 +33,12 @@ fn finish(scene: &Scene) {
     );
 }
 
+fn signal_survivors(scene: &Scene, signal: Signal) {
+    for pid in scene.survivors().into_iter().filter_map(Pid::from_raw) {
+        _ = kill_process(pid, signal);
+    }
+}
+
 fn journals(scene: &Scene, results: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(scene.path(results).join("journal")).into_iter().flatten();
     entries.map(|entry| entry.unwrap().path()).collect()
@@ -90,11 +96,7 @@ fn no_bot_outlives_a_referee_that_is_killed() {
 fn a_shutdown_that_reaches_the_bots_first_is_no_forfeit() {
     let scene = Scene::new();
     let run = held_run(&scene, "");
-    scene
-        .survivors()
-        .into_iter()
-        .filter_map(Pid::from_raw)
-        .for_each(|bot| _ = kill_process(bot, Signal::TERM));
+    signal_survivors(&scene, Signal::TERM);
     sleep(Duration::from_millis(50));
     run.signal(Signal::TERM);
     run.wait().ended_with(130, &[]);
@@ -192,7 +194,7 @@ fn a_full_disk_stops_the_run_and_loses_nothing() {
     assert_eq!(scene.courses("r"), scene.courses("whole"));
 }
 
-/// Under each of the limits a run ends well or names the cause, and then goes on to the same games.
+/// Asserts that under each limit a run succeeds or names the cause, and resumes to the same games.
 fn assert_survives(limited: impl Fn(u32) -> String, limits: &[u32], causes: &[&str]) {
     let scene = Scene::new();
     let line = "tournament SimplePlayer BetterPlayer --games-per-pair 6 --jobs 4";
@@ -207,7 +209,25 @@ fn assert_survives(limited: impl Fn(u32) -> String, limits: &[u32], causes: &[&s
         assert!(!said.contains("exit ") || names_cause, "{limit}: {said}");
         scene.run(&format!("{line} --out r{limit}")).succeeded();
         assert_eq!(scene.courses(&format!("r{limit}")), scene.courses("whole"));
+        let not_enforced = |results: &str| scene.standings(results)["not_enforced"].clone();
+        assert_eq!(not_enforced(&format!("r{limit}")), not_enforced("whole"), "{limit}");
     }
+}
+
+#[test]
+fn an_unusable_scratch_folder_is_not_taken_for_a_kernel_without_isolation() {
+    let scene = Scene::new();
+    scene.write("a-file", "");
+    let mut command = scene.command("tournament SimplePlayer BetterPlayer --out r");
+    command.env("TMPDIR", scene.path("a-file")).env("TESTGAME_WITHOUT", "namespaces");
+    Background::start(&mut command).wait().ended_with(1, &["a-file", "set TMPDIR"]);
+}
+
+#[test]
+fn a_misspelt_kernel_feature_is_refused() {
+    Scene::new()
+        .run_without("seccomp,namespace", "tournament SimplePlayer BetterPlayer --out r")
+        .refused(&["TESTGAME_WITHOUT", "\"namespace\""]);
 }
 
 #[test]
@@ -299,14 +319,8 @@ fn a_killed_keeper_voids_the_game_which_is_played_again() {
     let scene = Scene::new();
     let run = held_run(&scene, "--no-isolate");
     let parent = |pid: i32| {
-        fs::read_to_string(format!("/proc/{pid}/stat"))
-            .ok()?
-            .rsplit_once(") ")?
-            .1
-            .split(' ')
-            .nth(1)?
-            .parse::<i32>()
-            .ok()
+        let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+        stat.rsplit_once(") ")?.1.split(' ').nth(1)?.parse::<i32>().ok()
     };
     let keeper = scene
         .survivors()
@@ -318,11 +332,7 @@ fn a_killed_keeper_voids_the_game_which_is_played_again() {
     fs::remove_file(scene.path("gate/hold")).unwrap();
     run.wait().succeeded();
     // With its keeper gone, a bot that is not isolated can leave a daemon.
-    scene
-        .survivors()
-        .into_iter()
-        .filter_map(Pid::from_raw)
-        .for_each(|daemon| _ = kill_process(daemon, Signal::KILL));
+    signal_survivors(&scene, Signal::KILL);
     finish(&scene);
 }
 

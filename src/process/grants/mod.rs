@@ -3,6 +3,8 @@
 //!
 //! Nothing here lists what is secret. A rule that is too narrow costs a verdict that names the
 //! missing path, whereas a list of secrets that is too short would leak in silence.
+//!
+//! Start with [`Grants::new`], which builds the view that all programs have in common.
 
 mod own_files;
 mod places;
@@ -32,16 +34,16 @@ pub struct Grants {
     pub places: Arc<Places>,
     /// What every program sees.
     common: View,
-    /// Working a view out takes longer than an instant game, so each is kept.
+    /// Each program's view is cached, because working it out takes longer than an instant game.
     of_programs: Mutex<HashMap<ProgramKey, View>>,
 }
 
 impl Grants {
     pub fn new(given: &Given, places: Arc<Places>) -> Grants {
         let mut common = View { home: places.home.clone(), ..View::default() };
-        system::paths().iter().for_each(|path| common.show(path));
+        common.show_all(system::paths());
         let mut toolchains = Toolchains::new(&mut common, &places);
-        toolchains.add_those_on_the_path();
+        toolchains.add_search_path();
         variables::pass_on(&mut toolchains, &given.pass_env);
         for shared in &given.share {
             common.show(shared);
@@ -52,10 +54,10 @@ impl Grants {
         Grants { places, common: common.simplified(), of_programs: Mutex::default() }
     }
 
-    /// Enough for testgame's own executable to start, wherever its libraries are.
+    /// A view in which testgame's own executable can start, wherever its libraries are.
     pub(super) fn own_view() -> Result<View> {
         let (mut view, places) = (View::default(), Places::default());
-        system::paths().iter().for_each(|path| view.show(path));
+        view.show_all(system::paths());
         variables::pass_on(&mut Toolchains::new(&mut view, &places), &[]);
         view.shown.insert(own_executable()?);
         Ok(view.simplified())
@@ -86,18 +88,23 @@ impl Grants {
             let interpreters = own_files::interpreters(command, &folder);
             if program.access == Access::ReadOnly {
                 // The staff typed this command, so it may name a program anywhere.
-                interpreters.iter().for_each(|file| toolchains.add_program(file));
+                for file in &interpreters {
+                    toolchains.add_program(file);
+                }
                 let files = own_files::of_bare_program(program, &folder, &shown, &self.places);
                 self.with_own(view, files, &shown)
             } else {
-                interpreters.iter().for_each(|file| toolchains.add_if_installed(file));
+                for file in &interpreters {
+                    toolchains.add_if_installed(file);
+                }
                 self.with_own(view, [std::slice::from_ref(&folder), &shown].concat(), &[])
             }
         };
         known.entry(key).or_insert_with(work_out).clone()
     }
 
-    /// `handed_in` are the program's own among the entrants' files, which are not kept from it.
+    /// Adds `own` to a view, and withholds the course's places inside the added folders. The places
+    /// in `handed_in` are the program's own files, so they stay visible.
     fn with_own(&self, mut view: View, own: Vec<PathBuf>, handed_in: &[PathBuf]) -> View {
         for path in own {
             let is_new = |real: &PathBuf| View::can_show(real) && !self.common.shows(real);

@@ -1,7 +1,8 @@
 //! Which files belong to a program that runs where it lies, and is not copied.
 //!
-//! Its folder is its own only if no other entrant has files there. Otherwise that folder is the
-//! course's, and the program gets the files that its command names and those named after it.
+//! The program gets its whole folder only if no other entrant has files there. Otherwise the folder
+//! is the course's, and the program gets the files that its command names or that are named after
+//! it.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -19,17 +20,22 @@ pub fn interpreters(words: &[String], folder: &Path) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for file in programs.filter(|word| word.contains('/')).map(|word| folder.join(word)) {
         let mut line = String::new();
-        if let Some(Ok(opened)) = file.is_file().then(|| File::open(&file)) {
+        if file.is_file()
+            && let Ok(opened) = File::open(&file)
+        {
             _ = BufReader::new(opened.take(256)).read_line(&mut line);
         }
         let named = line.strip_prefix("#!").and_then(|rest| rest.split_whitespace().next());
         found.extend(named.map(PathBuf::from));
-        found.extend((file.parent() != Some(folder)).then_some(file));
+        if file.parent() != Some(folder) {
+            found.push(file);
+        }
     }
     found
 }
 
-/// `shown` are the files that were found to be its own when it was entered, with their folders.
+/// The files and folders that a bare program may see. `shown` lists the files that were found to be
+/// its own when it was enrolled, and their folders.
 pub fn of_bare_program(
     program: &Program,
     folder: &Path,
@@ -59,7 +65,7 @@ pub fn of_bare_program(
     files
 }
 
-/// What lies beside a program and has its name, as `alice.book` and `alice_data` do for `alice.py`.
+/// The files that are named after a program, as `alice.book` and `alice_data` are after `alice.py`.
 fn named_after(program: &Path, places: &Places) -> Vec<PathBuf> {
     let claim = |program: &Path, entry: &Path| {
         let (stem, name) = (program.file_stem()?.to_str()?, file_name(entry));
@@ -71,7 +77,7 @@ fn named_after(program: &Path, places: &Places) -> Vec<PathBuf> {
         let Some(own) = claim(program, entry) else { return false };
         let mut rivals = within(&places.of_entrants, folder).filter(|other| *other != program);
         !entry.is_symlink()
-            && !places.meet(entry)
+            && !places.any_within(entry)
             && rivals.all(|rival| claim(rival, entry).is_none_or(|length| length < own))
     });
     entries

@@ -1,7 +1,7 @@
 //! Where a run knows that the course's and the user's files lie.
 //!
-//! They are out of sight by default, like everything else. They are known only so that no grant of
-//! a folder takes them in by accident, as when a course lies in `/usr/local/share`.
+//! These places are hidden by default, like everything else. They are listed only so that a granted
+//! folder does not include them by accident, as when a course lies in `/usr/local/share`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::process::view::within;
 
 #[derive(Debug, Default)]
 pub struct Places {
-    /// All of those below, the results, and the temporary folder.
+    /// Every path in the other fields, and the temporary folder.
     pub all: BTreeSet<PathBuf>,
     /// What the entrants came from: their files, their class's folder, a roster, a rubric.
     pub of_entrants: BTreeSet<PathBuf>,
@@ -41,7 +41,7 @@ impl Places {
     }
 
     /// Whether the folder is one of the places, or holds one.
-    pub fn meet(&self, folder: &Path) -> bool {
+    pub fn any_within(&self, folder: &Path) -> bool {
         within(&self.all, folder).next().is_some()
     }
 

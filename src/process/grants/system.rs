@@ -10,7 +10,7 @@ pub const PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
 
 const ELSEWHERE: [&str; 5] = ["/sys", "/nix/store", "/gnu/store", "/var/lib/ghc", "/var/lib/gems"];
 
-/// The rest of `/etc` has the machine's keys, passwords and tokens.
+/// The parts of `/etc` that are shown. The rest has the machine's keys, passwords and tokens.
 const SETTINGS: [&str; 15] = [
     "alternatives",
     "crypto-policies",
@@ -28,7 +28,7 @@ const SETTINGS: [&str; 15] = [
     "php",
     "R",
 ];
-/// These have a version in their names, as in `java-17-openjdk`.
+/// These parts of `/etc` have a version in their names, as in `java-17-openjdk`.
 const VERSIONED_SETTINGS: [&str; 3] = ["java", "python3.", "ld-musl-"];
 
 /// Whether an entry of a prefix such as `/usr` is one that an installer makes for programs,
@@ -45,14 +45,16 @@ pub fn paths() -> Vec<PathBuf> {
     paths.retain(|path| {
         let (name, is_at_top) = (file_name(path), path.parent() == Some(Path::new("/")));
         // A folder called `/share` is a site's own.
-        let is_part = holds_code(&name) || !is_at_top && ["share", "games"].contains(&&*name);
+        let is_part =
+            holds_code(&name) || !is_at_top && ["share", "games"].contains(&name.as_str());
         is_part && fs::read_dir(path).is_ok_and(|mut inside| inside.next().is_some())
     });
     paths.extend(entries("/etc").into_iter().filter(|path| {
         let name = file_name(path);
-        SETTINGS.contains(&&*name) || VERSIONED_SETTINGS.iter().any(|start| name.starts_with(start))
+        SETTINGS.contains(&name.as_str())
+            || VERSIONED_SETTINGS.iter().any(|start| name.starts_with(start))
     }));
-    // The administrator lists there the libraries that lie elsewhere.
+    // These files list the folders of libraries that the administrator has put elsewhere.
     let lists = entries("/etc/ld.so.conf.d").into_iter().chain(["/etc/ld.so.conf".into()]);
     for list in lists.flat_map(fs::read_to_string) {
         paths.extend(

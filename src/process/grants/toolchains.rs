@@ -1,8 +1,8 @@
 //! Finds the compilers and interpreters that are installed outside the system's folders.
 //!
-//! Every way of installing one ends in a folder on the `PATH`. From that folder this takes the
-//! programs, and from the folder above it only the parts that an installer makes, because people
-//! keep their own files there too.
+//! Every way of installing a tool puts a folder on the `PATH`. We show that folder's programs. Of
+//! the folder above it we show only what an installer makes, since people keep their own files
+//! there too.
 
 use std::collections::HashSet;
 use std::fs;
@@ -10,16 +10,17 @@ use std::path::{Path, PathBuf};
 
 use super::{Places, system};
 use crate::process::View;
+use crate::process::tools::search_path;
 use crate::support::files::{file_name, is_executable, visible_entries};
 
-/// An entry that marks a folder as a tool's installation, and the tool's parts beyond the usual.
+/// Each pair is a path that marks a tool's installation, and the extra parts that the tool needs.
 const INSTALLATIONS: [(&str, &[&str]); 6] = [
     ("pyvenv.cfg", &["pyvenv.cfg"]),
     ("conda-meta", &["compiler_compat", "ssl"]),
     ("lib/jvm.cfg", &["conf", "jmods", "release"]),
     ("jre/lib", &["jre", "release"]),
     ("pkg/tool", &["pkg", "src", "go.env", "VERSION"]),
-    // These are of pyenv, rbenv, nodenv and asdf.
+    // pyenv, rbenv, nodenv and asdf have these parts.
     ("shims", &["shims", "version", "versions", "installs", "plugins", "pyenv.d", "rbenv.d"]),
 ];
 
@@ -32,11 +33,11 @@ pub struct Toolchains<'a> {
 /// The parts of the installation in this folder. `None` unless a tool has marked it as one.
 fn marked_parts(prefix: &Path) -> Option<Vec<&'static str>> {
     let marked = INSTALLATIONS.iter().filter(|(mark, _)| prefix.join(mark).exists());
-    Some(Vec::from_iter(marked.flat_map(|(_, parts)| *parts).copied()))
-        .filter(|parts| !parts.is_empty())
+    let parts: Vec<_> = marked.flat_map(|(_, parts)| *parts).copied().collect();
+    (!parts.is_empty()).then_some(parts)
 }
 
-/// The folder above, if this is where an installation keeps its programs.
+/// The parent of `folder`, if `folder` has a name like `bin`.
 fn prefix_of(folder: &Path) -> Option<&Path> {
     let is_usual = ["bin", "sbin", "shims", "condabin"].contains(&file_name(folder).as_str());
     folder.parent().filter(|_| is_usual)
@@ -52,9 +53,8 @@ impl<'a> Toolchains<'a> {
         Toolchains { view, places, folders_seen: HashSet::new() }
     }
 
-    pub fn add_those_on_the_path(&mut self) {
-        let search_path = std::env::var_os("PATH").unwrap_or_default();
-        for folder in std::env::split_paths(&search_path).filter(|folder| folder.is_absolute()) {
+    pub fn add_search_path(&mut self) {
+        for folder in search_path().filter(|folder| folder.is_absolute()) {
             self.add_folder_of_programs(&folder);
         }
     }
@@ -116,7 +116,7 @@ impl<'a> Toolchains<'a> {
             if others.is_empty() {
                 self.view.show(&folder);
             } else {
-                programs.iter().for_each(|program| self.view.show(program));
+                self.view.show_all(programs);
             }
         }
         for link in entries.iter().filter(is_link) {
@@ -124,12 +124,12 @@ impl<'a> Toolchains<'a> {
         }
     }
 
-    /// Says whether that has shown its programs too. It has not if the folder is no installation,
-    /// as when it is a home or a course's folder with a `bin` of someone's own scripts.
+    /// Shows the parts of the installation at `prefix`, and returns whether its programs were among
+    /// them. A home or a course's folder that merely has a `bin` of scripts is not an installation.
     fn add_installation(&mut self, prefix: &Path) -> bool {
         let marked = marked_parts(prefix);
         let has_libraries = ["lib", "lib64", "libexec"].iter().any(|one| prefix.join(one).is_dir());
-        if marked.is_none() && (self.places.meet(prefix) || !has_libraries) {
+        if marked.is_none() && (self.places.any_within(prefix) || !has_libraries) {
             return false;
         }
         // A desktop keeps the user's keyrings and deleted files in `~/.local/share`.
@@ -144,7 +144,7 @@ impl<'a> Toolchains<'a> {
                 self.view.show(&entry);
             }
         }
-        // This names the folder of the Python from which a virtual environment was made.
+        // `pyvenv.cfg` names the folder of the Python from which a virtual environment was made.
         let settings = fs::read_to_string(prefix.join("pyvenv.cfg")).unwrap_or_default();
         if let Some(base) = settings.lines().find_map(|line| line.strip_prefix("home = ")) {
             self.add_folder_of_programs(Path::new(base.trim()));

@@ -32,11 +32,11 @@ const PLAIN: [&str; 20] = [
     "RUSTUP_TOOLCHAIN",
 ];
 
-/// Each names the folder of one installation.
+/// Each of these variables names the folder of one installation.
 const INSTALLATIONS: [&str; 5] =
     ["JAVA_HOME", "VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONHOME", "GOROOT"];
 
-/// Each lists folders of libraries or headers. Environment modules work by setting these.
+/// Each of these variables lists folders of libraries or headers. Environment modules set them.
 const SEARCH_PATHS: [&str; 12] = [
     "LD_LIBRARY_PATH",
     "LD_RUN_PATH",
@@ -71,13 +71,16 @@ pub fn pass_on(toolchains: &mut Toolchains, passed: &[String]) {
         toolchains.add_program(Path::new(&compiler));
     }
     for list in SEARCH_PATHS.into_iter().flat_map(var) {
-        split_paths(&list).for_each(|entry| add_libraries(toolchains, &entry));
+        for entry in split_paths(&list) {
+            add_libraries(toolchains, &entry);
+        }
     }
     add_settings_from_home(toolchains);
 }
 
-/// People also put their own code on a search path, so a folder is shown only if its path looks like
-/// an installer's. Of any other folder only the compiled libraries are.
+/// Shows one folder of a search path. People put their own code on such paths too, so the whole
+/// folder is shown only if its path looks like an installer's. Otherwise only its compiled
+/// libraries are.
 fn add_libraries(toolchains: &mut Toolchains, entry: &Path) {
     let Some(real) = toolchains.view.follow(entry) else { return };
     let places = toolchains.places;
@@ -88,19 +91,22 @@ fn add_libraries(toolchains: &mut Toolchains, entry: &Path) {
         || extension(&real) == "jar";
     if places.is_private(&real) {
         return;
-    } else if !places.meet(&real) && (holds_packages || is_usual && !places.is_among_work(&real)) {
+    } else if !places.any_within(&real)
+        && (holds_packages || is_usual && !places.is_among_work(&real))
+    {
         return toolchains.view.show(&real);
     }
-    let is_library = |file: &&PathBuf| {
+    let is_library = |file: &PathBuf| {
         let name = file_name(file);
         name.starts_with("lib")
             && name.split('.').skip(1).any(|ending| ["so", "a"].contains(&ending))
     };
     let entries = visible_entries(&real).unwrap_or_default();
-    entries.iter().filter(is_library).for_each(|library| toolchains.view.show(library));
+    toolchains.view.show_all(entries.into_iter().filter(is_library));
 }
 
-/// These tools look in the user's home or working folder, which a program does not have.
+/// Passes on the settings that rustup, Python and pyenv read from the user's home or working
+/// folder.
 fn add_settings_from_home(toolchains: &mut Toolchains) {
     let (view, home) = (&mut *toolchains.view, &toolchains.places.home);
     let folder = |name, usual| var(name).map_or(home.join(usual), PathBuf::from);
@@ -110,7 +116,7 @@ fn add_settings_from_home(toolchains: &mut Toolchains) {
     ] {
         let folder = folder(name, usual);
         if parts.iter().any(|part| folder.join(part).exists()) {
-            parts.iter().for_each(|part| view.show(&folder.join(part)));
+            view.show_all(parts.iter().map(|part| folder.join(part)));
             view.variables.insert(name.into(), folder.to_string_lossy().into());
         }
     }
@@ -120,7 +126,7 @@ fn add_settings_from_home(toolchains: &mut Toolchains) {
         here.ancestors().find_map(|up| fs::read_to_string(up.join(".python-version")).ok());
     if let Some(versions) = chosen {
         let versions = versions.lines().map(str::trim).filter(|line| !line.starts_with('#'));
-        let versions = Vec::from_iter(versions).join(":");
+        let versions = versions.collect::<Vec<_>>().join(":");
         view.variables.entry("PYENV_VERSION".into()).or_insert(versions);
     }
 }

@@ -1,7 +1,8 @@
 //! A system call that waits for the keeper's answer, by seccomp's user notification.
 //!
-//! The caller's other threads can change its memory and descriptors meanwhile. So whatever is
-//! decided on those, the keeper does itself on its own copy, and never by [`Answer::Proceed`].
+//! The caller's other threads can change its memory and descriptors while the call waits. So if a
+//! decision depends on those, the keeper makes the call itself on its own copy of them, and never
+//! answers [`CallAnswer::Proceed`].
 
 use std::ffi::OsStr;
 use std::fs;
@@ -14,8 +15,9 @@ use std::sync::Arc;
 use rustix::io::{Errno, Result, retry_on_intr};
 use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
-/// Where the calls of one program and its descendants wait.
-pub struct Listener(Arc<OwnedFd>);
+/// The queue in which the calls of one program and its descendants wait. Seccomp calls it a
+/// listener.
+pub struct CallQueue(Arc<OwnedFd>);
 
 #[derive(Clone)]
 pub struct Call {
@@ -26,7 +28,7 @@ pub struct Call {
     pub arguments: [u64; 6],
 }
 
-pub enum Answer {
+pub enum CallAnswer {
     /// The kernel makes the call, under the sandbox's other protections.
     Proceed,
     Return(i64),
@@ -38,13 +40,13 @@ pub enum Answer {
     },
 }
 
-impl From<Result<()>> for Answer {
-    fn from(outcome: Result<()>) -> Answer {
-        outcome.map_or_else(Answer::Fail, |()| Answer::Return(0))
+impl From<Result<()>> for CallAnswer {
+    fn from(outcome: Result<()>) -> CallAnswer {
+        outcome.map_or_else(CallAnswer::Fail, |()| CallAnswer::Return(0))
     }
 }
 
-/// The outcome of a raw system call that has just been made.
+/// Turns the status of the raw system call that has just been made into a `Result`.
 pub fn checked(status: impl Into<i64>) -> Result<i64> {
     match status.into() {
         ..0 => Err(Errno::from_io_error(&std::io::Error::last_os_error()).unwrap_or(Errno::IO)),
@@ -52,13 +54,13 @@ pub fn checked(status: impl Into<i64>) -> Result<i64> {
     }
 }
 
-impl Listener {
+impl CallQueue {
     /// `None` before Linux 5.9, where the keeper could not give a caller a descriptor.
-    pub fn new(descriptor: OwnedFd) -> Option<Listener> {
+    pub fn new(descriptor: OwnedFd) -> Option<CallQueue> {
         let listener = Arc::new(descriptor);
         let nobody = Call { listener, id: 0, thread: 0, number: 0, arguments: [0; 6] };
         let tried = nobody.give(nobody.listener.as_fd(), None, false);
-        (tried == Err(Errno::NOENT)).then_some(Listener(nobody.listener))
+        (tried == Err(Errno::NOENT)).then_some(CallQueue(nobody.listener))
     }
 
     /// Becomes readable when a call waits.
@@ -93,13 +95,13 @@ impl Call {
         self.thread == other.thread
     }
 
-    /// Says whether the caller was still waiting.
-    pub fn answer(&self, answer: &Answer) -> bool {
+    /// Sends the answer, and returns whether the caller was still waiting for it.
+    pub fn answer(&self, answer: &CallAnswer) -> bool {
         let (outcome, flags) = match answer {
-            Answer::Proceed => (Ok(0), libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Answer::Return(value) => (Ok(*value), 0),
-            Answer::Fail(error) => (Err(*error), 0),
-            Answer::Open { file, close_on_exec } => {
+            CallAnswer::Proceed => (Ok(0), libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            CallAnswer::Return(value) => (Ok(*value), 0),
+            CallAnswer::Fail(error) => (Err(*error), 0),
+            CallAnswer::Open { file, close_on_exec } => {
                 (self.give(file.as_fd(), None, *close_on_exec), 0)
             }
         };
@@ -113,7 +115,7 @@ impl Call {
 
     /// Gives the caller a descriptor, in place of `replaced` or else under a new number.
     pub fn give(&self, file: BorrowedFd, replaced: Option<i32>, cloexec: bool) -> Result<i64> {
-        let gift = libc::seccomp_notif_addfd {
+        let request = libc::seccomp_notif_addfd {
             id: self.id,
             flags: replaced.map_or(0, |_| libc::SECCOMP_ADDFD_FLAG_SETFD as u32),
             srcfd: file.as_raw_fd() as u32,
@@ -122,11 +124,11 @@ impl Call {
         };
         let listener = self.listener.as_raw_fd();
         // SAFETY: the request reads a `seccomp_notif_addfd`.
-        let add = || unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &gift) };
+        let add = || unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request) };
         retry_on_intr(|| checked(add()))
     }
 
-    /// Fails if the caller has gone, after which its id may be a stranger's.
+    /// Fails if the caller has gone, after which another process may have its id.
     fn ensure_waiting(&self) -> Result<()> {
         let listener = self.listener.as_raw_fd();
         // SAFETY: the request reads a 64-bit id.
@@ -160,7 +162,7 @@ impl Call {
         self.absolute(folder, Path::new(OsStr::from_bytes(name)))
     }
 
-    /// `folder` is one of the caller's descriptors, or `AT_FDCWD`.
+    /// Makes a path absolute. `folder` is one of the caller's descriptors, or `AT_FDCWD`.
     pub fn absolute(&self, folder: i32, path: &Path) -> Option<PathBuf> {
         if path.is_absolute() {
             return Some(path.into());

@@ -3,7 +3,7 @@
 use libc::*;
 
 use super::namespaces::Namespaces;
-use super::seccomp::{Action, Rule, Test};
+use super::seccomp::{Action, CallRule, Test};
 use super::{file_calls, landlock, own_processes};
 use crate::model::spec::Access;
 use crate::process::{Channel, Denial, Mechanisms, SandboxSpec};
@@ -14,7 +14,7 @@ const PRETEND: Action = Action::Fail(0);
 const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
 
-/// Calls that fail with an error, and what the verdict calls that. A rule may make exceptions.
+/// Forbidden calls, each list with its error and its denial. An earlier rule may make exceptions.
 pub const REFUSED: [(&[c_long], i32, Denial); 3] = [
     (
         &[
@@ -40,7 +40,7 @@ pub const REFUSED: [(&[c_long], i32, Denial); 3] = [
         EPERM,
         Denial::ProcessControl,
     ),
-    // These hold memory that nobody counts, and keep state from game to game.
+    // These objects hold memory that is not counted, and keep state from game to game.
     (&[SYS_msgget, SYS_semget, SYS_mq_open], ENOSYS, Denial::MessageQueue),
 ];
 
@@ -50,12 +50,12 @@ pub const EPOLL_CREATION: &[c_long] = &[
     SYS_epoll_create,
 ];
 
-fn always(action: Action, calls: &[c_long]) -> Rule {
-    Rule { calls: calls.into(), exceptions: Vec::new(), action }
+fn always(action: Action, calls: &[c_long]) -> CallRule {
+    CallRule { calls: calls.into(), exceptions: Vec::new(), action }
 }
 
-impl Rule {
-    fn except(mut self, tests: &[Test], action: Action) -> Rule {
+impl CallRule {
+    fn except(mut self, tests: &[Test], action: Action) -> CallRule {
         self.exceptions.push((tests.into(), action));
         self
     }
@@ -69,21 +69,23 @@ fn lacks(index: u32, bits: i32) -> Test {
     Test { index, is_upper: false, mask: bits as u32, value: 0 }
 }
 
-/// The keeper answers if it can, even if only to note the refusal.
+/// Leaves a forbidden call to the keeper, which notes the denial. Without a supervisor it just
+/// fails.
 fn ask_or_fail(spec: &SandboxSpec, error: i32) -> Action {
     if spec.mechanisms.supervisor { Action::AskKeeper } else { Action::Fail(error) }
 }
 
-pub fn rules(spec: &SandboxSpec, namespaces: Namespaces) -> Vec<Rule> {
+pub fn rules(spec: &SandboxSpec, namespaces: Namespaces) -> Vec<CallRule> {
     let forbid = |call| always(ask_or_fail(spec, EPERM), &[call]);
     let mut rules = vec![
         forbid(SYS_prlimit64).except(&[is(0, 0)], Action::Allow),
         forbid(SYS_clone).except(&[lacks(0, CLONE_NEWUSER)], Action::Allow),
         forbid(SYS_setpriority).except(&[is(0, PRIO_PROCESS as i32), is(1, 0)], PRETEND),
-        // Staying in one process group lets one signal freeze a bot; staying put keeps it to its cores.
+        // A bot must stay in one process group, so that one signal freezes it, and on its own
+        // cores.
         always(PRETEND, &[SYS_setsid, SYS_setpgid, SYS_sched_setaffinity]),
-        // These hide memory or keep state from game to game, and a filter cannot see what the last
-        // two do. Libraries fall back when they are missing.
+        // The first three hide memory or keep state from game to game, and a filter cannot see what
+        // the last two do. Libraries fall back when these calls are missing.
         always(
             Action::Fail(ENOSYS),
             &[SYS_memfd_secret, SYS_add_key, SYS_keyctl, SYS_io_uring_setup, SYS_clone3],
@@ -113,10 +115,10 @@ pub fn rules(spec: &SandboxSpec, namespaces: Namespaces) -> Vec<Rule> {
     rules
 }
 
-fn socket_rules(spec: &SandboxSpec) -> Vec<Rule> {
+fn socket_rules(spec: &SandboxSpec) -> Vec<CallRule> {
     let of_type = |kind: i32| Test { mask: 0xf, ..is(1, kind) };
     // Unlike these two types, a datagram socket can send to any address without connecting.
-    let allow_unix_streams = |rule: Rule| {
+    let allow_unix_streams = |rule: CallRule| {
         rule.except(&[is(0, AF_UNIX), of_type(SOCK_STREAM)], Action::Allow)
             .except(&[is(0, AF_UNIX), of_type(SOCK_SEQPACKET)], Action::Allow)
     };
@@ -134,7 +136,7 @@ fn socket_rules(spec: &SandboxSpec) -> Vec<Rule> {
         rules.push(refuse(&[SYS_socket]));
         return rules;
     }
-    // With this flag, sending connects by itself.
+    // With `MSG_FASTOPEN`, sending makes a connection without a call to `connect`.
     for (calls, flags) in [(&[SYS_sendto, SYS_sendmmsg][..], 3), (&[SYS_sendmsg], 2)] {
         let rule = always(Action::Fail(EACCES), calls);
         rules.push(rule.except(&[lacks(flags, MSG_FASTOPEN)], Action::Allow));
@@ -143,7 +145,7 @@ fn socket_rules(spec: &SandboxSpec) -> Vec<Rule> {
 }
 
 /// Where nothing else keeps a program from signalling the referee and its rivals, the keeper does.
-fn signal_rules(spec: &SandboxSpec) -> Vec<Rule> {
+fn signal_rules(spec: &SandboxSpec) -> Vec<CallRule> {
     // The `libc` crate lacks these three. Each names a process for a descriptor to signal.
     const F_SETOWN_EX: i32 = 15;
     const FIOSETOWN: i32 = 0x8901;
@@ -153,7 +155,7 @@ fn signal_rules(spec: &SandboxSpec) -> Vec<Rule> {
         return Vec::new();
     }
     let without = |call, commands: [i32; 2]| {
-        let refuse = |rule: Rule, command| rule.except(&[is(1, command)], Action::Fail(EPERM));
+        let refuse = |rule: CallRule, command| rule.except(&[is(1, command)], Action::Fail(EPERM));
         commands.into_iter().fold(always(Action::Allow, &[call]), refuse)
     };
     vec![
@@ -164,9 +166,9 @@ fn signal_rules(spec: &SandboxSpec) -> Vec<Rule> {
     ]
 }
 
-/// The keeper sees writes, to name those that are refused. It sees reads too if it is to note them,
-/// or if there are no namespaces, since they may then be of a file that it has redirected.
-fn file_rules(spec: &SandboxSpec) -> Vec<Rule> {
+/// The keeper sees writes, so that it can name those that are denied. It sees reads too if it has
+/// to record them, or if there are no namespaces, since it may then have redirected the file.
+fn file_rules(spec: &SandboxSpec) -> Vec<CallRule> {
     let ask = |calls: &[c_long]| always(Action::AskKeeper, calls);
     let sees_reads = spec.notes_lookups || !spec.mechanisms.namespaces;
     let mut rules = vec![ask(file_calls::CHANGING)];
@@ -178,7 +180,7 @@ fn file_rules(spec: &SandboxSpec) -> Vec<Rule> {
         rules.push(rule);
     }
     if sees_reads {
-        // With this flag it is the C library's `fstat`.
+        // With `AT_EMPTY_PATH` this call is the C library's `fstat`, which names no path.
         let by_path = [lacks(3, AT_EMPTY_PATH)];
         rules.push(always(Action::Allow, &[SYS_newfstatat]).except(&by_path, Action::AskKeeper));
         rules.push(ask(file_calls::INSPECTING));
@@ -193,7 +195,7 @@ fn file_rules(spec: &SandboxSpec) -> Vec<Rule> {
 }
 
 /// Before Linux 6.2, Landlock lets a program empty any file that it may read.
-fn refusing_blind_truncation(spec: &SandboxSpec, opening: Rule, flags: u32) -> Rule {
+fn refusing_blind_truncation(spec: &SandboxSpec, opening: CallRule, flags: u32) -> CallRule {
     let truncates_as_reader = Test { mask: (O_ACCMODE | O_TRUNC) as u32, ..is(flags, O_TRUNC) };
     // The access mode in which both bits are set neither reads nor writes.
     let truncates_as_neither = Test { value: truncates_as_reader.mask, ..truncates_as_reader };
@@ -205,7 +207,7 @@ fn refusing_blind_truncation(spec: &SandboxSpec, opening: Rule, flags: u32) -> R
 }
 
 /// Landlock does not guard a file's attributes.
-fn attribute_rules(spec: &SandboxSpec) -> Vec<Rule> {
+fn attribute_rules(spec: &SandboxSpec) -> Vec<CallRule> {
     let refuse = |calls| always(Action::Fail(EPERM), calls);
     let mut rules = vec![
         refuse(&[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_SETXATTRAT]),

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use rustix::process::{Pid, Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
 
-use super::call::Listener;
-use super::files::Files;
+use super::call::CallQueue;
+use super::files::FileSupervisor;
 use super::namespaces::{self, Namespaces};
 use super::network::{self, Route};
 use super::other_user::OtherUser;
@@ -21,27 +21,28 @@ use super::sockets::Sockets;
 use super::spawn::spawn;
 use super::supervisor::Supervisor;
 use super::{call_rules, landlock};
-use crate::process::program::Program;
+use crate::process::spec::SpawnSpec;
 use crate::process::storage::Storage;
 use crate::process::{Channel, Denial, Lookups, SandboxSpec, control};
 
 pub struct Confinement {
-    rules: Rules,
+    restrictions: Restrictions,
     namespaces: Namespaces,
     supervisor: Option<Supervisor>,
-    /// Where each new program sends the descriptor at which its calls wait.
-    listeners: UnixStream,
+    /// The socket on which each new program sends the keeper its queue of calls.
+    from_program: UnixStream,
 }
 
-/// What each program takes on just before `exec`, and the keeper itself does not.
-struct Rules {
+/// The restrictions that each program takes on just before `exec`. They do not bind the keeper.
+struct Restrictions {
     landlock: Option<Arc<OwnedFd>>,
     other_user: Option<OtherUser>,
     filter: Option<Filter>,
     to_keeper: UnixStream,
 }
 
-/// Makes this process the keeper of a sandbox. With namespaces it is a child that returns.
+/// Makes this process the keeper of a sandbox. With namespaces it forks, and only the child
+/// returns.
 pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
     withhold_descriptors();
     let mechanisms = spec.mechanisms;
@@ -66,14 +67,14 @@ pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
         let route = if spec.channel == Channel::SharedPort { Route::Host } else { Route::Nowhere };
         Supervisor::new(
             Sockets::new(route, own.clone(), namespaces.network, landlock.clone()),
-            Files::new(own, spec, &storage),
+            FileSupervisor::new(own, spec, &storage),
             Segments::new(spec.disk.map_or(u64::MAX, |disk| disk.0)),
         )
     });
-    let (listeners, to_keeper) = UnixStream::pair()?;
-    listeners.set_nonblocking(true)?;
-    let rules = Rules { landlock, other_user, filter, to_keeper };
-    Ok((storage, Confinement { rules, namespaces, supervisor, listeners }))
+    let (from_program, to_keeper) = UnixStream::pair()?;
+    from_program.set_nonblocking(true)?;
+    let restrictions = Restrictions { landlock, other_user, filter, to_keeper };
+    Ok((storage, Confinement { restrictions, namespaces, supervisor, from_program }))
 }
 
 /// Marks the descriptors that we inherited, so that no program inherits them in turn.
@@ -93,7 +94,7 @@ fn withhold_descriptors() {
 }
 
 impl Confinement {
-    /// The listener that programs reach at this port of 127.0.0.1.
+    /// Opens the listener that programs reach at this port of 127.0.0.1.
     pub fn listen(&mut self, port: u16) -> io::Result<TcpListener> {
         let (route, listener) = match (self.namespaces.network, &self.supervisor) {
             (true, _) => (Route::Namespace(port), network::listen_in_namespace(port)?),
@@ -106,16 +107,19 @@ impl Confinement {
         Ok(listener)
     }
 
-    /// [`Confinement::supervise`] must follow, whether or not this succeeds.
-    pub fn spawn(&self, program: &Program) -> io::Result<Pid> {
+    /// Starts a program. [`Confinement::supervise`] must follow, whether or not this succeeds.
+    pub fn spawn(&self, program: &SpawnSpec) -> io::Result<Pid> {
         spawn(program, &|| {
-            // A change of user clears the signal, so it comes first.
-            let applied =
-                self.rules.other_user.as_ref().is_none_or(|user| user.become_wholly().is_ok())
-                    && set_parent_process_death_signal(Some(Signal::KILL)).is_ok()
-                    && self.rules.landlock.as_deref().is_none_or(landlock::restrict_self)
-                    && self.rules.install_filter().is_ok();
-            // Not the real cause, which could read as the program's own fault.
+            // A change of user clears the parent-death signal, so the user is changed first.
+            let applied = self
+                .restrictions
+                .other_user
+                .as_ref()
+                .is_none_or(|user| user.give_up_root().is_ok())
+                && set_parent_process_death_signal(Some(Signal::KILL)).is_ok()
+                && self.restrictions.landlock.as_deref().is_none_or(landlock::restrict_self)
+                && self.restrictions.install_filter().is_ok();
+            // The real error is replaced, because it could be mistaken for a defect of the program.
             if applied { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::ENOSYS)) }
         })
     }
@@ -123,9 +127,9 @@ impl Confinement {
     /// Takes charge of the calls of the program that has just been started.
     pub fn supervise(&mut self) -> Result<()> {
         let Some(supervisor) = &mut self.supervisor else { return Ok(()) };
-        let (_, mut sent) = control::receive_bytes(&self.listeners, &mut [0])?;
-        let listener = Listener::new(sent.pop().context("too many open files")?);
-        supervisor.listener = Some(listener.context("this kernel's seccomp is too old")?);
+        let (_, mut sent) = control::receive_bytes(&self.from_program, &mut [0])?;
+        let queue = CallQueue::new(sent.pop().context("too many open files")?);
+        supervisor.queue = Some(queue.context("this kernel's seccomp is too old")?);
         Ok(())
     }
 
@@ -136,11 +140,15 @@ impl Confinement {
     }
 
     pub fn answer_call(&mut self) {
-        self.supervisor.iter_mut().for_each(Supervisor::answer_call);
+        if let Some(supervisor) = &mut self.supervisor {
+            supervisor.answer_call();
+        }
     }
 
     pub fn stop_listening(&mut self) {
-        self.supervisor.iter_mut().for_each(|supervisor| supervisor.listener = None);
+        if let Some(supervisor) = &mut self.supervisor {
+            supervisor.queue = None;
+        }
     }
 
     /// Whether the call that was just answered had the kernel reap a process's children.
@@ -148,13 +156,13 @@ impl Confinement {
         self.supervisor.as_mut().is_some_and(|one| std::mem::take(&mut one.discards_children))
     }
 
-    /// For when no process is left. Gives what they were refused, and what they looked for.
+    /// Call this when no process is left. Returns the program's denials and lookups.
     pub fn finish(&mut self) -> (Vec<Denial>, Option<Lookups>) {
         self.supervisor.as_mut().map(Supervisor::finish).unwrap_or_default()
     }
 }
 
-impl Rules {
+impl Restrictions {
     fn install_filter(&self) -> io::Result<()> {
         if let Some(listener) = self.filter.as_ref().map(Filter::install).transpose()?.flatten() {
             control::send_bytes(&self.to_keeper, &[0], &[listener.as_fd()])?;

@@ -7,7 +7,7 @@ use rustix::fs::{Mode, OFlags};
 
 use super::call::Call;
 
-/// Each with the index of its flags.
+/// The calls that open a file, each with the index of the argument that holds its flags.
 pub const OPENING: &[(c_long, u32)] = &[
     (SYS_openat, 2),
     #[cfg(target_arch = "x86_64")]
@@ -47,11 +47,11 @@ pub const SETTING_MODES: &[c_long] = &[
 ];
 
 const SYS_FCHMODAT2: c_long = 452;
-/// The `libc` crate lacks it for ARM64.
+/// The `libc` crate lacks this number for ARM64.
 const SYS_RENAMEAT: c_long = if cfg!(target_arch = "x86_64") { 264 } else { 38 };
 
 pub struct FileCall {
-    /// Absolute. For a link or a rename it is the new name.
+    /// An absolute path. For a link or a rename it is the new name.
     pub path: PathBuf,
     pub operation: Operation,
 }
@@ -99,7 +99,7 @@ impl FileCall {
         let word = |index| call.int(index) as u32;
         let mode = |index| Mode::from_raw_mode(word(index) & 0o777);
         let open = |flags, at| Open { flags: OFlags::from_bits_retain(flags), mode: mode(at) };
-        // A folder's descriptor, and then a path.
+        // These calls take a folder's descriptor, followed by a path.
         let path_at = |index| call.path(call.int(index), call.arguments[index + 1]);
         #[cfg(target_arch = "x86_64")]
         let path = |index: usize| call.path(AT_FDCWD, call.arguments[index]);
@@ -140,7 +140,7 @@ impl FileCall {
 }
 
 impl Operation {
-    /// Whether it may make a file at the path.
+    /// Whether the operation may make a file at the path.
     pub fn creates(&self) -> bool {
         match self {
             Operation::Open { flags, .. } => {

@@ -12,50 +12,53 @@ use rustix::fs::{
 };
 use rustix::io::{Errno, Result};
 
-use super::call::{Answer, Call, checked};
+use super::call::{Call, CallAnswer, checked};
 use super::file_calls::{FileCall, Operation, SETTING_MODES};
-use super::own_folders::{Entry, OwnFolders, path_of, refer_to};
+use super::own_folders::{NameInFolder, OwnFolders, path_of, refer_to};
 use super::own_processes::open_own_file;
 use crate::model::spec::Access as FolderAccess;
 use crate::process::storage::Storage;
 use crate::process::{Denial, Lookups, Mechanisms, SandboxSpec, View, denial};
 
-pub struct Files {
+pub struct FileSupervisor {
     own: OwnFolders,
     mechanisms: Mechanisms,
     view: View,
-    /// The first Landlock refuses every link and rename from one folder to another.
+    /// Landlock's first version refuses every link and rename between folders, so the keeper does
+    /// them.
     moves_need_help: bool,
     pub lookups: Option<Lookups>,
-    /// Folders of the sandbox's that take the place of the host's, each with the host's folder.
+    /// Each pair is a folder of the sandbox and the host's folder that it stands in for.
     stand_ins: Vec<(PathBuf, PathBuf)>,
 }
 
-impl Files {
-    pub fn new(own: OwnFolders, spec: &SandboxSpec, storage: &Storage) -> Files {
+impl FileSupervisor {
+    pub fn new(own: OwnFolders, spec: &SandboxSpec, storage: &Storage) -> FileSupervisor {
         let (mechanisms, view) = (spec.mechanisms, spec.view.clone());
         let moves_need_help = mechanisms.landlock && !super::landlock::allows_moves();
-        let mut stand_ins =
-            Vec::from_iter(storage.home.clone().map(|own| (own, view.home.clone())));
+        let mut stand_ins = Vec::new();
+        if let Some(home) = &storage.home {
+            stand_ins.push((home.clone(), view.home.clone()));
+        }
         if spec.access == FolderAccess::ReadOnly {
             stand_ins.push((storage.folder.clone(), spec.folder.clone()));
         }
         let lookups = spec.notes_lookups.then(Lookups::default);
-        Files { own, mechanisms, view, moves_need_help, lookups, stand_ins }
+        FileSupervisor { own, mechanisms, view, moves_need_help, lookups, stand_ins }
     }
 
-    pub fn answer(&mut self, call: &Call, denials: &mut Vec<Denial>) -> Answer {
+    pub fn answer(&mut self, call: &Call, denials: &mut Vec<Denial>) -> CallAnswer {
         let Some(FileCall { path, operation }) = FileCall::of(call) else {
             // Nothing but the keeper guards the modes of files.
             let sets_mode = SETTING_MODES.contains(&call.number);
-            return if sets_mode { Answer::Fail(Errno::NOENT) } else { Answer::Proceed };
+            return if sets_mode { CallAnswer::Fail(Errno::NOENT) } else { CallAnswer::Proceed };
         };
         if let Operation::SetMode { mode } = operation {
             return self.set_mode(call, &path, mode).into();
         } else if !operation.writes() {
             self.note(&path, &operation);
             if matches!(operation, Operation::Execute) {
-                return Answer::Proceed;
+                return CallAnswer::Proceed;
             }
         }
         let redirected = self.own.redirect(&path, operation.creates());
@@ -67,19 +70,19 @@ impl Files {
                 match (from, self.own.entry(redirected.as_ref().unwrap_or(&path))) {
                     (Ok(from), Ok(to)) => return link_or_rename(&operation, &from, &to).into(),
                     // Programs then copy the file, as they do between two disks.
-                    _ if is_redirected => return Answer::Fail(Errno::XDEV),
+                    _ if is_redirected => return CallAnswer::Fail(Errno::XDEV),
                     _ => {}
                 }
             }
         } else if let Some(private) = redirected {
-            return self.perform(call, &operation, &private).unwrap_or_else(Answer::Fail);
+            return self.perform(call, &operation, &private).unwrap_or_else(CallAnswer::Fail);
         } else if self.mechanisms.landlock && !operation.writes() {
             return self.answer_read(call, &path, &operation);
         }
         if self.will_be_refused(&path, &operation) {
             denial::note(denials, Denial::Write(Some(path.to_string_lossy().into())));
         }
-        Answer::Proceed
+        CallAnswer::Proceed
     }
 
     fn note(&mut self, path: &Path, operation: &Operation) {
@@ -92,7 +95,7 @@ impl Files {
 
     /// Landlock refuses to open what is outside the view, but lets a program see that it is there.
     /// Tools that find a file and then cannot read it give up, so they are told that it is not there.
-    fn answer_read(&self, call: &Call, path: &Path, operation: &Operation) -> Answer {
+    fn answer_read(&self, call: &Call, path: &Path, operation: &Operation) -> CallAnswer {
         if let &Operation::Open { flags, .. } = operation
             && let Some(opened) = open_own_file(call, path, flags)
         {
@@ -102,36 +105,36 @@ impl Files {
             ["/proc", "/dev"].iter().any(|folder| path.starts_with(folder))
                 || self.view.shows(path)
                 || self.view.passes_through(path)
-                || self.own.meet(path)
+                || self.own.overlaps_scratch(path)
         };
         let is_plain = path.components().all(|step| step != Component::ParentDir);
         if is_plain && is_in_sight(path)
             || !path.canonicalize().is_ok_and(|real| !is_in_sight(&real))
         {
-            return Answer::Proceed;
+            return CallAnswer::Proceed;
         }
-        Answer::Fail(Errno::NOENT)
+        CallAnswer::Fail(Errno::NOENT)
     }
 
     /// Outside the program's own folders the call is skipped, as programs expect it to succeed.
     fn set_mode(&self, call: &Call, path: &Path, mode: Mode) -> Result<()> {
-        // The C library names an open file in this way, and to the keeper `self` is the keeper.
+        // The C library names an open file under `/proc/self`, which here would mean the keeper.
         let of_caller =
             path.strip_prefix("/proc/self").ok().map(|inner| call.in_proc("").join(inner));
         let file =
             refer_to(of_caller.or(self.own.redirect(path, false)).as_deref().unwrap_or(path))?;
-        if self.own.contain(&file) { chmod(path_of(&file), mode) } else { Ok(()) }
+        if self.own.contains(&file) { chmod(path_of(&file), mode) } else { Ok(()) }
     }
 
-    /// Follows no link at the path's end, since it could lead out of the program's folders.
-    fn perform(&self, call: &Call, operation: &Operation, path: &Path) -> Result<Answer> {
-        let Entry { folder, name } = match self.own.entry(path) {
+    /// Makes the call for the program. A final link is not followed, as it could lead outside.
+    fn perform(&self, call: &Call, operation: &Operation, path: &Path) -> Result<CallAnswer> {
+        let NameInFolder { folder, name } = match self.own.entry(path) {
             // The path is that of the private folder itself.
             Err(Errno::ACCESS) => {
                 let flags = OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC;
                 let folder = open(path, flags, Mode::empty()).ok();
-                let folder = folder.filter(|folder| self.own.contain(folder));
-                Entry { folder: folder.ok_or(Errno::ACCESS)?, name: "./".into() }
+                let folder = folder.filter(|folder| self.own.contains(folder));
+                NameInFolder { folder: folder.ok_or(Errno::ACCESS)?, name: "./".into() }
             }
             entry => entry?,
         };
@@ -146,7 +149,10 @@ impl Files {
                 let mode = if makes_file { mode } else { Mode::empty() };
                 let file = openat(folder, name, flags | careful | OFlags::CLOEXEC, mode)?;
                 fcntl_setfl(&file, flags)?;
-                return Ok(Answer::Open { file, close_on_exec: flags.contains(OFlags::CLOEXEC) });
+                return Ok(CallAnswer::Open {
+                    file,
+                    close_on_exec: flags.contains(OFlags::CLOEXEC),
+                });
             }
             Operation::MakeFolder { mode } => mkdirat(folder, name, mode)?,
             Operation::Remove { flags } => {
@@ -156,19 +162,20 @@ impl Files {
                 accessat(folder, name, Access::from_bits_retain(mode as _), no_follow)?;
             }
             Operation::Stat { result } => {
-                call.write(result, &status(&Entry { folder, name }, None)?)?
+                call.write(result, &status(&NameInFolder { folder, name }, None)?)?
             }
             Operation::Statx { mask, result } => {
-                call.write(result, &status(&Entry { folder, name }, Some(mask))?)?;
+                call.write(result, &status(&NameInFolder { folder, name }, Some(mask))?)?;
             }
             Operation::Link { .. } | Operation::Rename { .. } => return Err(Errno::XDEV),
-            Operation::SetMode { .. } | Operation::Execute => return Ok(Answer::Proceed),
+            Operation::SetMode { .. } | Operation::Execute => return Ok(CallAnswer::Proceed),
         }
-        Ok(Answer::Return(0))
+        Ok(CallAnswer::Return(0))
     }
 
-    /// Only the verdict's words depend on this. It leaves out what would fail anywhere, and what
-    /// shells and interpreters try as a matter of course.
+    /// Predicts whether the kernel will deny a write. Only the verdict's words depend on this. It
+    /// leaves out writes that would fail anywhere, and those that shells and interpreters routinely
+    /// try.
     fn will_be_refused(&self, path: &Path, operation: &Operation) -> bool {
         let is_routine = path.starts_with("/dev")
             || path.starts_with("/proc")
@@ -183,22 +190,22 @@ impl Files {
             (_, Err(_)) if !operation.creates() => None,
             _ => folder(),
         };
-        changed.is_some_and(|changed| !self.own.contain(&changed))
+        changed.is_some_and(|changed| !self.own.contains(&changed))
     }
 }
 
-fn link_or_rename(operation: &Operation, from: &Entry, to: &Entry) -> Result<()> {
+fn link_or_rename(operation: &Operation, from: &NameInFolder, to: &NameInFolder) -> Result<()> {
     let Operation::Rename { flags, .. } = *operation else {
         return linkat(&from.folder, &from.name, &to.folder, &to.name, AtFlags::empty());
     };
-    // The one other flag makes a device.
+    // The only other flag, `RENAME_WHITEOUT`, makes a device file.
     let flags =
         RenameFlags::from_bits_retain(flags) & (RenameFlags::NOREPLACE | RenameFlags::EXCHANGE);
     renameat_with(&from.folder, &from.name, &to.folder, &to.name, flags)
 }
 
 /// The bytes that `stat` gives, or `statx` with this mask.
-fn status(entry: &Entry, statx_mask: Option<u32>) -> Result<Vec<u8>> {
+fn status(entry: &NameInFolder, statx_mask: Option<u32>) -> Result<Vec<u8>> {
     let name = CString::new(entry.name.as_bytes()).map_err(|_| Errno::INVAL)?;
     let (folder, name, flags) =
         (entry.folder.as_raw_fd(), name.as_ptr(), libc::AT_SYMLINK_NOFOLLOW);

@@ -12,13 +12,12 @@ use landlock::{
 
 use super::mounts::HARMLESS_DEVICES;
 use crate::model::spec::Access;
-
 use crate::process::omissions::is_omitted;
 use crate::process::storage::Storage;
 use crate::process::view::within;
 use crate::process::{SandboxSpec, View};
 
-/// Listed in `TESTGAME_WITHOUT`, it leaves only the first interface, that of Linux 5.13.
+/// This word in `TESTGAME_WITHOUT` leaves only Landlock's first version, that of Linux 5.13.
 const LATER_INTERFACES: &str = "landlock_abi2";
 
 fn kernel_version() -> libc::c_long {
@@ -80,8 +79,8 @@ pub fn ruleset(spec: &SandboxSpec, storage: &Storage) -> Result<OwnedFd> {
     Option::<OwnedFd>::from(rules).context("this kernel has no Landlock")
 }
 
-/// A keeper that answers calls opens the files of the program's own processes for it, so only those
-/// about the machine are granted. Without one, the program needs all of `/proc` to read its own.
+/// The parts of `/proc` to grant. A supervisor opens a program's own process files for it, so only
+/// the files about the machine are granted. Without a supervisor the program needs all of `/proc`.
 fn parts_of_proc(spec: &SandboxSpec) -> Vec<PathBuf> {
     if !spec.mechanisms.supervisor {
         return vec!["/proc".into()];
@@ -114,7 +113,8 @@ fn grant_around(path: &Path, view: &View, grant: &mut impl FnMut(PathBuf)) {
     }
 }
 
-/// Says whether it worked. The crate's own call allocates, and consumes the ruleset.
+/// Binds this thread, and returns whether that worked. The crate's own function cannot be used
+/// before `exec`, because it allocates and consumes the ruleset.
 pub fn restrict_self(ruleset: &OwnedFd) -> bool {
     // SAFETY: the call takes no pointers.
     unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) == 0 }

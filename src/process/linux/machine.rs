@@ -29,10 +29,12 @@ pub fn allowed_cores() -> Vec<Core> {
     (0..CpuSet::MAX_CPU).filter(|&id| allowed.is_set(id)).map(core).collect()
 }
 
-/// No cores means no change.
+/// Keeps this thread to `cores`. An empty list changes nothing.
 pub fn pin_this_thread(cores: &[usize]) {
     let mut set = CpuSet::new();
-    cores.iter().for_each(|&core| set.set(core));
+    for &core in cores {
+        set.set(core);
+    }
     let _ = sched_setaffinity(None, &set);
 }
 
@@ -42,7 +44,7 @@ pub fn yield_to_everyone() {
     let _ = set_thread_priority_and_policy(thread_native_id(), ThreadPriority::Min, idle);
 }
 
-/// A socket name as a lock: it needs no file, and the kernel frees it however we end.
+/// A lock on a core. It is an abstract socket name, which the kernel frees however we exit.
 pub struct CoreClaim {
     _lock: Option<UnixDatagram>,
 }
@@ -55,7 +57,7 @@ pub fn claim(core: usize) -> Option<CoreClaim> {
     }
 }
 
-/// Looks without claiming, which could crowd a run that is just starting.
+/// Tests a claim without taking it, since even a brief claim could crowd a run that is starting.
 pub fn is_claimed(core: usize) -> bool {
     claim_name(core).and_then(|name| UnixDatagram::unbound()?.connect_addr(&name)).is_ok()
 }
@@ -73,11 +75,11 @@ fn memory_figure(label: &str) -> Option<u64> {
     Some(field(&fs::read_to_string("/proc/meminfo").ok()?, label)? * 1024)
 }
 
-/// What the machine has free, or what its container may still use if that is less.
+/// The machine's free memory, or what our container may still use if that is less.
 pub fn available_memory() -> Option<u64> {
     let group = |folder: &Path| {
         let limit = number(folder, "memory.max").or(number(folder, "memory.limit_in_bytes"))?;
-        // The rest of what it uses is cache, which gives way.
+        // The rest of a group's memory is cache, which the kernel frees when it is needed.
         let stat = fs::read_to_string(folder.join("memory.stat")).unwrap_or_default();
         Some(
             limit.saturating_sub(field(&stat, "anon ").or(field(&stat, "total_rss ")).unwrap_or(0)),
@@ -92,7 +94,7 @@ pub fn available_memory() -> Option<u64> {
 
 /// All the shared memory on the machine, with its file systems in memory.
 pub fn shared_memory_in_use() -> u64 {
-    // Cheaper than `/proc/meminfo`, which every game would read four times.
+    // `sysinfo` is cheaper than `/proc/meminfo`, and every game asks four times.
     let machine = rustix::system::sysinfo();
     u64::from(machine.mem_unit) * machine.sharedram
 }

@@ -43,13 +43,10 @@ impl Mapping<'_> {
     }
 }
 
-/// One of a process's files in `/proc`, by way of a thread that is still alive.
+/// Reads one of a process's files in `/proc`, by way of a thread that is still alive.
 fn read_of(member: &Member, file: &str) -> std::io::Result<String> {
-    read(&format!(
-        "/proc/{}/task/{}/{file}",
-        member.pid,
-        member.threads.last().unwrap_or(&member.pid)
-    ))
+    let thread = member.threads.last().unwrap_or(&member.pid);
+    read(&format!("/proc/{}/task/{thread}/{file}", member.pid))
 }
 
 pub fn footprint(members: &[Member]) -> Footprint {
@@ -62,8 +59,8 @@ pub fn footprint(members: &[Member]) -> Footprint {
             .map_or(Footprint { private: member.anonymous, shared: member.shared }, |smaps| {
                 footprint_in(&smaps)
             });
-        total =
-            Footprint { private: total.private + own.private, shared: total.shared + own.shared };
+        total.private += own.private;
+        total.shared += own.shared;
     }
     total
 }
@@ -93,7 +90,8 @@ fn same_memory(one: Pid, other: Pid) -> bool {
     }
 }
 
-/// An open memfd can be measured. Of a mapping without a descriptor, only the size is known.
+/// The tree's nameless shared memory. An open memfd can be measured, but for a mapping without a
+/// descriptor only the full size is known.
 pub fn shared_memory(members: &[Member]) -> SharedMemory {
     let (mut measured, mut reserved) = (HashMap::new(), HashMap::<u64, u64>::new());
     for member in members {
@@ -101,12 +99,12 @@ pub fn shared_memory(members: &[Member]) -> SharedMemory {
         for path in descriptors.flatten().map(|entry| entry.path()) {
             let is_memfd =
                 fs::read_link(&path).is_ok_and(|to| to.to_string_lossy().starts_with("/memfd:"));
-            if let Some(Ok(file)) = is_memfd.then(|| fs::metadata(&path)) {
+            if is_memfd && let Ok(file) = fs::metadata(&path) {
                 measured.insert(file.ino(), file.blocks() * 512);
             }
         }
-        let (maps, mut own) =
-            (read_of(member, "maps").unwrap_or_default(), HashMap::<u64, u64>::new());
+        let maps = read_of(member, "maps").unwrap_or_default();
+        let mut own = HashMap::<u64, u64>::new();
         for mapping in maps.lines().filter_map(Mapping::parse).filter(Mapping::is_nameless) {
             *own.entry(mapping.inode).or_default() += mapping.size;
         }

@@ -1,4 +1,9 @@
-//! What Linux offers. `portable.rs` has the same items for other systems.
+//! The Linux side of `os`. `portable.rs` has the same items for other systems.
+//!
+//! Kernels and containers each forbid different features, so there is one file for each mechanism
+//! of isolation, and `confinement.rs` combines those that work. Start there. `call_rules.rs` lists
+//! the system calls that are restricted, and `supervisor.rs` answers those that go to the keeper.
+//! `tree.rs`, `times.rs`, `mappings.rs` and `machine.rs` only measure.
 #![allow(unsafe_code)]
 
 mod call;

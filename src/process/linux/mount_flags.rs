@@ -20,17 +20,18 @@ pub fn make_all_read_only() -> io::Result<()> {
     let rows = table.split(|&byte| byte == b'\n');
     for mount in rows.filter_map(|row| row.split(|&byte| byte == b' ').nth(4)).map(unescape) {
         match remount(&mount, MountFlags::RDONLY) {
-            // It lies under another mount or in a closed folder, where no program gets either.
+            // The mount lies under another or in a closed folder, so programs cannot reach it
+            // either.
             Ok(()) | Err(Errno::NOENT | Errno::NOTDIR | Errno::INVAL | Errno::ACCESS) => {}
             Err(cause) => return Err(cause.into()),
         }
     }
-    // The errors passed over above must not have been those of a kernel that cannot do it at all.
+    // A kernel that cannot remount at all gives the same errors, so check the result.
     let is_read_only = statvfs("/")?.f_flag.contains(StatVfsMountFlags::RDONLY);
     if is_read_only { Ok(()) } else { Err(io::ErrorKind::Unsupported.into()) }
 }
 
-/// Leaves the mounts below it as they are.
+/// Makes one mount writable, and leaves the mounts below it as they are.
 pub fn make_writable(mount: &Path) -> io::Result<()> {
     Ok(set_attributes(mount, 0, 0, libc::MOUNT_ATTR_RDONLY)
         .or_else(|_| remount(mount, MountFlags::empty()))?)

@@ -25,17 +25,18 @@ pub const SHARED_MEMORY: &str = "/dev/shm";
 /// What `TMPDIR` and `HOME` name.
 const TEMPORARY: &str = "/tmp/testgame-private";
 const HOME: &str = "/tmp/testgame-home";
-/// Holds the writes to the program's own folder, and the empty things that cover what is withheld.
+/// This folder holds the writes to the program's folder, and the empty covers for withheld paths.
 const STORE: &str = ".testgame";
 
-enum Step {
+enum MountStep {
     Withhold,
     Show,
     /// The program may write there, and the writes go to memory.
     ShowPrivately,
 }
 
-/// While the new root is being filled it is the working folder, and absolute paths are the host's.
+/// Where `path` is in the new root. While that root is being filled it is the working folder, and
+/// absolute paths still lead to the host's files.
 fn inside(path: &(impl AsRef<Path> + ?Sized)) -> &Path {
     path.as_ref().strip_prefix("/").unwrap_or(path.as_ref())
 }
@@ -58,7 +59,7 @@ pub fn arrange(spec: &SandboxSpec) -> Result<Storage> {
     [TEMPORARY, HOME].iter().try_for_each(|folder| fs::create_dir(inside(folder)))?;
     add_view(spec)?;
     fs::create_dir("proc")?;
-    // Containers refuse a new one. The host's has to do then.
+    // Containers refuse a new `/proc`, in which case the host's is used.
     let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
     mount("proc", "proc", "proc", flags, None)
         .or_else(|_| mount_bind_recursive("/proc", "proc"))?;
@@ -95,37 +96,38 @@ fn add_devices() -> io::Result<()> {
 fn add_view(spec: &SandboxSpec) -> Result<()> {
     let view = &spec.view;
     // In this order a folder comes before what is in it, so that an inner step overrides an outer one.
-    let mut steps: BTreeMap<_, _> = view.withheld.iter().map(|one| (one, Step::Withhold)).collect();
+    let mut steps: BTreeMap<_, _> =
+        view.withheld.iter().map(|one| (one, MountStep::Withhold)).collect();
     // The new `/proc` has its own way to our executable.
     let shown = view.shown.iter().filter(|path| !path.starts_with("/proc"));
-    steps.extend(shown.map(|path| (path, Step::Show)));
+    steps.extend(shown.map(|path| (path, MountStep::Show)));
     match spec.access {
         Access::ReadOnly => {}
-        Access::Private => _ = steps.insert(&spec.folder, Step::ShowPrivately),
-        Access::Writable => _ = steps.insert(&spec.folder, Step::Show),
+        Access::Private => _ = steps.insert(&spec.folder, MountStep::ShowPrivately),
+        Access::Writable => _ = steps.insert(&spec.folder, MountStep::Show),
     }
     // The way to what is shown must be read-only even where it lies in a private folder.
     let ends = steps.keys().copied().chain(view.links.keys()).filter_map(|path| path.parent());
-    for top in ends.chain([&*spec.folder]).filter_map(entry_of_private_folder) {
+    for top in ends.chain([spec.folder.as_path()]).filter_map(entry_of_private_folder) {
         if !steps.contains_key(&top) && fs::create_dir(inside(&top)).is_ok() {
             mount_bind(inside(&top), inside(&top))?;
         }
     }
     for (number, (path, step)) in steps.into_iter().enumerate() {
-        // It may have been removed since the view was worked out, or may not be on this machine.
+        // The path may have been removed since the view was made, or may not be on this machine.
         let Ok(found) = path.metadata() else { continue };
         let at = inside(path);
         let apply = || match step {
-            Step::Withhold => {
+            MountStep::Withhold => {
                 let cover = Path::new(STORE).join(number.to_string());
                 make_empty(&cover, found.is_dir())?;
                 Ok(mount_bind(&cover, at)?)
             }
-            Step::Show => {
+            MountStep::Show => {
                 make_empty(at, found.is_dir())?;
                 Ok(mount_bind_recursive(path, at)?)
             }
-            Step::ShowPrivately => overlay(path, at),
+            MountStep::ShowPrivately => overlay(path, at),
         };
         apply().with_context(|| format!("cannot mount {}", path.display()))?;
     }
@@ -153,7 +155,7 @@ fn with_parents(path: &Path, make: impl Fn(&Path) -> io::Result<()>) -> io::Resu
     }
 }
 
-/// A file that is made here cannot be opened, which is more honest than an empty one.
+/// Makes an empty folder or file. The file is unreadable, so that it is not taken for real data.
 fn make_empty(path: &Path, is_folder: bool) -> io::Result<()> {
     if is_folder {
         with_parents(path, |at| fs::create_dir(at))
@@ -168,7 +170,7 @@ fn make_empty(path: &Path, is_folder: bool) -> io::Result<()> {
 fn overlay(source: &Path, at: &Path) -> io::Result<()> {
     let [changes, work] = ["changes", "work"].map(|name| format!("{STORE}/{name}"));
     [Path::new(&changes), Path::new(&work), at].iter().try_for_each(|one| make_empty(one, true))?;
-    // The folder's own path could hold the commas and colons that part these options.
+    // A descriptor names the folder, as its path could hold the options' commas and colons.
     let lower = File::open(source)?;
     let options = format!(
         "lowerdir=/proc/self/fd/{},upperdir={changes},workdir={work},userxattr",

@@ -14,14 +14,14 @@ use crate::process::omissions::is_omitted;
 use crate::process::storage::Storage;
 use crate::process::{SandboxSpec, unix};
 
-/// Which of the namespaces that a sandbox can do without it has. Hosts switch them off one by one.
+/// Which of the optional namespaces a sandbox has. A host can switch off each one separately.
 #[derive(Clone, Copy, Default)]
 pub struct Namespaces {
     pub network: bool,
     pub ipc: bool,
 }
 
-/// Returns in the first process of the new PID namespace. The caller waits for that and exits.
+/// Forks, and returns in the first process of the new PID namespace. The parent waits and exits.
 pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Namespaces)> {
     let (user, group) = (geteuid().as_raw(), getegid().as_raw());
     // SAFETY: the hazard is unsharing the descriptor table, which no flag below does.
@@ -50,7 +50,7 @@ pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Namespaces)> {
     Ok((storage, namespaces))
 }
 
-/// Sees to it that programs started from here have no capabilities, even as root.
+/// Ensures that programs started from here have no capabilities, even as root.
 pub fn withhold_capabilities() -> Result<()> {
     if capabilities(None)?.effective.contains(CapabilitySet::SETPCAP) {
         // SAFETY: the call takes no pointers, and fails past the last capability.

@@ -1,7 +1,7 @@
 //! A private network, in which the only thing to reach is the referee.
 //!
-//! Without a namespace it is emulated: Landlock could restrict the port but not the host, so
-//! the keeper answers the program's `connect` calls itself, and never lets one go through.
+//! Without a namespace the network is emulated. Landlock could restrict the port but not the host,
+//! so the keeper answers the program's `connect` calls itself, and never lets one go through.
 
 use std::mem::zeroed;
 use std::net::{Ipv4Addr, SocketAddrV4, TcpListener, TcpStream};
@@ -26,7 +26,7 @@ pub fn listen_in_namespace(port: u16) -> io::Result<TcpListener> {
     TcpListener::bind((Ipv4Addr::UNSPECIFIED, port))
 }
 
-/// How the keeper puts a program's TCP connection through to the referee.
+/// Where the keeper lets a program's TCP connection go.
 pub enum Route {
     /// The game is not played over TCP.
     Nowhere,
@@ -34,19 +34,20 @@ pub enum Route {
     Namespace(u16),
     /// To any of the host's own ports, of which the referee's is one.
     Host,
-    /// The first call to the port gets a line that is already open, and all others are refused.
-    Emulated { port: u16, line: Option<TcpStream> },
+    /// The first `connect` to the port gets `stream`, which is already open. All others are
+    /// refused.
+    Emulated { port: u16, stream: Option<TcpStream> },
 }
 
 impl Route {
-    /// The line waits at the listener, which is on a port of the kernel's choosing.
+    /// Makes a route whose stream already waits at the returned listener, on a port that was free.
     pub fn emulated(port: u16) -> io::Result<(Route, TcpListener)> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-        let line = TcpStream::connect(listener.local_addr()?)?;
-        Ok((Route::Emulated { port, line: Some(line) }, listener))
+        let stream = TcpStream::connect(listener.local_addr()?)?;
+        Ok((Route::Emulated { port, stream: Some(stream) }, listener))
     }
 
-    /// The address to assume when a call's own cannot be read, which gives away nothing.
+    /// The referee's address. It is safe to assume when a call's own address cannot be read.
     pub fn referee(&self) -> Option<SocketAddrV4> {
         let (Route::Namespace(port) | Route::Emulated { port, .. }) = self else { return None };
         Some(SocketAddrV4::new(Ipv4Addr::LOCALHOST, *port))
@@ -63,17 +64,17 @@ impl Route {
     pub fn connect(&mut self, call: &Call, address: SocketAddrV4) -> io::Result<()> {
         /// A local connection is made at once, unless the listener's queue is full.
         const PATIENCE: Duration = Duration::from_millis(20);
-        let Route::Emulated { line, .. } = self else {
-            return put_through(call, &TcpStream::connect_timeout(&address.into(), PATIENCE)?);
+        let Route::Emulated { stream, .. } = self else {
+            return replace_socket(call, &TcpStream::connect_timeout(&address.into(), PATIENCE)?);
         };
-        put_through(call, line.as_ref().ok_or(rustix::io::Errno::CONNREFUSED)?)?;
-        *line = None;
+        replace_socket(call, stream.as_ref().ok_or(rustix::io::Errno::CONNREFUSED)?)?;
+        *stream = None;
         Ok(())
     }
 }
 
-/// Puts the line in the place of the caller's socket, with that socket's flags.
-fn put_through(call: &Call, line: &TcpStream) -> io::Result<()> {
+/// Replaces the caller's socket with `stream`, which takes on that socket's flags.
+fn replace_socket(call: &Call, stream: &TcpStream) -> io::Result<()> {
     let socket = call.int(0);
     let details = fs::read_to_string(call.in_proc(&format!("fdinfo/{socket}")));
     let flags = details.ok().and_then(|details| {
@@ -81,9 +82,9 @@ fn put_through(call: &Call, line: &TcpStream) -> io::Result<()> {
         i32::from_str_radix(octal.trim(), 8).ok()
     });
     let flags = flags.unwrap_or(0);
-    // The caller may have asked this of the socket that is being replaced.
-    line.set_nodelay(true)?;
-    line.set_nonblocking(flags & libc::O_NONBLOCK != 0)?;
-    call.give(line.as_fd(), Some(socket), flags & libc::O_CLOEXEC != 0)?;
+    // The caller may have set this option on the socket that is being replaced.
+    stream.set_nodelay(true)?;
+    stream.set_nonblocking(flags & libc::O_NONBLOCK != 0)?;
+    call.give(stream.as_fd(), Some(socket), flags & libc::O_CLOEXEC != 0)?;
     Ok(())
 }

@@ -21,17 +21,19 @@ use crate::support::files::{self, stable_hash};
 /// Ids from here up lie above the ranges that systemd, FreeIPA and `useradd` hand out, and still
 /// fit a signed 32-bit number.
 const FIRST_ID: u32 = 0x7C00_0000;
-/// Half of the ids are for teams' folders. The other half follow process ids, which are below this.
+/// This many ids are for teams' folders. As many again follow process ids, which are smaller.
 const IDS_OF_A_KIND: u32 = 1 << 24;
 
-/// While this lives, the keeper acts on files as that user. It stays root to those who would signal it.
+/// Until this is dropped, the keeper acts on files as the program's user. Its real user stays root,
+/// so the program cannot signal it.
 pub struct OtherUser {
     user: Uid,
 }
 
 impl OtherUser {
-    /// The group belongs to the team's folder. The user does too if the program may write there, and
-    /// is otherwise this sandbox's alone, so that it can read the folder and not change it.
+    /// Switches to the sandbox's user and group. The group's id comes from the team's folder. If
+    /// the program may write there, so does the user's id. Otherwise the user is this sandbox's
+    /// alone, so that the program can read the folder and not change it.
     pub fn enter(spec: &SandboxSpec, storage: &mut Storage) -> Result<OtherUser> {
         let group =
             FIRST_ID + stable_hash(&[&spec.folder.to_string_lossy()]) as u32 % IDS_OF_A_KIND;
@@ -59,7 +61,7 @@ impl OtherUser {
     }
 
     /// Gives up root for good, in a child that is about to become the program. It allocates nothing.
-    pub fn become_wholly(&self) -> io::Result<()> {
+    pub fn give_up_root(&self) -> io::Result<()> {
         let group = rustix::process::getegid();
         set_thread_res_gid(group, group, group)?;
         Ok(set_thread_res_uid(self.user, self.user, self.user)?)
@@ -84,9 +86,9 @@ fn hand_over(folder: &Path, user: u32, group: u32) -> io::Result<()> {
         let path = folder.join(inner);
         lchown(&path, Some(user), Some(group))?;
         if !file.is_symlink() {
-            let (owners, inherited) =
-                (file.mode() & 0o700, file.is_dir().then_some(PASSES_ON_GROUP));
-            set_mode(&path, owners | (owners & 0o500) >> 3 | inherited.unwrap_or(0))?;
+            let owners = file.mode() & 0o700;
+            let inherited = if file.is_dir() { PASSES_ON_GROUP } else { 0 };
+            set_mode(&path, owners | (owners & 0o500) >> 3 | inherited)?;
         }
     }
     for above in folder.ancestors().skip(1) {

@@ -20,14 +20,14 @@ pub struct OwnFolders {
     folders: Vec<PathBuf>,
     /// What stands in for `/tmp` and for `/dev/shm`, where there are no namespaces.
     substitutes: Option<(PathBuf, PathBuf)>,
-    /// The sandbox's own folders, read-only ones too, and all that its view shows.
+    /// The paths that the program must be able to reach: its own folders, and all of its view.
     reached: BTreeSet<PathBuf>,
     /// Whether anything keeps the program from the rest of the host's files.
     is_guarded: bool,
 }
 
 /// A name in an open folder. Unlike a path, it cannot be made to lead elsewhere once checked.
-pub struct Entry {
+pub struct NameInFolder {
     pub folder: OwnedFd,
     pub name: OsString,
 }
@@ -37,7 +37,7 @@ pub fn path_of(file: &OwnedFd) -> PathBuf {
     format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
-/// Opens a file only to refer to it, which never blocks.
+/// Opens a file with `O_PATH`, which never blocks.
 pub fn refer_to(path: &Path) -> Result<OwnedFd> {
     open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())
 }
@@ -46,40 +46,47 @@ impl OwnFolders {
     pub fn new(spec: &SandboxSpec, storage: &Storage) -> OwnFolders {
         let substitutes = storage.temporary.clone().zip(storage.shared_memory.clone());
         let mut folders = match substitutes.clone() {
-            Some(substitutes) => <[_; 2]>::from(substitutes).into(),
+            Some((temporary, shared_memory)) => vec![temporary, shared_memory],
             None => vec![TMP.into(), SHARED_MEMORY.into()],
         };
-        folders.extend((spec.access != Access::ReadOnly).then(|| storage.folder.clone()));
+        if spec.access != Access::ReadOnly {
+            folders.push(storage.folder.clone());
+        }
         folders.extend(storage.home.clone());
-        let mut reached = BTreeSet::from_iter(folders.iter().chain(&spec.view.shown).cloned());
+        let mut reached: BTreeSet<_> = folders.iter().chain(&spec.view.shown).cloned().collect();
         reached.extend(spec.view.links.keys().cloned());
         reached.extend(storage.temporary_name().map(Path::to_owned));
-        reached.extend(Some(storage.folder.clone()).filter(|folder| *folder != spec.folder));
+        if storage.folder != spec.folder {
+            reached.insert(storage.folder.clone());
+        }
         OwnFolders { folders, substitutes, reached, is_guarded: spec.mechanisms.guard_files() }
     }
 
     /// Whether a path lies in a folder that the sandbox has made, or on the way to one.
-    pub fn meet(&self, path: &Path) -> bool {
+    pub fn overlaps_scratch(&self, path: &Path) -> bool {
         let scratch = self.substitutes.as_ref().and_then(|(temporary, _)| temporary.parent());
         scratch.is_some_and(|scratch| path.starts_with(scratch) || scratch.starts_with(path))
     }
 
-    pub fn contain(&self, file: &OwnedFd) -> bool {
+    /// Whether an open file lies where the program may write.
+    pub fn contains(&self, file: &OwnedFd) -> bool {
         let is_inside = |path: PathBuf| self.folders.iter().any(|own| path.starts_with(own));
         // What is shown of the host's /tmp is mounted inside the private one, read-only.
         fs::read_link(path_of(file)).is_ok_and(is_inside)
             && fstatvfs(file).is_ok_and(|mount| !mount.f_flag.contains(StatVfsMountFlags::RDONLY))
     }
 
-    /// Fails with `ACCESS` if the path's folder is not one of these, or inside one.
-    pub fn entry(&self, path: &Path) -> Result<Entry> {
+    /// Opens the parent of `path`. Fails with `ACCESS` unless the program may write there.
+    pub fn entry(&self, path: &Path) -> Result<NameInFolder> {
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(Errno::ACCESS)?;
         let folder = refer_to(folder)?;
-        self.contain(&folder).then(|| Entry { folder, name: name.into() }).ok_or(Errno::ACCESS)
+        self.contains(&folder)
+            .then(|| NameInFolder { folder, name: name.into() })
+            .ok_or(Errno::ACCESS)
     }
 
-    /// Where a path in `/tmp` or `/dev/shm` really is, unless it is to be taken as it stands.
-    /// An entry of the host's shows through if the program has to reach something in it.
+    /// Maps a path in `/tmp` or `/dev/shm` to its private substitute. Returns `None` if the host's
+    /// path is meant, as when the program has to reach something inside it.
     pub fn redirect(&self, path: &Path, creates: bool) -> Option<PathBuf> {
         let (temporary, shared_memory) = self.substitutes.as_ref()?;
         let (public, private) = [(TMP, temporary), (SHARED_MEMORY, shared_memory)]

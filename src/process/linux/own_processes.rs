@@ -9,7 +9,7 @@ use rustix::fs::{Mode, OFlags, ResolveFlags, open, openat2};
 use rustix::io::Errno;
 use rustix::process::{Pid, getpid};
 
-use super::call::{Answer, Call};
+use super::call::{Call, CallAnswer};
 use super::tree::parent;
 use crate::process::{Denial, denial};
 
@@ -27,23 +27,24 @@ fn is_own(id: i32) -> bool {
     std::iter::successors(first_parent, |&pid| parent(pid)).any(|pid| pid == getpid())
 }
 
-/// The target is in a register, so the caller cannot change it once it is checked.
-pub fn answer_signal(call: &Call, denials: &mut Vec<Denial>) -> Answer {
+/// Lets a program signal only its own processes. The target is passed in a register, so the caller
+/// cannot change it after the check.
+pub fn answer_signal(call: &Call, denials: &mut Vec<Denial>) -> CallAnswer {
     // A negative number names a group by its leader, and -1 names everybody.
     let target = call.int(0).saturating_abs();
     if target == 0 || is_own(target) {
-        Answer::Proceed
+        CallAnswer::Proceed
     } else if Path::new(&format!("/proc/{target}")).exists() {
         denial::note(denials, Denial::ProcessControl);
-        Answer::Fail(Errno::PERM)
+        CallAnswer::Fail(Errno::PERM)
     } else {
-        Answer::Fail(Errno::SRCH)
+        CallAnswer::Fail(Errno::SRCH)
     }
 }
 
-/// Opens a file under `/proc` that tells of one of the program's own processes. `None` leaves the
-/// call to Landlock, which refuses those of every process and judges a link by where it leads.
-pub fn open_own_file(call: &Call, path: &Path, flags: OFlags) -> Option<Answer> {
+/// Opens a file in the `/proc` folder of one of the program's own processes. `None` leaves the call
+/// to Landlock, which denies every process's folder and judges a link by where it leads.
+pub fn open_own_file(call: &Call, path: &Path, flags: OFlags) -> Option<CallAnswer> {
     let mut steps = path.strip_prefix("/proc").ok()?.components();
     let folder = match steps.next()?.as_os_str().to_str()? {
         "self" => format!("/proc/{}", call.process()?),
@@ -54,5 +55,5 @@ pub fn open_own_file(call: &Call, path: &Path, flags: OFlags) -> Option<Answer> 
     let reading = flags & OFlags::DIRECTORY | OFlags::CLOEXEC;
     let inside = ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS;
     let file = openat2(folder, Path::new(".").join(steps), reading, Mode::empty(), inside).ok()?;
-    Some(Answer::Open { file, close_on_exec: flags.contains(OFlags::CLOEXEC) })
+    Some(CallAnswer::Open { file, close_on_exec: flags.contains(OFlags::CLOEXEC) })
 }

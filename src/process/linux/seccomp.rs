@@ -1,7 +1,7 @@
 //! Assembles and installs a filter on system calls. `call_rules.rs` says what it does.
 //!
-//! The filter is assembled here because it needs a different answer for each call, and one filter
-//! for each answer, as seccompiler would have it, costs more to install than a game takes to play.
+//! The filter is assembled by hand because different calls need different actions. The seccompiler
+//! crate needs one filter for each action, and installing those takes longer than a game.
 
 use std::io;
 use std::ops::Range;
@@ -33,7 +33,7 @@ pub struct Test {
     pub value: u32,
 }
 
-pub struct Rule {
+pub struct CallRule {
     pub calls: Vec<c_long>,
     /// The first of these whose tests all hold takes the place of `action`.
     pub exceptions: Vec<(Vec<Test>, Action)>,
@@ -42,7 +42,7 @@ pub struct Rule {
 
 pub struct Filter {
     program: Vec<sock_filter>,
-    /// Sets of flags to install it with, best first, since a kernel refuses any that it lacks.
+    /// The sets of flags to try, best first. A kernel refuses any flag that it does not know.
     flags: Vec<c_ulong>,
 }
 
@@ -57,7 +57,9 @@ fn load(offset: u32) -> sock_filter {
 
 /// Skips `yes` instructions if the test holds, and `no` if not.
 fn jump(test: u32, k: u32, yes: usize, no: usize) -> sock_filter {
-    sock_filter { code: (BPF_JMP | test | BPF_K) as u16, jt: yes as u8, jf: no as u8, k }
+    // A truncated jump would land in another rule, and could allow a forbidden call.
+    let offset = |skipped| u8::try_from(skipped).expect("a jump is too long; lower CALLS_A_RANGE");
+    sock_filter { code: (BPF_JMP | test | BPF_K) as u16, jt: offset(yes), jf: offset(no), k }
 }
 
 fn mask(k: u32) -> sock_filter {
@@ -73,23 +75,24 @@ fn answer(action: Action) -> sock_filter {
     sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k }
 }
 
-/// The rules for the calls in `numbers`. A higher call skips them, and a lower one must not come.
-fn assemble_range(rules: &[Rule], numbers: Range<c_long>) -> Vec<sock_filter> {
+/// Assembles the rules for the calls in `numbers`. A higher call jumps past them. Lower calls must
+/// have been decided already.
+fn assemble_range(rules: &[CallRule], numbers: Range<c_long>) -> Vec<sock_filter> {
     let mut part: Vec<_> = rules.iter().flat_map(|rule| assemble(rule, &numbers)).collect();
     part.push(answer(Action::Allow));
     part.insert(0, jump(BPF_JGE, numbers.end as u32, part.len(), 0));
     part
 }
 
-/// Expects the call's number to be loaded, and leaves it so for the next rule.
-fn assemble(rule: &Rule, numbers: &Range<c_long>) -> Vec<sock_filter> {
+/// Assembles one rule. The code expects the call's number to be loaded, and keeps it for the next.
+fn assemble(rule: &CallRule, numbers: &Range<c_long>) -> Vec<sock_filter> {
     let calls: Vec<_> = rule.calls.iter().filter(|call| numbers.contains(call)).collect();
     let mut body = Vec::new();
     if calls.is_empty() {
         return body;
     }
     for (tests, action) in &rule.exceptions {
-        // Built from its end, so that each test knows how much to skip.
+        // The exception is built backwards, so that each test knows how far to jump.
         let mut exception = vec![answer(*action)];
         for test in tests.iter().rev() {
             let compare = jump(BPF_JEQ, test.value, 0, exception.len());
@@ -110,10 +113,10 @@ fn assemble(rule: &Rule, numbers: &Range<c_long>) -> Vec<sock_filter> {
 
 impl Filter {
     /// The first rule that lists a call decides it. Any other call is allowed.
-    pub fn new(rules: &[Rule], asks_keeper: bool) -> Result<Filter> {
+    pub fn new(rules: &[CallRule], asks_keeper: bool) -> Result<Filter> {
         const X32_CALLS: u32 = 1 << 30;
         const CALLS_A_RANGE: c_long = 48;
-        // The kernel's names for them.
+        // These are the kernel's `AUDIT_ARCH` constants.
         let architecture = match std::env::consts::ARCH {
             "x86_64" => 0xc000_003e,
             "aarch64" => 0xc000_00b7,
@@ -123,7 +126,7 @@ impl Filter {
         // The 32-bit interfaces number their calls differently, and would slip through.
         let mut program = vec![load(ARCHITECTURE), jump(BPF_JEQ, architecture, 1, 0), fail(EPERM)];
         program.extend([load(NUMBER), jump(BPF_JGE, X32_CALLS, 0, 1), fail(ENOSYS)]);
-        // The kernel runs every call's number through a new filter, so each should have a short way.
+        // The kernel tries every call's number on a new filter, so ranges keep each path short.
         let highest = rules.iter().flat_map(|rule| &rule.calls).max().copied().unwrap_or_default();
         for first in (0..=highest).step_by(CALLS_A_RANGE as usize) {
             program.extend(assemble_range(rules, first..first + CALLS_A_RANGE));
@@ -132,8 +135,8 @@ impl Filter {
         Ok(Filter { program, flags: flags_to_try(asks_keeper) })
     }
 
-    /// Binds this thread and all that it starts. Gives the descriptor at which their calls wait,
-    /// if they ask the keeper. It allocates nothing.
+    /// Binds this thread and all that it starts. If the filter asks the keeper, this returns the
+    /// descriptor at which calls wait. It allocates nothing, so a child may call it before `exec`.
     pub fn install(&self) -> io::Result<Option<OwnedFd>> {
         let (len, filter) = (self.program.len() as u16, self.program.as_ptr().cast_mut());
         let program = libc::sock_fprog { len, filter };
@@ -155,13 +158,55 @@ impl Filter {
 fn flags_to_try(asks_keeper: bool) -> Vec<c_ulong> {
     const REFUSED_BY_ANY_KERNEL: c_ulong = 1 << 30;
     let flag = |name, flag| if is_omitted(name) { REFUSED_BY_ANY_KERNEL } else { flag };
-    // Without this one some kernels turn on mitigations that slow a search markedly.
+    // Without this flag some kernels turn on mitigations that slow a search markedly.
     let fast = flag("spec_allow", libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW);
     if !asks_keeper {
         return vec![fast, 0];
     }
-    // With this one a freeze does not restart a call that the keeper has begun to make.
+    // With this flag a freeze does not restart a call that the keeper has begun to make.
     let steady = flag("wait_killable", libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
     let optional = [fast | steady, fast, steady, 0];
     optional.map(|flags| flags | libc::SECCOMP_FILTER_FLAG_NEW_LISTENER).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::call_rules::rules;
+    use super::super::namespaces::Namespaces;
+    use super::*;
+    use crate::model::spec::Access;
+    use crate::process::{Channel, Mechanisms, SandboxSpec, View};
+
+    #[test]
+    #[should_panic(expected = "a jump is too long")]
+    fn a_jump_is_never_truncated() {
+        jump(BPF_JEQ, 0, 256, 0);
+    }
+
+    /// A keeper that panicked in a trial would only look like a kernel without seccomp.
+    #[test]
+    fn the_jumps_of_every_sandboxs_filter_fit() {
+        for choices in 0..1 << 8 {
+            let [namespaces, landlock, other_user, supervisor, ipc, notes_lookups, writes, tcp] =
+                std::array::from_fn(|bit| choices >> bit & 1 == 1);
+            let spec = SandboxSpec {
+                folder: "/".into(),
+                access: if writes { Access::Writable } else { Access::ReadOnly },
+                view: View::default(),
+                notes_lookups,
+                cores: Vec::new(),
+                mechanisms: Mechanisms {
+                    namespaces,
+                    landlock,
+                    other_user,
+                    seccomp: true,
+                    supervisor,
+                },
+                disk: None,
+                processes: 1,
+                channel: if tcp { Channel::SharedPort } else { Channel::Pipes },
+            };
+            Filter::new(&rules(&spec, Namespaces { network: false, ipc }), supervisor).unwrap();
+        }
+    }
 }

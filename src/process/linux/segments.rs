@@ -8,14 +8,14 @@ use std::ptr::{null, null_mut};
 
 use rustix::io::{Errno, Result};
 
-use super::call::{Answer, Call, checked};
+use super::call::{Call, CallAnswer, checked};
 use crate::process::{Denial, denial};
 
-/// The host has a few thousand for everyone.
+/// The most segments for one program. The host has only a few thousand for all of its users.
 const MAX_SEGMENTS: usize = 128;
 
 pub struct Segments {
-    /// On their sizes together.
+    /// The limit on the total size of the segments.
     limit: u64,
     made: Vec<Segment>,
 }
@@ -47,27 +47,28 @@ impl Segments {
     }
 
     /// Answers `shmget`, `shmat` or `shmctl`. No decision here rests on the caller's memory.
-    pub fn answer(&mut self, call: &Call, denials: &mut Vec<Denial>) -> Answer {
+    pub fn answer(&mut self, call: &Call, denials: &mut Vec<Denial>) -> CallAnswer {
         self.made.retain(|segment| segment.attachment.is_some() || is_still_ours(segment.id));
         if call.number == libc::SYS_shmget {
             let found = self.get(call.int(0), call.arguments[1], call.int(2));
             if found == Err(Errno::NOSPC) {
                 denial::note(denials, Denial::SharedMemory);
             }
-            return found.map_or_else(Answer::Fail, |id| Answer::Return(id.into()));
+            return found.map_or_else(CallAnswer::Fail, |id| CallAnswer::Return(id.into()));
         }
         let Some(segment) = self.made.iter_mut().find(|segment| segment.id == call.int(0)) else {
-            return Answer::Fail(Errno::INVAL);
+            return CallAnswer::Fail(Errno::INVAL);
         };
         match (call.number, call.int(1)) {
-            (libc::SYS_shmat, _) | (_, libc::IPC_STAT) => Answer::Proceed,
+            (libc::SYS_shmat, _) | (_, libc::IPC_STAT) => CallAnswer::Proceed,
             (_, libc::IPC_RMID) => {
-                (segment.key, segment.attachment) = (libc::IPC_PRIVATE, None);
-                Answer::Return(0)
+                segment.key = libc::IPC_PRIVATE;
+                segment.attachment = None;
+                CallAnswer::Return(0)
             }
-            (_, libc::IPC_SET | libc::SHM_LOCK | libc::SHM_UNLOCK) => Answer::Return(0),
+            (_, libc::IPC_SET | libc::SHM_LOCK | libc::SHM_UNLOCK) => CallAnswer::Return(0),
             // The other commands list the host's segments.
-            _ => Answer::Fail(Errno::INVAL),
+            _ => CallAnswer::Fail(Errno::INVAL),
         }
     }
 
@@ -101,7 +102,7 @@ impl Segments {
     }
 }
 
-/// False once the segment is freed, after which its id can pass to a stranger's.
+/// False once the segment is freed, after which another program's segment may have its id.
 fn is_still_ours(id: i32) -> bool {
     // SAFETY: all zeros is a valid `shmid_ds`, which is what this command fills in.
     unsafe {

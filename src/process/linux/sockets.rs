@@ -14,7 +14,7 @@ use rustix::fs::{AtFlags, fstat, statat};
 use rustix::io::Errno;
 use rustix::net::{SocketAddrUnix, bind, connect, getsockname, listen};
 
-use super::call::{Answer, Call};
+use super::call::{Call, CallAnswer};
 use super::landlock;
 use super::network::Route;
 use super::own_folders::{OwnFolders, path_of, refer_to};
@@ -33,14 +33,15 @@ pub struct Sockets {
     /// With a network namespace, no abstract name is anyone else's.
     has_own_network: bool,
     landlock: Option<Arc<OwnedFd>>,
-    /// The device and inode of each socket file that the program has made. Being in its folders is
-    /// not enough where nothing keeps it from linking or moving a socket of the host's there.
+    /// The device and inode of each socket file that the program has made. A socket's being in the
+    /// program's folders proves nothing, as on some hosts it can link or move another's socket
+    /// there.
     made: HashSet<(u64, u64)>,
     /// Each thread that waits in `connect` holds a clone.
     waiting: Arc<()>,
 }
 
-enum Address {
+enum SocketTarget {
     Internet(SocketAddrV4),
     File(PathBuf),
     Abstract(Vec<u8>),
@@ -48,14 +49,14 @@ enum Address {
 }
 
 /// Why a call fails: as it would anywhere, or because of the sandbox.
-enum Failure {
+enum SocketError {
     Ordinary(Errno),
     Denied(Denial),
 }
 
-impl From<Errno> for Failure {
-    fn from(error: Errno) -> Failure {
-        Failure::Ordinary(error)
+impl From<Errno> for SocketError {
+    fn from(error: Errno) -> SocketError {
+        SocketError::Ordinary(error)
     }
 }
 
@@ -77,36 +78,38 @@ impl Sockets {
     }
 
     /// `None` if another thread will answer.
-    pub fn answer(&mut self, call: &Call, denials: &mut Vec<Denial>) -> Option<Answer> {
-        let done = |()| Some(Answer::Return(0));
+    pub fn answer(&mut self, call: &Call, denials: &mut Vec<Denial>) -> Option<CallAnswer> {
+        let done = |()| Some(CallAnswer::Return(0));
         let outcome = match call.number {
             libc::SYS_bind => self.bind(call).map(done),
             libc::SYS_listen => self.listen(call).map(done),
             libc::SYS_connect => self.connect(call),
             // The filter has let through the kinds of socket that may be made.
             _ => Err(match (call.int(0), call.int(1) & 0xf) {
-                (libc::AF_UNIX, _) => Failure::Denied(Denial::DatagramSocket),
+                (libc::AF_UNIX, _) => SocketError::Denied(Denial::DatagramSocket),
                 // Libraries try these two to learn what the machine has, and do without.
                 (libc::AF_NETLINK, _) | (libc::AF_INET6, libc::SOCK_STREAM) => Errno::ACCESS.into(),
-                _ => Failure::Denied(Denial::Network),
+                _ => SocketError::Denied(Denial::Network),
             }),
         };
         outcome.unwrap_or_else(|failure| match failure {
-            Failure::Ordinary(error) => Some(Answer::Fail(error)),
-            Failure::Denied(what) => {
+            SocketError::Ordinary(error) => Some(CallAnswer::Fail(error)),
+            SocketError::Denied(what) => {
                 denial::note(denials, what);
-                Some(Answer::Fail(Errno::ACCESS))
+                Some(CallAnswer::Fail(Errno::ACCESS))
             }
         })
     }
 
-    fn bind(&mut self, call: &Call) -> Result<(), Failure> {
+    fn bind(&mut self, call: &Call) -> Result<(), SocketError> {
         let path = match address(call)? {
-            Address::File(path) => path,
-            Address::Abstract(name) => {
+            SocketTarget::File(path) => path,
+            SocketTarget::Abstract(name) => {
                 return Ok(bind(socket(call)?, &self.abstract_name(&name)?)?);
             }
-            Address::Internet(_) | Address::Other => return Err(Failure::Denied(Denial::Network)),
+            SocketTarget::Internet(_) | SocketTarget::Other => {
+                return Err(SocketError::Denied(Denial::Network));
+            }
         };
         let real = self.own.redirect(&path, true).unwrap_or(path.clone());
         let entry = self.own.entry(&real).map_err(|error| match error {
@@ -117,10 +120,10 @@ impl Sockets {
         let address = SocketAddrUnix::new(&real)
             .or_else(|_| SocketAddrUnix::new(path_of(&entry.folder).join(&entry.name)))?;
         let socket = socket(call)?;
-        // That path can be changed under us, so a thread with the program's own rights follows it.
-        let bind_confined = || match self.landlock.as_deref().is_none_or(landlock::restrict_self) {
-            true => bind(&socket, &address),
-            false => Err(Errno::ACCESS),
+        // The program can change where that path leads, so a thread with only its rights binds it.
+        let bind_confined = || {
+            let is_confined = self.landlock.as_deref().is_none_or(landlock::restrict_self);
+            if is_confined { bind(&socket, &address) } else { Err(Errno::ACCESS) }
         };
         let bound = thread::scope(|scope| {
             thread::Builder::new().spawn_scoped(scope, bind_confined).ok()?.join().ok()
@@ -131,10 +134,10 @@ impl Sockets {
         Ok(())
     }
 
-    fn listen(&self, call: &Call) -> Result<(), Failure> {
+    fn listen(&self, call: &Call) -> Result<(), SocketError> {
         let socket = socket(call)?;
         let address = SocketAddrUnix::try_from(getsockname(&socket)?)
-            .map_err(|_| Failure::Denied(Denial::Network))?;
+            .map_err(|_| SocketError::Denied(Denial::Network))?;
         // The kernel can give a socket such a name without a call to `bind`.
         if let Some(name) = address.abstract_name() {
             self.abstract_name(name)?;
@@ -142,18 +145,20 @@ impl Sockets {
         Ok(listen(socket, call.int(1))?)
     }
 
-    fn connect(&mut self, call: &Call) -> Result<Option<Answer>, Failure> {
-        let unreadable = |failure| self.route.referee().map(Address::Internet).ok_or(failure);
+    fn connect(&mut self, call: &Call) -> Result<Option<CallAnswer>, SocketError> {
+        let unreadable = |failure| self.route.referee().map(SocketTarget::Internet).ok_or(failure);
         let (address, file) = match address(call).or_else(unreadable)? {
-            Address::Internet(address) if self.route.leads_to(address) => {
+            SocketTarget::Internet(address) if self.route.leads_to(address) => {
                 let connected = self.route.connect(call, address);
                 connected
                     .map_err(|cause| Errno::from_io_error(&cause).unwrap_or(Errno::TIMEDOUT))?;
-                return Ok(Some(Answer::Return(0)));
+                return Ok(Some(CallAnswer::Return(0)));
             }
-            Address::Internet(_) | Address::Other => return Err(Failure::Denied(Denial::Network)),
-            Address::Abstract(name) => (self.abstract_name(&name)?, None),
-            Address::File(path) => {
+            SocketTarget::Internet(_) | SocketTarget::Other => {
+                return Err(SocketError::Denied(Denial::Network));
+            }
+            SocketTarget::Abstract(name) => (self.abstract_name(&name)?, None),
+            SocketTarget::File(path) => {
                 let file = self.own_socket_file(&path)?;
                 (SocketAddrUnix::new(path_of(&file))?, Some(file))
             }
@@ -162,9 +167,9 @@ impl Sockets {
             return Err(Errno::AGAIN.into());
         }
         let (socket, call, held) = (socket(call)?, call.clone(), (file, self.waiting.clone()));
-        // It blocks while the listener's queue is full, which the keeper's own thread must not.
+        // `connect` blocks while the listener's queue is full, so it gets a thread of its own.
         let connect_and_answer = move || {
-            // A freeze can make the caller ask again for what has been done.
+            // A freeze can make the caller repeat a `connect` that has already succeeded.
             let forgive = |error| if error == Errno::ISCONN { Ok(()) } else { Err(error) };
             let connected = connect(&socket, &address).or_else(forgive);
             drop((socket, held));
@@ -174,9 +179,9 @@ impl Sockets {
         Ok(None)
     }
 
-    fn own_socket_file(&self, path: &Path) -> Result<OwnedFd, Failure> {
+    fn own_socket_file(&self, path: &Path) -> Result<OwnedFd, SocketError> {
         let file = refer_to(self.own.redirect(path, false).as_deref().unwrap_or(path))?;
-        if self.own.contain(&file) {
+        if self.own.contains(&file) {
             let found = fstat(&file)?;
             let is_own = self.made.contains(&(found.st_dev, found.st_ino));
             return is_own.then_some(file).ok_or(Errno::CONNREFUSED.into());
@@ -185,47 +190,47 @@ impl Sockets {
         Err(if is_routine { Errno::ACCESS.into() } else { foreign(path) })
     }
 
-    fn abstract_name(&self, name: &[u8]) -> Result<SocketAddrUnix, Failure> {
+    fn abstract_name(&self, name: &[u8]) -> Result<SocketAddrUnix, SocketError> {
         if !self.has_own_network {
             let shown = format!("@{}", String::from_utf8_lossy(name));
-            return Err(Failure::Denied(Denial::ForeignSocket(shown)));
+            return Err(SocketError::Denied(Denial::ForeignSocket(shown)));
         }
         Ok(SocketAddrUnix::new_abstract_name(name)?)
     }
 }
 
-fn foreign(path: &Path) -> Failure {
-    Failure::Denied(Denial::ForeignSocket(path.to_string_lossy().into()))
+fn foreign(path: &Path) -> SocketError {
+    SocketError::Denied(Denial::ForeignSocket(path.to_string_lossy().into()))
 }
 
-/// Some hosts, and most containers, do not let one process look into another.
-fn unless_closed_to_us(error: Errno) -> Failure {
+/// Reports a denial if the keeper may not inspect the caller, as in most containers.
+fn denial_if_forbidden(error: Errno) -> SocketError {
     match error {
-        Errno::PERM | Errno::ACCESS | Errno::NOSYS => Failure::Denied(Denial::NamedSocket),
+        Errno::PERM | Errno::ACCESS | Errno::NOSYS => SocketError::Denied(Denial::NamedSocket),
         error => error.into(),
     }
 }
 
-fn socket(call: &Call) -> Result<OwnedFd, Failure> {
-    call.descriptor().map_err(unless_closed_to_us)
+fn socket(call: &Call) -> Result<OwnedFd, SocketError> {
+    call.descriptor().map_err(denial_if_forbidden)
 }
 
 /// The address that a `bind` or a `connect` names.
-fn address(call: &Call) -> Result<Address, Failure> {
+fn address(call: &Call) -> Result<SocketTarget, SocketError> {
     let mut buffer = [0; size_of::<libc::sockaddr_storage>()];
     let buffer = buffer.get_mut(..call.int(2) as usize).ok_or(Errno::INVAL)?;
-    let bytes = call.read(call.arguments[1], buffer).map_err(unless_closed_to_us)?;
+    let bytes = call.read(call.arguments[1], buffer).map_err(denial_if_forbidden)?;
     let (family, rest) = bytes.split_first_chunk().ok_or(Errno::INVAL)?;
     Ok(match (i32::from(u16::from_ne_bytes(*family)), rest) {
         (libc::AF_INET, &[high, low, a, b, c, d, ..]) => {
             let port = u16::from_be_bytes([high, low]);
-            Address::Internet(SocketAddrV4::new(Ipv4Addr::new(a, b, c, d), port))
+            SocketTarget::Internet(SocketAddrV4::new(Ipv4Addr::new(a, b, c, d), port))
         }
-        (libc::AF_UNIX, [0, name @ ..] | name @ []) => Address::Abstract(name.into()),
+        (libc::AF_UNIX, [0, name @ ..] | name @ []) => SocketTarget::Abstract(name.into()),
         (libc::AF_UNIX, path) => {
             let path = OsStr::from_bytes(path.split(|&byte| byte == 0).next().unwrap_or(path));
-            Address::File(call.absolute(libc::AT_FDCWD, Path::new(path)).ok_or(Errno::NOENT)?)
+            SocketTarget::File(call.absolute(libc::AT_FDCWD, Path::new(path)).ok_or(Errno::NOENT)?)
         }
-        _ => Address::Other,
+        _ => SocketTarget::Other,
     })
 }

@@ -10,25 +10,25 @@ use std::os::unix::ffi::OsStrExt;
 
 use rustix::process::{Pid, Resource, setpgid};
 
-use crate::process::program::Program;
+use crate::process::spec::SpawnSpec;
 use crate::process::unix;
 
 const STACK_BYTES: usize = 64 << 10;
 
 struct Child<'a> {
-    program: &'a Program<'a>,
+    program: &'a SpawnSpec<'a>,
     /// Each place where the program may be, in the order of the `PATH`.
     files: Vec<CString>,
-    /// These start with a word for the shell, which is skipped unless the file needs a shell.
+    /// The first argument is `sh`, which is skipped unless the file has to be run by a shell.
     arguments: Vec<*const c_char>,
     environment: Vec<*const c_char>,
     confine: &'a dyn Fn() -> io::Result<()>,
-    /// Why it could not become the program.
+    /// Why the child could not become the program.
     failure: Option<io::Error>,
 }
 
 /// `confine` runs in the child, where it may only make system calls, and must not allocate.
-pub fn spawn(program: &Program, confine: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
+pub fn spawn(program: &SpawnSpec, confine: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
     let variables = program.environment.iter();
     let variables = variables.map(|(name, value)| [name.as_bytes(), value.as_bytes()].join(&b'='));
     let variables = variables.map(CString::new).collect::<Result<Vec<_>, _>>()?;
@@ -61,11 +61,12 @@ pub fn spawn(program: &Program, confine: &dyn Fn() -> io::Result<()>) -> io::Res
     }
 }
 
-fn places_of(program: &Program) -> io::Result<Vec<CString>> {
+fn places_of(program: &SpawnSpec) -> io::Result<Vec<CString>> {
     let search_path = program.environment.get(OsStr::new("PATH"));
-    let folders = match program.file.contains('/') {
-        true => OsStr::new(""),
-        false => search_path.map_or(OsStr::new("/bin:/usr/bin"), OsString::as_os_str),
+    let folders = if program.file.contains('/') {
+        OsStr::new("")
+    } else {
+        search_path.map_or(OsStr::new("/bin:/usr/bin"), OsString::as_os_str)
     };
     let files = std::env::split_paths(folders).map(|folder| folder.join(program.file));
     Ok(files.map(|file| CString::new(file.as_os_str().as_bytes())).collect::<Result<_, _>>()?)
@@ -116,8 +117,8 @@ impl Child<'_> {
     }
 }
 
-/// Returns only on failure, with the error. It is `execveat`, since the filter may leave `execve`
-/// to the keeper, which stands still until this call is over.
+/// Returns only on failure, with the error. It uses `execveat` because the filter may send `execve`
+/// to the keeper, which is suspended until this call is over.
 fn execute(file: &CStr, arguments: &[*const c_char], environment: &[*const c_char]) -> c_int {
     let (arguments, environment) = (arguments.as_ptr(), environment.as_ptr());
     // SAFETY: both lists end with null, and point to strings that `spawn` keeps alive.

@@ -5,84 +5,82 @@ use std::os::fd::BorrowedFd;
 
 use rustix::io::Errno;
 
-use super::call::{Answer, Call, Listener};
+use super::call::{Call, CallAnswer, CallQueue};
 use super::call_rules::{EPOLL_CREATION, REFUSED};
-use super::files::Files;
+use super::files::FileSupervisor;
 use super::own_processes::{SIGNALLING, answer_signal};
 use super::segments::Segments;
 use super::sockets::Sockets;
 use crate::process::{Denial, Lookups, denial};
 
-/// These call `epoll_wait` again by themselves after a freeze.
-const PATIENT_RUNTIMES: [&str; 5] = ["python", "pypy", "java", "node", "dotnet"];
+/// These runtimes call `epoll_wait` again by themselves after a freeze.
+const RETRYING_RUNTIMES: [&str; 5] = ["python", "pypy", "java", "node", "dotnet"];
 
-/// One for each thread that a freeze can catch in a call at once.
+/// The most missed answers that are kept. A freeze can cause one for each thread.
 const MAX_UNDELIVERED: usize = 32;
 
 pub struct Supervisor {
     pub sockets: Sockets,
-    files: Files,
+    files: FileSupervisor,
     segments: Segments,
-    /// The running program's.
-    pub listener: Option<Listener>,
+    /// The calls of the program that is running.
+    pub queue: Option<CallQueue>,
     denials: Vec<Denial>,
     /// Set when a process asks the kernel to reap its children, and cleared by whoever reads it.
     pub discards_children: bool,
     /// Before Linux 5.19 a freeze restarts a call even though the keeper has made it. Making it
     /// twice could fail, so the caller gets the answer that it missed.
-    undelivered: Vec<(Call, Answer)>,
+    undelivered: Vec<(Call, CallAnswer)>,
 }
 
 impl Supervisor {
-    pub fn new(sockets: Sockets, files: Files, segments: Segments) -> Supervisor {
-        let (listener, denials, undelivered) = (None, Vec::new(), Vec::new());
+    pub fn new(sockets: Sockets, files: FileSupervisor, segments: Segments) -> Supervisor {
         Supervisor {
             sockets,
             files,
             segments,
-            listener,
-            denials,
+            queue: None,
+            denials: Vec::new(),
             discards_children: false,
-            undelivered,
+            undelivered: Vec::new(),
         }
     }
 
     pub fn calls(&self) -> Option<BorrowedFd<'_>> {
-        self.listener.as_ref().map(Listener::descriptor)
+        self.queue.as_ref().map(CallQueue::descriptor)
     }
 
     pub fn answer_call(&mut self) {
-        let Some(call) = self.listener.as_ref().and_then(Listener::receive) else { return };
+        let Some(call) = self.queue.as_ref().and_then(CallQueue::receive) else { return };
         let Some(answer) = self.missed_answer(&call).or_else(|| self.decide(&call)) else { return };
-        let had_effect = matches!(answer, Answer::Return(_) | Answer::Open { .. });
+        let had_effect = matches!(answer, CallAnswer::Return(_) | CallAnswer::Open { .. });
         if !call.answer(&answer) && had_effect && self.undelivered.len() < MAX_UNDELIVERED {
             self.undelivered.push((call, answer));
         }
     }
 
-    /// Frees all that was kept for a program that has ended, and gives what it was refused and
-    /// what it looked for.
+    /// Frees what was kept for a program that has ended, and returns its denials and lookups.
     pub fn finish(&mut self) -> (Vec<Denial>, Option<Lookups>) {
-        self.listener = None;
+        self.queue = None;
         self.undelivered.clear();
         self.segments.clear();
         (std::mem::take(&mut self.denials), self.files.lookups.as_mut().map(std::mem::take))
     }
 
-    fn missed_answer(&mut self, call: &Call) -> Option<Answer> {
+    fn missed_answer(&mut self, call: &Call) -> Option<CallAnswer> {
         let at = self.undelivered.iter().position(|(missed, _)| missed.has_same_caller(call))?;
         let (missed, answer) = self.undelivered.swap_remove(at);
         (missed.number == call.number && missed.arguments == call.arguments).then_some(answer)
     }
 
     /// `None` if the answer will be given later.
-    fn decide(&mut self, call: &Call) -> Option<Answer> {
+    fn decide(&mut self, call: &Call) -> Option<CallAnswer> {
         let denials = &mut self.denials;
         if let Some((_, error, what)) =
             REFUSED.iter().find(|(calls, ..)| calls.contains(&call.number))
         {
             denial::note(denials, what.clone());
-            return Some(Answer::Fail(Errno::from_raw_os_error(*error)));
+            return Some(CallAnswer::Fail(Errno::from_raw_os_error(*error)));
         }
         match call.number {
             libc::SYS_socket
@@ -95,24 +93,24 @@ impl Supervisor {
             }
             libc::SYS_rt_sigaction => {
                 self.discards_children |= asks_to_discard_children(call);
-                Some(Answer::Proceed)
+                Some(CallAnswer::Proceed)
             }
             number if SIGNALLING.contains(&number) => Some(answer_signal(call, denials)),
             number if EPOLL_CREATION.contains(&number) => {
-                if !is_patient_runtime(call) {
+                if !retries_waits(call) {
                     denial::note(denials, Denial::InterruptedWait);
                 }
-                Some(Answer::Proceed)
+                Some(CallAnswer::Proceed)
             }
             _ => Some(self.files.answer(call, denials)),
         }
     }
 }
 
-fn is_patient_runtime(call: &Call) -> bool {
+fn retries_waits(call: &Call) -> bool {
     let program = fs::read_link(call.in_proc("exe")).unwrap_or_default();
     let name = crate::support::files::file_name(&program);
-    PATIENT_RUNTIMES.iter().any(|runtime| name.starts_with(runtime))
+    RETRYING_RUNTIMES.iter().any(|runtime| name.starts_with(runtime))
 }
 
 /// Reads a new action for SIGCHLD. The kernel's structure starts with the handler and the flags.

@@ -9,7 +9,7 @@ use super::tree::{field, read};
 use crate::process::omissions::is_omitted;
 use crate::process::readings::{CoreTimes, Member, ThreadTimes, Totals};
 
-/// Of all the threads that the process has had. `None` once it is gone.
+/// The processor time of all the threads that a process has had. `None` once it is gone.
 pub fn process_cpu_time(pid: Pid) -> Option<Duration> {
     // The id that `clock_getcpuclockid` would give, without its system call.
     let clock = !pid.as_raw_pid() << 3 | 2;
@@ -48,7 +48,7 @@ fn schedstat(path: &str) -> Option<ThreadTimes> {
     Some(ThreadTimes { ran: times.next()??, waited: times.next()?? })
 }
 
-/// A wait shows only once the thread has got its core.
+/// A thread's times. A wait is included only once the thread has got its core.
 pub fn thread_times(pid: Pid, thread: Pid) -> Option<ThreadTimes> {
     schedstat(&format!("/proc/{pid}/task/{thread}/schedstat"))
 }
@@ -82,7 +82,9 @@ pub fn core_times(cores: &[usize]) -> Option<CoreTimes> {
             return None;
         };
         if cores.contains(&(core as usize)) {
-            (idle, stolen, found) = (idle + unused + awaiting_disk, stolen + steal, found + 1);
+            idle += unused + awaiting_disk;
+            stolen += steal;
+            found += 1;
         }
     }
     let forks = field(&stat, "processes ").unwrap_or(0);

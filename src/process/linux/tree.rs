@@ -9,7 +9,7 @@ use rustix::process::Pid;
 
 use crate::process::readings::Member;
 
-/// Empty if the process has gone meanwhile.
+/// Reads a file of `/proc`. The text is empty if the process has gone.
 pub fn read(path: &str) -> io::Result<String> {
     let read_all = |mut file: File| {
         let (mut text, mut block) = (String::new(), [0; 4096]);
@@ -79,7 +79,7 @@ fn children_of_threads(pid: Pid, threads: &[Pid]) -> io::Result<Vec<Pid>> {
     Ok(children)
 }
 
-/// Everything below `root`, or enough of it to hold more than `task_cap` threads.
+/// Lists the processes below `root`. It stops early once they have more than `task_cap` threads.
 pub fn descendants(root: Pid, task_cap: u32) -> io::Result<Vec<Member>> {
     let (mut members, mut tasks) = (Vec::<Member>::new(), 0);
     let mut unvisited = children(root)?;
