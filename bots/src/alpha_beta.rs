@@ -32,7 +32,7 @@ pub trait Heuristic: Clone + 'static {
     /// on the ply.
     fn key(&self) -> u64;
 
-    /// The only move worth making, if there is one. It is followed at no cost in depth.
+    /// The only move worth making, if there is one. The search follows it without using up depth.
     fn forced_move(&self) -> Option<MoveOf<Self>> {
         None
     }
@@ -111,7 +111,7 @@ struct Search<H: Heuristic> {
     nodes: u32,
 }
 
-/// Each method gives `None` once time is up.
+/// Each method that searches returns `None` once time is up.
 impl<H: Heuristic> Search<H> {
     /// Searches the root's moves, puts the best one first, and returns its score.
     fn rank(&mut self, root: &H, moves: &mut [MoveOf<H>], depth: u32) -> Option<i32> {

@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::ops::{Index, IndexMut};
 
-/// A side of the table. Each game has its own names for the two.
+/// Which of the two players this is. Each game has its own names for the seats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Seat {
     First,

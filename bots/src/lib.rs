@@ -4,8 +4,9 @@
 //! or any file, so it knows no more of a game than a student's bot does. And this is the only code
 //! whose speed decides results, so it alone is compiled with every optimisation.
 //!
-//! Each game's module has a function for each of its players. Those functions are not generic, so
-//! that the searches are compiled here and not in the crate that calls them.
+//! Start with the [`game::Game`] and [`Bot`] traits. Each game's module has a function for each of
+//! its players. Those functions are not generic, so that the searches are compiled here and not in
+//! the crate that calls them.
 
 pub mod alpha_beta;
 mod bot;

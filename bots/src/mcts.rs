@@ -14,10 +14,10 @@ use crate::{Bot, Random, clock};
 /// UCB1's exploration constant: how much it favours moves with few visits.
 const EXPLORATION: f32 = 0.7;
 
-/// The tree stops growing here, well inside the memory limit.
+/// The tree stops growing at this size, which is well inside the memory limit.
 const MOST_NODES: usize = 4_000_000;
 
-/// Counts stay exact in an `f32` up to here.
+/// Each win adds 1 and each draw a half, and an `f32` holds such sums exactly up to this many.
 pub const MOST_PLAYOUTS: u32 = 8_000_000;
 
 struct MctsPlayer {
@@ -61,7 +61,7 @@ pub fn priority(reward: f32, visits: u32, log_of_parents_visits: f32) -> f32 {
     }
 }
 
-/// A node holds no position: that is made again by playing the moves on the way down.
+/// A node holds no position. The search rebuilds it by playing the moves on the way down.
 struct Node<M> {
     played: M,
     visits: u32,
@@ -78,7 +78,8 @@ struct Tree<'a, G: Game> {
 }
 
 impl<G: Game> Tree<'_, G> {
-    /// One round from the root, whose moves are `children`. Gives the number of moves played.
+    /// Plays one round from the root, whose moves are `children`. Returns the number of moves
+    /// played.
     fn play_out(&mut self, mut position: G, mut children: Range<usize>, mut visits: u32) -> u64 {
         while let Some(chosen) = self.select(children, visits) {
             self.path.push((chosen, position.to_move()));

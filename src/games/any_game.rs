@@ -26,11 +26,11 @@ pub trait AnyGame: Send + Sync {
     fn pass(&self) -> Option<String>;
     fn check_rules(&self, rules: &Rules) -> Result<()>;
     fn check_protocol(&self, protocol: &Protocol, rules: &Rules) -> Result<(), Refusal>;
-    /// Fails unless a client that someone else starts can play by connecting to `address`.
+    /// Fails unless a guest, which someone else starts, can play by connecting to `address`.
     fn check_guest(&self, address: SocketAddr, rules: &Rules) -> Result<()>;
     /// How the referee talks to a bot under the game's default protocol.
     fn channel(&self, rules: &Rules) -> Result<Channel>;
-    /// The moves in their standard spelling, with any passes that were left out.
+    /// Reads a line of moves. Returns them in standard spelling, with any omitted passes put back.
     fn read_moves(&self, rules: &Rules, line: &str) -> Result<Vec<String>>;
     fn play(
         &self,
@@ -41,14 +41,14 @@ pub trait AnyGame: Send + Sync {
     /// The board after these moves.
     fn draw(&self, game: GameSoFar, mark_legal: bool) -> Result<String>;
     fn scenery(&self, rules: &Rules) -> Result<Scenery>;
-    /// The position before each move and after the last, leaving out the first `skip` of those.
+    /// A frame before each move and one after the last, without the first `skip` frames.
     fn frames(&self, game: GameSoFar, skip: usize) -> Result<Vec<Frame>>;
     /// Who made each move, and then who is to move, if anyone.
     fn movers(&self, game: GameSoFar) -> Result<Vec<Seat>>;
     fn transcript(&self, record: &GameRecord) -> Result<String>;
     fn ggf(&self, record: &GameRecord) -> Result<String>;
 
-    /// The files of a course's own game. `None` for a game that is compiled in.
+    /// The files of a custom game. `None` for a game that is compiled in.
     fn package(&self) -> Option<&Package> {
         None
     }
@@ -58,7 +58,8 @@ pub trait AnyGame: Send + Sync {
         Ok(())
     }
 
-    /// Why a built-in player, or Human, cannot play this game, if it cannot. It may run the rules.
+    /// The reason, if any, why this built-in or Human cannot play the game. This may start the
+    /// rules.
     fn bars(&self, _player: &str) -> Result<Option<&'static str>> {
         Ok(None)
     }

@@ -1,4 +1,4 @@
-//! A game that is written in Rust, as an [`AnyGame`].
+//! Implements [`AnyGame`] for every game that is written in Rust.
 
 use std::net::SocketAddr;
 
@@ -18,11 +18,11 @@ use crate::referee::{Human, Launcher, Lineup, Observer, Played, referee};
 use crate::support::refusal::{Refusal, refusal};
 use crate::support::text::quote;
 
-/// A game that is compiled in, with its built-in players.
+/// A compiled game. The rules are in the type, so the only data is the list of built-in players.
 pub struct Compiled<G: GameDefinition>(pub Builtins<G>);
 
 impl<G: GameDefinition> Compiled<G> {
-    /// The position after the moves. `visit` sees each position on the way, and its move.
+    /// Returns the position after the moves. `visit` gets each earlier position and its move.
     fn replay(
         GameSoFar { rules, moves, .. }: GameSoFar,
         mut visit: impl FnMut(&G, G::Move),

@@ -25,7 +25,7 @@ pub struct Info {
     pub forfeit_margin: i32,
     /// The most moves that one side can be asked for.
     pub most_turns: u64,
-    /// What a submission's bot is called, in a game that says so.
+    /// The file names that a submission's bot may have, in a game that prescribes them.
     pub bot_files: &'static [&'static str],
     pub java: Option<JavaAdapter>,
     pub self_test: Option<SelfTest>,
@@ -34,7 +34,7 @@ pub struct Info {
 /// A Makefile target that builds a program of the same name, which tests the student's search.
 pub struct SelfTest {
     pub target: &'static str,
-    /// How a line of its output starts if all is well.
+    /// How a line of the program's output starts when the test passes.
     pub success: &'static str,
     pub fix: &'static str,
 }

@@ -1,5 +1,9 @@
-//! The games. Each is a folder with a [`GameDefinition`], and one line in `registry.rs`.
-//! `course/` plays those whose rules are a program that a course brings.
+//! Everything about a game but its rules and its search: settings, protocols and drawing.
+//!
+//! A compiled game is a folder with a [`GameDefinition`], and one line in `registry.rs`. `custom/`
+//! plays the games whose rules are a course's own program. The layers above see both kinds as an
+//! [`AnyGame`], so they need no generics. Start with `any_game.rs`; `network/` is the smallest
+//! game.
 
 mod any_game;
 pub mod builtins;

@@ -26,11 +26,12 @@ pub trait Pictured: Game {
 /// The parts of the board that do not change during a game.
 #[derive(Debug, Serialize)]
 pub struct Scenery {
-    /// The cells along each side. 0 if each picture has rows of its own.
+    /// The number of cells along each side, or 0 if each picture brings its own rows.
     pub side: usize,
-    /// SVG elements that go under the pieces, in the units of a cell. Never from a user's text.
+    /// SVG to go under the pieces, in the units of a cell. It is not escaped, so no user may write
+    /// it.
     pub backdrop: String,
-    /// Written around the board, and joined as a cell's name. Empty if cells have no names.
+    /// The labels around the board, which also make up a cell's name. Empty if cells have no names.
     pub columns: Vec<String>,
     pub rows: Vec<String>,
     /// The colour of each seat's pieces.
@@ -55,7 +56,7 @@ pub struct Picture {
     pub last: Vec<usize>,
     /// Cells to join with a line, such as a winning row.
     pub line: Vec<usize>,
-    /// In place of `pieces`, the rows of a board that has no scenery, as in a `Snapshot`.
+    /// A custom game's board as rows of characters, which it has in place of `pieces`.
     pub rows: Vec<String>,
     /// What the pieces cannot show, in a few words.
     pub caption: String,

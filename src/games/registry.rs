@@ -1,4 +1,4 @@
-//! The one list of games.
+//! The list of compiled games, and the look-up of any game by what the user typed.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ pub fn default() -> SharedGame {
     all().swap_remove(0)
 }
 
-/// `typed` is a game's name, the path of a course's own game, or `openspiel:NAME`.
+/// `typed` is a game's name, the path of a custom game, or `openspiel:NAME`.
 pub fn find(typed: &str) -> Result<SharedGame> {
     if let Some(name) = typed.trim().strip_prefix("openspiel:") {
         return Ok(Arc::new(CustomGame::new(openspiel::package(name)?)?));
@@ -47,7 +47,7 @@ pub fn find(typed: &str) -> Result<SharedGame> {
     })?)
 }
 
-/// The game of the results folder at `root`. Nothing of a course's own game is run.
+/// The game of the results folder at `root`. A custom game's rules are not run.
 pub fn of_results(settings: &Settings, root: &Path) -> Result<SharedGame> {
     match &settings.course {
         Some(course) => Ok(Arc::new(CustomGame::new(Package::stored(root, course)?)?)),

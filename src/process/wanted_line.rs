@@ -1,17 +1,18 @@
-//! Looks for the start of a line in a command's output as it passes, however long the output is.
+//! Finds given words at the start of a line in a command's output. The output is read as it passes
+//! and is not kept, so it may be of any length.
 
 /// How the wanted words were seen, from the worst to the best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sighting {
-    /// They were not printed, or only after another word, as in `not PASSED`.
+    /// The words were not printed, or only after another word, as in `not PASSED`.
     #[default]
     None,
-    /// They came after other output on their line, as in `thinking...PASSED`.
+    /// The words came after other output on their line, as in `thinking...PASSED`.
     AfterOtherOutput,
     StartOfLine,
 }
 
-/// Watches one stream. Stdout and stderr each need their own, since either may leave a line unfinished.
+/// Watches one stream. Stdout and stderr need one each, as either may leave a line unfinished.
 pub struct WantedLine<'a> {
     words: &'a [u8],
     /// The end of the output so far. It is long enough to hold words that two reads have split.

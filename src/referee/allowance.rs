@@ -1,4 +1,4 @@
-//! How long a player may take over one thing, and whether it has taken longer.
+//! The time that a player is allowed for a move or for getting ready, and the test for an overrun.
 
 use std::time::Duration;
 
@@ -8,14 +8,14 @@ use crate::process::Spent;
 
 pub struct Allowance {
     pub time: Duration,
-    /// Its fault if it takes longer.
+    /// The fault of a player that takes longer.
     overrun: Fault,
     charge: Charge,
-    /// Under [`Charge::Cpu`], how long it may stay idle. Without this a bot that hangs would never lose.
+    /// How long a bot may stay idle under [`Charge::Cpu`]. Otherwise a hung bot would never lose.
     idle: Duration,
 }
 
-/// What a stretch of time costs a bot. One whose processor time is unknown pays elapsed time.
+/// The time that counts against a bot. If its processor time is unknown, elapsed time counts.
 pub fn charged(spent: &Spent, charge: Charge) -> Duration {
     spent.cpu.filter(|_| charge == Charge::Cpu).unwrap_or(spent.alone())
 }
@@ -26,7 +26,8 @@ impl Allowance {
         Allowance { time, overrun, charge: Charge::Wall, idle: Duration::MAX }
     }
 
-    /// The tighter of the clock and the limit on a move, for a side whose `moves` so far took `used`.
+    /// The tighter of the clock and the limit on a move, or `None` in an untimed game. The player
+    /// has made `moves` moves so far, which took `used`.
     pub fn for_move(limits: &Limits, used: &Spent, moves: usize) -> Option<Allowance> {
         let (charge, margin) = (limits.charge, Limits::IDLE_MARGIN.duration());
         let by_clock = limits.clock_after(moves).map(|clock| {
@@ -51,7 +52,8 @@ impl Allowance {
         (self.charge == Charge::Cpu && spent.idle() >= self.idle).then_some(Fault::Idle)
     }
 
-    /// How long it is sure to stay within bounds, if it could use `cores` in the `unsampled` time.
+    /// How much longer the bot is sure to stay within this allowance. The worst case is assumed:
+    /// that it kept all its `cores` busy in the `unsampled` time since `spent` was measured.
     pub fn slack(&self, spent: &Spent, unsampled: Duration, cores: u32) -> Duration {
         match spent.cpu.filter(|_| self.charge == Charge::Cpu) {
             None => self.time.saturating_sub(spent.alone()),

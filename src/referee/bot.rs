@@ -1,4 +1,4 @@
-//! A running bot, with its output cut into lines.
+//! A bot's process during a game: its output, its use of resources, and its end.
 
 use std::time::Duration;
 
@@ -46,7 +46,7 @@ impl Bot {
         Ok(!output.is_empty())
     }
 
-    /// Whether output that is more than white space is waiting to be taken.
+    /// Whether the bot has printed more than white space that has not been read as a line yet.
     pub fn has_spoken(&self) -> bool {
         !self.inbox[self.taken..].trim_ascii_start().is_empty()
     }

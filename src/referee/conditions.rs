@@ -1,4 +1,5 @@
-//! The circumstances of a game that are not in its [`GameSpec`](crate::model::spec::GameSpec).
+//! The conditions of a game that depend on the host and the command, and so are not part of its
+//! [`GameSpec`](crate::model::spec::GameSpec).
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,9 +11,9 @@ pub struct Conditions {
     pub mechanisms: Mechanisms,
     /// Whether a bot is stopped on its opponent's turn.
     pub freeze: bool,
-    /// Empty for any core.
+    /// The cores that bots may run on. An empty list allows every core.
     pub cores: Vec<usize>,
-    /// What bots are given. `None` without isolation, where they have all that we have.
+    /// What isolated bots may use. `None` without isolation, where they can use all that we can.
     pub grants: Option<Arc<Grants>>,
     /// The results folder, from which programs' relative paths start.
     pub root: PathBuf,
@@ -24,7 +25,7 @@ pub struct Conditions {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Ordinary,
-    /// A worker's games. A cluster that ends the worker may kill its bots first.
+    /// A worker plays the games. A cluster that ends the worker may kill its bots first.
     OnCluster,
     /// One bot plays itself, so both go by the same name in their protocol.
     SelfPlay,
@@ -37,7 +38,7 @@ pub enum Purpose {
 }
 
 impl Conditions {
-    /// The promises of isolation that a game over these channels does not keep.
+    /// The names of the kinds of isolation that a game over these channels goes without.
     pub fn not_enforced(&self, channels: [Channel; 2]) -> Vec<String> {
         let mut open = self.mechanisms.not_enforced();
         let shares_port = channels.iter().any(|&wanted| self.mechanisms.grant(wanted) != wanted);

@@ -17,7 +17,7 @@ pub struct Explanation<'a> {
     pub limits: &'a Limits,
     /// The protocol's own advice, which replaces the general advice.
     pub advice: Option<String>,
-    /// Its time in the move at fault if that had a limit of its own, and otherwise in the game.
+    /// The bot's time in the last move if it broke the limit on a move, or else in the whole game.
     pub spent: Spent,
     /// What the sandbox refused the bot in this game.
     pub denials: &'a [Denial],

@@ -1,4 +1,4 @@
-//! The ways to lose without the game being played out.
+//! The ways in which a player forfeits. A fault is a value and not an error, since it is a result.
 
 use std::time::Duration;
 
@@ -11,39 +11,39 @@ pub enum Fault {
         cause: String,
     },
     InitTimeout,
-    /// `left` was on its clock when it was asked.
+    /// The clock ran out. `left` was on it when the bot was asked.
     Timeout {
         left: Duration,
     },
     MoveTimeout,
-    /// Its clock counts processor time, and it went too long without using any.
+    /// The clock counts processor time, and the bot went too long without using any.
     Idle,
     /// `how` goes after the bot's name: "exited with status 3".
     Crash {
         how: String,
-        /// Whether `how` came out of the bot's sandbox.
+        /// Whether `how` is text from the bot's sandbox, which public pages must not show.
         is_quoted: bool,
     },
     Memory {
         peak: Bytes,
-        /// Whether most of it is shared memory.
+        /// Whether most of the peak is shared memory.
         is_shared: bool,
     },
     Processes,
     IllegalMove {
         played: String,
-        /// The move in the game's own notation. Without it, `played` and `objection` may quote the bot.
+        /// The move in the game's notation. If `None`, `played` and `objection` may quote the bot.
         notation: Option<String>,
         objection: Option<String>,
-        /// Empty if they are unknown, or secret.
+        /// The legal moves. The list is empty if they are unknown or secret.
         legal: Vec<String>,
     },
-    /// `sent` is quoted, and `expected` goes after "instead of".
+    /// `sent` is already in quotation marks. `expected` goes after "instead of".
     BadReply {
         sent: String,
         expected: String,
     },
-    /// It gave no sign that it can start from the opening that was asked for.
+    /// The game has an opening, and the bot gave no sign that it can start from one.
     NoOpenings {
         how_to_opt_in: &'static str,
     },
@@ -54,7 +54,7 @@ pub enum Fault {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Moment {
     Starting,
-    /// `unasked` if the line at fault was sent before its request was read.
+    /// `unasked` is true if the bot sent the offending line before it had read the request.
     Move {
         number: usize,
         unasked: bool,
@@ -70,7 +70,7 @@ impl Fault {
         )
     }
 
-    /// Whether a game that gives warnings can go on after it.
+    /// Whether a game that gives warnings can go on after this fault.
     pub fn is_excusable(&self) -> bool {
         use Fault::*;
         matches!(self, MoveTimeout | Idle | Crash { .. } | IllegalMove { .. } | BadReply { .. })

@@ -19,7 +19,7 @@ use crate::model::record::GameSoFar;
 use crate::model::spec::GameSpec;
 use crate::process::{Conduct, HostWatch, Spent};
 
-/// Plays a game to its result. An error means that the game is void, and nobody's loss.
+/// Plays a game to its result. An error means that the game is void, and counts against nobody.
 pub fn referee<P: Position>(
     lineup: Lineup<P>,
     spec: &GameSpec,
@@ -41,7 +41,7 @@ pub fn referee<P: Position>(
         so_far: GameSoFar { rules: &spec.rules, start, moves: &game.sheet.moves },
     });
     if game.is_on() {
-        // The second starts even if the first has failed: both failing is a result of its own.
+        // The second bot starts even if the first has failed, since that may be a double forfeit.
         for seat in Seat::BOTH {
             game.start(seat)?;
         }
@@ -70,7 +70,7 @@ struct Refereed<'a, P: Position> {
     host: HostWatch,
 }
 
-/// A macro, since a method would borrow the whole game while one of its players is in use.
+/// Builds a [`Situation`]. A method would borrow the whole game while one of its players is in use.
 macro_rules! situation {
     ($game:ident, $seat:ident) => {
         Situation {
@@ -86,7 +86,7 @@ macro_rules! situation {
     };
 }
 
-// After the macro, which they use.
+// These are declared after the macro because they use it.
 mod ending;
 mod turn;
 

@@ -14,7 +14,7 @@ pub struct Human {
 }
 
 impl Human {
-    /// Asks until `read` takes the answer for a legal move.
+    /// Asks the person again and again, until `read` accepts the answer as a legal move.
     pub fn ask<T>(
         &mut self,
         wire: &mut dyn Wire,

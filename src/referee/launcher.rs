@@ -16,7 +16,8 @@ use crate::process::{
 };
 use crate::support::interrupt;
 
-/// Making a sandbox costs more than an instant game, and a pair's games follow one another.
+/// Sandboxes are reused because making one costs more than a quick game. A few are enough, since a
+/// pair's games follow one another.
 const SANDBOXES_KEPT: usize = 3;
 /// The kernel is slow to take a sandbox apart, so this many may still be closing while the next game
 /// is played. A game gives up at most two.
@@ -34,7 +35,7 @@ impl Launcher {
         Launcher { conditions, purpose, idle: Vec::new(), closing: Vec::new() }
     }
 
-    /// Gives no process for a person or a guest.
+    /// Starts the bot whose seat is `now.seat`. Returns `None` for a player that has no process.
     pub(super) fn launch<P: Position>(
         &mut self,
         spec: &GameSpec,
@@ -75,7 +76,7 @@ impl Launcher {
         }
         let mut words = [program.command(seat), &player.arguments(seat)].concat();
         if sandbox.spec.channel.has_own_folder() && sandbox.spec.access != Access::Private {
-            // It works in a folder of links, whose parent is another.
+            // The bot runs in a folder of links, where `..` would lead somewhere else.
             for word in words.iter_mut().filter(|word| word.starts_with("../")) {
                 *word = sandbox.spec.folder.join(&word).to_string_lossy().into();
             }
@@ -116,7 +117,7 @@ impl Launcher {
             folder: root.join(&program.folder),
             access: if kept { Access::Writable } else { program.access },
             view: grants.as_ref().map(|grants| grants.view_of(program, root)).unwrap_or_default(),
-            // Noting slows a bot's calls on files, so one that is known to do well is spared it.
+            // Noting lookups slows file calls, so a bot that is known to work is spared it.
             notes_lookups: mechanisms.supervisor
                 && program.habits.is_none_or(|one| one.needs_watching),
             cores: cores.clone(),
@@ -139,7 +140,7 @@ impl Launcher {
         }
     }
 
-    /// How long a bot has to end by itself after a game. One that learns saves its files then.
+    /// How long a bot has to exit by itself after a game. A bot that learns saves its files then.
     pub(super) fn parting_time(&self) -> Duration {
         Duration::from_millis(if self.conditions.keep_files { 3000 } else { 100 })
     }
@@ -162,9 +163,11 @@ impl Launcher {
     }
 }
 
-/// A JVM sizes its heap by the host's memory, and would outgrow the limit on garbage alone.
-/// The variable reaches one that a wrapper starts; the user's own options come last, and win.
-/// A JVM prints them all into its log, so an isolated one gets those only if the staff pass them on.
+/// Tells a JVM the memory limit. It would otherwise size its heap by the host's memory, and pass
+/// the limit on garbage alone. A variable also reaches a JVM that a wrapper script starts.
+///
+/// The user's own options come last, so they win. A JVM prints every option into its log, so an
+/// isolated bot gets the user's only if the staff pass that variable on.
 fn java_options(limits: &Limits, sandbox: &SandboxSpec) -> (String, String) {
     const VARIABLE: &str = "JAVA_TOOL_OPTIONS";
     let own = match sandbox.mechanisms.any() {

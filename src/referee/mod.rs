@@ -1,4 +1,8 @@
-//! Runs one game. It alone owns the clocks and gives the verdict.
+//! Runs one game. This module alone owns the clocks and gives the verdict.
+//!
+//! One game loop serves every game and protocol, so that all bots are timed and judged alike. It
+//! sees the rules as a [`position::Position`], and each bot's protocol as a [`player::Player`].
+//! Start with `game.rs`, and then read `timed_wire.rs`, where all the waiting is done.
 
 mod allowance;
 mod bot;

@@ -1,4 +1,4 @@
-//! How the outside follows a game, and how a person takes part in one.
+//! How a terminal or a browser follows a game, and how a person takes part in one.
 
 use std::net::SocketAddr;
 
@@ -12,7 +12,7 @@ use crate::model::units::Millis;
 pub enum Event<'a> {
     Started {
         spec: &'a GameSpec,
-        /// With the opening's moves.
+        /// The game so far, which is the opening's moves.
         so_far: GameSoFar<'a>,
     },
     /// Both bots have started, and the clocks begin.
@@ -25,7 +25,7 @@ pub enum Event<'a> {
         seat: Seat,
         text: &'a [u8],
     },
-    /// A person is to answer.
+    /// The person in this seat is asked a question.
     Prompt {
         seat: Seat,
         text: &'a str,
@@ -44,17 +44,17 @@ pub enum Notice {
         address: SocketAddr,
         patience: Millis,
     },
-    /// What a person may play in a course's own game, and what that person alone may see.
+    /// The moves that a person may play in a custom game, and what only that person may see.
     Choices {
         moves: Vec<Choice>,
         view: String,
     },
-    /// A fault was excused. Its reason is all that anyone watching may know.
+    /// A fault was excused. Spectators may know its reason, but not its details.
     Warned {
         name: String,
         reason: Reason,
     },
-    /// Something connected that does not speak the protocol.
+    /// A connection was closed because it did not speak the protocol.
     CallerDropped {
         sent: String,
         expected: String,
@@ -64,7 +64,7 @@ pub enum Notice {
 #[derive(Clone)]
 pub struct Choice {
     pub notation: String,
-    /// The cell of the board that it is played on, if it has one.
+    /// The cell of the board that the move is played on, if there is one.
     pub cell: Option<usize>,
 }
 
@@ -74,7 +74,7 @@ pub enum Answer {
     Left,
 }
 
-/// Called on the timing path, so it must hand anything slow to another thread.
+/// The referee calls this on the timing path, so slow work must be handed to another thread.
 pub trait Observer {
     fn notice(&self, event: Event);
 

@@ -1,4 +1,5 @@
-//! The trait that each bot protocol implements. It gives a move or a fault, never a verdict.
+//! [`Player`], which each protocol implements, and the [`Wire`] through which it talks to a bot. A
+//! player returns a move or a fault, and leaves the verdict to the referee.
 
 use std::os::fd::BorrowedFd;
 use std::time::Duration;
@@ -12,7 +13,7 @@ pub use super::position::{against_the_rules, illegal};
 use crate::model::spec::Limits;
 use crate::process::{Channel, Endpoint};
 
-/// How long after closing its pipe or socket a bot may take to exit, so that we can say how it did.
+/// How long to wait for a bot's exit status after it has closed its pipe or socket.
 pub const EXIT_PATIENCE: Duration = Duration::from_millis(500);
 
 /// Why a player gives no move.
@@ -45,7 +46,7 @@ pub trait Wire {
     /// The next line, without its end.
     fn read_line(&mut self) -> Result<Vec<u8>, Stop>;
 
-    /// For a protocol in which CR alone may end a line.
+    /// Makes CR alone end a line too, as some protocols allow.
     fn end_lines_at_carriage_returns(&mut self);
 
     /// The next line that is not blank.
@@ -58,8 +59,8 @@ pub trait Wire {
         }
     }
 
-    /// Waits until `source` can be read, or for at most `time`. It is a crash if the bot had ended
-    /// before the call, so look for its reply first.
+    /// Waits until `source` can be read, or for at most `time`. If the bot has already ended, this
+    /// returns a crash, so the caller must look for its reply first.
     fn wait_for(&mut self, source: Option<BorrowedFd>, time: Duration) -> Result<(), Stop>;
 
     /// Lets the bot run off the clock for this long, or until it ends.
@@ -78,7 +79,7 @@ pub struct Situation<'a, P: Position> {
     pub position: &'a P,
     /// Every move so far. At the start these are the opening's.
     pub history: &'a [P::Reply],
-    /// The time that it may take: what is on its clock or, if less, the limit on a move.
+    /// The time allowed for the next move: what is on the clock or, if less, the limit on a move.
     pub time_left: Option<Duration>,
     pub clock_left: Option<Duration>,
     /// The entrants' names, or each player's [`Player::alias`] once it is ready.
@@ -89,7 +90,7 @@ pub struct Situation<'a, P: Position> {
 }
 
 impl<P: Position> Situation<'_, P> {
-    /// -1 if untimed. Never 0, which some bots take for that.
+    /// The time left as protocols send it: -1 if untimed, and never 0, which some bots read as -1.
     pub fn millis_left(&self) -> i64 {
         self.time_left.map_or(-1, |left| left.as_millis().max(1) as i64)
     }
@@ -99,7 +100,7 @@ impl<P: Position> Situation<'_, P> {
 #[derive(Clone, Copy)]
 pub enum Finale<'a> {
     PlayedOut,
-    /// This seat forfeited. If both did, it is the first.
+    /// This seat forfeited. If both did, this is the first seat.
     Forfeit(Seat, &'a Fault),
 }
 
@@ -115,7 +116,7 @@ pub struct Lineup<P: Position> {
 
 /// The referee's side of one protocol, toward one bot.
 pub trait Player<P: Position> {
-    /// False for a player that needs no process, although it is not a person or a guest.
+    /// Whether a built-in that plays through this player needs a process.
     fn is_launched(&self) -> bool {
         true
     }
@@ -134,7 +135,7 @@ pub trait Player<P: Position> {
         Channel::Pipes
     }
 
-    /// Takes the referee's end of any channel but pipes, just before the bot is launched.
+    /// Receives the referee's end of a socket or folder, just before the bot is launched.
     fn take_endpoint(&mut self, _endpoint: Endpoint, _now: &Situation<P>) -> Result<(), Stop> {
         Ok(())
     }
@@ -147,12 +148,12 @@ pub trait Player<P: Position> {
         None
     }
 
-    /// Called before every turn, whoever's it is. No clock runs, so it must not wait for a reply.
+    /// Called for both seats before every turn. No clock runs, so this must not wait for a reply.
     fn follow(&mut self, _wire: &mut dyn Wire, _now: &Situation<P>) -> Result<(), Stop> {
         Ok(())
     }
 
-    /// Whether only a new process, and another [`Player::start`], can take up the game from here.
+    /// Whether the game can go on only with a new process and another call of [`Player::start`].
     fn needs_relaunch(&self, _history: &[P::Reply]) -> bool {
         false
     }

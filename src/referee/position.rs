@@ -12,7 +12,7 @@ use crate::model::record::{CourseRecord, MoveRecord};
 /// The time that each seat may take over its next move. `None` if it is untimed.
 pub type TimesLeft = [Option<Duration>; 2];
 
-/// An error of any method is the host's, and voids the game.
+/// An error from any method is the host's, and voids the game.
 pub trait Position {
     /// What a player answers. It need not be legal.
     type Reply;
@@ -21,7 +21,7 @@ pub trait Position {
         Ok(())
     }
 
-    /// One seat, or both if they move at once, or none when the game is over.
+    /// The seats that must move now: one, or both if they move at once, or none after the end.
     fn asked(&self) -> ArrayVec<Seat, 2>;
 
     /// Whether this seat's question is part of getting ready, and so is off its clock.
@@ -29,15 +29,15 @@ pub trait Position {
         false
     }
 
-    /// An opening's move as a reply.
+    /// Turns a move of the opening into a reply. `None` if the move cannot be played here.
     fn forced(&self, notation: &str) -> Option<Self::Reply>;
 
-    /// What is wrong with a reply, where that can be told at once.
+    /// The fault in a reply, for rules that can tell it without a call of [`Position::advance`].
     fn fault_in(&self, _reply: &Self::Reply) -> Option<Fault> {
         None
     }
 
-    /// Takes a reply from each seat that was asked. `None` has the rules move in that seat's place.
+    /// Plays a reply from each seat that was asked. For a `None` the rules choose that seat's move.
     fn advance(
         &mut self,
         replies: &[(Seat, Option<Self::Reply>)],
@@ -49,7 +49,7 @@ pub trait Position {
         false
     }
 
-    /// The outcome, unless the game goes on, and the scores.
+    /// The outcome, which is `None` while the game goes on, and the scores.
     fn standing(&self) -> (Option<Outcome>, [i32; 2]);
 
     fn course(&self) -> Option<CourseRecord> {
@@ -58,9 +58,10 @@ pub trait Position {
 }
 
 pub enum Advance {
-    /// A move for each reply, without its time.
+    /// The replies were played. There is a move for each, whose time the referee has yet to fill
+    /// in.
     Moved(Vec<MoveRecord>),
-    /// Nothing has changed.
+    /// The replies of these seats are illegal, and the position has not changed.
     Refused(Vec<(Seat, Fault)>),
 }
 
@@ -98,12 +99,12 @@ impl<G: Game> Position for G {
     }
 }
 
-/// The fault of playing something that is not among the legal moves.
+/// The fault for a reply that the game's notation cannot express, such as a square off the board.
 pub fn illegal<G: Game>(position: &G, played: String) -> Fault {
     Fault::IllegalMove { played, notation: None, objection: None, legal: notations(position) }
 }
 
-/// The same for a move that the notation can hold. `played` is how to show it.
+/// The fault for a well-formed move that breaks a rule. `played` is how to show the move.
 pub fn against_the_rules<G: Game>(position: &G, tried: G::Move, played: String) -> Fault {
     Fault::IllegalMove {
         played,

@@ -21,19 +21,19 @@ pub struct Played {
     pub record: GameRecord,
     pub logs: [String; 2],
     pub faults: [Option<Fault>; 2],
-    /// Whether each got as far as being ready.
+    /// Whether each bot got as far as being ready.
     pub was_ready: [bool; 2],
     pub traces: [Trace; 2],
 }
 
 /// What a bot's keeper saw of it, beyond what goes into the record.
 pub struct Trace {
-    /// `None` unless it ended before it was dismissed.
+    /// How the bot ended, if it did so before it was dismissed.
     pub exit: Option<Exit>,
     pub lookups: Option<Lookups>,
-    /// A path that it looked for, which the host has and its sandbox did not show.
+    /// A path that the bot looked for, which the host has and the sandbox did not show.
     pub outside_path: Option<String>,
-    /// The words that each of its processes was started with. Only a rehearsal notes them.
+    /// The command line of each of the bot's processes. Only a rehearsal records them.
     pub command_lines: Vec<Vec<String>>,
 }
 
@@ -47,14 +47,14 @@ pub struct Scoresheet<'a> {
 pub struct Side {
     pub is_ready: bool,
     pub init: Duration,
-    /// The replies that it has given, each of which adds the increment to its clock.
+    /// How many replies the player has given. Each adds the increment to its clock.
     pub moves: usize,
-    /// In all of its turns, and in the last one.
+    /// The time of all the player's turns together.
     pub spent: Spent,
     pub last_turn: Spent,
     pub peak_memory: u64,
     pub fault: Option<(Fault, Moment)>,
-    /// Each with the time of its turn.
+    /// The faults that were excused, each with the time that its turn took.
     pub warnings: Vec<(Fault, Moment, Spent)>,
     pub log: Log,
     pub denials: Vec<Denial>,
@@ -82,7 +82,7 @@ impl<'a> Scoresheet<'a> {
         (side.spent, side.last_turn) = (side.spent.plus(spent), spent);
     }
 
-    /// The move gets the time of its side's last turn.
+    /// Records a move, with the time of that seat's last turn.
     pub fn write_move(&mut self, seat: Seat, played: MoveRecord) {
         let ms = as_ms(charged(&self.sides[seat].last_turn, self.spec.limits.charge));
         self.moves.push(MoveRecord { ms, ..played });
@@ -116,8 +116,8 @@ impl<'a> Scoresheet<'a> {
         self.paced(seat, clock.map(|clock| clock.duration().saturating_sub(self.used()[seat])))
     }
 
-    /// Cuts a time down to what is left of the pace. A twentieth of that always remains, since a
-    /// bot that is told it has no time may give up its search.
+    /// Lowers a time to what is left of the pace, which is the shorter clock that bots may be told.
+    /// A twentieth of the pace always remains, since a bot with no time may give up its search.
     pub fn paced(&self, seat: Seat, time: Option<Duration>) -> Option<Duration> {
         let own = self.spec.players[seat].launch.habits().and_then(|habits| habits.pace);
         let pace = self.spec.limits.pace.map(|pace| own.unwrap_or(pace).duration());

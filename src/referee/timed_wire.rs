@@ -19,18 +19,18 @@ use crate::process::{Spent, Timer, wait_for_any};
 use crate::support::interrupt;
 use crate::support::text::quote;
 
-/// Inspections are spaced to take a hundredth of a core, within these bounds.
+/// The time between inspections is set so that they take 1% of a core, within these bounds.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(20);
 const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
-/// A starved bot nears its deadline slowly, and must not be sampled without pause meanwhile.
+/// A starved bot nears its deadline slowly. This keeps it from being sampled in a busy loop.
 const SHORTEST_WAIT: Duration = Duration::from_millis(1);
-/// A frozen bot cannot grow, but one that got round the freeze could.
+/// Frozen bots are inspected only now and then, in case one has got round the freeze.
 const ROUNDS_BETWEEN_FROZEN_INSPECTIONS: u32 = 10;
 /// An opponent's death is acted on only after this much of a turn, so that a quick reply always
 /// comes first and the verdict is not a race.
 const DEATH_NOTICE_DELAY: Duration = Duration::from_millis(200);
 
-/// Both bots. A person's seat is empty.
+/// Both bots, and the state that lasts from one turn to the next. A person's seat is `None`.
 pub struct Bots<'a> {
     pub seats: [Option<Bot>; 2],
     pub observer: &'a dyn Observer,
@@ -60,7 +60,7 @@ pub struct TimedWire<'t, 'a> {
     opponent_is_needed: &'t dyn Fn() -> bool,
     timer: Timer,
     spoke_before_asked: bool,
-    /// A wait has ended in a timeout. A protocol that answers all the same has excused it.
+    /// Whether a wait has timed out. If the protocol still returns a move, that move is accepted.
     has_timed_out: bool,
 }
 
@@ -99,7 +99,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         })
     }
 
-    /// Talks to a player outside its turn, on a separate deadline that is not charged to its clock.
+    /// Talks to a player outside its turn. The time has its own limit, and is off the clock.
     pub fn off_turn(bots: &'t mut Bots<'a>, seat: Seat, allowance: Option<Allowance>) -> Self {
         let (timer, opponent_is_needed) = (Timer::unmetered(), &|| false);
         TimedWire {
@@ -156,8 +156,9 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         Ok(())
     }
 
-    /// A frozen bot's surplus line comes out only once it thaws, with the request still unread.
-    /// Finding that out takes a system call, which is made only with `look_closely`.
+    /// Whether the bot sent its reply before it had read the request. A frozen bot's extra line
+    /// comes out only when it thaws, and then the sign is unread input. Checking for that takes a
+    /// system call, so it is done only with `look_closely`.
     pub fn reply_came_unasked(&self, look_closely: bool) -> bool {
         let stdin = self.bots.seats[self.seat].as_ref().and_then(|bot| bot.running.stdin.as_ref());
         let unread =
@@ -173,12 +174,12 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         self.bots.seats[self.seat].as_ref().filter(|bot| bot.running.exit.is_some())
     }
 
-    /// Waits a little, at most until `awaited` is ready, and does whatever else is due.
+    /// Waits at most until `awaited` is ready. Meanwhile it drains stderr and checks the limits.
     fn wait(&mut self, awaited: Option<Source>) -> Result<(), Stop> {
         self.wait_also(awaited, None, Duration::MAX)
     }
 
-    /// `endpoint` is a socket of the player's own to wait for too.
+    /// Like [`Self::wait`], but also wakes when `endpoint` can be read or `at_most` has passed.
     fn wait_also(
         &mut self,
         awaited: Option<Source>,
@@ -294,7 +295,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         Ok(())
     }
 
-    /// A bot may end after its last reply, so its death is a fault only once it has to speak again.
+    /// A bot may exit after its last reply, so its death is a fault only if it has to move again.
     fn check_opponent_lives(&mut self) -> Result<(), Stop> {
         let Some(opponent) = &mut self.bots.seats[self.seat.other()] else { return Ok(()) };
         if opponent.running.exit.is_some() && self.timer.spent().alone() > DEATH_NOTICE_DELAY {
@@ -321,7 +322,7 @@ impl Wire for TimedWire<'_, '_> {
                 {
                     self.wait(Some(Source::RoomForInput))?;
                 }
-                // It has stopped listening, which is no fault if it has said all that it must.
+                // The bot has closed its input. That is no fault unless a reply goes missing.
                 Some(Err(_)) | None => break,
             }
         }

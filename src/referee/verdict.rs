@@ -7,7 +7,7 @@ use crate::model::record::{Ending, PlayerRecord, Verdict};
 use crate::model::settings::Limits;
 use crate::process::{Excess, Usage};
 
-/// The fault of a bot that uses this much, if that is too much.
+/// The fault of a bot with this usage, if the usage is over a limit.
 pub fn excess(usage: Usage, limits: &Limits) -> Option<Fault> {
     Some(match usage.excess(Usage::of(limits.memory, limits.processes))? {
         Excess::Memory(peak) => Fault::Memory { peak, is_shared: usage.shared.0 > peak.0 / 2 },

@@ -1,4 +1,4 @@
-//! What every game gets, whichever it is: compiled in, a course's own, or OpenSpiel's.
+//! The tests that every game must pass, whether it is compiled in, custom, or from OpenSpiel.
 
 use std::fs;
 
@@ -9,17 +9,17 @@ use crate::{MACHINES, assert_finished, assert_forfeit, example};
 
 /// A game, and what the tests need to know of it.
 struct Subject {
-    /// As `--game` takes it.
+    /// The game's name or path, as `--game` takes it.
     game: String,
     /// Three entrants.
     players: String,
     /// An entrant that plays legally. `None` if `testgame bot` is one.
     sound_bot: Option<String>,
-    /// Whether its moves follow one another from a fixed start.
+    /// Whether the game's moves follow one another from a fixed start.
     takes_openings: bool,
 }
 
-/// As the executable lists them, so that a new game cannot be left out.
+/// Takes the games from the executable's own list, so that a new game cannot be left out.
 fn compiled_games() -> Vec<Subject> {
     let refusal = Scene::new().run("play --game '?' SimplePlayer SimplePlayer").stderr;
     let listed = refusal.split("choose from ").nth(1).unwrap().lines().next().unwrap();
@@ -127,7 +127,7 @@ fn first_move(scene: &Scene, game: &str) -> [String; 2] {
         .map(|name| name.as_str().unwrap().into())
 }
 
-/// A built-in as an entrant of its own, which first runs `before`.
+/// Writes a script that runs the shell command `before` and then plays as SimplePlayer.
 fn program(scene: &Scene, game: &str, before: &str) -> String {
     let executable = testgame().display().to_string();
     scene.script(
@@ -216,7 +216,7 @@ fn a_bot_that_fails_is_the_one_that_loses(scene: &Scene, Subject { game, .. }: &
     for (bot, limits, reasons) in
         [("dies", "", &["crash"][..]), ("hangs", short, &["init_timeout", "timeout"])]
     {
-        // A person, since a built-in could be too slow for these limits on a busy machine.
+        // A person plays a compiled game, since a built-in could be too slow on a busy machine.
         let first = if game.contains(['/', ':']) { "SimplePlayer" } else { "Human" };
         let line = format!("play --game {game} {first} {bot} --isolate --seed 5 --json {limits}");
         let ran = scene.run_with_input(&line, &format!("{}\n", first_move(scene, game)[0]));

@@ -1,4 +1,4 @@
-//! A course's own game, with rules in shell: who is blamed for what, and what is kept.
+//! A custom game with rules in shell: who is blamed for what, and what is kept.
 
 use serde_json::Value;
 
@@ -8,7 +8,7 @@ use crate::{MACHINES, assert_finished, assert_forfeit};
 const MANIFEST: &str = "name = \"takeaway\"\nrun = \"sh rules.sh\"\n[rules]\nstones = 13\n";
 const FIELD: &str = "one two=one SimplePlayer --game ./game";
 
-/// Has the game in `game/`, with these lines first in its manifest, and the bot `one`.
+/// A scene with the bot `one`, and with the game in `game/`. The arguments add to its manifest.
 fn takeaway(first_lines: &str, bots_table: &str) -> Scene {
     let scene = Scene::new();
     scene.write("game/game.toml", format!("{first_lines}\n{MANIFEST}[bots]\n{bots_table}"));
@@ -93,7 +93,7 @@ fn the_rules_are_started_once_for_a_slot_and_not_for_each_game() {
     let mut command = scene.command("work r --jobs 1");
     Background::start(command.env("STARTS", scene.path("starts"))).wait().succeeded();
     assert_eq!(scene.games("r").len(), 20);
-    // To see that the host can run them, to try each of the two entrants, and for the slot.
+    // The rules start once as a check of the host, once for each entrant's trial, and once to play.
     assert!(scene.read("starts").lines().count() <= 4);
 }
 

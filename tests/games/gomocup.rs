@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::common::{Scene, assert_has, moves, row};
 use crate::{assert_finished, assert_forfeit};
 
-/// Repeats each command on stderr, and runs `deed` with `$n` counting its turns.
+/// Writes a brain that echoes each command to stderr, and moves by `deed`. `$n` counts its turns.
 fn brain(scene: &Scene, deed: &str) {
     let body = format!(
         r#"n=0

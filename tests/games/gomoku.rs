@@ -8,7 +8,7 @@ use crate::{MACHINES, assert_finished, assert_forfeit};
 
 const QUICK: &str = "--game gomoku --rule pause=50ms --move-limit 1m";
 
-/// Waits for each turn as the course's bots do, and runs `deed` with `$n` counting its turns.
+/// Writes a bot that waits for its turn as the course's do, and moves by `deed`. `$n` counts turns.
 fn bot(scene: &Scene, file: &str, name: &str, deed: &str) {
     let body = format!(
         "for n in 1 2 3 4 5 6; do
@@ -32,7 +32,7 @@ fn column_bots(scene: &Scene, folder: &str) {
 fn two_bots_see_the_files_that_the_course_s_referee_writes() {
     let scene = Scene::new();
     column_bots(&scene, "bots");
-    // The last pause is the time that they have to read the end.
+    // The last pause is the time that the bots have to read `end_game`.
     let (game, shown) =
         scene.watch("", "--game gomoku bots/a/g1 bots/b/g2 --move-limit 1m --rule pause=500ms");
     assert_eq!(moves(&game).join(" "), "a1 o11 a2 o12 a3 o13 a4 o14 a5");

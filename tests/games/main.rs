@@ -19,7 +19,7 @@ use serde_json::Value;
 
 use self::common::{Scene, assert_has};
 
-/// What `TESTGAME_WITHOUT` is set to.
+/// The values of `TESTGAME_WITHOUT` that imitate a kernel with namespaces and one without.
 const MACHINES: [&str; 2] = ["", "namespaces"];
 
 /// The folder of one of the example games.
@@ -28,7 +28,8 @@ fn example(name: &str) -> String {
 }
 
 impl Scene {
-    /// A game's record, and all that was shown meanwhile, which includes what the bots printed.
+    /// Plays a game. Returns its record and testgame's stderr, which includes what the bots
+    /// printed.
     fn watch(&self, mechanisms: &str, arguments: &str) -> (Value, String) {
         let ran = self.run_without(mechanisms, &format!("play --json {arguments}"));
         let shown = ran.stderr.clone();

@@ -9,7 +9,7 @@ use crate::{MACHINES, assert_finished, assert_forfeit};
 
 const TAKE_ONE: &str = r#"say '{"num_stones": 1, "reset": false}'"#;
 
-/// `client ORDER [PORT]`. Like the course's, it fails unless each read gives exactly one message.
+/// Writes a client, run as `client ORDER [PORT]`. Like the course's, it needs one message a read.
 fn client(scene: &Scene, file: &str, before: &str, deed: &str) {
     let body = format!(
         r#"say() {{ printf %s "$1" >&3; }}
@@ -66,7 +66,7 @@ fn each_edition_gets_its_own_messages_one_at_a_time() {
 fn games_on_one_port_run_at_once_in_private_networks() {
     for without in MACHINES {
         let scene = Scene::new();
-        // It is in use on the host, which must not matter.
+        // The port is in use on the host, which must not matter.
         let taken = TcpListener::bind("127.0.0.1:0").unwrap();
         let port = taken.local_addr().unwrap().port();
         client(&scene, "team/bot", "", TAKE_ONE);

@@ -31,7 +31,7 @@ impl Guest {
         self.0.write_all(message.to_string().as_bytes()).unwrap();
     }
 
-    /// One read, as the course's client makes.
+    /// Receives a message in a single read, as the course's client does.
     fn hear(&mut self) -> Value {
         let mut buffer = [0; 1024];
         let length = self.0.read(&mut buffer).unwrap();

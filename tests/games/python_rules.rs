@@ -3,7 +3,7 @@
 use crate::common::{Scene, assert_has, moves};
 use crate::{assert_finished, assert_forfeit, example};
 
-/// Has a copy of an example in `g/`, with each right piece of its rules replaced by a wrong one.
+/// A scene with a copy of an example in `g/`, in whose rules each first text becomes the second.
 fn edited(game: &str, slips: &[(&str, &str)]) -> Scene {
     let scene = Scene::new();
     scene.shell(&format!("cp -r {} g", example(game)));

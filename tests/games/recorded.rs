@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::common::Scene;
 use crate::{assert_finished, assert_forfeit};
 
-/// A move, or a list of them. Nim's are pairs of a take and a reset.
+/// The notation of a recorded move or list of moves. Nim records a pair of a take and a reset.
 fn written(moves: &Value) -> String {
     match moves {
         Value::Array(pair) if pair.first().is_some_and(Value::is_number) => {

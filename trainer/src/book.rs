@@ -44,7 +44,7 @@ pub fn grow(moves: u32, depth: u32) -> String {
 }
 
 impl BookBuilder {
-    /// Adds a position and the lines from it. Gives its score, backed up from their ends.
+    /// Adds a position and the lines from it. Returns its score, backed up from the lines' ends.
     fn write(&mut self, board: Board, line: &str, allowance: i32) -> i32 {
         let written = self.entries.get(&board.canonical());
         if let Some(entry) = written.filter(|entry| entry.allowance >= allowance) {

@@ -36,7 +36,7 @@ pub fn measure(seed: u64, positions: usize) -> String {
     HEADING.to_owned() + &middle.chain(end).collect::<String>()
 }
 
-/// For each depth, how far its score is from the prediction.
+/// For each depth, how far the search's score is from ProbCut's prediction.
 fn misses(board: Board, depths: &[u32]) -> Vec<i32> {
     let mut engine = new_engine();
     let mut score = |depth| {

@@ -25,7 +25,7 @@ pub struct Generation {
     pub weights: Weights,
     pub games_so_far: usize,
     pub depth: u32,
-    /// The last weights' root-mean-square error in discs, on games that they had not learnt from.
+    /// The previous weights' root-mean-square error in discs, on games that they had not seen.
     pub error: f64,
 }
 

@@ -1,6 +1,7 @@
 //! Makes the data that SearchPlayer is compiled with, from nothing but the rules and a seed.
 //!
-//! Only maintainers need this, so it is not part of the executable that students install.
+//! Only maintainers need this, so it is not part of the executable that students install. Each
+//! subcommand has a module: `generations` for the weights, and one of its own name for the others.
 
 mod book;
 mod errors;

@@ -19,7 +19,7 @@ pub fn train(seed: u64, games: usize) -> Vec<u8> {
         let mut random = stream(seed, usize::MAX - generation);
         on_best_cpu!(|cpu| fit(cpu, examples, PASSES, &mut random))
     };
-    // With the same seed it would replay the openings that the weights were fitted to.
+    // With the same seed, these games would repeat the openings that the weights were fitted to.
     let other_seed = seed.wrapping_add(1);
     examples.par_extend(played(Evaluation::trained(), other_seed, 0..games));
     let first = Network::from_bytes(&learn(&mut examples, 0));

@@ -33,7 +33,7 @@ const LARGEST_WEIGHT: f32 = i8::MAX as f32 / STEPS as f32;
 #[repr(align(64))]
 struct Row([f32; WIDTH]);
 
-/// A head of the network before rounding. For each sum: its bias, and its weight as it is and when clipped and squared.
+/// A head of the network before it is rounded to whole numbers.
 #[derive(Clone, Copy, Default)]
 struct Head {
     bias: [f32; WIDTH],
@@ -68,7 +68,7 @@ impl Head {
 }
 
 struct Model {
-    /// One for each slot, as are the factors on their learning rate.
+    /// A row for each slot. `rate_scales` has the factor on each row's learning rate.
     rows: Vec<Row>,
     rate_scales: Vec<f32>,
     heads: [Head; STAGES],

@@ -14,10 +14,10 @@ use crate::self_play::random_move;
 
 const MOVES: usize = 8;
 
-/// Each is a depth and the largest score allowed there. The cheap searches come first.
+/// An opening must score within each margin at its depth. The cheap searches come first.
 const FILTERS: [(u32, i32); 3] = [(2, 3 * DISC), (6, 2 * DISC), (12, 3 * DISC / 2)];
 
-/// One transcript a line. No two reach the same position, even turned or mirrored.
+/// Returns one transcript a line. No two reach the same position, even turned or mirrored.
 pub fn find(seed: u64, count: usize) -> String {
     let mut random = stream(seed, 0);
     let mut seen = HashSet::new();

@@ -1,4 +1,4 @@
-//! Which weights an example moves, and how fast each may learn.
+//! Finds the slots, or stored weights, that an example uses, and the learning rate of each.
 
 use bots::othello::board::Board;
 use bots::othello::eval::patterns::PLACEMENTS;

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use flate2::read::DeflateDecoder;
 
-/// Gives what the trainer printed if it failed.
+/// Runs the trainer. If it fails, the error is what it printed.
 fn train(folder: &Path, line: &str) -> Result<(), String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_testgame-trainer"));
     let output = command.args(line.split(' ')).current_dir(folder).output().unwrap();

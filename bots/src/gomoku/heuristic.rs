@@ -54,7 +54,7 @@ impl Prospect {
 pub struct Threats {
     position: Gomoku,
     shapes: &'static Shapes,
-    /// By point, direction and seat.
+    /// The stones around each point, indexed by point, direction and seat.
     lines: [[[Neighbours; 2]; 4]; CELLS],
     prospects: [[Prospect; 2]; CELLS],
     total_worth: [i32; 2],
@@ -176,7 +176,7 @@ impl Heuristic for Threats {
         }
     }
 
-    /// Only points on a line with some stone are worth anything.
+    /// A point with no stone on any of its lines is worth nothing, and is left out.
     fn candidates(&self, _: u32) -> Vec<Point> {
         let mover = self.position.to_move();
         // Against an open three, only a block or a four of one's own will do.

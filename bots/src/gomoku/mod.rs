@@ -1,4 +1,5 @@
-//! The rules and the players of Gomoku.
+//! The rules and the players of Gomoku. Start with `rules.rs`. SearchPlayer is the shared
+//! alpha-beta search with the evaluation in `heuristic.rs`.
 
 mod heuristic;
 pub mod rules;

@@ -9,7 +9,7 @@ pub const CELLS: usize = LARGEST_SIZE * LARGEST_SIZE;
 pub const DIRECTIONS: [(i64, i64); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 const WINNING_RUN: usize = 5;
 
-/// Counted from 0 at the top left. It may lie off a board that is smaller than the largest.
+/// A point, counted from 0 at the top left. It fits the largest board, but may be off this one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Point {
     column: u8,
@@ -46,7 +46,7 @@ impl fmt::Display for Point {
     }
 }
 
-/// White has the first seat.
+/// A position of Gomoku. White has the first seat.
 #[derive(Clone, Debug)]
 pub struct Gomoku {
     cells: [Option<Seat>; CELLS],
@@ -79,7 +79,7 @@ impl Gomoku {
         self.cells[at.index()]
     }
 
-    /// Row by row.
+    /// Every point of the board, row by row.
     pub fn points(&self) -> impl Iterator<Item = Point> + use<> {
         let size = self.size;
         (0..size).flat_map(move |row| (0..size).map(move |column| Point { column, row }))

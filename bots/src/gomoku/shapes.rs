@@ -15,7 +15,8 @@ pub enum Shape {
     Five,
 }
 
-/// A side's stones along a line, a bit for each. Beyond the edge, both sides have the bit.
+/// One side's stones along a line, as a bit for each. Points beyond the edge are set for both
+/// sides.
 pub type Neighbours = u8;
 
 /// The bit for the point `steps` away, which is from -4 to 4 but not 0.

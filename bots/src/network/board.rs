@@ -12,7 +12,7 @@ pub const GOALS: [[u64; 2]; 2] =
     [[LEFT & !CORNERS, RIGHT & !CORNERS], [TOP & !CORNERS, BOTTOM & !CORNERS]];
 pub const NETWORK_LENGTH: usize = 6;
 
-/// The first four lead to squares with higher indices.
+/// The first four directions lead to squares with higher indices.
 const DIRECTIONS: [(i32, i32); 8] =
     [(1, 0), (-1, 1), (0, 1), (1, 1), (-1, 0), (1, -1), (0, -1), (-1, -1)];
 
@@ -86,7 +86,7 @@ impl Side {
         squares(start).find_map(|first| self.chain(first, None, 1, inner, end))
     }
 
-    /// The rest of a network whose chip number `length` is at `square`, last chip first.
+    /// Completes a network whose chip number `length` is at `square`. Lists the last chip first.
     fn chain(
         &self,
         square: usize,

@@ -7,9 +7,9 @@ use crate::game::{Game, Outcome};
 
 /// The worth of a link, counted at each of its ends.
 const LINK_WORTH: i32 = 3;
-/// By the number of chips in a goal. A second is a spare, and more are wasted.
+/// The worth of a goal, by the number of chips in it. A second is a spare, and more are wasted.
 const GOAL_WORTH: [i32; 7] = [0, 24, 24, 8, -10, -30, -50];
-/// By the number of chips in the longest path from a goal. One more than the last makes a network.
+/// The worth of the longest path from a goal, by its number of chips.
 const PATH_WORTH: [i32; NETWORK_LENGTH] = [0, 0, 6, 14, 26, 44];
 /// From this depth, moves are sorted by their estimates, so that the best is tried first.
 const SORTING_DEPTH: u32 = 2;

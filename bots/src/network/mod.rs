@@ -1,4 +1,5 @@
-//! The rules and the players of Network.
+//! The rules and the players of Network. Start with `rules.rs`. SearchPlayer is the shared
+//! alpha-beta search with the evaluation in `heuristic.rs`.
 
 pub mod board;
 mod heuristic;

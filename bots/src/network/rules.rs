@@ -7,7 +7,7 @@ use crate::game::{Game, Outcome, Seat};
 
 pub const CHIPS: u32 = 10;
 
-/// Written `xy`. Each may be any digit, so it can lie off the board.
+/// A square, written `xy`. Each coordinate may be any digit, so a square can lie off the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Square {
     x: u8,
@@ -23,7 +23,7 @@ impl Square {
         usize::from(8 * self.y + self.x)
     }
 
-    /// 0 for a square off the board.
+    /// The square's bit, or 0 if it is off the board.
     fn bit(self) -> u64 {
         if self.x < 8 && self.y < 8 { 1 << self.index() } else { 0 }
     }
@@ -50,7 +50,7 @@ impl fmt::Display for Move {
     }
 }
 
-/// White has the first seat.
+/// A position of Network. White has the first seat.
 #[derive(Clone, Copy, Debug)]
 pub struct Network {
     pub chips: [u64; 2],

@@ -1,4 +1,5 @@
-//! The rules and the players of Expanding Nim.
+//! The rules and the players of Expanding Nim. Start with `rules.rs`. The game is small enough to
+//! solve, so SearchPlayer is `solver.rs` and not the shared alpha-beta search.
 
 pub mod rules;
 mod solver;

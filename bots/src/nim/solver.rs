@@ -88,7 +88,7 @@ impl Solution {
         solution
     }
 
-    /// In the order of [`Solution::number`].
+    /// Every state, in the order of [`Solution::number`].
     fn all_states(&self) -> Vec<CapState> {
         let counts = self.reset_counts;
         let numbered = |number: usize| CapState {

@@ -49,8 +49,8 @@ struct Lookahead {
 }
 
 const BETTER: Lookahead = Lookahead { levels: 3, discount: 0.85, stuck: -35 };
-/// The original was never published. The course calls it BetterPlayer one level deeper with other
-/// parameters, so these are our own.
+/// The original OogeePlayer was never published. The course describes it as BetterPlayer one level
+/// deeper with other parameters, so these parameters are our own.
 const OOGEE: Lookahead = Lookahead { levels: 4, discount: 0.95, stuck: -50 };
 
 pub fn better() -> Box<dyn Bot<Othello>> {
@@ -92,7 +92,8 @@ impl Bot<Othello> for Lookahead {
     }
 }
 
-/// See [`Lookalikes`](crate::builtins::Lookalikes).
+/// Names the benchmarks that could have chosen every move of `seat` after the first `forced` moves
+/// of the game. The list is empty if the moves are not legal.
 pub fn lookalikes(moves: &[String], seat: Seat, forced: usize) -> Vec<&'static str> {
     type CouldChoose = fn(&Othello, Move) -> bool;
     let mut players: Vec<(&str, CouldChoose)> = vec![

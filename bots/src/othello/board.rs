@@ -23,7 +23,7 @@ impl Square {
         Square(set.trailing_zeros() as u8)
     }
 
-    /// From 0 to 63. The mask lets the compiler drop bounds checks on tables.
+    /// The square's number, from 0 to 63. The mask lets the compiler drop bounds checks on tables.
     #[inline(always)]
     pub fn index(self) -> usize {
         usize::from(self.0 & 63)

@@ -33,7 +33,7 @@ impl Book {
         Book(entries.collect())
     }
 
-    /// Empty when the position is not in the book.
+    /// The book's moves for this position. The list is empty if the position is not in the book.
     pub fn moves(&self, board: Board) -> Vec<Square> {
         let Some(good) = self.0.get(&board.canonical()) else { return Vec::new() };
         squares(board.moves()).filter(|&at| good.contains(&board.played(at).canonical())).collect()

@@ -1,4 +1,7 @@
 //! The rules and the players of Othello.
+//!
+//! Start with `rules.rs`, and then `search_player.rs`, which leads into `search/` and `eval/`.
+//! Othello has its own engine, since the shared alpha-beta search cannot use bitboards or threads.
 
 pub mod benchmarks;
 pub mod board;

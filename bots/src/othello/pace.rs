@@ -30,7 +30,7 @@ pub fn deadlines(start: Instant, spendable: Option<Duration>, empties: u32) -> D
     let to_go = (f64::from(empties) - solvable).max(0.0);
     let costly_moves = to_go / 2.0 + 2.5;
 
-    // A mistake costs most just before then, so those moves get more than the opening's.
+    // A mistake costs most just before the game is solved, so those moves get more time.
     let weight = 1.3 - 0.5 * (to_go / 30.0).min(1.0);
     let share = spendable.mul_f64(weight / costly_moves);
 

@@ -21,7 +21,7 @@ impl fmt::Display for Move {
     }
 }
 
-/// Black has the first seat.
+/// A position of Othello. Black has the first seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Othello {
     pub board: Board,
@@ -45,7 +45,7 @@ impl Game for Othello {
         self.to_move
     }
 
-    /// Column by column, the order in which the course's players break ties.
+    /// Lists the moves column by column, the order in which the course's players break ties.
     fn legal_moves(&self) -> Vec<Move> {
         let mut placements: Vec<Square> = squares(self.board.moves()).collect();
         if placements.is_empty() && self.is_legal(Move::Pass) {

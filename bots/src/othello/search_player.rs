@@ -20,7 +20,7 @@ pub const MOST_TABLE_MIB: u32 = 640;
 
 #[derive(Clone, Copy)]
 pub struct SearchSettings {
-    /// `None` for as deep as time allows.
+    /// The depth to search to, or `None` for as deep as time allows.
     pub depth: Option<u32>,
     pub threads: u32,
     pub table_mib: u32,
@@ -48,8 +48,7 @@ impl SearchSettings {
             threads: 1,
             table_mib: if depth.is_some_and(|depth| depth <= 8) { 2 } else { 64 },
             budget: None,
-            // Setting a depth or a simple evaluation turns the book off, so that it applies from the
-            // first move.
+            // A depth or a simple evaluation turns the book off, so that it applies from move one.
             book: depth.is_none() && is_learnt,
             // ProbCut's margins fit only the learnt evaluations.
             probcut: is_learnt,
@@ -85,7 +84,7 @@ impl SearchSettings {
 
 struct SearchPlayer {
     settings: SearchSettings,
-    /// Made on first use, so that checking the options costs nothing.
+    /// The engine is made on first use, so that checking the options costs nothing.
     engine: Option<Engine>,
     random: Random,
 }
@@ -94,8 +93,8 @@ pub fn player(settings: SearchSettings, random: Random) -> Box<dyn Bot<Othello>>
     Box::new(SearchPlayer { settings, engine: None, random })
 }
 
-/// The original was never published. The course calls it alpha-beta with a book, a transposition
-/// table and time management, so ours is that, with the course's own table of squares.
+/// The original DeepKwok was never published. The course describes it as alpha-beta with a book, a
+/// transposition table and time management. Ours is that, with the course's table of squares.
 pub fn deep_kwok(random: Random) -> Box<dyn Bot<Othello>> {
     let usual = SearchSettings::new(Eval::Squares, None);
     player(SearchSettings { book: true, table_mib: 16, ..usual }, random)

@@ -16,10 +16,10 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     /// Runs `work` in a function that may use this processor's instructions: see [`tuned!`].
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
-    /// As [`Board::moves`].
+    /// Gives the same result as [`Board::moves`].
     fn moves(self, board: Board) -> u64;
 
-    /// As [`Board::flips`].
+    /// Gives the same result as [`Board::flips`].
     fn flips(self, board: Board, square: Square) -> u64;
 
     #[inline(always)]

@@ -18,26 +18,26 @@ use super::GameDefinition;
 use crate::support::refusal::refusal;
 use crate::support::text::{quote, suggest};
 
-/// Makes a player. It is also called just to check options, so slow work belongs in
+/// Makes a player. This is also called just to check options, so slow work belongs in
 /// [`Bot::prepare`].
 pub type Build<G> = fn(&mut Options, Random) -> Result<Box<dyn Bot<G>>>;
 
 /// Gives the first seat's expected lead after these moves, or `None` if they are not legal.
 pub type LeadEstimator = fn(&[String]) -> Option<f32>;
 
-/// Gives the built-in players that could have chosen every move of this seat, in a game whose first
-/// so many moves were forced.
+/// Names the built-in players that could have chosen every move of one seat. The arguments are the
+/// game's moves, the seat, and the number of moves that the opening forced.
 pub type Lookalikes = fn(&[String], Seat, usize) -> Vec<&'static str>;
 
 pub struct Builtins<G: Game> {
     pub players: &'static [(&'static str, Build<G>)],
-    /// The bot's side of the game's protocol, played from the named seat.
+    /// Speaks the bot's side of the game's protocol. The second argument is the seat's name.
     pub protocol: fn(&mut dyn Bot<G>, &str) -> Result<()>,
     /// Openings that leave the game even, one on each line, if the game has such a list.
     pub balanced_openings: Option<&'static str>,
-    /// For the evaluation graphs of the web pages.
+    /// Supplies the evaluation graphs of the web pages.
     pub lead_estimator: Option<LeadEstimator>,
-    /// For telling the staff of a team that plays like a built-in.
+    /// Lets the staff be told of a team that plays like a built-in.
     pub lookalikes: Option<Lookalikes>,
 }
 

@@ -10,7 +10,7 @@ use crate::games::settings;
 use crate::support::refusal::{Refusal, refusal, refuse};
 use crate::support::text::{quote, suggest};
 
-/// A player's name, and the text of its options.
+/// Splits `SearchPlayer:depth=4` into the player's name and the text of its options.
 pub fn split(spec: &str) -> (&str, &str) {
     spec.split_once(':').unwrap_or((spec, ""))
 }

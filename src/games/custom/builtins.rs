@@ -1,4 +1,4 @@
-//! The built-in players of a course's own game, which know it only through its rules program.
+//! The built-in players of a custom game, which know the game only through its rules program.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -17,13 +17,13 @@ use crate::support::text::{quote, suggest};
 
 const NAMES: [&str; 2] = ["SimplePlayer", "MctsPlayer"];
 const MOST_PLAYOUTS: u32 = 100_000;
-/// A move gets this share of the time that a bot would have left.
+/// The search spends the time left divided by this on a move.
 const MOVES_EXPECTED: u32 = 20;
 
 #[derive(Clone, Copy)]
 pub enum CustomPlayer {
     Simple,
-    /// With no number of playouts it goes by time.
+    /// Without a number of playouts, the search is limited by time.
     Mcts {
         playouts: Option<u32>,
     },
@@ -32,7 +32,7 @@ pub enum CustomPlayer {
 pub struct CustomBuiltins;
 
 impl CustomPlayer {
-    /// Also gives the standard spelling.
+    /// Reads a player's name and options. Returns the player and its standard spelling.
     pub fn read(spec: &str) -> Result<(CustomPlayer, String)> {
         let (typed, settings) = options::split(spec);
         let Some(name) = NAMES.into_iter().find(|name| name.eq_ignore_ascii_case(typed)) else {
@@ -76,12 +76,13 @@ impl AnyBuiltins for CustomBuiltins {
     }
 }
 
-/// What came of some moves on a copy of the position, with random ones after them to the end.
+/// The result of playing some named moves on a copy of the position, and then random ones to the
+/// end.
 #[derive(Deserialize)]
 pub struct Playout {
-    /// Who made each. With other dice the later ones may not have been legal, and are left out.
+    /// The seat that made each named move. The list stops early if other dice made a move illegal.
     movers: Vec<usize>,
-    /// The legal moves after them.
+    /// The legal moves after the named ones.
     legal: Vec<String>,
     winner: Option<usize>,
 }
@@ -93,7 +94,7 @@ struct Node {
     children: Range<usize>,
 }
 
-/// Monte Carlo tree search, in which a node is a line of moves and not a position, so that dice need no nodes.
+/// Monte Carlo tree search. A node is a line of moves and not a position, so dice need no nodes.
 pub fn search(
     legal: Vec<String>,
     playouts: Option<u32>,

@@ -1,4 +1,4 @@
-//! Draws a course's own game from the snapshots in its record.
+//! Draws a custom game from the snapshots in its record, so that the rules need not be run.
 
 use bots::game::Seat;
 use console::{measure_text_width, style};
@@ -7,7 +7,8 @@ use crate::games::picture::{Frame, Picture};
 use crate::model::record::{GameSoFar, Snapshot};
 use crate::support::text::{printable, printable_lines};
 
-/// The snapshot before each move, and after the last. The first of two moves made at once repeats the one before.
+/// The snapshot before each move and after the last. When two moves are made at once, only the
+/// second has a snapshot, so the one before it is repeated.
 fn snapshots<'a>(game: GameSoFar<'a>, blank: &'a Snapshot) -> impl Iterator<Item = &'a Snapshot> {
     let after = game.moves.iter().map(|played| played.after.as_deref());
     [game.start].into_iter().chain(after).scan(blank, |shown, next| {
@@ -22,7 +23,7 @@ pub fn movers(game: GameSoFar) -> Vec<Seat> {
     seats.map(|seat| Seat::BOTH[seat % 2]).collect()
 }
 
-/// Leaves out the first `skip`, but never the last.
+/// A frame for each snapshot but the first `skip`. The last frame is always included.
 pub fn frames(game: GameSoFar, skip: usize) -> Vec<Frame> {
     let (blank, movers) = (Snapshot::default(), movers(game));
     let all: Vec<_> = snapshots(game, &blank).collect();
@@ -36,7 +37,7 @@ pub fn frames(game: GameSoFar, skip: usize) -> Vec<Frame> {
     (skip.min(game.moves.len())..all.len()).map(frame).collect()
 }
 
-/// The one cell that was empty and is not now, if there is just one.
+/// The cell that has been filled between two snapshots, if there is exactly one.
 fn new_piece(before: &[String], after: &[String]) -> Option<usize> {
     let width = after.iter().map(|row| row.chars().count()).max()?;
     let mut filled = before.iter().zip(after).enumerate().flat_map(|(row, (before, after))| {

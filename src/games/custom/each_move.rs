@@ -16,18 +16,18 @@ use serde_json::{Value, json};
 /// The hidden command under which testgame is this adapter.
 pub const COMMAND: &str = "__each-move";
 
-/// Of a reply. Even with every byte escaped it fits a bot's line.
+/// The most bytes of a reply that are read. Even with all of them escaped, they fit in a line.
 const MOST_READ: u64 = 8 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub arguments: Vec<String>,
     pub input: String,
-    /// The files for the input and the reply. Without them those are stdin and stdout.
+    /// The names of the files for the input and the reply. `None` means stdin and stdout.
     pub files: Option<[String; 2]>,
 }
 
-/// `words` are the bot's command.
+/// Runs the adapter. `words` are the bot's command.
 pub fn main(words: &[OsString]) -> ExitCode {
     match serve(words) {
         Ok(None) => ExitCode::SUCCESS,
@@ -45,7 +45,7 @@ pub fn main(words: &[OsString]) -> ExitCode {
     }
 }
 
-/// Gives the status of a process that failed with no reply.
+/// Answers requests until stdin closes. If the bot fails without a reply, returns its exit status.
 fn serve(words: &[OsString]) -> Result<Option<ExitStatus>> {
     let mut stdout = io::stdout().lock();
     writeln!(stdout, "ready")?;
@@ -72,7 +72,7 @@ fn run(words: &[OsString], job: &Job) -> Result<(ExitStatus, Vec<u8>)> {
     let cannot_start = || format!("cannot start {}", words[0].display());
     let mut reply = Vec::new();
     let Some([input, output]) = &job.files else {
-        // Files, since a child that the bot leaves behind would keep a pipe open.
+        // These are files, since a child that the bot leaves behind would keep a pipe open.
         let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
         stdin.write_all(job.input.as_bytes())?;
         stdin.rewind()?;
@@ -82,7 +82,7 @@ fn run(words: &[OsString], job: &Job) -> Result<(ExitStatus, Vec<u8>)> {
         stdout.take(MOST_READ).read_to_end(&mut reply)?;
         return Ok((status, reply));
     };
-    // Either may be a link to a file that the team handed in.
+    // Either file may be a link that the team handed in, which must not be followed.
     _ = (fs::remove_file(input), fs::remove_file(output));
     fs::write(input, &job.input).with_context(|| format!("cannot write {input}"))?;
     let status =

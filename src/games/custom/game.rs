@@ -1,4 +1,4 @@
-//! A course's own game as an [`AnyGame`].
+//! Implements [`AnyGame`] for a custom game, and keeps its rules program running between games.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -36,7 +36,7 @@ use crate::support::interrupt::Interrupted;
 use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::{list, quote};
 
-/// Imports can be slow on a cold disk.
+/// The least time that the rules get for starting, since imports can be slow on a cold disk.
 const TIME_TO_START: Millis = Millis::seconds(60);
 
 pub struct CustomGame {
@@ -48,12 +48,12 @@ pub struct CustomGame {
 type Started = (Rc<RefCell<RulesProcess>>, Hello);
 
 thread_local! {
-    /// The rules that this thread has running, and the hash of their game. Each job slot is a
-    /// thread, so it starts them once, and they share its core.
+    /// The rules program that this thread has running, with the hash of its game. Each job slot is
+    /// a thread, so a slot starts the rules only once, and they share its core.
     static RUNNING: RefCell<Option<(String, Started)>> = const { RefCell::new(None) };
 }
 
-/// [`Info`] is made for games that are compiled in. Each different text is kept once, for good.
+/// Gives a text the static lifetime that [`Info`] needs. Each distinct text is leaked only once.
 fn lasting(text: &str) -> &'static str {
     static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
@@ -85,7 +85,7 @@ impl CustomGame {
         Ok(CustomGame { package, manifest: manifest.into(), info })
     }
 
-    /// Has the next game start the rules afresh.
+    /// Ends this thread's rules program, so that the next game starts a new one.
     pub(super) fn stop_rules(&self) {
         RUNNING.take();
     }
@@ -127,7 +127,8 @@ impl CustomGame {
         Ok((Rc::new(process.into()), hello))
     }
 
-    /// It has yet to begin. The rules' seed cannot be worked out from the one that bots are given.
+    /// A position on which `begin` has yet to be called. The rules get a seed of their own, which
+    /// cannot be worked out from the seed that bots are given.
     pub(super) fn position(&self, rules: &Rules, seed: u64) -> Result<CustomPosition> {
         let (manifest, course) = (Arc::clone(&self.manifest), self.package.settings.clone());
         Ok(CustomPosition::new(
@@ -150,7 +151,7 @@ impl CustomGame {
                     let mut environment =
                         Vec::from_iter(self.package.shared().map(|shared| python_path([shared])));
                     if self.needs_secret_seed() {
-                        // From the usual seed a bot could work out its opponent's, and foresee its moves.
+                        // The usual seed would let a bot work out its opponent's seed and moves.
                         let own = derived_seed(&format!("seat {}", seat as usize), seed);
                         environment.push(("TESTGAME_SEED".into(), own.to_string()));
                     }
@@ -168,12 +169,12 @@ impl CustomGame {
     }
 }
 
-/// Small enough for every JSON reader to keep whole.
+/// A seed for one purpose. It has 52 bits, so that every JSON reader keeps it exactly.
 fn derived_seed(purpose: &str, seed: u64) -> u64 {
     stable_hash(&[purpose, &seed.to_string()]) >> 12
 }
 
-/// The Java sources in the game's shared folder are compiled with each entry.
+/// The adapter for a Java class. Sources in the game's shared folder are compiled with each bot.
 fn java_adapter(class: &str, package: &Package) -> Result<JavaAdapter> {
     let mut sources =
         package.shared().and_then(|shared| visible_entries(&shared).ok()).unwrap_or_default();

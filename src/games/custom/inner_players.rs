@@ -1,6 +1,6 @@
-//! The players that choose from the rules' list of legal moves: the built-ins, and a person.
+//! The players of a custom game that have no process: the built-ins, and a person.
 //!
-//! They cannot speak a course's protocol, so they have no process. A built-in is off the clock.
+//! They cannot speak a course's protocol, so they choose from the rules' list of legal moves.
 
 use bots::Random;
 use rand::SeedableRng;

@@ -11,12 +11,13 @@ use crate::model::spec::Program;
 use crate::process::own_executable;
 
 const PYTHON_ADAPTER: &str = include_str!("python/class_adapter.py");
-/// Python looks in the bot's folder first, where a `random.py` would be taken for its own module.
+/// Runs the adapter without the bot's folder on Python's path. A team's `random.py` would otherwise
+/// be imported in place of the standard module.
 const PYTHON_LOADER: &str =
     "import sys; sys.path[:] = filter(None, sys.path); exec(sys.argv.pop(1))";
 
-/// `shared` is the folder of the course's code that it may read. A Java class gets its adapter
-/// when it is built.
+/// Rewrites the program's command, and lets it read `shared`, the course's code for bots. A Java
+/// class needs no change here, since it gets its adapter when it is built.
 pub fn adapt(
     program: &mut Program,
     seat: Seat,

@@ -1,4 +1,9 @@
-//! A course's own game, whose rules are a program. `docs/rules-protocol.md` has the protocol.
+//! Custom games: a course's own games, whose rules are a separate program.
+//!
+//! The rules may be in any language, so testgame talks to them in lines of JSON, as described in
+//! `docs/rules-protocol.md`. They never talk to a bot themselves: the referee carries each message,
+//! so that clocks and verdicts work as in a compiled game. Start with `game.rs`. Then `position.rs`
+//! is the side that faces the rules, and `transport.rs` the side that faces a bot.
 
 mod builtins;
 mod drawing;

@@ -1,4 +1,4 @@
-//! Makes a game of an installed OpenSpiel into a course's game, whose rules are an adapter of ours.
+//! Turns a game of the installed OpenSpiel into a custom game, with our adapter as its rules.
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -16,7 +16,7 @@ enum Description {
     Refused(String),
 }
 
-/// `name` is as OpenSpiel takes it, such as `go(board_size=5)`.
+/// `name` is written as OpenSpiel takes it, such as `go(board_size=5)`.
 pub fn package(name: &str) -> Result<Package> {
     let words = ["python3", "-m", "testgame_openspiel", "describe", name].map(String::from);
     let typed = format!("openspiel:{name}");

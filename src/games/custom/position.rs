@@ -1,4 +1,4 @@
-//! One game in a rules program: asks it, and holds its answers to the protocol.
+//! The [`Position`] of a custom game. It asks the rules program, and checks every answer.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -23,7 +23,7 @@ const MAX_SIDE: usize = 100;
 const MAX_CAPTION: usize = 4000;
 const MAX_MOVE_NAME: usize = 200;
 const MAX_REPLY_LINES: usize = 1000;
-/// Of what the rules say about a bot's reply, which may quote all of it.
+/// The most characters kept of the rules' reason for rejecting a reply, which may quote all of it.
 const REASON_CHARS: usize = 300;
 
 pub struct CustomPosition {
@@ -35,14 +35,14 @@ pub struct CustomPosition {
     start: Snapshot,
     /// The last answer that moved the game on.
     pub step: Step,
-    /// All that there has been to tell each seat, and how much of that was its greeting.
+    /// Every message for each seat so far, apart from the questions.
     pub told: [Vec<Message>; 2],
     pub greeting: [usize; 2],
     moves: usize,
 }
 
 impl CustomPosition {
-    /// `settings` are those that differ from the manifest's.
+    /// `settings` override the manifest's `[rules]`.
     pub fn new(
         manifest: Arc<Manifest>,
         process: Rc<RefCell<RulesProcess>>,
@@ -70,7 +70,7 @@ impl CustomPosition {
         self.process.borrow_mut().ask(request, self.manifest.rules_limit)
     }
 
-    /// The error of rules that contradict themselves or the protocol. They play no further game.
+    /// The error for rules that break the protocol. Their process is not used for another game.
     pub fn nonsense(&self, what: &str) -> anyhow::Error {
         let mut process = self.process.borrow_mut();
         process.is_sound = false;
@@ -82,7 +82,7 @@ impl CustomPosition {
         question.expect("only a seat with a question is asked")
     }
 
-    /// There is at least one.
+    /// The seat's legal moves. It is an error if the rules list none.
     pub fn legal(&self, seat: Seat, for_person: bool) -> Result<Legal> {
         let legal: Legal = self.ask(&Request::Legal { seat: seat as usize, for_person })?;
         if legal.moves.is_empty() {

@@ -1,4 +1,4 @@
-//! The messages between testgame and a rules program. They are a promise to courses.
+//! The messages between testgame and a rules program. Courses rely on them staying compatible.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -50,7 +50,7 @@ pub struct Hello {
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Step {
-    /// Why the settings will not do.
+    /// Why the rules cannot play with the settings that they were given.
     pub refused: Option<String>,
     pub illegal: Vec<Illegal>,
     pub moves: Vec<Made>,
@@ -95,7 +95,7 @@ pub struct Message {
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 pub struct End {
-    /// It has to be there, so that a misspelt key is not a draw.
+    /// The key is required, so that a misspelt key is not read as a draw.
     #[serde(deserialize_with = "Option::deserialize")]
     pub winner: Option<usize>,
 }
@@ -103,7 +103,7 @@ pub struct End {
 #[derive(Deserialize)]
 pub struct Legal {
     pub moves: Vec<String>,
-    /// For a person: the row and column of each move that has them, and what only that seat sees.
+    /// The row and column of each move that has them. This and `view` are sent only for a person.
     #[serde(default)]
     pub cells: Vec<Option<[usize; 2]>>,
     #[serde(default)]

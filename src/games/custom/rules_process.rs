@@ -20,7 +20,7 @@ use crate::process::{
 use crate::support::interrupt;
 use crate::support::text::{quote, tail};
 
-/// What `import testgame` gives a rules program.
+/// The source of the module that a rules program gets with `import testgame`.
 pub const PYTHON_MODULE: &str = include_str!("python/testgame.py");
 const OPENSPIEL_MODULE: &str = include_str!("python/testgame_openspiel.py");
 
@@ -44,7 +44,8 @@ pub fn python_path(folders: impl IntoIterator<Item = PathBuf>) -> (String, Strin
 }
 
 impl RulesProcess {
-    /// The rules are the staff's code, so they are not isolated. Their keeper only sees to their end.
+    /// The rules are the staff's code, so they are not isolated. They have a keeper only so that
+    /// all their processes are ended.
     pub fn start(
         words: &[String],
         folder: Option<PathBuf>,
@@ -149,7 +150,7 @@ impl RulesProcess {
         Ok(answer)
     }
 
-    /// Reads what comes, and says whether anything did.
+    /// Reads any output of the rules, and returns whether there was some.
     fn listen(&mut self, has_more_to_send: bool, may_wait: bool) -> Result<bool> {
         let running = &mut self.running;
         let mut sources = vec![PollFd::from_borrowed_fd(running.reports(), PollFlags::IN)];
@@ -180,7 +181,7 @@ impl RulesProcess {
         Ok(has_logged || !output.is_empty())
     }
 
-    /// Whether they have printed nothing, such as a traceback, that would explain a failure.
+    /// Whether the rules have printed nothing, such as a traceback, that would explain a failure.
     pub fn is_quiet(&self) -> bool {
         self.running.log.text().is_empty()
     }
@@ -190,7 +191,7 @@ impl RulesProcess {
         self.running.log = Log::default();
     }
 
-    /// `what` goes after "the rules". The end of their stderr, such as a traceback, follows it.
+    /// An error that reads "the rules `what`", followed by the end of their stderr.
     pub fn failure(&self, what: &str) -> anyhow::Error {
         let printed = tail(&self.running.log.text());
         let printed = printed.lines().map(|line| format!("\n  | {line}"));

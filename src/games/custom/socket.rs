@@ -1,4 +1,4 @@
-//! Lines of text over one bot's TCP connection.
+//! One bot's TCP connection. Its lines are cut by the same code as those from a pipe.
 
 use std::io::{ErrorKind, Read, Write};
 use std::net::TcpStream;
@@ -34,7 +34,7 @@ impl Socket {
         }
     }
 
-    /// Adds the last line end.
+    /// Writes one or more lines, and adds the last line end.
     pub fn send(&mut self, wire: &mut dyn Wire, lines: &str) -> Result<(), Stop> {
         tracing::trace!("sent {lines:?}");
         let text = [lines.as_bytes(), b"\n"].concat();
@@ -45,7 +45,7 @@ impl Socket {
                 Err(cause) if cause.kind() == ErrorKind::WouldBlock => {
                     wire.wait_for(None, RETRY_INTERVAL)?
                 }
-                // It has stopped listening, which is no fault if it has said all that it must.
+                // The bot has closed its end. That is no fault unless a reply goes missing.
                 Err(_) => break,
             }
         }

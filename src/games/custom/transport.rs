@@ -34,9 +34,9 @@ pub struct CustomBot {
     environment: Vec<(String, String)>,
     port: Option<Port>,
     socket: Option<Socket>,
-    /// How many of the messages for its seat it has been sent.
+    /// How many of the messages for its seat the bot has been sent.
     told: usize,
-    /// Whether its last question has had no whole reply, so that only a new process can go on.
+    /// Whether the last question got no whole reply. Only a new process can go on from there.
     is_stuck: bool,
 }
 
@@ -76,7 +76,7 @@ impl CustomBot {
             Transport::Python(_) | Transport::Java(_) => {
                 json!({ "call": message.call, "answer": is_question })
             }
-            // Between its moves it has no process to tell.
+            // A bot that is started for each move has no process to tell between its moves.
             _ if !is_question => return Ok(()),
             Transport::Arguments => json!(job(None)),
             Transport::Files { input, output } => json!(job(Some([input.clone(), output.clone()]))),
@@ -138,7 +138,7 @@ impl Player<CustomPosition> for CustomBot {
         Ok(())
     }
 
-    /// A bot that is started again gets its greeting again, and none of the news that it has had.
+    /// A bot that is restarted gets its greeting again, but not the news that it has already had.
     fn start(&mut self, wire: &mut dyn Wire, now: &Situation<CustomPosition>) -> Result<(), Stop> {
         self.is_stuck = false;
         if matches!(self.manifest.bots.transport, Transport::Tcp { .. }) {

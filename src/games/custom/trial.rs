@@ -31,10 +31,10 @@ const GARBAGE: [&str; 9] =
 
 #[derive(Default, Serialize)]
 pub struct Findings {
-    /// Random games that were played to their end. None can be if the rules list no moves.
+    /// How many random games were played to their end. This is 0 if the rules list no moves.
     pub games: u64,
     pub longest_game: usize,
-    /// By seat.
+    /// How many of those games each seat won.
     pub wins: [u64; 2],
     pub ms_a_move: f64,
     pub problems: Vec<String>,
@@ -72,9 +72,9 @@ struct Trial<'a> {
 /// How a random game is played.
 #[derive(Clone, Copy)]
 struct Manner {
-    /// The rules' seed and that of the moves, counted from the trial's.
+    /// The seeds of the rules and of the random moves, as offsets from the trial's seed.
     seeds: [u64; 2],
-    /// Whether a playout comes before each of the first moves. It must change nothing.
+    /// Whether to ask for a playout before each of the first moves, which must change nothing.
     with_playouts: bool,
     most_moves: usize,
 }
@@ -100,7 +100,7 @@ impl Trial<'_> {
         let moves: usize = courses.iter().map(Vec::len).sum();
         self.found.ms_a_move = began.elapsed().as_secs_f64() * 1e3 / moves as f64;
 
-        // In a new process and in another order, which shows up whatever one game leaves to the next.
+        // Replaying in a new process and in reverse order reveals state that leaks between games.
         self.game.stop_rules();
         let again = || (0..).zip(&courses).take(20).collect::<Vec<(u64, _)>>().into_iter().rev();
         for (nth, first) in again() {
@@ -204,7 +204,7 @@ impl Trial<'_> {
         Ok((position, steps))
     }
 
-    /// A bot that could crash the rules could void any game that it is losing.
+    /// Sends the rules garbage. A bot that could crash them could void any game that it is losing.
     fn send_replies(&self, after_moves: usize, lists_moves: bool) -> Result<()> {
         let mut replies: Vec<_> = match self.game.manifest.bots.transport.is_class() {
             true => [
@@ -246,7 +246,7 @@ impl Trial<'_> {
         Ok(())
     }
 
-    /// As a bot would send it, at the end of such a game. The rules may refuse it, but not crash.
+    /// A legal move after the planned game, as a bot would send it. The rules must not crash on it.
     fn name_of_a_legal_move(&self, manner: Manner) -> Result<Option<Reply>> {
         let (position, _) = self.play(manner)?;
         let Some(&seat) = position.asked().first() else { return Ok(None) };
@@ -258,7 +258,7 @@ impl Trial<'_> {
     }
 }
 
-/// Equal objects can be pickled as different bytes.
+/// The step without its pickles, since equal objects can be pickled as different bytes.
 fn comparable(step: &Step) -> Step {
     let mut step = step.clone();
     step.ask

@@ -58,7 +58,7 @@ impl GameDefinition for Gomoku {
     }
 }
 
-/// The course's referee waits a second at the start and after each move.
+/// The pause at the start and after each move. The default is that of the course's referee.
 fn pause(rules: &Rules) -> Result<Duration, Refusal> {
     let read = |value: &str| value.parse().ok().filter(|&time| time <= Millis::seconds(60));
     let pause = settings::get(rules, "pause", "a time from 1ms to 1m", read)?;

@@ -1,4 +1,4 @@
-//! The board in a terminal.
+//! Draws the Gomoku board in a terminal.
 
 use bots::game::Seat;
 use bots::gomoku::rules::{Gomoku, Point};

@@ -21,13 +21,13 @@ const MOVE_FILE: &str = "move_file";
 const END_FILE: &str = "end_game";
 const HISTORY_FILE: &str = "history_file";
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
-/// As long as the course's referee waits for `h 1` to become `h 12`.
+/// How long the course's referee waits for a half-written `h 1` to become `h 12`.
 const SETTLING_TIME: Duration = Duration::from_millis(100);
 const LONGEST_NAME: usize = 60;
 const NO_OPENINGS: &str = "as move_file holds only one move, enter it under another protocol";
 
 pub struct Files {
-    /// The names that the bot has compiled in, where they were given.
+    /// The names that the bot has compiled in, if the user gave them as options.
     own_name: Option<String>,
     opponent_name: Option<String>,
     pause: Duration,
@@ -54,7 +54,7 @@ impl Files {
         self.own_name.as_deref().unwrap_or_default()
     }
 
-    /// A seat's name in the files. The two must differ, or a takeover would not change `move_file`.
+    /// A seat's name in the files. The names must differ, or a takeover would not show in them.
     fn name(&self, seat: Seat, now: &Situation<Gomoku>) -> String {
         if seat == now.seat {
             return self.own_name().into();

@@ -19,8 +19,8 @@ const TEMPORARY_FILE: &str = ".testgame-draft";
 pub struct BotFolder(pub OwnedFd);
 
 impl BotFolder {
-    /// The start of a regular file. Anything else reads as empty: a link could lead outside the
-    /// sandbox, and a pipe could block.
+    /// Reads the start of a regular file. Anything else reads as empty, since a link could lead
+    /// outside the sandbox, and a pipe could block.
     pub fn read(&self, name: &str) -> Result<Vec<u8>, Stop> {
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
         let file = match openat(&self.0, name, flags, Mode::empty()) {

@@ -74,7 +74,7 @@ impl Player<Gomoku> for Gomocup {
         self.send(wire, &infos)
     }
 
-    /// No command changes a stone's colour, and a brain need not know `RESTART`.
+    /// A takeover needs a restart: no command recolours a stone, and `RESTART` is optional.
     fn needs_relaunch(&self, history: &[Point]) -> bool {
         self.moves_known > 0 && history.len() == 2 && has_takeover(history)
     }
@@ -128,7 +128,7 @@ fn coordinates(at: Point) -> String {
     format!("{},{}", at.column(), at.row())
 }
 
-/// A point that is `None` lies off every board.
+/// What a brain's line means. A point is `None` if it lies off even the largest board.
 #[derive(Debug, PartialEq)]
 enum Reply {
     Ok,

@@ -1,4 +1,7 @@
-//! Gomoku, as in WPI CS4341.
+//! Gomoku, as in WPI CS4341. The rules and the built-in players are in `bots::gomoku`.
+//!
+//! Start with `definition.rs`. The course's bots play through files (`files.rs`), and programs
+//! written for Gomocup through pipes (`gomocup.rs`).
 
 mod definition;
 mod draw;

@@ -1,4 +1,4 @@
-//! The board in a browser.
+//! Describes the Gomoku board to a browser.
 
 use bots::game::Game;
 use bots::gomoku::rules::{Gomoku, Point};

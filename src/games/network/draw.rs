@@ -1,4 +1,4 @@
-//! The board, in a terminal and in a browser.
+//! Draws the Network board in a terminal, and describes it to a browser.
 
 use bots::game::{Game, Outcome, Seat};
 use bots::network::board::{CORNERS, squares};

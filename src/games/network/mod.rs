@@ -1,4 +1,7 @@
-//! Network, as in Berkeley CS 61B.
+//! Network, as in Berkeley CS 61B. The rules and the built-in players are in `bots::network`.
+//!
+//! Start with `definition.rs`. Students write a Java class, and `java/` makes it speak the line
+//! protocol, so this game needs no protocol of its own.
 
 mod definition;
 mod draw;

@@ -19,7 +19,7 @@ const NO_OPENINGS: &str = "as a client cannot be made to move, enter it under an
 
 pub struct Client {
     edition: Edition,
-    /// `None` for a client that someone else starts.
+    /// The port that the client connects to. `None` for a guest, which someone else starts.
     port: Option<u16>,
     lobby: Option<lobby::Shared>,
     seated: Option<(Connection, String)>,

@@ -21,8 +21,7 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(5);
 
 pub struct Connection {
     stream: TcpStream,
-    /// The kernel's socket table, which shows unread bytes. `None` if the client's end is not in
-    /// it.
+    /// The kernel's socket table, which shows unread bytes. `None` if it does not list the client.
     sockets: Option<SocketTable>,
     inbox: Vec<u8>,
     outbox: VecDeque<String>,

@@ -1,4 +1,4 @@
-//! The pile, in a terminal and in a browser.
+//! Draws the pile in a terminal, and describes it to a browser.
 
 use bots::game::Seat;
 use bots::nim::rules::{Move, Nim};

@@ -28,7 +28,7 @@ pub struct Lobby {
     port: Option<Port>,
     seats: usize,
     seats_left: usize,
-    /// In the order that they connected.
+    /// The connections that have no seat yet, oldest first.
     callers: Vec<(Connection, Option<Greeting>)>,
 }
 
@@ -48,7 +48,7 @@ impl Lobby {
         Lobby::new(None, Some(port), 1)
     }
 
-    /// Waits for this seat's client, and gives its name.
+    /// Waits for this seat's client, and returns its connection and its name.
     pub fn admit(
         &mut self,
         wire: &mut dyn Wire,
@@ -67,7 +67,7 @@ impl Lobby {
         }
         let greeted = self.greeted();
         let chosen = match (waited, &greeted[..]) {
-            // The course's rule: the later one moves first if it asked to.
+            // The course's rule: the client that connected later moves first if it asked to.
             (Ok(()), [_, (later, Seat::First), ..]) if self.seats_left == 1 => *later,
             (Ok(()), [(earlier, _), ..]) => *earlier,
             // This seat's client is here, so the timeout is the other seat's.
@@ -77,7 +77,7 @@ impl Lobby {
         let (connection, greeting) = self.callers.remove(chosen);
         let greeting = greeting.context("a client has not spoken")?;
         if self.seats == 1 && greeting.seat != seat {
-            // It would play as if it had the seat that it asked for.
+            // The client would play as if it had the seat that it asked for.
             let [sent, expected] =
                 [greeting.seat, seat].map(|seat| format!("order {}", seat as u8));
             return Err(Fault::BadReply { sent, expected }.into());

@@ -11,7 +11,7 @@ use crate::referee::fault::Fault;
 use crate::support::text::quote;
 
 pub const LONGEST_MESSAGE: usize = 4096;
-/// In bytes of JSON. A state holds a name four times, and must fit a client's 1024-byte read.
+/// The longest name, in bytes of JSON. A state has up to four names, and clients read 1024 bytes.
 const LONGEST_NAME: usize = 150;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,7 +92,7 @@ fn text(text: &str) -> String {
     Value::from(text).to_string()
 }
 
-/// Spaced as the course's server spaces it, for the clients that search for `"key": `.
+/// A JSON object, spaced as the course's server does it, since some clients search for `"key": `.
 fn object(fields: &[(&str, String)]) -> String {
     let fields: Vec<_> = fields.iter().map(|(key, value)| format!(r#""{key}": {value}"#)).collect();
     format!("{{{}}}", fields.join(", "))
@@ -131,7 +131,7 @@ impl State {
             _ => None,
         };
         let reason = match (requested, fault.reason()) {
-            // The course's server notices this one after it has taken the stones.
+            // The course's server notices a missing reset only after it has taken the stones.
             (Some(tried), _) if position.try_play(Move { reset: false, ..tried }) => {
                 "used too many resets"
             }

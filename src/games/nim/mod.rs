@@ -1,4 +1,7 @@
-//! Expanding Nim, as in NYU's Heuristic Problem Solving.
+//! Expanding Nim, as in NYU's Heuristic Problem Solving. The rules are in `bots::nim`.
+//!
+//! The course's bots are TCP clients that send JSON objects with no line ends, so this game reads
+//! its own sockets. Start with `definition.rs`, and then `client.rs`.
 
 mod client;
 mod connection;

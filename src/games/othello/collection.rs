@@ -12,7 +12,7 @@ const MOST_ITEMS: usize = 100_000;
 /// A position, with the moves that were played from it if it starts a game.
 #[derive(Debug, PartialEq)]
 pub struct Item {
-    /// Where it starts in the file, from 1.
+    /// The line of the file that the item starts on, counted from 1.
     pub line: usize,
     pub start: Othello,
     pub moves: Vec<Move>,

@@ -6,7 +6,7 @@ use bots::othello::rules::Othello;
 
 use crate::support::text::quote;
 
-/// What stands on a square.
+/// The owner of the disc on a square, or `None` if the square is empty.
 pub type Cell = Option<Seat>;
 
 pub const LEGEND: &str = "X for Black, O for White and - for an empty square";
@@ -101,6 +101,6 @@ pub fn side_named(text: &str) -> Option<Seat> {
         _ => None,
     });
     let side = sides.next()??;
-    // `Black (X) to move` names it twice, but a row of a diagram is not a side.
+    // `Black (X) to move` names the side twice. More marks than that are a row of a diagram.
     (sides.next().is_none_or(|again| again == Some(side)) && sides.next().is_none()).then_some(side)
 }

@@ -1,4 +1,4 @@
-//! The board in a terminal.
+//! Draws the Othello board in a terminal.
 
 use std::fmt::Write;
 

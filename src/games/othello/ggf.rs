@@ -12,7 +12,7 @@ use crate::support::text::{printable, quote};
 
 const START: &str = "---------------------------O*------*O--------------------------- *";
 
-/// A game from the usual start. It displays as one line of GGF.
+/// A game from the usual start, which displays as one line of GGF.
 #[derive(Default)]
 pub struct Record<'a> {
     /// Black, then White.
@@ -64,7 +64,7 @@ impl fmt::Display for Record<'_> {
     }
 }
 
-/// Engines end a value at the first `]` and have no escapes, so such characters are replaced.
+/// GGF's readers end a value at the first `]` and have no escapes, so such characters are replaced.
 fn escaped(name: &str) -> String {
     printable(name).replace('[', "(").replace(']', ")").replace('\\', "/").replace(';', ",")
 }
@@ -78,8 +78,7 @@ pub struct Parsed {
     pub has_result: bool,
 }
 
-/// Reads the game that starts `text`, and gives the text after it. An error comes with the text
-/// from the fault onwards, which tells the caller its line.
+/// Reads the game that `text` starts with, and returns the text after it too.
 pub fn parse(text: &str) -> Result<(Parsed, &str), (String, &str)> {
     let mut game = Parsed {
         start: Othello::START,

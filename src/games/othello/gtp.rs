@@ -1,4 +1,5 @@
-//! The Go Text Protocol, as Othello engines such as GRhino and Edax speak it.
+//! The referee's side of the Go Text Protocol, as Othello programs such as GRhino and Edax speak
+//! it.
 
 use bots::game::Game;
 use bots::othello::rules::{Move, Othello};
@@ -11,14 +12,14 @@ const COLOURS: [&str; 2] = ["b", "w"];
 
 #[derive(Default)]
 pub struct Gtp {
-    /// How many moves the engine knows of.
+    /// How many moves the bot knows of.
     moves_known: usize,
 }
 
 impl Gtp {
     fn catch_up(&mut self, wire: &mut dyn Wire, history: &[Move]) -> Result<(), Stop> {
         for (ply, &played) in history.iter().enumerate().skip(self.moves_known) {
-            // GRhino rejects a pass, and every engine infers it.
+            // GRhino rejects a pass, and every program infers one.
             if played != Move::Pass {
                 require(wire, &format!("play {} {played}", COLOURS[ply % 2]))?;
             }
@@ -33,7 +34,7 @@ impl Player<Othello> for Gtp {
         require(wire, "boardsize 8")?;
         require(wire, "clear_board")?;
         if let Some(clock) = now.time_left {
-            // An engine that knows no clock commands is still held to the clock.
+            // The answer is ignored. A bot that knows no clock commands is still timed.
             ask(wire, &format!("time_settings {} 0 0", clock.as_secs().max(1)))?;
         }
         self.catch_up(wire, now.history)
@@ -60,7 +61,7 @@ enum Response {
     Failure(String),
 }
 
-/// `None` for the banners and boards that engines print between responses.
+/// Returns `None` for the banners and boards that programs print between responses.
 fn parse_response(line: &[u8]) -> Option<Response> {
     let (&mark, rest) = line.trim_ascii().split_first()?;
     let text = String::from_utf8_lossy(rest).trim().to_owned();

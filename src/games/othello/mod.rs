@@ -1,4 +1,8 @@
-//! Othello, as in Caltech CS2.
+//! Othello, as in Caltech CS2. The rules and the built-in players are in `bots::othello`.
+//!
+//! Start with `definition.rs`. There is a file for each protocol: `cs2.rs` is the course's, and
+//! `gtp.rs` and `nboard.rs` admit outside programs. `collection.rs` reads the files that `analyze`
+//! is given, with a parser for each format.
 
 pub mod collection;
 mod cs2;

@@ -1,4 +1,4 @@
-//! The NBoard protocol, as NTest and Edax speak it. They search to a depth, not by the clock.
+//! The referee's side of the NBoard protocol. NTest and Edax speak it, and search to a fixed depth.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ const DEFAULT_DEPTH: u8 = 8;
 
 pub struct Nboard {
     depth: u8,
-    /// How many moves the engine has been sent. It does not apply even its own move until then.
+    /// How many moves the bot has been sent. It applies even its own move only when that is sent.
     moves_known: usize,
 }
 

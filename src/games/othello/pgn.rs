@@ -30,7 +30,7 @@ pub fn parse(text: &str) -> Result<(Parsed, &str), Fault<'_>> {
     while rest.starts_with('[') {
         let (name, value, after) = tag(rest)?;
         match name {
-            // The last game had no moves.
+            // A second `Event` starts the next game, so this game has no moves.
             "Event" if has_event => return Ok((game, rest)),
             "Event" => has_event = true,
             "Black" => game.names[0] = value,
@@ -87,7 +87,7 @@ fn is_score(word: &str) -> bool {
     word.split_once('-').is_some_and(|(black, white)| is_number(black) && is_number(white))
 }
 
-/// Whether this goes on with a game, and is not the start of something else.
+/// Whether the text continues a game, and is not the start of something else.
 fn continues(text: &str) -> bool {
     let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let number = text[..text.len() - after_number.len()].parse::<u8>();

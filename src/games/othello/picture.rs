@@ -1,4 +1,4 @@
-//! The board in a browser.
+//! Describes the Othello board to a browser.
 
 use bots::game::Seat;
 use bots::othello::board::squares;

@@ -1,4 +1,4 @@
-//! Othello's built-in players by name, from the weakest to the strongest, and SearchPlayer's options.
+//! Othello's built-in players, from the weakest to the strongest, and SearchPlayer's options.
 
 use anyhow::Result;
 use bots::othello::rules::Othello;

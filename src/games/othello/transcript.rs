@@ -12,7 +12,7 @@ pub fn parse(line: &str) -> Result<Vec<Move>, String> {
     Ok(checker.moves)
 }
 
-/// Goes on with a game by the moves in `line`.
+/// Plays the moves in `line` on the checker's position.
 pub fn play(line: &str, checker: &mut MoveChecker) -> Result<(), String> {
     let lowered = line.to_ascii_lowercase();
     let mut rest = skip_separators(&lowered);

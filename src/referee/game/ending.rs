@@ -62,7 +62,7 @@ impl<P: Position> Refereed<'_, P> {
             self.rule_out_host(seat, fault, exit, &remains)?;
             let side = &mut self.sheet.sides[seat];
             let crashed_at = side.crashed_at();
-            // A bot that has ended shows its peak only now.
+            // The true peak of a bot's memory is known only after the bot has ended.
             let excess = verdict::excess(Usage::of(remains.peak_memory, 0), limits);
             let moment = crashed_at.or(played_out.then_some(last_move));
             side.fault = excess.zip(moment).or(side.fault.take());

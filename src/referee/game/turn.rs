@@ -14,7 +14,7 @@ use crate::referee::player::{Situation, Stop};
 use crate::referee::position::{Advance, Position, TimesLeft};
 use crate::referee::timed_wire::TimedWire;
 
-/// `None` stands for a fault.
+/// Each seat's reply. A reply is `None` if the seat committed a fault.
 type Replies<P> = ArrayVec<(Seat, Option<<P as Position>::Reply>), 2>;
 
 impl<P: Position> Refereed<'_, P> {
@@ -38,12 +38,12 @@ impl<P: Position> Refereed<'_, P> {
         Ok(())
     }
 
-    /// Seats that move at once are asked one after the other, and nothing is shown until both have answered.
+    /// Seats that move at once are asked in turn, and nothing is shown until both have answered.
     pub(super) fn take_turn(&mut self) -> Result<()> {
         let (mut replies, first) = (Replies::<P>::new(), self.sheet.moves.len());
         let mut unasked = [false; 2];
         for seat in self.lineup.position.asked() {
-            // One that broke a limit while the other was thinking is not asked.
+            // A bot that broke a limit while its opponent was thinking is not asked.
             if self.sheet.sides[seat].fault.is_none() {
                 replies.push((seat, self.ask(seat, &mut unasked[seat])?));
             }
@@ -72,7 +72,7 @@ impl<P: Position> Refereed<'_, P> {
         Ok(())
     }
 
-    /// `unasked` is set if the reply was there before its request had been read.
+    /// Sets `unasked` if the bot sent its reply before it had read the request.
     fn ask(&mut self, seat: Seat, unasked: &mut bool) -> Result<Option<P::Reply>> {
         let position = &self.lineup.position;
         let is_warm_up = position.is_warm_up(seat) && !self.spec.is_person(seat);

@@ -1,4 +1,4 @@
-//! Scores a position, by the network, by the sum of the learnt weights, or by one of two simple rules.
+//! Scores a position by the network, by the sum of the learnt weights, or by a simple rule.
 
 use std::sync::LazyLock;
 
@@ -66,7 +66,7 @@ fn capped_by_disc_count(board: Board, estimate: i32) -> i32 {
     }
 }
 
-/// The weights laid out for speed: a table for each stage, one after another.
+/// The pattern weights, laid out for speed: a table for each stage, one after another.
 pub struct Evaluation(Vec<i16>);
 
 impl Evaluation {

@@ -1,7 +1,8 @@
-//! The evaluation: an estimate of the final margin, as a sum of one learnt weight for each feature,
-//! or by a small [network](network) over the same features.
+//! The evaluation: an estimate of the final margin. It is either a sum of one learnt weight for
+//! each feature, or a small [network] over the same features.
 //!
-//! The features are 46 [patterns](patterns), each side's number of moves, and parity.
+//! The features are 46 [patterns], each side's number of moves, and parity. Start with
+//! `evaluator.rs`. The trainer fits the same features, which is why so much here is public.
 
 mod evaluator;
 mod features;

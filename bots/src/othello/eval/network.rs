@@ -1,4 +1,4 @@
-//! A small neural network over the same features, slower than their sum and nearer the truth.
+//! A small neural network over the same features. It is slower than their sum, but more accurate.
 //!
 //! Each feature has a row of weights in place of one. The rows of a position are added up, and a
 //! head for its stage turns the sums into a score. The head is not linear, so what one pattern is
@@ -14,16 +14,16 @@ use crate::othello::simd::{Cpu, in_huge_pages};
 /// The number of weights in a row.
 pub const WIDTH: usize = 32;
 
-/// All numbers are whole, so every processor gets the same score. These many steps make 1 in a
-/// row or a bias, in a head's plain weight, and in its weight for a square.
+/// The network uses fixed-point numbers, so every processor gets the same score. These constants
+/// stand for 1.0 in a row or a bias, in a head's plain weight, and in its weight for a squared sum.
 pub const STEPS: i16 = 96;
 pub const PLAIN_STEPS: i16 = 8 * STEPS;
 pub const SQUARED_STEPS: i16 = 8192;
 
-/// A sum is squared only between zero and this.
+/// A sum is clipped to the range from zero to this before it is squared.
 pub const CEILING: i16 = 4;
 
-/// It fills one cache line.
+/// A row of weights, which fills one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Row([i16; WIDTH]);
@@ -38,7 +38,7 @@ impl Row {
     }
 }
 
-/// For each sum: its bias, and its weight as it is and when clipped and squared.
+/// The output layer of one stage. Each sum has a bias, a plain weight, and a weight for its square.
 struct Head {
     bias: Row,
     plain: Row,
@@ -62,12 +62,12 @@ impl Head {
 
 pub struct Network {
     heads: [Head; STAGES],
-    /// One for each feature.
+    /// One row for each feature.
     rows: Vec<Row>,
 }
 
 impl Network {
-    /// `bytes` are each head's rows at two bytes a number, and then each slot's row at one.
+    /// `bytes` hold each head's rows at two bytes a number, and then each slot's row at one byte.
     pub fn from_bytes(bytes: &[u8]) -> Network {
         let (of_heads, of_slots) = bytes.split_at(size_of::<[Head; STAGES]>());
         let mut numbers = of_heads.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair));

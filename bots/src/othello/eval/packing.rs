@@ -1,4 +1,4 @@
-//! Weights are embedded compressed, since most of them are near zero.
+//! Compresses the weights that are embedded in the executable. Most of them are near zero.
 
 use std::io::Read;
 

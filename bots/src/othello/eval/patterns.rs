@@ -8,8 +8,9 @@ use std::hint::black_box;
 
 use crate::othello::board::{Board, Square, squares, transformed};
 
-/// Each shape stands for all of its rotations and reflections, which share their weights.
-/// The squares that change most come first: as low digits, they keep a search in few cache lines.
+/// Each shape stands for all of its rotations and reflections, which share their weights. The
+/// squares that change most come first, because as low digits they keep a search in few cache
+/// lines.
 const SHAPES: [&str; 11] = [
     "d1 e1 c1 f1 b2 g2 b1 g1 a1 h1", // An edge, and its two X-squares.
     "e2 d2 c2 e1 d1 c1 b2 a2 b1 a1", // Two rows out of a corner.

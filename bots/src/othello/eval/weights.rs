@@ -11,7 +11,7 @@ pub const KNOTS: usize = 8;
 /// The stage of each knot. They are closest late in the game, where values change fastest.
 const KNOT_STAGES: [usize; KNOTS] = [1, 3, 5, 7, 9, 11, 14, 18];
 
-/// All the slots of the first knot, then all those of the second, and so on.
+/// The stored weights: all the slots of the first knot, then those of the second, and so on.
 pub struct Weights(pub Vec<i16>);
 
 impl Weights {

@@ -1,7 +1,7 @@
 //! How threads share a search (simplified ABDADA), and how they all stop.
 //!
-//! Every thread searches the whole tree. One that finds another thread searching a move postpones
-//! that move, and by then its result is usually in the table.
+//! Every thread searches the whole tree. A thread postpones a move that another is searching, and
+//! when it comes back to that move, the result is usually in the table.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -48,7 +48,7 @@ impl Coordinator {
         !self.claims.is_empty() && task.draft.depth >= least
     }
 
-    /// `None` if another thread has claimed the position. A wrong answer only wastes a little work.
+    /// Returns `None` if another thread has claimed the position. A wrong answer only wastes work.
     pub fn claim(&self, board: Board) -> Option<Claim<'_>> {
         let key = hash(board, 0);
         let slot = &self.claims[key as usize % CLAIM_SLOTS];

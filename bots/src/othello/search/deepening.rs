@@ -20,7 +20,7 @@ const SELECTIVE_SOLVES: [(Confidence, u32); 3] =
 pub struct SearchResult {
     /// `None` if the side to move has no move.
     pub best: Option<Square>,
-    /// For the side to move, in [`DISC`]s.
+    /// The score for the side to move, in [`DISC`]s.
     pub score: i32,
     pub depth: u32,
     /// The score is the final margin with perfect play.
@@ -46,7 +46,8 @@ fn drafts(empties: u32, limits: SearchLimits) -> Vec<Draft> {
 }
 
 impl<C: Cpu> Searcher<'_, C> {
-    /// The last draft that this thread finished, and what it found. There must be a move.
+    /// Returns the last draft that this thread finished, and its result. The board must have a
+    /// move.
     pub(super) fn deepen(&mut self, board: Board, limits: SearchLimits) -> (Draft, SearchResult) {
         let node = Node::new(board);
         let mut best_move = BestMove { square: Square::first_of(board.moves()), score: 0 };

@@ -61,7 +61,7 @@ impl<C: Cpu> Searcher<'_, C> {
         DISC * if lower * DISC >= beta { lower } else { upper }
     }
 
-    /// `moves` are the board's, which the caller has usually found already.
+    /// `moves` are the board's legal moves, which the caller has usually found already.
     #[inline(always)]
     fn solve(&mut self, board: Board, moves: u64, alpha: i32) -> i32 {
         if let Some(ceiling) = stability::ceiling(board, alpha) {

@@ -30,13 +30,13 @@ pub struct LastSquares<C> {
 }
 
 impl<C: Cpu> LastSquares<C> {
-    /// Right for any number of empty squares, but quick only for a few.
+    /// This is correct for any number of empty squares, but quick only for a few.
     #[inline(always)]
     pub fn solve(&mut self, board: Board, alpha: i32) -> i32 {
         self.solve_with(board, self.cpu.moves(board), alpha)
     }
 
-    /// For a caller that has already found the board's `moves`.
+    /// Like [`Self::solve`], for a caller that has already found the board's `moves`.
     pub fn solve_with(&mut self, board: Board, moves: u64, alpha: i32) -> i32 {
         tuned!(self.cpu, {
             self.nodes += 1;

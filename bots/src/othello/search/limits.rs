@@ -5,7 +5,7 @@ use std::time::Instant;
 /// When a search ends, unless it has solved the position by then.
 #[derive(Clone, Copy)]
 pub struct SearchLimits {
-    /// In moves; a pass is free.
+    /// The depth in moves. A pass does not count.
     pub depth: u32,
     /// Whether ProbCut may skip lines that are probably irrelevant.
     pub selective: bool,
@@ -24,6 +24,6 @@ impl SearchLimits {
 pub struct Deadlines {
     /// No deeper search starts after this.
     pub soft: Instant,
-    /// The search is abandoned at this.
+    /// The search is abandoned at this time.
     pub hard: Instant,
 }

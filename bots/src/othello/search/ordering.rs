@@ -9,10 +9,10 @@ use crate::othello::board::{Board, Square, squares};
 use crate::othello::eval::DISC;
 use crate::othello::simd::Cpu;
 
-/// Scores further than this outside the window all count as simply bad, or simply good.
+/// Scores further than this outside the window are not told apart.
 const SPREAD: i32 = 5 * DISC;
 
-/// This far below `alpha` every move will probably fail, and then their order does not matter.
+/// When a position scores this far below `alpha`, every move probably fails, in whatever order.
 const HOPELESS: i32 = 3 * DISC;
 
 #[derive(Clone, Copy)]

@@ -13,7 +13,7 @@ pub fn shallow_depth(depth: u32, to_the_end: bool) -> u32 {
     2 * pairs + depth % 2
 }
 
-/// Deeper searches are too slow to measure, and use the error of the deepest of the same parity.
+/// The depths whose errors are measured. A greater depth uses the deepest of the same parity.
 pub const MEASURED_DEPTHS: RangeInclusive<u32> = 2..=9;
 
 const MEASURED: &str = include_str!("../../../data/probcut.txt");
@@ -21,7 +21,7 @@ const MEASURED: &str = include_str!("../../../data/probcut.txt");
 static OF_PATTERNS: LazyLock<PredictionErrors> =
     LazyLock::new(|| PredictionErrors::parse(MEASURED, 1.0));
 
-/// The network's shallow scores are nearer its deep ones. This share played best.
+/// The network predicts its deep scores better, so its errors are scaled down. 0.75 played best.
 static OF_NETWORK: LazyLock<PredictionErrors> =
     LazyLock::new(|| PredictionErrors::parse(MEASURED, 0.75));
 

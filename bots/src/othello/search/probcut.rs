@@ -8,7 +8,8 @@ use crate::othello::eval::DISC;
 use crate::othello::simd::Cpu;
 
 impl<C: Cpu> Searcher<'_, C> {
-    /// A bound on the score, if it is probably above `alpha` or probably not.
+    /// Returns a bound on the score if a shallow search shows which side of `alpha` it probably
+    /// lies.
     #[inline(always)]
     pub(super) fn probcut(&mut self, task: &Task) -> Result<Option<i32>, Stopped> {
         let Task { node, draft, alpha, .. } = *task;

@@ -13,7 +13,7 @@ use crate::othello::simd::{in_huge_pages, prefetch};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Key(u64);
 
-/// The true score at `draft` lies from `lower` to `upper`.
+/// The result of a search: the true score at `draft` lies from `lower` to `upper`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TableEntry {
     pub draft: Draft,
@@ -146,7 +146,7 @@ impl TranspositionTable {
                 (chosen, entry) = (slot, TableEntry::unpacked(bits).updated(entry));
                 break;
             }
-            // This makes the present age the highest, at 255.
+            // The addition makes the present age 255, so that this search's entries are worth most.
             let worth = bits.wrapping_add(u64::from(!self.age) << 56);
             let worth = if bits == 0 { 0 } else { worth };
             if worth < lowest_worth {

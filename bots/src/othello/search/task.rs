@@ -3,7 +3,7 @@
 use crate::othello::board::Square;
 use crate::othello::eval::{DISC, Node};
 
-/// Beyond any score.
+/// A value beyond any score.
 pub const INFINITY: i32 = 66 * DISC;
 
 /// How sure ProbCut must be before it cuts: an index into [`DEVIATIONS`], or one past its end for
@@ -15,8 +15,7 @@ pub struct Confidence(pub u8);
 pub const DEVIATIONS: [i32; 3] = [12, 16, 21];
 
 impl Confidence {
-    /// The lowest confidence. In play, the depth that it gains is worth more than its mistakes
-    /// cost.
+    /// The lowest confidence. In play, the depth that it gains is worth more than its mistakes.
     pub const PLAY: Confidence = Confidence(0);
     pub const CERTAIN: Confidence = Confidence(DEVIATIONS.len() as u8);
 }

@@ -11,7 +11,7 @@ use crate::othello::board::{Board, Square, squares};
 use crate::othello::eval::{DISC, Evaluator, Node};
 use crate::othello::simd::{Portable, on_best_cpu, tuned};
 
-/// From random games. The side to move has a move.
+/// Positions from random games, in each of which the side to move has a move.
 fn positions(empties: u32, count: usize) -> Vec<Board> {
     let mut random = Random::seed_from_u64(empties.into());
     let mut play = || {

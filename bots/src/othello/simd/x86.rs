@@ -53,8 +53,8 @@ impl Cpu for Avx2 {
     }
 }
 
-/// Proof that it also has AVX-512. The vectors stay 256 bits wide, but there are twice as many,
-/// three can be combined at once, and leading zeros can be counted.
+/// Proof that the processor also has AVX-512. The vectors stay 256 bits wide, but there are twice
+/// as many registers, three can be combined at once, and leading zeros can be counted.
 #[derive(Clone, Copy)]
 pub struct Avx512(Avx2);
 
@@ -164,7 +164,7 @@ unsafe fn flips(board: Board, square: Square, hide: impl Fn(__m256i) -> __m256i)
         let anchor = not_and(borrowed, and(mover, ray));
         let rising = not_and(equal(anchor, none), and(borrowed, and(opponent, ray)));
 
-        // Nothing carries downwards.
+        // A borrow only runs upwards, so the falling rays need `hide`.
         let (ray, step) = (lanes(rays.falling), lanes(STEPS));
         let hidden = hide(not_and(opponent, ray));
         let anchor = not_and(down(hidden, step), and(mover, ray));
