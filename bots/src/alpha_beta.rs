@@ -18,10 +18,10 @@ const NODES_BETWEEN_CLOCK_READINGS: u32 = 128;
 const SHARE_OF_TIME: u32 = 8;
 const MOVES_TO_RESERVE_FOR: u32 = 50;
 
-pub type MoveOf<H> = <<H as Heuristic>::Game as Game>::Move;
+pub(crate) type MoveOf<H> = <<H as Heuristic>::Game as Game>::Move;
 
 /// What the search needs from a game: a position, with any state that its evaluation keeps.
-pub trait Heuristic: Clone + 'static {
+pub(crate) trait Heuristic: Clone + 'static {
     type Game: Game;
 
     fn of(position: &Self::Game) -> Self;
@@ -45,7 +45,7 @@ pub trait Heuristic: Clone + 'static {
 }
 
 /// Spreads a number over all 64 bits, for [`Heuristic::key`].
-pub fn scramble(number: u64) -> u64 {
+pub(crate) fn scramble(number: u64) -> u64 {
     let product = u128::from(number ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
     let folded = (product >> 64) as u64 ^ product as u64;
     (folded ^ folded >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9)
@@ -95,7 +95,7 @@ impl<H: Heuristic> Bot<H::Game> for SearchPlayer<H> {
 }
 
 #[derive(Clone, Copy)]
-struct Entry<M> {
+struct StoredBounds<M> {
     key: u64,
     depth: u32,
     at_least: i32,
@@ -104,7 +104,7 @@ struct Entry<M> {
 }
 
 struct Search<H: Heuristic> {
-    table: Vec<Option<Entry<MoveOf<H>>>>,
+    table: Vec<Option<StoredBounds<MoveOf<H>>>>,
     /// For each ply, the last two moves that refuted a line there.
     killers: Vec<[Option<MoveOf<H>>; 2]>,
     deadline: Option<Instant>,
@@ -201,7 +201,7 @@ impl<H: Heuristic> Search<H> {
         }
         let at_least = if best_score > alpha { best_score } else { -WIN };
         let at_most = if best_score < beta { best_score } else { WIN };
-        self.table[slot] = Some(Entry { key, depth, at_least, at_most, best });
+        self.table[slot] = Some(StoredBounds { key, depth, at_least, at_most, best });
         Some(best_score)
     }
 

@@ -62,7 +62,7 @@ pub fn priority(reward: f32, visits: u32, log_of_parents_visits: f32) -> f32 {
 }
 
 /// A node holds no position. The search rebuilds it by playing the moves on the way down.
-struct Node<M> {
+struct TreeNode<M> {
     played: M,
     visits: u32,
     /// For the side that played the move: 1 for each win, and a half for each draw.
@@ -71,15 +71,14 @@ struct Node<M> {
 }
 
 struct Tree<'a, G: Game> {
-    nodes: Vec<Node<G::Move>>,
+    nodes: Vec<TreeNode<G::Move>>,
     /// The nodes of this round, each with the side that played its move.
     path: Vec<(usize, Seat)>,
     random: &'a mut Random,
 }
 
 impl<G: Game> Tree<'_, G> {
-    /// Plays one round from the root, whose moves are `children`. Returns the number of moves
-    /// played.
+    /// Plays one round from the root, whose moves are `children`. Returns its length in moves.
     fn play_out(&mut self, mut position: G, mut children: Range<usize>, mut visits: u32) -> u64 {
         while let Some(chosen) = self.select(children, visits) {
             self.path.push((chosen, position.to_move()));
@@ -107,7 +106,7 @@ impl<G: Game> Tree<'_, G> {
         let mut moves = position.legal_moves();
         moves.shuffle(self.random);
         let first = self.nodes.len();
-        let unvisited = |played| Node { played, visits: 0, reward: 0.0, children: 0..0 };
+        let unvisited = |played| TreeNode { played, visits: 0, reward: 0.0, children: 0..0 };
         self.nodes.extend(moves.into_iter().map(unvisited));
         first..self.nodes.len()
     }

@@ -58,8 +58,7 @@ pub trait AnyGame: Send + Sync {
         Ok(())
     }
 
-    /// The reason, if any, why this built-in or Human cannot play the game. This may start the
-    /// rules.
+    /// Why this built-in or Human cannot play the game, if so. Asking may start the rules.
     fn bars(&self, _player: &str) -> Result<Option<&'static str>> {
         Ok(None)
     }

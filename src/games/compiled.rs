@@ -134,10 +134,14 @@ impl<G: GameDefinition> AnyGame for Compiled<G> {
     }
 
     fn frames(&self, game: GameSoFar, skip: usize) -> Result<Vec<Frame>> {
-        let (mut frames, mut last, mut ply) = (Vec::new(), None, 0);
+        let mut frames = Vec::new();
+        let (mut last, mut ply) = (None, 0);
         let end = Self::replay(game, |before, played| {
-            frames.extend((ply >= skip).then(|| Frame::of(before, last)));
-            (last, ply) = (Some(played), ply + 1);
+            if ply >= skip {
+                frames.push(Frame::of(before, last));
+            }
+            last = Some(played);
+            ply += 1;
         })?;
         frames.push(Frame::of(&end, last));
         Ok(frames)
@@ -146,7 +150,9 @@ impl<G: GameDefinition> AnyGame for Compiled<G> {
     fn movers(&self, game: GameSoFar) -> Result<Vec<Seat>> {
         let mut movers = Vec::new();
         let position = Self::replay(game, |before, _| movers.push(before.to_move()))?;
-        movers.extend(position.outcome().is_none().then(|| position.to_move()));
+        if position.outcome().is_none() {
+            movers.push(position.to_move());
+        }
         Ok(movers)
     }
 

@@ -54,6 +54,11 @@ pub struct JavaAdapter {
     pub stand_ins: &'static [(&'static str, &'static str)],
 }
 
+impl JavaAdapter {
+    /// The class that every adapter extends, which each lists among its `stand_ins`.
+    pub const BASE: (&str, &str) = ("AdapterBase.java", include_str!("java/AdapterBase.java"));
+}
+
 /// Everything that the referee needs to run a game as its course does.
 pub trait GameDefinition: Pictured {
     const INFO: Info;

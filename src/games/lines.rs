@@ -69,11 +69,11 @@ fn parse_reply<G: Game>(line: &[u8], position: &G) -> Result<G::Move, Fault> {
 
 #[cfg(test)]
 mod tests {
+    use bots::nim::rules::Nim;
     use proptest::prelude::*;
 
     use super::*;
     use crate::model::record::Reason;
-    use bots::nim::rules::Nim;
 
     fn read(line: &[u8]) -> Result<String, Reason> {
         let read = parse_reply(line, &Nim::new(100, 4, 3));

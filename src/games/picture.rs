@@ -28,8 +28,7 @@ pub trait Pictured: Game {
 pub struct Scenery {
     /// The number of cells along each side, or 0 if each picture brings its own rows.
     pub side: usize,
-    /// SVG to go under the pieces, in the units of a cell. It is not escaped, so no user may write
-    /// it.
+    /// SVG to go under the pieces, in the units of a cell. It must never hold a user's text.
     pub backdrop: String,
     /// The labels around the board, which also make up a cell's name. Empty if cells have no names.
     pub columns: Vec<String>,

@@ -39,9 +39,10 @@ pub fn find(typed: &str) -> Result<SharedGame> {
     let found = games.iter().find(|game| game.info().name.eq_ignore_ascii_case(typed.trim()));
     Ok(found.cloned().ok_or_else(|| {
         let names: Vec<_> = games.iter().map(|game| game.info().name).collect();
-        let way_out = match Path::new(typed).join(MANIFEST).is_file() {
-            true => format!("write the folder with a slash, as {}", quote(format!("./{typed}"))),
-            false => suggest(typed, &names),
+        let way_out = if Path::new(typed).join(MANIFEST).is_file() {
+            format!("write the folder with a slash, as {}", quote(format!("./{typed}")))
+        } else {
+            suggest(typed, &names)
         };
         refusal!("no game {}; {way_out}", quote(typed))
     })?)

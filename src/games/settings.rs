@@ -6,8 +6,7 @@ use std::str::FromStr;
 
 use super::definition::Info;
 use crate::model::spec::{Protocol, Rules};
-use crate::support::refusal::refusal;
-use crate::support::refusal::{Refusal, refuse};
+use crate::support::refusal::{Refusal, refusal, refuse};
 use crate::support::text::{quote, suggest};
 
 /// The setting as `read` parses it. `expected` describes a valid value, for the error message.

@@ -22,14 +22,15 @@ pub fn charged(spent: &Spent, charge: Charge) -> Duration {
 
 impl Allowance {
     pub fn to_get_ready(limits: &Limits) -> Allowance {
-        let (time, overrun) = (limits.init_limit.duration(), Fault::InitTimeout);
-        Allowance { time, overrun, charge: Charge::Wall, idle: Duration::MAX }
+        let time = limits.init_limit.duration();
+        Allowance { time, overrun: Fault::InitTimeout, charge: Charge::Wall, idle: Duration::MAX }
     }
 
     /// The tighter of the clock and the limit on a move, or `None` in an untimed game. The player
     /// has made `moves` moves so far, which took `used`.
     pub fn for_move(limits: &Limits, used: &Spent, moves: usize) -> Option<Allowance> {
-        let (charge, margin) = (limits.charge, Limits::IDLE_MARGIN.duration());
+        let charge = limits.charge;
+        let margin = Limits::IDLE_MARGIN.duration();
         let by_clock = limits.clock_after(moves).map(|clock| {
             let left = clock.duration().saturating_sub(charged(used, charge));
             let idle = (clock.duration() + margin).saturating_sub(used.idle());

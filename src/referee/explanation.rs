@@ -28,17 +28,7 @@ pub struct Explanation<'a> {
 
 impl fmt::Display for Explanation<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Explanation {
-            name,
-            fault,
-            moment,
-            limits,
-            ref advice,
-            spent,
-            denials,
-            is_person,
-            is_public,
-        } = *self;
+        let Explanation { name, fault, moment, limits, spent, is_person, is_public, .. } = *self;
         let (when, unasked) = match moment {
             Moment::Starting => ("before it was ready".to_owned(), false),
             Moment::Move { number, unasked } => (format!("at move {number}"), unasked),
@@ -95,7 +85,8 @@ impl fmt::Display for Explanation<'_> {
             Fault::Resigned => format!("resigned {when}"),
         };
         // A protocol's advice may quote the bot.
-        let advice = advice
+        let advice = self
+            .advice
             .as_deref()
             .filter(|_| !is_public)
             .or(general_advice(fault))
@@ -135,10 +126,10 @@ impl fmt::Display for Explanation<'_> {
                 " It ignores SIGCHLD, which hides its children's time, so {time} of other work on its core counted as theirs; wait for children instead."
             )?;
         }
-        if is_public && !denials.is_empty() {
+        if is_public && !self.denials.is_empty() {
             return f.write_str(" The sandbox refused it something; the staff can see what.");
         }
-        denials.iter().try_for_each(|denial| write!(f, " {denial}"))
+        self.denials.iter().try_for_each(|denial| write!(f, " {denial}"))
     }
 }
 

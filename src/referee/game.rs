@@ -6,15 +6,15 @@ use anyhow::Result;
 use bots::game::Seat;
 
 use super::allowance::Allowance;
-use super::bot::Bot;
 use super::conditions::Purpose;
 use super::fault::Moment;
 use super::launcher::Launcher;
 use super::observer::{Event, Observer};
 use super::player::{Lineup, Situation, Stop};
 use super::position::Position;
+use super::running_bot::RunningBot;
 use super::scoresheet::{Played, Scoresheet};
-use super::timed_wire::{Bots, TimedWire};
+use super::timed_wire::{SeatedBots, TimedWire};
 use crate::model::record::GameSoFar;
 use crate::model::spec::GameSpec;
 use crate::process::{Conduct, HostWatch, Spent};
@@ -27,15 +27,16 @@ pub fn referee<P: Position>(
     observer: &dyn Observer,
 ) -> Result<Played> {
     let host = HostWatch::begin();
-    let (bots, sheet) = (Bots::new(spec.limits, observer), Scoresheet::new(spec));
+    let bots = SeatedBots::new(spec.limits, observer);
+    let sheet = Scoresheet::new(spec);
     let namesakes =
         if launcher.purpose == Purpose::SelfPlay { [Seat::First; 2] } else { Seat::BOTH };
     let names = namesakes.map(|seat| spec.players[seat].name.clone());
     let mut game =
-        Refereed { lineup, spec, launcher, bots, sheet, history: Vec::new(), names, host };
+        GameInPlay { lineup, spec, launcher, bots, sheet, history: Vec::new(), names, host };
     game.force_opening()?;
-    let course = game.lineup.position.course();
-    let start = course.as_ref().map(|course| &course.start);
+    let custom = game.lineup.position.custom_record();
+    let start = custom.as_ref().map(|custom| &custom.start);
     observer.notice(Event::Started {
         spec,
         so_far: GameSoFar { rules: &spec.rules, start, moves: &game.sheet.moves },
@@ -59,11 +60,11 @@ pub fn referee<P: Position>(
     Ok(game.sheet.close(&game.lineup, game.launcher.conditions.not_enforced(channels)))
 }
 
-struct Refereed<'a, P: Position> {
+struct GameInPlay<'a, P: Position> {
     lineup: Lineup<P>,
     spec: &'a GameSpec,
     launcher: &'a mut Launcher,
-    bots: Bots<'a>,
+    bots: SeatedBots<'a>,
     sheet: Scoresheet<'a>,
     history: Vec<P::Reply>,
     names: [String; 2],
@@ -90,7 +91,7 @@ macro_rules! situation {
 mod ending;
 mod turn;
 
-impl<P: Position> Refereed<'_, P> {
+impl<P: Position> GameInPlay<'_, P> {
     fn is_on(&self) -> bool {
         !self.sheet.has_fault() && !self.lineup.position.asked().is_empty()
     }
@@ -99,7 +100,7 @@ impl<P: Position> Refereed<'_, P> {
         let now = situation!(self, seat);
         let player = self.lineup.players[seat].as_mut();
         match self.launcher.launch(self.spec, self.lineup.game, player, &now) {
-            Ok(running) => self.bots.seats[seat] = running.map(Bot::new),
+            Ok(running) => self.bots.seats[seat] = running.map(RunningBot::new),
             Err(stop) => return self.blame(seat, stop, Moment::Starting),
         }
         let mut wire = TimedWire::begin(
@@ -132,11 +133,7 @@ impl<P: Position> Refereed<'_, P> {
                 break;
             }
             let now = situation!(self, seat);
-            let mut wire = TimedWire::off_turn(
-                &mut self.bots,
-                seat,
-                Some(Allowance::to_get_ready(now.limits)),
-            );
+            let mut wire = TimedWire::off_turn(&mut self.bots, seat);
             let followed = self.lineup.players[seat].follow(&mut wire, &now);
             self.freeze(seat);
             let moment = Moment::Move { number: self.sheet.moves.len().max(1), unasked: false };
@@ -153,7 +150,7 @@ impl<P: Position> Refereed<'_, P> {
         let excused = self.sheet.sides[seat].warnings.last().map(|(fault, ..)| fault);
         self.rule_out_host(seat, excused, exit, &remains)?;
         self.start(seat)?;
-        if let Some(Bot { running, .. }) = &mut self.bots.seats[seat] {
+        if let Some(RunningBot { running, .. }) = &mut self.bots.seats[seat] {
             let since = std::mem::replace(&mut running.log, remains.log);
             running.log.push(since.text().as_bytes());
         }
@@ -168,8 +165,10 @@ impl<P: Position> Refereed<'_, P> {
     }
 
     fn freeze(&mut self, seat: Seat) {
-        let is_due = |bot: &&mut Bot| self.launcher.conditions.freeze && !bot.running.is_frozen();
-        if let Some(bot) = self.bots.seats[seat].as_mut().filter(is_due) {
+        if let Some(bot) = &mut self.bots.seats[seat]
+            && self.launcher.conditions.freeze
+            && !bot.running.is_frozen()
+        {
             bot.running.freeze();
         }
     }

@@ -43,7 +43,8 @@ impl Launcher {
         player: &mut dyn Player<P>,
         now: &Situation<P>,
     ) -> Result<Option<Running>, Stop> {
-        let (seat, failed) = (now.seat, |cause| Stop::from(Fault::LaunchFailed { cause }));
+        let seat = now.seat;
+        let failed = |cause| Stop::from(Fault::LaunchFailed { cause });
         let program = match &spec.players[seat].launch {
             Launch::Human | Launch::Guest(_) => return Ok(None),
             Launch::Broken(cause) => return Err(failed(cause.clone())),
@@ -170,9 +171,10 @@ impl Launcher {
 /// isolated bot gets the user's only if the staff pass that variable on.
 fn java_options(limits: &Limits, sandbox: &SandboxSpec) -> (String, String) {
     const VARIABLE: &str = "JAVA_TOOL_OPTIONS";
-    let own = match sandbox.mechanisms.any() {
-        true => sandbox.view.variables.get(VARIABLE).cloned(),
-        false => std::env::var(VARIABLE).ok(),
+    let own = if sandbox.mechanisms.any() {
+        sandbox.view.variables.get(VARIABLE).cloned()
+    } else {
+        std::env::var(VARIABLE).ok()
     };
     let (memory, own) = (limits.memory.0, own.unwrap_or_default());
     // JDK 8 refuses a percentage that has no decimal point.

@@ -5,16 +5,17 @@
 //! Start with `game.rs`, and then read `timed_wire.rs`, where all the waiting is done.
 
 mod allowance;
-mod bot;
 mod conditions;
 mod explanation;
 pub mod fault;
 mod game;
 mod human;
 mod launcher;
+pub mod line_buffer;
 mod observer;
 pub mod player;
 pub mod position;
+mod running_bot;
 mod scoresheet;
 mod timed_wire;
 mod verdict;

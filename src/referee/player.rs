@@ -7,6 +7,7 @@ use std::time::Duration;
 use bots::game::Seat;
 
 use super::fault::Fault;
+use super::line_buffer::skip_blank_lines;
 use super::observer::Notice;
 use super::position::Position;
 pub use super::position::{against_the_rules, illegal};
@@ -43,7 +44,7 @@ pub trait Wire {
     /// Writes one or more lines, and adds the last line end.
     fn send(&mut self, lines: &str) -> Result<(), Stop>;
 
-    /// The next line, without its end.
+    /// The next line, without its end or any white space before that.
     fn read_line(&mut self) -> Result<Vec<u8>, Stop>;
 
     /// Makes CR alone end a line too, as some protocols allow.
@@ -51,12 +52,7 @@ pub trait Wire {
 
     /// The next line that is not blank.
     fn read_reply(&mut self) -> Result<Vec<u8>, Stop> {
-        loop {
-            let line = self.read_line()?;
-            if !line.trim_ascii().is_empty() {
-                return Ok(line);
-            }
-        }
+        skip_blank_lines(|| self.read_line())
     }
 
     /// Waits until `source` can be read, or for at most `time`. If the bot has already ended, this

@@ -52,14 +52,14 @@ pub trait Position {
     /// The outcome, which is `None` while the game goes on, and the scores.
     fn standing(&self) -> (Option<Outcome>, [i32; 2]);
 
-    fn course(&self) -> Option<CourseRecord> {
+    /// What a custom game adds to the game's record.
+    fn custom_record(&self) -> Option<CourseRecord> {
         None
     }
 }
 
 pub enum Advance {
-    /// The replies were played. There is a move for each, whose time the referee has yet to fill
-    /// in.
+    /// The replies were played. There is a move for each, still without its time.
     Moved(Vec<MoveRecord>),
     /// The replies of these seats are illegal, and the position has not changed.
     Refused(Vec<(Seat, Fault)>),

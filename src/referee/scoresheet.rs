@@ -16,6 +16,9 @@ use crate::model::units::as_ms;
 use crate::process::{self, Denial, Exit, Log, Lookups, Spent};
 use crate::support::text::{count, tail};
 
+const ADDRESS_SPACE_NOTE: &str =
+    " It sizes itself by ulimit -v, so its allocations failed at the memory limit.";
+
 /// A game with a result, and both bots' stderr.
 pub struct Played {
     pub record: GameRecord,
@@ -40,11 +43,11 @@ pub struct Trace {
 pub struct Scoresheet<'a> {
     spec: &'a GameSpec,
     pub moves: Vec<MoveRecord>,
-    pub sides: [Side; 2],
+    pub sides: [SeatTally; 2],
 }
 
 #[derive(Default)]
-pub struct Side {
+pub struct SeatTally {
     pub is_ready: bool,
     pub init: Duration,
     /// How many replies the player has given. Each adds the increment to its clock.
@@ -63,7 +66,7 @@ pub struct Side {
     pub command_lines: Vec<Vec<String>>,
 }
 
-impl Side {
+impl SeatTally {
     pub fn crashed_at(&self) -> Option<Moment> {
         match self.fault {
             Some((Fault::Crash { .. }, moment)) => Some(moment),
@@ -79,7 +82,8 @@ impl<'a> Scoresheet<'a> {
 
     pub fn write_turn(&mut self, seat: Seat, spent: Spent) {
         let side = &mut self.sides[seat];
-        (side.spent, side.last_turn) = (side.spent.plus(spent), spent);
+        side.spent = side.spent.plus(spent);
+        side.last_turn = spent;
     }
 
     /// Records a move, with the time of that seat's last turn.
@@ -132,19 +136,15 @@ impl<'a> Scoresheet<'a> {
             let (side, contestant) = (&sides[seat], &spec.players[seat]);
             let explain = |fault: &Fault, moment: Moment, spent: Spent| {
                 let worded = |is_public| {
-                    let advice = lineup.players[seat].advice(fault);
-                    let (name, limits, is_person) =
-                        (&contestant.name, &spec.limits, spec.is_person(seat));
-                    let denials = if fault.may_follow_a_denial() { &side.denials[..] } else { &[] };
                     Explanation {
-                        name,
+                        name: &contestant.name,
                         fault,
                         moment,
-                        limits,
-                        advice,
+                        limits: &spec.limits,
+                        advice: lineup.players[seat].advice(fault),
                         spent,
-                        denials,
-                        is_person,
+                        denials: if fault.may_follow_a_denial() { &side.denials } else { &[] },
+                        is_person: spec.is_person(seat),
                         is_public,
                     }
                     .to_string()
@@ -159,15 +159,12 @@ impl<'a> Scoresheet<'a> {
                 let spent = if *fault == Fault::MoveTimeout { side.last_turn } else { side.spent };
                 let mut record = explain(fault, *moment, spent);
                 if contestant.launch.limits_address_space() && side.crashed_at().is_some() {
-                    record.detail += " It sizes itself by ulimit -v, so its allocations failed at the memory limit.";
+                    record.detail += ADDRESS_SPACE_NOTE;
                 }
                 if !side.warnings.is_empty() && fault.is_excusable() {
                     let more = format!(" It had had {}.", count(side.warnings.len(), "warning"));
-                    record
-                        .public_detail
-                        .iter_mut()
-                        .chain([&mut record.detail])
-                        .for_each(|detail| *detail += &more);
+                    record.detail += &more;
+                    record.public_detail = record.public_detail.map(|detail| detail + &more);
                 }
                 record
             };
@@ -179,7 +176,7 @@ impl<'a> Scoresheet<'a> {
                 cpu_ms: side.spent.cpu.map(as_ms),
                 starved_ms: side.spent.starved.map(as_ms),
                 withdrawn: false,
-address_space_limited: contestant.launch.limits_address_space(),
+                address_space_limited: contestant.launch.limits_address_space(),
                 init_ms: as_ms(side.init),
                 peak_memory_bytes: side.peak_memory,
                 build: contestant.build.clone(),
@@ -207,7 +204,7 @@ address_space_limited: contestant.launch.limits_address_space(),
             host: process::host_name(),
             finished_at_ms: record::now_ms(),
             ruling: None,
-            course: lineup.position.course(),
+            course: lineup.position.custom_record(),
         };
         let logs = sides.each_ref().map(|side| side.log.text());
         let was_ready = sides.each_ref().map(|side| side.is_ready);

@@ -10,8 +10,8 @@ use bots::game::Seat;
 use rustix::event::{PollFd, PollFlags};
 
 use super::allowance::Allowance;
-use super::bot::Bot;
 use super::player::{EXIT_PATIENCE, Stop, Wire};
+use super::running_bot::RunningBot;
 use super::{Answer, Event, Notice, Observer};
 use crate::model::settings::Limits;
 use crate::process::stopwatch::own_cpu_time;
@@ -31,8 +31,8 @@ const ROUNDS_BETWEEN_FROZEN_INSPECTIONS: u32 = 10;
 const DEATH_NOTICE_DELAY: Duration = Duration::from_millis(200);
 
 /// Both bots, and the state that lasts from one turn to the next. A person's seat is `None`.
-pub struct Bots<'a> {
-    pub seats: [Option<Bot>; 2],
+pub struct SeatedBots<'a> {
+    pub seats: [Option<RunningBot>; 2],
     pub observer: &'a dyn Observer,
     limits: Limits,
     next_inspection: Instant,
@@ -40,9 +40,9 @@ pub struct Bots<'a> {
     buffer: Vec<u8>,
 }
 
-impl<'a> Bots<'a> {
+impl<'a> SeatedBots<'a> {
     pub fn new(limits: Limits, observer: &'a dyn Observer) -> Self {
-        Bots {
+        SeatedBots {
             seats: [None, None],
             observer,
             limits,
@@ -54,7 +54,7 @@ impl<'a> Bots<'a> {
 }
 
 pub struct TimedWire<'t, 'a> {
-    bots: &'t mut Bots<'a>,
+    bots: &'t mut SeatedBots<'a>,
     seat: Seat,
     allowance: Option<Allowance>,
     opponent_is_needed: &'t dyn Fn() -> bool,
@@ -65,7 +65,7 @@ pub struct TimedWire<'t, 'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
+enum PollSource {
     Output,
     RoomForInput,
     Stderr,
@@ -77,37 +77,35 @@ enum Source {
 impl<'t, 'a> TimedWire<'t, 'a> {
     /// Starts the player's time.
     pub fn begin(
-        bots: &'t mut Bots<'a>,
+        bots: &'t mut SeatedBots<'a>,
         seat: Seat,
         allowance: Option<Allowance>,
         opponent_is_needed: &'t dyn Fn() -> bool,
     ) -> Result<Self> {
-        let (mut timer, mut spoke_before_asked) = (Timer::unmetered(), false);
-        if let Some(bot) = &mut bots.seats[seat] {
+        let mut wire =
+            TimedWire { opponent_is_needed, ..TimedWire::unmetered(bots, seat, allowance) };
+        let SeatedBots { seats, buffer, .. } = wire.bots;
+        if let Some(bot) = &mut seats[seat] {
             bot.ran_since_inspection = true;
-            spoke_before_asked = bot.collect_output(&mut bots.buffer).is_ok() && bot.has_spoken();
-            timer = Timer::start(&mut bot.running)?;
+            wire.spoke_before_asked = bot.collect_output(buffer).is_ok() && bot.output.has_text();
+            wire.timer = Timer::start(&mut bot.running)?;
         }
-        Ok(TimedWire {
-            bots,
-            seat,
-            allowance,
-            opponent_is_needed,
-            timer,
-            spoke_before_asked,
-            has_timed_out: false,
-        })
+        Ok(wire)
     }
 
-    /// Talks to a player outside its turn. The time has its own limit, and is off the clock.
-    pub fn off_turn(bots: &'t mut Bots<'a>, seat: Seat, allowance: Option<Allowance>) -> Self {
-        let (timer, opponent_is_needed) = (Timer::unmetered(), &|| false);
+    /// Talks to a player outside its turn. The clock is stopped, and the init limit applies.
+    pub fn off_turn(bots: &'t mut SeatedBots<'a>, seat: Seat) -> Self {
+        let allowance = Allowance::to_get_ready(&bots.limits);
+        TimedWire::unmetered(bots, seat, Some(allowance))
+    }
+
+    fn unmetered(bots: &'t mut SeatedBots<'a>, seat: Seat, allowance: Option<Allowance>) -> Self {
         TimedWire {
             bots,
             seat,
             allowance,
-            opponent_is_needed,
-            timer,
+            opponent_is_needed: &|| false,
+            timer: Timer::unmetered(),
             spoke_before_asked: false,
             has_timed_out: false,
         }
@@ -166,23 +164,23 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         self.spoke_before_asked || unread.is_some_and(|bytes| bytes > 0)
     }
 
-    fn bot(&mut self) -> Result<&mut Bot> {
+    fn bot(&mut self) -> Result<&mut RunningBot> {
         self.bots.seats[self.seat].as_mut().context("a person has no pipes")
     }
 
-    fn ended_bot(&self) -> Option<&Bot> {
+    fn ended_bot(&self) -> Option<&RunningBot> {
         self.bots.seats[self.seat].as_ref().filter(|bot| bot.running.exit.is_some())
     }
 
     /// Waits at most until `awaited` is ready. Meanwhile it drains stderr and checks the limits.
-    fn wait(&mut self, awaited: Option<Source>) -> Result<(), Stop> {
+    fn wait(&mut self, awaited: Option<PollSource>) -> Result<(), Stop> {
         self.wait_also(awaited, None, Duration::MAX)
     }
 
     /// Like [`Self::wait`], but also wakes when `endpoint` can be read or `at_most` has passed.
     fn wait_also(
         &mut self,
-        awaited: Option<Source>,
+        awaited: Option<PollSource>,
         endpoint: Option<BorrowedFd>,
         at_most: Duration,
     ) -> Result<(), Stop> {
@@ -198,8 +196,9 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         let timeout = until_inspection.min(at_most).min(self.slack().max(SHORTEST_WAIT));
         let ready = self.poll(awaited, endpoint, timeout).context("cannot wait for a bot")?;
         self.timer.lap(timeout, self.bots.seats[self.seat].as_ref().map(|bot| &bot.running));
-        let has_answered =
-            ready.iter().any(|(_, source)| matches!(source, Source::Output | Source::Endpoint));
+        let has_answered = ready
+            .iter()
+            .any(|(_, source)| matches!(source, PollSource::Output | PollSource::Endpoint));
         for (seat, source) in ready {
             self.attend_to(seat, source)?;
         }
@@ -213,25 +212,25 @@ impl<'t, 'a> TimedWire<'t, 'a> {
 
     fn poll(
         &self,
-        awaited: Option<Source>,
+        awaited: Option<PollSource>,
         endpoint: Option<BorrowedFd>,
         timeout: Duration,
-    ) -> io::Result<Vec<(Seat, Source)>> {
+    ) -> io::Result<Vec<(Seat, PollSource)>> {
         let (mut sources, mut polled) = (Vec::with_capacity(5), Vec::with_capacity(5));
         for seat in Seat::BOTH {
-            let Some(Bot { running, dismissed: false, .. }) = &self.bots.seats[seat] else {
+            let Some(RunningBot { running, dismissed: false, .. }) = &self.bots.seats[seat] else {
                 continue;
             };
             let own = awaited.filter(|_| seat == self.seat);
-            for source in own.into_iter().chain([Source::Stderr, Source::Keeper]) {
+            for source in own.into_iter().chain([PollSource::Stderr, PollSource::Keeper]) {
                 let (pipe, event) = match source {
-                    Source::Output => (running.stdout.as_ref().map(File::as_fd), PollFlags::IN),
-                    Source::RoomForInput => {
+                    PollSource::Output => (running.stdout.as_ref().map(File::as_fd), PollFlags::IN),
+                    PollSource::RoomForInput => {
                         (running.stdin.as_ref().map(File::as_fd), PollFlags::OUT)
                     }
-                    Source::Stderr => (running.stderr.as_ref().map(File::as_fd), PollFlags::IN),
-                    Source::Keeper => (Some(running.reports()), PollFlags::IN),
-                    Source::Endpoint => continue,
+                    PollSource::Stderr => (running.stderr.as_ref().map(File::as_fd), PollFlags::IN),
+                    PollSource::Keeper => (Some(running.reports()), PollFlags::IN),
+                    PollSource::Endpoint => continue,
                 };
                 if let Some(pipe) = pipe {
                     sources.push((seat, source));
@@ -240,7 +239,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
             }
         }
         if let Some(endpoint) = endpoint {
-            sources.push((self.seat, Source::Endpoint));
+            sources.push((self.seat, PollSource::Endpoint));
             polled.push(PollFd::from_borrowed_fd(endpoint, PollFlags::IN));
         }
         wait_for_any(&mut polled, timeout)?;
@@ -249,20 +248,20 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         Ok(sources)
     }
 
-    fn attend_to(&mut self, seat: Seat, source: Source) -> Result<()> {
-        let Bots { seats, buffer, observer, .. } = self.bots;
+    fn attend_to(&mut self, seat: Seat, source: PollSource) -> Result<()> {
+        let SeatedBots { seats, buffer, observer, .. } = self.bots;
         let Some(bot) = &mut seats[seat] else { return Ok(()) };
         match source {
-            Source::Output => _ = bot.collect_output(buffer)?,
-            Source::RoomForInput | Source::Endpoint => {}
-            Source::Stderr => {
+            PollSource::Output => _ = bot.collect_output(buffer)?,
+            PollSource::RoomForInput | PollSource::Endpoint => {}
+            PollSource::Stderr => {
                 let before = own_cpu_time();
                 observer.notice(Event::Stderr { seat, text: bot.running.read_stderr(buffer)? });
                 if seat == self.seat {
                     self.timer.count_service(own_cpu_time().saturating_sub(before));
                 }
             }
-            Source::Keeper => bot.running.take_report()?,
+            PollSource::Keeper => bot.running.take_report()?,
         }
         Ok(())
     }
@@ -300,7 +299,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         let Some(opponent) = &mut self.bots.seats[self.seat.other()] else { return Ok(()) };
         if opponent.running.exit.is_some() && self.timer.spent().alone() > DEATH_NOTICE_DELAY {
             opponent.collect_output(&mut self.bots.buffer)?;
-            if !opponent.has_spoken() && (self.opponent_is_needed)() {
+            if !opponent.output.has_text() && (self.opponent_is_needed)() {
                 return Err(Stop::OpponentFault(opponent.crash()));
             }
         }
@@ -320,7 +319,7 @@ impl Wire for TimedWire<'_, '_> {
                 Some(Err(cause))
                     if cause.kind() == ErrorKind::WouldBlock && running.exit.is_none() =>
                 {
-                    self.wait(Some(Source::RoomForInput))?;
+                    self.wait(Some(PollSource::RoomForInput))?;
                 }
                 // The bot has closed its input. That is no fault unless a reply goes missing.
                 Some(Err(_)) | None => break,
@@ -333,19 +332,19 @@ impl Wire for TimedWire<'_, '_> {
         let mut closed_at = None;
         loop {
             let elapsed = self.elapsed();
-            let Bots { seats, buffer, .. } = &mut *self.bots;
+            let SeatedBots { seats, buffer, .. } = &mut *self.bots;
             let bot = seats[self.seat].as_mut().context("a person has no pipes")?;
             // A child can keep stdout open after the bot dies, so end of file alone would miss it.
             let drained = bot.running.exit.is_some() && !bot.collect_output(buffer)?;
             let closed = bot.running.stdout.is_none();
-            if let Some(line) = bot.take_line(drained || closed)? {
+            if let Some(line) = bot.output.take_line(drained || closed)? {
                 tracing::trace!(seat = ?self.seat, "got {}", quote(&line));
                 return Ok(line);
             }
             if drained || closed && elapsed - *closed_at.get_or_insert(elapsed) > EXIT_PATIENCE {
                 return Err(bot.crash().into());
             }
-            match self.wait(Some(Source::Output)) {
+            match self.wait(Some(PollSource::Output)) {
                 Err(Stop::Fault(_)) if closed => return Err(self.bot()?.crash().into()),
                 waited => waited?,
             }
@@ -353,7 +352,9 @@ impl Wire for TimedWire<'_, '_> {
     }
 
     fn end_lines_at_carriage_returns(&mut self) {
-        self.bots.seats[self.seat].iter_mut().for_each(|bot| bot.other_line_end = b'\r');
+        if let Some(bot) = &mut self.bots.seats[self.seat] {
+            bot.output.ends_at_carriage_return = true;
+        }
     }
 
     fn wait_for(&mut self, source: Option<BorrowedFd>, time: Duration) -> Result<(), Stop> {
@@ -366,7 +367,7 @@ impl Wire for TimedWire<'_, '_> {
     fn rest(&mut self, time: Duration) -> Result<(), Stop> {
         let began = Instant::now();
         self.sample(false)?;
-        let mut resting = TimedWire::off_turn(self.bots, self.seat, None);
+        let mut resting = TimedWire::unmetered(self.bots, self.seat, None);
         while resting.elapsed() < time && resting.ended_bot().is_none() {
             resting.wait_also(None, None, time - resting.elapsed())?;
         }

@@ -34,7 +34,7 @@ fn compiled_games() -> Vec<Subject> {
     listed.split(", ").map(subject).collect()
 }
 
-fn course_game(game: String, bot: String, hides: bool, takes_openings: bool) -> Subject {
+fn custom_game(game: String, bot: String, hides: bool, takes_openings: bool) -> Subject {
     let third = if hides { "third=SimplePlayer" } else { "MctsPlayer:playouts=3" };
     Subject {
         game,
@@ -48,7 +48,7 @@ fn example_games() -> Vec<Subject> {
     let subject = |folder: std::io::Result<fs::DirEntry>| {
         let name = folder.unwrap().file_name().into_string().unwrap();
         let takes_openings = !["pig", "tricks", "bids"].contains(&&*name);
-        course_game(
+        custom_game(
             example(&name),
             example(&name) + "/bots/starter",
             name == "tricks",
@@ -71,7 +71,7 @@ fn openspiel_games() -> Vec<Subject> {
     ];
     games
         .map(|(name, hides, openings)| {
-            course_game(format!("openspiel:{name}"), bot.clone(), hides, openings)
+            custom_game(format!("openspiel:{name}"), bot.clone(), hides, openings)
         })
         .into()
 }
@@ -288,4 +288,19 @@ fn a_bad_setting_is_refused_with_the_way_out() {
         scene.run(&format!("play --game {arguments} SimplePlayer")).refused(&[saying]);
     }
     scene.run("tournament --game nim listen:9000 SimplePlayer --out r").refused(&["testgame play"]);
+}
+
+#[test]
+fn a_built_in_refuses_an_endless_line_and_a_setting_that_it_would_ignore() {
+    let scene = Scene::new();
+    let endless = "1".repeat(5000);
+    for (game, seat, input, saying) in [
+        ("othello", "black", endless.as_str(), "over the limit of 4096 bytes"),
+        ("nim", "first", &endless, "over the limit of 4096 bytes"),
+        ("nim", "first", "start stone=9\n", "did you mean \"stones\""),
+        ("nim", "first", "start stones 9\n", "KEY=VALUE"),
+    ] {
+        let line = format!("bot --game {game} SimplePlayer {seat}");
+        scene.run_with_input(&line, input).ended_with(2, &[saying]);
+    }
 }

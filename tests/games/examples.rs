@@ -44,7 +44,7 @@ fn each_deal_is_played_from_both_seats_and_no_page_or_bundle_gives_a_hand_away()
             .or_default()
             .push(played["players"][0]["name"].as_str().unwrap());
     }
-    assert_eq!(Vec::from_iter(deals.into_values()), [["a", "b"]; 3]);
+    assert_eq!(deals.into_values().collect::<Vec<_>>(), [["a", "b"]; 3]);
 
     scene.run("export r --format html --out site").succeeded();
     scene.run("bundle r --team a --out back").succeeded();
@@ -110,6 +110,7 @@ fn openspiel_takes_settings_and_refuses_what_it_cannot_play() {
     let scene = Scene::new();
     let played = scene.json("play SimplePlayer SimplePlayer --game openspiel:hex --rule board_size=1 --rule num_cols=2 --rule num_rows=2 --json");
     assert!(moves(&played).len() <= 4);
+    scene.run("check --game openspiel:hex --rule swap=yes").refused(&["true or false"]);
     scene.run("check --game openspiel:hearts").refused(&["4 players"]);
     scene.run("check --game openspiel:tictactoe").refused(&["no such game"]);
 }
@@ -125,7 +126,8 @@ fn a_class_can_be_handed_itself_and_may_lie_beside_files_named_like_pythons_own(
         "team/agent.py",
         "class Agent:\n def __init__(self, seat): pass\n def play(self, table, players):\n  return table.playable[players.index(self)]\n",
     );
-    ["team/random.py", "team/json.py"].iter().for_each(|file| scene.write(file, ""));
+    scene.write("team/random.py", "");
+    scene.write("team/json.py", "");
     let game = scene.json("play team/agent.py SimplePlayer --game ./g --json");
     assert_finished(&game);
     assert!(game["players"][0]["warnings"].is_null());

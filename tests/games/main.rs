@@ -4,7 +4,7 @@
 mod common;
 
 mod conformance;
-mod course;
+mod custom;
 mod examples;
 mod gomocup;
 mod gomoku;
@@ -28,8 +28,7 @@ fn example(name: &str) -> String {
 }
 
 impl Scene {
-    /// Plays a game. Returns its record and testgame's stderr, which includes what the bots
-    /// printed.
+    /// Plays a game. Returns its record and testgame's stderr, which has what the bots printed.
     fn watch(&self, mechanisms: &str, arguments: &str) -> (Value, String) {
         let ran = self.run_without(mechanisms, &format!("play --json {arguments}"));
         let shown = ran.stderr.clone();

@@ -56,7 +56,9 @@ fn the_later_client_moves_first_only_if_it_asks_to() {
         Guest::call(&server).say(json!(["a stranger"]));
         let names = ["early", "late"];
         let mut guests = [0, 1].map(|at| Guest::join(&server, names[at], orders[at]));
-        guests.iter_mut().for_each(|guest| assert_eq!(guest.hear()["init_stones"], 5));
+        for guest in &mut guests {
+            assert_eq!(guest.hear()["init_stones"], 5);
+        }
         for (mover, take, left) in [(first, 2, 3), (1 - first, 3, 0)] {
             guests[mover].say(json!({"num_stones": take, "reset": false}));
             for state in guests.each_mut().map(Guest::hear) {

@@ -6,16 +6,16 @@ use bots::othello::eval::{DISC, Evaluation, Learnt, Node};
 use bots::othello::simd::{Portable, on_best_cpu};
 use rayon::prelude::*;
 
-use crate::model::Model;
 use crate::reproducible::stream;
 use crate::self_play::{self, Example};
+use crate::weights_model::WeightsModel;
 
 /// Older examples come from weaker weights, and are dropped beyond this many (about 900 MB).
 const MOST_EXAMPLES: usize = 36_000_000;
 
 pub struct Trainer {
     seed: u64,
-    model: Model,
+    model: WeightsModel,
     shuffler: Random,
     examples: Vec<Example>,
     games: usize,
@@ -32,7 +32,7 @@ pub struct Generation {
 impl Trainer {
     pub fn new(seed: u64) -> Trainer {
         let shuffler = stream(seed, usize::MAX);
-        Trainer { seed, model: Model::blank(), shuffler, examples: Vec::new(), games: 0 }
+        Trainer { seed, model: WeightsModel::blank(), shuffler, examples: Vec::new(), games: 0 }
     }
 
     pub fn next_generation(&mut self) -> Generation {

@@ -4,15 +4,15 @@
 //! subcommand has a module: `generations` for the weights, and one of its own name for the others.
 
 mod book;
-mod errors;
 mod generations;
-mod model;
 mod network;
 mod network_model;
 mod openings;
+mod probcut;
 mod reproducible;
 mod self_play;
 mod slots;
+mod weights_model;
 
 use std::fs;
 use std::io::Write;
@@ -33,18 +33,18 @@ use crate::generations::Trainer;
     kinds above it as they were compiled in, so build again after each.")]
 struct Args {
     #[command(subcommand)]
-    kind: Kind,
+    kind: DataKind,
 }
 
 #[derive(Subcommand)]
-enum Kind {
+enum DataKind {
     /// Learn the evaluation from nothing, by self-play
     Weights {
         /// Rounds of playing and fitting; the file is saved after each
         #[arg(long, default_value_t = 52, value_parser = value_parser!(u32).range(1..))]
         generations: u32,
         #[command(flatten)]
-        job: Job,
+        run: RunArgs,
     },
     /// Learn the network, from games that the weights play and then from its own
     Network {
@@ -52,7 +52,7 @@ enum Kind {
         #[arg(long, default_value_t = 600_000, value_parser = value_parser!(u32).range(1..=5_000_000))]
         games: u32,
         #[command(flatten)]
-        job: Job,
+        run: RunArgs,
     },
     /// Measure how well shallow searches predict deep ones
     Probcut {
@@ -60,7 +60,7 @@ enum Kind {
         #[arg(long, default_value_t = 150, value_parser = value_parser!(u32).range(1..=100_000))]
         positions: u32,
         #[command(flatten)]
-        job: Job,
+        run: RunArgs,
     },
     /// Grow the opening book
     Book {
@@ -79,12 +79,12 @@ enum Kind {
         #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=5000))]
         count: u32,
         #[command(flatten)]
-        job: Job,
+        run: RunArgs,
     },
 }
 
 #[derive(clap::Args)]
-struct Job {
+struct RunArgs {
     /// The same seed gives the same file, whatever the number of threads
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -107,12 +107,12 @@ struct Output {
 
 fn main() -> Result<()> {
     match Args::parse().kind {
-        Kind::Weights { generations, job } => {
-            job.start()?;
-            let (mut trainer, started) = (Trainer::new(job.seed), Instant::now());
+        DataKind::Weights { generations, run } => {
+            run.start()?;
+            let (mut trainer, started) = (Trainer::new(run.seed), Instant::now());
             for number in 1..=generations {
                 let made = trainer.next_generation();
-                job.output.save(&pack(&made.weights.to_bytes()))?;
+                run.output.save(&pack(&made.weights.to_bytes()))?;
                 eprintln!(
                     "generation {number}/{generations}: {} games, depth {}, error {:.2} discs, {} s",
                     made.games_so_far,
@@ -123,27 +123,27 @@ fn main() -> Result<()> {
             }
             Ok(())
         }
-        Kind::Network { games, job } => {
-            job.start()?;
+        DataKind::Network { games, run } => {
+            run.start()?;
             eprintln!("Playing {} games, and fitting the network to them.", games + games / 2);
-            job.output.save(&pack(&network::train(job.seed, games as usize)))
+            run.output.save(&pack(&network::train(run.seed, games as usize)))
         }
-        Kind::Probcut { positions, job } => {
-            job.start()?;
-            job.output.save(errors::measure(job.seed, positions as usize).as_bytes())
+        DataKind::Probcut { positions, run } => {
+            run.start()?;
+            run.output.save(probcut::measure(run.seed, positions as usize).as_bytes())
         }
-        Kind::Book { moves, depth, output } => {
+        DataKind::Book { moves, depth, output } => {
             output.check()?;
             output.save(book::grow(moves, depth).as_bytes())
         }
-        Kind::Openings { count, job } => {
-            job.start()?;
-            job.output.save(openings::find(job.seed, count as usize).as_bytes())
+        DataKind::Openings { count, run } => {
+            run.start()?;
+            run.output.save(openings::find(run.seed, count as usize).as_bytes())
         }
     }
 }
 
-impl Job {
+impl RunArgs {
     fn start(&self) -> Result<()> {
         self.output.check()?;
         let threads = self.threads.map_or(0, usize::from);

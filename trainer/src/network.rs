@@ -1,6 +1,6 @@
 //! Trains the network: first on the games of the pattern weights, and then on its own as well.
 
-use bots::othello::eval::network::Network;
+use bots::othello::eval::network::NeuralNetwork;
 use bots::othello::eval::{Evaluation, Learnt};
 use bots::othello::simd::on_best_cpu;
 use rayon::prelude::*;
@@ -22,7 +22,7 @@ pub fn train(seed: u64, games: usize) -> Vec<u8> {
     // With the same seed, these games would repeat the openings that the weights were fitted to.
     let other_seed = seed.wrapping_add(1);
     examples.par_extend(played(Evaluation::trained(), other_seed, 0..games));
-    let first = Network::from_bytes(&learn(&mut examples, 0));
+    let first = NeuralNetwork::from_bytes(&learn(&mut examples, 0));
     examples.par_extend(played(&first, other_seed, games..games + games / 2));
     learn(&mut examples, 1)
 }

@@ -31,17 +31,17 @@ const LARGEST_WEIGHT: f32 = i8::MAX as f32 / STEPS as f32;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Row([f32; WIDTH]);
+struct FloatRow([f32; WIDTH]);
 
 /// A head of the network before it is rounded to whole numbers.
 #[derive(Clone, Copy, Default)]
-struct Head {
+struct FloatHead {
     bias: [f32; WIDTH],
     plain: [f32; WIDTH],
     squared: [f32; WIDTH],
 }
 
-impl Head {
+impl FloatHead {
     #[inline(always)]
     fn clipped(&self, sums: &[f32; WIDTH], at: usize) -> f32 {
         (sums[at] + self.bias[at]).clamp(0.0, CEILING.into())
@@ -67,20 +67,20 @@ impl Head {
     }
 }
 
-struct Model {
+struct NetworkModel {
     /// A row for each slot. `rate_scales` has the factor on each row's learning rate.
-    rows: Vec<Row>,
+    rows: Vec<FloatRow>,
     rate_scales: Vec<f32>,
-    heads: [Head; STAGES],
+    heads: [FloatHead; STAGES],
     /// For each number of the heads: its gradient in this batch, and a running mean of the square.
-    gradients: [Head; STAGES],
-    mean_squares: [Head; STAGES],
+    gradients: [FloatHead; STAGES],
+    mean_squares: [FloatHead; STAGES],
 }
 
 /// A network's bytes, after this many passes over the examples.
 pub fn fit(cpu: impl Cpu, examples: &mut [Example], passes: usize, random: &mut Random) -> Vec<u8> {
     examples.shuffle(random);
-    let mut model = Model::new(rate_scales(cpu, examples), random);
+    let mut model = NetworkModel::new(rate_scales(cpu, examples), random);
     let batches = passes * examples.len().div_ceil(BATCH);
     for (done, batch) in examples.chunks(BATCH).cycle().take(batches).enumerate() {
         let pace = 1.0 - done as f32 / batches as f32;
@@ -101,17 +101,19 @@ pub fn fit(cpu: impl Cpu, examples: &mut [Example], passes: usize, random: &mut 
     model.into_bytes()
 }
 
-impl Model {
+impl NetworkModel {
     /// Frequent features start at random, so that the sums can come to mean different things.
-    fn new(rate_scales: Vec<f32>, random: &mut Random) -> Model {
+    fn new(rate_scales: Vec<f32>, random: &mut Random) -> NetworkModel {
         let mut rows = in_huge_pages(rate_scales.len());
         rows.extend(rate_scales.iter().map(|&scale| {
-            Row(array::from_fn(|_| if scale < 0.5 { random.random_range(-0.1..0.1) } else { 0.0 }))
+            FloatRow(array::from_fn(
+                |_| if scale < 0.5 { random.random_range(-0.1..0.1) } else { 0.0 },
+            ))
         }));
-        let mut head = Head::default();
+        let mut head = FloatHead::default();
         head.numbers().for_each(|number| *number = random.random_range(-0.8..0.8));
         let (gradients, mean_squares) = Default::default();
-        Model { rows, rate_scales, heads: [head; STAGES], gradients, mean_squares }
+        NetworkModel { rows, rate_scales, heads: [head; STAGES], gradients, mean_squares }
     }
 
     /// Moves the example's rows at once, and adds to its head's gradient.
@@ -147,7 +149,7 @@ impl Model {
     fn step_heads(&mut self, rate: f32) {
         let [heads, gradients, mean_squares] =
             [&mut self.heads, &mut self.gradients, &mut self.mean_squares]
-                .map(|heads| heads.iter_mut().flat_map(Head::numbers));
+                .map(|heads| heads.iter_mut().flat_map(FloatHead::numbers));
         for ((number, gradient), mean_square) in heads.zip(gradients).zip(mean_squares) {
             let gradient = std::mem::take(gradient);
             *mean_square = 0.99 * *mean_square + 0.01 * gradient * gradient + 1e-6;

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use super::rules::{CELLS, DIRECTIONS, Gomoku, Point};
-use super::shapes::{Neighbours, SHAPES, Shape, Shapes, bit};
+use super::shapes::{LineShape, Neighbours, SHAPES, Shapes, bit};
 use crate::alpha_beta::{Heuristic, scramble};
 use crate::game::{Game, Seat};
 
-/// The worth of each [`Shape`].
+/// The worth of each [`LineShape`].
 const WORTH: [u16; 8] = [0, 2, 5, 7, 22, 26, 90, 300];
 /// The bonus for a stone that makes two threats at once.
 const FORK_WORTH: u16 = 80;
@@ -36,16 +36,19 @@ struct Prospect {
 impl Prospect {
     const NONE: Prospect = Prospect { worth: 0, threat: Threat::None };
 
-    fn of(shapes: [Shape; 4]) -> Prospect {
+    fn of(shapes: [LineShape; 4]) -> Prospect {
         let at_least = |least| shapes.iter().filter(|&&shape| shape >= least).count();
         let worth: u16 = shapes.iter().map(|&shape| WORTH[shape as usize]).sum();
-        let threat = match at_least(Shape::CappedFour) {
+        let threat = match at_least(LineShape::CappedFour) {
             0 => Threat::None,
-            _ if at_least(Shape::Five) > 0 => Threat::Five,
-            1 if at_least(Shape::OpenFour) == 0 => Threat::Four,
+            _ if at_least(LineShape::Five) > 0 => Threat::Five,
+            1 if at_least(LineShape::OpenFour) == 0 => Threat::Four,
             _ => Threat::Unstoppable,
         };
-        Prospect { worth: worth + FORK_WORTH * u16::from(at_least(Shape::OpenThree) > 1), threat }
+        Prospect {
+            worth: worth + FORK_WORTH * u16::from(at_least(LineShape::OpenThree) > 1),
+            threat,
+        }
     }
 }
 

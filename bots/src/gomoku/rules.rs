@@ -5,8 +5,8 @@ use std::fmt;
 use crate::game::{Game, Outcome, Seat};
 
 pub const LARGEST_SIZE: usize = 20;
-pub const CELLS: usize = LARGEST_SIZE * LARGEST_SIZE;
-pub const DIRECTIONS: [(i64, i64); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+pub(crate) const CELLS: usize = LARGEST_SIZE * LARGEST_SIZE;
+pub(crate) const DIRECTIONS: [(i64, i64); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 const WINNING_RUN: usize = 5;
 
 /// A point, counted from 0 at the top left. It fits the largest board, but may be off this one.
@@ -35,7 +35,7 @@ impl Point {
     }
 
     /// A unique index below [`CELLS`], whatever the size of the board.
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.row() * LARGEST_SIZE + self.column()
     }
 }
@@ -71,7 +71,7 @@ impl Gomoku {
         self.plies.into()
     }
 
-    pub fn allows_takeover(&self) -> bool {
+    pub(crate) fn allows_takeover(&self) -> bool {
         self.allows_takeover
     }
 
@@ -90,7 +90,7 @@ impl Gomoku {
     }
 
     /// The point `steps` away in a direction, if it is on the board.
-    pub fn step(&self, from: Point, (right, down): (i64, i64), steps: i64) -> Option<Point> {
+    pub(crate) fn step(&self, from: Point, (right, down): (i64, i64), steps: i64) -> Option<Point> {
         let (column, row) = (i64::from(from.column), i64::from(from.row));
         Point::at(column + right * steps, row + down * steps).filter(|&at| self.holds(at))
     }

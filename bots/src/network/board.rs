@@ -8,9 +8,9 @@ const TOP: u64 = 0xff;
 const BOTTOM: u64 = TOP << 56;
 pub const CORNERS: u64 = (LEFT | RIGHT) & (TOP | BOTTOM);
 /// The two goal areas of White, and then of Black.
-pub const GOALS: [[u64; 2]; 2] =
+pub(crate) const GOALS: [[u64; 2]; 2] =
     [[LEFT & !CORNERS, RIGHT & !CORNERS], [TOP & !CORNERS, BOTTOM & !CORNERS]];
-pub const NETWORK_LENGTH: usize = 6;
+pub(crate) const NETWORK_LENGTH: usize = 6;
 
 /// The first four directions lead to squares with higher indices.
 const DIRECTIONS: [(i32, i32); 8] =
@@ -57,7 +57,7 @@ pub struct Side {
 
 impl Side {
     /// Where a chip may be put without making a group of three.
-    pub fn targets(&self) -> u64 {
+    pub(crate) fn targets(&self) -> u64 {
         let (once, twice) = touching(self.own);
         let [one_goal, other_goal] = GOALS[self.seat.other()];
         let crowded = twice | touching(self.own & once).0;
@@ -65,7 +65,7 @@ impl Side {
     }
 
     /// Each own chip in an unblocked line from this square, with its direction.
-    pub fn links(&self, square: usize) -> impl Iterator<Item = (usize, usize)> {
+    pub(crate) fn links(&self, square: usize) -> impl Iterator<Item = (usize, usize)> {
         (0..8).filter_map(move |direction| {
             let blockers = RAYS[square][direction] & (self.own | self.others);
             let nearest = match direction {

@@ -15,7 +15,7 @@ pub struct Square {
 }
 
 impl Square {
-    pub fn numbered(index: usize) -> Square {
+    pub(crate) fn numbered(index: usize) -> Square {
         Square { x: index as u8 % 8, y: index as u8 / 8 }
     }
 

@@ -43,7 +43,7 @@ impl Nim {
     }
 
     /// The cap when there is no reset.
-    pub fn grown_cap(&self) -> u16 {
+    pub(crate) fn grown_cap(&self) -> u16 {
         self.init_max.max(self.largest_take + 1)
     }
 

@@ -117,14 +117,9 @@ pub fn lookalikes(moves: &[String], seat: Seat, forced: usize) -> Vec<&'static s
 
 #[cfg(test)]
 mod tests {
-
     use serde_json::Value;
 
     use super::*;
-
-    fn better_player() -> Box<dyn Bot<Othello>> {
-        better()
-    }
 
     fn recorded(jsonl: &str) -> impl Iterator<Item = Value> {
         jsonl.lines().map(|line| serde_json::from_str(line).unwrap())
@@ -136,7 +131,7 @@ mod tests {
 
     #[test]
     fn the_players_agree_with_the_originals_on_every_recorded_position() {
-        let mut better = better_player();
+        let mut better = better();
         for record in recorded(include_str!("../../../tests/data/othello/positions.jsonl")) {
             let cells = record["board"].as_str().unwrap();
             let discs = |mark| cells.match_indices(mark).map(|(at, _)| 1 << at).sum();
@@ -155,7 +150,7 @@ mod tests {
 
     #[test]
     fn every_recorded_game_is_played_out_as_the_original_did() {
-        let mut better = better_player();
+        let mut better = better();
         for record in recorded(include_str!("../../../tests/data/othello/games.jsonl")) {
             let mut position = Othello::START;
             for (ply, word) in (0..).zip(record["moves"].as_str().unwrap().split(' ')) {

@@ -13,7 +13,7 @@ impl Square {
 
     /// The inverse of [`Square::index`], from the low six bits.
     #[inline(always)]
-    pub fn from_index(index: u8) -> Square {
+    pub(crate) fn from_index(index: u8) -> Square {
         Square(index & 63)
     }
 
@@ -72,7 +72,7 @@ impl Iterator for Squares {
 }
 
 /// A set under one of the board's eight rotations and reflections; 0 leaves it as it is.
-pub const fn transformed(mut set: u64, symmetry: usize) -> u64 {
+pub(crate) const fn transformed(mut set: u64, symmetry: usize) -> u64 {
     if symmetry & 1 != 0 {
         set = set.reverse_bits().swap_bytes();
     }
@@ -102,7 +102,7 @@ pub struct Board {
 }
 
 /// A disc on the a or h file cannot be flanked sideways; masking them stops shifts from wrapping.
-pub const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
+pub(crate) const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
 
 /// The shift for each line through a square, and the discs that can be flanked along it.
 const LINES: [(u32, u64); 4] =

@@ -1,15 +1,17 @@
 //! The bot's side of the line protocol, in any game.
 
-use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
 use anyhow::Result;
 use bots::Bot;
 
-use crate::games::GameDefinition;
+use super::requests;
+use crate::games::{GameDefinition, settings};
 use crate::model::spec::Rules;
-use crate::support::refusal::{refusal, refuse};
+use crate::support::refusal::refuse;
 use crate::support::text::quote;
+
+const USAGE: &str = "send `start KEY=VALUE ...`, `play MOVE` or `go MILLISECONDS`";
 
 /// Answers requests until stdin closes.
 pub fn serve<G: GameDefinition>(bot: &mut dyn Bot<G>, seat: &str) -> Result<()> {
@@ -19,28 +21,24 @@ pub fn serve<G: GameDefinition>(bot: &mut dyn Bot<G>, seat: &str) -> Result<()> 
     }
     bot.prepare();
     let mut position = G::start(&Rules::new())?;
-    let mut stdout = io::stdout().lock();
-    for line in io::stdin().lock().split(b'\n') {
-        let line = line?;
-        let reply = respond(bot, &mut position, &String::from_utf8_lossy(&line))
-            .map_err(|cause| refusal!("cannot follow {}: {cause}", quote(&line)))?;
-        if let Some(reply) = reply {
-            writeln!(stdout, "{reply}")?;
-        }
-    }
-    Ok(())
+    requests::answer_each(USAGE, |words| respond(bot, &mut position, words))
 }
 
 fn respond<G: GameDefinition>(
     bot: &mut dyn Bot<G>,
     position: &mut G,
-    line: &str,
+    words: &[&str],
 ) -> Result<Option<String>> {
-    match line.split_whitespace().collect::<Vec<_>>()[..] {
+    match *words {
         [] => Ok(None),
-        ["start", ref settings @ ..] => {
-            let pairs = settings.iter().filter_map(|setting| setting.split_once('='));
-            *position = G::start(&pairs.map(|(key, value)| (key.into(), value.into())).collect())?;
+        ["start", ref pairs @ ..] => {
+            let mut rules = Rules::new();
+            for pair in pairs {
+                let Some((key, value)) = pair.split_once('=') else { refuse!("{USAGE}") };
+                rules.insert(key.into(), value.into());
+            }
+            settings::refuse_rules_but(&G::INFO, &rules)?;
+            *position = G::start(&rules)?;
             Ok(Some("ready".into()))
         }
         ["play" | "go", _] if position.outcome().is_some() => {
@@ -55,6 +53,6 @@ fn respond<G: GameDefinition>(
             position.play(chosen);
             Ok(Some(chosen.to_string()))
         }
-        _ => refuse!("send `start KEY=VALUE ...`, `play MOVE` or `go MILLISECONDS`"),
+        _ => refuse!("{USAGE}"),
     }
 }

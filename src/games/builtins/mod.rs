@@ -1,10 +1,11 @@
 //! Finds a game's built-in players by name, and runs one as an ordinary bot.
 //!
 //! The players themselves are in the `bots` crate. This side reads the options that users type and
-//! speaks the protocols, because that crate does no input or output.
+//! speaks the protocols, because that crate does no input or output. Start with [`Builtins`].
 
 pub mod line_protocol;
 pub mod options;
+pub mod requests;
 
 use std::env;
 

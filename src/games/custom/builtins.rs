@@ -76,8 +76,7 @@ impl AnyBuiltins for CustomBuiltins {
     }
 }
 
-/// The result of playing some named moves on a copy of the position, and then random ones to the
-/// end.
+/// The result of playing named moves on a copy of the position, and then random ones to the end.
 #[derive(Deserialize)]
 pub struct Playout {
     /// The seat that made each named move. The list stops early if other dice made a move illegal.
@@ -87,7 +86,7 @@ pub struct Playout {
     winner: Option<usize>,
 }
 
-struct Node {
+struct LineNode {
     played: String,
     visits: u32,
     reward: f32,
@@ -104,16 +103,19 @@ pub fn search(
 ) -> Result<String> {
     let time = time_left
         .map_or(clock::UNTIMED_MOVE, |left| (left / MOVES_EXPECTED).min(clock::UNTIMED_MOVE));
-    let (began, mut nodes) = (Instant::now(), Vec::new());
+    let began = Instant::now();
+    let mut nodes = Vec::new();
     let root = expand(&mut nodes, legal, random);
     for round in 1..=playouts.unwrap_or(MOST_PLAYOUTS) {
         if root.len() == 1 || playouts.is_none() && began.elapsed() >= time {
             break;
         }
         let path = select(&nodes, root.clone(), round);
-        let moves: Vec<_> = path.iter().map(|&node| &*nodes[node].played).collect();
+        let moves: Vec<_> = path.iter().map(|&node| nodes[node].played.as_str()).collect();
         let Playout { movers, legal, winner } = play_out(&moves, random.random::<u32>().into())?;
-        path.iter().for_each(|&node| nodes[node].visits += 1);
+        for &node in &path {
+            nodes[node].visits += 1;
+        }
         for (&node, &mover) in path.iter().zip(&movers) {
             nodes[node].reward += winner.map_or(0.5, |winner| f32::from(winner == mover));
         }
@@ -130,7 +132,7 @@ pub fn search(
         .unwrap_or_default())
 }
 
-fn select(nodes: &[Node], mut children: Range<usize>, mut visits: u32) -> Vec<usize> {
+fn select(nodes: &[LineNode], mut children: Range<usize>, mut visits: u32) -> Vec<usize> {
     let mut path = Vec::new();
     loop {
         let log_visits = (visits as f32).ln();
@@ -144,10 +146,10 @@ fn select(nodes: &[Node], mut children: Range<usize>, mut visits: u32) -> Vec<us
     }
 }
 
-fn expand(nodes: &mut Vec<Node>, mut moves: Vec<String>, random: &mut Random) -> Range<usize> {
+fn expand(nodes: &mut Vec<LineNode>, mut moves: Vec<String>, random: &mut Random) -> Range<usize> {
     moves.shuffle(random);
     let first = nodes.len();
-    nodes.extend(moves.into_iter().map(|played| Node {
+    nodes.extend(moves.into_iter().map(|played| LineNode {
         played,
         visits: 0,
         reward: 0.0,

@@ -70,7 +70,9 @@ pub fn board(game: GameSoFar, seats: [&str; 2]) -> String {
         cells.chars().enumerate().map(cell).collect::<String>().trim_end().to_owned()
     };
     let mut lines: Vec<_> = picture.rows.iter().enumerate().map(line).collect();
-    lines.extend((!picture.caption.is_empty()).then(|| printable_lines(&picture.caption)));
+    if !picture.caption.is_empty() {
+        lines.push(printable_lines(&picture.caption));
+    }
     let [x, o] = if lines.len() > 1 && width > 0 { ["X ", "O "] } else { [""; 2] };
     lines.push(format!("{x}{} {}, {o}{} {}", seats[0], scores[0], seats[1], scores[1]));
     lines.join("\n")

@@ -20,7 +20,7 @@ pub const COMMAND: &str = "__each-move";
 const MOST_READ: u64 = 8 << 10;
 
 #[derive(Serialize, Deserialize)]
-pub struct Job {
+pub struct MoveRequest {
     pub arguments: Vec<String>,
     pub input: String,
     /// The names of the files for the input and the reply. `None` means stdin and stdout.
@@ -50,10 +50,10 @@ fn serve(words: &[OsString]) -> Result<Option<ExitStatus>> {
     let mut stdout = io::stdout().lock();
     writeln!(stdout, "ready")?;
     for line in io::stdin().lines() {
-        let job: Job = serde_json::from_str(&line?)?;
-        let (status, reply) = run(words, &job)?;
+        let request: MoveRequest = serde_json::from_str(&line?)?;
+        let (status, reply) = run(words, &request)?;
         let reply = String::from_utf8_lossy(reply.trim_ascii());
-        let answer: Value = match (&*reply, job.files) {
+        let answer: Value = match (&*reply, request.files) {
             ("", _) if !status.success() => return Ok(Some(status)),
             ("", Some([_, output])) => {
                 json!({ "error": format!("ended without writing {output}") })
@@ -66,15 +66,15 @@ fn serve(words: &[OsString]) -> Result<Option<ExitStatus>> {
     Ok(None)
 }
 
-fn run(words: &[OsString], job: &Job) -> Result<(ExitStatus, Vec<u8>)> {
+fn run(words: &[OsString], request: &MoveRequest) -> Result<(ExitStatus, Vec<u8>)> {
     let mut command = Command::new(words.first().context("there is no command")?);
-    command.args(&words[1..]).args(&job.arguments);
+    command.args(&words[1..]).args(&request.arguments);
     let cannot_start = || format!("cannot start {}", words[0].display());
     let mut reply = Vec::new();
-    let Some([input, output]) = &job.files else {
+    let Some([input, output]) = &request.files else {
         // These are files, since a child that the bot leaves behind would keep a pipe open.
         let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        stdin.write_all(job.input.as_bytes())?;
+        stdin.write_all(request.input.as_bytes())?;
         stdin.rewind()?;
         let status =
             command.stdin(stdin).stdout(stdout.try_clone()?).status().with_context(cannot_start)?;
@@ -83,8 +83,9 @@ fn run(words: &[OsString], job: &Job) -> Result<(ExitStatus, Vec<u8>)> {
         return Ok((status, reply));
     };
     // Either file may be a link that the team handed in, which must not be followed.
-    _ = (fs::remove_file(input), fs::remove_file(output));
-    fs::write(input, &job.input).with_context(|| format!("cannot write {input}"))?;
+    _ = fs::remove_file(input);
+    _ = fs::remove_file(output);
+    fs::write(input, &request.input).with_context(|| format!("cannot write {input}"))?;
     let status =
         command.stdin(Stdio::null()).stdout(io::stderr()).status().with_context(cannot_start)?;
     _ = File::open(output).and_then(|file| file.take(MOST_READ).read_to_end(&mut reply));

@@ -6,14 +6,14 @@ use std::net::SocketAddr;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use bots::game::Seat;
 
 use super::builtins::{CustomBuiltins, CustomPlayer};
-use super::inner_players::{Builtin, Person};
+use super::in_process::{Builtin, CustomHuman};
 use super::manifest::{Manifest, Transport};
 use super::position::CustomPosition;
-use super::protocol::{Hello, Reply, Request, VERSION};
+use super::protocol::{CustomReply, Hello, RulesRequest, VERSION};
 use super::rules_process::{RulesProcess, python_path};
 use super::transport::{self, CustomBot};
 use super::{drawing, launch};
@@ -45,12 +45,13 @@ pub struct CustomGame {
     info: Info,
 }
 
-type Started = (Rc<RefCell<RulesProcess>>, Hello);
+/// A rules program, and what it said that it can do.
+type StartedRules = (Rc<RefCell<RulesProcess>>, Hello);
 
 thread_local! {
     /// The rules program that this thread has running, with the hash of its game. Each job slot is
     /// a thread, so a slot starts the rules only once, and they share its core.
-    static RUNNING: RefCell<Option<(String, Started)>> = const { RefCell::new(None) };
+    static RUNNING: RefCell<Option<(String, StartedRules)>> = const { RefCell::new(None) };
 }
 
 /// Gives a text the static lifetime that [`Info`] needs. Each distinct text is leaked only once.
@@ -74,11 +75,17 @@ impl CustomGame {
             name: lasting(&manifest.name),
             seats: manifest.seats.each_ref().map(|seat| lasting(seat)),
             limits: manifest.limits,
-            rules: Vec::from_iter(manifest.rules.keys().map(|key| lasting(key))).leak(),
+            rules: manifest.rules.keys().map(|key| lasting(key)).collect::<Vec<_>>().leak(),
             protocols: &[],
             forfeit_margin: 0,
             most_turns: manifest.most_moves.div_ceil(2) as u64,
-            bot_files: Vec::from_iter(manifest.bots.files.iter().map(|file| lasting(file))).leak(),
+            bot_files: manifest
+                .bots
+                .files
+                .iter()
+                .map(|file| lasting(file))
+                .collect::<Vec<_>>()
+                .leak(),
             java,
             self_test: None,
         };
@@ -90,7 +97,7 @@ impl CustomGame {
         RUNNING.take();
     }
 
-    pub(super) fn rules(&self) -> Result<Started> {
+    pub(super) fn rules(&self) -> Result<StartedRules> {
         let hash = &self.package.settings.hash;
         let running =
             RUNNING.take().filter(|(own, (process, _))| own == hash && process.borrow().is_sound);
@@ -99,25 +106,27 @@ impl CustomGame {
         Ok(started)
     }
 
-    fn start_rules(&self) -> Result<Started> {
+    fn start_rules(&self) -> Result<StartedRules> {
         let mut process = RulesProcess::start(
             &self.manifest.run,
             self.package.folder.clone(),
             self.package.shared(),
         )?;
-        let greeting = Request::Hello {
+        let greeting = RulesRequest::Hello {
             protocol: VERSION,
             transport: self.manifest.bots.transport.name(),
             rules_limit_ms: self.manifest.rules_limit.0,
         };
         let answer = process.ask(&greeting, self.manifest.rules_limit.max(TIME_TO_START));
         let is_python = self.manifest.run.iter().any(|word| word.ends_with(".py"));
-        let hello: Hello = answer.map_err(|cause| match is_python && process.is_quiet() {
-            true if !cause.is::<Interrupted>() => anyhow!(
-                "{cause}; print nothing before `import testgame`, and end with `testgame.serve(YourGame)`"
-            ),
-            _ => cause,
-        })?;
+        let advice =
+            "print nothing before `import testgame`, and end with `testgame.serve(YourGame)`";
+        let hello: Hello = match answer {
+            Err(cause) if is_python && process.is_quiet() && !cause.is::<Interrupted>() => {
+                bail!("{cause}; {advice}")
+            }
+            answer => answer?,
+        };
         if hello.protocol != VERSION {
             refuse!(
                 "the rules speak version {} of the protocol, and this testgame version {VERSION}; upgrade it",
@@ -130,26 +139,24 @@ impl CustomGame {
     /// A position on which `begin` has yet to be called. The rules get a seed of their own, which
     /// cannot be worked out from the seed that bots are given.
     pub(super) fn position(&self, rules: &Rules, seed: u64) -> Result<CustomPosition> {
-        let (manifest, course) = (Arc::clone(&self.manifest), self.package.settings.clone());
-        Ok(CustomPosition::new(
-            manifest,
-            self.rules()?.0,
-            course,
-            rules,
-            derived_seed("rules", seed),
-        ))
+        let (process, _) = self.rules()?;
+        let course = self.package.settings.clone();
+        let seed = derived_seed("rules", seed);
+        Ok(CustomPosition::new(Arc::clone(&self.manifest), process, course, rules, seed))
     }
 
     fn lineup(&self, spec: &GameSpec, seed: u64) -> Result<Lineup<CustomPosition>> {
         let player = |seat: Seat| -> Result<Box<dyn Player<CustomPosition>>> {
             Ok(match &spec.players[seat].launch {
-                Launch::Human => Box::new(Person::default()),
+                Launch::Human => Box::new(CustomHuman::default()),
                 Launch::Builtin(name) => {
                     Box::new(Builtin::new(CustomPlayer::read(name)?.0, 2 * spec.seed + seat as u64))
                 }
                 _ => {
-                    let mut environment =
-                        Vec::from_iter(self.package.shared().map(|shared| python_path([shared])));
+                    let mut environment = Vec::new();
+                    if let Some(shared) = self.package.shared() {
+                        environment.push(python_path([shared]));
+                    }
                     if self.needs_secret_seed() {
                         // The usual seed would let a bot work out its opponent's seed and moves.
                         let own = derived_seed(&format!("seat {}", seat as usize), seed);
@@ -188,7 +195,10 @@ fn java_adapter(class: &str, package: &Package) -> Result<JavaAdapter> {
         entry_mark: "",
         handed_out: &[],
         entry_class: Some(lasting(class)),
-        stand_ins: stand_ins.chain([Ok(json)]).collect::<Result<Vec<_>>>()?.leak(),
+        stand_ins: stand_ins
+            .chain([Ok(JavaAdapter::BASE), Ok(json)])
+            .collect::<Result<Vec<_>>>()?
+            .leak(),
     })
 }
 
@@ -249,7 +259,7 @@ impl AnyGame for CustomGame {
             else {
                 refuse!("{} is not legal there; choose from {}", quote(word), list(&legal))
             };
-            position.advance(&[(seat, Some(Reply::Move(found.clone())))], [None; 2])?;
+            position.advance(&[(seat, Some(CustomReply::Move(found.clone())))], [None; 2])?;
             moves.push(found.clone());
         }
         Ok(moves)
@@ -262,24 +272,19 @@ impl AnyGame for CustomGame {
         observer: &dyn Observer,
     ) -> Result<Played> {
         let mut for_bots = GameSpec { seed: derived_seed("bots", spec.seed), ..spec.clone() };
+        let shared = self.package.shared();
         for seat in Seat::BOTH {
             if let Launch::Program(program) = &mut for_bots.players[seat].launch {
-                launch::adapt(
-                    program,
-                    seat,
-                    &self.manifest.bots.transport,
-                    self.package.shared().as_deref(),
-                )?;
+                launch::adapt(program, seat, &self.manifest.bots.transport, shared.as_deref())?;
             }
         }
-        let mut played = match self
-            .lineup(&for_bots, spec.seed)
-            .and_then(|lineup| referee(lineup, &for_bots, launcher, observer))
-        {
-            // Settings were checked before any game, so this is no mistake of the user's.
-            Err(cause) if cause.is::<Refusal>() => bail!("{cause}"),
-            played => played?,
-        };
+        let lineup = self.lineup(&for_bots, spec.seed);
+        let mut played =
+            match lineup.and_then(|lineup| referee(lineup, &for_bots, launcher, observer)) {
+                // Settings were checked before any game, so this is no mistake of the user's.
+                Err(cause) if cause.is::<Refusal>() => bail!("{cause}"),
+                played => played?,
+            };
         played.record.seed = spec.seed;
         Ok(played)
     }

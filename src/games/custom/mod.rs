@@ -9,7 +9,7 @@ mod builtins;
 mod drawing;
 pub mod each_move;
 mod game;
-mod inner_players;
+mod in_process;
 mod launch;
 mod manifest;
 pub mod openspiel;

@@ -10,7 +10,9 @@ use bots::game::{Outcome, Seat};
 use serde::de::DeserializeOwned;
 
 use super::manifest::Manifest;
-use super::protocol::{End, Illegal, Legal, Message, Reply, Request, SeatReply, Step};
+use super::protocol::{
+    CustomReply, End, Illegal, Legal, Message, RulesRequest, RulesStep, SeatReply,
+};
 use super::rules_process::RulesProcess;
 use crate::model::record::{CourseRecord, MoveRecord, Snapshot};
 use crate::model::settings::{CourseSettings, Rules};
@@ -34,9 +36,10 @@ pub struct CustomPosition {
     seed: u64,
     start: Snapshot,
     /// The last answer that moved the game on.
-    pub step: Step,
+    pub step: RulesStep,
     /// Every message for each seat so far, apart from the questions.
     pub told: [Vec<Message>; 2],
+    /// How many of those messages are each seat's greeting.
     pub greeting: [usize; 2],
     moves: usize,
 }
@@ -66,12 +69,12 @@ impl CustomPosition {
         }
     }
 
-    pub fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
+    pub fn ask<T: DeserializeOwned>(&self, request: &RulesRequest) -> Result<T> {
         self.process.borrow_mut().ask(request, self.manifest.rules_limit)
     }
 
     /// The error for rules that break the protocol. Their process is not used for another game.
-    pub fn nonsense(&self, what: &str) -> anyhow::Error {
+    pub fn protocol_error(&self, what: &str) -> anyhow::Error {
         let mut process = self.process.borrow_mut();
         process.is_sound = false;
         process.failure(what)
@@ -84,34 +87,32 @@ impl CustomPosition {
 
     /// The seat's legal moves. It is an error if the rules list none.
     pub fn legal(&self, seat: Seat, for_person: bool) -> Result<Legal> {
-        let legal: Legal = self.ask(&Request::Legal { seat: seat as usize, for_person })?;
+        let legal: Legal = self.ask(&RulesRequest::Legal { seat: seat as usize, for_person })?;
         if legal.moves.is_empty() {
             let seat = &self.manifest.seats[seat];
-            bail!(self.nonsense(&format!(
+            bail!(self.protocol_error(&format!(
                 "asked {seat} to move, but list no legal move; end the game, or list a pass"
             )));
         }
         Ok(legal)
     }
 
-    fn take(&mut self, mut step: Step) -> Result<()> {
+    fn take(&mut self, mut step: RulesStep) -> Result<()> {
         if let Some(flaw) = self.flaw_in(&step) {
-            bail!(self.nonsense(&flaw));
+            bail!(self.protocol_error(&flaw));
         }
-        std::mem::take(&mut step.tell)
-            .into_iter()
-            .for_each(|message| self.told[message.seat].push(message));
+        for message in step.tell.drain(..) {
+            self.told[message.seat].push(message);
+        }
         self.step = step;
         Ok(())
     }
 
-    fn flaw_in(&self, step: &Step) -> Option<String> {
-        let Step { ask, tell, rows, caption, end, .. } = step;
-        let mut seats = ask
-            .iter()
-            .chain(tell)
-            .map(|message| message.seat)
-            .chain(end.and_then(|end| end.winner));
+    fn flaw_in(&self, step: &RulesStep) -> Option<String> {
+        let RulesStep { ask, tell, rows, caption, end, .. } = step;
+        let messages = || ask.iter().chain(tell);
+        let mut seats =
+            messages().map(|message| message.seat).chain(end.and_then(|end| end.winner));
         let (transport, most) = (&self.manifest.bots.transport, self.manifest.most_moves);
         Some(if let Some(seat) = seats.find(|&seat| seat > 1) {
             format!(
@@ -121,11 +122,7 @@ impl CustomPosition {
             "have to either ask a seat or end the game".into()
         } else if ask.len() > 2 || ask.len() == 2 && ask[0].seat == ask[1].seat {
             "asked a seat twice at once".into()
-        } else if ask
-            .iter()
-            .chain(tell)
-            .any(|message| message.call.is_some() != transport.is_class())
-        {
+        } else if messages().any(|message| message.call.is_some() != transport.is_class()) {
             let form = if transport.is_class() { "a call" } else { "text" };
             format!("have to give a bot {form}, since the transport is {}", transport.name())
         } else if ask.iter().any(|question| {
@@ -149,43 +146,41 @@ impl CustomPosition {
     fn snapshot(&self) -> Snapshot {
         let cell =
             |cell: char| if printable(&cell.to_string()).chars().count() == 1 { cell } else { '?' };
+        let row = |row: &String| {
+            if row.bytes().all(|byte| byte.is_ascii_graphic()) {
+                row.clone()
+            } else {
+                row.chars().map(cell).collect()
+            }
+        };
         Snapshot {
-            rows: self
-                .step
-                .rows
-                .iter()
-                .map(|row| {
-                    if row.bytes().all(|byte| byte.is_ascii_graphic()) {
-                        row.clone()
-                    } else {
-                        row.chars().map(cell).collect()
-                    }
-                })
-                .collect(),
+            rows: self.step.rows.iter().map(row).collect(),
             caption: printable_lines(&self.step.caption),
             scores: self.step.scores,
             to_move: self.step.ask.first().map(|question| question.seat),
         }
     }
 
-    fn fault(&self, illegal: Illegal, replies: &[(Seat, Option<Reply>)]) -> Result<(Seat, Fault)> {
+    fn fault(
+        &self,
+        illegal: Illegal,
+        replies: &[(Seat, Option<CustomReply>)],
+    ) -> Result<(Seat, Fault)> {
         let reply = replies.iter().find(|(seat, _)| *seat as usize == illegal.seat);
         let (seat, sent) = match reply {
-            Some((seat, Some(Reply::Text(text)))) => (*seat, quote(text)),
-            Some((seat, Some(Reply::Value(value)))) => (*seat, shortened(&value.to_string())),
-            Some((_, Some(Reply::Move(listed)))) => {
-                let why = illegal
-                    .why
-                    .as_deref()
-                    .map(|why| format!(": {}", shortened(why)))
-                    .unwrap_or_default();
-                bail!(self.nonsense(&format!("refused {} as illegal{why}", quote(listed))))
+            Some((seat, Some(CustomReply::Text(text)))) => (*seat, quote(text)),
+            Some((seat, Some(CustomReply::Value(value)))) => (*seat, shortened(&value.to_string())),
+            Some((_, Some(CustomReply::Move(listed)))) => {
+                let why = illegal.why.map_or(String::new(), |why| format!(": {}", shortened(&why)));
+                bail!(self.protocol_error(&format!("refused {} as illegal{why}", quote(listed))))
             }
-            _ => bail!(self.nonsense("refused a reply that no bot gave")),
+            _ => bail!(self.protocol_error("refused a reply that no bot gave")),
         };
         let Illegal { why, expected, mut legal, .. } = illegal;
         // A seat's legal moves show its cards.
-        legal.retain(|_| !self.manifest.hidden);
+        if self.manifest.hidden {
+            legal.clear();
+        }
         let fault = match expected {
             Some(expected) => Fault::BadReply { sent, expected: shortened(&expected) },
             None => Fault::IllegalMove {
@@ -208,11 +203,11 @@ fn in_ms(times: TimesLeft) -> [Option<u64>; 2] {
 }
 
 impl Position for CustomPosition {
-    type Reply = Reply;
+    type Reply = CustomReply;
 
     fn begin(&mut self, times: TimesLeft) -> Result<()> {
         self.process.borrow_mut().clear_log();
-        let step: Step = self.ask(&Request::New {
+        let step: RulesStep = self.ask(&RulesRequest::New {
             seed: self.seed,
             settings: &self.settings,
             time_left_ms: in_ms(times),
@@ -221,7 +216,8 @@ impl Position for CustomPosition {
             refuse!("{} cannot be played so: {}", self.manifest.name, shortened(why));
         }
         self.take(step)?;
-        (self.start, self.greeting) = (self.snapshot(), self.told.each_ref().map(Vec::len));
+        self.start = self.snapshot();
+        self.greeting = self.told.each_ref().map(Vec::len);
         Ok(())
     }
 
@@ -233,18 +229,22 @@ impl Position for CustomPosition {
         self.question(seat).warm_up
     }
 
-    fn forced(&self, notation: &str) -> Option<Reply> {
-        (self.step.ask.len() == 1).then(|| Reply::Move(notation.into()))
+    fn forced(&self, notation: &str) -> Option<CustomReply> {
+        (self.step.ask.len() == 1).then(|| CustomReply::Move(notation.into()))
     }
 
-    fn advance(&mut self, replies: &[(Seat, Option<Reply>)], times: TimesLeft) -> Result<Advance> {
-        let excused = Reply::Excused(true);
+    fn advance(
+        &mut self,
+        replies: &[(Seat, Option<CustomReply>)],
+        times: TimesLeft,
+    ) -> Result<Advance> {
+        let excused = CustomReply::Excused(true);
         let sent = replies.iter().map(|(seat, reply)| SeatReply {
             seat: *seat as usize,
             reply: reply.as_ref().unwrap_or(&excused),
         });
-        let mut step: Step =
-            self.ask(&Request::Replies { replies: sent.collect(), time_left_ms: in_ms(times) })?;
+        let mut step: RulesStep = self
+            .ask(&RulesRequest::Replies { replies: sent.collect(), time_left_ms: in_ms(times) })?;
         if !step.illegal.is_empty() {
             step.illegal.dedup_by_key(|illegal| illegal.seat);
             let faults = step.illegal.into_iter().map(|illegal| self.fault(illegal, replies));
@@ -256,7 +256,7 @@ impl Position for CustomPosition {
             .iter()
             .all(|made| is_a_name(&made.notation) && made.private.iter().all(is_a_name));
         if step.moves.len() != replies.len() || !is_named {
-            bail!(self.nonsense(&format!(
+            bail!(self.protocol_error(&format!(
                 "have to name a move for each reply, in 1 to {MAX_MOVE_NAME} bytes"
             )));
         }
@@ -268,7 +268,9 @@ impl Position for CustomPosition {
             ..MoveRecord::of(printable(&made.notation))
         });
         let mut made: Vec<_> = made.collect();
-        made.last_mut().into_iter().for_each(|last| last.after = Some(self.snapshot().into()));
+        if let Some(last) = made.last_mut() {
+            last.after = Some(self.snapshot().into());
+        }
         Ok(Advance::Moved(made))
     }
 
@@ -278,7 +280,7 @@ impl Position for CustomPosition {
         (self.step.end.map(outcome), self.step.scores)
     }
 
-    fn course(&self) -> Option<CourseRecord> {
+    fn custom_record(&self) -> Option<CourseRecord> {
         Some(CourseRecord { game: self.course.clone(), start: self.start.clone() })
     }
 }

@@ -9,7 +9,7 @@ pub const VERSION: u32 = 1;
 
 #[derive(Serialize)]
 #[serde(tag = "request", rename_all = "snake_case")]
-pub enum Request<'a> {
+pub enum RulesRequest<'a> {
     Hello { protocol: u32, transport: &'a str, rules_limit_ms: u64 },
     New { seed: u64, settings: &'a Rules, time_left_ms: [Option<u64>; 2] },
     Replies { replies: Vec<SeatReply<'a>>, time_left_ms: [Option<u64>; 2] },
@@ -21,12 +21,12 @@ pub enum Request<'a> {
 pub struct SeatReply<'a> {
     pub seat: usize,
     #[serde(flatten)]
-    pub reply: &'a Reply,
+    pub reply: &'a CustomReply,
 }
 
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reply {
+pub enum CustomReply {
     /// What a bot sent.
     Text(String),
     /// What a class's method returned.
@@ -49,11 +49,11 @@ pub struct Hello {
 /// The answer to `new` and to `replies`.
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub struct Step {
+pub struct RulesStep {
     /// Why the rules cannot play with the settings that they were given.
     pub refused: Option<String>,
     pub illegal: Vec<Illegal>,
-    pub moves: Vec<Made>,
+    pub moves: Vec<NamedMove>,
     pub tell: Vec<Message>,
     pub ask: Vec<Message>,
     pub rows: Vec<String>,
@@ -73,7 +73,7 @@ pub struct Illegal {
 }
 
 #[derive(Clone, PartialEq, Deserialize)]
-pub struct Made {
+pub struct NamedMove {
     #[serde(rename = "move")]
     pub notation: String,
     pub private: Option<String>,

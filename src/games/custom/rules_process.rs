@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags};
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
-use super::protocol::Request;
+use super::protocol::RulesRequest;
 use crate::model::settings::Limits;
 use crate::model::spec::Access;
 use crate::model::units::Millis;
@@ -77,15 +77,11 @@ impl RulesProcess {
             ("PYTHONHASHSEED".into(), "0".into()),
         ];
         let invocation = Invocation { words: words.into(), environment, ..Invocation::default() };
-        let running =
-            Running::launch(sandbox, invocation, Limits::DEFAULT.memory).map_err(|failure| {
-                match failure {
-                    LaunchError::Program(defect) => {
-                        anyhow!("the rules could not be started: {defect}")
-                    }
-                    LaunchError::Host(cause) => cause,
-                }
-            })?;
+        let running = match Running::launch(sandbox, invocation, Limits::DEFAULT.memory) {
+            Ok(running) => running,
+            Err(LaunchError::Program(defect)) => bail!("the rules could not be started: {defect}"),
+            Err(LaunchError::Host(cause)) => return Err(cause),
+        };
         Ok(RulesProcess {
             running,
             inbox: Vec::new(),
@@ -95,7 +91,11 @@ impl RulesProcess {
         })
     }
 
-    pub fn ask<T: DeserializeOwned>(&mut self, request: &Request, patience: Millis) -> Result<T> {
+    pub fn ask<T: DeserializeOwned>(
+        &mut self,
+        request: &RulesRequest,
+        patience: Millis,
+    ) -> Result<T> {
         let mut line = serde_json::to_vec(request)?;
         line.push(b'\n');
         self.exchange(&line, patience)
@@ -111,13 +111,8 @@ impl RulesProcess {
         let deadline = Instant::now() + patience.duration();
         while self.inbox.last() != Some(&b'\n') {
             interrupt::check()?;
-            match self
-                .running
-                .stdin
-                .as_mut()
-                .filter(|_| !request.is_empty())
-                .map(|stdin| stdin.write(request))
-            {
+            let stdin = self.running.stdin.as_mut().filter(|_| !request.is_empty());
+            match stdin.map(|stdin| stdin.write(request)) {
                 Some(Ok(sent)) => request = &request[sent..],
                 Some(Err(cause)) if cause.kind() != ErrorKind::WouldBlock => request = &[],
                 _ => {}
@@ -130,20 +125,15 @@ impl RulesProcess {
                     bail!(self.failure(&format!("sent a line of over {} MiB", MAX_ANSWER >> 20)))
                 }
                 _ if Instant::now() > deadline && self.inbox.last() != Some(&b'\n') => {
-                    bail!(
-                        self.failure(&format!(
-                            "gave no answer within {patience}, their rules-limit"
-                        ))
-                    )
+                    let what = format!("gave no answer within {patience}, their rules-limit");
+                    bail!(self.failure(&what))
                 }
                 _ => {}
             }
         }
         let answer = serde_json::from_slice(&self.inbox).map_err(|cause| {
-            self.failure(&format!(
-                "sent {}, which is no answer: {cause}",
-                quote(self.inbox.trim_ascii())
-            ))
+            let sent = quote(self.inbox.trim_ascii());
+            self.failure(&format!("sent {sent}, which is no answer: {cause}"))
         })?;
         self.inbox.clear();
         self.is_sound = true;
@@ -154,19 +144,12 @@ impl RulesProcess {
     fn listen(&mut self, has_more_to_send: bool, may_wait: bool) -> Result<bool> {
         let running = &mut self.running;
         let mut sources = vec![PollFd::from_borrowed_fd(running.reports(), PollFlags::IN)];
-        sources.extend(
-            [&running.stdout, &running.stderr]
-                .into_iter()
-                .flatten()
-                .map(|pipe| PollFd::new(pipe, PollFlags::IN)),
-        );
-        sources.extend(
-            running
-                .stdin
-                .iter()
-                .filter(|_| has_more_to_send)
-                .map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
-        );
+        for pipe in [&running.stdout, &running.stderr].into_iter().flatten() {
+            sources.push(PollFd::new(pipe, PollFlags::IN));
+        }
+        if has_more_to_send && let Some(pipe) = &running.stdin {
+            sources.push(PollFd::new(pipe, PollFlags::OUT));
+        }
         wait_for_any(&mut sources, if may_wait { POLL_INTERVAL } else { Duration::ZERO })?;
         if !sources[0].revents().is_empty() {
             running.take_report()?;

@@ -9,15 +9,15 @@ use anyhow::Context;
 
 use crate::process::Port;
 use crate::referee::fault::Fault;
+use crate::referee::line_buffer::{LineBuffer, skip_blank_lines};
 use crate::referee::player::{Stop, Wire, disconnection_fault};
 use crate::support::text::quote;
 
-const MAX_LINE: usize = 64 << 10;
 const RETRY_INTERVAL: Duration = Duration::from_millis(2);
 
 pub struct Socket {
     stream: TcpStream,
-    inbox: Vec<u8>,
+    output: LineBuffer,
 }
 
 impl Socket {
@@ -28,7 +28,7 @@ impl Socket {
                 stream.set_nonblocking(true).context("cannot set up a connection")?;
                 // This fails on some systems if the bot has hung up, which the next read detects.
                 _ = stream.set_nodelay(true);
-                return Ok(Socket { stream, inbox: Vec::new() });
+                return Ok(Socket { stream, output: LineBuffer::default() });
             }
             wire.wait_for(Some(port.listener.as_fd()), Duration::MAX)?;
         }
@@ -54,29 +54,32 @@ impl Socket {
 
     /// The next line that is not blank.
     pub fn read_reply(&mut self, wire: &mut dyn Wire) -> Result<Vec<u8>, Stop> {
+        let line = skip_blank_lines(|| self.read_line(wire))?;
+        tracing::trace!("got {}", quote(&line));
+        Ok(line)
+    }
+
+    fn read_line(&mut self, wire: &mut dyn Wire) -> Result<Vec<u8>, Stop> {
         let mut buffer = [0; 4096];
         loop {
-            self.inbox.drain(
-                ..self.inbox.iter().take_while(|&&byte| byte == b'\n' || byte == b'\r').count(),
-            );
-            if let Some(end) = self.inbox.iter().position(|&byte| byte == b'\n') {
-                let line = self.inbox.drain(..=end).as_slice().trim_ascii_end().to_vec();
-                tracing::trace!("got {}", quote(&line));
+            if let Some(line) = self.output.take_line(false)? {
                 return Ok(line);
-            } else if self.inbox.len() > MAX_LINE {
-                let expected = format!("a line of at most {} KiB", MAX_LINE >> 10);
-                return Err(Fault::BadReply { sent: quote(&self.inbox), expected }.into());
             }
             // Waiting comes first, so that the clock runs even for a bot that floods.
-            let waited = wire.wait_for(Some(self.stream.as_fd()), Duration::MAX);
-            match (self.stream.read(&mut buffer), waited) {
-                (Ok(length @ 1..), Ok(()) | Err(Stop::Fault(Fault::Crash { .. }))) => {
-                    self.inbox.extend(&buffer[..length])
+            let crash = match wire.wait_for(Some(self.stream.as_fd()), Duration::MAX) {
+                Ok(()) => None,
+                // The bot may have replied before it ended.
+                Err(crash @ Stop::Fault(Fault::Crash { .. })) => Some(crash),
+                Err(stop) => return Err(stop),
+            };
+            match self.stream.read(&mut buffer) {
+                Ok(length @ 1..) => self.output.push(&buffer[..length]),
+                Err(cause) if cause.kind() == ErrorKind::WouldBlock && crash.is_none() => {}
+                _ => {
+                    let last_line = self.output.take_line(true)?;
+                    return last_line
+                        .ok_or_else(|| crash.unwrap_or_else(|| disconnection_fault(wire)));
                 }
-                (_, Err(stop)) => return Err(stop),
-                (Err(cause), _) if cause.kind() == ErrorKind::WouldBlock => {}
-                _ if self.inbox.is_empty() => return Err(disconnection_fault(wire)),
-                _ => self.inbox.push(b'\n'),
             }
         }
     }

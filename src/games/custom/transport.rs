@@ -10,10 +10,10 @@ use bots::game::Seat;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::each_move::Job;
+use super::each_move::MoveRequest;
 use super::manifest::{Manifest, Transport};
 use super::position::CustomPosition;
-use super::protocol::{Message, Reply};
+use super::protocol::{CustomReply, Message};
 use super::socket::Socket;
 use crate::process::{Channel, Endpoint, Port};
 use crate::referee::fault::Fault;
@@ -59,7 +59,7 @@ impl CustomBot {
         message: &Message,
         is_question: bool,
     ) -> Result<(), Stop> {
-        let job = |files| Job {
+        let move_request = |files| MoveRequest {
             arguments: message.arguments.clone(),
             input: message.text.clone().unwrap_or_default(),
             files,
@@ -78,8 +78,10 @@ impl CustomBot {
             }
             // A bot that is started for each move has no process to tell between its moves.
             _ if !is_question => return Ok(()),
-            Transport::Arguments => json!(job(None)),
-            Transport::Files { input, output } => json!(job(Some([input.clone(), output.clone()]))),
+            Transport::Arguments => json!(move_request(None)),
+            Transport::Files { input, output } => {
+                json!(move_request(Some([input.clone(), output.clone()])))
+            }
         };
         wire.send(&request.to_string())
     }
@@ -162,7 +164,7 @@ impl Player<CustomPosition> for CustomBot {
         self.tell_news(wire, now)
     }
 
-    fn needs_relaunch(&self, _: &[Reply]) -> bool {
+    fn needs_relaunch(&self, _: &[CustomReply]) -> bool {
         self.is_stuck
     }
 
@@ -170,22 +172,23 @@ impl Player<CustomPosition> for CustomBot {
         &mut self,
         wire: &mut dyn Wire,
         now: &Situation<CustomPosition>,
-    ) -> Result<Reply, Stop> {
+    ) -> Result<CustomReply, Stop> {
         let question = now.position.question(now.seat);
         self.is_stuck = true;
         self.send(wire, question, true)?;
         let lines = question.lines.filter(|_| !self.has_adapter()).unwrap_or(1);
         let text =
             (0..lines).map(|_| self.read_line(wire)).collect::<Result<Vec<_>, _>>()?.join("\n");
-        let reply = match self.has_adapter() {
-            true => serde_json::from_str(&text)
-                .map_err(|_| Fault::BadReply { sent: quote(&text), expected: "a move".into() })?,
-            false => AdapterReply::Text(text),
+        let reply = if self.has_adapter() {
+            serde_json::from_str(&text)
+                .map_err(|_| Fault::BadReply { sent: quote(&text), expected: "a move".into() })?
+        } else {
+            AdapterReply::Text(text)
         };
         self.is_stuck = false;
         match reply {
-            AdapterReply::Value(value) => Ok(Reply::Value(value)),
-            AdapterReply::Text(text) => Ok(Reply::Text(text)),
+            AdapterReply::Value(value) => Ok(CustomReply::Value(value)),
+            AdapterReply::Text(text) => Ok(CustomReply::Text(text)),
             AdapterReply::Error(how) => {
                 let how = printable(&how.chars().take(200).collect::<String>());
                 Err(Fault::Crash { how, is_quoted: true }.into())

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use bots::Random;
-use bots::game::Seat;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use serde::Serialize;
@@ -14,11 +13,12 @@ use serde_json::json;
 use super::builtins::Playout;
 use super::game::CustomGame;
 use super::position::CustomPosition;
-use super::protocol::{Message, Reply, Request, Step};
+use super::protocol::{CustomReply, Message, RulesRequest, RulesStep};
 use crate::games::package::Package;
 use crate::model::settings::Rules;
 use crate::referee::position::{Advance, Position, TimesLeft};
 use crate::support::interrupt::Interrupted;
+use crate::support::refusal::Refusal;
 use crate::support::text::quote;
 
 const MOST_GAMES: u64 = 100;
@@ -42,18 +42,14 @@ pub struct Findings {
 }
 
 pub fn try_rules(package: Package, rules: &Rules, seed: u64) -> Result<Findings> {
-    let mut trial = Trial {
+    let mut trial = RulesTrial {
         game: CustomGame::new(package.clone())?,
         rules,
         first_seed: seed,
         found: Findings::default(),
     };
     match trial.run() {
-        Err(cause)
-            if cause.is::<Interrupted>() || cause.is::<crate::support::refusal::Refusal>() =>
-        {
-            return Err(cause);
-        }
+        Err(cause) if cause.is::<Interrupted>() || cause.is::<Refusal>() => return Err(cause),
         Err(cause) => trial.found.problems.push(format!("{cause:#}")),
         Ok(()) => {}
     }
@@ -62,7 +58,7 @@ pub fn try_rules(package: Package, rules: &Rules, seed: u64) -> Result<Findings>
     Ok(trial.found)
 }
 
-struct Trial<'a> {
+struct RulesTrial<'a> {
     game: CustomGame,
     rules: &'a Rules,
     first_seed: u64,
@@ -71,7 +67,7 @@ struct Trial<'a> {
 
 /// How a random game is played.
 #[derive(Clone, Copy)]
-struct Manner {
+struct GamePlan {
     /// The seeds of the rules and of the random moves, as offsets from the trial's seed.
     seeds: [u64; 2],
     /// Whether to ask for a playout before each of the first moves, which must change nothing.
@@ -79,49 +75,46 @@ struct Manner {
     most_moves: usize,
 }
 
-impl Manner {
-    fn plain(nth: u64) -> Manner {
-        Manner { seeds: [nth; 2], with_playouts: false, most_moves: usize::MAX }
+impl GamePlan {
+    fn plain(nth: u64) -> GamePlan {
+        GamePlan { seeds: [nth; 2], with_playouts: false, most_moves: usize::MAX }
     }
 }
 
-impl Trial<'_> {
+impl RulesTrial<'_> {
     fn run(&mut self) -> Result<()> {
         let hello = self.game.rules()?.1;
         let most_moves = if hello.legal { usize::MAX } else { 0 };
-        let (began, mut courses) = (Instant::now(), Vec::new());
+        let began = Instant::now();
+        let mut games = Vec::new();
         for nth in
             (0..MOST_GAMES).take_while(|&nth| nth < FEWEST_GAMES || began.elapsed() < PATIENCE)
         {
-            let steps = self.play(Manner { most_moves, ..Manner::plain(nth) })?.1;
+            let steps = self.play(GamePlan { most_moves, ..GamePlan::plain(nth) })?.1;
             self.count(&steps);
-            courses.push(steps);
+            games.push(steps);
         }
-        let moves: usize = courses.iter().map(Vec::len).sum();
+        let moves: usize = games.iter().map(Vec::len).sum();
         self.found.ms_a_move = began.elapsed().as_secs_f64() * 1e3 / moves as f64;
 
         // Replaying in a new process and in reverse order reveals state that leaks between games.
         self.game.stop_rules();
-        let again = || (0..).zip(&courses).take(20).collect::<Vec<(u64, _)>>().into_iter().rev();
+        let again = || (0..).zip(&games).take(20).collect::<Vec<(u64, _)>>().into_iter().rev();
         for (nth, first) in again() {
             let problem = "the same seed and moves gave another game; take every random choice from the seed, and keep nothing from one game to the next";
-            self.compare(first, Manner { most_moves, ..Manner::plain(nth) }, problem)?;
+            self.compare(first, GamePlan { most_moves, ..GamePlan::plain(nth) }, problem)?;
         }
         for (nth, first) in again().filter(|_| !self.game.manifest.chance) {
-            let manner = Manner { seeds: [nth + MOST_GAMES, nth], most_moves, ..Manner::plain(0) };
-            self.compare(
-                first,
-                manner,
-                "another seed gave another game; add chance = true to game.toml",
-            )?;
+            let plan =
+                GamePlan { seeds: [nth + MOST_GAMES, nth], most_moves, ..GamePlan::plain(0) };
+            let problem = "another seed gave another game; add chance = true to game.toml";
+            self.compare(first, plan, problem)?;
         }
         if hello.playouts && !self.game.manifest.hidden {
-            let manner = Manner { with_playouts: true, ..Manner::plain(0) };
-            self.compare(
-                &courses[0],
-                manner,
-                "a playout on a copy changed the game itself; copy all that a move changes",
-            )?;
+            let plan = GamePlan { with_playouts: true, ..GamePlan::plain(0) };
+            let problem =
+                "a playout on a copy changed the game itself; copy all that a move changes";
+            self.compare(&games[0], plan, problem)?;
         }
         if !hello.legal {
             self.found.warnings.push(
@@ -129,23 +122,19 @@ impl Trial<'_> {
                     .into(),
             );
         }
-        let position = self.play(Manner { most_moves: 0, ..Manner::plain(0) })?.0;
+        let position = self.play(GamePlan { most_moves: 0, ..GamePlan::plain(0) })?.0;
         let is_told = |one: &Message| one.text.is_some() || one.call.is_some();
-        if position
-            .asked()
-            .into_iter()
-            .any(|seat| !is_told(position.question(seat)) && position.told[seat].is_empty())
-        {
+        let is_left_out =
+            |seat| !is_told(position.question(seat)) && position.told[seat].is_empty();
+        if position.asked().into_iter().any(is_left_out) {
             self.found.warnings.push(
                 "the first bot to move is sent nothing; have question return its text".into(),
             );
         }
-        [0, 1, 2]
-            .into_iter()
-            .try_for_each(|moves| self.send_replies(moves.min(most_moves), hello.legal))
+        (0..3).try_for_each(|moves| self.send_replies(moves.min(most_moves), hello.legal))
     }
 
-    fn count(&mut self, steps: &[Step]) {
+    fn count(&mut self, steps: &[RulesStep]) {
         let Some((Some(end), [first, second])) = steps.last().map(|last| (last.end, last.scores))
         else {
             return;
@@ -154,15 +143,17 @@ impl Trial<'_> {
         found.games += 1;
         found.longest_game =
             found.longest_game.max(steps.iter().map(|step| step.moves.len()).sum());
-        end.winner.into_iter().for_each(|winner| found.wins[winner] += 1);
+        if let Some(winner) = end.winner {
+            found.wins[winner] += 1;
+        }
         let is_behind = end.winner.is_some_and(|winner| [first < second, second < first][winner]);
         if is_behind && found.warnings.is_empty() {
             found.warnings.push(format!("a game that ended {first}-{second} was won by the lower score, and standings break ties by the higher"));
         }
     }
 
-    fn compare(&self, first: &[Step], manner: Manner, problem: &str) -> Result<()> {
-        let again = self.play(manner)?.1;
+    fn compare(&self, first: &[RulesStep], plan: GamePlan, problem: &str) -> Result<()> {
+        let again = self.play(plan)?.1;
         let differing =
             (0..first.len().max(again.len())).find(|&at| first.get(at) != again.get(at));
         differing.map_or(Ok(()), |at| bail!("at turn {at}, {problem}"))
@@ -170,11 +161,11 @@ impl Trial<'_> {
 
     fn play(
         &self,
-        Manner { seeds, with_playouts, most_moves }: Manner,
-    ) -> Result<(CustomPosition, Vec<Step>)> {
+        GamePlan { seeds, with_playouts, most_moves }: GamePlan,
+    ) -> Result<(CustomPosition, Vec<RulesStep>)> {
         let [seed, choices] = seeds.map(|nth| self.first_seed.wrapping_add(nth));
-        let (mut position, mut random) =
-            (self.game.position(self.rules, seed)?, Random::seed_from_u64(choices));
+        let mut random = Random::seed_from_u64(choices);
+        let mut position = self.game.position(self.rules, seed)?;
         position.begin(TIMES)?;
         let mut steps = vec![comparable(&position.step)];
         while !position.asked().is_empty() && steps.len() <= most_moves {
@@ -183,20 +174,20 @@ impl Trial<'_> {
                 let legal = position.legal(seat, false)?.moves;
                 let mut seen = HashSet::new();
                 if let Some(twice) = legal.iter().find(|name| !seen.insert(*name)) {
-                    bail!(position.nonsense(&format!(
+                    bail!(position.protocol_error(&format!(
                         "list two legal moves as {}; give each a name of its own",
                         quote(twice)
                     )));
                 }
                 let chosen = legal.choose(&mut random).cloned().unwrap_or_default();
                 if with_playouts && steps.len() < 5 {
-                    position.ask::<Playout>(&Request::Playout {
+                    position.ask::<Playout>(&RulesRequest::Playout {
                         seat: seat as usize,
                         moves: &[&chosen],
                         seed,
                     })?;
                 }
-                replies.push((seat, Some(Reply::Move(chosen))));
+                replies.push((seat, Some(CustomReply::Move(chosen))));
             }
             position.advance(&replies, TIMES)?;
             steps.push(comparable(&position.step));
@@ -206,29 +197,21 @@ impl Trial<'_> {
 
     /// Sends the rules garbage. A bot that could crash them could void any game that it is losing.
     fn send_replies(&self, after_moves: usize, lists_moves: bool) -> Result<()> {
-        let mut replies: Vec<_> = match self.game.manifest.bots.transport.is_class() {
-            true => [
-                json!(null),
-                json!(-1),
-                json!("?"),
-                json!([]),
-                json!([99999, 99999]),
-                json!([0.5, "a"]),
-                json!({ "a": [] }),
-            ]
-            .map(Reply::Value)
-            .into(),
-            false => GARBAGE.map(|text| Reply::Text(text.into())).into(),
+        let mut replies: Vec<_> = if self.game.manifest.bots.transport.is_class() {
+            let garbage = json!([null, -1, "?", [], [99999, 99999], [0.5, "a"], { "a": [] }]);
+            serde_json::from_value::<Vec<_>>(garbage)?.into_iter().map(CustomReply::Value).collect()
+        } else {
+            GARBAGE.map(|text| CustomReply::Text(text.into())).into()
         };
-        let manner = Manner { most_moves: after_moves, ..Manner::plain(0) };
+        let plan = GamePlan { most_moves: after_moves, ..GamePlan::plain(0) };
         if lists_moves {
-            replies.extend(self.name_of_a_legal_move(manner)?);
+            replies.extend(self.name_of_a_legal_move(plan)?);
         }
         for reply in replies {
-            let (mut position, _) = self.play(manner)?;
+            let (mut position, _) = self.play(plan)?;
             let asked = position.asked();
-            let from_all = |reply: Option<&Reply>| {
-                Vec::from_iter(asked.iter().map(|&seat: &Seat| (seat, reply.cloned())))
+            let from_all = |reply: Option<&CustomReply>| {
+                asked.iter().map(|&seat| (seat, reply.cloned())).collect::<Vec<_>>()
             };
             if asked.is_empty() {
                 break;
@@ -247,23 +230,22 @@ impl Trial<'_> {
     }
 
     /// A legal move after the planned game, as a bot would send it. The rules must not crash on it.
-    fn name_of_a_legal_move(&self, manner: Manner) -> Result<Option<Reply>> {
-        let (position, _) = self.play(manner)?;
+    fn name_of_a_legal_move(&self, plan: GamePlan) -> Result<Option<CustomReply>> {
+        let (position, _) = self.play(plan)?;
         let Some(&seat) = position.asked().first() else { return Ok(None) };
         let name = position.legal(seat, false)?.moves.into_iter().next();
-        Ok(name.map(|name| match self.game.manifest.bots.transport.is_class() {
-            true => Reply::Value(name.into()),
-            false => Reply::Text(name),
+        let is_class = self.game.manifest.bots.transport.is_class();
+        Ok(name.map(|name| {
+            if is_class { CustomReply::Value(name.into()) } else { CustomReply::Text(name) }
         }))
     }
 }
 
 /// The step without its pickles, since equal objects can be pickled as different bytes.
-fn comparable(step: &Step) -> Step {
+fn comparable(step: &RulesStep) -> RulesStep {
     let mut step = step.clone();
-    step.ask
-        .iter_mut()
-        .filter_map(|question| question.call.as_mut()?.as_object_mut())
-        .for_each(|call| _ = call.remove("pickle"));
+    for call in step.ask.iter_mut().filter_map(|question| question.call.as_mut()?.as_object_mut()) {
+        call.remove("pickle");
+    }
     step
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use bots::gomoku::rules::{Gomoku, LARGEST_SIZE, Point};
 
 use super::draw;
-use super::files::Files;
+use super::files::FileProtocol;
 use super::gomocup::Gomocup;
 use crate::games::lines::Lines;
 use crate::games::{GameDefinition, Info, settings};
@@ -44,7 +44,7 @@ impl GameDefinition for Gomoku {
         let player = match protocol.name.as_str() {
             GOMOCUP => Box::new(Gomocup::default()),
             LINES | Protocol::BUILTIN => Lines::player(rules),
-            _ => return Ok(Box::new(Files::new(protocol, pause(rules)?)?)),
+            _ => return Ok(Box::new(FileProtocol::new(protocol, pause(rules)?)?)),
         };
         settings::refuse_options_but(&[], protocol).map(|()| player)
     }

@@ -26,7 +26,7 @@ const SETTLING_TIME: Duration = Duration::from_millis(100);
 const LONGEST_NAME: usize = 60;
 const NO_OPENINGS: &str = "as move_file holds only one move, enter it under another protocol";
 
-pub struct Files {
+pub struct FileProtocol {
     /// The names that the bot has compiled in, if the user gave them as options.
     own_name: Option<String>,
     opponent_name: Option<String>,
@@ -34,8 +34,8 @@ pub struct Files {
     folder: Option<BotFolder>,
 }
 
-impl Files {
-    pub fn new(protocol: &Protocol, pause: Duration) -> Result<Files, Refusal> {
+impl FileProtocol {
+    pub fn new(protocol: &Protocol, pause: Duration) -> Result<FileProtocol, Refusal> {
         settings::refuse_options_but(&["name", "opponent"], protocol)?;
         let expected = format!("one word of at most {LONGEST_NAME} characters, without a /");
         let name = |key| {
@@ -43,7 +43,12 @@ impl Files {
                 |name: &str| Some(as_word(name)).filter(|word| word == name && !name.is_empty());
             settings::get(&protocol.options, key, &expected, read)
         };
-        Ok(Files { own_name: name("name")?, opponent_name: name("opponent")?, pause, folder: None })
+        Ok(FileProtocol {
+            own_name: name("name")?,
+            opponent_name: name("opponent")?,
+            pause,
+            folder: None,
+        })
     }
 
     fn folder(&self) -> Result<&BotFolder> {
@@ -105,7 +110,8 @@ impl Files {
                 // Bots sleep a little after a move, and move again if the file is still there.
                 folder.remove(go_file)?;
                 wire.rest(SETTLING_TIME)?;
-                (found, has_settled) = (look()?, true);
+                found = look()?;
+                has_settled = true;
             }
             if is_complete(&found) {
                 return Ok(found);
@@ -114,7 +120,7 @@ impl Files {
     }
 }
 
-impl Player<Gomoku> for Files {
+impl Player<Gomoku> for FileProtocol {
     fn channel(&self) -> Channel {
         Channel::Folder
     }
@@ -160,19 +166,20 @@ impl Player<Gomoku> for Files {
     }
 
     fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<Gomoku>) -> Result<Point, Stop> {
-        let (posted, go_file) = (self.write_last_move(now)?, self.go_file(now.seat, now));
+        let posted = self.write_last_move(now)?;
+        let go_file = self.go_file(now.seat, now);
         self.folder()?.write(&go_file, "go!\n")?;
         let written = self.await_line(wire, posted.as_bytes(), &go_file)?;
         let sent = quote(first_line(&written));
         match parse_reply(&written, self.own_name()) {
-            Reply::Move(at) if now.position.is_legal(at) => Ok(at),
-            Reply::Move(at) => {
+            FileReply::Move(at) if now.position.is_legal(at) => Ok(at),
+            FileReply::Move(at) => {
                 Err(against_the_rules(now.position, at, format!("{at} ({sent})")).into())
             }
-            Reply::OffBoard => {
+            FileReply::OffBoard => {
                 Err(illegal(now.position, format!("a point off the board ({sent})")).into())
             }
-            Reply::Garbled => {
+            FileReply::Garbled => {
                 let expected =
                     format!("a line such as {}", quote(format!("{} h 8", self.own_name())));
                 Err(Fault::BadReply { sent, expected }.into())
@@ -242,21 +249,21 @@ fn is_complete(contents: &[u8]) -> bool {
 }
 
 #[derive(Debug, PartialEq)]
-enum Reply {
+enum FileReply {
     Move(Point),
     OffBoard,
     Garbled,
 }
 
-fn parse_reply(contents: &[u8], own_name: &str) -> Reply {
-    let [name, &[letter], row, ..] = fields(contents)[..] else { return Reply::Garbled };
+fn parse_reply(contents: &[u8], own_name: &str) -> FileReply {
+    let [name, &[letter], row, ..] = fields(contents)[..] else { return FileReply::Garbled };
     let digits = row.strip_prefix(b"-").unwrap_or(row);
     let is_number = !digits.is_empty() && digits.iter().all(u8::is_ascii_digit);
     if name != own_name.as_bytes() || !is_number || letter.is_ascii_digit() {
-        return Reply::Garbled;
+        return FileReply::Garbled;
     }
     let written = format!("{}{}", char::from(letter), String::from_utf8_lossy(row));
-    Gomoku::parse_move(&written).map_or(Reply::OffBoard, Reply::Move)
+    Gomoku::parse_move(&written).map_or(FileReply::OffBoard, FileReply::Move)
 }
 
 #[cfg(test)]
@@ -268,10 +275,10 @@ mod tests {
     #[test]
     fn odd_lines_get_the_right_reading() {
         for line in ["g1 z 1", "g1 h 0", "g1 h -1", "g1 ` 3", "g1 h 99999999999999999999"] {
-            assert_eq!(parse_reply(line.as_bytes(), "g1"), Reply::OffBoard, "{line}");
+            assert_eq!(parse_reply(line.as_bytes(), "g1"), FileReply::OffBoard, "{line}");
         }
         for line in ["G1 h 8", "g1 h8", "g1 hh 8", "g1 h x", "g1 7 7", "g1 h 8.0", "\ng1 h 8"] {
-            assert_eq!(parse_reply(line.as_bytes(), "g1"), Reply::Garbled, "{line}");
+            assert_eq!(parse_reply(line.as_bytes(), "g1"), FileReply::Garbled, "{line}");
         }
     }
 
@@ -285,12 +292,12 @@ mod tests {
             let line = format!("g1{gap}{letter}{gap}{row}{rest}");
             let expected = Gomoku::parse_move(&format!("{letter}{row}")).unwrap();
             prop_assert!(is_complete(line.as_bytes()));
-            prop_assert_eq!(parse_reply(line.as_bytes(), "g1"), Reply::Move(expected));
+            prop_assert_eq!(parse_reply(line.as_bytes(), "g1"), FileReply::Move(expected));
         }
 
         #[test]
         fn what_is_not_whole_is_never_a_move(contents in "[g1h8 \n]{0,9}") {
-            let is_move = matches!(parse_reply(contents.as_bytes(), "g"), Reply::Move(_));
+            let is_move = matches!(parse_reply(contents.as_bytes(), "g"), FileReply::Move(_));
             prop_assert!(is_complete(contents.as_bytes()) || !is_move);
         }
 

@@ -66,10 +66,9 @@ fn blame(name: &str, cause: io::Error) -> Stop {
         kind => [NotFound, PermissionDenied, AlreadyExists, IsADirectory].contains(&kind),
     };
     let what = format!("{} cannot be used ({})", quote(name), cause.kind());
-    match is_own_doing {
-        true => {
-            Fault::Crash { how: format!("left its folder so that {what}"), is_quoted: false }.into()
-        }
-        false => Stop::Void(anyhow!("in a bot's folder, {what}")),
+    if is_own_doing {
+        Fault::Crash { how: format!("left its folder so that {what}"), is_quoted: false }.into()
+    } else {
+        Stop::Void(anyhow!("in a bot's folder, {what}"))
     }
 }

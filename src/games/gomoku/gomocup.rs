@@ -24,12 +24,12 @@ impl Gomocup {
     }
 
     /// The next line that is an answer, and its meaning.
-    fn read_answer(&mut self, wire: &mut dyn Wire) -> Result<(Vec<u8>, Reply), Stop> {
+    fn read_answer(&mut self, wire: &mut dyn Wire) -> Result<(Vec<u8>, BrainReply), Stop> {
         loop {
             let line = wire.read_reply()?;
             match parse_reply(&line) {
-                Reply::Remark => {}
-                Reply::Unknown if self.infos_sent > 0 => self.infos_sent -= 1,
+                BrainReply::Remark => {}
+                BrainReply::Unknown if self.infos_sent > 0 => self.infos_sent -= 1,
                 reply => return Ok((line, reply)),
             }
         }
@@ -58,7 +58,7 @@ impl Player<Gomoku> for Gomocup {
         let start = format!("START {}", now.position.size());
         self.send(wire, std::slice::from_ref(&start))?;
         let (line, reply) = self.read_answer(wire)?;
-        if reply != Reply::Ok {
+        if reply != BrainReply::Ok {
             let expected = format!("\"OK\" to {}", quote(start));
             return Err(Fault::BadReply { sent: quote(line), expected }.into());
         }
@@ -86,11 +86,11 @@ impl Player<Gomoku> for Gomocup {
         loop {
             let (line, reply) = self.read_answer(wire)?;
             match reply {
-                Reply::Suggestion(Some(at)) => {
+                BrainReply::Suggestion(Some(at)) => {
                     self.send(wire, &[format!("PLAY {}", coordinates(at))])?
                 }
-                Reply::Move(Some(at)) => return Ok(at),
-                Reply::Move(None) | Reply::Suggestion(None) => {
+                BrainReply::Move(Some(at)) => return Ok(at),
+                BrainReply::Move(None) | BrainReply::Suggestion(None) => {
                     let played = format!("a point off the board ({})", quote(line));
                     return Err(illegal(now.position, played).into());
                 }
@@ -130,7 +130,7 @@ fn coordinates(at: Point) -> String {
 
 /// What a brain's line means. A point is `None` if it lies off even the largest board.
 #[derive(Debug, PartialEq)]
-enum Reply {
+enum BrainReply {
     Ok,
     Move(Option<Point>),
     Suggestion(Option<Point>),
@@ -139,15 +139,15 @@ enum Reply {
     Other,
 }
 
-fn parse_reply(line: &[u8]) -> Reply {
+fn parse_reply(line: &[u8]) -> BrainReply {
     let text = String::from_utf8_lossy(line);
     let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
     match word.to_ascii_uppercase().as_str() {
-        "OK" => Reply::Ok,
-        "MESSAGE" | "DEBUG" => Reply::Remark,
-        "UNKNOWN" => Reply::Unknown,
-        "SUGGEST" => parse_point(rest).map_or(Reply::Other, Reply::Suggestion),
-        _ => parse_point(&text).map_or(Reply::Other, Reply::Move),
+        "OK" => BrainReply::Ok,
+        "MESSAGE" | "DEBUG" => BrainReply::Remark,
+        "UNKNOWN" => BrainReply::Unknown,
+        "SUGGEST" => parse_point(rest).map_or(BrainReply::Other, BrainReply::Suggestion),
+        _ => parse_point(&text).map_or(BrainReply::Other, BrainReply::Move),
     }
 }
 
@@ -164,10 +164,10 @@ mod tests {
 
     #[test]
     fn odd_replies_get_the_right_reading() {
-        assert_eq!(parse_reply(b"-1,3"), Reply::Move(None));
-        assert_eq!(parse_reply(b"ok"), Reply::Ok);
+        assert_eq!(parse_reply(b"-1,3"), BrainReply::Move(None));
+        assert_eq!(parse_reply(b"ok"), BrainReply::Ok);
         for line in [&b"ERROR 7,7"[..], b"7 7", b"7,", b"7,7,1", b"SUGGEST", b"\xff,1"] {
-            assert_eq!(parse_reply(line), Reply::Other, "{}", quote(line));
+            assert_eq!(parse_reply(line), BrainReply::Other, "{}", quote(line));
         }
     }
 
@@ -177,14 +177,14 @@ mod tests {
         #[test]
         fn a_point_survives_any_spacing(x in 0..20i64, y in 0..20i64, gap in " {0,2}") {
             let written = format!("{gap}{x}{gap},{gap}{y}{gap}");
-            prop_assert_eq!(parse_reply(written.as_bytes()), Reply::Move(Point::at(x, y)));
+            prop_assert_eq!(parse_reply(written.as_bytes()), BrainReply::Move(Point::at(x, y)));
             let suggested = parse_reply(format!("SUGGEST {written}").as_bytes());
-            prop_assert_eq!(suggested, Reply::Suggestion(Point::at(x, y)));
+            prop_assert_eq!(suggested, BrainReply::Suggestion(Point::at(x, y)));
         }
 
         #[test]
         fn a_remark_is_never_a_move(word in "MESSAGE|DEBUG", text in any::<Vec<u8>>()) {
-            prop_assert_eq!(parse_reply(&[word.as_bytes(), b" ", &text].concat()), Reply::Remark);
+            prop_assert_eq!(parse_reply(&[word.as_bytes(), b" ", &text].concat()), BrainReply::Remark);
         }
     }
 }

@@ -17,7 +17,7 @@ impl GameDefinition for Network {
     const INFO: Info = Info {
         name: "network",
         seats: ["white", "black"],
-        // The handout says 5 s, which bots use in full; the course's referee allows this.
+        // The handout says 5 s, which bots use in full. The course's referee allows 5.5 s.
         limits: Limits { move_limit: Some(Millis(5500)), ..Limits::DEFAULT },
         rules: &["max_plies"],
         protocols: &["lines"],
@@ -31,6 +31,7 @@ impl GameDefinition for Network {
             handed_out: &[],
             entry_class: Some("MachinePlayer"),
             stand_ins: &[
+                JavaAdapter::BASE,
                 ("Move.java", include_str!("java/player/Move.java")),
                 ("Player.java", include_str!("java/player/Player.java")),
             ],

@@ -7,8 +7,8 @@ use bots::game::Game;
 use bots::nim::rules::{Move, Nim};
 
 use super::connection::Connection;
-use super::lobby::{self, Lobby};
-use super::messages::{Edition, State, initial_message, read_move};
+use super::lobby::{Lobby, SharedLobby};
+use super::messages::{Edition, StateMessage, initial_message, read_move};
 use crate::process::{Channel, Endpoint};
 use crate::referee::fault::Fault;
 use crate::referee::player::{Finale, Player, Situation, Stop, Wire};
@@ -21,7 +21,7 @@ pub struct Client {
     edition: Edition,
     /// The port that the client connects to. `None` for a guest, which someone else starts.
     port: Option<u16>,
-    lobby: Option<lobby::Shared>,
+    lobby: Option<SharedLobby>,
     seated: Option<(Connection, String)>,
     /// How many moves the client has been sent. `None` before the initial message.
     moves_known: Option<usize>,
@@ -29,7 +29,7 @@ pub struct Client {
 }
 
 impl Client {
-    fn new(edition: Edition, port: Option<u16>, lobby: Option<lobby::Shared>) -> Client {
+    fn new(edition: Edition, port: Option<u16>, lobby: Option<SharedLobby>) -> Client {
         Client { edition, port, lobby, seated: None, moves_known: None, took_one_too_many: false }
     }
 
@@ -37,7 +37,7 @@ impl Client {
         Client::new(edition, Some(port), None)
     }
 
-    pub fn guest(edition: Edition, lobby: lobby::Shared) -> Client {
+    pub fn guest(edition: Edition, lobby: SharedLobby) -> Client {
         Client::new(edition, None, Some(lobby))
     }
 
@@ -48,7 +48,7 @@ impl Client {
     fn send_state(
         &mut self,
         wire: &mut dyn Wire,
-        state: State,
+        state: StateMessage,
         now: &Situation<Nim>,
     ) -> Result<(), Stop> {
         let message = state.message(self.edition, now.names, now.used);
@@ -91,7 +91,7 @@ impl Player<Nim> for Client {
             self.connection()?.send(wire, message)?;
         }
         match now.history[moves_known.unwrap_or(0)..] {
-            [.., last] => self.send_state(wire, State::after(last, *now.position), now),
+            [.., last] => self.send_state(wire, StateMessage::after(last, *now.position), now),
             [] => Ok(()),
         }
     }
@@ -110,7 +110,7 @@ impl Player<Nim> for Client {
     ) -> Result<(), Stop> {
         self.follow(wire, now)?;
         if let (Finale::Forfeit(loser, fault), None) = (finale, now.position.outcome()) {
-            self.send_state(wire, State::forfeit(loser, fault, *now.position), now)?;
+            self.send_state(wire, StateMessage::forfeit(loser, fault, *now.position), now)?;
         }
         self.connection()?.flush(wire)
     }

@@ -34,7 +34,8 @@ impl GameDefinition for Nim {
     };
 
     fn start(rules: &Rules) -> Result<Nim> {
-        edition(rules).and(port(rules))?;
+        edition(rules)?;
+        port(rules)?;
         Ok(Nim::new(
             settings::number(rules, "stones", 1..=10_000)?.unwrap_or(100),
             settings::number(rules, "resets", 0..=10)?.unwrap_or(4),

@@ -24,8 +24,8 @@ fn caption(position: &Nim, last: Option<Move>) -> String {
     let names = ["First", "Second"];
     let mut parts = Vec::new();
     if let Some(Move { take, reset }) = last {
-        let (mover, reset) =
-            (names[position.to_move.other()], if reset { ", with a reset" } else { "" });
+        let mover = names[position.to_move.other()];
+        let reset = if reset { ", with a reset" } else { "" };
         parts.push(format!("{mover} took {take}{reset}."));
     }
     parts.push(match stones_a_counter(position) {

@@ -32,19 +32,19 @@ pub struct Lobby {
     callers: Vec<(Connection, Option<Greeting>)>,
 }
 
-pub type Shared = Rc<RefCell<Lobby>>;
+pub type SharedLobby = Rc<RefCell<Lobby>>;
 
 impl Lobby {
-    fn new(public_address: Option<SocketAddr>, port: Option<Port>, seats: usize) -> Shared {
+    fn new(public_address: Option<SocketAddr>, port: Option<Port>, seats: usize) -> SharedLobby {
         let lobby = Lobby { public_address, port, seats, seats_left: seats, callers: Vec::new() };
         Rc::new(RefCell::new(lobby))
     }
 
-    pub fn for_guests(address: SocketAddr, seats: &[Seat]) -> Shared {
+    pub fn for_guests(address: SocketAddr, seats: &[Seat]) -> SharedLobby {
         Lobby::new(Some(address), None, seats.len())
     }
 
-    pub fn for_bot(port: Port) -> Shared {
+    pub fn for_bot(port: Port) -> SharedLobby {
         Lobby::new(None, Some(port), 1)
     }
 

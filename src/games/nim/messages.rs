@@ -110,22 +110,22 @@ pub fn initial_message(edition: Edition, position: &Nim, clock: Duration) -> Str
 }
 
 /// What both clients are told after a move, legal or not.
-pub struct State {
+pub struct StateMessage {
     position: Nim,
     requested: Move,
     /// The winner, the player whom the reason names, and the rest of that reason.
     ending: Option<(Seat, Seat, &'static str)>,
 }
 
-impl State {
+impl StateMessage {
     /// `position` is the one after the move.
-    pub fn after(requested: Move, position: Nim) -> State {
+    pub fn after(requested: Move, position: Nim) -> StateMessage {
         let winner = position.outcome().and_then(|outcome| outcome.winner());
         let ending = winner.map(|winner| (winner, winner, "won the game! Congrats!"));
-        State { position, requested, ending }
+        StateMessage { position, requested, ending }
     }
 
-    pub fn forfeit(loser: Seat, fault: &Fault, mut position: Nim) -> State {
+    pub fn forfeit(loser: Seat, fault: &Fault, mut position: Nim) -> StateMessage {
         let requested = match fault {
             Fault::IllegalMove { played, .. } => Nim::parse_move(played),
             _ => None,
@@ -140,7 +140,7 @@ impl State {
             _ => "forfeited the game",
         };
         let requested = requested.unwrap_or(Move { take: 0, reset: false });
-        State { position, requested, ending: Some((loser.other(), loser, reason)) }
+        StateMessage { position, requested, ending: Some((loser.other(), loser, reason)) }
     }
 
     pub fn message(&self, edition: Edition, names: &[String; 2], used: [Duration; 2]) -> String {
@@ -185,7 +185,7 @@ mod tests {
     use super::*;
     use crate::referee::player::illegal;
 
-    fn told(state: &State, edition: Edition) -> Value {
+    fn told(state: &StateMessage, edition: Edition) -> Value {
         let message = state.message(edition, &["0".into(), "1".into()], Default::default());
         serde_json::from_str(&message).unwrap()
     }
@@ -200,7 +200,7 @@ mod tests {
             let mut position = Nim::new(setting("stones"), setting("resets"), setting("init_max"));
             for (ply, played) in game["moves"].as_array().unwrap().iter().map(pair).enumerate() {
                 position.play(played);
-                let state = State::after(played, position);
+                let state = StateMessage::after(played, position);
                 if game["type"] == "game" {
                     let [old, new] =
                         [Edition::Of2018, Edition::Of2025].map(|year| told(&state, year));
@@ -211,8 +211,10 @@ mod tests {
             }
             if game["type"] == "illegal" {
                 let fault = illegal(&position, pair(&game["move"]).to_string());
-                let last =
-                    told(&State::forfeit(position.to_move, &fault, position), Edition::Of2018);
+                let last = told(
+                    &StateMessage::forfeit(position.to_move, &fault, position),
+                    Edition::Of2018,
+                );
                 let got = [&last["reason"], &last["stones_left"], &last["current_max"]];
                 assert_eq!(got, [&game["reason"], &game["left"], &game["cm2018"]], "{line}");
                 assert_eq!(last["winner"], game["winner"].to_string(), "{line}");
@@ -258,7 +260,7 @@ mod tests {
         fn a_state_fits_one_read(names in prop::array::uniform2(".{0,300}"), take: i32) {
             let position = Nim::new(10_000, 10, 1000);
             let fault = illegal(&position, take.to_string());
-            let state = State::forfeit(Seat::First, &fault, position);
+            let state = StateMessage::forfeit(Seat::First, &fault, position);
             let message = state.message(Edition::Of2018, &names, [Duration::from_secs(1 << 21); 2]);
             prop_assert!(message.len() <= 1024 && serde_json::from_str::<Value>(&message).is_ok());
         }

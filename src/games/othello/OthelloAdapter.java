@@ -1,39 +1,18 @@
-import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
-import java.io.InputStreamReader;
-import java.io.PrintStream;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 
 /**
  * Plays an OthelloPlayer class over the CS2 protocol: {@code OthelloAdapter CLASS Black|White}.
  * It works by reflection, because each submission brings its own copy of the course's classes.
  */
-public final class OthelloAdapter {
-    private OthelloAdapter() {}
-
+public final class OthelloAdapter extends AdapterBase {
     public static void main(String[] arguments) {
-        // Entries print to stdout and may read stdin, so those are taken away from them.
-        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in));
-        PrintStream replies = System.out;
-        System.setIn(new ByteArrayInputStream(new byte[0]));
-        System.setOut(System.err);
-        int status = 1;
-        try {
-            play(arguments[0], arguments[1].equals("Black") ? "BLACK" : "WHITE", requests, replies);
-            status = 0;
-        } catch (InvocationTargetException thrownByEntry) {
-            thrownByEntry.getCause().printStackTrace();
-        } catch (Throwable failure) {
-            failure.printStackTrace();
-        }
-        // The entry's own threads would otherwise keep the JVM alive.
-        System.exit(status);
+        new OthelloAdapter().run(arguments);
     }
 
-    private static void play(String entry, String side, BufferedReader requests, PrintStream replies)
-            throws Exception {
+    @Override
+    void play(String[] arguments) throws Exception {
+        String side = arguments[1].equals("Black") ? "BLACK" : "WHITE";
         Class<?> playerType = Class.forName("OthelloPlayer");
         Class<?> sideType = Class.forName("OthelloSide");
         Class<?> moveType = Class.forName("Move");
@@ -42,7 +21,7 @@ public final class OthelloAdapter {
         Method getX = moveType.getMethod("getX");
         Method getY = moveType.getMethod("getY");
 
-        Constructor<?> newPlayer = Class.forName(entry).getDeclaredConstructor();
+        Constructor<?> newPlayer = Class.forName(arguments[0]).getDeclaredConstructor();
         newPlayer.setAccessible(true);
         Object player = newPlayer.newInstance();
         playerType.getMethod("init", sideType).invoke(player, sideType.getField(side).get(null));

@@ -3,8 +3,9 @@
 use bots::game::{Game, Seat};
 use bots::othello::rules::{Move, Othello};
 
-use super::diagram::{self, Cell, LEGEND};
-use super::{ggf, pgn, transcript};
+use super::diagram::{self, LEGEND, Occupant};
+use super::transcript::{self, ParsedGame, SyntaxError};
+use super::{ggf, pgn};
 use crate::support::text::{count, quote};
 
 const MOST_ITEMS: usize = 100_000;
@@ -38,15 +39,17 @@ impl Item {
 
     pub fn end(&self) -> Othello {
         let mut position = self.start;
-        self.moves.iter().for_each(|&played| position.play(played));
+        for &played in &self.moves {
+            position.play(played);
+        }
         position
     }
 }
 
 pub fn parse(text: &str) -> Result<Vec<Item>, Unreadable> {
-    let mut reader = Reader { rest: text, line: 1 };
+    let mut parser = CollectionParser { rest: text, line: 1 };
     let mut items = Vec::new();
-    while let Some(item) = reader.next_item()? {
+    while let Some(item) = parser.next_item()? {
         if items.len() == MOST_ITEMS {
             let cause = format!("a file may hold {MOST_ITEMS} positions and games; split it here");
             return Err(Unreadable { line: item.line, cause });
@@ -56,13 +59,13 @@ pub fn parse(text: &str) -> Result<Vec<Item>, Unreadable> {
     Ok(items)
 }
 
-struct Reader<'a> {
+struct CollectionParser<'a> {
     rest: &'a str,
     /// The number of the line that `rest` starts in.
     line: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> CollectionParser<'a> {
     /// Skips blank lines, comments and diagram frames, and returns the next line without consuming
     /// it.
     fn peek(&mut self) -> Option<&'a str> {
@@ -86,7 +89,7 @@ impl<'a> Reader<'a> {
         self.rest = rest;
     }
 
-    fn fault(&self, cause: String) -> Unreadable {
+    fn unreadable(&self, cause: String) -> Unreadable {
         Unreadable { line: self.line, cause }
     }
 
@@ -126,41 +129,39 @@ impl<'a> Reader<'a> {
                 quote(line)
             ))
         };
-        let item = item.map_err(|cause| self.fault(cause))?;
+        let item = item.map_err(|cause| self.unreadable(cause))?;
         self.next_line();
         Ok(item)
     }
 
     fn ggf(&mut self) -> Result<Item, Unreadable> {
-        let line = self.line;
-        match ggf::parse(&self.rest[self.rest.find("(;").unwrap_or(0)..]) {
-            Ok((ggf::Parsed { start, moves, names, has_result }, after)) => {
-                self.skip_to(after);
-                Ok(Item { moves, names, has_result, ..Item::at(line, start) })
-            }
-            Err((cause, from_fault)) => {
-                self.skip_to(from_fault);
-                Err(self.fault(cause))
-            }
-        }
+        self.take_game(ggf::parse(&self.rest[self.rest.find("(;").unwrap_or(0)..]))
     }
 
     fn pgn(&mut self) -> Result<Item, Unreadable> {
         self.skip_to(self.rest.trim_start());
+        self.take_game(pgn::parse(self.rest))
+    }
+
+    /// Moves past a game that starts on the current line, or to the place of its error.
+    fn take_game(
+        &mut self,
+        parsed: Result<(ParsedGame, &'a str), SyntaxError<'a>>,
+    ) -> Result<Item, Unreadable> {
         let line = self.line;
-        match pgn::parse(self.rest) {
-            Ok((pgn::Parsed { start, moves, names, has_result }, after)) => {
+        match parsed {
+            Ok((ParsedGame { start, moves, names, has_result }, after)) => {
                 self.skip_to(after);
                 Ok(Item { moves, names, has_result, ..Item::at(line, start) })
             }
-            Err((cause, from_fault)) => {
-                self.skip_to(from_fault);
-                Err(self.fault(cause))
+            Err((cause, from_error)) => {
+                self.skip_to(from_error);
+                Err(self.unreadable(cause))
             }
         }
     }
 
-    /// Eight rows. The side to move may be named above them, beside one, or below them.
+    /// Reads eight rows. The side to move may be named above them, beside one, or below them.
     fn diagram(&mut self) -> Result<Item, Unreadable> {
         let line = self.line;
         let mut to_move = self.side();
@@ -177,7 +178,9 @@ impl<'a> Reader<'a> {
             let is_side = named.is_some() && beside.chars().count() > 1;
             if cells.len() < 8 || !(beside.is_empty() || is_side || is_disc_count) {
                 let row = quote(row);
-                return Err(self.fault(format!("{row} is not a row of 8 squares; write {LEGEND}")));
+                return Err(
+                    self.unreadable(format!("{row} is not a row of 8 squares; write {LEGEND}"))
+                );
             }
             to_move = to_move.or(named);
             rows.push(row);
@@ -200,7 +203,7 @@ impl<'a> Reader<'a> {
 }
 
 /// If nobody has passed, Black is to move when the number of discs is even.
-fn without_passes(cells: &[Cell]) -> Othello {
+fn without_passes(cells: &[Occupant]) -> Othello {
     diagram::position(cells, Seat::BOTH[cells.iter().flatten().count() % 2])
 }
 

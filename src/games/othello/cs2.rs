@@ -44,17 +44,17 @@ impl Player<Othello> for Cs2 {
         wire.send(&format!("{} {}", coordinates(last), now.millis_left()))?;
         let line = wire.read_reply()?;
         let played = match parse_reply(&line) {
-            Reply::Move(chosen) if now.position.is_legal(chosen) => {
+            Cs2Reply::Move(chosen) if now.position.is_legal(chosen) => {
                 self.ready_line = None;
                 return Ok(chosen);
             }
-            Reply::Move(Move::Pass) => format!("a pass ({})", quote(&line)),
-            Reply::Move(chosen) => {
+            Cs2Reply::Move(Move::Pass) => format!("a pass ({})", quote(&line)),
+            Cs2Reply::Move(chosen) => {
                 let shown = format!("{chosen} ({})", quote(&line));
                 return Err(against_the_rules(now.position, chosen, shown).into());
             }
-            Reply::OffBoard => format!("a square off the board ({})", quote(&line)),
-            Reply::Garbled => {
+            Cs2Reply::OffBoard => format!("a square off the board ({})", quote(&line)),
+            Cs2Reply::Garbled => {
                 let expected = "two numbers, \"x y\"".into();
                 return Err(Fault::BadReply { sent: quote(&line), expected }.into());
             }
@@ -70,7 +70,7 @@ impl Player<Othello> for Cs2 {
     }
 }
 
-fn coordinates(played: Move) -> String {
+pub fn coordinates(played: Move) -> String {
     match played {
         Move::Place(square) => format!("{} {}", square.column(), square.row()),
         Move::Pass => "-1 -1".into(),
@@ -78,20 +78,20 @@ fn coordinates(played: Move) -> String {
 }
 
 #[derive(Debug, PartialEq)]
-enum Reply {
+enum Cs2Reply {
     Move(Move),
     OffBoard,
     Garbled,
 }
 
-fn parse_reply(line: &[u8]) -> Reply {
+fn parse_reply(line: &[u8]) -> Cs2Reply {
     let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     match [words.next(), words.next()].map(|word| word.and_then(number)) {
-        [Some(x), Some(y)] if x < 0 || y < 0 => Reply::Move(Move::Pass),
+        [Some(x), Some(y)] if x < 0 || y < 0 => Cs2Reply::Move(Move::Pass),
         [Some(x), Some(y)] => {
-            Square::at(x, y).map_or(Reply::OffBoard, |at| Reply::Move(Move::Place(at)))
+            Square::at(x, y).map_or(Cs2Reply::OffBoard, |at| Cs2Reply::Move(Move::Place(at)))
         }
-        _ => Reply::Garbled,
+        _ => Cs2Reply::Garbled,
     }
 }
 
@@ -113,13 +113,13 @@ mod tests {
 
     #[test]
     fn odd_replies_get_the_right_reading() {
-        assert_eq!(parse_reply(b"8 5"), Reply::OffBoard);
-        assert_eq!(parse_reply(b"99999999999999999999999 1"), Reply::OffBoard);
-        assert_eq!(parse_reply(b"3 -7"), Reply::Move(Move::Pass));
+        assert_eq!(parse_reply(b"8 5"), Cs2Reply::OffBoard);
+        assert_eq!(parse_reply(b"99999999999999999999999 1"), Cs2Reply::OffBoard);
+        assert_eq!(parse_reply(b"3 -7"), Cs2Reply::Move(Move::Pass));
         for line in
             [&b"3"[..], b"3,2", b"d3", b"3.0 2", b"\xff 2", b"- -", b"99999999999999999999x 1"]
         {
-            assert_eq!(parse_reply(line), Reply::Garbled, "{}", quote(line));
+            assert_eq!(parse_reply(line), Cs2Reply::Garbled, "{}", quote(line));
         }
     }
 
@@ -130,14 +130,14 @@ mod tests {
         fn a_square_survives_any_spacing_and_trailing_words(
             x in 0..8i64, y in 0..8i64, lead in "[ \t]{0,3}", gap in "[ \t]{1,3}", rest in "(\r| \\PC*)?",
         ) {
-            let expected = Reply::Move(Move::Place(Square::at(x, y).unwrap()));
+            let expected = Cs2Reply::Move(Move::Place(Square::at(x, y).unwrap()));
             prop_assert_eq!(parse_reply(format!("{lead}{x}{gap}{y}{rest}").as_bytes()), expected);
         }
 
         #[test]
         fn a_line_without_digits_is_never_a_move(mut line in any::<Vec<u8>>()) {
             line.retain(|byte| !byte.is_ascii_digit());
-            prop_assert_eq!(parse_reply(&line), Reply::Garbled);
+            prop_assert_eq!(parse_reply(&line), Cs2Reply::Garbled);
         }
     }
 }

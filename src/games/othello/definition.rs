@@ -35,7 +35,7 @@ impl GameDefinition for Othello {
                 "OthelloDisplay",
             ],
             entry_class: None,
-            stand_ins: &[],
+            stand_ins: &[JavaAdapter::BASE],
         }),
         self_test: Some(SelfTest {
             target: "testminimax",

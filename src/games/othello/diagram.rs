@@ -7,11 +7,11 @@ use bots::othello::rules::Othello;
 use crate::support::text::quote;
 
 /// The owner of the disc on a square, or `None` if the square is empty.
-pub type Cell = Option<Seat>;
+pub type Occupant = Option<Seat>;
 
 pub const LEGEND: &str = "X for Black, O for White and - for an empty square";
 
-fn cell(mark: char) -> Option<Cell> {
+fn cell(mark: char) -> Option<Occupant> {
     match mark.to_ascii_lowercase() {
         'x' | 'b' | '*' | '●' => Some(Some(Seat::First)),
         'o' | 'w' | '○' => Some(Some(Seat::Second)),
@@ -26,7 +26,7 @@ fn is_filler(mark: char) -> bool {
 }
 
 /// The cells at the start of some text, up to `most` of them, and the text that is left.
-pub fn leading_cells(text: &str, most: usize) -> (Vec<Cell>, &str) {
+pub fn leading_cells(text: &str, most: usize) -> (Vec<Occupant>, &str) {
     let mut cells = Vec::new();
     let mut rest = text.trim_start_matches(is_filler);
     while cells.len() < most
@@ -39,7 +39,7 @@ pub fn leading_cells(text: &str, most: usize) -> (Vec<Cell>, &str) {
     (cells, rest)
 }
 
-pub fn position(cells: &[Cell], to_move: Seat) -> Othello {
+pub fn position(cells: &[Occupant], to_move: Seat) -> Othello {
     let discs =
         |seat| (0..64).zip(cells).map(|(at, &cell)| u64::from(cell == Some(seat)) << at).sum();
     Othello { board: Board { mover: discs(to_move), opponent: discs(to_move.other()) }, to_move }
@@ -69,7 +69,7 @@ pub fn parse_line(line: &str) -> Result<Othello, String> {
 }
 
 /// The cells of one row of a diagram, and any words beside it. Row numbers are skipped.
-pub fn parse_row(line: &str) -> (Vec<Cell>, &str) {
+pub fn parse_row(line: &str) -> (Vec<Occupant>, &str) {
     let margin = |mark: char| is_filler(mark) || mark.is_ascii_digit() || ":)".contains(mark);
     let (cells, rest) = leading_cells(line.trim_start_matches(margin), 8);
     (cells, rest.trim_start_matches(margin))

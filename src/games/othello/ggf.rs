@@ -7,7 +7,7 @@ use bots::game::{Game, Seat};
 use bots::othello::rules::{Move, Othello};
 
 use super::diagram;
-use super::transcript::MoveChecker;
+use super::transcript::{MoveChecker, ParsedGame, SyntaxError};
 use crate::support::text::{printable, quote};
 
 const START: &str = "---------------------------O*------*O--------------------------- *";
@@ -69,29 +69,15 @@ fn escaped(name: &str) -> String {
     printable(name).replace('[', "(").replace(']', ")").replace('\\', "/").replace(';', ",")
 }
 
-/// What analysis needs of a game that was read.
-pub struct Parsed {
-    pub start: Othello,
-    /// With any passes that were left out.
-    pub moves: Vec<Move>,
-    pub names: [String; 2],
-    pub has_result: bool,
-}
-
 /// Reads the game that `text` starts with, and returns the text after it too.
-pub fn parse(text: &str) -> Result<(Parsed, &str), (String, &str)> {
-    let mut game = Parsed {
-        start: Othello::START,
-        moves: Vec::new(),
-        names: Default::default(),
-        has_result: false,
-    };
+pub fn parse(text: &str) -> Result<(ParsedGame, &str), SyntaxError<'_>> {
+    let mut game = ParsedGame::empty();
     let mut checker = MoveChecker::from(game.start);
     let mut rest = text.strip_prefix("(;").ok_or(("a game starts with (;".into(), text))?;
     loop {
         rest = rest.trim_start();
         if let Some(after) = rest.strip_prefix(";)") {
-            return Ok((Parsed { moves: checker.moves, ..game }, after));
+            return Ok((ParsedGame { moves: checker.moves, ..game }, after));
         }
         let Some((key, value, after)) = property(rest) else {
             return Err(match rest.lines().next() {
@@ -115,7 +101,7 @@ fn property(text: &str) -> Option<(&str, &str, &str)> {
 fn apply(
     key: &str,
     value: &str,
-    game: &mut Parsed,
+    game: &mut ParsedGame,
     checker: &mut MoveChecker,
 ) -> Result<(), String> {
     match key {

@@ -1,5 +1,4 @@
-//! The referee's side of the Go Text Protocol, as Othello programs such as GRhino and Edax speak
-//! it.
+//! The referee's side of the Go Text Protocol, as GRhino and Edax speak it for Othello.
 
 use bots::game::Game;
 use bots::othello::rules::{Move, Othello};

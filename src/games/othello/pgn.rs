@@ -1,31 +1,16 @@
 //! Reads PGN, in which the WTHOR collection is published: tags such as `[Black "one"]`, then moves.
 
 use bots::game::Game;
-use bots::othello::rules::{Move, Othello};
+use bots::othello::rules::Move;
 
 use super::diagram;
-use super::transcript::{self, MoveChecker};
+use super::transcript::{self, MoveChecker, ParsedGame, SyntaxError};
 use crate::support::text::quote;
-
-pub struct Parsed {
-    pub start: Othello,
-    pub moves: Vec<Move>,
-    pub names: [String; 2],
-    pub has_result: bool,
-}
-
-/// What is wrong, and the text from where it is.
-type Fault<'a> = (String, &'a str);
 
 /// Reads the game that `text` starts with, and returns the text after it. Its moves end at a
 /// result, at the next game's tags, or at a blank line that no later move number follows.
-pub fn parse(text: &str) -> Result<(Parsed, &str), Fault<'_>> {
-    let mut game = Parsed {
-        start: Othello::START,
-        moves: Vec::new(),
-        names: Default::default(),
-        has_result: false,
-    };
+pub fn parse(text: &str) -> Result<(ParsedGame, &str), SyntaxError<'_>> {
+    let mut game = ParsedGame::empty();
     let (mut rest, mut has_event) = (text.trim_start(), false);
     while rest.starts_with('[') {
         let (name, value, after) = tag(rest)?;
@@ -64,11 +49,11 @@ pub fn parse(text: &str) -> Result<(Parsed, &str), Fault<'_>> {
             break;
         }
     }
-    Ok((Parsed { moves: checker.moves, ..game }, rest))
+    Ok((ParsedGame { moves: checker.moves, ..game }, rest))
 }
 
 /// Reads `[Name "value"]`. Published files leave quotation marks within a value unescaped.
-fn tag(text: &str) -> Result<(&str, String, &str), Fault<'_>> {
+fn tag(text: &str) -> Result<(&str, String, &str), SyntaxError<'_>> {
     let parts = text[1..].split_once('"').and_then(|(name, rest)| {
         let (value, after) = rest.split_once("\"]")?;
         let is_name = name.trim().chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
@@ -97,7 +82,7 @@ fn continues(text: &str) -> bool {
 }
 
 /// Skips a `{comment}` or a `(variation)`, which may hold more of both.
-fn after_aside(text: &str) -> Result<&str, Fault<'_>> {
+fn after_aside(text: &str) -> Result<&str, SyntaxError<'_>> {
     let (mut depth, mut in_comment) = (0_usize, false);
     for (at, mark) in text.char_indices() {
         match (mark, in_comment) {

@@ -51,6 +51,25 @@ fn skip_separators(text: &str) -> &str {
     }
 }
 
+/// A game that was read from GGF or PGN.
+pub struct ParsedGame {
+    pub start: Othello,
+    /// The moves, with any omitted passes put back.
+    pub moves: Vec<Move>,
+    pub names: [String; 2],
+    pub has_result: bool,
+}
+
+impl ParsedGame {
+    pub fn empty() -> ParsedGame {
+        let names = Default::default();
+        ParsedGame { start: Othello::START, moves: Vec::new(), names, has_result: false }
+    }
+}
+
+/// What is wrong, and the text from that place onwards, which tells the caller the line.
+pub type SyntaxError<'a> = (String, &'a str);
+
 /// Checks written moves against the rules, one by one.
 pub struct MoveChecker {
     pub position: Othello,

@@ -3,30 +3,25 @@
 use anyhow::Result;
 use bots::game::Seat;
 
-use super::Refereed;
+use super::GameInPlay;
 use crate::model::settings::Limits;
 use crate::process::{Conduct, Exit, Failure, Remains, Usage};
-use crate::referee::allowance::Allowance;
-use crate::referee::bot::Bot;
 use crate::referee::conditions::Purpose;
 use crate::referee::fault::{Fault, Moment};
 use crate::referee::observer::Event;
 use crate::referee::player::Situation;
 use crate::referee::position::Position;
+use crate::referee::running_bot::RunningBot;
 use crate::referee::timed_wire::TimedWire;
 use crate::referee::verdict;
 
-impl<P: Position> Refereed<'_, P> {
+impl<P: Position> GameInPlay<'_, P> {
     pub(super) fn announce_result(&mut self) {
         for seat in Seat::BOTH {
             let is_gone = self.bots.seats[seat].as_ref().is_some_and(|bot| bot.dismissed);
             if self.sheet.sides[seat].is_ready && !is_gone {
                 let now = situation!(self, seat);
-                let mut wire = TimedWire::off_turn(
-                    &mut self.bots,
-                    seat,
-                    Some(Allowance::to_get_ready(now.limits)),
-                );
+                let mut wire = TimedWire::off_turn(&mut self.bots, seat);
                 // The result stands, whatever keeps a bot from hearing it.
                 let _ = self.lineup.players[seat].finish(&mut wire, &now, self.sheet.finale());
             }
@@ -34,14 +29,15 @@ impl<P: Position> Refereed<'_, P> {
     }
 
     pub(super) fn dismiss_bots(&mut self) -> Result<()> {
-        let (limits, played_out) = (&self.spec.limits, !self.sheet.has_fault());
+        let limits = &self.spec.limits;
+        let played_out = !self.sheet.has_fault();
         let last_move = Moment::Move { number: self.sheet.moves.len().max(1), unasked: false };
         for seat in Seat::BOTH {
             let Some(bot) = self.bots.seats[seat].as_mut().filter(|bot| !bot.dismissed) else {
                 continue;
             };
             let members = bot.running.members()?;
-            if matches!(self.launcher.purpose, Purpose::Rehearsal) {
+            if self.launcher.purpose == Purpose::Rehearsal {
                 self.sheet.sides[seat].command_lines =
                     members.iter().map(|member| crate::process::command_line(member.pid)).collect();
             }
@@ -52,12 +48,12 @@ impl<P: Position> Refereed<'_, P> {
         }
 
         for seat in Seat::BOTH {
-            let Some(Bot { running, .. }) = self.bots.seats[seat].take() else { continue };
-            let (observer, exit) = (self.bots.observer, running.exit);
+            let Some(RunningBot { running, .. }) = self.bots.seats[seat].take() else { continue };
+            let exit = running.exit;
             let fault = self.sheet.sides[seat].fault.as_ref().map(|(fault, _)| fault);
             let remains = running.await_end(
                 if fault.is_some() { Conduct::FailedBot } else { Conduct::Sound },
-                |text| observer.notice(Event::Stderr { seat, text }),
+                |text| self.bots.observer.notice(Event::Stderr { seat, text }),
             )?;
             self.rule_out_host(seat, fault, exit, &remains)?;
             let side = &mut self.sheet.sides[seat];
@@ -66,8 +62,11 @@ impl<P: Position> Refereed<'_, P> {
             let excess = verdict::excess(Usage::of(remains.peak_memory, 0), limits);
             let moment = crashed_at.or(played_out.then_some(last_move));
             side.fault = excess.zip(moment).or(side.fault.take());
-            (side.peak_memory, side.log) = (remains.peak_memory.0, remains.log);
-            (side.denials, side.lookups, side.exit) = (remains.denials, remains.lookups, exit);
+            side.peak_memory = remains.peak_memory.0;
+            side.log = remains.log;
+            side.denials = remains.denials;
+            side.lookups = remains.lookups;
+            side.exit = exit;
             self.launcher.keep(remains.reusable);
         }
         Ok(())
@@ -88,11 +87,14 @@ impl<P: Position> Refereed<'_, P> {
             Some(Fault::BadReply { .. } | Fault::InitTimeout) if !had_started => None,
             _ => return Ok(()),
         };
-        exit.map_or(Ok(()), |exit| self.launcher.await_shutdown(exit))?;
-        let (Limits { memory, disk, .. }, scratch) = (self.spec.limits, std::env::temp_dir());
+        if let Some(exit) = exit {
+            self.launcher.await_shutdown(exit)?;
+        }
+        let Limits { memory, disk, .. } = self.spec.limits;
+        let scratch = std::env::temp_dir();
         // With namespaces a bot's files are in memory, and no disk can have failed it.
-        let folders =
-            if self.launcher.conditions.mechanisms.namespaces { &[][..] } else { &[&*scratch] };
+        let folders: &[_] =
+            if self.launcher.conditions.mechanisms.namespaces { &[] } else { &[scratch.as_path()] };
         let has_died = exit.is_some();
         self.host.rule_out(&Failure { remains, has_died, had_started, folders, memory, disk })
     }

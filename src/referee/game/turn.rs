@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use arrayvec::ArrayVec;
 use bots::game::Seat;
 
-use super::Refereed;
+use super::GameInPlay;
 use crate::model::record::MoveRecord;
 use crate::process::Spent;
 use crate::referee::allowance::Allowance;
@@ -17,7 +17,7 @@ use crate::referee::timed_wire::TimedWire;
 /// Each seat's reply. A reply is `None` if the seat committed a fault.
 type Replies<P> = ArrayVec<(Seat, Option<<P as Position>::Reply>), 2>;
 
-impl<P: Position> Refereed<'_, P> {
+impl<P: Position> GameInPlay<'_, P> {
     fn times_left(&self) -> TimesLeft {
         Seat::BOTH.map(|seat| self.time_to_tell(seat))
     }
@@ -40,7 +40,8 @@ impl<P: Position> Refereed<'_, P> {
 
     /// Seats that move at once are asked in turn, and nothing is shown until both have answered.
     pub(super) fn take_turn(&mut self) -> Result<()> {
-        let (mut replies, first) = (Replies::<P>::new(), self.sheet.moves.len());
+        let first = self.sheet.moves.len();
+        let mut replies = Replies::<P>::new();
         let mut unasked = [false; 2];
         for seat in self.lineup.position.asked() {
             // A bot that broke a limit while its opponent was thinking is not asked.
@@ -60,10 +61,9 @@ impl<P: Position> Refereed<'_, P> {
                 }
                 Advance::Refused(faults) => {
                     for (seat, fault) in faults {
-                        replies
-                            .iter_mut()
-                            .filter(|(own, _)| *own == seat)
-                            .for_each(|(_, reply)| *reply = None);
+                        if let Some((_, reply)) = replies.iter_mut().find(|(own, _)| *own == seat) {
+                            *reply = None;
+                        }
                         self.warn_or_blame(seat, fault.into(), unasked[seat])?;
                     }
                 }
@@ -76,9 +76,10 @@ impl<P: Position> Refereed<'_, P> {
     fn ask(&mut self, seat: Seat, unasked: &mut bool) -> Result<Option<P::Reply>> {
         let position = &self.lineup.position;
         let is_warm_up = position.is_warm_up(seat) && !self.spec.is_person(seat);
-        let allowance = match is_warm_up {
-            true => Some(Allowance::to_get_ready(&self.spec.limits)),
-            false => self.sheet.move_allowance(seat),
+        let allowance = if is_warm_up {
+            Some(Allowance::to_get_ready(&self.spec.limits))
+        } else {
+            self.sheet.move_allowance(seat)
         };
         let now = situation!(self, seat);
         let opponent_is_needed = || position.opponent_moves_next();
@@ -97,7 +98,10 @@ impl<P: Position> Refereed<'_, P> {
         }
         self.sheet.write_turn(seat, if is_warm_up { Spent::none_of(&spent) } else { spent });
         self.sheet.sides[seat].moves += 1;
-        chosen.map(Some).or_else(|stop| self.warn_or_blame(seat, stop, *unasked).map(|()| None))
+        match chosen {
+            Ok(reply) => Ok(Some(reply)),
+            Err(stop) => self.warn_or_blame(seat, stop, *unasked).map(|()| None),
+        }
     }
 
     fn warn_or_blame(&mut self, seat: Seat, stop: Stop, unasked: bool) -> Result<()> {

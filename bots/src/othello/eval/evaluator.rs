@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::features::{FEATURES, Node, STAGES, WINDOW, stage};
-use super::network::Network;
+use super::network::NeuralNetwork;
 use super::packing::unpack;
 use super::score::{DISC, HIGHEST_ESTIMATE, Learnt};
 use super::squares;
@@ -15,13 +15,14 @@ static TRAINED: LazyLock<Evaluation> = LazyLock::new(|| {
     Evaluation::new(&Weights::from_bytes(&unpack(include_bytes!("../../../data/weights.bin"))))
 });
 
-static NETWORK: LazyLock<Network> =
-    LazyLock::new(|| Network::from_bytes(&unpack(include_bytes!("../../../data/network.bin"))));
+static NETWORK: LazyLock<NeuralNetwork> = LazyLock::new(|| {
+    NeuralNetwork::from_bytes(&unpack(include_bytes!("../../../data/network.bin")))
+});
 
 /// The evaluation functions. Only the first two are strong; the others are for teaching.
 #[derive(Clone, Copy)]
 pub enum Evaluator {
-    Network(&'static Network),
+    Network(&'static NeuralNetwork),
     Patterns(&'static Evaluation),
     /// The course's table of squares.
     Squares,

@@ -10,7 +10,7 @@ pub mod network;
 pub mod packing;
 pub mod patterns;
 mod score;
-pub mod squares;
+pub(crate) mod squares;
 pub mod weights;
 
 pub use evaluator::{Evaluation, Evaluator};

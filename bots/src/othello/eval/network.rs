@@ -26,11 +26,11 @@ pub const CEILING: i16 = 4;
 /// A row of weights, which fills one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Row([i16; WIDTH]);
+struct Lanes([i16; WIDTH]);
 
-impl Row {
+impl Lanes {
     #[inline(always)]
-    fn plus(mut self, other: &Row) -> Row {
+    fn plus(mut self, other: &Lanes) -> Lanes {
         for at in 0..WIDTH {
             self.0[at] += other.0[at];
         }
@@ -40,14 +40,14 @@ impl Row {
 
 /// The output layer of one stage. Each sum has a bias, a plain weight, and a weight for its square.
 struct Head {
-    bias: Row,
-    plain: Row,
-    squared: Row,
+    bias: Lanes,
+    plain: Lanes,
+    squared: Lanes,
 }
 
 impl Head {
     #[inline(always)]
-    fn score(&self, sums: &Row) -> i32 {
+    fn score(&self, sums: &Lanes) -> i32 {
         let mut total = 0;
         for at in 0..WIDTH {
             let clipped = sums.0[at].clamp(0, CEILING * STEPS);
@@ -60,31 +60,31 @@ impl Head {
     }
 }
 
-pub struct Network {
+pub struct NeuralNetwork {
     heads: [Head; STAGES],
     /// One row for each feature.
-    rows: Vec<Row>,
+    rows: Vec<Lanes>,
 }
 
-impl Network {
+impl NeuralNetwork {
     /// `bytes` hold each head's rows at two bytes a number, and then each slot's row at one byte.
-    pub fn from_bytes(bytes: &[u8]) -> Network {
+    pub fn from_bytes(bytes: &[u8]) -> NeuralNetwork {
         let (of_heads, of_slots) = bytes.split_at(size_of::<[Head; STAGES]>());
         let mut numbers = of_heads.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair));
-        let mut row = || Row([(); WIDTH].map(|()| numbers.next().expect("the heads are whole")));
+        let mut row = || Lanes([(); WIDTH].map(|()| numbers.next().expect("the heads are whole")));
         let heads = [(); STAGES].map(|()| Head { bias: row(), plain: row(), squared: row() });
 
         let of_slots = of_slots.as_chunks::<WIDTH>().0;
         let widened =
-            |&slot: &u32| Row(of_slots[slot as usize].map(|byte| byte.cast_signed().into()));
+            |&slot: &u32| Lanes(of_slots[slot as usize].map(|byte| byte.cast_signed().into()));
         let mut rows = in_huge_pages(WINDOW);
         rows.extend(slots().iter().map(widened));
-        rows.resize(WINDOW, Row([0; WIDTH]));
-        Network { heads, rows }
+        rows.resize(WINDOW, Lanes([0; WIDTH]));
+        NeuralNetwork { heads, rows }
     }
 }
 
-impl Learnt for Network {
+impl Learnt for NeuralNetwork {
     #[inline(always)]
     fn score(&self, cpu: impl Cpu, node: &Node) -> i32 {
         let (rows, head) = (&self.rows[..WINDOW], &self.heads[stage(node.board)]);

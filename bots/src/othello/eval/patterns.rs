@@ -32,7 +32,7 @@ pub const PLACEMENTS: usize = 46;
 const LANES: usize = PLACEMENTS.next_multiple_of(16);
 
 /// The number of ways to fill a shape with discs, summed over the shapes.
-pub const FILLINGS: usize = LAYOUT.fillings;
+pub(crate) const FILLINGS: usize = LAYOUT.fillings;
 
 /// Where the weights of each placement's shape start.
 const OFFSETS: [usize; PLACEMENTS] = LAYOUT.offsets;
@@ -100,7 +100,7 @@ impl Patterns {
 }
 
 /// For every filling of every shape, its mirror image, or itself if the shape has no symmetry.
-pub fn mirror_images() -> Vec<usize> {
+pub(crate) fn mirror_images() -> Vec<usize> {
     let mut images = Vec::with_capacity(FILLINGS);
     for shape in SHAPES {
         let cells: Vec<u64> = (0..length(shape)).map(|digit| cell(shape, digit, 0)).collect();

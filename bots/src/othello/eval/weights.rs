@@ -24,7 +24,7 @@ impl Weights {
     }
 
     /// Every slot's weight at one stage.
-    pub fn at_stage(&self, stage: usize) -> Vec<i16> {
+    pub(crate) fn at_stage(&self, stage: usize) -> Vec<i16> {
         let (knot, next_share) = locate(stage);
         let slot_count = self.0.len() / KNOTS;
         let (these, next) = self.0[knot * slot_count..].split_at(slot_count);

@@ -26,9 +26,9 @@ pub struct Coordinator {
 }
 
 /// Tells the other threads that a position is being searched, until it is dropped.
-pub struct Claim<'a>(&'a AtomicU64);
+pub struct SearchClaim<'a>(&'a AtomicU64);
 
-impl Drop for Claim<'_> {
+impl Drop for SearchClaim<'_> {
     fn drop(&mut self) {
         self.0.store(0, Relaxed);
     }
@@ -49,10 +49,10 @@ impl Coordinator {
     }
 
     /// Returns `None` if another thread has claimed the position. A wrong answer only wastes work.
-    pub fn claim(&self, board: Board) -> Option<Claim<'_>> {
+    pub fn claim(&self, board: Board) -> Option<SearchClaim<'_>> {
         let key = hash(board, 0);
         let slot = &self.claims[key as usize % CLAIM_SLOTS];
-        (slot.swap(key, Relaxed) != key).then(|| Claim(slot))
+        (slot.swap(key, Relaxed) != key).then(|| SearchClaim(slot))
     }
 
     pub fn finish(&self) {

@@ -46,8 +46,7 @@ fn drafts(empties: u32, limits: SearchLimits) -> Vec<Draft> {
 }
 
 impl<C: Cpu> Searcher<'_, C> {
-    /// Returns the last draft that this thread finished, and its result. The board must have a
-    /// move.
+    /// Returns the last draft that this thread finished, and its result. There must be a move.
     pub(super) fn deepen(&mut self, board: Board, limits: SearchLimits) -> (Draft, SearchResult) {
         let node = Node::new(board);
         let mut best_move = BestMove { square: Square::first_of(board.moves()), score: 0 };

@@ -9,14 +9,14 @@ use crate::othello::eval::QUADRANTS;
 use crate::othello::simd::{Cpu, tuned};
 
 /// Below any margin: no move has been found.
-pub const NO_MOVE: i32 = -65;
+pub(crate) const NO_MOVE: i32 = -65;
 
-pub const CORNERS: u64 = 0x8100_0000_0000_0081;
+pub(crate) const CORNERS: u64 = 0x8100_0000_0000_0081;
 
 /// The quadrants with an odd number of empty squares. Whoever starts in one tends to have its last
 /// move too, so those squares are tried first.
 #[inline(always)]
-pub fn odd_quadrants(empty: u64) -> u64 {
+pub(crate) fn odd_quadrants(empty: u64) -> u64 {
     let mut odd = 0;
     for quadrant in QUADRANTS {
         odd |= quadrant * u64::from((empty & quadrant).count_ones() % 2);
@@ -37,7 +37,7 @@ impl<C: Cpu> LastSquares<C> {
     }
 
     /// Like [`Self::solve`], for a caller that has already found the board's `moves`.
-    pub fn solve_with(&mut self, board: Board, moves: u64, alpha: i32) -> i32 {
+    pub(crate) fn solve_with(&mut self, board: Board, moves: u64, alpha: i32) -> i32 {
         tuned!(self.cpu, {
             self.nodes += 1;
             if moves == 0 {
@@ -133,7 +133,7 @@ impl<C: Cpu> LastSquares<C> {
 
 /// The members of `set` that are also in `liked`, or all of them if none is.
 #[inline(always)]
-pub fn prefer(set: u64, liked: u64) -> u64 {
+pub(crate) fn prefer(set: u64, liked: u64) -> u64 {
     if set & liked != 0 { set & liked } else { set }
 }
 

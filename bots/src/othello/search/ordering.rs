@@ -16,7 +16,7 @@ const SPREAD: i32 = 5 * DISC;
 const HOPELESS: i32 = 3 * DISC;
 
 #[derive(Clone, Copy)]
-pub struct Candidate {
+pub struct CandidateMove {
     pub square: Square,
     pub flips: u64,
 }
@@ -52,7 +52,7 @@ impl Candidates {
     }
 
     /// Puts a move back, behind all that have not been put back.
-    pub fn postpone(&mut self, candidate: Candidate) {
+    pub fn postpone(&mut self, candidate: CandidateMove) {
         self.add(candidate.square, candidate.flips, -(1 << 17) - self.ranks.len() as i32);
     }
 
@@ -62,7 +62,7 @@ impl Candidates {
     }
 
     #[inline(always)]
-    pub fn take_best(&mut self) -> Option<Candidate> {
+    pub fn take_best(&mut self) -> Option<CandidateMove> {
         self.left = self.left.checked_sub(1)?;
         let rank = match std::mem::replace(&mut self.highest, TAKEN) {
             TAKEN => self.ranks.iter().copied().fold(TAKEN, i32::max),
@@ -70,7 +70,10 @@ impl Candidates {
         };
         let place = rank as usize % 128;
         self.ranks[place] = TAKEN;
-        Some(Candidate { square: Square::from_index((rank >> 7) as u8), flips: self.flips[place] })
+        Some(CandidateMove {
+            square: Square::from_index((rank >> 7) as u8),
+            flips: self.flips[place],
+        })
     }
 }
 

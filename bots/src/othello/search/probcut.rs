@@ -8,8 +8,7 @@ use crate::othello::eval::DISC;
 use crate::othello::simd::Cpu;
 
 impl<C: Cpu> Searcher<'_, C> {
-    /// Returns a bound on the score if a shallow search shows which side of `alpha` it probably
-    /// lies.
+    /// Returns a bound if a shallow search predicts on which side of `alpha` the score lies.
     #[inline(always)]
     pub(super) fn probcut(&mut self, task: &Task) -> Result<Option<i32>, Stopped> {
         let Task { node, draft, alpha, .. } = *task;

@@ -7,10 +7,10 @@ use arrayvec::ArrayVec;
 
 use super::endgame::SOLVER_EMPTIES;
 use super::last_squares::prefer;
-use super::ordering::{Candidate, Candidates};
+use super::ordering::{CandidateMove, Candidates};
 use super::searcher::Searcher;
 use super::stability;
-use super::table::{Key, TableEntry};
+use super::table::{TableEntry, TableKey};
 use super::task::{BestMove, Draft, INFINITY, Stopped, Task};
 use crate::othello::board::{Square, squares};
 use crate::othello::eval::{DISC, Node};
@@ -120,7 +120,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return None;
         }
         // All keys come first, so that their buckets are fetched at the same time.
-        let mut keys = ArrayVec::<Key, 64>::new();
+        let mut keys = ArrayVec::<TableKey, 64>::new();
         for square in squares(moves) {
             keys.push(self.table.key(self.cpu.played(task.node.board, square)));
         }
@@ -184,7 +184,7 @@ impl<C: Cpu> Searcher<'_, C> {
     fn try_move(
         &mut self,
         task: &Task,
-        next: Candidate,
+        next: CandidateMove,
         best_move: &mut BestMove,
     ) -> Result<(), Stopped> {
         let child = task.node.with_flips(next.square, next.flips);

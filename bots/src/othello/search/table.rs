@@ -11,7 +11,7 @@ use crate::othello::board::{Board, Square};
 use crate::othello::simd::{in_huge_pages, prefetch};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Key(u64);
+pub struct TableKey(u64);
 
 /// The result of a search: the true score at `draft` lies from `lower` to `upper`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,14 +118,14 @@ impl TranspositionTable {
 
     /// The position's key. It also prefetches the bucket, as a look-up usually follows.
     #[inline(always)]
-    pub fn key(&self, board: Board) -> Key {
-        let key = Key(hash(board, self.salt));
+    pub fn key(&self, board: Board) -> TableKey {
+        let key = TableKey(hash(board, self.salt));
         prefetch(self.bucket(key));
         key
     }
 
     #[inline(always)]
-    pub fn get(&self, key: Key) -> Option<TableEntry> {
+    pub fn get(&self, key: TableKey) -> Option<TableEntry> {
         for slot in &self.bucket(key).0 {
             let bits = slot.entry.load(Relaxed);
             if bits ^ slot.check.load(Relaxed) == key.0 {
@@ -137,7 +137,7 @@ impl TranspositionTable {
 
     /// Updates the position's entry, or else replaces the bucket's oldest and then shallowest.
     #[inline(always)]
-    pub fn put(&self, key: Key, mut entry: TableEntry) {
+    pub fn put(&self, key: TableKey, mut entry: TableEntry) {
         let slots = &self.bucket(key).0;
         let (mut chosen, mut lowest_worth) = (&slots[0], u64::MAX);
         for slot in slots {
@@ -159,7 +159,7 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    fn bucket(&self, key: Key) -> &Bucket {
+    fn bucket(&self, key: TableKey) -> &Bucket {
         &self.buckets[((u128::from(key.0) * self.buckets.len() as u128) >> 64) as usize]
     }
 }

@@ -1,43 +1,23 @@
-import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
-import java.io.InputStreamReader;
-import java.io.PrintStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Calls the methods of a student's class as the rules ask: {@code ClassAdapter CLASS}. */
-public final class ClassAdapter {
-    private ClassAdapter() {}
-
+public final class ClassAdapter extends AdapterBase {
     public static void main(String[] arguments) {
-        // Entries print to stdout and may read stdin, so those are taken away from them.
-        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-        PrintStream answers = System.out;
-        System.setIn(new ByteArrayInputStream(new byte[0]));
-        System.setOut(System.err);
-        int status = 1;
-        try {
-            serve(Class.forName(arguments[0]), requests, answers);
-            status = 0;
-        } catch (InvocationTargetException thrownByEntry) {
-            thrownByEntry.getCause().printStackTrace();
-        } catch (Throwable failure) {
-            failure.printStackTrace();
-        }
-        // The entry's own threads would otherwise keep the JVM alive.
-        System.exit(status);
+        new ClassAdapter().run(arguments);
     }
 
-    private static void serve(Class<?> entry, BufferedReader requests, PrintStream answers) throws Exception {
+    @Override
+    void play(String[] arguments) throws Exception {
+        Class<?> entry = Class.forName(arguments[0]);
         Map<Object, Object> objects = new HashMap<>();
-        for (String line; (line = requests.readLine()) != null; answers.flush()) {
+        for (String line; (line = requests.readLine()) != null; replies.flush()) {
             Map<?, ?> request = (Map<?, ?>) AdapterJson.read(line);
             Map<?, ?> call = (Map<?, ?>) request.get("call");
             if (call != null && call.get("method") == null) {
@@ -48,9 +28,9 @@ public final class ClassAdapter {
                 objects.put(0L, construct(entry, null));
             }
             if (call == null) {
-                answers.println("ready");
+                replies.println("ready");
             } else if (Boolean.TRUE.equals(request.get("answer"))) {
-                answers.println(answer(objects.get(which(call)), call));
+                replies.println(answer(objects.get(which(call)), call));
             } else {
                 invoke(objects.get(which(call)), call);
             }

@@ -30,7 +30,7 @@ def load(file: str, names: list[str]) -> Any:
 
 
 class Arguments(pickle.Unpickler):
-    """The rules leave a mark where the bot's own object is to go."""
+    """Unpickles a call's arguments, and puts the bot's own object in place of `testgame.SELF`."""
 
     def __init__(self, encoded: str, own: object) -> None:
         super().__init__(io.BytesIO(base64.b64decode(encoded)))
@@ -53,7 +53,7 @@ def as_answer(value: Any) -> str:
 
 
 def main() -> None:
-    # Students print, and may read stdin, so those are taken away from them.
+    # Students print and may read stdin, so the pipes to testgame are moved out of their way.
     requests, answers = open(os.dup(0), encoding="utf-8"), open(os.dup(1), "w", encoding="utf-8")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -41,7 +41,7 @@ class BadSetting(Exception):
 
 
 class Call:
-    """A call of a method of the bot's class. A bot can have several objects, told by number."""
+    """A call of a method of the bot's class. A bot can have several objects, which are numbered."""
 
     def __init__(self, method: str | None, *args: Any, object: int = 0) -> None:
         self.method, self.args, self.object = method, args, object
@@ -115,7 +115,7 @@ class Game(ABC, Generic[Move]):
         return move
 
     def winner(self) -> int | None:
-        """Of a game that is over, or `None` for a draw. By default it has the higher score."""
+        """The seat that won, or `None` for a draw. By default the higher score wins."""
         first, second = self.scores()
         return None if first == second else int(second > first)
 
@@ -191,12 +191,12 @@ def serve(game: type[Game[Any]]) -> None:
 
 
 def _plain(value: Any) -> Any:
-    """For numpy's numbers and arrays."""
+    """Turns numpy's numbers and arrays into Python's, which JSON can hold."""
     return value.tolist()
 
 
 def _is_slip_of_rules(error: Exception) -> bool:
-    """Whether no reply could be at fault for the error. A reply is plain data, so it has no names to get wrong."""
+    """Whether the error must be the rules' own. A reply is plain data, so it cannot misspell a name."""
     if isinstance(error, AttributeError):
         return not isinstance(getattr(error, "obj", None), (type(None), str, int, float, tuple, dict))
     return isinstance(error, (NameError, ImportError, OSError))
@@ -359,7 +359,7 @@ class _Server(Generic[Move]):
                 if isinstance(move, str) and game.name(listed) == move:
                     return listed
             raise _Refusal(legal=[game.name(move) for move in legal])
-        # The listed one, since True and 1.0 are equal to 1.
+        # Return the listed object, since a reply of True or 1.0 is equal to the move 1.
         return legal[legal.index(move)]
 
     def named(self, seat: int, move: Move) -> Json:
@@ -409,7 +409,7 @@ class _Pickler(pickle.Pickler):
 
 @functools.cache
 def _bots_can_import(module: str) -> bool:
-    """Of the game's folder, they see only `shared`."""
+    """Bots see only `shared` of the game's folder."""
     file = getattr(sys.modules.get(module), "__file__", None)
     parts = os.path.relpath(file).split(os.sep) if file else [os.pardir]
     return module != "__main__" and parts[0] in (os.pardir, "shared")

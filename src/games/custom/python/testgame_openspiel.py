@@ -22,6 +22,8 @@ def load(name: str, settings: tuple[tuple[str, str], ...] = ()) -> Any:
     defaults, changed = game.get_parameters(), {}
     for key, default in defaults.items():
         text = dict(settings).get(key.lower(), as_text(default))
+        if type(default) is bool and text.lower() not in ("true", "false"):
+            raise ValueError(f"{key} cannot be {text!r}; use true or false")
         if text != as_text(default):
             changed[key] = text.lower() == "true" if type(default) is bool else type(default)(text)
     if changed:

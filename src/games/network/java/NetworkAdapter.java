@@ -1,41 +1,20 @@
-import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
-import java.io.InputStreamReader;
-import java.io.PrintStream;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import player.Move;
 import player.Player;
 
 /** Plays a MachinePlayer class over the line protocol: {@code NetworkAdapter CLASS white|black}. */
-public final class NetworkAdapter {
-    private NetworkAdapter() {}
-
+public final class NetworkAdapter extends AdapterBase {
     public static void main(String[] arguments) {
-        // Entries print to stdout and may read stdin, so those are taken away from them.
-        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in));
-        PrintStream replies = System.out;
-        System.setIn(new ByteArrayInputStream(new byte[0]));
-        System.setOut(System.err);
-        int status = 1;
-        try {
-            play(arguments[0], arguments[1].equals("white"), requests, replies);
-            status = 0;
-        } catch (InvocationTargetException thrownByEntry) {
-            thrownByEntry.getCause().printStackTrace();
-        } catch (Throwable failure) {
-            failure.printStackTrace();
-        }
-        // The entry's own threads would otherwise keep the JVM alive.
-        System.exit(status);
+        new NetworkAdapter().run(arguments);
     }
 
-    private static void play(String entry, boolean isWhite, BufferedReader requests, PrintStream replies)
-            throws Exception {
-        Constructor<?> newPlayer = Class.forName(entry).getDeclaredConstructor(int.class);
+    @Override
+    void play(String[] arguments) throws Exception {
+        boolean isWhite = arguments[1].equals("white");
+        Constructor<?> newPlayer = Class.forName(arguments[0]).getDeclaredConstructor(int.class);
         newPlayer.setAccessible(true);
         Player player = (Player) newPlayer.newInstance(isWhite ? 1 : 0);
-        player.myName = entry;
+        player.myName = arguments[0];
 
         boolean isOwnTurn = isWhite;
         for (String request; (request = requests.readLine()) != null; ) {

@@ -98,7 +98,7 @@ proptest! {
                     prop_assert_eq!(start.board.mover & start.board.opponent, 0);
                     prop_assert!(moves.into_iter().all(|played| start.try_play(played)));
                 },
-                Err(fault) => prop_assert!((1..=text.lines().count()).contains(&fault.line)),
+                Err(error) => prop_assert!((1..=text.lines().count()).contains(&error.line)),
             }
         }
     }

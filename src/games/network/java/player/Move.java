@@ -1,6 +1,6 @@
 package player;
 
-/** Stands in for the course's class in a submission that lacks it. A step goes from 2 to 1. */
+/** Stands in for the course's class in a submission that lacks it. A step is from x2,y2 to x1,y1. */
 public class Move {
     public static final int QUIT = 0;
     public static final int ADD = 1;

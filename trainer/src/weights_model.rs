@@ -25,20 +25,20 @@ const BATCH: usize = 256;
 /// One slot's weight at every knot, in discs.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-struct Slot([f32; KNOTS]);
+struct KnotWeights([f32; KNOTS]);
 
-pub struct Model(Vec<Slot>);
+pub struct WeightsModel(Vec<KnotWeights>);
 
-impl Model {
-    pub fn blank() -> Model {
+impl WeightsModel {
+    pub fn blank() -> WeightsModel {
         let count = slot_count();
         let mut weights = in_huge_pages(count);
-        weights.resize(count, Slot::default());
-        Model(weights)
+        weights.resize(count, KnotWeights::default());
+        WeightsModel(weights)
     }
 
     pub fn weights(&self) -> Weights {
-        let rounded = |slot: &Slot, knot: usize| (slot.0[knot] * DISC as f32).round() as i16;
+        let rounded = |slot: &KnotWeights, knot: usize| (slot.0[knot] * DISC as f32).round() as i16;
         let at_knot = |knot| self.0.iter().map(move |slot| rounded(slot, knot));
         Weights((0..KNOTS).flat_map(at_knot).collect())
     }

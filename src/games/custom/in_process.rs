@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 
 use super::builtins::{self, CustomPlayer};
 use super::position::CustomPosition;
-use super::protocol::{Legal, Reply, Request};
+use super::protocol::{CustomReply, Legal, RulesRequest};
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop, Wire};
 use crate::referee::{Choice, Human, Notice};
@@ -34,13 +34,17 @@ impl Player<CustomPosition> for Builtin {
         Ok(())
     }
 
-    fn choose(&mut self, _: &mut dyn Wire, now: &Situation<CustomPosition>) -> Result<Reply, Stop> {
+    fn choose(
+        &mut self,
+        _: &mut dyn Wire,
+        now: &Situation<CustomPosition>,
+    ) -> Result<CustomReply, Stop> {
         let (legal, seat) = (now.position.legal(now.seat, false)?.moves, now.seat as usize);
-        Ok(Reply::Move(match self.player {
+        Ok(CustomReply::Move(match self.player {
             CustomPlayer::Simple => legal.choose(&mut self.random).cloned().unwrap_or_default(),
             CustomPlayer::Mcts { playouts } => {
                 let play_out = |moves: &[&str], seed| {
-                    now.position.ask(&Request::Playout { seat, moves, seed })
+                    now.position.ask(&RulesRequest::Playout { seat, moves, seed })
                 };
                 builtins::search(legal, playouts, now.time_left, &mut self.random, play_out)?
             }
@@ -49,9 +53,9 @@ impl Player<CustomPosition> for Builtin {
 }
 
 #[derive(Default)]
-pub struct Person(Human);
+pub struct CustomHuman(Human);
 
-impl Player<CustomPosition> for Person {
+impl Player<CustomPosition> for CustomHuman {
     fn start(&mut self, _: &mut dyn Wire, _: &Situation<CustomPosition>) -> Result<(), Stop> {
         Ok(())
     }
@@ -60,7 +64,7 @@ impl Player<CustomPosition> for Person {
         &mut self,
         wire: &mut dyn Wire,
         now: &Situation<CustomPosition>,
-    ) -> Result<Reply, Stop> {
+    ) -> Result<CustomReply, Stop> {
         let Legal { moves, cells, view } = now.position.legal(now.seat, true)?;
         let rows = &now.position.step.rows;
         let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
@@ -78,7 +82,7 @@ impl Player<CustomPosition> for Person {
             let exact = shown.iter().position(|name| name == answer);
             exact.or_else(|| shown.iter().position(|name| name.eq_ignore_ascii_case(answer)))
         };
-        Ok(Reply::Move(moves[self.0.ask(wire, &shown, read)?].clone()))
+        Ok(CustomReply::Move(moves[self.0.ask(wire, &shown, read)?].clone()))
     }
 
     fn advice(&self, _: &Fault) -> Option<String> {

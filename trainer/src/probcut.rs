@@ -13,7 +13,7 @@ use crate::reproducible::{new_engine, stream};
 use crate::self_play::random_move;
 
 const HEADING: &str = "\
-# Root-mean-square errors of ProbCut's predictions, in discs. Made by `testgame train probcut`.
+# Root-mean-square errors of ProbCut's predictions, in discs. Made by `testgame-trainer probcut`.
 # Each row gives the empty squares, and then the error at each depth from 2 up, or to the end.
 ";
 
@@ -41,16 +41,10 @@ fn misses(board: Board, depths: &[u32]) -> Vec<i32> {
     let mut engine = new_engine();
     let mut score = |depth| {
         engine.forget();
+        let limits = SearchLimits { selective: false, ..SearchLimits::to_depth(depth) };
         match depth {
             0 => Evaluator::trained().score(Portable, &Node::new(board)),
-            _ => {
-                engine
-                    .search(
-                        board,
-                        SearchLimits { selective: false, ..SearchLimits::to_depth(depth) },
-                    )
-                    .score
-            }
+            _ => engine.search(board, limits).score,
         }
     };
     let miss = |&depth| score(depth) - score(shallow_depth(depth, depth == board.empties()));

@@ -235,3 +235,29 @@ fn a_mistake_in_a_game_is_refused_with_its_line_and_the_way_out() {
     scene.write("game/game.toml", MANIFEST.replace("sh rules", ".venv/bin/sh rules"));
     scene.run("check --game ./game").refused(&["game.toml line 2", "absolute path"]);
 }
+
+#[test]
+fn a_reply_gives_the_same_result_over_pipes_and_over_tcp() {
+    let tcp = "transport = \"tcp\"\nport = 9000\narguments = [\"{port}\"]";
+    // The bot takes the only stone and exits. `None` means that it wins.
+    for (reply, reason) in [
+        (r"printf ' \n1\n'", None),
+        (r"printf '\r\n\t\n1 \r\n'", None),
+        ("printf 1", None),
+        (r"printf '\r1\n'", Some("illegal_move")),
+        (r"printf ' \n '", Some("crash")),
+        (r"printf '1%66000s\n' ''", Some("bad_reply")),
+    ] {
+        let [piped, connected] = ["", tcp].map(|transport| {
+            let scene = takeaway("", transport);
+            let connect = r#"[ -z "$1" ] || exec <>/dev/tcp/127.0.0.1/$1 >&0"#;
+            scene.write("bot", format!("{connect}\nread -r stones; {reply}"));
+            let players = "'cmd:bash bot' SimplePlayer";
+            scene.json(&format!("play {players} --game ./game --rule stones=1 --isolate --json"))
+        });
+        for game in [&piped, &connected] {
+            assert_eq!(game["result"]["reason"].as_str(), reason, "{reply}: {game:#}");
+        }
+        assert_eq!(piped["result"]["winner"], connected["result"]["winner"], "{reply}");
+    }
+}

@@ -1,0 +1,32 @@
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.charset.StandardCharsets;
+
+/** What every adapter does around its protocol: keeps the pipes to itself, and ends the JVM. */
+abstract class AdapterBase {
+    final BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    final PrintStream replies = System.out;
+
+    /** Plays the student's class until the requests end. */
+    abstract void play(String[] arguments) throws Exception;
+
+    final void run(String[] arguments) {
+        // Students print and may read stdin, so they get other streams than the referee's.
+        System.setIn(new ByteArrayInputStream(new byte[0]));
+        System.setOut(System.err);
+        int status = 1;
+        try {
+            play(arguments);
+            status = 0;
+        } catch (InvocationTargetException thrownByEntry) {
+            thrownByEntry.getCause().printStackTrace();
+        } catch (Throwable failure) {
+            failure.printStackTrace();
+        }
+        // The student's own threads would otherwise keep the JVM alive.
+        System.exit(status);
+    }
+}
