@@ -14,7 +14,7 @@ use crate::store::Ledger;
 use crate::support::output::{print, print_lines, warn};
 use crate::support::refusal::refuse;
 use crate::support::text::{count, list, quote};
-use crate::web::{Edited, write_site};
+use crate::web::write_site;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -109,17 +109,11 @@ fn export_site(args: Args, ledger: Ledger) -> Result<()> {
         refuse!("a site holds all the games that count; leave out --team and --replaced");
     }
     let out = args.out.unwrap_or_else(|| args.results.dir.join("site"));
-    let (front_page, edited) = write_site(ledger, &out, args.pages.publication(), args.graphs)?;
-    for file in edited {
-        warn(&match file {
-            Edited::Kept(path) => format!(
-                "{} was edited, so it is left as it is; delete it to get the new one",
-                path.display()
-            ),
-            Edited::Copied(copy) => {
-                format!("in case it was edited, the earlier file is kept as {}", copy.display())
-            }
-        });
+    for edited in write_site(ledger, &out, args.pages.publication(), args.graphs)? {
+        warn(&format!(
+            "{} was edited or is from testgame 0.1.0, so it is left as it is; delete it to get the new one",
+            edited.display()
+        ));
     }
-    print(&front_page.to_string_lossy())
+    print(&out.join("index.html").to_string_lossy())
 }

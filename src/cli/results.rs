@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::runner::play::open_round;
 use crate::store::Ledger;
-use crate::support::text::printable;
+use crate::support::text::shell_word;
 
 #[derive(clap::Args)]
 pub struct ResultsArgs {
@@ -31,5 +31,5 @@ impl ResultsArgs {
 
 /// A path as it can be pasted into a shell.
 pub fn typable(path: &Path) -> String {
-    printable(&shlex::try_quote(&path.to_string_lossy()).unwrap_or_default())
+    shell_word(path)
 }

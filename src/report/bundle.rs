@@ -108,7 +108,9 @@ pub fn write_all(
 
 /// Empties a folder that holds nothing but what an interrupted attempt wrote.
 fn clear_unfinished(out: &Path) -> io::Result<()> {
-    let Ok(listed) = fs::read_to_string(out.join(UNFINISHED)) else { return Ok(()) };
+    let Ok(listed) = fs::read(out.join(UNFINISHED)) else { return Ok(()) };
+    // A full disk can cut the list short in the middle of a character.
+    let listed = String::from_utf8_lossy(&listed);
     let entries = fs::read_dir(out)?.map(|entry| Ok(entry?.path()));
     let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
     entries.retain(|entry| file_name(entry) != UNFINISHED);

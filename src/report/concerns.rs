@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::grading::{Concern, Issue, Undecided, Unplayed};
-use crate::support::text::{capitalised, count, list, printable, quote};
+use crate::support::text::{capitalised, count, list, printable, quote, shell_word};
 
 /// The results folder, for the commands that are the way out.
 pub struct Place {
@@ -18,13 +18,13 @@ fn words(issue: &Issue, Place { dir, command }: &Place) -> (String, String) {
     let go_on = format!("testgame {command} --out {dir}");
     let by_hand = |objectives: &[String]| {
         let name = match objectives {
-            [only] => shlex::try_quote(only).unwrap_or_default().into_owned(),
+            [only] => shell_word(only),
             _ => "NAME".into(),
         };
         format!("testgame mark {dir} TEAM --objective {name} --points N --comment TEXT")
     };
     let replay = |bot: &str| match *command {
-        "tournament" => format!("{go_on} --rerun {}", shlex::try_quote(bot).unwrap_or_default()),
+        "tournament" => format!("{go_on} --rerun {}", shell_word(bot)),
         _ => go_on.clone(),
     };
     let marked =

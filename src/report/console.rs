@@ -12,7 +12,9 @@ use crate::model::units::{as_ms, readable_ms};
 use crate::runner::{Event, Forecast, Reporter};
 use crate::standings::Standings;
 use crate::support::output::{note, print, warn};
-use crate::support::text::{count, list, printable, printable_lines, quote, quote_path};
+use crate::support::text::{
+    count, list, printable, printable_lines, quote, quote_path, shell_word,
+};
 
 /// The name of a results folder that lasts only as long as its command.
 pub const SCRATCH_RESULTS: &str = "testgame-unkept";
@@ -72,7 +74,7 @@ impl Reporter for Console {
             Event::Unlisted { names, results } => warn(&format!(
                 "no longer listed, but still playing: {}; take a team out with: testgame withdraw {} NAME --reason TEXT",
                 list(names.iter().map(quote)),
-                results.display()
+                shell_word(results)
             )),
             Event::ClassSettingsDiffer(names) => warn(&format!(
                 "the folder keeps what it was begun with, so the new {} will hold only for teams that join or are named with --rerun now, and for their later builds",
@@ -95,8 +97,9 @@ impl Reporter for Console {
                 list(keys)
             )),
             Event::RubricEdited(path) => warn(&format!(
-                "these grades are by the folder's copy of {0}, which has changed since; add --rubric {0} to mark by the new one",
-                quote_path(path)
+                "these grades are by the folder's copy of {}, which has changed since; add --rubric {} to mark by the new one",
+                quote_path(path),
+                shell_word(path)
             )),
             Event::RubricNotKept(cause) => warn(&printable(&format!(
                 "the rubric is not kept for later commands, so give them the same flags: {cause:#}"
@@ -180,7 +183,7 @@ impl Reporter for Console {
                 "Still to play: {}. Go on with: testgame {} --out {}",
                 count(games as usize, "game"),
                 command,
-                results.display()
+                shell_word(results)
             )),
             Event::Attached => state.say("Attached to the workers that are already at work."),
             Event::Submitted { games, pieces, is_retry, job } => state.say(&format!(

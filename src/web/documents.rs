@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use axum::body::Bytes;
 use serde::Serialize;
 
@@ -22,6 +22,8 @@ pub struct Documents {
     pub renderer: Renderer,
     publication: Publication,
     has_aliases: bool,
+    /// False if the last refresh could not rule out that the folder has hidden matches.
+    pub may_show_games: bool,
     standings: Standings,
     history: History,
     /// The ledger's count of changes when the standings were worked out.
@@ -37,6 +39,7 @@ impl Documents {
             has_aliases: ledger.tournament.has_aliases(),
             renderer: Renderer::new(ledger.game.clone(), &ledger.tournament.settings.rules)?,
             standings: publication.standings(&ledger),
+            may_show_games: true,
             history: History::default(),
             version: ledger.changes,
             cached: HashMap::new(),
@@ -49,7 +52,9 @@ impl Documents {
     pub fn refresh(&mut self) -> Result<bool> {
         let read = self.ledger.refresh();
         let changed = self.version != self.ledger.changes;
-        require_no_hidden_matches(&self.ledger)?;
+        let allowed = require_no_hidden_matches(&self.ledger);
+        self.may_show_games = allowed.is_ok();
+        allowed?;
         if changed {
             self.has_aliases = self.ledger.tournament.has_aliases();
             // The folder may have been deleted, and used for another game.
@@ -60,6 +65,11 @@ impl Documents {
             self.cached.clear();
         }
         read.map(|()| changed)
+    }
+
+    fn require_public(&self) -> Result<()> {
+        ensure!(self.may_show_games, "the rubric may hide some of the folder's games");
+        Ok(())
     }
 
     pub fn rows(&self) -> &[Row] {
@@ -86,8 +96,8 @@ impl Documents {
         if let Some(cached) = self.cached.get(&which) {
             return Ok(Some(cached.clone()));
         }
+        self.require_public()?;
         let ledger = &self.ledger;
-        require_no_hidden_matches(ledger)?;
         let cached = match which {
             Document::About => json(&self.about()?),
             Document::Standings => json(&self.standings),
@@ -115,7 +125,7 @@ impl Documents {
     }
 
     fn published(&self, record: GameRecord) -> Result<GameRecord> {
-        require_no_hidden_matches(&self.ledger)?;
+        self.require_public()?;
         Ok(self.publication.record(&record, self.has_aliases))
     }
 

@@ -30,8 +30,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 pub struct FollowedFolder {
     documents: Mutex<Documents>,
     in_play: Mutex<Vec<LiveGame>>,
-    /// A copy of the documents' own, so that drawing a move never waits for them.
-    renderer: Mutex<Renderer>,
+    /// A copy of the documents' renderer, so that drawing a move never waits for their lock. It is `None` while the rubric hides matches, and then no game in play is shown.
+    renderer: Mutex<Option<Renderer>>,
 }
 
 impl FollowedFolder {
@@ -44,7 +44,7 @@ impl FollowedFolder {
         let folder = ledger.folder.clone();
         let documents = Documents::new(ledger, publication)?;
         feed.publish_progress(&documents.progress());
-        let renderer = documents.renderer.clone().into();
+        let renderer = Mutex::new(Some(documents.renderer.clone()));
         let followed = Arc::new(FollowedFolder {
             documents: documents.into(),
             in_play: Mutex::default(),
@@ -64,7 +64,8 @@ impl FollowedFolder {
             let (mut documents, began) = (lock(&self.documents), Instant::now());
             let refreshed = documents.refresh();
             if !matches!(refreshed, Ok(false)) || last_problem.is_some() {
-                *lock(&self.renderer) = documents.renderer.clone();
+                *lock(&self.renderer) =
+                    documents.may_show_games.then(|| documents.renderer.clone());
                 let mut progress = documents.progress();
                 progress.is_unreadable = refreshed.is_err();
                 feed.publish_progress(&progress);
@@ -100,7 +101,7 @@ impl FollowedFolder {
         let running = !posts.is_empty();
         let games: Vec<_> = posts.into_iter().flat_map(|post| post.games).collect();
         let renderer = lock(&self.renderer).clone();
-        let boards = games.iter().filter_map(|game| renderer.board(game, None).ok());
+        let boards = games.iter().filter_map(|game| renderer.as_ref()?.board(game, false).ok());
         let update =
             Boards { running, in_play: games.len(), boards: boards.take(MOST_BOARDS).collect() };
         *lock(&self.in_play) = games;
@@ -125,6 +126,7 @@ impl Content for FollowedFolder {
         }
         drop(documents);
         let game = lock(&self.in_play).iter().find(|game| game.id == id).cloned();
-        game.map(|game| lock(&self.renderer).in_play(game)).transpose()
+        let renderer = lock(&self.renderer).clone();
+        game.zip(renderer).map(|(game, renderer)| renderer.in_play(game)).transpose()
     }
 }

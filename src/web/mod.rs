@@ -2,15 +2,16 @@
 
 mod assets;
 mod audience;
+mod checksums;
 mod content;
 mod documents;
+mod draft;
 mod evaluation;
 mod feed;
 mod follow;
 mod guard;
 mod http_error;
 mod overview;
-mod own_files;
 mod publication;
 mod replay;
 mod routes;
@@ -19,7 +20,6 @@ mod single;
 mod site;
 mod threads;
 
-pub use own_files::Edited;
 pub use publication::Publication;
 pub use server::{Listener, Server};
 pub use site::write_site;

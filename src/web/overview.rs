@@ -19,7 +19,6 @@ const LONGEST_THINKING_MS: u64 = 30 * 60 * 1000;
 
 #[derive(Clone, Default, Serialize)]
 pub struct Progress {
-    version: u64,
     complete: bool,
     games_played: u64,
     games_scheduled: u64,
@@ -34,27 +33,14 @@ impl Progress {
     pub fn of(ledger: &Ledger, standings: &Standings) -> Progress {
         let Standings { complete, games_played, games_scheduled, .. } = *standings;
         let to_play = games_scheduled.saturating_sub(games_played) as f64;
-        let pace = (!complete).then(|| ms_between_games(ledger)).flatten();
-        let (version, remaining_ms) = (ledger.changes, pace.map(|pace| (pace * to_play) as u64));
-        Progress {
-            version,
-            complete,
-            games_played,
-            games_scheduled,
-            remaining_ms,
-            ..Progress::default()
-        }
+        let pace = if complete { None } else { ms_between_games(ledger) };
+        let remaining_ms = pace.map(|pace| (pace * to_play) as u64);
+        Progress { complete, games_played, games_scheduled, remaining_ms, ..Progress::default() }
     }
 
     pub fn of_one_game(complete: bool) -> Progress {
         let games_played = u64::from(complete);
-        Progress {
-            version: games_played,
-            complete,
-            games_played,
-            games_scheduled: 1,
-            ..Progress::default()
-        }
+        Progress { complete, games_played, games_scheduled: 1, ..Progress::default() }
     }
 }
 

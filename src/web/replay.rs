@@ -101,9 +101,6 @@ pub struct LiveBoard {
     #[serde(rename = "shot")]
     position: Position,
     asks_person: bool,
-    /// What that person may play, unless it is a secret.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    choices: Vec<(String, Gesture)>,
 }
 
 /// Renders games that share one set of rules.
@@ -144,12 +141,7 @@ impl Renderer {
         })
     }
 
-    /// `choices` are those of a person, if one is asked.
-    pub fn board(
-        &self,
-        game: &LiveGame,
-        choices: Option<Vec<(String, Gesture)>>,
-    ) -> Result<LiveBoard> {
+    pub fn board(&self, game: &LiveGame, asks_person: bool) -> Result<LiveBoard> {
         let (mut used_ms, mut moves_made) = ([0.0; 2], [0; 2]);
         let movers = self.game.movers(game.so_far(&self.rules))?;
         for (played, seat) in game.moves.iter().zip(movers) {
@@ -168,8 +160,7 @@ impl Renderer {
             moves_made,
             asked_at_ms: game.asked_at_ms,
             position: self.position(&frame),
-            asks_person: choices.is_some(),
-            choices: choices.filter(|_| !self.game.hides()).unwrap_or_default(),
+            asks_person,
         })
     }
 

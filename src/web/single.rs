@@ -185,10 +185,11 @@ impl SingleGame {
     fn publish(&self, feed: &Feed) {
         let state = lock(&self.state);
         let complete = state.end.is_some();
-        let choices = state.asked.map(|_| self.hand_in(&state).unwrap_or_default().choices);
+        let asks_person = state.asked.is_some();
         let game = (state.has_started && !complete).then(|| state.game.clone());
         drop(state);
-        let boards = Vec::from_iter(game.and_then(|game| self.renderer.board(&game, choices).ok()));
+        let board = game.and_then(|game| self.renderer.board(&game, asks_person).ok());
+        let boards: Vec<_> = board.into_iter().collect();
         feed.publish_boards(&Boards { running: !boards.is_empty(), in_play: boards.len(), boards });
         feed.publish_progress(&Progress::of_one_game(complete));
     }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use super::checksums::{Checksums, FileState};
 use super::content::{About, Document, json};
 use super::documents::Documents;
+use super::draft::{DATA, Draft};
 use super::overview::by_name;
-use super::own_files::{Edited, OwnFiles};
 use super::publication::Publication;
 use super::{assets, evaluation};
 use crate::process::{Cores, yield_to_everyone};
@@ -17,40 +18,26 @@ use crate::report::progress::SharedProgress;
 use crate::store::Ledger;
 use crate::support::refusal::refuse;
 use crate::support::text::slug;
-use crate::support::{files, threads};
+use crate::support::threads;
 
-/// Holds the documents, and marks a folder as a site that may be written over.
-const DATA: &str = "testgame-data";
-
-/// Writes the site to `out`, and returns the path of its front page and any files that had been edited.
+/// Writes the site to `out`. Returns the files that were left as they are, because a person may
+/// have edited them.
 pub fn write_site(
     ledger: Ledger,
     out: &Path,
     publication: Publication,
     graphs: bool,
-) -> Result<(PathBuf, Vec<Edited>)> {
+) -> Result<Vec<PathBuf>> {
     let mut documents = Documents::new(ledger, publication)?;
     let about = documents.about()?;
     if graphs && !about.has_graphs {
         let game = documents.ledger.game.info().name;
         refuse!("{game} has no evaluation; leave out --graphs");
     }
-    let (pool, data) = (threads::pool(None)?, out.join(DATA));
-    if !data.is_dir() {
-        files::claim_empty_folder(out)?;
-    }
-    let mut own_files = OwnFiles::read(&data);
-    // An earlier export may have had logs, or games that no longer count.
-    files::remove_folder(&data).with_context(|| format!("cannot clear {}", data.display()))?;
-
-    let page = [("index.html", front_page(&about.title, &documents))];
-    let mut edited = Vec::new();
-    for (name, text) in
-        assets::files().map(|asset| (asset.name, asset.text)).into_iter().chain(page)
-    {
-        edited.extend(own_files.write(out, name, &text)?);
-    }
-    own_files.store(&data)?;
+    let page = front_page(&about.title, &documents);
+    let pool = threads::pool(None)?;
+    let draft = Draft::begin(out)?;
+    let data = draft.folder.join(DATA);
     write_document(&data, "about", &json(&About { has_graphs: graphs, ..about })?)?;
     let shared = [
         ("overview", Document::Overview),
@@ -71,7 +58,30 @@ pub fn write_site(
         })?;
         write_games(&documents, &data, graphs)
     })?;
-    Ok((out.join("index.html"), edited))
+    // Edits are looked for last, since a person may make one while a long export runs.
+    publish_keeping_edits(draft, out, page)
+}
+
+/// Adds the front page and the assets to the draft, and publishes it. Returns the edited files.
+fn publish_keeping_edits(draft: Draft, out: &Path, page: String) -> Result<Vec<PathBuf>> {
+    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
+    let mut checksums = Checksums::read(&out.join(DATA));
+    let (mut outdated, mut edited) = (Vec::new(), Vec::new());
+    let assets = assets::files().map(|asset| (asset.name, asset.text));
+    for (name, text) in assets.into_iter().chain([("index.html", page)]) {
+        let path = out.join(name);
+        match checksums.update(out, name, &text).with_context(|| cannot_write(&path))? {
+            FileState::UpToDate => {}
+            FileState::Edited => edited.push(path),
+            FileState::Outdated => {
+                fs::write(draft.folder.join(name), text).with_context(|| cannot_write(&path))?;
+                outdated.push(name);
+            }
+        }
+    }
+    checksums.store(&draft.folder.join(DATA)).with_context(|| cannot_write(out))?;
+    draft.publish(&outdated).with_context(|| cannot_write(out))?;
+    Ok(edited)
 }
 
 fn write_games(documents: &Documents, data: &Path, graphs: bool) -> Result<()> {
@@ -98,8 +108,8 @@ fn write_games(documents: &Documents, data: &Path, graphs: bool) -> Result<()> {
 /// Writes a document as a script, since a page at a `file:` URL cannot fetch JSON.
 fn write_document(data: &Path, name: &str, json: &[u8]) -> Result<()> {
     // `<` occurs only inside strings. Escaping it keeps the file harmless if it is served as HTML.
-    let (json, path) =
-        (str::from_utf8(json)?.replace('<', r"\u003c"), data.join(format!("{name}.js")));
+    let json = str::from_utf8(json)?.replace('<', r"\u003c");
+    let path = data.join(format!("{name}.js"));
     fs::write(&path, format!("document.currentScript.data = {json};\n"))
         .with_context(|| format!("cannot write {}", path.display()))
 }

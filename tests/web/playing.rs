@@ -16,7 +16,7 @@ fn authorization(served: &Served) -> String {
 }
 
 fn is_asked_at(ply: usize) -> impl Fn(&Value) -> bool {
-    move |news| news["boards"][0]["ply"] == ply && news["boards"][0]["choices"].is_array()
+    move |news| news["boards"][0]["ply"] == ply && news["boards"][0]["asks_person"] == true
 }
 
 #[test]

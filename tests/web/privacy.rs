@@ -1,8 +1,8 @@
 //! A text is private or public by where it came from.
 
 use crate::browser::Browser;
-use crate::common::{Scene, assert_has};
-use crate::{Served, id};
+use crate::common::{Scene, assert_has, wait_until};
+use crate::{Served, gated_bot, id};
 
 /// The site, and all that a server says of the games.
 fn everything(scene: &Scene, flags: &str) -> String {
@@ -42,4 +42,27 @@ fn a_withdrawal_is_shown_as_one_and_never_with_its_reason() {
     let browser = Browser::open(&format!("{front}#/game/{}", id(&scene.games("r")[0])));
     browser.expect_text(".verdict", ") was withdrawn.");
     browser.expect_text(".detail", "BetterPlayer was withdrawn.");
+}
+
+#[test]
+fn a_match_that_is_hidden_under_a_running_server_is_no_longer_shown_finished_or_in_play() {
+    let scene = Scene::new();
+    let rubric =
+        "[[objective]]\nname = \"Wins\"\npoints = 1\nonce = true\nopponent = \"BetterPlayer\"\n";
+    scene.write("p.toml", rubric);
+    scene.rogue("bots/early", &[]);
+    scene.run("autograde bots/early --rubric p.toml --no-isolate --out r").succeeded();
+    let served = Served::start(&scene, "serve r");
+    let game = format!("/api/games/{}", id(&scene.games("r")[0]));
+    assert_eq!(served.get(&game).status, 200);
+    scene.write("p.toml", format!("{rubric}visibility = \"hidden\"\n"));
+    scene.run("grade r --rubric p.toml").succeeded();
+    wait_until("the game was withheld", || served.get(&game).status == 500);
+
+    gated_bot(&scene);
+    let run = scene.start("autograde bots/gated --rubric p.toml --no-isolate --out r");
+    let news = served.events().until("boards", |news| news["in_play"].as_u64() > Some(0));
+    assert_eq!(news["boards"], serde_json::json!([]));
+    scene.write("go", "");
+    run.wait().succeeded();
 }
