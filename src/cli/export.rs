@@ -1,4 +1,4 @@
-//! `testgame export`: the games, for other programs.
+//! `testgame export`: the games for other programs, a static site, or the teams' sources.
 
 use std::path::PathBuf;
 

@@ -23,7 +23,8 @@ impl ResultsArgs {
         open_round(&self.dir, self.round)
     }
 
-    /// For a command that ends when it has printed. Freeing a large ledger would only delay that.
+    /// Opens the ledger and never frees it. Freeing a large one would only delay the command's
+    /// exit.
     pub fn open_for_good(&self) -> Result<&'static Ledger> {
         Ok(Box::leak(Box::new(self.open()?)))
     }

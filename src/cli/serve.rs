@@ -1,7 +1,8 @@
 //! `testgame serve`: a tournament's pages, and the flags of every command that has pages.
 
-use anyhow::Result;
 use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::Result;
 
 use super::results::ResultsArgs;
 use crate::report::console::note_draining;
@@ -61,7 +62,7 @@ impl ServerFlags {
         Listener::open(self.listen, self.allow_host.clone(), self.pages.publication(), print_event)
     }
 
-    /// For a command that serves only when `flag` is given.
+    /// Opens the socket if `wanted`. Otherwise warns if any flag was given that needs `flag`.
     pub fn open_if(&self, wanted: bool, flag: &str) -> Result<Option<Listener>> {
         if !wanted && (self.listen.is_some() || !self.allow_host.is_empty() || self.pages.any()) {
             warn(&format!("the settings for web pages do nothing without {flag}"));

@@ -1,11 +1,11 @@
-//! Shows what was understood of the entrants, before anything is built.
+//! Shows how the entrants were read, before anything is built.
 
 use crate::entrants::read::Account;
 use crate::model::class::Student;
 use crate::support::output::{note, warn};
 use crate::support::text::{count, list, printable, quote};
 
-/// Enough to tell a student by, where a roster has many columns.
+/// A roster can have many columns, and this many are enough to identify a student.
 const IDENTIFIERS_SHOWN: usize = 2;
 
 fn member(student: &Student) -> String {
@@ -30,7 +30,7 @@ fn print_teams(teams: &[(String, Vec<Student>)]) {
     }
 }
 
-/// A routine reading shows only what is odd.
+/// If `is_routine`, the layouts and teams are left out, and only changes and warnings are printed.
 pub fn print(account: &Account, is_routine: bool) {
     for (place, layout) in account.layouts.iter().filter(|_| !is_routine) {
         note(&format!("Read {} as {layout}.", quote(place)));
@@ -45,7 +45,9 @@ pub fn print(account: &Account, is_routine: bool) {
     for (thing, reason) in &account.left_out {
         warn(&printable(&format!("left out \"{thing}\": {reason}")));
     }
-    account.doubts.iter().for_each(|doubt| warn(&printable(doubt)));
+    for doubt in &account.doubts {
+        warn(&printable(doubt));
+    }
     if !account.undated.is_empty() {
         let names = list(account.undated.iter().map(quote));
         warn(&format!("the deadline is not applied without a git history: {names}"));

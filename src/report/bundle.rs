@@ -1,4 +1,7 @@
 //! Writes a folder for each team, with its grade, games and logs and nothing of another team's.
+//!
+//! Bundles go only into an empty folder, so a failure cannot damage earlier ones. A marker file
+//! lets the next attempt clear what a failed one left.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -19,11 +22,11 @@ use crate::store::{Ledger, Summary};
 use crate::support::files::{claim_empty_folder, distinct_name, file_name, remove_folder};
 use crate::support::threads;
 
-/// Lies among the bundles until they are all written, and lists their folders.
+/// The marker file. It lists the bundles' folders, and is deleted when they are all written.
 const UNFINISHED: &str = ".testgame-unfinished";
 
-/// The entrants that get a bundle. An autograder's own bot gets one only for an objective that students
-/// may see, since its name would give a hidden match away.
+/// The entrants that get a bundle. An autograder's own bot gets one only for an objective that
+/// students may see, since its name would give a hidden match away.
 pub fn teams(ledger: &Ledger, graded: Option<&Graded>) -> Vec<usize> {
     let tournament = &ledger.tournament;
     let rubric = graded.map(Graded::rubric).or(tournament.rubric.as_ref());
@@ -36,8 +39,8 @@ pub fn teams(ledger: &Ledger, graded: Option<&Graded>) -> Vec<usize> {
     (0..tournament.entrants.len()).filter(gets_one).collect()
 }
 
-/// Without `graded`, the bundles hold ranks and games alone. It gives the folders of the partners who
-/// have a grade of their own, which the rest of their team must not get.
+/// Writes the bundles, which hold only ranks and games if `graded` is `None`. Returns the folders
+/// of the partners who have a grade of their own, which the rest of their team must not get.
 pub fn write_all(
     ledger: &Ledger,
     standings: &Standings,
@@ -46,14 +49,15 @@ pub fn write_all(
     out: &Path,
 ) -> Result<Vec<String>> {
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-    let (pool, entrants) = (threads::pool(None)?, &ledger.tournament.entrants);
+    let pool = threads::pool(None)?;
+    let entrants = &ledger.tournament.entrants;
     clear_unfinished(out).with_context(|| cannot_write(out))?;
     claim_empty_folder(out)?;
     let grade_of =
         |team: usize| graded?.grades.iter().find(|one| one.name == entrants[team].name());
     let mut taken = HashSet::new();
-    let names =
-        Vec::from_iter(teams.iter().map(|&team| distinct_name(entrants[team].team(), &mut taken)));
+    let names: Vec<_> =
+        teams.iter().map(|&team| distinct_name(entrants[team].team(), &mut taken)).collect();
     let mut partners: Vec<(usize, &Grade, String)> = Vec::new();
     for &team in teams {
         for partner in grade_of(team).iter().flat_map(|grade| &grade.partners) {
@@ -62,7 +66,7 @@ pub fn write_all(
             partners.push((team, partner, distinct_name(&name, &mut taken)));
         }
     }
-    let partners_names = Vec::from_iter(partners.iter().map(|(.., name)| name.clone()));
+    let partners_names: Vec<_> = partners.iter().map(|(.., name)| name.clone()).collect();
     let listed = [&names[..], &partners_names].concat().join("\n");
     fs::write(out.join(UNFINISHED), listed).with_context(|| cannot_write(out))?;
 
@@ -71,7 +75,9 @@ pub fn write_all(
     let plan = ledger.plan_for(rubric.map(|rubric| rubric.shown_by(SHOWN)).as_ref());
     let mut games = vec![Vec::new(); entrants.len()];
     for (_, game) in plan.played(&ledger.summaries) {
-        game.fixture.pair.into_iter().for_each(|team| games[team].push(game));
+        for team in game.fixture.pair {
+            games[team].push(game);
+        }
     }
     for games in &mut games {
         ledger.hide_order_of_names(games);

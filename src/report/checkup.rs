@@ -2,7 +2,7 @@
 
 use console::style;
 
-use super::{field, sheet};
+use super::{programs, sheet};
 use crate::games::custom::trial::Findings;
 use crate::model::spec::Limits;
 use crate::model::units::{Bytes, readable_ms};
@@ -17,9 +17,15 @@ pub fn text(checkup: &Checkup, limits: &Limits) -> String {
     };
     let mut lines = vec![format!("{}: {}", style(printable(&checkup.name)).bold(), verdict.bold())];
     let mut add = |label: &str, text: &str| lines.push(format!("  {label:<9} {}", printable(text)));
-    checkup.problems.iter().for_each(|problem| add("problem", &problem.to_string()));
-    checkup.program.iter().for_each(|program| add("program", program));
-    checkup.hand_in.iter().for_each(|hand_in| add("commit", &field::commit(hand_in)));
+    for problem in &checkup.problems {
+        add("problem", &problem.to_string());
+    }
+    if let Some(program) = &checkup.program {
+        add("program", program);
+    }
+    if let Some(hand_in) = &checkup.hand_in {
+        add("commit", &programs::commit(hand_in));
+    }
     if checkup.games > 0 {
         let (points, games) =
             (checkup.points_against_simple, count(checkup.games_against_simple, "game"));
@@ -35,7 +41,9 @@ pub fn text(checkup: &Checkup, limits: &Limits) -> String {
     if let Some(passed) = checkup.minimax_test {
         add("minimax", if passed { "passed" } else { "failed" });
     }
-    checkup.warnings.iter().for_each(|warning| add("warning", &warning.to_string()));
+    for warning in &checkup.warnings {
+        add("warning", &warning.to_string());
+    }
     lines.extend(printable_lines(&checkup.evidence).lines().map(|line| format!("    | {line}")));
     lines.join("\n")
 }
@@ -64,7 +72,7 @@ pub fn csv(checkups: &[Checkup]) -> anyhow::Result<Vec<u8>> {
         "points_against_simple",
     ];
     let words = |findings: &[Finding]| {
-        sheet::words(&Vec::from_iter(findings.iter().map(Finding::to_string)).join(" | "))
+        sheet::words(&findings.iter().map(Finding::to_string).collect::<Vec<_>>().join(" | "))
     };
     let rows = checkups.iter().map(|checkup| {
         let status = match checkup.status {
@@ -86,7 +94,7 @@ pub fn csv(checkups: &[Checkup]) -> anyhow::Result<Vec<u8>> {
     sheet::with_identifiers(headings.map(String::from).into(), rows)
 }
 
-/// What trying a course's own game has shown.
+/// What `check` found by playing a custom game with random moves.
 pub fn of_game(name: &str, seats: [&str; 2], found: &Findings) -> String {
     let Findings { games, longest_game, wins: [first, second], ms_a_move, problems, warnings } =
         found;

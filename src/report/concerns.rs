@@ -1,19 +1,19 @@
-//! The words for who needs a person: the trouble, the teams, and the way out.
+//! Words each concern about a grade that needs a person: the teams, the trouble and the way out.
 
 use serde_json::{Value, json};
 
 use crate::grading::{Concern, Issue, Undecided, Unplayed};
 use crate::support::text::{capitalised, count, list, printable, quote, shell_word};
 
-/// The results folder, for the commands that are the way out.
+/// The results folder, as the suggested commands name it.
 pub struct Place {
-    /// As it can be typed.
+    /// The folder's path, already quoted for a shell.
     pub dir: String,
-    /// The command that goes on with it.
+    /// The subcommand that resumes the folder, such as `tournament`.
     pub command: &'static str,
 }
 
-/// The trouble, and then the way out.
+/// Returns the trouble and the way out.
 fn words(issue: &Issue, Place { dir, command }: &Place) -> (String, String) {
     let go_on = format!("testgame {command} --out {dir}");
     let by_hand = |objectives: &[String]| {
@@ -143,17 +143,17 @@ fn words(issue: &Issue, Place { dir, command }: &Place) -> (String, String) {
 }
 
 fn teams(concern: &Concern) -> String {
-    Vec::from_iter(concern.teams.iter().map(quote)).join(", ")
+    concern.teams.iter().map(quote).collect::<Vec<_>>().join(", ")
 }
 
-/// One line for each, as a warning beside other output.
+/// A concern on one line, for a warning beside other output.
 pub fn line(concern: &Concern, place: &Place) -> String {
     let (trouble, way_out) = words(&concern.issue, place);
     let colon = if concern.teams.is_empty() { "" } else { ": " };
     printable(&format!("{}{colon}{trouble}; {way_out}", teams(concern)))
 }
 
-/// The part that follows a class's table.
+/// All the concerns, as the section that follows a class's table of grades.
 pub fn section(concerns: &[Concern], place: &Place) -> String {
     if concerns.is_empty() {
         return "Nothing needs a person.".into();
@@ -169,7 +169,7 @@ pub fn section(concerns: &[Concern], place: &Place) -> String {
         ];
         lines.map(|line| printable(&line)).join("\n")
     };
-    format!("Needs a person:\n{}", Vec::from_iter(concerns.iter().map(paragraph)).join("\n"))
+    format!("Needs a person:\n{}", concerns.iter().map(paragraph).collect::<Vec<_>>().join("\n"))
 }
 
 pub fn json(concern: &Concern, place: &Place) -> Value {

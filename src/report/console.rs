@@ -1,11 +1,12 @@
 //! Prints the runner's events on stderr.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::progress::Progress;
-use super::{account, checkup, field};
+use super::progress::GameProgress;
+use super::{account, checkup, programs};
 use crate::model::entrant::Entrant;
 use crate::model::record::{GameRecord, Reason};
 use crate::model::units::{as_ms, readable_ms};
@@ -23,15 +24,15 @@ pub const SCRATCH_RESULTS: &str = "testgame-unkept";
 pub struct Console {
     /// Whether stdout is kept for a document, so that `check`'s findings do not go there as text.
     keeps_stdout: bool,
-    state: Mutex<State>,
+    state: Mutex<ConsoleState>,
 }
 
 #[derive(Default)]
-struct State {
-    progress: Option<Progress>,
+struct ConsoleState {
+    progress: Option<GameProgress>,
     /// Each entrant's first forfeit of each kind is reported, while there is time to act on it.
     forfeits_seen: HashSet<(String, Reason)>,
-    /// Of void games. A traceback is shown once.
+    /// The causes of void games, so that each traceback is shown in full only once.
     causes_seen: HashSet<String>,
     has_said_not_enforced: bool,
     has_said_starved: bool,
@@ -78,15 +79,15 @@ impl Reporter for Console {
             )),
             Event::ClassSettingsDiffer(names) => warn(&format!(
                 "the folder keeps what it was begun with, so the new {} will hold only for teams that join or are named with --rerun now, and for their later builds",
-                list(names.iter().map(|name| format!("--{name}")))
+                as_flags(names)
             )),
             Event::ClassSettingsReplaced(names) => note(&format!(
                 "note: every team that is read is built again, for the new {}",
-                list(names.iter().map(|name| format!("--{name}")))
+                as_flags(names)
             )),
             Event::SettingsForAFew(names) => note(&format!(
                 "note: the new {} will hold only for the teams given now, and for their later builds; give the whole class to change it for all",
-                list(names.iter().map(|name| format!("--{name}")))
+                as_flags(names)
             )),
             Event::Replaying { stored, chosen } => note(&format!(
                 "note: every game is played again, since {}",
@@ -120,11 +121,13 @@ impl Reporter for Console {
             Event::CommandVoid { entrant, cause } => {
                 warn(&printable(&format!("a test of {} is not graded: {cause:#}", entrant.team())))
             }
-            Event::Entered { entrants, fresh } => field::print(entrants, fresh),
+            Event::Entered { entrants, fresh } => programs::print(entrants, fresh),
             Event::Building(builds) => note(&format!("Building {}.", count(builds, "submission"))),
             Event::Built { entrant, results } => warn_of_build(entrant, results),
             Event::BuiltForOneGame { entrant, log_excerpt } => {
-                entrant.warnings.iter().for_each(|warning| warn(&printable(warning)));
+                for warning in &entrant.warnings {
+                    warn(&printable(warning));
+                }
                 if entrant.problem().is_some() {
                     note(&printable_lines(log_excerpt));
                 }
@@ -166,7 +169,7 @@ impl Reporter for Console {
             ),
             Event::Starting(forecast) => note(&announcement(forecast)),
             Event::Progress { played, scheduled } => {
-                state.progress.get_or_insert_with(Progress::start).show(played, scheduled)
+                state.progress.get_or_insert_with(GameProgress::start).show(played, scheduled)
             }
             Event::Stored(record) => {
                 state.mention_forfeits(record);
@@ -176,7 +179,9 @@ impl Reporter for Console {
                 // The cause may be a traceback.
                 let told = format!("{game} is void, and counts against nobody: {cause:#}");
                 let is_new = state.causes_seen.insert(format!("{cause:#}"));
-                told.lines().take(if is_new { usize::MAX } else { 1 }).for_each(|line| state.say(line))
+                for line in told.lines().take(if is_new { usize::MAX } else { 1 }) {
+                    state.say(line);
+                }
             }
             Event::Ended => state.progress = None,
             Event::GamesMissing { games, results, command } => note(&format!(
@@ -193,8 +198,8 @@ impl Reporter for Console {
                 count(pieces, "piece")
             )),
             Event::ShortTimeLimit { limit, game } => state.say(&format!(
- "warning: Slurm ends each task after {limit}, and a game can take {game}, so one that long would never finish; ask for more with --sbatch \"--time=...\", or choose another partition"
- )),
+                "warning: Slurm ends each task after {limit}, and a game can take {game}, so one that long would never finish; ask for more with --sbatch \"--time=...\", or choose another partition"
+            )),
             Event::StillQueued { reason } => state.say(&format!(
                 "The job is still waiting in Slurm's queue, for this reason: {reason}."
             )),
@@ -211,7 +216,7 @@ impl Reporter for Console {
     }
 }
 
-impl State {
+impl ConsoleState {
     /// Prints a line above the progress bar.
     fn say(&self, line: &str) {
         let print = || note(&printable(line));
@@ -240,9 +245,15 @@ impl State {
     }
 }
 
+fn as_flags(names: impl IntoIterator<Item: Display>) -> String {
+    list(names.into_iter().map(|name| format!("--{name}")))
+}
+
 fn warn_of_build(entrant: &Entrant, results: &Path) {
     let name = entrant.team();
-    entrant.warnings.iter().for_each(|warning| warn(&printable(&format!("{name}: {warning}"))));
+    for warning in &entrant.warnings {
+        warn(&printable(&format!("{name}: {warning}")));
+    }
     if let Some(problem) = entrant.problem() {
         let outcome = if entrant.is_ungradable {
             "cannot play, and is not graded"
@@ -253,7 +264,7 @@ fn warn_of_build(entrant: &Entrant, results: &Path) {
     }
 }
 
-/// Nothing for a scratch folder, which is gone by the time that anyone looks.
+/// Says where the build log is. It is empty for a scratch folder, which is soon deleted.
 fn log_of(entrant: &Entrant, results: &Path) -> String {
     let log = results.join(entrant.build_log());
     let lasts = log.is_file() && !results.ends_with(SCRATCH_RESULTS);

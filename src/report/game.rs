@@ -96,7 +96,7 @@ fn log(player: &PlayerRecord, title: &str, text: &str) -> Option<String> {
         .then(|| format!("{title} of {}:\n{}", printable(&player.name), lines.join("\n")))
 }
 
-/// Everything on record. An empty log is left out.
+/// Everything that is recorded about a game. An empty log is left out.
 pub fn in_full(game: &dyn AnyGame, record: &GameRecord, logs: &[String; 2]) -> Result<String> {
     let mut facts =
         vec![format!("Game {}, seed {}, played on {}", record.id, record.seed, record.host)];
@@ -144,9 +144,10 @@ pub fn with_history(ledger: &Ledger, game: &Summary) -> Result<String> {
     }
     let is_other_play = |other: &&Summary| other.id == game.id && other.play != game.play;
     for other in ledger.replaced.iter().filter(is_other_play) {
-        let when = match tournament.is_undone(other.fixture, other.play) {
-            true => "In a rerun that was undone",
-            false => "Before a rerun",
+        let when = if tournament.is_undone(other.fixture, other.play) {
+            "In a rerun that was undone"
+        } else {
+            "Before a rerun"
         };
         parts.push(format!("{when}: {}", headline(&ledger.load(other)?.record)));
     }
@@ -164,9 +165,10 @@ fn moves(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
         table.add_figure(ply + 1);
         table.add_text(&sides[seat]);
         table.add_text(played.private.as_ref().unwrap_or(&played.notation));
-        match ply < record.opening_plies {
-            true => table.add_text("opening"),
-            false => table.add_figure(ReadableMs(played.ms)),
+        if ply < record.opening_plies {
+            table.add_text("opening");
+        } else {
+            table.add_figure(ReadableMs(played.ms));
         }
         match record.limits.clock_after(made[seat]) {
             Some(clock) => table.add_figure(ReadableMs(clock.0 as f64 - used[seat])),

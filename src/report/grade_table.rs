@@ -2,11 +2,11 @@
 
 use super::grades::{student_label, students};
 use super::table::table;
-use super::{field, marks};
+use super::{marks, programs};
 use crate::grading::{Change, DaysLate, Grade, Graded, Sum, View};
 use crate::support::text::{count, list, printable};
 
-/// Objectives whose names are longer than this in all are numbered, so that the rows do not wrap.
+/// If the objectives' names are longer than this together, the headings are numbers instead.
 const WIDEST_HEADINGS: usize = 60;
 const BY_HAND: &str = "*";
 
@@ -17,19 +17,24 @@ fn grade_cell(sum: &Sum) -> String {
 /// A row for each team, or with `by_student` for each of their members.
 pub fn class(graded: &Graded, by_student: bool) -> String {
     let rubric = graded.rubric();
-    let names = Vec::from_iter(rubric.objectives.iter().map(|objective| objective.name.clone()));
+    let names: Vec<_> = rubric.objectives.iter().map(|objective| &objective.name).collect();
     let are_numbered =
         names.iter().map(|name| name.chars().count()).sum::<usize>() > WIDEST_HEADINGS;
     let most = graded.grades.first().map_or(0.0, |grade| grade.sum.max_points);
-    let mut headings = Vec::from_iter(by_student.then(|| "<Student".to_owned()));
+    let mut headings = if by_student { vec!["<Student".to_owned()] } else { Vec::new() };
     headings.extend(["<Team".into(), format!("Grade (of {most})")]);
     // A space keeps a name that starts with `<` from being read as an alignment.
-    let heading = |(number, name): (usize, &String)| match are_numbered {
-        true => format!("({number}) "),
-        false => format!("{}{name} ", if name.starts_with('<') { " " } else { "" }),
+    let heading = |(number, name): (usize, &String)| {
+        if are_numbered {
+            format!("({number}) ")
+        } else {
+            format!("{}{name} ", if name.starts_with('<') { " " } else { "" })
+        }
     };
-    headings.extend((1..).zip(&names).map(heading));
-    headings.extend(rubric.late.map(|_| "Late ".into()));
+    headings.extend((1..).zip(names).map(heading));
+    if rubric.late.is_some() {
+        headings.push("Late ".into());
+    }
 
     let cells = |grade: &Grade| {
         let flagged = |cell: String, is_by_hand| cell + if is_by_hand { BY_HAND } else { " " };
@@ -49,11 +54,12 @@ pub fn class(graded: &Graded, by_student: bool) -> String {
         cells.push(flagged(late, matches!(grade.days_late, DaysLate::ByHand { .. })));
         cells
     };
-    let rows: Vec<Vec<String>> = match by_student {
-        true => students(graded)
+    let rows: Vec<Vec<String>> = if by_student {
+        students(graded)
             .map(|(one, grade)| [vec![student_label(one)], cells(grade)].concat())
-            .collect(),
-        false => graded.every_grade().map(cells).collect(),
+            .collect()
+    } else {
+        graded.every_grade().map(cells).collect()
     };
 
     let mut notes = Vec::new();
@@ -80,7 +86,7 @@ pub fn class(graded: &Graded, by_student: bool) -> String {
         let worth = worth.map(|worth| format!(", with {worth}")).unwrap_or_default();
         notes.push(format!("Graded by {}{worth}.", graded.rule.source));
     }
-    let notes = Vec::from_iter(notes.iter().map(|note| printable(note)));
+    let notes: Vec<_> = notes.iter().map(|note| printable(note)).collect();
     [table(&headings, rows), notes.join("\n")].join("\n\n").trim_end().into()
 }
 
@@ -89,13 +95,13 @@ fn team_cell(grade: &Grade, by_student: bool) -> String {
     if grade.team == grade.name { own } else { format!("{own} as {}", grade.name) }
 }
 
-/// Every mark of one team with its reason, and those of its partners who have their own.
+/// Every mark of one team with its reason, and the marks of any partner who was marked alone.
 pub fn in_full(team: &Grade, graded: &Graded) -> String {
     let one =
         |grade: &Grade| marks::text(&grade.staff_label(), &View::whole(grade, graded.rubric()));
-    let mut parts = Vec::from_iter(team.with_partners().map(one));
-    let mut facts =
-        Vec::from_iter(team.hand_in.as_ref().map(|one| format!("Commit: {}", field::commit(one))));
+    let mut parts: Vec<_> = team.with_partners().map(one).collect();
+    let mut facts = Vec::new();
+    facts.extend(team.hand_in.as_ref().map(|one| format!("Commit: {}", programs::commit(one))));
     facts.extend(team.extension.as_ref().map(|deadline| format!("Its own deadline: {deadline}")));
     for grade in team.with_partners() {
         for mark in &grade.objectives {
@@ -103,13 +109,14 @@ pub fn in_full(team: &Grade, graded: &Graded) -> String {
                 continue;
             };
             let fact = format!("Without the mark by hand, {} would give {points}.", mark.name);
-            facts.extend((!facts.contains(&fact)).then_some(fact));
+            if !facts.contains(&fact) {
+                facts.push(fact);
+            }
         }
     }
-    parts.extend(
-        (!facts.is_empty())
-            .then(|| Vec::from_iter(facts.iter().map(|one| printable(one))).join("\n")),
-    );
+    if !facts.is_empty() {
+        parts.push(facts.iter().map(|one| printable(one)).collect::<Vec<_>>().join("\n"));
+    }
     parts.join("\n\n")
 }
 
@@ -121,11 +128,11 @@ pub fn standing(sum: &Sum) -> String {
     }
 }
 
-/// `None` if no grade has changed.
+/// Lists the grades that have changed, or returns `None` if none has.
 pub fn changes(changes: &[Change]) -> Option<String> {
     let line = |Change { who, before, after }: &Change| {
         printable(&format!("  {who}: was {}, is now {}", standing(before), standing(after)))
     };
-    let lines = Vec::from_iter(changes.iter().map(line)).join("\n");
+    let lines = changes.iter().map(line).collect::<Vec<_>>().join("\n");
     (!changes.is_empty()).then(|| format!("{} changed:\n{lines}", count(changes.len(), "grade")))
 }

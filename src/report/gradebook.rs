@@ -14,7 +14,7 @@ pub fn summary(sheet: &Filled) -> String {
     )
 }
 
-/// One line. `file` is the sheet's name.
+/// Words a remark as one line. `file` is the sheet's name.
 pub fn remark(remark: &Remark, file: &str) -> String {
     let at = |SheetRow { line, who }: &SheetRow| format!("{file} line {line} ({who})");
     let named = |Person { team, student }: &Person| match student_label(student) {

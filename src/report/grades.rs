@@ -46,7 +46,8 @@ pub fn json(graded: &Graded) -> Vec<Value> {
     graded.grades.iter().map(one).collect()
 }
 
-/// Each is the student's grade with `team` added, and the student's own `name` and `identifiers`.
+/// One object for each student: the grade with `team` added, and the student's own `name` and
+/// `identifiers`.
 pub fn json_by_student(graded: &Graded) -> Vec<Value> {
     let one = |(student, grade): (&Student, &Grade)| {
         let mut json = json_of(grade);
@@ -72,17 +73,14 @@ pub fn csv_by_student(graded: &Graded) -> Result<Vec<u8>> {
     csv_of(graded, &["name", "team"], rows)
 }
 
-/// Empty for what is not graded, so that nothing takes it for 0.
+/// The cell is empty for what is not graded, so that no program reads it as 0.
 fn number_cell(points: Option<f64>) -> String {
     points.map(|points| points.to_string()).unwrap_or_default()
 }
 
 fn why_cell(mark: &Mark) -> String {
-    sheet::words(&format!(
-        "{}{}",
-        if mark.points.is_none() { "not graded: " } else { "" },
-        mark.why
-    ))
+    let prefix = if mark.points.is_none() { "not graded: " } else { "" };
+    sheet::words(&format!("{prefix}{}", mark.why))
 }
 
 fn hand_in_cells(hand_in: Option<&HandIn>) -> [String; 3] {
@@ -91,20 +89,25 @@ fn hand_in_cells(hand_in: Option<&HandIn>) -> [String; 3] {
     })
 }
 
-/// Each row has the cells under `who`, a grade, and identifiers.
+/// `who` has the first headings. Each row has its cells for those, a grade, and identifiers.
 fn csv_of<'a>(
     graded: &Graded,
     who: &[&str],
     rows: impl Iterator<Item = (Vec<String>, &'a Grade, Vec<(String, String)>)>,
 ) -> Result<Vec<u8>> {
     let rubric = graded.rubric();
-    // Scripts know the columns of a list of benchmarks by their places, and this one is not among them.
+    // Scripts read the grades against benchmarks by column number, so `not_graded` is left out of
+    // those.
     let is_benchmark =
         |one: &Objective| matches!(&one.goal, Goal::Once { opponent, .. } if *opponent == one.name);
     let has_not_graded = !rubric.objectives.iter().all(is_benchmark);
     let mut headings: Vec<_> = who.iter().chain(&["total"]).map(ToString::to_string).collect();
-    headings.extend(has_not_graded.then(|| "not_graded".into()));
-    headings.extend(rubric.late.map(|_| "late_penalty".into()));
+    if has_not_graded {
+        headings.push("not_graded".into());
+    }
+    if rubric.late.is_some() {
+        headings.push("late_penalty".into());
+    }
     for Objective { name, .. } in &rubric.objectives {
         headings.extend([sheet::words(name), sheet::words(&format!("{name} why"))]);
     }
@@ -113,8 +116,12 @@ fn csv_of<'a>(
     let rows = rows.map(|(who, grade, identifiers)| {
         let mut cells: Vec<_> = who.iter().map(|name| sheet::words(name)).collect();
         cells.push(number_cell(grade.sum.grade));
-        cells.extend(has_not_graded.then(|| grade.sum.not_graded.to_string()));
-        cells.extend(rubric.late.map(|_| number_cell(grade.sum.late.map(|late| late.penalty))));
+        if has_not_graded {
+            cells.push(grade.sum.not_graded.to_string());
+        }
+        if rubric.late.is_some() {
+            cells.push(number_cell(grade.sum.late.map(|late| late.penalty)));
+        }
         cells.extend(
             grade.objectives.iter().flat_map(|one| [number_cell(one.points), why_cell(one)]),
         );

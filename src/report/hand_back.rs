@@ -14,8 +14,9 @@ pub const SHOWN: Visibility = Visibility::AfterPublished;
 pub struct HandBack<'a> {
     pub standings: &'a Standings,
     pub row: &'a Row,
-    /// Of the games that the team may see, and whether those have all been played.
+    /// The totals of the games that the team may see.
     pub tally: Tally,
+    /// Whether all the games that teams may see have been played.
     pub is_complete: bool,
     pub hand_in: Option<&'a HandIn>,
 }
@@ -25,9 +26,9 @@ impl HandBack<'_> {
         let HandBack { standings, row, tally, .. } = *self;
         let view = graded.map(|(grade, rubric)| View::shown_by(SHOWN, grade, rubric));
         let mut lines = vec![format!("Team: {}", row.name)];
-        lines.extend(
-            graded.and_then(|(grade, _)| Some(format!("Student: {}", grade.student.as_ref()?))),
-        );
+        if let Some(student) = graded.and_then(|(grade, _)| grade.student.as_ref()) {
+            lines.push(format!("Student: {student}"));
+        }
         lines.extend(view.as_ref().map(|view| match view.sum.grade {
             _ if !view.is_whole => {
                 "Some objectives are hidden, so this is only a part of the grade.".into()

@@ -7,7 +7,7 @@ use super::sheet;
 use super::table::table;
 use crate::standings::history::{History, Placing, RoundResult};
 
-/// More would wrap.
+/// The table shows only the latest rounds, since a wider one would wrap.
 const ROUNDS_SHOWN: usize = 8;
 
 pub fn text(history: &History) -> String {

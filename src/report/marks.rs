@@ -3,7 +3,7 @@
 use crate::grading::{Advice, Lateness, ShownMark, View};
 use crate::support::text::{capitalised, count, printable, printable_lines};
 
-/// The reason as a sentence, which says so first if the objective is not graded.
+/// The reason for a mark, as a sentence. It starts with "Not graded" if the mark has no points.
 pub fn reason(mark: &ShownMark) -> String {
     let why = mark.why.trim_end_matches('.');
     printable(&match mark.points {
@@ -25,7 +25,7 @@ pub fn explanation(mark: &ShownMark) -> String {
     [reason(mark)].into_iter().chain(output).chain(next).collect::<Vec<_>>().join("\n")
 }
 
-/// What to know about the total.
+/// The notes under the total: points that are not graded, a late penalty, and the build's warnings.
 pub fn notes(view: &View) -> Vec<String> {
     let points = if view.is_whole { "points" } else { "points shown" };
     let late = view.sum.late.filter(|late| late.days > 0).map(|Lateness { days, penalty }| {
@@ -41,7 +41,7 @@ pub fn notes(view: &View) -> Vec<String> {
     open.into_iter().chain(late).chain(guesses).collect()
 }
 
-/// `who` is the team, or one partner in it.
+/// The total, its notes and every mark. `who` names the team, or one partner in it.
 pub fn text(who: &str, view: &View) -> String {
     let so_far = if view.sum.grade.is_none() { " so far" } else { "" };
     let head = printable(&format!("{who}: {} of {}{so_far}", view.sum.total, view.sum.max_points));

@@ -1,13 +1,14 @@
 //! The words for people: results as text and CSV, progress, and advice on what went wrong.
 //!
-//! An error's words are not here. They stand on its own type, in the layer that meets it.
+//! The layers below return data and events, and each file here words one kind of them. Start at
+//! `console.rs` for what a run prints, or at `standings.rs` for a typical table. An error's words
+//! are not here: they are on the error's own type.
 
 mod account;
 pub mod bundle;
 pub mod checkup;
 pub mod concerns;
 pub mod console;
-mod field;
 pub mod game;
 pub mod grade_table;
 pub mod gradebook;
@@ -16,6 +17,7 @@ mod hand_back;
 pub mod history;
 mod keyboard;
 pub mod marks;
+mod programs;
 pub mod progress;
 pub mod server;
 pub mod services;

@@ -1,4 +1,4 @@
-//! The progress bar of a run. Where stderr is not a terminal, it is a line now and then.
+//! The progress bar of a run. If stderr is not a terminal, a line is printed now and then instead.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -12,22 +12,22 @@ use crate::support::output::note;
 /// How often a log file gets a line, in place of the bar.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
-pub struct Progress {
+pub struct GameProgress {
     bar: ProgressBar,
     began: Instant,
     logged: Instant,
     played_before: Option<u64>,
 }
 
-impl Progress {
-    pub fn start() -> Progress {
+impl GameProgress {
+    pub fn start() -> GameProgress {
         let bar = ProgressBar::new(0);
         if let Ok(style) = ProgressStyle::with_template("{bar:30.green/dim} {pos}/{len} games{msg}")
         {
             bar.set_style(style);
         }
         let now = Instant::now();
-        Progress { bar, began: now, logged: now, played_before: None }
+        GameProgress { bar, began: now, logged: now, played_before: None }
     }
 
     pub fn show(&mut self, played: u64, scheduled: u64) {
@@ -56,14 +56,18 @@ impl Progress {
 
 /// A bar for work that several threads do, a game at a time.
 pub struct SharedProgress {
-    progress: Mutex<Progress>,
+    progress: Mutex<GameProgress>,
     done: AtomicU64,
     games: u64,
 }
 
 impl SharedProgress {
     pub fn start(games: usize) -> SharedProgress {
-        SharedProgress { progress: Progress::start().into(), done: 0.into(), games: games as u64 }
+        SharedProgress {
+            progress: GameProgress::start().into(),
+            done: 0.into(),
+            games: games as u64,
+        }
     }
 
     pub fn count_game(&self) {
@@ -77,7 +81,7 @@ impl SharedProgress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for GameProgress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

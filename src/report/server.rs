@@ -6,7 +6,8 @@ pub enum ServerEvent<'a> {
     Serving {
         link: &'a str,
     },
-    /// A single game is waiting for its page to be opened with `key`, which also lets a person move.
+    /// A single game is waiting for its page to be opened with `key`, which also lets a person
+    /// move.
     AwaitingStart {
         link: &'a str,
         key: &'a str,

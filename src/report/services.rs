@@ -7,8 +7,9 @@ use crate::grading::{Grade, ShownMark, View};
 use crate::model::rubric::{Objective, Rubric, Visibility};
 use crate::support::text::{capitalised, printable, printable_lines};
 
-/// Gradescope keeps a hidden test, and the total with it, from the student. All else in the result is
-/// built from the visible objectives alone. `files_were_open` goes where only the staff see it.
+/// Gradescope does not show a student a hidden test, or a total that includes one. The rest of the
+/// result is built from the visible objectives alone. `files_were_open` goes where only the staff
+/// see it.
 pub fn gradescope(grade: &Grade, rubric: &Rubric, files_were_open: bool) -> Value {
     let test = |mark: &ShownMark| {
         let mut test = json!({
@@ -23,7 +24,8 @@ pub fn gradescope(grade: &Grade, rubric: &Rubric, files_were_open: bool) -> Valu
         }
         test
     };
-    // Each test is taken from the view of those who can see it, which has a build's log once.
+    // Each test comes from the `View` for its own visibility. A `View` gives a build's log only
+    // once, so this puts the log on a test that its reader can see.
     let levels = [
         Visibility::Visible,
         Visibility::AfterDueDate,
@@ -48,7 +50,8 @@ pub fn gradescope(grade: &Grade, rubric: &Rubric, files_were_open: bool) -> Valu
     json!({
         "score": grade.sum.total,
         "output": summary(visible),
-        // Gradescope's default for this output is a kind of HTML, in which a file's name could be markup.
+        // Gradescope's default for this output is a kind of HTML, in which a file's name could be
+        // markup.
         "output_format": "text",
         "stdout_visibility": "hidden",
         "tests": tests.collect::<Vec<_>>(),
@@ -57,7 +60,8 @@ pub fn gradescope(grade: &Grade, rubric: &Rubric, files_were_open: bool) -> Valu
     })
 }
 
-/// PrairieLearn shows its score at once, so that can hold only what is visible and is marked at hand-in.
+/// PrairieLearn shows its score at once, so only visible objectives that are marked at hand-in
+/// count.
 pub fn counts_on_prairielearn(objective: &Objective) -> bool {
     !objective.is_hidden() && objective.goal.is_marked_at_hand_in()
 }
@@ -66,8 +70,8 @@ pub fn counts_on_prairielearn(objective: &Objective) -> bool {
 pub fn prairielearn(grade: &Grade, rubric: &Rubric) -> Value {
     let view = View::of(grade, rubric, counts_on_prairielearn);
     let test = |mark: &ShownMark| {
-        let message =
-            Vec::from_iter([marks::reason(mark)].into_iter().chain(marks::next(&mark.advice)));
+        let mut message = vec![marks::reason(mark)];
+        message.extend(marks::next(&mark.advice));
         json!({
             "name": mark.name,
             "points": mark.points.unwrap_or(0.0),
@@ -89,11 +93,11 @@ pub fn prairielearn(grade: &Grade, rubric: &Rubric) -> Value {
     result
 }
 
-/// What a student reads above the tests. A failed build is told there too, since every objective that
-/// it cost may be hidden.
+/// What a student reads above the tests. A failed build is reported there too, since every
+/// objective that it cost may be hidden.
 fn summary(view: &View) -> String {
     let unbuilt = view.problem.as_ref().map(|problem| {
         printable(&format!("The submission could not be built. {}.", capitalised(problem)))
     });
-    Vec::from_iter(unbuilt.into_iter().chain(marks::notes(view))).join("\n")
+    unbuilt.into_iter().chain(marks::notes(view)).collect::<Vec<_>>().join("\n")
 }

@@ -1,4 +1,4 @@
-//! CSV that a spreadsheet opens as it was meant.
+//! Writes CSV that a spreadsheet reads correctly, whatever text a team supplied.
 
 use anyhow::Result;
 
@@ -10,7 +10,8 @@ pub fn words(text: &str) -> String {
     format!("{guard}{}", printable(text))
 }
 
-/// Gives each row the identifiers of its team, under the headings that any team has.
+/// Writes CSV in which each row ends with its team's identifiers. There is a column for each kind
+/// of identifier that any team has.
 pub fn with_identifiers(
     headings: Vec<String>,
     rows: impl Iterator<Item = (Vec<String>, Vec<(String, String)>)>,
@@ -25,7 +26,8 @@ pub fn around_identifiers(
     last: &[&str],
     rows: impl Iterator<Item = (Vec<String>, Vec<(String, String)>)>,
 ) -> Result<Vec<u8>> {
-    let (rows, leading): (Vec<_>, _) = (rows.collect(), headings.len());
+    let rows: Vec<_> = rows.collect();
+    let leading = headings.len();
     let mut keys: Vec<&str> = Vec::new();
     for (key, _) in rows.iter().flat_map(|(_, identifiers)| identifiers) {
         if !keys.contains(&key.as_str()) {
@@ -56,6 +58,6 @@ pub fn around_identifiers(
         writer.write_record(before.iter().chain(&identifiers).chain(after))?;
     }
     let csv = writer.into_inner()?;
-    // Excel needs the mark to read UTF-8, and scripts trip over it, so it is there only if needed.
+    // Excel needs a byte-order mark to read UTF-8, but scripts trip over one, so ASCII gets none.
     Ok(if csv.is_ascii() { csv } else { ["\u{feff}".as_bytes(), &csv].concat() })
 }

@@ -9,7 +9,7 @@ use crate::schedule::SprtAnswer;
 use crate::standings::{BracketTie, GameRerunNote, RejectedNote, Row, Standings};
 use crate::support::text::{count, list, printable};
 
-/// A wider one would wrap.
+/// The most entrants for which the crosstable is printed. A wider table would wrap.
 const CROSSTABLE_ENTRANTS: usize = 20;
 
 pub fn text(standings: &Standings, tournament: &Tournament) -> String {
@@ -37,7 +37,9 @@ fn ranking(standings: &Standings) -> String {
     let mut headings = vec![
         "#", "<Name", "Points", "Played", "Won", "Drawn", "Lost", "Forfeits", "Diff", "Rating",
     ];
-    headings.extend(standings.round.iter().flat_map(|_| ["Moved", "Version"]));
+    if standings.round.is_some() {
+        headings.extend(["Moved", "Version"]);
+    }
     let row = |row: &Row| {
         let mut cells = vec![row.rank.to_string(), row.name.clone(), format!("{:.1}", row.points)];
         cells.extend(
@@ -125,12 +127,15 @@ fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
     for Row { name, problem, withdrawn, reruns, undone_reruns, byes, .. } in &standings.standings {
         notes.extend(problem.as_ref().map(|problem| format!("{name} could not play: {problem}.")));
         notes.extend(withdrawn.as_ref().map(|reason| format!("{name} was withdrawn: {reason}")));
-        notes.extend(
-            (*reruns > 0).then(|| format!("{name} had {}.", count(*reruns as usize, "rerun"))),
-        );
-        let undone = count(*undone_reruns as usize, "rerun");
-        notes.extend((*undone_reruns > 0).then(|| format!("{name} had {undone} undone.")));
-        notes.extend((*byes > 0).then(|| format!("{name} had {}.", count(*byes as usize, "bye"))));
+        if *reruns > 0 {
+            notes.push(format!("{name} had {}.", count(*reruns as usize, "rerun")));
+        }
+        if *undone_reruns > 0 {
+            notes.push(format!("{name} had {} undone.", count(*undone_reruns as usize, "rerun")));
+        }
+        if *byes > 0 {
+            notes.push(format!("{name} had {}.", count(*byes as usize, "bye")));
+        }
     }
     for GameRerunNote { game, reason, undone } in &standings.game_reruns {
         let undone = if *undone { ", and that was undone" } else { "" };

@@ -1,4 +1,4 @@
-//! Columns in a terminal.
+//! Lays out tables as aligned columns of text.
 
 use std::fmt::{Display, Write};
 
@@ -8,7 +8,7 @@ use crate::support::text::printable;
 
 const GAP: usize = 2;
 
-/// A heading that starts with `<` is over words, which are set flush left. Numbers are flush right.
+/// A column is aligned right, unless its heading starts with `<`. The `<` is not printed.
 pub fn table<H: AsRef<str>, Row: IntoIterator<Item: AsRef<str>>>(
     headings: &[H],
     rows: impl IntoIterator<Item = Row>,
@@ -40,7 +40,9 @@ impl Table {
             cells: Vec::with_capacity(512),
             is_flush_left: headings().map(|heading| heading.starts_with('<')).collect(),
         };
-        headings().for_each(|heading| table.add_text(heading.strip_prefix('<').unwrap_or(heading)));
+        for heading in headings() {
+            table.add_text(heading.strip_prefix('<').unwrap_or(heading));
+        }
         table
     }
 
@@ -56,7 +58,7 @@ impl Table {
         self.cells.push((self.text.len(), width));
     }
 
-    /// For a number and its unit, which have to be plain ASCII.
+    /// Adds a number and its unit without allocating. The text must be printable ASCII.
     pub fn add_figure(&mut self, cell: impl Display) {
         let start = self.text.len();
         _ = write!(self.text, "{cell}");

@@ -1,4 +1,6 @@
 //! Shows a game on stderr as it goes, and asks a person for moves.
+//!
+//! A thread of its own does the printing, so that a slow terminal never delays the referee.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -23,23 +25,25 @@ use crate::support::text::{capitalised, printable};
 /// A bot that prints faster than the terminal takes it must not be slowed, or fill our memory.
 const MOST_UNSHOWN_BYTES: usize = 1 << 20;
 const LONGEST_LINE: usize = 4096;
-const PATIENCE: Duration = Duration::from_secs(5);
+/// How long a side's first move may take before we hint that its bot may not be flushing.
+const HINT_DELAY: Duration = Duration::from_secs(5);
 
-enum Sight {
+/// What the referee's thread sends to the printing thread.
+enum TerminalUpdate {
     Moved(Seat, MoveRecord),
     Stderr(Seat, Vec<u8>),
     Prompt(String),
-    /// The game, with its opening.
+    /// The game began, from this snapshot and with these opening moves.
     Started(Option<Snapshot>, Vec<MoveRecord>),
     Note(String),
-    /// What the person who is about to be asked alone may see.
-    View(String),
+    /// Text that only the person who moves next may see.
+    PrivateText(String),
 }
 
 pub struct Terminal {
-    sights: Sender<Sight>,
+    updates: Sender<TerminalUpdate>,
     backlog: Arc<Backlog>,
-    painter: JoinHandle<()>,
+    printer: JoinHandle<()>,
     /// `None` if no person plays.
     keyboard: Option<Keyboard>,
     quiet: bool,
@@ -54,12 +58,13 @@ struct Backlog {
 
 impl Terminal {
     pub fn open(game: SharedGame, spec: &GameSpec, quiet: bool) -> Result<Terminal> {
-        let ((sights, seen), backlog) = (channel(), Arc::<Backlog>::default());
+        let (updates, received) = channel();
+        let backlog = Arc::<Backlog>::default();
         let has_person = spec.players.iter().any(|player| player.launch == Launch::Human);
         let keyboard = has_person.then(Keyboard::new).transpose()?;
         // A bot's log would show a person its cards.
         let has_secrets = game.hides() && has_person;
-        let painter = Painter {
+        let printer = Printer {
             game,
             spec: spec.clone(),
             start: None,
@@ -69,13 +74,13 @@ impl Terminal {
             board_is_shown: false,
             backlog: Arc::clone(&backlog),
         };
-        let painter = thread::Builder::new()
-            .spawn(move || painter.paint(seen, quiet))
+        let printer = thread::Builder::new()
+            .spawn(move || printer.print_all(received, quiet))
             .context("cannot start a thread")?;
         Ok(Terminal {
-            sights,
+            updates,
             backlog,
-            painter,
+            printer,
             keyboard,
             quiet,
             shows_stderr: !quiet && !has_secrets,
@@ -84,26 +89,28 @@ impl Terminal {
 
     /// Returns when everything has been shown.
     pub fn close(self) {
-        drop(self.sights);
-        let _ = self.painter.join();
+        drop(self.updates);
+        let _ = self.printer.join();
     }
 }
 
 impl Observer for Terminal {
     fn notice(&self, event: Event) {
-        let sight = match event {
+        let update = match event {
             Event::Started { so_far, .. } => {
-                Sight::Started(so_far.start.cloned(), so_far.moves.into())
+                TerminalUpdate::Started(so_far.start.cloned(), so_far.moves.into())
             }
-            Event::Notice(Notice::StartingAgain { name }) => Sight::Note(format!(
+            Event::Notice(Notice::StartingAgain { name }) => TerminalUpdate::Note(format!(
                 "{name} passed the memory limit. The game starts again with its allocations failing at the limit, as under ulimit -v."
             )),
             Event::Notice(Notice::Warned { .. }) if self.quiet => return,
-            Event::Notice(Notice::Warned { name, reason }) => Sight::Note(format!(
+            Event::Notice(Notice::Warned { name, reason }) => TerminalUpdate::Note(format!(
                 "{name} {}. That is a warning, and the rules move in its place.",
                 reason.in_words()
             )),
-            Event::Notice(Notice::Choices { view, .. }) => Sight::View(view.clone()),
+            Event::Notice(Notice::Choices { view, .. }) => {
+                TerminalUpdate::PrivateText(view.clone())
+            }
             Event::Notice(Notice::AwaitingClients { clients, address, patience }) => {
                 let whom = if *clients == 1 { "a client" } else { "two clients" };
                 return note(&format!("Waiting up to {patience} for {whom} at {address}."));
@@ -123,12 +130,12 @@ impl Observer for Terminal {
             }
             Event::Stderr { seat, text } => {
                 self.backlog.unshown.fetch_add(text.len(), Relaxed);
-                Sight::Stderr(seat, text.into())
+                TerminalUpdate::Stderr(seat, text.into())
             }
-            Event::Moved { seat, played } => Sight::Moved(seat, played.clone()),
-            Event::Prompt { text, .. } => Sight::Prompt(text.into()),
+            Event::Moved { seat, played } => TerminalUpdate::Moved(seat, played.clone()),
+            Event::Prompt { text, .. } => TerminalUpdate::Prompt(text.into()),
         };
-        let _ = self.sights.send(sight);
+        let _ = self.updates.send(update);
     }
 
     fn answer(&self, _: Seat) -> Answer {
@@ -136,7 +143,7 @@ impl Observer for Terminal {
     }
 }
 
-struct Painter {
+struct Printer {
     game: SharedGame,
     spec: GameSpec,
     start: Option<Snapshot>,
@@ -148,14 +155,14 @@ struct Painter {
     backlog: Arc<Backlog>,
 }
 
-impl Painter {
-    fn paint(mut self, sights: Receiver<Sight>, quiet: bool) {
-        let mut hint_at = (!quiet).then(|| Instant::now() + PATIENCE);
+impl Printer {
+    fn print_all(mut self, updates: Receiver<TerminalUpdate>, quiet: bool) {
+        let mut hint_at = (!quiet).then(|| Instant::now() + HINT_DELAY);
         loop {
             let wait =
                 hint_at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
-            let sight = match sights.recv_timeout(wait) {
-                Ok(sight) => sight,
+            let update = match updates.recv_timeout(wait) {
+                Ok(update) => update,
                 Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => {
                     hint_at = None;
@@ -163,41 +170,46 @@ impl Painter {
                     continue;
                 }
             };
-            match sight {
-                Sight::Moved(seat, played) => {
+            match update {
+                TerminalUpdate::Moved(seat, played) => {
                     self.used_ms[seat] += played.ms;
                     self.moves.push(played.clone());
                     self.board_is_shown = false;
-                    // A bot that has moved once knows how to.
+                    // A bot that has moved once does flush, so only the first two moves get the
+                    // hint.
                     let is_first = self.moves.len() == self.spec.opening.len() + 1;
-                    hint_at = (is_first && !quiet).then(|| Instant::now() + PATIENCE);
+                    hint_at = (is_first && !quiet).then(|| Instant::now() + HINT_DELAY);
                     if !quiet {
                         self.show_move(seat, &played);
                     }
                 }
-                Sight::Started(start, moves) => {
-                    (self.start, self.moves, self.used_ms) = (start, moves, [0.0; 2])
+                TerminalUpdate::Started(start, moves) => {
+                    self.start = start;
+                    self.moves = moves;
+                    self.used_ms = [0.0; 2];
                 }
-                Sight::Note(text) => note(&printable(&text)),
-                Sight::View(view) => {
+                TerminalUpdate::Note(text) => note(&printable(&text)),
+                TerminalUpdate::PrivateText(view) => {
                     self.show_board();
-                    view.lines().for_each(note);
+                    for line in view.lines() {
+                        note(line);
+                    }
                 }
-                Sight::Stderr(seat, text) => self.show_stderr(seat, &text),
-                Sight::Prompt(text) => {
+                TerminalUpdate::Stderr(seat, text) => self.show_stderr(seat, &text),
+                TerminalUpdate::Prompt(text) => {
                     hint_at = None;
                     self.show_board();
                     let _ = write!(io::stderr(), "{text}: ");
                 }
             }
         }
-        Seat::BOTH.into_iter().for_each(|seat| self.end_line(seat));
+        self.end_lines();
         if let dropped @ 1.. = self.backlog.dropped.load(Relaxed) {
             note(&format!("[{dropped} bytes of stderr came too fast to show]"));
         }
     }
 
-    /// In an untimed game a line that is stuck in a bot's buffer looks like thought, for ever.
+    /// In an untimed game, a bot that never flushes its move would seem to think for ever.
     fn hint_at_flushing(&self) {
         let is_program = |player: &Contestant| matches!(player.launch, Launch::Program(_));
         if self.spec.players.iter().any(is_program) {
@@ -209,7 +221,7 @@ impl Painter {
     }
 
     fn show_move(&mut self, seat: Seat, played: &MoveRecord) {
-        Seat::BOTH.into_iter().for_each(|seat| self.end_line(seat));
+        self.end_lines();
         let (number, name) = (self.moves.len(), printable(&self.spec.players[seat].name));
         note(&format!(
             "{number}. {name} plays {} ({})",
@@ -219,7 +231,7 @@ impl Painter {
         self.show_board();
     }
 
-    /// The last board is left to the result.
+    /// Prints the current board once. The final board is left out, since the result shows it.
     fn show_board(&mut self) {
         let so_far =
             GameSoFar { rules: &self.spec.rules, start: self.start.as_ref(), moves: &self.moves };
@@ -255,6 +267,12 @@ impl Painter {
             }
         }
         self.backlog.unshown.fetch_sub(text.len(), Relaxed);
+    }
+
+    fn end_lines(&mut self) {
+        for seat in Seat::BOTH {
+            self.end_line(seat);
+        }
     }
 
     fn end_line(&mut self, seat: Seat) {

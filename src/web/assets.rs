@@ -14,7 +14,7 @@ const STYLES: &[&str] = &[
     include_str!("assets/game.css"),
 ];
 
-/// Each comes after those that it imports.
+/// Each module comes after the modules that it imports.
 const MODULES: &[&str] = &[
     include_str!("assets/dom.js"),
     include_str!("assets/words.js"),

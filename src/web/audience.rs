@@ -1,9 +1,9 @@
-//! Knows whether anyone still has a page open.
+//! Tracks whether anyone still has a page open, so that the server knows when it may stop.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-/// Long enough for a page to reload.
+/// The silence after which the audience has left. It is long enough for a page to reload.
 const PAUSE: Duration = Duration::from_secs(3);
 /// A tab in the background has no event stream. It reports in, but a browser may let it do so
 /// only once a minute.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use axum::body::Bytes;
 use serde::Serialize;
 
-use super::replay::Replay;
+use super::replay::GameReplay;
 use crate::games::AnyGame;
 use crate::games::picture::Scenery;
 use crate::model::record::GameRecord;
@@ -14,23 +14,23 @@ use crate::model::spec::{Limits, Rules};
 /// What a server shows: a tournament or one game. Its methods may block.
 pub trait Content: Send + Sync {
     /// The document as JSON, or `None` if it does not exist.
-    fn document(&self, which: Document) -> Result<Option<Bytes>>;
+    fn document(&self, which: DocumentId) -> Result<Option<Bytes>>;
 
     /// A finished game's record, with private details removed.
     fn record(&self, id: &str) -> Result<Option<GameRecord>>;
 
     /// A game that is finished or in play.
-    fn replay(&self, id: &str) -> Result<Option<Replay>>;
+    fn replay(&self, id: &str) -> Result<Option<GameReplay>>;
 }
 
 /// The JSON documents that the pages load.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Document {
+pub enum DocumentId {
     About,
     Standings,
     Overview,
     Crosstable,
-    /// Of a ladder.
+    /// The rounds of a ladder.
     History,
     /// One team's games. The number is its place among the entrants in the order of their names.
     Team(usize),
@@ -44,14 +44,14 @@ pub struct About {
     pub scenery: Scenery,
     pub clock_ms: Option<u64>,
     pub increment_ms: u64,
-    /// For each seat.
+    /// Each seat's limit on a move.
     pub move_limits_ms: [Option<u64>; 2],
     /// Every limit in force, in words.
     pub limits: Vec<String>,
     /// The notation of a pass, if the game has one.
     pub pass: Option<String>,
     pub has_aliases: bool,
-    /// Differs if the folder now holds another tournament.
+    /// A hash of the settings. A page reloads if it changes, since the tournament is another one.
     pub edition: String,
     pub has_graphs: bool,
     /// The id of the game, where there is no tournament.
@@ -67,7 +67,7 @@ impl About {
             increment_ms: limits.increment.map_or(0, |increment| increment.0),
             clock_ms: limits.clock.map(|clock| clock.0),
             move_limits_ms: [limits.move_limit.map(|limit| limit.0); 2],
-            limits: in_words(limits, "Each side"),
+            limits: limits_in_words(limits, "Each side"),
             pass: game.pass(),
             has_aliases: false,
             edition: String::new(),
@@ -77,8 +77,8 @@ impl About {
     }
 }
 
-/// `limited` names those whom the limit on a move applies to.
-pub fn in_words(limits: &Limits, limited: &str) -> Vec<String> {
+/// The limits as sentences. `limited` says whom the limit on a move binds, such as "A bot".
+pub fn limits_in_words(limits: &Limits, limited: &str) -> Vec<String> {
     let increment = limits.increment.map(|more| format!(", and {more} more after each move"));
     let increment = increment.unwrap_or_default();
     let Limits { init_limit, memory, processes, .. } = limits;

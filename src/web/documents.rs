@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use axum::body::Bytes;
 use serde::Serialize;
 
-use super::content::{About, Document, json};
-use super::overview::{GameLine, Overview, Progress, by_name};
+use super::content::{About, DocumentId, json};
+use super::overview::{GameLine, Overview, RunProgress, by_name};
 use super::publication::{Publication, require_no_hidden_matches};
-use super::replay::{Renderer, Replay};
+use super::replay::{GameReplay, Renderer};
 use crate::model::record::GameRecord;
 use crate::standings::history::History;
 use crate::standings::{Row, Standings};
@@ -29,7 +29,7 @@ pub struct Documents {
     /// The ledger's count of changes when the standings were worked out.
     version: u64,
     /// Each document is serialised once for each version, however many spectators ask for it.
-    cached: HashMap<Document, Bytes>,
+    cached: HashMap<DocumentId, Bytes>,
 }
 
 impl Documents {
@@ -92,23 +92,25 @@ impl Documents {
         })
     }
 
-    pub fn document(&mut self, which: Document) -> Result<Option<Bytes>> {
+    pub fn document(&mut self, which: DocumentId) -> Result<Option<Bytes>> {
         if let Some(cached) = self.cached.get(&which) {
             return Ok(Some(cached.clone()));
         }
         self.require_public()?;
         let ledger = &self.ledger;
         let cached = match which {
-            Document::About => json(&self.about()?),
-            Document::Standings => json(&self.standings),
-            Document::Overview => json(&Overview::of(ledger, &self.standings, &self.renderer)?),
-            Document::Crosstable => json(&self.crosstable()),
-            Document::History => {
+            DocumentId::About => json(&self.about()?),
+            DocumentId::Standings => json(&self.standings),
+            DocumentId::Overview => json(&Overview::of(ledger, &self.standings, &self.renderer)?),
+            DocumentId::Crosstable => json(&self.crosstable()),
+            DocumentId::History => {
                 self.history.update(ledger);
                 json(&self.history)
             }
-            Document::Team(team) if team >= self.rows().len() => return Ok(None),
-            Document::Team(team) => self.game_list(&ledger.counted_of(Some(by_name(ledger)[team]))),
+            DocumentId::Team(team) if team >= self.rows().len() => return Ok(None),
+            DocumentId::Team(team) => {
+                self.game_list(&ledger.counted_of(Some(by_name(ledger)[team])))
+            }
         }?;
         self.cached.insert(which, cached.clone());
         Ok(Some(cached))
@@ -117,7 +119,7 @@ impl Documents {
     pub fn game_list(&self, games: &[&Summary]) -> Result<Bytes> {
         let mut games = games.to_vec();
         self.ledger.hide_order_of_names(&mut games);
-        json(&Vec::from_iter(games.iter().map(|game| GameLine::of(&self.ledger, game))))
+        json(&games.iter().map(|game| GameLine::of(&self.ledger, game)).collect::<Vec<_>>())
     }
 
     pub fn find(&self, id: &str) -> Option<&Summary> {
@@ -133,20 +135,20 @@ impl Documents {
         self.published(self.ledger.load(game)?.record)
     }
 
-    pub fn replay(&self, game: &Summary) -> Result<Replay> {
+    pub fn replay(&self, game: &Summary) -> Result<GameReplay> {
         let stored = self.ledger.load(game)?;
         let logs = self.publication.logs.then(|| self.ledger.folder.logs(&stored.logs));
         self.renderer.finished(self.published(stored.record)?, logs.unwrap_or_default())
     }
 
-    pub fn progress(&self) -> Progress {
-        let mut progress = Progress::of(&self.ledger, &self.standings);
+    pub fn progress(&self) -> RunProgress {
+        let mut progress = RunProgress::of(&self.ledger, &self.standings);
         progress.edition = self.edition();
         progress
     }
 
-    /// In the order of the standings: each name, and `(row, points, games)` for each of its
-    /// opponents.
+    /// Lists each team in the order of the standings, with its name and `(row, points, games)` for
+    /// each of its opponents.
     fn crosstable(&self) -> impl Serialize {
         let meetings = |row: &Row| -> Vec<_> {
             let met = |(place, opponent): (usize, &Row)| {

@@ -23,7 +23,7 @@ const DRAFT: &str = ".testgame-draft";
 const SET_ASIDE: &str = "set-aside";
 
 /// The next version of a site. Dropping it deletes whatever was not published.
-pub struct Draft {
+pub struct SiteDraft {
     site: PathBuf,
     /// Has the same layout as the site.
     pub folder: PathBuf,
@@ -31,9 +31,10 @@ pub struct Draft {
     locked_site: File,
 }
 
-impl Draft {
-    /// Clears up after an export that was killed. Refuses a folder that is neither empty nor a site.
-    pub fn begin(site: &Path) -> Result<Draft> {
+impl SiteDraft {
+    /// Clears up after an export that was killed. Refuses a folder that is neither empty nor a
+    /// site.
+    pub fn begin(site: &Path) -> Result<SiteDraft> {
         let locked_site =
             fs::create_dir_all(site).and_then(|()| File::open(site)).map_err(|cause| {
                 refusal!("cannot make {}: {cause}; give another folder", site.display())
@@ -42,7 +43,7 @@ impl Draft {
         if let Err(TryLockError::WouldBlock) = locked_site.try_lock() {
             refuse!("another export is writing to {}; wait for it to end", site.display());
         }
-        let draft = Draft { site: site.into(), folder: site.join(DRAFT), locked_site };
+        let draft = SiteDraft { site: site.into(), folder: site.join(DRAFT), locked_site };
         let failed = || format!("cannot write {}", site.display());
         draft.discard().with_context(failed)?;
         if !site.join(DATA).is_dir() {
@@ -83,7 +84,7 @@ impl Draft {
     }
 }
 
-impl Drop for Draft {
+impl Drop for SiteDraft {
     fn drop(&mut self) {
         let _ = self.discard();
     }

@@ -20,15 +20,16 @@ const MOST_CACHED: usize = 1000;
 /// Idle priority is not enough, since it applies only within one scheduling group.
 const BACKOFF: u32 = 100;
 
-type Request = (GameRecord, oneshot::Sender<Bytes>);
+type GraphRequest = (GameRecord, oneshot::Sender<Bytes>);
 
-pub struct GraphWorker(SyncSender<Request>);
+pub struct GraphWorker(SyncSender<GraphRequest>);
 
 impl GraphWorker {
     pub fn start() -> Result<GraphWorker> {
-        let (requests, waiting) = sync_channel::<Request>(MOST_WAITING);
+        let (requests, waiting) = sync_channel::<GraphRequest>(MOST_WAITING);
         spawn("web-graphs", move || {
-            let (mut cache, cores) = (HashMap::new(), Cores::allowed());
+            let mut cache = HashMap::new();
+            let cores = Cores::allowed();
             yield_to_everyone();
             for (record, reply) in waiting.iter().filter(|(_, reply)| !reply.is_closed()) {
                 if cache.len() >= MOST_CACHED {
@@ -52,12 +53,14 @@ impl GraphWorker {
     }
 }
 
-/// The first seat's expected lead in each position. It runs on those of `cores` that have no game.
+/// The first seat's expected lead in each position. The search runs on those of `cores` that have
+/// no game, if there are any.
 pub fn graph(record: &GameRecord, cores: &[usize]) -> Option<Vec<f32>> {
-    let (evaluate, moves) =
-        (games::find(&record.game).ok()?.builtins().lead_estimator()?, record.notations());
+    let evaluate = games::find(&record.game).ok()?.builtins().lead_estimator()?;
+    let moves = record.notations();
     let lead_after = |ply| {
-        let (spare, before) = (Cores::unclaimed(cores), own_cpu_time());
+        let spare = Cores::unclaimed(cores);
+        let before = own_cpu_time();
         pin_this_thread(if spare.is_empty() { cores } else { &spare });
         let lead = evaluate(&moves[..ply])?;
         if spare.is_empty() && !cores.is_empty() {

@@ -12,7 +12,7 @@ use tokio::sync::watch;
 use super::replay::LiveBoard;
 use crate::model::record::now_ms;
 
-/// More would not fit on a screen, and a cluster can have hundreds in play.
+/// A cluster can have hundreds of games in play, and more boards than this would not fit a screen.
 pub const MOST_BOARDS: usize = 24;
 /// Lets a page tell a quiet server from a silent connection, and keeps proxies from closing it.
 const HEARTBEAT: Duration = Duration::from_secs(2);
@@ -47,7 +47,9 @@ impl Feed {
     /// `server` identifies this run of the server.
     pub fn events(&self, server: &str) -> impl Stream<Item = Result<Bytes, Infallible>> + use<> {
         let mut updates = [&self.progress, &self.boards].map(watch::Sender::subscribe);
-        updates.iter_mut().for_each(watch::Receiver::mark_changed);
+        for receiver in &mut updates {
+            receiver.mark_changed();
+        }
         let updates = stream::unfold(updates, |[mut progress, mut boards]| async {
             let text = tokio::select! {
                 biased;

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use axum::body::Bytes;
 
-use super::content::{Content, Document};
+use super::content::{Content, DocumentId};
 use super::documents::Documents;
 use super::feed::{Boards, Feed, MOST_BOARDS};
 use super::publication::Publication;
-use super::replay::{Renderer, Replay};
+use super::replay::{GameReplay, Renderer};
 use super::threads::{lock, spawn};
 use crate::model::record::GameRecord;
 use crate::report::server::ServerEvent;
@@ -30,7 +30,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(10);
 pub struct FollowedFolder {
     documents: Mutex<Documents>,
     in_play: Mutex<Vec<LiveGame>>,
-    /// A copy of the documents' renderer, so that drawing a move never waits for their lock. It is `None` while the rubric hides matches, and then no game in play is shown.
+    /// A copy of the documents' renderer, so that drawing a move never waits for their lock. It is
+    /// `None` while the rubric hides matches, and then no game in play is shown.
     renderer: Mutex<Option<Renderer>>,
 }
 
@@ -50,7 +51,8 @@ impl FollowedFolder {
             in_play: Mutex::default(),
             renderer,
         });
-        // Two threads, so that publishing a move never waits for the ratings to be computed.
+        // Results and boards have a thread each, so that publishing a move never waits for the
+        // ratings to be computed.
         let (this, thread_feed) = (Arc::clone(&followed), Arc::clone(feed));
         spawn("web-results", move || this.follow_results(&thread_feed, notify))?;
         let (this, thread_feed) = (Arc::clone(&followed), Arc::clone(feed));
@@ -61,7 +63,8 @@ impl FollowedFolder {
     fn follow_results(&self, feed: &Feed, notify: fn(ServerEvent)) {
         let mut last_problem = None;
         loop {
-            let (mut documents, began) = (lock(&self.documents), Instant::now());
+            let mut documents = lock(&self.documents);
+            let began = Instant::now();
             let refreshed = documents.refresh();
             if !matches!(refreshed, Ok(false)) || last_problem.is_some() {
                 *lock(&self.renderer) =
@@ -110,7 +113,7 @@ impl FollowedFolder {
 }
 
 impl Content for FollowedFolder {
-    fn document(&self, which: Document) -> Result<Option<Bytes>> {
+    fn document(&self, which: DocumentId) -> Result<Option<Bytes>> {
         lock(&self.documents).document(which)
     }
 
@@ -119,7 +122,7 @@ impl Content for FollowedFolder {
         documents.find(id).map(|game| documents.record(game)).transpose()
     }
 
-    fn replay(&self, id: &str) -> Result<Option<Replay>> {
+    fn replay(&self, id: &str) -> Result<Option<GameReplay>> {
         let documents = lock(&self.documents);
         if let Some(game) = documents.find(id) {
             return documents.replay(game).map(Some);

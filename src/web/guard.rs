@@ -39,9 +39,8 @@ pub fn check_host(headers: &HeaderMap, allowed: &[String]) -> Result<(), HttpErr
     if host.parse().is_ok_and(is_ours) {
         return Ok(());
     }
-    let why = String::from(
-        "This server does not go by that name; use its address, or start it with --allow-host.",
-    );
+    let why =
+        "This server does not go by that name; use its address, or start it with --allow-host.";
     Err(HttpError::new(StatusCode::FORBIDDEN, why))
 }
 

@@ -20,9 +20,7 @@ impl HttpError {
 impl From<anyhow::Error> for HttpError {
     fn from(cause: anyhow::Error) -> HttpError {
         tracing::error!("cannot answer a spectator: {cause:#}");
-        let why = String::from(
-            "The results cannot be read; the server says why when it is started with -v.",
-        );
+        let why = "The results cannot be read; the server says why when it is started with -v.";
         HttpError::new(StatusCode::INTERNAL_SERVER_ERROR, why)
     }
 }

@@ -1,4 +1,8 @@
 //! The pages for spectators, served live or written as a static site. `docs/web.md` is the manual.
+//!
+//! The browser draws every page from JSON documents, with the scripts in `assets/`, so a server and
+//! a static site share both the scripts and the documents. Start at `content.rs`, which lists the
+//! documents. Then read `routes.rs` for the server, or `site.rs` for the export.
 
 mod assets;
 mod audience;

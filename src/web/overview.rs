@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::replay::{Position, Renderer};
+use super::replay::{Diagram, Renderer};
 use crate::report::standings::sprt;
 use crate::schedule::{Schedule, Tally};
 use crate::standings::{BracketTie, RoundNote, Row, Standings};
@@ -18,29 +18,38 @@ const PACE_GAMES: usize = 300;
 const LONGEST_THINKING_MS: u64 = 30 * 60 * 1000;
 
 #[derive(Clone, Default, Serialize)]
-pub struct Progress {
+pub struct RunProgress {
+    /// No page reads this. It makes the event differ, and so be sent, after a ruling too.
+    version: u64,
     complete: bool,
     games_played: u64,
     games_scheduled: u64,
     remaining_ms: Option<u64>,
-    /// As in `About`.
+    /// The same hash as `About::edition`.
     pub edition: String,
     /// Whether the folder could not be read just now.
     pub is_unreadable: bool,
 }
 
-impl Progress {
-    pub fn of(ledger: &Ledger, standings: &Standings) -> Progress {
+impl RunProgress {
+    pub fn of(ledger: &Ledger, standings: &Standings) -> RunProgress {
         let Standings { complete, games_played, games_scheduled, .. } = *standings;
         let to_play = games_scheduled.saturating_sub(games_played) as f64;
         let pace = if complete { None } else { ms_between_games(ledger) };
         let remaining_ms = pace.map(|pace| (pace * to_play) as u64);
-        Progress { complete, games_played, games_scheduled, remaining_ms, ..Progress::default() }
+        RunProgress {
+            version: ledger.changes,
+            complete,
+            games_played,
+            games_scheduled,
+            remaining_ms,
+            ..RunProgress::default()
+        }
     }
 
-    pub fn of_one_game(complete: bool) -> Progress {
+    pub fn of_one_game(complete: bool) -> RunProgress {
         let games_played = u64::from(complete);
-        Progress { complete, games_played, games_scheduled: 1, ..Progress::default() }
+        RunProgress { complete, games_played, games_scheduled: 1, ..RunProgress::default() }
     }
 }
 
@@ -58,7 +67,7 @@ fn ms_between_games(ledger: &Ledger) -> Option<f64> {
 
 #[derive(Serialize)]
 pub struct Overview<'a> {
-    progress: Progress,
+    progress: RunProgress,
     schedule: Schedule,
     games_per_pair: u32,
     entrants: Vec<&'a str>,
@@ -67,11 +76,11 @@ pub struct Overview<'a> {
     bracket: &'a [Vec<BracketTie>],
     round: Option<&'a RoundNote>,
     notes: Vec<String>,
-    decisions: Vec<Decision<'a>>,
-    latest: Vec<(GameLine<'a>, Position)>,
+    decisions: Vec<StaffDecision<'a>>,
+    latest: Vec<(GameLine<'a>, Diagram)>,
 }
 
-/// A team's games within its group.
+/// A team's totals from the games within its group.
 #[derive(Serialize)]
 struct GroupRow<'a> {
     name: &'a str,
@@ -80,9 +89,9 @@ struct GroupRow<'a> {
     score_diff: i64,
 }
 
-/// What the staff did about one game.
+/// A ruling on one game, or a rerun of it.
 #[derive(Serialize)]
-struct Decision<'a> {
+struct StaffDecision<'a> {
     kind: &'static str,
     game: GameLine<'a>,
     reason: &'a str,
@@ -134,7 +143,7 @@ impl<'a> Overview<'a> {
         };
         let answered = standings.sprt.is_some_and(|test| test.answer.is_some());
         Ok(Overview {
-            progress: Progress::of(ledger, standings),
+            progress: RunProgress::of(ledger, standings),
             schedule: tournament.settings.schedule,
             games_per_pair: tournament.settings.games_per_pair,
             entrants: by_name(ledger)
@@ -153,10 +162,10 @@ impl<'a> Overview<'a> {
 }
 
 /// The entrants' positions in the order of their names. The order in which they were entered is not
-/// published, since it can be that of the names behind their aliases.
+/// published, since it could give away the real names behind aliases.
 pub fn by_name(ledger: &Ledger) -> Vec<usize> {
     let entrants = &ledger.tournament.entrants;
-    let mut positions = Vec::from_iter(0..entrants.len());
+    let mut positions: Vec<_> = (0..entrants.len()).collect();
     positions.sort_by_key(|&at| entrants[at].name());
     positions
 }
@@ -177,13 +186,13 @@ fn groups(ledger: &Ledger) -> Vec<Vec<GroupRow<'_>>> {
     plan.groups.iter().map(|group| group.iter().map(row).collect()).collect()
 }
 
-fn decisions<'a>(ledger: &'a Ledger, standings: &'a Standings) -> Vec<Decision<'a>> {
+fn decisions<'a>(ledger: &'a Ledger, standings: &'a Standings) -> Vec<StaffDecision<'a>> {
     let rulings = standings.rulings.iter().map(|ruling| ("ruling", &ruling.game, &ruling.reason));
     let reruns = standings.game_reruns.iter().filter(|rerun| !rerun.undone);
     let reruns = reruns.map(|rerun| ("rerun", &rerun.game, &rerun.reason));
     let decision = |(kind, id, reason): (_, &String, &'a String)| {
         let game = ledger.summaries.values().find(|game| game.id == *id)?;
-        Some(Decision { kind, game: GameLine::of(ledger, game), reason })
+        Some(StaffDecision { kind, game: GameLine::of(ledger, game), reason })
     };
     rulings.chain(reruns).filter_map(decision).collect()
 }

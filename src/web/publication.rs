@@ -1,8 +1,9 @@
-//! The standings as a spectator gets them. `model/record_view.rs` has a game's record.
+//! Decides what spectators see of the standings. `model/record_view.rs` does so for a game.
 //!
-//! They are built field by field, so a field that is added to the standings does not compile until
-//! someone has decided whether it is public. Text from a bot, a build or the host is private unless logs
-//! are asked for. The reason for a withdrawal, and the secrets of a game with chance, always are.
+//! The public standings are built field by field, so a field that is added to the standings does
+//! not compile until someone has decided whether it is public. Text from a bot, a build or the host
+//! is private unless logs are asked for. The reason for a withdrawal, and the secrets of a game
+//! with chance, are always private.
 
 use anyhow::Result;
 
@@ -22,15 +23,15 @@ pub struct Publication {
     pub logs: bool,
 }
 
-/// Refuses an autograder's folder that holds games which students are not to see. Its opponents, its
-/// standings and its games in play would all give those away.
+/// Refuses an autograder's folder that holds games which students are not to see. Its opponents,
+/// its standings and its games in play would all give those away.
 pub(super) fn require_no_hidden_matches(ledger: &Ledger) -> Result<()> {
     let Some(played_by) = &ledger.tournament.rubric else { return Ok(()) };
     // `grade` may since have been given a rubric that hides more.
     let marked_by = Rule::stored(&ledger.folder)?.rubric.unwrap_or_default();
     let mut objectives = played_by.objectives.iter().chain(&marked_by.objectives);
-    let has_one = objectives.any(|one| one.is_hidden() && one.goal.games().is_some());
-    if has_one {
+    let has_hidden_match = objectives.any(|one| one.is_hidden() && one.goal.games().is_some());
+    if has_hidden_match {
         refuse!(
             "the pages would show the games of this rubric's hidden objectives; read them with `testgame show`, and give teams theirs with `testgame bundle`"
         );

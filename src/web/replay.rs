@@ -1,4 +1,4 @@
-//! Turns a game into the positions that the pages draw.
+//! Turns a game into the diagrams that the pages draw.
 
 use std::fmt::Write;
 
@@ -13,13 +13,13 @@ use crate::model::spec::Rules;
 use crate::report::game::headline;
 use crate::store::live::LiveGame;
 
-/// A position, kept small because a site holds hundreds of thousands.
+/// A position as a page draws it. It is kept small, because a site holds hundreds of thousands.
 #[derive(Serialize)]
-pub struct Position {
+pub struct Diagram {
     /// `x` and `o` are the seats' pieces and `n` nobody's. `*` is an empty cell where a legal move
     /// ends, and `.` any other. A number repeats the mark after it.
     cells: String,
-    /// In place of `cells`, in a course's own game.
+    /// A custom game's board as lines of text, in place of `cells`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     rows: Vec<String>,
     turn: Option<usize>,
@@ -33,17 +33,17 @@ pub struct Position {
 }
 
 #[derive(Serialize)]
-pub struct Replay {
+pub struct GameReplay {
     id: String,
-    /// Tells this play of the game from another: when it ended or, if it is in play, when it began.
+    /// When the game ended or, if it is in play, when it began. A page tells a rerun by this.
     stamp: u64,
     names: [String; 2],
     moves: Vec<MoveRecord>,
     opening_plies: usize,
     /// The position before each move, and after the last.
     #[serde(rename = "shots")]
-    positions: Vec<Position>,
-    /// `None` while it is in play.
+    positions: Vec<Diagram>,
+    /// `None` while the game is in play.
     ending: Option<Conclusion>,
 }
 
@@ -63,7 +63,7 @@ pub struct Conclusion {
 
 impl Conclusion {
     pub fn of(record: &GameRecord, logs: [String; 2]) -> Conclusion {
-        let mut details = Vec::from_iter(record.result.detail.clone());
+        let mut details: Vec<_> = record.result.detail.iter().cloned().collect();
         let warnings = record.players.iter().flat_map(|player| &player.warnings);
         details.extend(warnings.map(|warning| format!("Warning: {}", warning.detail)));
         if let Some(ruling) = &record.ruling {
@@ -99,7 +99,7 @@ pub struct LiveBoard {
     moves_made: [usize; 2],
     asked_at_ms: u64,
     #[serde(rename = "shot")]
-    position: Position,
+    position: Diagram,
     asks_person: bool,
 }
 
@@ -116,9 +116,9 @@ impl Renderer {
         Ok(Renderer { cells: game.scenery(rules)?.side.pow(2), game, rules: rules.clone() })
     }
 
-    pub fn finished(&self, record: GameRecord, logs: [String; 2]) -> Result<Replay> {
+    pub fn finished(&self, record: GameRecord, logs: [String; 2]) -> Result<GameReplay> {
         let ending = Conclusion::of(&record, logs);
-        Ok(Replay {
+        Ok(GameReplay {
             positions: self.positions(record.so_far())?,
             id: record.id,
             stamp: record.finished_at_ms,
@@ -129,8 +129,8 @@ impl Renderer {
         })
     }
 
-    pub fn in_play(&self, game: LiveGame) -> Result<Replay> {
-        Ok(Replay {
+    pub fn in_play(&self, game: LiveGame) -> Result<GameReplay> {
+        Ok(GameReplay {
             positions: self.positions(game.so_far(&self.rules))?,
             moves: game.moves.iter().map(brief).collect(),
             id: game.id,
@@ -169,17 +169,19 @@ impl Renderer {
         frames.pop().context("a game has a position")
     }
 
-    fn positions(&self, game: GameSoFar) -> Result<Vec<Position>> {
+    fn positions(&self, game: GameSoFar) -> Result<Vec<Diagram>> {
         let frames = self.game.frames(game, 0)?;
         Ok(frames.iter().map(|frame| self.position(frame)).collect())
     }
 
-    pub fn position(&self, frame: &Frame) -> Position {
+    pub fn position(&self, frame: &Frame) -> Diagram {
         let Frame { picture, to_move, scores, legal, .. } = frame;
         let mut marks = vec!['.'; self.cells];
         for (_, gesture) in legal {
-            if let Gesture::Clicks(clicks) = gesture {
-                clicks.last().into_iter().for_each(|&cell| marks[cell] = '*');
+            if let Gesture::Clicks(clicks) = gesture
+                && let Some(&cell) = clicks.last()
+            {
+                marks[cell] = '*';
             }
         }
         for &(cell, owner) in &picture.pieces {
@@ -192,7 +194,7 @@ impl Renderer {
             }
             cells.push(run[0]);
         }
-        Position {
+        Diagram {
             cells,
             rows: picture.rows.clone(),
             turn: to_move.map(|seat| seat as usize),
@@ -204,7 +206,7 @@ impl Renderer {
     }
 }
 
-/// Without its snapshot, which a page gets as a position.
+/// Only a move's notation and time. Its snapshot reaches the page as a diagram.
 fn brief(played: &MoveRecord) -> MoveRecord {
     MoveRecord { ms: played.ms, ..MoveRecord::of(&played.notation) }
 }

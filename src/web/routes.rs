@@ -13,7 +13,7 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 
 use super::audience::Audience;
-use super::content::{Content, Document, json};
+use super::content::{Content, DocumentId, json};
 use super::evaluation::GraphWorker;
 use super::feed::Feed;
 use super::http_error::HttpError;
@@ -29,22 +29,22 @@ const SERVER_HEADER: HeaderName = HeaderName::from_static("x-testgame-server");
 /// The state that all handlers share.
 pub struct App {
     pub content: Arc<dyn Content>,
-    /// `content` again, if it is a single game, which can take moves.
+    /// The same object as `content` if that is a single game. Only a single game takes moves.
     pub single: Option<Arc<SingleGame>>,
     pub feed: Arc<Feed>,
     pub graphs: GraphWorker,
     /// The allowed host names besides `localhost` and IP addresses. `None` allows any name.
     pub host_names: Option<Vec<String>>,
     pub audience: Mutex<Audience>,
-    /// Goes with every response, so that a page notices another server at the same address.
+    /// A random id that is sent with every response, so that a page notices a new server.
     pub id: String,
 }
 
-type Shared = State<Arc<App>>;
-type Reply = Result<Response, HttpError>;
+type AppState = State<Arc<App>>;
+type HttpResult = Result<Response, HttpError>;
 
 pub fn router(app: Arc<App>) -> Router {
-    let fixed = |which| get(move |State(app): Shared| document(app, which));
+    let fixed = |which| get(move |State(app): AppState| document(app, which));
     let mut router = Router::new();
     for asset in assets::files() {
         let reply = ([(header::CONTENT_TYPE, asset.media_type)], Bytes::from(asset.text));
@@ -52,13 +52,13 @@ pub fn router(app: Arc<App>) -> Router {
     }
     router
         .route("/", get(Html(assets::PAGE)))
-        .route("/api/standings", fixed(Document::Standings))
+        .route("/api/standings", fixed(DocumentId::Standings))
         .route("/api/games/{id}", get(record))
         .route("/api/events", get(events))
-        .route("/api/about", fixed(Document::About))
-        .route("/api/overview", fixed(Document::Overview))
-        .route("/api/crosstable", fixed(Document::Crosstable))
-        .route("/api/history", fixed(Document::History))
+        .route("/api/about", fixed(DocumentId::About))
+        .route("/api/overview", fixed(DocumentId::Overview))
+        .route("/api/crosstable", fixed(DocumentId::Crosstable))
+        .route("/api/history", fixed(DocumentId::History))
         .route("/api/teams/{place}", get(team))
         .route("/api/replays/{id}", get(replay))
         .route("/api/graphs/{id}", get(graph))
@@ -73,16 +73,17 @@ pub fn router(app: Arc<App>) -> Router {
         .with_state(app)
 }
 
-async fn admit(State(app): Shared, request: Request, next: Next) -> Response {
+async fn admit(State(app): AppState, request: Request, next: Next) -> Response {
     let checked = app.host_names.as_ref().map(|names| guard::check_host(request.headers(), names));
     let mut response = match checked {
         Some(Err(refusal)) => refusal.into_response(),
         _ => {
             lock(&app.audience).note_request();
-            app.single
-                .iter()
-                .filter(|_| is_from_a_script(&request))
-                .for_each(|single| single.allow_start());
+            if let Some(single) = &app.single
+                && is_from_a_script(&request)
+            {
+                single.allow_start();
+            }
             next.run(request).await
         }
     };
@@ -115,28 +116,28 @@ fn as_json(body: Bytes) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], body).into_response()
 }
 
-async fn document(app: Arc<App>, which: Document) -> Reply {
+async fn document(app: Arc<App>, which: DocumentId) -> HttpResult {
     look_up(&app, move |content| content.document(which)).await.map(as_json)
 }
 
-async fn team(State(app): Shared, Path(place): Path<usize>) -> Reply {
-    document(app, Document::Team(place)).await
+async fn team(State(app): AppState, Path(place): Path<usize>) -> HttpResult {
+    document(app, DocumentId::Team(place)).await
 }
 
-async fn record(State(app): Shared, Path(id): Path<String>) -> Reply {
+async fn record(State(app): AppState, Path(id): Path<String>) -> HttpResult {
     look_up(&app, move |content| content.record(&id)?.as_ref().map(json).transpose())
         .await
         .map(as_json)
 }
 
-async fn replay(State(app): Shared, Path(id): Path<String>) -> Reply {
+async fn replay(State(app): AppState, Path(id): Path<String>) -> HttpResult {
     look_up(&app, move |content| content.replay(&id)?.as_ref().map(json).transpose())
         .await
         .map(as_json)
 }
 
 /// Only finished games have graphs, so that a player cannot use one for hints.
-async fn graph(State(app): Shared, Path(id): Path<String>) -> Reply {
+async fn graph(State(app): AppState, Path(id): Path<String>) -> HttpResult {
     let record = look_up(&app, move |content| content.record(&id)).await?;
     let Some(answer) = app.graphs.ask(record) else {
         let why = "Many graphs are waiting for a free core; try again in a moment.";
@@ -146,7 +147,7 @@ async fn graph(State(app): Shared, Path(id): Path<String>) -> Reply {
     answer.await.map(as_json).map_err(lacking)
 }
 
-async fn events(State(app): Shared) -> Response {
+async fn events(State(app): AppState) -> Response {
     // `x-accel-buffering` keeps nginx from buffering the events.
     let headers = [("content-type", "text/event-stream"), ("x-accel-buffering", "no")];
     (headers, Body::from_stream(app.feed.events(&app.id))).into_response()
@@ -162,27 +163,27 @@ fn played_by<'a>(app: &'a App, request: &Request) -> Result<&'a SingleGame, Http
 }
 
 async fn note_tab(
-    State(app): Shared,
+    State(app): AppState,
     Path((tab, is_in_background)): Path<(u64, bool)>,
 ) -> StatusCode {
     lock(&app.audience).note_tab(tab, is_in_background);
     StatusCode::NO_CONTENT
 }
 
-async fn start(State(app): Shared, request: Request) -> Reply {
+async fn start(State(app): AppState, request: Request) -> HttpResult {
     played_by(&app, &request)?.allow_start();
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
-async fn ending(State(app): Shared, request: Request) -> Reply {
+async fn ending(State(app): AppState, request: Request) -> HttpResult {
     Ok(as_json(json(&played_by(&app, &request)?.whole_ending())?))
 }
 
-async fn hand(State(app): Shared, request: Request) -> Reply {
+async fn hand(State(app): AppState, request: Request) -> HttpResult {
     Ok(as_json(json(&played_by(&app, &request)?.hand()?)?))
 }
 
-async fn make_move(State(app): Shared, request: Request) -> Reply {
+async fn make_move(State(app): AppState, request: Request) -> HttpResult {
     let single = played_by(&app, &request)?;
     let body = tokio::time::timeout(REQUEST_TIMEOUT, Bytes::from_request(request, &())).await;
     let click = body.ok().and_then(|body| serde_json::from_slice(&body.ok()?).ok());

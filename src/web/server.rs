@@ -47,7 +47,7 @@ pub struct Listener {
     notify: fn(ServerEvent),
 }
 
-/// Serves until the process ends.
+/// A running server. It serves until the process ends.
 pub struct Server {
     app: Arc<App>,
     notify: fn(ServerEvent),
@@ -71,7 +71,7 @@ impl Listener {
             let address = address.unwrap_or(usual);
             refusal!("cannot listen on {address}: {cause}; give another --listen, such as 127.0.0.1:0 for any free port")
         })?;
-        // A long backlog, since a whole class connects in the same second.
+        // The backlog is long, since a whole class connects in the same second.
         rustix::net::listen(&listener, MOST_CONNECTIONS as i32)?;
         listener.set_nonblocking(true)?;
         Ok(Listener { address: listener.local_addr()?, listener, host_names, publication, notify })
@@ -84,9 +84,10 @@ impl Listener {
         self.serve(followed, None, feed)
     }
 
-    /// Blocks until the link has been opened, so that they miss no move and lose no time.
+    /// Blocks until the link has been opened, so that the person misses no move and loses no time.
     pub fn show_game(self, game: SharedGame, spec: &GameSpec) -> Result<(Server, Arc<SingleGame>)> {
-        let (feed, link) = (Arc::default(), self.link());
+        let feed = Arc::default();
+        let link = self.link();
         let single = SingleGame::start(game, spec, self.publication.clone(), &feed)?;
         let has_person = Seat::BOTH.into_iter().any(|seat| spec.is_person(seat));
         (self.notify)(ServerEvent::AwaitingStart { link: &link, key: &single.key, has_person });
@@ -109,8 +110,8 @@ impl Listener {
         single: Option<Arc<SingleGame>>,
         feed: Arc<Feed>,
     ) -> Result<Server> {
-        // On a network the server may have names that we do not know, so they are checked only if
-        // given.
+        // On a network the server may have names that we do not know, so names are checked there
+        // only if the user listed some.
         let checks_names = self.address.ip().is_loopback() || !self.host_names.is_empty();
         let app = Arc::new(App {
             content,
@@ -139,7 +140,7 @@ impl Server {
     }
 
     /// Keeps the pages up after the last game: in a terminal until Ctrl-C, or else while in use.
-    /// The job is done by now, so Ctrl-C is no failure.
+    /// The command has done its job, so Ctrl-C is not a failure here.
     pub fn linger(self) {
         let has_terminal = io::stdin().is_terminal() && io::stderr().is_terminal();
         (self.notify)(ServerEvent::Lingering { until_interrupted: has_terminal });

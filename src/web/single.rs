@@ -10,12 +10,12 @@ use axum::http::StatusCode;
 use bots::game::Seat;
 use serde::{Deserialize, Serialize};
 
-use super::content::{About, Content, Document, in_words, json};
+use super::content::{About, Content, DocumentId, json, limits_in_words};
 use super::feed::{Boards, Feed};
 use super::http_error::HttpError;
-use super::overview::Progress;
+use super::overview::RunProgress;
 use super::publication::Publication;
-use super::replay::{Conclusion, Renderer, Replay};
+use super::replay::{Conclusion, GameReplay, Renderer};
 use super::threads::{lock, spawn};
 use crate::games::SharedGame;
 use crate::games::picture::Gesture;
@@ -29,28 +29,29 @@ use crate::support::text::{capitalised, list, quote};
 const EVENT_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct SingleGame {
-    state: Mutex<State>,
+    state: Mutex<SingleGameState>,
     changed: SyncSender<()>,
     renderer: Renderer,
     about: Bytes,
     publication: Publication,
-    /// The secret of the person who started the game, which a move must come with.
+    /// The secret in the link that was printed. A move is accepted only with this key.
     pub(super) key: String,
 }
 
-struct State {
+struct SingleGameState {
     game: LiveGame,
     may_start: bool,
     has_started: bool,
+    /// The seat of the person whose move is awaited.
     asked: Option<Seat>,
-    /// The rules' word on what a person may play, in a course's own game.
+    /// In a custom game, what the rules program last said that a person may play.
     hand: Option<Hand>,
     answer: Option<(Seat, String)>,
-    /// With nothing left out.
+    /// The finished game's record and logs, including their private parts.
     end: Option<(GameRecord, [String; 2])>,
 }
 
-/// What a person who is asked may play, and what that person alone may see.
+/// The moves that a person may choose from, and the text that only that person may see.
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Hand {
     choices: Vec<(String, Gesture)>,
@@ -58,7 +59,7 @@ pub(super) struct Hand {
 }
 
 impl Hand {
-    /// A move is made by a click if no other has its cell.
+    /// A move is made by a click on its cell. It gets a button if it has no cell to itself.
     fn of(moves: &[Choice], view: &str) -> Hand {
         let choice = |Choice { notation, cell }: &Choice| {
             let is_alone = moves.iter().filter(|other| other.cell == *cell).count() == 1;
@@ -89,10 +90,11 @@ impl SingleGame {
         let move_limits_ms =
             Seat::BOTH.map(|seat| spec.limits_on(seat).move_limit.map(|limit| limit.0));
         let limited = if move_limits_ms.contains(&None) { "A bot" } else { "Each side" };
-        let (limits, only_game) = (in_words(&spec.limits, limited), Some(spec.id.clone()));
+        let limits = limits_in_words(&spec.limits, limited);
+        let only_game = Some(spec.id.clone());
         let (changed, changes) = sync_channel(1);
         let single = Arc::new(SingleGame {
-            state: Mutex::new(State {
+            state: Mutex::new(SingleGameState {
                 game: LiveGame::begun(
                     spec,
                     GameSoFar::new(&spec.rules, &MoveRecord::forced(&spec.opening)),
@@ -129,7 +131,10 @@ impl SingleGame {
 
     pub fn finish(&self, played: &Played) {
         let end = (played.record.clone(), played.logs.clone());
-        self.change(|state| (state.asked, state.end) = (None, Some(end)));
+        self.change(|state| {
+            state.asked = None;
+            state.end = Some(end);
+        });
     }
 
     pub(super) fn allow_start(&self) {
@@ -140,7 +145,8 @@ impl SingleGame {
         lock(&self.state).may_start
     }
 
-    /// For the person who started the game, who sees all of this in the terminal too.
+    /// The ending with its private parts, for the person who started the game. That person sees
+    /// them in the terminal too.
     pub(super) fn whole_ending(&self) -> Option<Conclusion> {
         lock(&self.state).end.as_ref().map(|(record, logs)| Conclusion::of(record, logs.clone()))
     }
@@ -150,23 +156,24 @@ impl SingleGame {
         let Some(seat) = state.asked.filter(|_| click.ply == state.game.moves.len()) else {
             return Err(HttpError::new(StatusCode::CONFLICT, "It is not your move."));
         };
-        let legal = self.hand_in(&state)?.choices;
+        let legal = self.hand_of(&state)?.choices;
         let legal: Vec<_> = legal.into_iter().map(|(notation, _)| notation).collect();
         if click.notation != "resign" && !legal.contains(&click.notation) {
             let (typed, legal) = (quote(&click.notation), list(legal));
             let why = format!("{typed} is not a legal move; choose from {legal}, or resign.");
             return Err(HttpError::new(StatusCode::BAD_REQUEST, why));
         }
-        (state.asked, state.answer) = (None, Some((seat, click.notation)));
+        state.asked = None;
+        state.answer = Some((seat, click.notation));
         Ok(())
     }
 
-    /// Empty unless a person is asked.
+    /// The hand is empty unless a person's move is awaited.
     pub(super) fn hand(&self) -> Result<Hand> {
-        self.hand_in(&lock(&self.state))
+        self.hand_of(&lock(&self.state))
     }
 
-    fn hand_in(&self, state: &State) -> Result<Hand> {
+    fn hand_of(&self, state: &SingleGameState) -> Result<Hand> {
         match (state.asked, &state.hand) {
             (None, _) => Ok(Hand::default()),
             (_, Some(hand)) => Ok(hand.clone()),
@@ -177,7 +184,7 @@ impl SingleGame {
         }
     }
 
-    fn change(&self, change: impl FnOnce(&mut State)) {
+    fn change(&self, change: impl FnOnce(&mut SingleGameState)) {
         change(&mut lock(&self.state));
         let _ = self.changed.try_send(());
     }
@@ -191,7 +198,7 @@ impl SingleGame {
         let board = game.and_then(|game| self.renderer.board(&game, asks_person).ok());
         let boards: Vec<_> = board.into_iter().collect();
         feed.publish_boards(&Boards { running: !boards.is_empty(), in_play: boards.len(), boards });
-        feed.publish_progress(&Progress::of_one_game(complete));
+        feed.publish_progress(&RunProgress::of_one_game(complete));
     }
 }
 
@@ -204,7 +211,8 @@ impl Observer for WithPage<'_> {
     fn notice(&self, event: Event) {
         match event {
             Event::Started { spec, so_far } => self.single.change(|state| {
-                (state.has_started, state.game) = (true, LiveGame::begun(spec, so_far));
+                state.has_started = true;
+                state.game = LiveGame::begun(spec, so_far);
             }),
             Event::Ready => self.single.change(|state| state.game.start_clocks()),
             Event::Moved { played, .. } => self.single.change(|state| state.game.add(played)),
@@ -213,7 +221,8 @@ impl Observer for WithPage<'_> {
             }
             Event::Prompt { seat, .. } => {
                 return self.single.change(|state| {
-                    (state.asked, state.game.asked_at_ms) = (Some(seat), now_ms());
+                    state.asked = Some(seat);
+                    state.game.asked_at_ms = now_ms();
                 });
             }
             Event::Stderr { .. } | Event::Notice(_) => {}
@@ -228,8 +237,8 @@ impl Observer for WithPage<'_> {
 }
 
 impl Content for SingleGame {
-    fn document(&self, which: Document) -> Result<Option<Bytes>> {
-        Ok((which == Document::About).then(|| self.about.clone()))
+    fn document(&self, which: DocumentId) -> Result<Option<Bytes>> {
+        Ok((which == DocumentId::About).then(|| self.about.clone()))
     }
 
     fn record(&self, id: &str) -> Result<Option<GameRecord>> {
@@ -240,7 +249,7 @@ impl Content for SingleGame {
         Ok(record.filter(|record| record.id == id))
     }
 
-    fn replay(&self, id: &str) -> Result<Option<Replay>> {
+    fn replay(&self, id: &str) -> Result<Option<GameReplay>> {
         let state = lock(&self.state);
         let (game, end) = (state.game.clone(), state.end.clone());
         drop(state);

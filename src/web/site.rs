@@ -1,4 +1,4 @@
-//! Writes the pages as files that need no server.
+//! Exports the pages as a static site, which needs no server. `draft.rs` puts it in place.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::checksums::{Checksums, FileState};
-use super::content::{About, Document, json};
+use super::content::{About, DocumentId, json};
 use super::documents::Documents;
-use super::draft::{DATA, Draft};
+use super::draft::{DATA, SiteDraft};
 use super::overview::by_name;
 use super::publication::Publication;
 use super::{assets, evaluation};
@@ -36,13 +36,13 @@ pub fn write_site(
     }
     let page = front_page(&about.title, &documents);
     let pool = threads::pool(None)?;
-    let draft = Draft::begin(out)?;
+    let draft = SiteDraft::begin(out)?;
     let data = draft.folder.join(DATA);
     write_document(&data, "about", &json(&About { has_graphs: graphs, ..about })?)?;
     let shared = [
-        ("overview", Document::Overview),
-        ("crosstable", Document::Crosstable),
-        ("history", Document::History),
+        ("overview", DocumentId::Overview),
+        ("crosstable", DocumentId::Crosstable),
+        ("history", DocumentId::History),
     ];
     for (name, which) in shared {
         write_document(&data, name, &documents.document(which)?.unwrap_or_default())?;
@@ -63,7 +63,7 @@ pub fn write_site(
 }
 
 /// Adds the front page and the assets to the draft, and publishes it. Returns the edited files.
-fn publish_keeping_edits(draft: Draft, out: &Path, page: String) -> Result<Vec<PathBuf>> {
+fn publish_keeping_edits(draft: SiteDraft, out: &Path, page: String) -> Result<Vec<PathBuf>> {
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     let mut checksums = Checksums::read(&out.join(DATA));
     let (mut outdated, mut edited) = (Vec::new(), Vec::new());

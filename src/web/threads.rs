@@ -4,8 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 
-/// Ignores poisoning: the guarded state is valid after every step, so another thread's panic is no
-/// reason to stop.
+/// Locks a mutex even if it is poisoned. The guarded state is valid after every step, so another
+/// thread's panic is no reason to stop.
 pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -73,7 +73,7 @@ impl Browser {
         self.post("/execute/sync", json!({"script": format!("return {expression}"), "args": []}))
     }
 
-    /// Of every element that matches.
+    /// The text of every element that matches.
     pub fn texts(&self, selector: &str) -> Vec<String> {
         let all = format!("[...document.querySelectorAll({})]", json!(selector));
         serde_json::from_value(self.evaluate(&format!("{all}.map(one => one.textContent)")))
@@ -102,7 +102,7 @@ impl Browser {
         self.expect(&format!("{count} of {selector}"), || self.texts(selector).len() == count);
     }
 
-    /// With the mouse, in the middle of the first that matches.
+    /// Clicks with the mouse in the middle of the first element that matches.
     #[track_caller]
     pub fn click(&self, selector: &str) {
         let found = self.element(selector);
@@ -116,7 +116,7 @@ impl Browser {
         self.post("/element", json!({"using": "css selector", "value": selector}))
     }
 
-    /// At a person's speed, so that the page can change between the clicks.
+    /// Clicks twice at a person's speed, so that the page can change between the clicks.
     pub fn double_click(&self, selector: &str) {
         let [down, up] =
             ["pointerDown", "pointerUp"].map(|kind| json!({"type": kind, "button": 0}));
@@ -128,7 +128,7 @@ impl Browser {
         );
     }
 
-    /// A headless browser has no background to put a tab in.
+    /// Fakes a tab in the background, which a headless browser does not have.
     pub fn pretend_hidden(&self, is_hidden: bool) {
         let property = format!("{{ value: {is_hidden}, configurable: true }}");
         self.evaluate(&format!("Object.defineProperty(document, 'hidden', {property}).dispatchEvent(new Event('visibilitychange'))"));
@@ -143,14 +143,14 @@ impl Browser {
         );
     }
 
-    /// Also to sizes that a desktop window cannot have.
+    /// Emulates a screen, which may be of a size that a desktop window cannot have.
     pub fn resize(&self, width: u32, height: u32) {
         let size =
             json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
         self.tell_devtools("Emulation.setDeviceMetricsOverride", size);
     }
 
-    /// Runs in every later page, before the page's own scripts.
+    /// Runs a script in every later page, before the page's own scripts.
     pub fn preload(&self, script: &str) {
         self.tell_devtools("Page.addScriptToEvaluateOnNewDocument", json!({"source": script}));
     }
@@ -159,7 +159,7 @@ impl Browser {
         self.post("/goog/cdp/execute", json!({"cmd": command, "params": parameters}));
     }
 
-    /// Exceptions, and whatever the content security policy stopped.
+    /// The page's exceptions, and whatever the content security policy stopped.
     pub fn errors(&self) -> Vec<Value> {
         let log = self.post("/se/log", json!({"type": "browser"}));
         log.as_array()

@@ -10,7 +10,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Response {
     pub status: u16,
-    /// In lower case.
+    /// The status line and the headers, in lower case.
     pub head: String,
     pub body: String,
 }

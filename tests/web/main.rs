@@ -4,7 +4,7 @@
 mod common;
 
 mod browser;
-mod finding;
+mod freshness;
 mod http;
 mod pages;
 mod person;
@@ -12,7 +12,7 @@ mod playing;
 mod privacy;
 mod serving;
 mod site;
-mod truthful;
+mod spectators;
 
 use common::{Background, Scene, wait_until};
 use serde_json::Value;
@@ -25,7 +25,7 @@ const NO_ERRORS: [Value; 0] = [];
 /// A command that serves pages.
 struct Served {
     process: Background,
-    /// The first that it printed.
+    /// The first link that the command printed.
     link: String,
     address: String,
 }
@@ -45,7 +45,7 @@ impl Served {
         Served { address: link.split('/').nth(2).unwrap().into(), link, process }
     }
 
-    /// Gives the address, which is then free.
+    /// Stops the server, and returns its address, which is then free.
     fn stop(self) -> String {
         self.process.signal(rustix::process::Signal::INT);
         self.process.wait();
@@ -102,7 +102,7 @@ fn awkward_tournament(scene: &Scene) {
     scene.run("tournament roster.csv SimplePlayer --games-per-pair 1 --out r").succeeded();
 }
 
-/// The id of a game between these two.
+/// The id of a game in `r` between these two teams.
 fn game_between(scene: &Scene, names: [&str; 2]) -> String {
     let has = |game: &Value, name| (0..2).any(|seat| game["players"][seat]["name"] == name);
     let found = scene.games("r").into_iter().find(|game| names.iter().all(|&name| has(game, name)));

@@ -1,4 +1,4 @@
-//! A person is not a bot.
+//! A person plays in Chromium: limits, clicks, hints and slow connections.
 
 use crate::Served;
 use crate::browser::{Browser, key};
@@ -10,7 +10,7 @@ fn playing(scene: &Scene, line: &str) -> (Served, Browser) {
     (served, browser)
 }
 
-/// From there a move takes two clicks: one lifts a chip, and one puts it down.
+/// Serves a game of Network in which a move takes two clicks: one lifts a chip, and one places it.
 fn network_with_every_chip_placed(scene: &Scene) -> Served {
     let played = scene.json("play SimplePlayer SimplePlayer --game network --seed 1 --json");
     let chips = crate::common::moves(&played)[..20].join(" ");

@@ -1,4 +1,4 @@
-//! A text is private or public by where it came from.
+//! What the pages must not publish, such as a bot's output or the reason for a withdrawal.
 
 use crate::browser::Browser;
 use crate::common::{Scene, assert_has, wait_until};

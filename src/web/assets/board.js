@@ -3,14 +3,14 @@
 import { html, svg } from "./dom.js";
 import { known } from "./source.js";
 
-/** @import {Grid, Position} from "./types.js" */
+/** @import {Grid, Diagram} from "./types.js" */
 
 /** @type {Element | undefined} */
 let backdrop;
 
 /**
  * The size of a position's board, and of the rim that holds its coordinates, in cells.
- * @param {Position} shot
+ * @param {Diagram} shot
  * @returns {Grid}
  */
 export function gridOf({ rows = [] }) {
@@ -42,7 +42,7 @@ export function token(seat) {
 }
 
 /**
- * @param {Position} shot
+ * @param {Diagram} shot
  * @param {{large?: boolean, hints?: boolean}} [detail] A large board has coordinates.
  */
 export function boardPicture(shot, { large = false, hints = false } = {}) {
@@ -87,7 +87,7 @@ export function boardPicture(shot, { large = false, hints = false } = {}) {
   );
 }
 
-/** The backdrop of a course's own game. @param {Grid} grid */
+/** The backdrop of a custom game. @param {Grid} grid */
 function plainScenery({ width, height }) {
   const across = Array.from({ length: height + 1 }, (_, at) => `M0 ${at}h${width}`);
   const down = Array.from({ length: width + 1 }, (_, at) => `M${at} 0v${height}`);
@@ -105,7 +105,7 @@ function scenery() {
 /** @param {number} rim */
 function coordinates(rim) {
   const { columns, rows } = known.about.scenery;
-  // Scaled down from a large size, since browsers render tiny fonts badly.
+  // Labels are scaled down from a large size, since browsers render tiny fonts badly.
   const label = (/** @type {string} */ text, /** @type {number} */ x, /** @type {number} */ y) =>
     svg("text", { transform: `translate(${x} ${y}) scale(${rim / 30})` }, text);
   return svg(
@@ -116,7 +116,7 @@ function coordinates(rim) {
   );
 }
 
-/** For a screen reader. @param {string[]} marks @param {Grid} grid @param {boolean} inFull */
+/** Words for a screen reader. @param {string[]} marks @param {Grid} grid @param {boolean} inFull */
 function describe(marks, grid, inFull) {
   const { seats, scenery } = known.about;
   if (!inFull || !scenery.columns.length) return "The board";

@@ -55,7 +55,7 @@ export function bracketTree(firstRound) {
       ties.map((tie) => tieBox(tie, round)),
     ),
   );
-  // The first in the standings, which is the final's winner unless that is withdrawn.
+  // The champion is first in the standings. That is the final's winner, unless it was withdrawn.
   const [first, second] = standings;
   const isOver = bracket[bracket.length - 1][0].winner !== null;
   const winner = isOver && first.withdrawn === null && second.rank > 1 && first.name;

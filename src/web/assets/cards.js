@@ -6,7 +6,7 @@ import { teamName } from "./names.js";
 import { known, usedNow } from "./source.js";
 import { capitalised, clockFace } from "./words.js";
 
-/** @import {Board, GameLine, Position} from "./types.js" */
+/** @import {Board, GameLine, Diagram} from "./types.js" */
 
 /**
  * The time left, or in an untimed game the time used.
@@ -45,7 +45,7 @@ export function liveCard(board) {
   }));
 }
 
-/** @param {[GameLine, Position]} finished */
+/** @param {[GameLine, Diagram]} finished */
 export function resultCard([game, shot]) {
   const { id, names, points } = game;
   const seats = known.about.seats.map(capitalised);
@@ -60,7 +60,7 @@ export function resultCard([game, shot]) {
 
 /**
  * @param {string} id
- * @param {Position} shot
+ * @param {Diagram} shot
  * @param {string} footer
  * @param {(seat: number) => {name: string, figure: string, stressed: boolean}} sideOf
  */

@@ -4,9 +4,9 @@ import { html, svg } from "./dom.js";
 import { known } from "./source.js";
 import { capitalised, duration } from "./words.js";
 
-/** @import {Replay} from "./types.js" */
+/** @import {GameReplay} from "./types.js" */
 
-/** @typedef {{replay: Replay, ply: number, goTo: (ply: number) => void}} Cursor */
+/** @typedef {{replay: GameReplay, ply: number, goTo: (ply: number) => void}} Cursor */
 
 /** The first seat's bars go up, and the second's down. @param {Cursor} cursor */
 export function timeChart(cursor) {

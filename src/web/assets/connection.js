@@ -60,7 +60,7 @@ export function listen(onResults, onBoards) {
   reportFromBackground();
 }
 
-/** A server that stays up only while a page is open has no other way to know of a hidden one. */
+/** Tells the server of a hidden tab, which has no event stream, so that the server stays up. */
 function reportFromBackground() {
   const tab = Math.floor(Math.random() * 2 ** 50);
   let isClosing = false;

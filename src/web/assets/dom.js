@@ -6,7 +6,7 @@
 const HANDLERS = ["onclick", "oninput", "onchange", "onkeydown", "onpointerover", "onfocus"];
 
 /**
- * @param {string} tag With its classes, as in `td.number`.
+ * @param {string} tag The tag with its classes, as in `td.number`.
  * @param {Attributes} attributes
  * @param {(Child | Child[])[]} children
  */
@@ -112,13 +112,13 @@ export function notice(text) {
   return html("p.notice", {}, text);
 }
 
-/** A box whose text is kept by the caller. @param {string} label @param {string} value @param {(text: string) => void} onText */
+/** The caller keeps the text. @param {string} label @param {string} value @param {(text: string) => void} onText */
 export function searchBox(label, value, onText) {
   const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => onText(target.value);
   return html("input", { type: "search", placeholder: label, "aria-label": label, value, oninput });
 }
 
-/** As `[right, down]`. @type {Record<string, number[] | undefined>} */
+/** Each key's step, as `[right, down]`. @type {Record<string, number[] | undefined>} */
 export const ARROWS = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],

@@ -5,7 +5,7 @@ import { ARROWS } from "./dom.js";
 
 /** @import {Grid} from "./types.js" */
 
-/** Arrow keys go to the nearest target that way. @param {KeyboardEvent} event @param {Grid} grid */
+/** Arrow keys focus the nearest cell that way. @param {KeyboardEvent} event @param {Grid} grid */
 export function moveFocus(event, grid) {
   const [step, { target, currentTarget }] = [ARROWS[event.key], event];
   if (!step || !(target instanceof HTMLElement) || !(currentTarget instanceof Element)) return;

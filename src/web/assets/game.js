@@ -11,16 +11,17 @@ import { playerCard } from "./players.js";
 import { explain, known, load, throttled } from "./source.js";
 import { logPanel, story, timeTable, verdictDetails } from "./story.js";
 
-/** @import {Choice, Replay, View} from "./types.js" */
+/** @import {Choice, GameReplay, View} from "./types.js" */
 
 const AUTOPLAY_MS = 700;
 /** How long a person sees their own move before a quick reply is shown. */
 const HOLD_MS = 450;
+
 /** @implements {View} */
 export class GameView {
   element = html("div.game");
   title = "Game";
-  /** @type {Replay | null} */
+  /** @type {GameReplay | null} */
   replay = null;
   /** The graph, or what to say in its place. @type {number[] | string | null} */
   graph = null;
@@ -38,7 +39,7 @@ export class GameView {
     },
   );
 
-  /** @param {string} id @param {string} [ply] Without it, the newest position is shown. */
+  /** @param {string} id @param {string} [ply] By default the newest position is shown. */
   constructor(id, ply = "") {
     this.id = id;
     this.chosenPly = /^\d+$/.test(ply) ? Number(ply) : Infinity;
@@ -61,7 +62,7 @@ export class GameView {
     let lack =
       "There is no such game here. It may not be stored yet, or a rerun may have replaced it.";
     try {
-      /** @type {Replay | null} */
+      /** @type {GameReplay | null} */
       const loaded = await load(`replays/${encodeURIComponent(this.id)}`);
       if (loaded?.ending && known.about.only_game && hasKey()) {
         loaded.ending = await postWithKey("ending").then(
@@ -78,7 +79,7 @@ export class GameView {
     else paint(this.element, notice(lack));
   }
 
-  /** Nothing that belongs to one play of the game is kept for another. @param {Replay | null} replay */
+  /** A rerun's replay also resets the graph and the hand. @param {GameReplay | null} replay */
   take(replay) {
     if (replay?.stamp !== this.replay?.stamp) {
       this.graph = null;
@@ -214,7 +215,7 @@ export class GameView {
     return hasKey() ? "Starting" : "It starts when the link that testgame printed is opened";
   }
 
-  /** @param {Replay} replay @param {Choice[]} choices @param {string} view */
+  /** @param {GameReplay} replay @param {Choice[]} choices @param {string} view */
   status(replay, choices, view) {
     const [{ ply, mover }, { ending, moves, shots }] = [this, replay];
     const back = html("button", { onclick: () => this.goTo(Infinity) }, "Back to the game");

@@ -1,4 +1,4 @@
-// The entry point: routes each address to its page, and keeps that current.
+// The entry point: routes each address to its page, and keeps that page current.
 
 import { bracketView } from "./bracket.js";
 import { listen } from "./connection.js";
@@ -67,7 +67,10 @@ async function navigate() {
   if (scroll && view === opened) scrollTo(0, scroll);
 }
 
-/** If it fails, the old results stay on screen, and it is tried again. @param {() => Promise<void>} work */
+/**
+ * If `work` fails, the old results stay on screen, and loading them is tried again.
+ * @param {() => Promise<void>} work
+ */
 async function attempt(work) {
   showLive();
   try {
@@ -102,7 +105,7 @@ function showLive() {
 
 async function start() {
   restoreTheme();
-  // Before anything that may reload the page.
+  // The key has to be stored before anything can reload the page.
   addEventListener("hashchange", takeKey);
   known.about = await load("about");
   if (!known.about) throw new Error("This site is incomplete; copy all of its folder.");

@@ -17,7 +17,7 @@ export function mastheadParts() {
   ];
 }
 
-/** Why what is on the page may be out of date, if it may. */
+/** Says why the page may be out of date, or is empty if the page is current. */
 export function staleness() {
   if (known.offline) return "The server cannot be reached, so this may be out of date.";
   return known.progress?.is_unreadable

@@ -11,7 +11,7 @@ import { explain } from "./source.js";
 
 /** A second click this soon and this near is the other half of a double click. */
 const [SLIP_MS, SLIP_PIXELS] = [500, 12];
-/** Any more are narrowed down by typing. */
+/** With more moves than this, the person narrows them down by typing. */
 const MOST_BUTTONS = 24;
 const ASK_AGAIN_MS = 1000;
 
@@ -49,7 +49,7 @@ export class Mover {
     };
   }
 
-  /** Puts a lifted piece back, and takes back the wish to resign. */
+  /** Puts a lifted piece back, and closes the question about resigning. */
   cancel() {
     Object.assign(this, { clicked: [], resigning: false });
     this.redraw();
@@ -68,7 +68,7 @@ export class Mover {
     }
   }
 
-  /** Only the person with the key is told it, since it can show cards. @param {number} ply */
+  /** Fetches the hand once a ply. That needs the key, as it can show cards. @param {number} ply */
   handAt(ply) {
     if (this.handPly !== ply) {
       Object.assign(this, { handPly: ply, hand: { choices: [], view: "" }, clicked: [] });
@@ -134,7 +134,7 @@ export class Mover {
     );
   }
 
-  /** For the moves that have no cell, and to resign. @param {number} ply @param {Choice[]} choices */
+  /** Buttons for moves with no cell, and to resign. @param {number} ply @param {Choice[]} choices */
   buttons(ply, choices) {
     const choose = (/** @type {Choice} */ [move, words]) => {
       const onclick = this.once((event) => {
@@ -157,7 +157,7 @@ export class Mover {
     ];
   }
 
-  /** The way back takes the place of the first button, so that clicking on does not resign. @param {number} ply */
+  /** "Keep playing" replaces "Resign", so a second click does not resign. @param {number} ply */
   resignButtons(ply) {
     if (!this.resigning)
       return [

@@ -25,7 +25,7 @@ function sharedPrefix(names) {
   return [prefix, longest].find((one) => most > 1 && one.length >= SHORTEST_PREFIX) ?? "";
 }
 
-/** The shared beginning is a part of its own, which the styles can hide. @param {string} name */
+/** Splits off the shared beginning, so that the styles can hide it. @param {string} name */
 function nameParts(name) {
   const { entrants } = known.overview;
   if (entrants && !prefixes.has(entrants)) prefixes.set(entrants, sharedPrefix(entrants));

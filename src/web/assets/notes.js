@@ -4,11 +4,11 @@ import { address, html } from "./dom.js";
 import { known } from "./source.js";
 import { capitalised, count, halves, roundName } from "./words.js";
 
-/** @import {Decision, Row} from "./types.js" */
+/** @import {StaffDecision, Row} from "./types.js" */
 
 /** @typedef {{brief: string, full: string, game?: string}} Note */
 
-/** The last round of the knockout that a team was in, or one more if it won that. @param {string} name */
+/** The last round of the knockout that a team was in, plus one if it won that round. @param {string} name */
 function stageOf(name) {
   const { bracket } = known.overview;
   const round = bracket.findLastIndex((ties) => ties.some((tie) => tie.entrants.includes(name)));
@@ -36,7 +36,7 @@ function tieNote(row) {
   return known.overview.standings.some(isLevel) && { brief: "tie-break", full };
 }
 
-/** @param {Decision} decision @returns {Note} */
+/** @param {StaffDecision} decision @returns {Note} */
 function decisionNote({ kind, game, reason }) {
   const full = `${capitalised(kind)} of ${game.names.join(" against ")}: ${reason}`;
   return {

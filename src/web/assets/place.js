@@ -1,6 +1,6 @@
 // Where the reader is: the parts of the address, and the scroll position that Back returns to.
 
-/** By the number of each entry in the tab's history. @type {Map<number, number>} */
+/** The scroll position of each entry in the tab's history. @type {Map<number, number>} */
 const scrolls = new Map();
 let entry = 0;
 
@@ -34,7 +34,7 @@ export function replaceAddress(hash) {
   history.replaceState(history.state, "", hash);
 }
 
-/** Call it before the old page is taken away. Gives how far down the new one was last time. */
+/** Saves the old page's scroll position and returns the new page's. Call it before the swap. */
 export function arrive() {
   history.scrollRestoration = "manual";
   scrolls.set(entry, scrollY);

@@ -7,11 +7,11 @@ import { teamLink, teamName } from "./names.js";
 import { known, thinkingMs, usedNow } from "./source.js";
 import { capitalised, clockFace } from "./words.js";
 
-/** @import {Board, Replay} from "./types.js" */
+/** @import {Board, GameReplay} from "./types.js" */
 
 /**
  * While a game is in play, the clocks and the turn are the present ones, whichever move is shown.
- * @param {Replay} replay @param {number} ply @param {Board | undefined} board @param {number} seat
+ * @param {GameReplay} replay @param {number} ply @param {Board | undefined} board @param {number} seat
  */
 export function playerCard({ names, moves, shots, ending }, ply, board, seat) {
   const { scenery, seats, clock_ms: clock, only_game: onlyGame } = known.about;

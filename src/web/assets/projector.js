@@ -19,7 +19,7 @@ const SLIDE_BOARDS = 4;
 /** How many of a bracket's last rounds are drawn as a tree. Earlier ones are lists. */
 const TREE_ROUNDS = 3;
 
-/** Even parts of at most `most` items each, as `[from, to]`. @param {number} items @param {number} most */
+/** Splits into even `[from, to]` ranges of at most `most`. @param {number} items @param {number} most */
 function evenParts(items, most) {
   const parts = Math.ceil(items / most);
   return Array.from({ length: parts }, (_, at) =>

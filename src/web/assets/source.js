@@ -1,6 +1,6 @@
 // Loads the documents, from a server or from a static site's files.
 
-/** @import {About, Board, Boards, Overview, Progress} from "./types.js" */
+/** @import {About, Board, Boards, Overview, RunProgress} from "./types.js" */
 
 const folder = document.documentElement.dataset.folder;
 export const isStatic = folder !== undefined;
@@ -9,7 +9,7 @@ export const isStatic = folder !== undefined;
 export const known = {
   about: /** @type {About} */ ({}),
   overview: /** @type {Overview} */ ({}),
-  /** @type {Progress | null} */
+  /** @type {RunProgress | null} */
   progress: null,
   /** @type {Boards} */
   live: { running: false, in_play: 0, boards: [] },
@@ -32,7 +32,7 @@ export async function load(name) {
   return response.json();
 }
 
-/** Marked as a page's, which does not start a game. @param {string} route */
+/** `?page` keeps the request from starting a game. @param {string} route */
 export function apiAddress(route) {
   return `api/${route}?page`;
 }

@@ -4,9 +4,9 @@ import { html } from "./dom.js";
 import { known } from "./source.js";
 import { capitalised, duration } from "./words.js";
 
-/** @import {Conclusion, Replay} from "./types.js" */
+/** @import {Conclusion, GameReplay} from "./types.js" */
 
-/** The move that led to `ply`, after any pass that a quick reply would hide. @param {Replay} replay @param {number} ply */
+/** The move that led to `ply`, after any pass that a quick reply would hide. @param {GameReplay} replay @param {number} ply */
 export function story({ moves, shots, opening_plies: openingPlies }, ply) {
   const { pass, seats } = known.about;
   const told = (/** @type {number} */ at) => {
@@ -28,7 +28,7 @@ export function verdictDetails({ details, last_words: lastWords }) {
   ];
 }
 
-/** What an appeal against a timeout turns on. @param {Conclusion} ending */
+/** Each side's times, which decide an appeal against a timeout. @param {Conclusion} ending */
 export function timeTable({ used_ms: charged, cpu_ms: cpu, starved_ms: starved }) {
   const row = (/** @type {string} */ heading, /** @type {(number | null)[]} */ times) =>
     html(

@@ -13,7 +13,7 @@ import { count, halves, signed } from "./words.js";
 
 /**
  * @param {string} name
- * @param {string} [opponent] Lists only the games against this one.
+ * @param {string} [opponent] Lists only the games against this team.
  * @returns {View}
  */
 export function teamView(name, opponent) {

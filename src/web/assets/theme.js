@@ -1,4 +1,4 @@
-// Light or dark, as the system has it or as the reader chose.
+// The light or dark theme, which follows the system until the reader chooses one.
 
 import { html, icon } from "./dom.js";
 

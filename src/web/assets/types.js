@@ -27,7 +27,7 @@
  */
 
 /**
- * @typedef {object} Position
+ * @typedef {object} Diagram
  * @property {string} cells
  * @property {string[]} [rows]
  * @property {number | null} turn
@@ -54,7 +54,7 @@
  * @property {number[]} used_ms
  * @property {number[]} moves_made
  * @property {number} asked_at_ms
- * @property {Position} shot
+ * @property {Diagram} shot
  * @property {boolean} asks_person
  * @property {number} stamp
  * @property {boolean} is_starting
@@ -75,18 +75,18 @@
  */
 
 /**
- * @typedef {object} Replay
+ * @typedef {object} GameReplay
  * @property {string} id
  * @property {string[]} names
  * @property {Move[]} moves
  * @property {number} stamp
  * @property {number} opening_plies
- * @property {Position[]} shots
+ * @property {Diagram[]} shots
  * @property {Conclusion | null} ending
  */
 
 /**
- * @typedef {object} Progress
+ * @typedef {object} RunProgress
  * @property {boolean} complete
  * @property {number} games_played
  * @property {number} games_scheduled
@@ -118,7 +118,7 @@
 
 /** @typedef {{name: string, points: number, played: number, score_diff: number}} GroupRow */
 
-/** @typedef {{kind: "ruling" | "rerun", game: GameLine, reason: string}} Decision */
+/** @typedef {{kind: "ruling" | "rerun", game: GameLine, reason: string}} StaffDecision */
 
 /** @typedef {{number: number, rejected: {name: string, version: number | null, problem: string}[]}} Round */
 
@@ -146,17 +146,17 @@
 
 /**
  * @typedef {object} Overview
- * @property {Progress} progress
+ * @property {RunProgress} progress
  * @property {{kind: string, advance?: number}} schedule
  * @property {string[]} entrants
  * @property {Row[]} standings
  * @property {number} games_per_pair
  * @property {GroupRow[][]} groups
  * @property {Round | null} round
- * @property {Decision[]} decisions
+ * @property {StaffDecision[]} decisions
  * @property {Tie[][]} bracket
  * @property {string[]} notes
- * @property {[GameLine, Position][]} latest
+ * @property {[GameLine, Diagram][]} latest
  */
 
 /** @typedef {[name: string, meetings: [row: number, points: number, games: number][]][]} Crosstable */
@@ -165,8 +165,8 @@
  * @typedef {object} View
  * @property {HTMLElement} element
  * @property {string} [title]
- * @property {() => void | Promise<void>} showResults At first, and when a game has ended.
- * @property {() => void} [showBoards] At first, after a move, and as the clocks run.
+ * @property {() => void | Promise<void>} showResults Called at first, and when results change.
+ * @property {() => void} [showBoards] Called at first, after a move, and as the clocks run.
  * @property {(event: KeyboardEvent) => void} [onKey]
  * @property {() => void} [close]
  */

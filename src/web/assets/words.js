@@ -10,7 +10,7 @@ export function capitalised(word) {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
-/** @param {number} roundsLeft Counting this one. */
+/** @param {number} roundsLeft The rounds that are left, counting this one. */
 export function roundName(roundsLeft) {
   return (
     ["Champion", "Final", "Semi-finals", "Quarter-finals"][roundsLeft] ??
@@ -18,12 +18,12 @@ export function roundName(roundsLeft) {
   );
 }
 
-/** 2.5 as 2½. @param {number} points */
+/** Writes 2.5 as 2½. @param {number} points */
 export function halves(points) {
   return Number.isInteger(points) ? String(points) : `${Math.floor(points) || ""}½`;
 }
 
-/** Rounded as the terminal's table is. @param {number} number */
+/** A whole number with its sign, rounded as in the terminal. @param {number} number */
 export function signed(number) {
   const rounded = Number(number.toFixed(0));
   return rounded > 0 ? `+${rounded}` : String(rounded).replace("-", "−");
@@ -45,7 +45,7 @@ export function roughly(ms) {
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-/** As on a chess clock, with tenths in the last minute. @param {number} ms */
+/** A time as on a chess clock, with tenths in the last minute. @param {number} ms */
 export function clockFace(ms) {
   const tenths = Math.max(0, Math.floor(ms / 100));
   const [minutes, seconds] = [Math.floor(tenths / 600), Math.floor(tenths / 10) % 60];

@@ -1,4 +1,4 @@
-//! A page knows what it is showing.
+//! A page stays current when its server, its game or the results change, or says that it is not.
 
 use rustix::process::Signal;
 

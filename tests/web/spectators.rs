@@ -28,7 +28,7 @@ fn exported(scene: &Scene) -> String {
     format!("file://{}", scene.path("r/site/index.html").display())
 }
 
-/// The text of each match that is whole within all that clips it, and on the screen.
+/// The text of each matching element that is neither clipped nor off the side of the screen.
 fn wholly_shown(browser: &Browser, selector: &str) -> Vec<String> {
     let script = format!(
         "[...document.querySelectorAll('{selector}')].filter(one => {{
@@ -54,7 +54,7 @@ fn a_student_on_a_phone_finds_the_team_and_its_forfeits_and_comes_back_to_the_sa
     let browser = Browser::open(&exported(&scene));
     browser.resize(390, 700);
     browser.expect_count("tbody tr", 24);
-    assert_eq!(BTreeSet::from_iter(wholly_shown(&browser, "tbody .rest")).len(), 24);
+    assert_eq!(wholly_shown(&browser, "tbody .rest").iter().collect::<BTreeSet<_>>().len(), 24);
     assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
     browser.click("[type=search]");
     browser.press(&["T", "E", "A", "M", " ", "7"]);
@@ -165,7 +165,7 @@ fn a_ladder_shows_who_moved_each_round_and_the_version_under_aliases() {
 
 #[test]
 #[ignore = "needs Chromium and Python"]
-fn a_courses_own_game_is_played_by_clicking_and_replayed_from_a_site() {
+fn a_custom_game_is_played_by_clicking_and_replayed_from_a_site() {
     let scene = Scene::new();
     scene.run("starter game g").succeeded();
     let served = Served::start(&scene, "play Human SimplePlayer --game ./g --web");

@@ -7,6 +7,7 @@ use crate::model::hand_in::HandIn;
 use crate::support::output::{note, warn};
 use crate::support::text::{list, quote};
 
+/// `fresh` has the positions of the entrants that were just enrolled. Only those are listed.
 pub fn print(entrants: &[Entrant], fresh: &[usize]) {
     let built = fresh.iter().map(|&at| &entrants[at]);
     let built: Vec<_> =
@@ -26,11 +27,10 @@ pub fn print(entrants: &[Entrant], fresh: &[usize]) {
             built.iter().map(row),
         ));
     }
-    identical_teams(entrants).iter().for_each(|teams| warn(&identical(teams)));
-}
-
-fn identical(teams: &[String]) -> String {
-    format!("these teams handed in identical files: {}", list(teams.iter().map(quote)))
+    for teams in identical_teams(entrants) {
+        let teams = list(teams.iter().map(quote));
+        warn(&format!("these teams handed in identical files: {teams}"));
+    }
 }
 
 pub fn commit(HandIn { commit, date, hours_late, .. }: &HandIn) -> String {
