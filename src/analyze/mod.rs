@@ -21,7 +21,7 @@ use crate::support::input::read_text;
 use crate::support::refusal::{refusal, refuse};
 use crate::support::text::printable;
 
-pub struct Request {
+pub struct AnalysisRequest {
     pub file: PathBuf,
     /// A built-in player, with any options.
     pub player: String,
@@ -44,7 +44,11 @@ pub struct InferredTurn<'a> {
 }
 
 /// Writes the answer for each position or game as soon as it is known.
-pub fn write_all(out: &mut impl Write, request: &Request, notify: fn(InferredTurn)) -> Result<()> {
+pub fn write_all(
+    out: &mut impl Write,
+    request: &AnalysisRequest,
+    notify: fn(InferredTurn),
+) -> Result<()> {
     if let Some(depth) = request.leaves {
         for item in request.read(notify)? {
             count_leaves(out, &item, depth, request.json)?;
@@ -67,7 +71,7 @@ pub fn write_all(out: &mut impl Write, request: &Request, notify: fn(InferredTur
     Ok(())
 }
 
-impl Request {
+impl AnalysisRequest {
     /// Reads and checks the whole file first, so that a mistake near its end does not waste a long
     /// run.
     fn read(&self, notify: fn(InferredTurn)) -> Result<Vec<Item>> {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use bots::othello::search_player::MOST_THREADS;
 use clap::value_parser;
 
-use crate::analyze::{self, InferredTurn, Request};
+use crate::analyze::{self, AnalysisRequest, InferredTurn};
 use crate::support::output::note;
 
 /// Find the best move in Othello positions, or the mistakes in whole games
@@ -58,7 +58,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let Args { file, player, solve, threads, review, leaves, seed, json } = args;
-    let request = Request { file, player, solve, threads, review, leaves, seed, json };
+    let request = AnalysisRequest { file, player, solve, threads, review, leaves, seed, json };
     let is_closed = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
     match analyze::write_all(&mut io::stdout().lock(), &request, note_inferred_turn) {
         // A reader such as `head` may close the pipe early.

@@ -35,11 +35,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let choices = args.grading.choices()?;
     let ledger = args.results.open()?;
-    let only = args.team.map(|name| ledger.tournament.find(&name)).transpose()?;
+    let only = args.team.map(|name| ledger.tournament().find(&name)).transpose()?;
     let standings = Standings::of(&ledger);
-    let is_chosen = !choices.is_empty() || Rule::stored(&ledger.folder)?.is_chosen();
+    let is_chosen = !choices.is_empty() || Rule::stored(ledger.folder())?.is_chosen();
     // A ladder is for practice, so it has grades only once somebody has chosen a rubric for it.
-    let is_graded = is_chosen || !ledger.tournament.policy().is_practice;
+    let is_graded = is_chosen || !ledger.tournament().policy().is_practice;
     let graded = match is_graded
         .then(|| grading::grade(&ledger, &standings, choices, &Console::default()))
     {

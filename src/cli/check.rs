@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
                     &serde_json::json!({ "game": name, "ok": is_ok, "status": status, "findings": found }),
                 )?
             }
-            _ => print(&report::checkup::of_game(name, *seats, &found))?,
+            _ => print(&report::checkup::of_game(name, seats, &found))?,
         }
         return Ok(ExitCode::from(u8::from(!is_ok)));
     }

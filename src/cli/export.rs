@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use super::results::{ResultsArgs, typable};
+use super::results::ResultsArgs;
 use super::serve::PageFlags;
 use crate::games::AnyGame;
 use crate::grading::sources::{self, Exported};
@@ -13,7 +13,7 @@ use crate::model::record::GameRecord;
 use crate::store::Ledger;
 use crate::support::output::{print, print_lines, warn};
 use crate::support::refusal::refuse;
-use crate::support::text::{count, list, quote};
+use crate::support::text::{count, list, quote, shell_word};
 use crate::web::write_site;
 
 const EXAMPLES: &str = "\
@@ -79,19 +79,21 @@ pub fn run(args: Args) -> Result<()> {
         Format::Transcript => |game, record| game.transcript(record),
         Format::Ggf => |game, record| game.ggf(record),
     };
-    let team = args.team.map(|name| ledger.tournament.find(&name)).transpose()?;
+    let team = args.team.map(|name| ledger.tournament().find(&name)).transpose()?;
     let games = if args.replaced { ledger.uncounted_of(team) } else { ledger.counted_of(team) };
-    print_lines(games.into_iter().map(|game| write(&*ledger.game, &ledger.load(game)?.record)))
+    print_lines(
+        games.into_iter().map(|game| write(ledger.game().as_ref(), &ledger.load(game)?.record)),
+    )
 }
 
 fn export_sources(args: &Args, ledger: &Ledger) -> Result<()> {
-    if args.replaced || args.graphs || args.pages.any() || ledger.is_past {
+    if args.replaced || args.graphs || args.pages.any() || ledger.is_past() {
         refuse!("the sources are those that play now; give only --out, and perhaps --team");
     }
     let Some(out) = &args.out else {
         refuse!("there is nowhere to put the sources; add --out FOLDER")
     };
-    let team = args.team.as_ref().map(|name| ledger.tournament.find(name)).transpose()?;
+    let team = args.team.as_ref().map(|name| ledger.tournament().find(name)).transpose()?;
     let Exported { teams, files, without_sources } = sources::export(ledger, team, out)?;
     if !without_sources.is_empty() {
         warn(&format!("there is no source file of {}", list(without_sources.iter().map(quote))));
@@ -100,7 +102,7 @@ fn export_sources(args: &Args, ledger: &Ledger) -> Result<()> {
         "Wrote {} of {} to {}.",
         count(files, "file"),
         count(teams, "team"),
-        typable(out)
+        shell_word(out)
     ))
 }
 

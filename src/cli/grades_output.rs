@@ -6,7 +6,6 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::flags::TableFormat;
-use super::results::typable;
 use crate::grading::{self, Concern, Graded, identical_teams};
 use crate::model::policy::Policy;
 use crate::report::concerns::{self, Place};
@@ -14,7 +13,7 @@ use crate::report::{grade_table, grades};
 use crate::store::Ledger;
 use crate::support::output::{note, print, print_json, print_raw, warn};
 use crate::support::refusal::refuse;
-use crate::support::text::quote;
+use crate::support::text::{quote, shell_word};
 
 pub struct GradesOutput {
     pub graded: Graded,
@@ -38,8 +37,8 @@ impl GradesOutput {
             note(&changes);
         }
         if let Some(typed) = team {
-            let entrant =
-                ledger.map(|one| one.tournament.find(typed).map(|at| &one.tournament.entrants[at]));
+            let entrant = ledger
+                .map(|one| one.tournament().find(typed).map(|at| &one.tournament().entrants[at]));
             if !graded.keep_only(entrant.transpose()?.map_or(typed, |entrant| entrant.name())) {
                 refuse!("{} gets no grade; name a team of students", quote(typed));
             }
@@ -48,14 +47,14 @@ impl GradesOutput {
                 one.teams.is_empty() || one.teams.iter().any(|name| own.contains(name))
             });
         }
-        let command = ledger.map_or(Policy::AUTOGRADER, |one| one.tournament.policy()).command;
+        let command = ledger.map_or(Policy::AUTOGRADER, |one| one.tournament().policy()).command;
         Ok(GradesOutput {
             is_of_one: graded.grades.len() == 1,
             graded,
             concerns,
-            place: Place { dir: dir.map_or("DIR".into(), typable), command },
+            place: Place { dir: dir.map_or("DIR".into(), shell_word), command },
             identical: ledger
-                .map(|one| identical_teams(&one.tournament.entrants))
+                .map(|one| identical_teams(&one.tournament().entrants))
                 .unwrap_or_default(),
         })
     }

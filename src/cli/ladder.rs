@@ -22,7 +22,7 @@ use crate::support::interrupt::Interrupted;
 use crate::support::output::{note, print, warn};
 use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::printable_lines;
-use crate::web::{Listener, Server};
+use crate::web::{BoundServer, Server};
 
 const ABOUT: &str = "\
 Each round reads the entrants again, builds those that changed, and plays only their games.
@@ -78,7 +78,7 @@ pub struct Args {
 
 /// The pages, which can be shown once the first round is planned.
 struct Pages {
-    listener: Option<Listener>,
+    listener: Option<BoundServer>,
     server: Option<Server>,
 }
 
@@ -129,10 +129,10 @@ fn play_round(args: &Args, out: &Path, pages: &mut Pages) -> Result<()> {
     let mut planned = request.plan(&LadderRound { aliases: args.aliases }, &console)?;
     if let Some(listener) = pages.listener.take() {
         pages.server =
-            Some(listener.show_tournament(Ledger::read(planned.ledger.folder.clone())?)?);
+            Some(listener.show_tournament(Ledger::read(planned.ledger.folder().clone())?)?);
     }
     planned.play(&console).inspect_err(|_| {
         note("Stopped. Finished games are kept, and the next run goes on with this round.")
     })?;
-    print(&report::standings::text(&Standings::of(&planned.ledger), &planned.ledger.tournament))
+    print(&report::standings::text(&Standings::of(&planned.ledger), planned.ledger.tournament()))
 }

@@ -1,12 +1,11 @@
 //! The arguments of every command that reads a results folder.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use crate::runner::play::open_round;
 use crate::store::Ledger;
-use crate::support::text::shell_word;
 
 #[derive(clap::Args)]
 pub struct ResultsArgs {
@@ -28,9 +27,4 @@ impl ResultsArgs {
     pub fn open_for_good(&self) -> Result<&'static Ledger> {
         Ok(Box::leak(Box::new(self.open()?)))
     }
-}
-
-/// A path as it can be pasted into a shell.
-pub fn typable(path: &Path) -> String {
-    shell_word(path)
 }

@@ -9,7 +9,7 @@ use crate::report::console::note_draining;
 use crate::report::server::ServerEvent;
 use crate::runner::signals;
 use crate::support::output::{note, warn};
-use crate::web::{Listener, Publication};
+use crate::web::{BoundServer, Publication};
 
 const LONGEST_TITLE: usize = 200;
 const LONGEST_HOST_NAME: usize = 253;
@@ -58,12 +58,17 @@ pub struct PageFlags {
 }
 
 impl ServerFlags {
-    pub fn open(&self) -> Result<Listener> {
-        Listener::open(self.listen, self.allow_host.clone(), self.pages.publication(), print_event)
+    pub fn open(&self) -> Result<BoundServer> {
+        BoundServer::open(
+            self.listen,
+            self.allow_host.clone(),
+            self.pages.publication(),
+            print_event,
+        )
     }
 
     /// Opens the socket if `wanted`. Otherwise warns if any flag was given that needs `flag`.
-    pub fn open_if(&self, wanted: bool, flag: &str) -> Result<Option<Listener>> {
+    pub fn open_if(&self, wanted: bool, flag: &str) -> Result<Option<BoundServer>> {
         if !wanted && (self.listen.is_some() || !self.allow_host.is_empty() || self.pages.any()) {
             warn(&format!("the settings for web pages do nothing without {flag}"));
         }

@@ -26,7 +26,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let ledger = args.results.open()?;
     let Some(id) = &args.game_id else {
-        let team = args.team.map(|name| ledger.tournament.find(&name)).transpose()?;
+        let team = args.team.map(|name| ledger.tournament().find(&name)).transpose()?;
         return print(&report::game::index(&ledger, &ledger.counted_of(team)));
     };
     print(&report::game::with_history(&ledger, ledger.find_on_record(id)?)?)

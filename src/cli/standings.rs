@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let ledger = args.results.open_for_good()?;
     if args.history {
-        if ledger.tournament.ladder.is_none() {
+        if ledger.tournament().ladder.is_none() {
             refuse!("only a ladder has a history; leave out --history");
         }
         let history = History::of(ledger);
@@ -42,8 +42,8 @@ pub fn run(args: Args) -> Result<()> {
     }
     let standings = Standings::of(ledger);
     match args.format {
-        TableFormat::Table => print(&text(&standings, &ledger.tournament)),
+        TableFormat::Table => print(&text(&standings, ledger.tournament())),
         TableFormat::Json => print_json(&standings),
-        TableFormat::Csv => print_raw(&csv(&standings, &ledger.tournament)?),
+        TableFormat::Csv => print_raw(&csv(&standings, ledger.tournament())?),
     }
 }

@@ -7,7 +7,6 @@ use clap::builder::BoolishValueParser;
 
 use super::cluster::ClusterFlags;
 use super::flags::{GameFlags, IsolationFlags, SubmissionFlags};
-use super::results::typable;
 use super::schedule::ScheduleFlags;
 use super::serve::ServerFlags;
 use crate::model::class::ClassSettings;
@@ -20,6 +19,7 @@ use crate::standings::Standings;
 use crate::store::Ledger;
 use crate::support::output::{note, print};
 use crate::support::refusal::refuse;
+use crate::support::text::shell_word;
 use crate::web::Server;
 
 const EXAMPLES: &str = "\
@@ -95,7 +95,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let Some(out) = args.out else { refuse!("there is nowhere to put the results; add --out DIR") };
     signals::listen(args.drain, note_draining)?;
-    let (console, typed_out) = (Console::default(), typable(&out));
+    let (console, typed_out) = (Console::default(), shell_word(&out));
     let listener = args.server.open_if(args.serve, "--serve")?;
     let game_reruns =
         args.reason.map(|reason| RerunRequest::Games { ids: args.rerun_game, reason });
@@ -124,7 +124,7 @@ pub fn run(args: Args) -> Result<()> {
         note(&format!("Planned. Play it in N shares with: testgame work {typed_out} --shard I/N"));
         return Ok(());
     }
-    let folder = planned.ledger.folder.clone();
+    let folder = planned.ledger.folder().clone();
     let server =
         listener.map(|listener| listener.show_tournament(Ledger::read(folder)?)).transpose()?;
     planned.play(&console).inspect_err(|_| {
@@ -132,7 +132,7 @@ pub fn run(args: Args) -> Result<()> {
             "Stopped. Finished games are kept; go on with: testgame tournament --out {typed_out}"
         ))
     })?;
-    print(&report::standings::text(&Standings::of(&planned.ledger), &planned.ledger.tournament))?;
+    print(&report::standings::text(&Standings::of(&planned.ledger), planned.ledger.tournament()))?;
     // Frees the folder for other runs while the pages stay up.
     drop(planned);
     server.into_iter().for_each(Server::linger);

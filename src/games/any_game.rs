@@ -59,7 +59,7 @@ pub trait AnyGame: Send + Sync {
     }
 
     /// Why this built-in or Human cannot play the game, if so. Asking may start the rules.
-    fn bars(&self, _player: &str) -> Result<Option<&'static str>> {
+    fn why_cannot_play(&self, _player: &str) -> Result<Option<&'static str>> {
         Ok(None)
     }
 
@@ -69,7 +69,7 @@ pub trait AnyGame: Send + Sync {
     }
 
     /// Whether a seat knows things that others must not.
-    fn hides(&self) -> bool {
+    fn has_hidden_information(&self) -> bool {
         self.package().is_some_and(|package| package.settings.hidden)
     }
 }

@@ -18,10 +18,17 @@ use crate::referee::{Human, Launcher, Lineup, Observer, Played, referee};
 use crate::support::refusal::{Refusal, refusal};
 use crate::support::text::quote;
 
-/// A compiled game. The rules are in the type, so the only data is the list of built-in players.
-pub struct Compiled<G: GameDefinition>(pub Builtins<G>);
+/// A compiled game. Its rules are in the type `G`.
+pub struct Compiled<G: GameDefinition> {
+    info: Info,
+    builtins: Builtins<G>,
+}
 
 impl<G: GameDefinition> Compiled<G> {
+    pub fn new(builtins: Builtins<G>) -> Self {
+        Compiled { info: G::info(), builtins }
+    }
+
     /// Returns the position after the moves. `visit` gets each earlier position and its move.
     fn replay(
         GameSoFar { rules, moves, .. }: GameSoFar,
@@ -46,7 +53,7 @@ impl<G: GameDefinition> Compiled<G> {
         }?)
     }
 
-    fn lineup(spec: &GameSpec) -> Result<Lineup<G>> {
+    fn lineup(&self, spec: &GameSpec) -> Result<Lineup<G>> {
         let addresses = spec.players.each_ref().map(|player| match player.launch {
             Launch::Guest(address) => Some(address),
             _ => None,
@@ -64,8 +71,8 @@ impl<G: GameDefinition> Compiled<G> {
             }
         };
         Ok(Lineup {
-            game: G::INFO.name,
-            seat_names: G::INFO.seats,
+            game: self.info.name.clone(),
+            seat_names: self.info.seats.clone(),
             position: G::start(&spec.rules)?,
             players: [player(Seat::First)?, player(Seat::Second)?],
             warnings: 0,
@@ -81,11 +88,11 @@ impl<G: GameDefinition> Compiled<G> {
 
 impl<G: GameDefinition> AnyGame for Compiled<G> {
     fn info(&self) -> &Info {
-        &G::INFO
+        &self.info
     }
 
     fn builtins(&self) -> &dyn AnyBuiltins {
-        &self.0
+        &self.builtins
     }
 
     fn pass(&self) -> Option<String> {
@@ -93,7 +100,7 @@ impl<G: GameDefinition> AnyGame for Compiled<G> {
     }
 
     fn check_rules(&self, rules: &Rules) -> Result<()> {
-        settings::refuse_rules_but(&G::INFO, rules)?;
+        settings::refuse_rules_but(&self.info, rules)?;
         G::start(rules).map(drop)
     }
 
@@ -120,7 +127,7 @@ impl<G: GameDefinition> AnyGame for Compiled<G> {
         launcher: &mut Launcher,
         observer: &dyn Observer,
     ) -> Result<Played> {
-        referee(Self::lineup(spec)?, spec, launcher, observer)
+        referee(self.lineup(spec)?, spec, launcher, observer)
     }
 
     fn draw(&self, game: GameSoFar, mark_legal: bool) -> Result<String> {
@@ -163,7 +170,7 @@ impl<G: GameDefinition> AnyGame for Compiled<G> {
     fn ggf(&self, record: &GameRecord) -> Result<String> {
         let written = G::ggf(record, &Self::typed_moves(record)?);
         Ok(written.ok_or_else(|| {
-            refusal!("GGF cannot hold {} games; use --format transcript", G::INFO.name)
+            refusal!("GGF cannot hold {} games; use --format transcript", self.info.name)
         })?)
     }
 }

@@ -89,7 +89,7 @@ fn every_recorded_position_has_the_recorded_number_of_moves() {
         let game = find(name).unwrap();
         let keys = game.info().rules.iter();
         let rules =
-            keys.filter_map(|&key| Some((key.into(), record.get(key)?.to_string()))).collect();
+            keys.filter_map(|key| Some((key.into(), record.get(key)?.to_string()))).collect();
         let take = |pair: &Value| format!("{}{}", pair[0], if pair[1] == 1 { "r" } else { "" });
         let moves: Vec<String> = match &record["moves"] {
             Value::Array(pairs) => pairs.iter().map(take).collect(),

@@ -13,12 +13,12 @@ use crate::support::text::{list, quote};
 
 /// The fixed facts about a game.
 pub struct Info {
-    pub name: &'static str,
-    pub seats: [&'static str; 2],
+    pub name: String,
+    pub seats: [String; 2],
     /// The default limits in a tournament. A single game has no clock by default.
     pub limits: Limits,
     /// The keys of the game's own settings.
-    pub rules: &'static [&'static str],
+    pub rules: Vec<String>,
     /// The prefixes that choose a protocol other than the course's own.
     pub protocols: &'static [&'static str],
     /// What a forfeit counts as in the score difference.
@@ -26,7 +26,7 @@ pub struct Info {
     /// The most moves that one side can be asked for.
     pub most_turns: u64,
     /// The file names that a submission's bot may have, in a game that prescribes them.
-    pub bot_files: &'static [&'static str],
+    pub bot_files: Vec<String>,
     pub java: Option<JavaAdapter>,
     pub self_test: Option<SelfTest>,
 }
@@ -49,19 +49,21 @@ pub struct JavaAdapter {
     /// Classes that have that mark but came from the course, and so are not entries.
     pub handed_out: &'static [&'static str],
     /// The class name of every entry, in a course that tells entries apart by package.
-    pub entry_class: Option<&'static str>,
+    pub entry_class: Option<String>,
     /// The file names and sources of the classes that entries build on. An entry's own copy wins.
-    pub stand_ins: &'static [(&'static str, &'static str)],
+    pub stand_ins: Vec<(String, String)>,
 }
 
 impl JavaAdapter {
     /// The class that every adapter extends, which each lists among its `stand_ins`.
-    pub const BASE: (&str, &str) = ("AdapterBase.java", include_str!("java/AdapterBase.java"));
+    pub fn base() -> (String, String) {
+        ("AdapterBase.java".into(), include_str!("java/AdapterBase.java").into())
+    }
 }
 
 /// Everything that the referee needs to run a game as its course does.
 pub trait GameDefinition: Pictured {
-    const INFO: Info;
+    fn info() -> Info;
 
     /// The starting position. The keys of `rules` are known to be among [`Info::rules`].
     fn start(rules: &Rules) -> Result<Self>;
@@ -77,8 +79,11 @@ pub trait GameDefinition: Pictured {
     /// Players for the seats whose clients are started by someone else and connect to these
     /// addresses.
     fn guests(_: [Option<SocketAddr>; 2], _: &Rules) -> Result<[Option<Box<dyn Player<Self>>>; 2]> {
-        Err(refusal!("{} bots do not connect to a port; give the program itself", Self::INFO.name)
-            .into())
+        Err(refusal!(
+            "{} bots do not connect to a port; give the program itself",
+            Self::info().name
+        )
+        .into())
     }
 
     /// The board as lines of text.

@@ -30,7 +30,7 @@ impl Lines {
 
 impl<G: GameDefinition> Player<G> for Lines {
     fn arguments(&self, seat: Seat) -> Vec<String> {
-        vec![G::INFO.seats[seat].into()]
+        vec![G::info().seats[seat].clone()]
     }
 
     fn start(&mut self, wire: &mut dyn Wire, _: &Situation<G>) -> Result<(), Stop> {

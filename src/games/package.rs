@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::model::settings::CourseSettings;
+use crate::model::settings::CustomSettings;
 use crate::support::files::{self, file_name, resolved, stable_hash};
 use crate::support::input::read_text;
 use crate::support::refusal::refuse;
@@ -27,7 +27,7 @@ pub struct Package {
     pub manifest: String,
     /// What to call the manifest in an error.
     pub shown: PathBuf,
-    pub settings: CourseSettings,
+    pub settings: CustomSettings,
 }
 
 /// Leaves out example bots, results, exported sites, caches and whatever starts with a dot.
@@ -51,7 +51,7 @@ impl Package {
             folder,
             manifest,
             shown,
-            settings: CourseSettings { hash, chance: false, hidden: false },
+            settings: CustomSettings { hash, chance: false, hidden: false },
         }
     }
 
@@ -93,7 +93,7 @@ impl Package {
     }
 
     /// The copy in the results folder at `root`. Only its manifest is read.
-    pub fn stored(root: &Path, settings: &CourseSettings) -> Result<Package> {
+    pub fn stored(root: &Path, settings: &CustomSettings) -> Result<Package> {
         let folder = resolved(root)?.join("games").join(file_name(Path::new(&settings.hash)));
         let shown = folder.join(MANIFEST);
         if !shown.is_file() {

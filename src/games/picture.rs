@@ -36,7 +36,7 @@ pub struct Scenery {
     /// The colour of each seat's pieces.
     pub shades: [Shade; 2],
     /// What [`Game::scores`] counts, in the plural, if that is worth showing.
-    pub score_unit: Option<&'static str>,
+    pub score_unit: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]

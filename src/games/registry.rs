@@ -17,10 +17,10 @@ use crate::support::text::{quote, suggest};
 /// The default game comes first.
 pub fn all() -> Vec<SharedGame> {
     vec![
-        Arc::new(Compiled(othello::BUILTINS)),
-        Arc::new(Compiled(gomoku::BUILTINS)),
-        Arc::new(Compiled(network::BUILTINS)),
-        Arc::new(Compiled(nim::BUILTINS)),
+        Arc::new(Compiled::new(othello::BUILTINS)),
+        Arc::new(Compiled::new(gomoku::BUILTINS)),
+        Arc::new(Compiled::new(network::BUILTINS)),
+        Arc::new(Compiled::new(nim::BUILTINS)),
     ]
 }
 
@@ -38,7 +38,7 @@ pub fn find(typed: &str) -> Result<SharedGame> {
     let games = all();
     let found = games.iter().find(|game| game.info().name.eq_ignore_ascii_case(typed.trim()));
     Ok(found.cloned().ok_or_else(|| {
-        let names: Vec<_> = games.iter().map(|game| game.info().name).collect();
+        let names: Vec<_> = games.iter().map(|game| &game.info().name).collect();
         let way_out = if Path::new(typed).join(MANIFEST).is_file() {
             format!("write the folder with a slash, as {}", quote(format!("./{typed}")))
         } else {

@@ -52,9 +52,9 @@ pub fn refuse_options_but(known: &[&str], protocol: &Protocol) -> Result<(), Ref
 }
 
 pub fn refuse_rules_but(game: &Info, rules: &Rules) -> Result<(), Refusal> {
-    match rules.keys().find(|key| !game.rules.contains(&key.as_str())) {
+    match rules.keys().find(|key| !game.rules.contains(key)) {
         Some(key) => {
-            refuse!("{} has no rule {}; {}", game.name, quote(key), suggest(key, game.rules))
+            refuse!("{} has no rule {}; {}", game.name, quote(key), suggest(key, &game.rules))
         }
         None => Ok(()),
     }

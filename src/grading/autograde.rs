@@ -138,7 +138,7 @@ impl AutogradeRequest {
             if self.rubric.is_some() {
                 let choices = RuleChoices { rubric: self.rubric, benchmarks: Vec::new() };
                 rule = rule.clone().with(choices, &planned.ledger, false)?;
-                rule.keep(&planned.ledger.folder, true)?;
+                rule.keep(planned.ledger.folder(), true)?;
             }
             test_and_play(planned, &rule, budget, reporter)
         };
@@ -201,7 +201,7 @@ impl AutogradeRequest {
                 Box::new(GivenRubric(file.clone(), rule.clone()))
             }
             (None, Some(ledger)) => {
-                if let Some(edited) = rule.edited(&ledger.tournament) {
+                if let Some(edited) = rule.edited(ledger.tournament()) {
                     reporter.report(Event::RubricEdited(&edited.path));
                 }
                 Box::new(StoredRubric(rule.applied_to(ledger)?.rubric))
@@ -237,19 +237,19 @@ fn test_and_play(
 /// Whether every student waits for the staff. While only some do, the run has done its job.
 fn nobody_is_graded(ledger: &Ledger) -> bool {
     let waits = |&team: &usize| {
-        ledger.tournament.entrants[team].waits_for_staff()
+        ledger.tournament().entrants[team].waits_for_staff()
             || commands::stored(ledger, team).iter().any(|result| result.is_void)
     };
-    let students: Vec<_> = ledger.tournament.students().collect();
+    let students: Vec<_> = ledger.tournament().students().collect();
     !students.is_empty() && students.iter().all(waits)
 }
 
 /// Stores it with the one submission, so that `grade` takes off the same.
 fn note_hand_in(planned: &mut Planned, hand_in: Option<HandIn>) -> Result<()> {
-    let student = planned.ledger.tournament.students().next();
+    let student = planned.ledger.tournament().students().next();
     if let Some((hand_in, student)) = hand_in.zip(student) {
         let (folder, mut tournament) =
-            (planned.ledger.folder.clone(), (*planned.ledger.tournament).clone());
+            (planned.ledger.folder().clone(), Tournament::clone(planned.ledger.tournament()));
         tournament.entrants[student].hand_in = Some(hand_in);
         folder.write_tournament(&tournament)?;
         planned.ledger = Ledger::read(folder)?;

@@ -38,7 +38,7 @@ pub fn grade(
     choices: RuleChoices,
     reporter: &dyn Reporter,
 ) -> Result<Graded> {
-    let (tournament, stored) = (&ledger.tournament, Rule::stored(&ledger.folder)?);
+    let (tournament, stored) = (ledger.tournament(), Rule::stored(ledger.folder())?);
     let (is_chosen, has_new_rubric) = (!choices.is_empty(), choices.rubric.is_some());
     // The first rubric that a tournament is given mends nothing.
     let is_first = has_new_rubric && stored.rubric.is_none() && tournament.rubric.is_none();
@@ -46,7 +46,7 @@ pub fn grade(
         (is_chosen && !is_first).then(|| Graded::on_record(ledger, standings, &stored).ok());
     let rule = stored.with(choices, ledger, true)?;
     let applied = rule.applied_to(ledger)?;
-    if is_chosen && let Err(cause) = rule.keep(&ledger.folder, has_new_rubric) {
+    if is_chosen && let Err(cause) = rule.keep(ledger.folder(), has_new_rubric) {
         reporter.report(Event::RubricNotKept(&cause));
     }
     if !has_new_rubric && let Some(edited) = rule.edited(tournament) {
@@ -57,7 +57,7 @@ pub fn grade(
         reporter.report(Event::UnevenSchedule);
     }
     // An earlier round's builds are gone.
-    if !ledger.is_past && !commands::due(ledger, &applied.rubric).is_empty() {
+    if !ledger.is_past() && !commands::due(ledger, &applied.rubric).is_empty() {
         let setup = Setup::of_tournament(ledger, reporter)?;
         commands::run_missing(ledger, &setup, &applied.rubric, None, reporter)?;
     }
@@ -82,10 +82,10 @@ impl Graded {
         rule: Applied,
         unplayed: Unplayed,
     ) -> Result<Graded> {
-        let (rubric, entrants) = (&rule.rubric, &ledger.tournament.entrants);
+        let (rubric, entrants) = (&rule.rubric, &ledger.tournament().entrants);
         let mut absences = BTreeMap::new();
         for name in &rubric.staff {
-            let absence = absence_of(ledger, ledger.tournament.find(name)?)?;
+            let absence = absence_of(ledger, ledger.tournament().find(name)?)?;
             absences.extend(absence.map(|absence| (name.clone(), absence)));
         }
         let evidence = Evidence {
@@ -94,9 +94,9 @@ impl Graded {
             absences: &absences,
             unplayed,
             commands: &|team| commands::stored(ledger, team),
-            build_log: &|team| log_excerpt(&ledger.folder.path, &entrants[team]),
+            build_log: &|team| log_excerpt(&ledger.folder().path, &entrants[team]),
         };
-        let students = students(&ledger.tournament, rubric);
+        let students = students(ledger.tournament(), rubric);
         // An objective is judged only on games that are played for objectives at least as open as it
         // is. Otherwise its reason, or even its points, would tell how a hidden match went.
         let levels = BTreeSet::from_iter(rubric.objectives.iter().map(|one| one.visibility()));

@@ -15,7 +15,7 @@ use crate::support::files::{self, Durability};
 use crate::support::interrupt;
 
 fn file(ledger: &Ledger, team: usize) -> PathBuf {
-    let build = ledger.folder.path.join(ledger.tournament.entrants[team].build_dir());
+    let build = ledger.folder().path.join(ledger.tournament().entrants[team].build_dir());
     build.with_extension("commands.json")
 }
 
@@ -34,9 +34,9 @@ pub fn due(ledger: &Ledger, rubric: &Rubric) -> Vec<usize> {
             .any(|command| known.iter().all(|result| result.command != *command || result.is_void))
     };
     let is_in = |&team: &usize| {
-        ledger.withdrawal(team).is_none() && !ledger.tournament.entrants[team].is_ungradable
+        ledger.withdrawal(team).is_none() && !ledger.tournament().entrants[team].is_ungradable
     };
-    students(&ledger.tournament, rubric).into_iter().filter(is_in).filter(lacks_one).collect()
+    students(ledger.tournament(), rubric).into_iter().filter(is_in).filter(lacks_one).collect()
 }
 
 /// Under a `budget`, a command that takes more than its share is stopped, and stays missing.
@@ -47,12 +47,12 @@ pub fn run_missing(
     budget: Option<TimeBudget>,
     reporter: &dyn Reporter,
 ) -> Result<()> {
-    let (due, class) = (due(ledger, rubric), ledger.tournament.class.clone().unwrap_or_default());
+    let (due, class) = (due(ledger, rubric), ledger.tournament().class.clone().unwrap_or_default());
     if !due.is_empty() {
         reporter.report(Event::RunningCommands(due.len()));
     }
     let run = |_, team: usize| {
-        let (entrant, mut results) = (&ledger.tournament.entrants[team], stored(ledger, team));
+        let (entrant, mut results) = (&ledger.tournament().entrants[team], stored(ledger, team));
         results.retain(|result| !result.is_void);
         for command in rubric.commands() {
             if results.iter().all(|result| result.command != *command) {
@@ -76,7 +76,7 @@ pub fn run_missing(
                         output: String::new(),
                     }
                 }));
-                fs::create_dir_all(ledger.folder.path.join("entrants"))?;
+                fs::create_dir_all(ledger.folder().path.join("entrants"))?;
                 files::replace(
                     &file(ledger, team),
                     &serde_json::to_vec(&results)?,

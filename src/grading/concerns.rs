@@ -196,8 +196,8 @@ fn of_students_in_several_teams(graded: &Graded, found: &mut Concerns) {
 }
 
 fn of_guesses(ledger: &Ledger, graded: &Graded, found: &mut Concerns) {
-    for at in students(&ledger.tournament, graded.rubric()) {
-        let entrant = &ledger.tournament.entrants[at];
+    for at in students(ledger.tournament(), graded.rubric()) {
+        let entrant = &ledger.tournament().entrants[at];
         for guess in entrant.guesses.iter().filter(|_| ledger.withdrawal(at).is_none()) {
             found.add(Issue::Guessed(guess.clone()), entrant.team().into());
         }
@@ -215,7 +215,7 @@ fn of_staff_bots(ledger: &Ledger, graded: &Graded, found: &mut Concerns) {
         };
         let is_rival =
             objectives.iter().any(|one| one.points > 0.0 && one.goal.rival() == Some(name));
-        let Some(bot) = ledger.tournament.position(name).filter(|_| is_rival) else { continue };
+        let Some(bot) = ledger.tournament().position(name).filter(|_| is_rival) else { continue };
         let games = ledger.counted_of(Some(bot)).into_iter();
         let forfeits = games.filter(|game| {
             let seat = usize::from(game.fixture.seats()[0] != bot);
@@ -233,8 +233,8 @@ fn of_unused_marks(ledger: &Ledger, graded: &Graded, found: &mut Concerns) {
     let rubric = graded.rubric();
     for mark in ledger.marks() {
         let subject = &mark.subject;
-        let Some(team) = ledger.tournament.position(&subject.team) else { continue };
-        let entrant = &ledger.tournament.entrants[team];
+        let Some(team) = ledger.tournament().position(&subject.team) else { continue };
+        let entrant = &ledger.tournament().entrants[team];
         let is_in_rubric = subject.objective.as_ref().map_or(rubric.late.is_some(), |name| {
             rubric.objectives.iter().any(|objective| objective.name == *name)
         });
@@ -249,7 +249,7 @@ fn of_unused_marks(ledger: &Ledger, graded: &Graded, found: &mut Concerns) {
 }
 
 fn of_copied_work(ledger: &Ledger, graded: &Graded, found: &mut Concerns) -> Result<()> {
-    let tournament = &ledger.tournament;
+    let tournament = ledger.tournament();
     let name = |&at: &usize| tournament.entrants[at].team().to_owned();
     let students = students(tournament, graded.rubric());
     for names in identical_teams(&tournament.entrants) {

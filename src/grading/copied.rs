@@ -65,7 +65,7 @@ impl Sample<'_> {
             let has_dice = record.course.as_ref().is_some_and(|course| course.game.chance);
             let mut so_far = DefaultHasher::new();
             (seat, has_dice.then_some(record.seed)).hash(&mut so_far);
-            let movers = ledger.game.movers(record.so_far())?;
+            let movers = ledger.game().movers(record.so_far())?;
             for (number, (played, mover)) in record.moves.iter().zip(movers).enumerate() {
                 let whole = played.private.as_ref().unwrap_or(&played.notation);
                 if number >= record.opening_plies && mover as usize == seat {
@@ -112,7 +112,7 @@ pub fn likenesses(ledger: &Ledger, students: &[usize]) -> Result<Likenesses> {
     let (mut found, mut rest) = (Likenesses::default(), Vec::new());
     for sample in samples(ledger, students) {
         let is_student = students.contains(&sample.position);
-        let launch = &ledger.tournament.entrants[sample.position].contestant.launch;
+        let launch = &ledger.tournament().entrants[sample.position].contestant.launch;
         if is_student && matches!(launch, Launch::Builtin(_)) {
             continue;
         }
@@ -156,7 +156,7 @@ fn agree(one: &HashMap<u64, String>, other: &HashMap<u64, String>) -> bool {
 
 /// A built-in player that could have chosen all of a team's moves.
 fn builtin_like(sample: &Sample, ledger: &Ledger) -> Result<Option<&'static str>> {
-    let Some(lookalikes) = ledger.game.builtins().lookalikes() else { return Ok(None) };
+    let Some(lookalikes) = ledger.game().builtins().lookalikes() else { return Ok(None) };
     let mut possible: Option<Vec<&str>> = None;
     for played in sample.load(ledger).take(2 * FEWEST_GAMES) {
         let Played { record, seat } = played?;

@@ -77,7 +77,7 @@ impl Rule {
     /// A rubric's overlay that the teams were not built with is then laid over them for its commands, and
     /// a rubric that would have had an autograder play other games is refused.
     pub fn with(mut self, choices: RuleChoices, ledger: &Ledger, only_marks: bool) -> Result<Rule> {
-        let tournament = &ledger.tournament;
+        let tournament = ledger.tournament();
         if let Some(file) = choices.rubric {
             if !only_marks {
                 self.played_by = Some(file.played_by());
@@ -89,11 +89,11 @@ impl Rule {
                     file.path.display(),
                     quote(what),
                     shell_word(&file.path),
-                    shell_word(&ledger.folder.shown)
+                    shell_word(&ledger.folder().shown)
                 );
             }
             let built_with = tournament.class.as_ref().and_then(|class| class.overlay.as_ref());
-            let built_with = built_with.map(|overlay| ledger.folder.path.join(overlay));
+            let built_with = built_with.map(|overlay| ledger.folder().path.join(overlay));
             file.require_tests_apart_from(built_with.as_deref(), &tournament.given.share)?;
             let is_another = only_marks
                 && file.overlay.as_ref().map(|(_, digest)| digest.clone())
@@ -141,7 +141,7 @@ impl Rule {
     }
 
     pub fn applied_to(&self, ledger: &Ledger) -> Result<Applied> {
-        let tournament = &ledger.tournament;
+        let tournament = ledger.tournament();
         let mut applied = match (&self.rubric, &tournament.rubric) {
             (Some(file), _) => self.find_opponents(file, ledger)?,
             (None, Some(own)) => Applied { rubric: own.clone(), ..Applied::default() },
@@ -158,8 +158,8 @@ impl Rule {
                 return Err(no_objective_left().into());
             }
             let mut way_out = String::from("name one with --benchmark NAME=POINTS");
-            if ledger.game.builtins().has("BetterPlayer") {
-                let out = shell_word(&ledger.folder.shown);
+            if ledger.game().builtins().has("BetterPlayer") {
+                let out = shell_word(&ledger.folder().shown);
                 way_out +=
                     &format!(", or add one with `testgame tournament BetterPlayer --out {out}`");
             }
@@ -202,11 +202,11 @@ impl Rule {
 
     /// The rubric with each opponent under the name that it has in this folder.
     fn find_opponents(&self, file: &RubricFile, ledger: &Ledger) -> Result<Applied> {
-        let (tournament, mut names) = (&ledger.tournament, HashMap::new());
+        let (tournament, mut names) = (ledger.tournament(), HashMap::new());
         let mut applied = Applied { source: file_name(&file.path), ..Applied::default() };
         for StaffBot { name, player, line, optional } in &file.staff {
             let is_rival = file.objectives.iter().any(|one| one.goal.rival() == Some(name));
-            let builtin = ledger.game.builtins().canonical(player).map(Launch::Builtin).ok();
+            let builtin = ledger.game().builtins().canonical(player).map(Launch::Builtin).ok();
             let is_builtin = |one: &&Entrant| Some(&one.contestant.launch) == builtin.as_ref();
             let found = if !tournament.policy().students_meet {
                 let staff =
@@ -230,7 +230,7 @@ impl Rule {
                     "{} line {line}: the opponent {} is not in this tournament; enter it with `testgame tournament PLAYER --out {}`, or mark it optional = true",
                     file.path.display(),
                     quote(name),
-                    shell_word(&ledger.folder.shown)
+                    shell_word(&ledger.folder().shown)
                 ),
             }
         }

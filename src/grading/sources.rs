@@ -29,9 +29,9 @@ pub struct Exported {
 
 /// Exports the team at `only`, or else every student's. A withdrawn team is among them.
 pub fn export(ledger: &Ledger, only: Option<usize>, out: &Path) -> Result<Exported> {
-    let tournament = &ledger.tournament;
+    let tournament = ledger.tournament();
     // A folder with nothing to grade against still has sources to compare.
-    let teams = match (only, Rule::stored(&ledger.folder)?.applied_to(ledger)) {
+    let teams = match (only, Rule::stored(ledger.folder())?.applied_to(ledger)) {
         (Some(team), _) => vec![team],
         (None, Ok(applied)) => students(tournament, &applied.rubric),
         (None, Err(_)) => tournament.students().collect(),
@@ -71,11 +71,11 @@ fn sources_of(entrant: &Entrant, ledger: &Ledger) -> Vec<(PathBuf, PathBuf)> {
         let has_played = is_source(file) && check_unchanged(entrant).is_ok();
         return Vec::from_iter(has_played.then(|| (file.clone(), file_name(file).into())));
     }
-    let (root, class) = (&ledger.folder.path, ledger.tournament.class.as_ref());
+    let (root, class) = (&ledger.folder().path, ledger.tournament().class.as_ref());
     let home = root.join(entrant.build_dir());
     let project = match &entrant.contestant.launch {
         Launch::Program(program) if program.folder.is_relative() => root.join(&program.folder),
-        _ => project_root(&home, ledger.game.info()),
+        _ => project_root(&home, ledger.game().info()),
     };
     // The staff's files are the same in every team, and would make them all look alike.
     let overlay = class.and_then(|class| class.overlay.as_ref()).map(|overlay| root.join(overlay));

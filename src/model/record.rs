@@ -4,7 +4,7 @@ use bots::game::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::settings::CourseSettings;
+use super::settings::CustomSettings;
 use super::spec::{Limits, Rules};
 
 /// The version of game records and standings. Adding a field does not change it.
@@ -34,13 +34,14 @@ pub struct GameRecord {
     pub ruling: Option<Overruled>,
     /// Present in a course's own game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub course: Option<CourseRecord>,
+    pub course: Option<CustomRecord>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct CourseRecord {
+#[schemars(rename = "CourseRecord")]
+pub struct CustomRecord {
     #[serde(flatten)]
-    pub game: CourseSettings,
+    pub game: CustomSettings,
     /// Before the first move.
     pub start: Snapshot,
 }

@@ -140,7 +140,7 @@ pub struct Settings {
     pub game: String,
     /// Present for a course's own game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub course: Option<CourseSettings>,
+    pub course: Option<CustomSettings>,
     pub rules: Rules,
     #[serde(flatten)]
     pub limits: Limits,
@@ -190,7 +190,8 @@ impl Settings {
 
 /// Which version of a course's own game is played, and what kind of game it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct CourseSettings {
+#[schemars(rename = "CourseSettings")]
+pub struct CustomSettings {
     /// Of its folder.
     pub hash: String,
     /// Whether it has dice or cards. Each seed is then played from both seats.
@@ -199,7 +200,7 @@ pub struct CourseSettings {
     pub hidden: bool,
 }
 
-impl CourseSettings {
+impl CustomSettings {
     /// Whether a bot that knew a game's seed could cheat.
     pub fn needs_secret_seed(&self) -> bool {
         self.chance || self.hidden

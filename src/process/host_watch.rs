@@ -25,7 +25,7 @@ pub const NEARLY_FULL: u64 = 1 << 20;
 const SPARE_TASKS: u32 = 32;
 
 /// A program that has failed, and the resources that it was entitled to.
-pub struct Failure<'a> {
+pub struct FailedProgram<'a> {
     pub remains: &'a Remains,
     /// False if the program was still running when the referee gave up on it.
     pub has_died: bool,
@@ -53,7 +53,7 @@ impl HostWatch {
     }
 
     /// Fails, with the way out, if the host is in a state that would explain the failure.
-    pub fn rule_out(&self, failure: &Failure) -> Result<()> {
+    pub fn rule_out(&self, failure: &FailedProgram) -> Result<()> {
         ensure!(
             !failure.has_died || out_of_memory_kills(Duration::ZERO) == self.out_of_memory_kills,
             "the machine ran out of memory and killed a program; use fewer --jobs"
@@ -71,7 +71,7 @@ impl HostWatch {
         ensure_spare_tasks(failure.remains.peak_tasks + SPARE_TASKS)
     }
 
-    fn rule_out_ulimits(&self, failure: &Failure) -> Result<()> {
+    fn rule_out_ulimits(&self, failure: &FailedProgram) -> Result<()> {
         let could_reserve = if failure.had_started {
             failure.remains.peak_reserved + failure.memory.0
         } else {

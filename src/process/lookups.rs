@@ -98,7 +98,7 @@ pub fn outside_path(
         let is_ours = ["/proc", "/dev"].iter().any(|folder| path.starts_with(folder))
             && !path.starts_with("/dev/shm")
             || path.starts_with(super::storage::scratch_root());
-        !is_ours && spec.view.hides(path)
+        !is_ours && spec.view.has_hidden_information(path)
     };
     let is_telling = |path: &Path, was_used: bool| match conduct {
         Conduct::Sound => was_used,

@@ -62,7 +62,7 @@ pub use host::{
     available_memory, host_name, instruction_set, is_statically_linked, lift_inherited_limits,
     raise_descriptor_limit,
 };
-pub use host_watch::{Failure, HostWatch, NEARLY_FULL, ensure_free_space};
+pub use host_watch::{FailedProgram, HostWatch, NEARLY_FULL, ensure_free_space};
 pub use lack::Lack;
 pub use log::Log;
 pub use lookups::{Conduct, Lookups, complains_of_a_file};

@@ -67,7 +67,7 @@ impl View {
     }
 
     /// Whether the host has something at this path that the view leaves out.
-    pub fn hides(&self, path: &Path) -> bool {
+    pub fn has_hidden_information(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|real| !self.shows(&real) && !self.passes_through(&real))
     }
 

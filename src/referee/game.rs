@@ -9,7 +9,7 @@ use super::allowance::Allowance;
 use super::conditions::Purpose;
 use super::fault::Moment;
 use super::launcher::Launcher;
-use super::observer::{Event, Observer};
+use super::observer::{GameEvent, Observer};
 use super::player::{Lineup, Situation, Stop};
 use super::position::Position;
 use super::running_bot::RunningBot;
@@ -37,7 +37,7 @@ pub fn referee<P: Position>(
     game.force_opening()?;
     let custom = game.lineup.position.custom_record();
     let start = custom.as_ref().map(|custom| &custom.start);
-    observer.notice(Event::Started {
+    observer.notice(GameEvent::Started {
         spec,
         so_far: GameSoFar { rules: &spec.rules, start, moves: &game.sheet.moves },
     });
@@ -47,7 +47,7 @@ pub fn referee<P: Position>(
             game.start(seat)?;
         }
     }
-    observer.notice(Event::Ready);
+    observer.notice(GameEvent::Ready);
     while game.is_on() && game.launcher.purpose != Purpose::StartOnly {
         game.brief_players()?;
         if game.is_on() {
@@ -99,7 +99,7 @@ impl<P: Position> GameInPlay<'_, P> {
     fn start(&mut self, seat: Seat) -> Result<()> {
         let now = situation!(self, seat);
         let player = self.lineup.players[seat].as_mut();
-        match self.launcher.launch(self.spec, self.lineup.game, player, &now) {
+        match self.launcher.launch(self.spec, &self.lineup.game, player, &now) {
             Ok(running) => self.bots.seats[seat] = running.map(RunningBot::new),
             Err(stop) => return self.blame(seat, stop, Moment::Starting),
         }

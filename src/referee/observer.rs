@@ -9,7 +9,7 @@ use crate::model::spec::GameSpec;
 use crate::model::units::Millis;
 
 #[derive(Clone, Copy)]
-pub enum Event<'a> {
+pub enum GameEvent<'a> {
     Started {
         spec: &'a GameSpec,
         /// The game so far, which is the opening's moves.
@@ -68,7 +68,7 @@ pub struct Choice {
     pub cell: Option<usize>,
 }
 
-pub enum Answer {
+pub enum PersonAnswer {
     NotYet,
     Given(String),
     Left,
@@ -76,16 +76,16 @@ pub enum Answer {
 
 /// The referee calls this on the timing path, so slow work must be handed to another thread.
 pub trait Observer {
-    fn notice(&self, event: Event);
+    fn notice(&self, event: GameEvent);
 
     /// What the person in this seat has said to the last prompt.
-    fn answer(&self, _seat: Seat) -> Answer {
-        Answer::Left
+    fn answer(&self, _seat: Seat) -> PersonAnswer {
+        PersonAnswer::Left
     }
 }
 
 pub struct Unobserved;
 
 impl Observer for Unobserved {
-    fn notice(&self, _: Event) {}
+    fn notice(&self, _: GameEvent) {}
 }

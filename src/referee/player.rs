@@ -102,8 +102,8 @@ pub enum Finale<'a> {
 
 /// The starting position and the players of one game.
 pub struct Lineup<P: Position> {
-    pub game: &'static str,
-    pub seat_names: [&'static str; 2],
+    pub game: String,
+    pub seat_names: [String; 2],
     pub position: P,
     pub players: [Box<dyn Player<P>>; 2],
     /// How many of each player's faults are excused before one is a forfeit.

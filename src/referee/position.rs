@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use bots::game::{Game, Outcome, Seat};
 
 use super::fault::Fault;
-use crate::model::record::{CourseRecord, MoveRecord};
+use crate::model::record::{CustomRecord, MoveRecord};
 
 /// The time that each seat may take over its next move. `None` if it is untimed.
 pub type TimesLeft = [Option<Duration>; 2];
@@ -53,7 +53,7 @@ pub trait Position {
     fn standing(&self) -> (Option<Outcome>, [i32; 2]);
 
     /// What a custom game adds to the game's record.
-    fn custom_record(&self) -> Option<CourseRecord> {
+    fn custom_record(&self) -> Option<CustomRecord> {
         None
     }
 }

@@ -170,7 +170,7 @@ impl<'a> Scoresheet<'a> {
             };
             PlayerRecord {
                 name: contestant.name.clone(),
-                seat: lineup.seat_names[seat].into(),
+                seat: lineup.seat_names[seat].clone(),
                 score: scores[seat],
                 time_ms: as_ms(charged(&side.spent, spec.limits.charge)),
                 cpu_ms: side.spent.cpu.map(as_ms),
@@ -192,7 +192,7 @@ impl<'a> Scoresheet<'a> {
         let record = GameRecord {
             format: record::FORMAT,
             id: spec.id.clone(),
-            game: lineup.game.into(),
+            game: lineup.game.clone(),
             result: verdict(&players, outcome),
             players,
             moves,

@@ -12,7 +12,7 @@ use rustix::event::{PollFd, PollFlags};
 use super::allowance::Allowance;
 use super::player::{EXIT_PATIENCE, Stop, Wire};
 use super::running_bot::RunningBot;
-use super::{Answer, Event, Notice, Observer};
+use super::{GameEvent, Notice, Observer, PersonAnswer};
 use crate::model::settings::Limits;
 use crate::process::stopwatch::own_cpu_time;
 use crate::process::{Spent, Timer, wait_for_any};
@@ -256,7 +256,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
             PollSource::RoomForInput | PollSource::Endpoint => {}
             PollSource::Stderr => {
                 let before = own_cpu_time();
-                observer.notice(Event::Stderr { seat, text: bot.running.read_stderr(buffer)? });
+                observer.notice(GameEvent::Stderr { seat, text: bot.running.read_stderr(buffer)? });
                 if seat == self.seat {
                     self.timer.count_service(own_cpu_time().saturating_sub(before));
                 }
@@ -376,16 +376,16 @@ impl Wire for TimedWire<'_, '_> {
     }
 
     fn notify(&self, notice: Notice) {
-        self.bots.observer.notice(Event::Notice(&notice));
+        self.bots.observer.notice(GameEvent::Notice(&notice));
     }
 
     fn ask_person(&mut self, prompt: &str) -> Result<Option<String>, Stop> {
-        self.bots.observer.notice(Event::Prompt { seat: self.seat, text: prompt });
+        self.bots.observer.notice(GameEvent::Prompt { seat: self.seat, text: prompt });
         loop {
             match self.bots.observer.answer(self.seat) {
-                Answer::Given(answer) => return Ok(Some(answer)),
-                Answer::Left => return Ok(None),
-                Answer::NotYet => self.wait(None)?,
+                PersonAnswer::Given(answer) => return Ok(Some(answer)),
+                PersonAnswer::Left => return Ok(None),
+                PersonAnswer::NotYet => self.wait(None)?,
             }
         }
     }

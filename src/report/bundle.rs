@@ -28,7 +28,7 @@ const UNFINISHED: &str = ".testgame-unfinished";
 /// The entrants that get a bundle. An autograder's own bot gets one only for an objective that
 /// students may see, since its name would give a hidden match away.
 pub fn teams(ledger: &Ledger, graded: Option<&Graded>) -> Vec<usize> {
-    let tournament = &ledger.tournament;
+    let tournament = ledger.tournament();
     let rubric = graded.map(Graded::rubric).or(tournament.rubric.as_ref());
     let shown = rubric.map(|rubric| rubric.shown_by(SHOWN).objectives).unwrap_or_default();
     let gets_one = |&at: &usize| {
@@ -50,7 +50,7 @@ pub fn write_all(
 ) -> Result<Vec<String>> {
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     let pool = threads::pool(None)?;
-    let entrants = &ledger.tournament.entrants;
+    let entrants = &ledger.tournament().entrants;
     clear_unfinished(out).with_context(|| cannot_write(out))?;
     claim_empty_folder(out)?;
     let grade_of =
@@ -71,10 +71,10 @@ pub fn write_all(
     fs::write(out.join(UNFINISHED), listed).with_context(|| cannot_write(out))?;
 
     // An autograder's games for hidden objectives are no part of a bundle.
-    let rubric = graded.map(Graded::rubric).or(ledger.tournament.rubric.as_ref());
+    let rubric = graded.map(Graded::rubric).or(ledger.tournament().rubric.as_ref());
     let plan = ledger.plan_for(rubric.map(|rubric| rubric.shown_by(SHOWN)).as_ref());
     let mut games = vec![Vec::new(); entrants.len()];
-    for (_, game) in plan.played(&ledger.summaries) {
+    for (_, game) in plan.played(ledger.summaries()) {
         for team in game.fixture.pair {
             games[team].push(game);
         }
@@ -82,8 +82,8 @@ pub fn write_all(
     for games in &mut games {
         ledger.hide_order_of_names(games);
     }
-    let tallies = Tally::of(entrants.len(), plan.played(&ledger.results));
-    let is_complete = plan.played(&ledger.results).count() as u64 == plan.games();
+    let tallies = Tally::of(entrants.len(), plan.played(ledger.results()));
+    let is_complete = plan.played(ledger.results()).count() as u64 == plan.games();
     let write_page = |team: usize, grade: Option<&Grade>, folder: &Path| {
         let (entrant, tally) = (&entrants[team], tallies[team]);
         let Some(row) = standings.standings.iter().find(|row| row.name == entrant.name()) else {
@@ -134,7 +134,7 @@ fn write_bundle(
     folder: &Path,
     progress: &SharedProgress,
 ) -> Result<()> {
-    let entrant = &ledger.tournament.entrants[team];
+    let entrant = &ledger.tournament().entrants[team];
     fs::create_dir_all(folder.join("games"))?;
     let mut records = BufWriter::with_capacity(1 << 18, File::create(folder.join("games.jsonl"))?);
     for game in games {
@@ -143,7 +143,7 @@ fn write_bundle(
         let seat = usize::from(game.fixture.seats()[0] != team);
         let record = stored.record.view(Reader::Team { seat });
         let logs = [0, 1].map(|own| stored.logs[own].clone().filter(|_| own == seat));
-        let text = game::in_full(&*ledger.game, &record, &ledger.folder.logs(&logs))?;
+        let text = game::in_full(ledger.game().as_ref(), &record, &ledger.folder().logs(&logs))?;
         fs::write(folder.join("games").join(format!("{}.txt", game.id)), text + "\n")?;
         serde_json::to_writer(&mut records, &record)?;
         records.write_all(b"\n")?;
@@ -151,10 +151,10 @@ fn write_bundle(
     records.flush()?;
     fs::write(folder.join("games.txt"), game::index(ledger, games) + "\n")?;
     let rejected =
-        ledger.tournament.ladder.as_ref().and_then(|ladder| ladder.rejection(entrant.name()));
+        ledger.tournament().ladder.as_ref().and_then(|ladder| ladder.rejection(entrant.name()));
     for (built, name) in [(Some(entrant), "build.log"), (rejected, "rejected-build.log")] {
         if let Some(built) = built
-            && let Some(log) = ledger.folder.build_log(built)?
+            && let Some(log) = ledger.folder().build_log(built)?
         {
             fs::write(folder.join(name), log)?;
         }

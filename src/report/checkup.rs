@@ -95,7 +95,7 @@ pub fn csv(checkups: &[Checkup]) -> anyhow::Result<Vec<u8>> {
 }
 
 /// What `check` found by playing a custom game with random moves.
-pub fn of_game(name: &str, seats: [&str; 2], found: &Findings) -> String {
+pub fn of_game(name: &str, seats: &[String; 2], found: &Findings) -> String {
     let Findings { games, longest_game, wins: [first, second], ms_a_move, problems, warnings } =
         found;
     let mut lines = vec![format!("{name}: {}", if problems.is_empty() { "ok" } else { "BROKEN" })];

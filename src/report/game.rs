@@ -134,8 +134,8 @@ pub fn in_full(game: &dyn AnyGame, record: &GameRecord, logs: &[String; 2]) -> R
 pub fn with_history(ledger: &Ledger, game: &Summary) -> Result<String> {
     let stored = ledger.load(game)?;
     let mut parts =
-        vec![in_full(&*ledger.game, &stored.record, &ledger.folder.logs(&stored.logs))?];
-    let tournament = &ledger.tournament;
+        vec![in_full(ledger.game().as_ref(), &stored.record, &ledger.folder().logs(&stored.logs))?];
+    let tournament = ledger.tournament();
     if game.play != tournament.current_play(&game.id, game.fixture) {
         parts.push("This play no longer counts, and the game has not been played since.".into());
     }
@@ -143,7 +143,7 @@ pub fn with_history(ledger: &Ledger, game: &Summary) -> Result<String> {
         parts.push(printable(&format!("This play is a rerun: {}", rerun.reason)));
     }
     let is_other_play = |other: &&Summary| other.id == game.id && other.play != game.play;
-    for other in ledger.replaced.iter().filter(is_other_play) {
+    for other in ledger.replaced().iter().filter(is_other_play) {
         let when = if tournament.is_undone(other.fixture, other.play) {
             "In a rerun that was undone"
         } else {
@@ -184,8 +184,8 @@ pub fn index(ledger: &Ledger, games: &[&Summary]) -> String {
         let [first, second] = game
             .fixture
             .seats()
-            .map(|entrant| ledger.tournament.entrants[entrant].name().to_owned());
-        let [one, other] = ledger.results[&game.fixture]
+            .map(|entrant| ledger.tournament().entrants[entrant].name().to_owned());
+        let [one, other] = ledger.results()[&game.fixture]
             .half_points
             .map(|half_points| f64::from(half_points) / 2.0);
         let how = match (ledger.ruling(game), game.reason) {
@@ -195,6 +195,7 @@ pub fn index(ledger: &Ledger, games: &[&Summary]) -> String {
         };
         vec![game.id.clone(), first, second, format!("{one}-{other}"), how]
     };
-    let [first, second] = ledger.game.info().seats.map(|seat| format!("<{}", capitalised(seat)));
+    let [first, second] =
+        ledger.game().info().seats.each_ref().map(|seat| format!("<{}", capitalised(seat)));
     table(&["<Game", &first, &second, "<Result", "<How"], games.iter().map(row))
 }

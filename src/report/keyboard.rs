@@ -6,7 +6,7 @@ use std::thread;
 
 use anyhow::{Context, Result};
 
-use crate::referee::Answer;
+use crate::referee::PersonAnswer;
 
 const LONGEST_LINE: u64 = 4096;
 
@@ -24,12 +24,12 @@ impl Keyboard {
         Ok(Keyboard { wanted, typed })
     }
 
-    pub fn answer(&self) -> Answer {
+    pub fn answer(&self) -> PersonAnswer {
         let _ = self.wanted.try_send(());
         match self.typed.try_recv() {
-            Ok(line) => Answer::Given(line),
-            Err(TryRecvError::Empty) => Answer::NotYet,
-            Err(TryRecvError::Disconnected) => Answer::Left,
+            Ok(line) => PersonAnswer::Given(line),
+            Err(TryRecvError::Empty) => PersonAnswer::NotYet,
+            Err(TryRecvError::Disconnected) => PersonAnswer::Left,
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::games::SharedGame;
 use crate::model::record::{GameSoFar, MoveRecord, Snapshot};
 use crate::model::spec::{Contestant, GameSpec, Launch};
 use crate::model::units::readable_ms;
-use crate::referee::{Answer, Event, Notice, Observer};
+use crate::referee::{GameEvent, Notice, Observer, PersonAnswer};
 use crate::support::output::{note, warn};
 use crate::support::text::{capitalised, printable};
 
@@ -63,7 +63,7 @@ impl Terminal {
         let has_person = spec.players.iter().any(|player| player.launch == Launch::Human);
         let keyboard = has_person.then(Keyboard::new).transpose()?;
         // A bot's log would show a person its cards.
-        let has_secrets = game.hides() && has_person;
+        let has_secrets = game.has_hidden_information() && has_person;
         let printer = Printer {
             game,
             spec: spec.clone(),
@@ -95,51 +95,51 @@ impl Terminal {
 }
 
 impl Observer for Terminal {
-    fn notice(&self, event: Event) {
+    fn notice(&self, event: GameEvent) {
         let update = match event {
-            Event::Started { so_far, .. } => {
+            GameEvent::Started { so_far, .. } => {
                 TerminalUpdate::Started(so_far.start.cloned(), so_far.moves.into())
             }
-            Event::Notice(Notice::StartingAgain { name }) => TerminalUpdate::Note(format!(
+            GameEvent::Notice(Notice::StartingAgain { name }) => TerminalUpdate::Note(format!(
                 "{name} passed the memory limit. The game starts again with its allocations failing at the limit, as under ulimit -v."
             )),
-            Event::Notice(Notice::Warned { .. }) if self.quiet => return,
-            Event::Notice(Notice::Warned { name, reason }) => TerminalUpdate::Note(format!(
+            GameEvent::Notice(Notice::Warned { .. }) if self.quiet => return,
+            GameEvent::Notice(Notice::Warned { name, reason }) => TerminalUpdate::Note(format!(
                 "{name} {}. That is a warning, and the rules move in its place.",
                 reason.in_words()
             )),
-            Event::Notice(Notice::Choices { view, .. }) => {
+            GameEvent::Notice(Notice::Choices { view, .. }) => {
                 TerminalUpdate::PrivateText(view.clone())
             }
-            Event::Notice(Notice::AwaitingClients { clients, address, patience }) => {
+            GameEvent::Notice(Notice::AwaitingClients { clients, address, patience }) => {
                 let whom = if *clients == 1 { "a client" } else { "two clients" };
                 return note(&format!("Waiting up to {patience} for {whom} at {address}."));
             }
-            Event::Notice(Notice::CallerDropped { sent, expected }) => {
+            GameEvent::Notice(Notice::CallerDropped { sent, expected }) => {
                 return warn(&format!(
                     "a caller sent {sent} instead of {expected}, and was dropped"
                 ));
             }
-            Event::Ready => return,
-            Event::Stderr { .. } if !self.shows_stderr => return,
-            Event::Stderr { text, .. }
+            GameEvent::Ready => return,
+            GameEvent::Stderr { .. } if !self.shows_stderr => return,
+            GameEvent::Stderr { text, .. }
                 if self.backlog.unshown.load(Relaxed) > MOST_UNSHOWN_BYTES =>
             {
                 self.backlog.dropped.fetch_add(text.len(), Relaxed);
                 return;
             }
-            Event::Stderr { seat, text } => {
+            GameEvent::Stderr { seat, text } => {
                 self.backlog.unshown.fetch_add(text.len(), Relaxed);
                 TerminalUpdate::Stderr(seat, text.into())
             }
-            Event::Moved { seat, played } => TerminalUpdate::Moved(seat, played.clone()),
-            Event::Prompt { text, .. } => TerminalUpdate::Prompt(text.into()),
+            GameEvent::Moved { seat, played } => TerminalUpdate::Moved(seat, played.clone()),
+            GameEvent::Prompt { text, .. } => TerminalUpdate::Prompt(text.into()),
         };
         let _ = self.updates.send(update);
     }
 
-    fn answer(&self, _: Seat) -> Answer {
-        self.keyboard.as_ref().map_or(Answer::Left, Keyboard::answer)
+    fn answer(&self, _: Seat) -> PersonAnswer {
+        self.keyboard.as_ref().map_or(PersonAnswer::Left, Keyboard::answer)
     }
 }
 
@@ -249,7 +249,7 @@ impl Printer {
             .draw(so_far, self.spec.players[to_move].launch == Launch::Human)
             .unwrap_or_default();
         let [first, second] = Seat::BOTH.map(|seat| {
-            let (side, used) = (capitalised(game.info().seats[seat]), self.used_ms[seat]);
+            let (side, used) = (capitalised(&game.info().seats[seat]), self.used_ms[seat]);
             let moves = movers[..self.moves.len()].iter().filter(|&&mover| mover == seat).count();
             match self.spec.limits.clock_after(moves) {
                 Some(clock) => format!("{side} has {} left", readable_ms(clock.0 as f64 - used)),

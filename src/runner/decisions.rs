@@ -31,11 +31,16 @@ pub fn rule(
         RuledResult::BothLose => Decision::BothLose,
         RuledResult::Winner(winner) => {
             let names =
-                game.fixture.seats().map(|entrant| ledger.tournament.entrants[entrant].name());
+                game.fixture.seats().map(|entrant| ledger.tournament().entrants[entrant].name());
             let by_seat = || {
-                ledger.game.info().seats.iter().position(|seat| seat.eq_ignore_ascii_case(&winner))
+                ledger
+                    .game()
+                    .info()
+                    .seats
+                    .iter()
+                    .position(|seat| seat.eq_ignore_ascii_case(&winner))
             };
-            let team = ledger.tournament.named(&winner);
+            let team = ledger.tournament().named(&winner);
             let by_name = game.fixture.seats().into_iter().position(|own| Some(own) == team);
             let Some(seat) = by_name.or_else(by_seat) else {
                 refuse!(
@@ -68,7 +73,7 @@ pub fn set_withdrawn(
     reason: String,
     reporter: &dyn Reporter,
 ) -> Result<()> {
-    let team = ledger.tournament.find(name)?;
+    let team = ledger.tournament().find(name)?;
     if !withdrawn && ledger.withdrawal(team).is_none() {
         refuse!("{} is not withdrawn, so there is nothing to undo", quote(name));
     }
@@ -79,7 +84,7 @@ pub fn set_withdrawn(
         _ => has_left_the_groups(ledger),
     };
     let at_ms = stamp_after(last.map(|last| last.at_ms));
-    let name = ledger.tournament.entrants[team].name().into();
+    let name = ledger.tournament().entrants[team].name().into();
     let withdrawal = Withdrawal { name, withdrawn, reason, bracket_stands, at_ms };
     record(ledger, Entry::Withdrawal(withdrawal), reporter)
 }
@@ -87,16 +92,16 @@ pub fn set_withdrawn(
 /// Whether a game has been played in a knockout that follows groups.
 fn has_left_the_groups(ledger: &Ledger) -> bool {
     // Replaced plays count too, since a rerun takes the bracket away only until it is played.
-    ledger.tournament.settings.schedule.kind().has_group_stage()
+    ledger.tournament().settings.schedule.kind().has_group_stage()
         && ledger.on_record().any(|game| game.fixture.round > 0 && !game.is_derived())
 }
 
 fn record(ledger: &mut Ledger, decision: Entry, reporter: &dyn Reporter) -> Result<()> {
-    Journal::new(&ledger.folder).append(&[decision])?;
+    Journal::new(ledger.folder()).append(&[decision])?;
     ledger.refresh()?;
     let plan = ledger.plan();
-    if let games @ 1.. = plan.games() - plan.played(&ledger.results).count() as u64 {
-        let (results, command) = (&ledger.folder.shown, ledger.tournament.policy().command);
+    if let games @ 1.. = plan.games() - plan.played(ledger.results()).count() as u64 {
+        let (results, command) = (&ledger.folder().shown, ledger.tournament().policy().command);
         reporter.report(Event::GamesMissing { games, results, command });
     }
     publish_unless_running(ledger)

@@ -147,7 +147,7 @@ impl TournamentChoices {
 
         let GameSettings { game, rules, limits, isolation, seed, .. } = games.clone();
         let (course, game) =
-            (game.package().map(|package| package.settings.clone()), game.info().name.into());
+            (game.package().map(|package| package.settings.clone()), game.info().name.clone());
         Ok(Settings {
             game,
             course,

@@ -14,9 +14,7 @@ use crate::model::class::{ClassSettings, Given};
 use crate::model::entrant::Origin;
 use crate::model::spec::{Contestant, GameSpec};
 use crate::model::tournament::Tournament;
-use crate::process::{
-    ClosedPlaces, Grants, Mechanisms, Places, host_name, lift_inherited_limits, scratch_folder,
-};
+use crate::process::{ClosedPlaces, Grants, Mechanisms, Places, host_name, lift_inherited_limits};
 use crate::referee::{Conditions, Launcher, Purpose};
 use crate::store::Ledger;
 use crate::support::refusal::refuse;
@@ -44,9 +42,6 @@ pub fn runs_others_work(tournament: &Tournament, joining: usize) -> bool {
 /// the staff's files and write its own grade. Turning isolation off is the user's way to accept that.
 pub fn require_guarded_files(settings: &GameSettings) -> Result<()> {
     if settings.isolation.isolate && !Mechanisms::available()?.guard_files() {
-        // The trial of isolation also fails if no scratch folder can be made. That error comes first,
-        // so that the user mends `TMPDIR` and does not turn isolation off.
-        scratch_folder()?;
         refuse!(
             "nothing on this machine can keep a submission from reading the course's files or writing its own grade; use a Linux that has user namespaces or Landlock, run as root, or accept that with --no-isolate (see docs/isolation.md)"
         );
@@ -94,7 +89,7 @@ impl Setup {
 
     /// For a command that works on a folder which has been planned already.
     pub fn of_tournament(ledger: &Ledger, reporter: &dyn Reporter) -> Result<Setup> {
-        let (tournament, root) = (&ledger.tournament, &ledger.folder.path);
+        let (tournament, root) = (ledger.tournament(), &ledger.folder().path);
         let settings = GameSettings::stored(tournament, root)?;
         if runs_others_work(tournament, 0) {
             require_guarded_files(&settings)?;

@@ -77,7 +77,7 @@ impl Turns {
         let mut teams = BTreeMap::<usize, Progress>::new();
         for fixture in ledger.plan().fixtures() {
             let team = teams.entry(fixture.pair[0]).or_default();
-            if let Some(game) = ledger.summaries.get(&fixture) {
+            if let Some(game) = ledger.summaries().get(&fixture) {
                 team.played += 1;
                 team.took +=
                     Duration::from_millis(game.took_ms.iter().copied().map(u64::from).sum());

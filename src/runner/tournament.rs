@@ -313,14 +313,14 @@ impl Enrolled<'_> {
 
         let ledger = Ledger::read(folder)?;
         if cluster.is_none() {
-            jobs = jobs_for_entrants(&setup, &ledger.tournament.entrants, jobs, reporter)?;
+            jobs = jobs_for_entrants(&setup, &ledger.tournament().entrants, jobs, reporter)?;
         }
         // An autograder's matches end early, so a forecast of their longest possible time would mislead.
-        if ledger.tournament.policy().students_meet {
+        if ledger.tournament().policy().students_meet {
             reporter.report(Event::Starting(forecast(&ledger, jobs)));
         }
         if request.plan_only {
-            ledger.folder.write_standings(&Standings::of(&ledger))?;
+            ledger.folder().write_standings(&Standings::of(&ledger))?;
         }
         Ok(Planned { ledger, setup, budget, proved, cluster, jobs, _lock: lock })
     }
@@ -350,16 +350,16 @@ impl Planned {
 }
 
 fn forecast(ledger: &Ledger, jobs: usize) -> Forecast {
-    let (plan, settings) = (ledger.plan(), &ledger.tournament.settings);
-    let (entrants, limits) = (ledger.tournament.entrants.len(), &settings.limits);
-    let (games, played) = (plan.games(), plan.played(&ledger.results).count() as u64);
-    let thinking = limits.longest_thinking(ledger.game.info().most_turns);
+    let (plan, settings) = (ledger.plan(), &ledger.tournament().settings);
+    let (entrants, limits) = (ledger.tournament().entrants.len(), &settings.limits);
+    let (games, played) = (plan.games(), plan.played(ledger.results()).count() as u64);
+    let thinking = limits.longest_thinking(ledger.game().info().most_turns);
     // A round cannot start before the last has ended, so each may leave slots idle.
     let rounds = if plan.later_games > 0 { settings.schedule.kind().rounds(entrants) } else { 1 };
     let waves = ((games - played).div_ceil(jobs as u64) + rounds - 1).min(games - played);
     let longest = thinking.map(|thinking| {
         Duration::from_millis((2 * (thinking.0 + limits.init_limit.0)).saturating_mul(waves))
     });
-    let round = ledger.tournament.ladder.as_ref().map(Ladder::round);
+    let round = ledger.tournament().ladder.as_ref().map(Ladder::round);
     Forecast { round, entrants, games, played, jobs, longest }
 }

@@ -39,7 +39,7 @@ impl History {
 
     /// Works out the last known round again, and adds newer ones. Earlier rounds cannot change.
     pub fn update(&mut self, ledger: &Ledger) {
-        let rounds = ledger.tournament.ladder.as_ref().map_or(&[][..], |ladder| &ladder.rounds);
+        let rounds = ledger.tournament().ladder.as_ref().map_or(&[][..], |ladder| &ladder.rounds);
         let known = self
             .rounds
             .iter()

@@ -18,14 +18,14 @@ use crate::store::Ledger;
 
 impl Standings {
     pub fn of(ledger: &Ledger) -> Standings {
-        let (plan, tournament) = (ledger.plan(), &ledger.tournament);
+        let (plan, tournament) = (ledger.plan(), ledger.tournament());
         let name = |entrant: usize| tournament.entrants[entrant].name().to_owned();
-        let scores: Vec<_> = plan.played(&ledger.results).collect();
+        let scores: Vec<_> = plan.played(ledger.results()).collect();
         // For a large class the ratings take as long as all the rest, so they get their own thread.
         let ((ratings, distinct_games), games, crosstable, rows) = thread::scope(|scope| {
             let fit = || rate(tournament.entrants.len(), &scores);
             let beside = thread::Builder::new().spawn_scoped(scope, fit);
-            let games: Vec<_> = plan.played(&ledger.summaries).map(|(_, game)| game).collect();
+            let games: Vec<_> = plan.played(ledger.summaries()).map(|(_, game)| game).collect();
             let crosstable = Crosstable::of(&tournament.names(), &scores);
             let rows = unrated_rows(ledger, &plan, &scores);
             // A shortage of threads must not keep a run from writing its standings.
@@ -76,14 +76,14 @@ impl Standings {
             sprt: plan.sprt,
             repeated_games: games_played - distinct_games,
             starved_games: games.iter().filter(|game| game.is_starved).count() as u64,
-            replaced_games: ledger.replaced.len() as u64,
+            replaced_games: ledger.replaced().len() as u64,
             rulings: rulings
                 .map(|ruling| RulingNote {
                     game: ruling.game.clone(),
                     reason: ruling.reason.clone(),
                 })
                 .collect(),
-            not_enforced: ledger.not_enforced.iter().cloned().collect(),
+            not_enforced: ledger.not_enforced().iter().cloned().collect(),
             settings: tournament.settings.clone(),
             round: tournament.ladder.as_ref().and_then(round_note),
         }
@@ -106,8 +106,11 @@ fn round_note(ladder: &Ladder) -> Option<RoundNote> {
 /// Works out only the rows of the standings.
 pub(super) fn ranking(ledger: &Ledger) -> Vec<Row> {
     let plan = ledger.plan();
-    let scores: Vec<_> = plan.played(&ledger.results).collect();
-    rated(unrated_rows(ledger, &plan, &scores), &rate(ledger.tournament.entrants.len(), &scores).0)
+    let scores: Vec<_> = plan.played(ledger.results()).collect();
+    rated(
+        unrated_rows(ledger, &plan, &scores),
+        &rate(ledger.tournament().entrants.len(), &scores).0,
+    )
 }
 
 /// Each entrant's rating, and how many different games there were.
@@ -130,10 +133,10 @@ fn rated(rows: Vec<(usize, Row)>, ratings: &[Option<Rating>]) -> Vec<Row> {
 
 /// The rows in order of rank, each with its entrant's index.
 fn unrated_rows(ledger: &Ledger, plan: &Plan, scores: &[(Fixture, &Score)]) -> Vec<(usize, Row)> {
-    let entrants = &ledger.tournament.entrants;
+    let entrants = &ledger.tournament().entrants;
     let mut tallies = Tally::of(entrants.len(), scores.iter().copied());
     for &entrant in &plan.byes {
-        tallies[entrant].half_points += 2 * u64::from(ledger.tournament.settings.games_per_pair);
+        tallies[entrant].half_points += 2 * u64::from(ledger.tournament().settings.games_per_pair);
     }
     let stages = stages(ledger, plan);
     // Start in name order, so that the order of the arguments does not show even among equals.
@@ -155,11 +158,11 @@ fn unrated_rows(ledger: &Ledger, plan: &Plan, scores: &[(Fixture, &Score)]) -> V
             rating_low: None,
             rating_high: None,
             byes: plan.byes.iter().filter(|&&idle| idle == entrant).count() as u64,
-            reruns: ledger.tournament.reruns_of(entrant),
-            undone_reruns: ledger.tournament.undone_revisions(entrant).count() as u32,
+            reruns: ledger.tournament().reruns_of(entrant),
+            undone_reruns: ledger.tournament().undone_revisions(entrant).count() as u32,
             problem: entrants[entrant].problem().map(String::from),
             withdrawn: ledger.withdrawal(entrant).map(String::from),
-            ladder: ledger.tournament.ladder.as_ref().map(|_| LadderNote {
+            ladder: ledger.tournament().ladder.as_ref().map(|_| LadderNote {
                 version: entrants[entrant].version(),
                 since_round: entrants[entrant].since_round,
                 previous_rank: None,
@@ -181,7 +184,7 @@ fn champion(plan: &Plan, rows: &[Row]) -> Option<String> {
 
 /// How far each entrant got in a knockout, which outranks points. Withdrawn entrants come last.
 fn stages(ledger: &Ledger, plan: &Plan) -> Vec<i64> {
-    let mut stages = vec![0; ledger.tournament.entrants.len()];
+    let mut stages = vec![0; ledger.tournament().entrants.len()];
     for (round, ties) in (1..).zip(&plan.bracket) {
         for tie in ties {
             for entrant in tie.entrants.into_iter().flatten() {

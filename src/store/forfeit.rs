@@ -25,7 +25,7 @@ pub fn derive(
     let scores = frames.last().context("a game has no first position")?.scores;
     let players = Seat::BOTH.map(|seat| PlayerRecord {
         name: spec.players[seat].name.clone(),
-        seat: game.info().seats[seat].into(),
+        seat: game.info().seats[seat].clone(),
         score: scores[seat],
         build: spec.players[seat].build.clone(),
         withdrawn: withdrawals[seat].is_some(),
@@ -48,7 +48,7 @@ pub fn derive(
     let record = GameRecord {
         format: FORMAT,
         id: spec.id,
-        game: game.info().name.into(),
+        game: game.info().name.clone(),
         players,
         result,
         opening_plies: spec.opening.len(),

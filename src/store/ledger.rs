@@ -24,21 +24,16 @@ use crate::schedule::{ByFixture, Fixture, Plan, Results};
 use crate::support::text::quote;
 
 pub struct Ledger {
-    pub folder: Folder,
-    pub tournament: Arc<Tournament>,
-    pub game: SharedGame,
-    /// The results of the current plays, with the rulings applied.
-    pub results: Results,
-    pub summaries: ByFixture<Summary>,
-    /// The plays that a rerun, or the undoing of one, has replaced.
-    pub replaced: Vec<Summary>,
-    /// What was not enforced in at least one game.
-    pub not_enforced: BTreeSet<String>,
-    /// Goes up with every entry read.
-    pub changes: u64,
-    /// Whether it shows an earlier round of a ladder, which nothing changes.
-    pub is_past: bool,
-    /// For such a round, the one before it.
+    folder: Folder,
+    tournament: Arc<Tournament>,
+    game: SharedGame,
+    results: Results,
+    summaries: ByFixture<Summary>,
+    replaced: Vec<Summary>,
+    not_enforced: BTreeSet<String>,
+    changes: u64,
+    is_past: bool,
+    /// If this ledger shows a past round, the round before that one.
     before: Option<Arc<Ledger>>,
     /// Every ruling, withdrawal and mark, in the order of reading.
     decisions: Vec<Entry>,
@@ -97,6 +92,47 @@ impl Ledger {
             cursors: HashMap::new(),
             places_in_replaced: HashMap::new(),
         }
+    }
+
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    pub fn tournament(&self) -> &Arc<Tournament> {
+        &self.tournament
+    }
+
+    pub fn game(&self) -> &SharedGame {
+        &self.game
+    }
+
+    /// The results of the current plays, with the rulings applied.
+    pub fn results(&self) -> &Results {
+        &self.results
+    }
+
+    pub fn summaries(&self) -> &ByFixture<Summary> {
+        &self.summaries
+    }
+
+    /// The plays that a rerun, or the undoing of one, has replaced.
+    pub fn replaced(&self) -> &[Summary] {
+        &self.replaced
+    }
+
+    /// What was not enforced in at least one game.
+    pub fn not_enforced(&self) -> &BTreeSet<String> {
+        &self.not_enforced
+    }
+
+    /// Goes up with every entry read.
+    pub fn changes(&self) -> u64 {
+        self.changes
+    }
+
+    /// Whether it shows an earlier round of a ladder, which nothing changes.
+    pub fn is_past(&self) -> bool {
+        self.is_past
     }
 
     /// Takes in whatever any process has added since the last time.

@@ -21,12 +21,12 @@ impl Ledger {
     pub fn counted_of(&self, team: Option<usize>) -> Vec<&Summary> {
         let mut plan = self.plan();
         plan.matches.retain(|one| team.is_none_or(|team| one.pair.contains(&team)));
-        plan.played(&self.summaries).map(|(_, game)| game).collect()
+        plan.played(self.summaries()).map(|(_, game)| game).collect()
     }
 
     /// The same for each entrant in turn.
     pub fn counted_by_team(&self) -> Vec<Vec<&Summary>> {
-        let mut lists = vec![Vec::new(); self.tournament.entrants.len()];
+        let mut lists = vec![Vec::new(); self.tournament().entrants.len()];
         for game in self.counted_of(None) {
             game.fixture.pair.into_iter().for_each(|team| lists[team].push(game));
         }
@@ -36,7 +36,7 @@ impl Ledger {
     /// Puts games that others will see in the order of their ids, if teams have aliases. The order of
     /// the schedule can follow the alphabetical order of the teams' real names, and give those away.
     pub fn hide_order_of_names(&self, games: &mut [&Summary]) {
-        if self.tournament.has_aliases() {
+        if self.tournament().has_aliases() {
             games.sort_by_key(|game| &game.id);
         }
     }
@@ -44,20 +44,21 @@ impl Ledger {
     /// The games on record that no longer count.
     pub fn uncounted_of(&self, team: Option<usize>) -> Vec<&Summary> {
         let counted: HashSet<_> = self.counted_of(team).iter().map(|game| game.fixture).collect();
-        let mut dropped =
-            Vec::from_iter(self.summaries.values().filter(|game| !counted.contains(&game.fixture)));
+        let mut dropped = Vec::from_iter(
+            self.summaries().values().filter(|game| !counted.contains(&game.fixture)),
+        );
         dropped.sort_by_key(|game| game.fixture);
-        self.replaced.iter().chain(dropped).filter(|game| involves(game, team)).collect()
+        self.replaced().iter().chain(dropped).filter(|game| involves(game, team)).collect()
     }
 
     /// The current plays, and then those that reruns have replaced.
     pub fn on_record(&self) -> impl Iterator<Item = &Summary> {
-        self.summaries.values().chain(&self.replaced)
+        self.summaries().values().chain(self.replaced())
     }
 
     /// The current play of the game with this id, or of the only one that has it as a part.
     pub fn find(&self, id: &str) -> Result<&Summary> {
-        self.find_among(self.summaries.values(), id)
+        self.find_among(self.summaries().values(), id)
     }
 
     /// Like [`Ledger::find`], but gives a replaced play of a game that has no current one.
@@ -78,7 +79,7 @@ impl Ledger {
         {
             Some(game) => Ok(game),
             None if alike.is_empty() => {
-                let folder = shell_word(&self.folder.shown);
+                let folder = shell_word(&self.folder().shown);
                 refuse!("no finished game {}; `testgame show {folder}` lists them", quote(id))
             }
             None => refuse!(
@@ -96,7 +97,7 @@ impl Ledger {
                 Some(Entry::Game(stored)) if stored.record.id == game.id => *stored,
                 _ => {
                     // An index vouches for its journal by length and date, so it can hide damage.
-                    tail::find_damage(&line.journal, &self.folder.shown)?;
+                    tail::find_damage(&line.journal, &self.folder().shown)?;
                     refuse!("{} changed while it was read; try again", line.journal.display())
                 }
             },

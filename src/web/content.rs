@@ -40,7 +40,7 @@ pub enum DocumentId {
 #[derive(Serialize)]
 pub struct About {
     pub title: String,
-    pub seats: [&'static str; 2],
+    pub seats: [String; 2],
     pub scenery: Scenery,
     pub clock_ms: Option<u64>,
     pub increment_ms: u64,
@@ -62,7 +62,7 @@ impl About {
     pub fn new(title: String, game: &dyn AnyGame, rules: &Rules, limits: &Limits) -> Result<About> {
         Ok(About {
             title,
-            seats: game.info().seats,
+            seats: game.info().seats.clone(),
             scenery: game.scenery(rules)?,
             increment_ms: limits.increment.map_or(0, |increment| increment.0),
             clock_ms: limits.clock.map(|clock| clock.0),

@@ -36,12 +36,12 @@ impl Documents {
     pub fn new(ledger: Ledger, publication: Publication) -> Result<Documents> {
         require_no_hidden_matches(&ledger)?;
         Ok(Documents {
-            has_aliases: ledger.tournament.has_aliases(),
-            renderer: Renderer::new(ledger.game.clone(), &ledger.tournament.settings.rules)?,
+            has_aliases: ledger.tournament().has_aliases(),
+            renderer: Renderer::new(ledger.game().clone(), &ledger.tournament().settings.rules)?,
             standings: publication.standings(&ledger),
             may_show_games: true,
             history: History::default(),
-            version: ledger.changes,
+            version: ledger.changes(),
             cached: HashMap::new(),
             publication,
             ledger,
@@ -51,17 +51,19 @@ impl Documents {
     /// Reads results that other processes have added, and returns whether anything changed.
     pub fn refresh(&mut self) -> Result<bool> {
         let read = self.ledger.refresh();
-        let changed = self.version != self.ledger.changes;
+        let changed = self.version != self.ledger.changes();
         let allowed = require_no_hidden_matches(&self.ledger);
         self.may_show_games = allowed.is_ok();
         allowed?;
         if changed {
-            self.has_aliases = self.ledger.tournament.has_aliases();
+            self.has_aliases = self.ledger.tournament().has_aliases();
             // The folder may have been deleted, and used for another game.
-            self.renderer =
-                Renderer::new(self.ledger.game.clone(), &self.ledger.tournament.settings.rules)?;
+            self.renderer = Renderer::new(
+                self.ledger.game().clone(),
+                &self.ledger.tournament().settings.rules,
+            )?;
             self.standings = self.publication.standings(&self.ledger);
-            self.version = self.ledger.changes;
+            self.version = self.ledger.changes();
             self.cached.clear();
         }
         read.map(|()| changed)
@@ -81,14 +83,15 @@ impl Documents {
     }
 
     pub fn about(&self) -> Result<About> {
-        let (settings, ladder) = (&self.ledger.tournament.settings, &self.ledger.tournament.ladder);
+        let (settings, ladder) =
+            (&self.ledger.tournament().settings, &self.ledger.tournament().ladder);
         let kind = if ladder.is_some() { "ladder" } else { "tournament" };
         let title = self.publication.title.clone();
         let title = title.unwrap_or_else(|| format!("{} {kind}", capitalised(&settings.game)));
         Ok(About {
             has_aliases: ladder.as_ref().is_some_and(|ladder| ladder.aliases),
             edition: self.edition(),
-            ..About::new(title, &*self.ledger.game, &settings.rules, &settings.limits)?
+            ..About::new(title, self.ledger.game().as_ref(), &settings.rules, &settings.limits)?
         })
     }
 
@@ -123,7 +126,7 @@ impl Documents {
     }
 
     pub fn find(&self, id: &str) -> Option<&Summary> {
-        self.ledger.summaries.values().find(|game| game.id == id)
+        self.ledger.summaries().values().find(|game| game.id == id)
     }
 
     fn published(&self, record: GameRecord) -> Result<GameRecord> {
@@ -137,7 +140,7 @@ impl Documents {
 
     pub fn replay(&self, game: &Summary) -> Result<GameReplay> {
         let stored = self.ledger.load(game)?;
-        let logs = self.publication.logs.then(|| self.ledger.folder.logs(&stored.logs));
+        let logs = self.publication.logs.then(|| self.ledger.folder().logs(&stored.logs));
         self.renderer.finished(self.published(stored.record)?, logs.unwrap_or_default())
     }
 

@@ -42,7 +42,7 @@ impl FollowedFolder {
         feed: &Arc<Feed>,
         notify: fn(ServerEvent),
     ) -> Result<Arc<FollowedFolder>> {
-        let folder = ledger.folder.clone();
+        let folder = ledger.folder().clone();
         let documents = Documents::new(ledger, publication)?;
         feed.publish_progress(&documents.progress());
         let renderer = Mutex::new(Some(documents.renderer.clone()));

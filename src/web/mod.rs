@@ -25,5 +25,5 @@ mod site;
 mod threads;
 
 pub use publication::Publication;
-pub use server::{Listener, Server};
+pub use server::{BoundServer, Server};
 pub use site::write_site;

@@ -38,7 +38,7 @@ impl RunProgress {
         let pace = if complete { None } else { ms_between_games(ledger) };
         let remaining_ms = pace.map(|pace| (pace * to_play) as u64);
         RunProgress {
-            version: ledger.changes,
+            version: ledger.changes(),
             complete,
             games_played,
             games_scheduled,
@@ -54,9 +54,9 @@ impl RunProgress {
 }
 
 fn ms_between_games(ledger: &Ledger) -> Option<f64> {
-    let mut ends: Vec<_> = ledger.summaries.values().map(|game| game.finished_at_ms).collect();
+    let mut ends: Vec<_> = ledger.summaries().values().map(|game| game.finished_at_ms).collect();
     ends.sort_unstable();
-    let limits = &ledger.tournament.settings.limits;
+    let limits = &ledger.tournament().settings.limits;
     let thinking = limits.clock.map_or(LONGEST_THINKING_MS, |clock| clock.0);
     // A gap longer than any game can be is a pause between two runs.
     let longest_game = thinking.saturating_add(limits.init_limit.0).saturating_mul(2);
@@ -110,10 +110,10 @@ pub struct GameLine<'a> {
 
 impl<'a> GameLine<'a> {
     pub fn of(ledger: &'a Ledger, game: &'a Summary) -> GameLine<'a> {
-        let half_points = ledger.results[&game.fixture].half_points;
+        let half_points = ledger.results()[&game.fixture].half_points;
         GameLine {
             id: &game.id,
-            names: game.fixture.seats().map(|team| ledger.tournament.entrants[team].name()),
+            names: game.fixture.seats().map(|team| ledger.tournament().entrants[team].name()),
             points: half_points.map(|half_points| f64::from(half_points) / 2.0),
             scores: game.board,
             fault: game
@@ -130,7 +130,7 @@ impl<'a> Overview<'a> {
         standings: &'a Standings,
         renderer: &Renderer,
     ) -> Result<Overview<'a>> {
-        let tournament = &ledger.tournament;
+        let tournament = ledger.tournament();
         let mut latest = ledger.counted_of(None);
         if latest.len() > LATEST_GAMES {
             latest.select_nth_unstable_by_key(LATEST_GAMES, |game| Reverse(game.finished_at_ms));
@@ -164,15 +164,15 @@ impl<'a> Overview<'a> {
 /// The entrants' positions in the order of their names. The order in which they were entered is not
 /// published, since it could give away the real names behind aliases.
 pub fn by_name(ledger: &Ledger) -> Vec<usize> {
-    let entrants = &ledger.tournament.entrants;
+    let entrants = &ledger.tournament().entrants;
     let mut positions: Vec<_> = (0..entrants.len()).collect();
     positions.sort_by_key(|&at| entrants[at].name());
     positions
 }
 
 fn groups(ledger: &Ledger) -> Vec<Vec<GroupRow<'_>>> {
-    let (plan, entrants) = (ledger.plan(), &ledger.tournament.entrants);
-    let games = plan.played(&ledger.results).filter(|(fixture, _)| fixture.round == 0);
+    let (plan, entrants) = (ledger.plan(), &ledger.tournament().entrants);
+    let games = plan.played(ledger.results()).filter(|(fixture, _)| fixture.round == 0);
     let tallies = Tally::of(entrants.len(), games);
     let row = |&team: &usize| {
         let (name, tally) = (entrants[team].name(), tallies[team]);
@@ -191,7 +191,7 @@ fn decisions<'a>(ledger: &'a Ledger, standings: &'a Standings) -> Vec<StaffDecis
     let reruns = standings.game_reruns.iter().filter(|rerun| !rerun.undone);
     let reruns = reruns.map(|rerun| ("rerun", &rerun.game, &rerun.reason));
     let decision = |(kind, id, reason): (_, &String, &'a String)| {
-        let game = ledger.summaries.values().find(|game| game.id == *id)?;
+        let game = ledger.summaries().values().find(|game| game.id == *id)?;
         Some(StaffDecision { kind, game: GameLine::of(ledger, game), reason })
     };
     rulings.chain(reruns).filter_map(decision).collect()

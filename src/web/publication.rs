@@ -26,9 +26,9 @@ pub struct Publication {
 /// Refuses an autograder's folder that holds games which students are not to see. Its opponents,
 /// its standings and its games in play would all give those away.
 pub(super) fn require_no_hidden_matches(ledger: &Ledger) -> Result<()> {
-    let Some(played_by) = &ledger.tournament.rubric else { return Ok(()) };
+    let Some(played_by) = &ledger.tournament().rubric else { return Ok(()) };
     // `grade` may since have been given a rubric that hides more.
-    let marked_by = Rule::stored(&ledger.folder)?.rubric.unwrap_or_default();
+    let marked_by = Rule::stored(ledger.folder())?.rubric.unwrap_or_default();
     let mut objectives = played_by.objectives.iter().chain(&marked_by.objectives);
     let has_hidden_match = objectives.any(|one| one.is_hidden() && one.goal.games().is_some());
     if has_hidden_match {
@@ -43,7 +43,7 @@ impl Publication {
     pub(super) fn standings(&self, ledger: &Ledger) -> Standings {
         let all = Standings::of(ledger);
         // A build's problem can quote a repository's address or a folder's name.
-        let shows_problems = self.logs && !ledger.tournament.has_aliases();
+        let shows_problems = self.logs && !ledger.tournament().has_aliases();
         let problem = |own: String, usual: &str| if shows_problems { own } else { usual.into() };
         let row = |row: Row| Row {
             rank: row.rank,
@@ -95,7 +95,7 @@ impl Publication {
                 rules: settings.rules,
                 limits: settings.limits,
                 // Every deal follows from the seed.
-                seed: if ledger.game.needs_secret_seed() { 0 } else { settings.seed },
+                seed: if ledger.game().needs_secret_seed() { 0 } else { settings.seed },
                 schedule: settings.schedule,
                 games_per_pair: settings.games_per_pair,
                 openings: settings.openings,

@@ -39,7 +39,7 @@ const SEND_BUFFER: usize = 64 << 10;
 const TICK: Duration = Duration::from_millis(20);
 
 /// A bound socket. It is opened early, so that a busy port is reported before any build or game.
-pub struct Listener {
+pub struct BoundServer {
     listener: TcpListener,
     address: SocketAddr,
     host_names: Vec<String>,
@@ -53,13 +53,13 @@ pub struct Server {
     notify: fn(ServerEvent),
 }
 
-impl Listener {
+impl BoundServer {
     pub fn open(
         address: Option<SocketAddr>,
         host_names: Vec<String>,
         publication: Publication,
         notify: fn(ServerEvent),
-    ) -> Result<Listener> {
+    ) -> Result<BoundServer> {
         let usual = SocketAddr::from((Ipv4Addr::LOCALHOST, USUAL_PORT));
         let listener = match TcpListener::bind(address.unwrap_or(usual)) {
             Err(cause) if address.is_none() && cause.kind() == ErrorKind::AddrInUse => {
@@ -74,7 +74,13 @@ impl Listener {
         // The backlog is long, since a whole class connects in the same second.
         rustix::net::listen(&listener, MOST_CONNECTIONS as i32)?;
         listener.set_nonblocking(true)?;
-        Ok(Listener { address: listener.local_addr()?, listener, host_names, publication, notify })
+        Ok(BoundServer {
+            address: listener.local_addr()?,
+            listener,
+            host_names,
+            publication,
+            notify,
+        })
     }
 
     pub fn show_tournament(self, ledger: Ledger) -> Result<Server> {

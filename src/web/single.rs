@@ -21,7 +21,7 @@ use crate::games::SharedGame;
 use crate::games::picture::Gesture;
 use crate::model::record::{GameRecord, GameSoFar, MoveRecord, now_ms};
 use crate::model::spec::GameSpec;
-use crate::referee::{Answer, Choice, Event, Notice, Observer, Played};
+use crate::referee::{Choice, GameEvent, Notice, Observer, PersonAnswer, Played};
 use crate::store::live::LiveGame;
 use crate::support::text::{capitalised, list, quote};
 
@@ -85,7 +85,7 @@ impl SingleGame {
         publication: Publication,
         feed: &Arc<Feed>,
     ) -> Result<Arc<SingleGame>> {
-        let title = publication.title.clone().unwrap_or_else(|| capitalised(game.info().name));
+        let title = publication.title.clone().unwrap_or_else(|| capitalised(&game.info().name));
         let about = About::new(title, &*game, &spec.rules, &spec.limits)?;
         let move_limits_ms =
             Seat::BOTH.map(|seat| spec.limits_on(seat).move_limit.map(|limit| limit.0));
@@ -208,31 +208,31 @@ struct WithPage<'a> {
 }
 
 impl Observer for WithPage<'_> {
-    fn notice(&self, event: Event) {
+    fn notice(&self, event: GameEvent) {
         match event {
-            Event::Started { spec, so_far } => self.single.change(|state| {
+            GameEvent::Started { spec, so_far } => self.single.change(|state| {
                 state.has_started = true;
                 state.game = LiveGame::begun(spec, so_far);
             }),
-            Event::Ready => self.single.change(|state| state.game.start_clocks()),
-            Event::Moved { played, .. } => self.single.change(|state| state.game.add(played)),
-            Event::Notice(Notice::Choices { moves, view }) => {
+            GameEvent::Ready => self.single.change(|state| state.game.start_clocks()),
+            GameEvent::Moved { played, .. } => self.single.change(|state| state.game.add(played)),
+            GameEvent::Notice(Notice::Choices { moves, view }) => {
                 return self.single.change(|state| state.hand = Some(Hand::of(moves, view)));
             }
-            Event::Prompt { seat, .. } => {
+            GameEvent::Prompt { seat, .. } => {
                 return self.single.change(|state| {
                     state.asked = Some(seat);
                     state.game.asked_at_ms = now_ms();
                 });
             }
-            Event::Stderr { .. } | Event::Notice(_) => {}
+            GameEvent::Stderr { .. } | GameEvent::Notice(_) => {}
         }
         self.also.notice(event);
     }
 
-    fn answer(&self, seat: Seat) -> Answer {
+    fn answer(&self, seat: Seat) -> PersonAnswer {
         let answer = lock(&self.single.state).answer.take_if(|(from, _)| *from == seat);
-        answer.map_or(Answer::NotYet, |(_, notation)| Answer::Given(notation))
+        answer.map_or(PersonAnswer::NotYet, |(_, notation)| PersonAnswer::Given(notation))
     }
 }
 

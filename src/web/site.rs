@@ -31,7 +31,7 @@ pub fn write_site(
     let mut documents = Documents::new(ledger, publication)?;
     let about = documents.about()?;
     if graphs && !about.has_graphs {
-        let game = documents.ledger.game.info().name;
+        let game = &documents.ledger.game().info().name;
         refuse!("{game} has no evaluation; leave out --graphs");
     }
     let page = front_page(&about.title, &documents);

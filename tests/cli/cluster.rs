@@ -31,7 +31,7 @@ fn bots_on_workers(scene: &Scene, run: &Background) -> usize {
 }
 
 fn assert_same_as_local(scene: &Scene, results: &str) {
-    assert_eq!(scene.courses(results), scene.courses("local"));
+    assert_eq!(scene.move_lists(results), scene.move_lists("local"));
     assert_eq!(scene.placings(results), scene.placings("local"));
 }
 

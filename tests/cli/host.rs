@@ -126,7 +126,7 @@ fn a_hundred_kills_at_random_moments_change_no_game() {
     assert_eq!(kills, 100);
     scene.run(&format!("{COMMAND} --out broken")).succeeded();
     scene.run(&format!("{COMMAND} --jobs 3 --out whole")).succeeded();
-    assert_eq!(scene.courses("broken"), scene.courses("whole"));
+    assert_eq!(scene.move_lists("broken"), scene.move_lists("whole"));
     assert_eq!(scene.placings("broken"), scene.placings("whole"));
     assert_eq!(journal_lines(&scene, "broken"), 400, "a game was played twice");
 }
@@ -135,12 +135,12 @@ fn a_hundred_kills_at_random_moments_change_no_game() {
 fn a_torn_last_line_is_replayed_and_other_damage_is_reported() {
     let scene = Scene::new();
     scene.run("tournament SimplePlayer BetterPlayer --games-per-pair 4 --out r").succeeded();
-    let (whole, journal) = (scene.courses("r"), journals(&scene, "r").remove(0));
+    let (whole, journal) = (scene.move_lists("r"), journals(&scene, "r").remove(0));
     let text = fs::read_to_string(&journal).unwrap();
     fs::write(&journal, &text[..text.len() - 40]).unwrap();
     assert_eq!(scene.games("r").len(), 3);
     scene.run("tournament --out r").ended_with(0, &["1 still to play"]);
-    assert_eq!(scene.courses("r"), whole);
+    assert_eq!(scene.move_lists("r"), whole);
 
     let second = text.find('\n').unwrap();
     fs::write(
@@ -191,7 +191,7 @@ fn a_full_disk_stops_the_run_and_loses_nothing() {
     );
     scene.run("tournament --out r").succeeded();
     scene.run(&format!("{line} --out whole")).succeeded();
-    assert_eq!(scene.courses("r"), scene.courses("whole"));
+    assert_eq!(scene.move_lists("r"), scene.move_lists("whole"));
 }
 
 /// Asserts that under each limit a run succeeds or names the cause, and resumes to the same games.
@@ -208,7 +208,7 @@ fn assert_survives(limited: impl Fn(u32) -> String, limits: &[u32], causes: &[&s
             said.ends_with("exit 1\n") && causes.iter().any(|cause| said.contains(cause));
         assert!(!said.contains("exit ") || names_cause, "{limit}: {said}");
         scene.run(&format!("{line} --out r{limit}")).succeeded();
-        assert_eq!(scene.courses(&format!("r{limit}")), scene.courses("whole"));
+        assert_eq!(scene.move_lists(&format!("r{limit}")), scene.move_lists("whole"));
         let not_enforced = |results: &str| scene.standings(results)["not_enforced"].clone();
         assert_eq!(not_enforced(&format!("r{limit}")), not_enforced("whole"), "{limit}");
     }
@@ -311,7 +311,7 @@ fn a_disk_that_really_fills_loses_nothing() {
     );
     scene.run("tournament --out r").succeeded();
     scene.run(&format!("{line} --out whole")).succeeded();
-    assert_eq!(scene.courses("r"), scene.courses("whole"));
+    assert_eq!(scene.move_lists("r"), scene.move_lists("whole"));
 }
 
 #[test]

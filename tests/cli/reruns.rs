@@ -61,10 +61,10 @@ fn one_game_is_played_again_and_that_can_be_undone() {
 fn a_rerun_in_a_knockout_leaves_a_whole_bracket() {
     let scene = with_a_flaky_team("--schedule knockout");
     let id = &scene.games("r")[0]["id"];
-    let before = scene.courses("r");
+    let before = scene.move_lists("r");
     let rerun = format!("tournament --out r --rerun-game {id} --reason appeal");
     scene.run(&rerun).succeeded();
-    assert_eq!((scene.courses("r"), scene.games("r --replaced").len()), (before, 1));
+    assert_eq!((scene.move_lists("r"), scene.games("r --replaced").len()), (before, 1));
 }
 
 #[test]

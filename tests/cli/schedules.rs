@@ -19,7 +19,7 @@ fn every_schedule_has_the_games_it_announces_and_resumes_to_the_same_end() {
         scene
             .run(&format!("tournament {FIELD} --schedule {schedule} --out r"))
             .ended_with(0, &[&format!(" {games} games")]);
-        let (whole, standings) = (scene.courses("r"), scene.placings("r"));
+        let (whole, standings) = (scene.move_lists("r"), scene.placings("r"));
         assert_eq!(whole.len(), games, "{schedule}");
 
         let journal =
@@ -28,7 +28,7 @@ fn every_schedule_has_the_games_it_announces_and_resumes_to_the_same_end() {
             fs::read_to_string(&journal).unwrap().split_inclusive('\n').take(5).collect();
         fs::write(journal, kept).unwrap();
         scene.run("tournament --out r --jobs 1").succeeded();
-        assert_eq!((scene.courses("r"), scene.placings("r")), (whole, standings), "{schedule}");
+        assert_eq!((scene.move_lists("r"), scene.placings("r")), (whole, standings), "{schedule}");
     }
 }
 

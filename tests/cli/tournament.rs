@@ -68,8 +68,8 @@ fn the_games_depend_on_the_seed_and_not_on_jobs_or_order() {
     scene
         .run("tournament BetterPlayer SimplePlayer ConstantTimePlayer --seed 4 --out c")
         .succeeded();
-    assert_eq!(scene.courses("a"), scene.courses("b"));
-    assert_ne!(scene.courses("a"), scene.courses("c"));
+    assert_eq!(scene.move_lists("a"), scene.move_lists("b"));
+    assert_ne!(scene.move_lists("a"), scene.move_lists("c"));
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn a_team_withdrawn_during_a_run_and_put_back_has_its_games_played() {
         scene.run("withdraw r held --undo").succeeded();
         scene.run("tournament --out r").succeeded();
         scene.run(&format!("{line} unbroken")).succeeded();
-        assert_eq!(scene.courses("r"), scene.courses("unbroken"), "{schedule}");
+        assert_eq!(scene.move_lists("r"), scene.move_lists("unbroken"), "{schedule}");
     }
 }
 

@@ -102,7 +102,7 @@ impl Scene {
     }
 
     /// What has to be equal in two runs with one seed: each game's id, moves and result.
-    pub fn courses(&self, results: &str) -> Vec<String> {
+    pub fn move_lists(&self, results: &str) -> Vec<String> {
         let course =
             |game: &Value| format!("{} {} {}", game["id"], moves(game).join(" "), game["result"]);
         let mut courses: Vec<_> = self.games(results).iter().map(course).collect();

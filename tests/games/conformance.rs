@@ -197,7 +197,7 @@ fn shares_and_a_resumed_run_give_the_games_of_one_run(scene: &Scene, subject: &S
     scene.run("work parts --shard 0/2").succeeded();
     assert!((1..6).contains(&scene.games("parts").len()));
     scene.run("tournament --out parts").succeeded();
-    assert_eq!(scene.courses("parts"), scene.courses("whole"));
+    assert_eq!(scene.move_lists("parts"), scene.move_lists("whole"));
 
     let first = &scene.games("whole")[0];
     let public =

@@ -14,8 +14,8 @@ use crate::model::settings::{Limits, Rules};
 use crate::model::spec::Access;
 use crate::model::units::{Bytes, Millis};
 use crate::process::{
-    BatchEnd, BatchLimits, Channel, Exit, Failure, Grants, HostWatch, Invocation, Lack, Mechanisms,
-    Places, Sandbox, SandboxSpec, Sighting, View, run_looking_for, tools,
+    BatchEnd, BatchLimits, Channel, Exit, FailedProgram, Grants, HostWatch, Invocation, Lack,
+    Mechanisms, Places, Sandbox, SandboxSpec, Sighting, View, run_looking_for, tools,
 };
 use crate::support::files;
 use crate::support::text::{printable, without_credentials};
@@ -177,7 +177,7 @@ impl<'a> BuildDir<'a> {
         let missing = match end {
             BatchEnd::Exited(Exit::Status(0)) => return Ok(output),
             BatchEnd::Exited(exit) => {
-                host.rule_out(&Failure {
+                host.rule_out(&FailedProgram {
                     remains: &remains,
                     has_died: exit != Exit::DiskLimit,
                     had_started: true,
@@ -232,8 +232,9 @@ impl<'a> BuildDir<'a> {
                 true => Some(self.folder.join(name)),
                 false => tools::find_on_path(name),
             };
-            let hidden =
-                file.filter(|file| self.context.mechanisms.guard_files() && view.hides(file));
+            let hidden = file.filter(|file| {
+                self.context.mechanisms.guard_files() && view.has_hidden_information(file)
+            });
             Lack::of_program(name).map(Missing::FromHost).or(hidden.map(Missing::FromView))
         })
     }

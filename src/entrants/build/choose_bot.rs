@@ -58,7 +58,7 @@ fn claim(file: &Path, folder: &Path, team: &str, declared: Option<&Path>) -> Opt
 }
 
 /// The path within `folder` of the file that has one of the names that the game gives its bots.
-pub fn named_bot(folder: &Path, names: &[&str]) -> Result<PathBuf, Problem> {
+pub fn named_bot(folder: &Path, names: &[String]) -> Result<PathBuf, Problem> {
     let found = files::walk(folder, |inner| !file_name(inner).starts_with('.')).flatten();
     let rank = |inner: &Path| {
         let name = names.iter().position(|name| *name == file_name(inner))?;
@@ -67,9 +67,7 @@ pub fn named_bot(folder: &Path, names: &[&str]) -> Result<PathBuf, Problem> {
     let ranked = found
         .filter(|(_, entry)| entry.is_file())
         .filter_map(|(inner, _)| Some((rank(&inner)?, inner)));
-    best_of(ranked.collect()).unwrap_or_else(|| {
-        Err(Problem::NoBotNamed(names.iter().map(|&name| name.into()).collect()))
-    })
+    best_of(ranked.collect()).unwrap_or_else(|| Err(Problem::NoBotNamed(names.to_vec())))
 }
 
 /// The file with the lowest rank, if there is any file.

@@ -90,7 +90,7 @@ pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program,
         (Some(class), _) => (Protocol::default(), java::compile(dir, &class, Path::new("."))?),
         (None, Some(run)) => run_command(dir, &run).map_err(Problem::Instructions)?,
         (None, None) => {
-            let bot = match game.bot_files {
+            let bot = match &game.bot_files[..] {
                 [] => choose_bot(&dir.folder, team)
                     .map_err(|problem| meant_for_another_game(&dir.folder).unwrap_or(problem)),
                 names => named_bot(&dir.folder, names),
@@ -126,7 +126,7 @@ fn own_commands(folder: &Path) -> Result<Commands, BuildError> {
 
 fn meant_for_another_game(folder: &Path) -> Option<Problem> {
     let game = games::all().into_iter().find(|game| !entries(folder, game.info()).is_empty())?;
-    Some(Problem::OtherGame(game.info().name.into()))
+    Some(Problem::OtherGame(game.info().name.clone()))
 }
 
 fn run_command(dir: &BuildDir, run: &str) -> Result<(Protocol, Vec<String>), Refusal> {

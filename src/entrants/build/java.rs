@@ -37,7 +37,9 @@ pub fn compile(dir: &mut BuildDir, class: &str, project: &Path) -> Result<Vec<St
         fs::create_dir_all(dir.folder.join(part))?;
     }
     let (adapter_file, mut our_sources) = (format!("{}.java", adapter.class), Vec::new());
-    for (file, source) in [&[(&adapter_file[..], adapter.source)], adapter.stand_ins].concat() {
+    for (file, source) in
+        [&(adapter_file, adapter.source.into())].into_iter().chain(&adapter.stand_ins)
+    {
         let path = format!("{OUTPUT}/{file}");
         fs::write(dir.folder.join(&path), source)?;
         our_sources.push(path);

@@ -71,7 +71,9 @@ pub fn entries(folder: &Path, game: &Info) -> Vec<String> {
 /// `None` unless the file is an entry, and in the package that its place gives it.
 fn entry_length(file: &Path, class: &str, adapter: &JavaAdapter) -> Option<usize> {
     let (package, name) = class.rsplit_once('.').unwrap_or(("", class));
-    if adapter.handed_out.contains(&name) || adapter.entry_class.is_some_and(|only| only != name) {
+    if adapter.handed_out.contains(&name)
+        || adapter.entry_class.as_ref().is_some_and(|only| only != name)
+    {
         return None;
     }
     match extension(file).as_str() {

@@ -82,7 +82,7 @@ impl PlayerReader<'_> {
     }
 
     fn refuse_if_barred(&self, player: &str) -> Result<()> {
-        match self.game.bars(player)? {
+        match self.game.why_cannot_play(player)? {
             Some(why) => refuse!(
                 "{player} cannot play {}, since {why}; give another player",
                 self.game.info().name

@@ -15,9 +15,9 @@ const USAGE: &str = "send `start KEY=VALUE ...`, `play MOVE` or `go MILLISECONDS
 
 /// Answers requests until stdin closes.
 pub fn serve<G: GameDefinition>(bot: &mut dyn Bot<G>, seat: &str) -> Result<()> {
-    let [first, second] = G::INFO.seats;
-    if !G::INFO.seats.iter().any(|name| name.eq_ignore_ascii_case(seat)) {
-        refuse!("no side {} in {}; write {first} or {second}", quote(seat), G::INFO.name);
+    let [first, second] = G::info().seats;
+    if !G::info().seats.iter().any(|name| name.eq_ignore_ascii_case(seat)) {
+        refuse!("no side {} in {}; write {first} or {second}", quote(seat), G::info().name);
     }
     bot.prepare();
     let mut position = G::start(&Rules::new())?;
@@ -37,7 +37,7 @@ fn respond<G: GameDefinition>(
                 let Some((key, value)) = pair.split_once('=') else { refuse!("{USAGE}") };
                 rules.insert(key.into(), value.into());
             }
-            settings::refuse_rules_but(&G::INFO, &rules)?;
+            settings::refuse_rules_but(&G::info(), &rules)?;
             *position = G::start(&rules)?;
             Ok(Some("ready".into()))
         }

@@ -53,7 +53,7 @@ impl<G: GameDefinition> Builtins<G> {
         let found = self.players.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
         let (name, build) = found.ok_or_else(|| {
             let way_out = suggest(typed, &self.names());
-            refusal!("no built-in player {} for {}; {way_out}", quote(typed), G::INFO.name)
+            refusal!("no built-in player {} for {}; {way_out}", quote(typed), G::info().name)
         })?;
         let mut options = Options::parse(name, settings)?;
         let bot = build(&mut options, Random::seed_from_u64(seed))?;

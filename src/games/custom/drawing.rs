@@ -49,7 +49,7 @@ fn new_piece(before: &[String], after: &[String]) -> Option<usize> {
     filled.next().filter(|_| filled.next().is_none())
 }
 
-pub fn board(game: GameSoFar, seats: [&str; 2]) -> String {
+pub fn board(game: GameSoFar, seats: &[String; 2]) -> String {
     let Some(Frame { picture, scores, .. }) = frames(game, game.moves.len()).pop() else {
         return String::new();
     };

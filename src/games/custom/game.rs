@@ -1,10 +1,9 @@
 //! Implements [`AnyGame`] for a custom game, and keeps its rules program running between games.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::rc::Rc;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use bots::game::Seat;
@@ -54,15 +53,6 @@ thread_local! {
     static RUNNING: RefCell<Option<(String, StartedRules)>> = const { RefCell::new(None) };
 }
 
-/// Gives a text the static lifetime that [`Info`] needs. Each distinct text is leaked only once.
-fn lasting(text: &str) -> &'static str {
-    static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    let text = kept.get(text).copied().unwrap_or_else(|| text.to_owned().leak());
-    kept.insert(text);
-    text
-}
-
 impl CustomGame {
     pub fn new(mut package: Package) -> Result<CustomGame> {
         let manifest = Manifest::parse(&package.manifest, &package.shown)?;
@@ -72,20 +62,14 @@ impl CustomGame {
             _ => None,
         };
         let info = Info {
-            name: lasting(&manifest.name),
-            seats: manifest.seats.each_ref().map(|seat| lasting(seat)),
+            name: manifest.name.clone(),
+            seats: manifest.seats.clone(),
             limits: manifest.limits,
-            rules: manifest.rules.keys().map(|key| lasting(key)).collect::<Vec<_>>().leak(),
+            rules: manifest.rules.keys().cloned().collect(),
             protocols: &[],
             forfeit_margin: 0,
             most_turns: manifest.most_moves.div_ceil(2) as u64,
-            bot_files: manifest
-                .bots
-                .files
-                .iter()
-                .map(|file| lasting(file))
-                .collect::<Vec<_>>()
-                .leak(),
+            bot_files: manifest.bots.files.clone(),
             java,
             self_test: None,
         };
@@ -167,8 +151,8 @@ impl CustomGame {
             })
         };
         Ok(Lineup {
-            game: self.info.name,
-            seat_names: self.info.seats,
+            game: self.info.name.clone(),
+            seat_names: self.info.seats.clone(),
             position: self.position(&spec.rules, seed)?,
             players: [player(Seat::First)?, player(Seat::Second)?],
             warnings: self.manifest.warnings,
@@ -186,19 +170,15 @@ fn java_adapter(class: &str, package: &Package) -> Result<JavaAdapter> {
     let mut sources =
         package.shared().and_then(|shared| visible_entries(&shared).ok()).unwrap_or_default();
     sources.retain(|file| extension(file) == "java");
-    let stand_ins =
-        sources.iter().map(|file| Ok((lasting(&file_name(file)), lasting(&read_text(file)?))));
-    let json = ("AdapterJson.java", include_str!("java/AdapterJson.java"));
+    let stand_ins = sources.iter().map(|file| Ok((file_name(file), read_text(file)?)));
+    let json = ("AdapterJson.java".into(), include_str!("java/AdapterJson.java").into());
     Ok(JavaAdapter {
         class: "ClassAdapter",
         source: include_str!("java/ClassAdapter.java"),
         entry_mark: "",
         handed_out: &[],
-        entry_class: Some(lasting(class)),
-        stand_ins: stand_ins
-            .chain([Ok(JavaAdapter::BASE), Ok(json)])
-            .collect::<Result<Vec<_>>>()?
-            .leak(),
+        entry_class: Some(class.into()),
+        stand_ins: stand_ins.chain([Ok(JavaAdapter::base()), Ok(json)]).collect::<Result<_>>()?,
     })
 }
 
@@ -290,7 +270,7 @@ impl AnyGame for CustomGame {
     }
 
     fn draw(&self, game: GameSoFar, _: bool) -> Result<String> {
-        Ok(drawing::board(game, self.info.seats))
+        Ok(drawing::board(game, &self.info.seats))
     }
 
     fn scenery(&self, _: &Rules) -> Result<Scenery> {
@@ -300,7 +280,7 @@ impl AnyGame for CustomGame {
             columns: Vec::new(),
             rows: Vec::new(),
             shades: [Shade::Dark, Shade::Light],
-            score_unit: Some(lasting(&self.manifest.score_unit)),
+            score_unit: Some(self.manifest.score_unit.clone()),
         })
     }
 
@@ -329,7 +309,7 @@ impl AnyGame for CustomGame {
         self.rules().map(drop)
     }
 
-    fn bars(&self, player: &str) -> Result<Option<&'static str>> {
+    fn why_cannot_play(&self, player: &str) -> Result<Option<&'static str>> {
         let Hello { legal, playouts, .. } = self.rules()?.1;
         let searches = matches!(CustomPlayer::read(player), Ok((CustomPlayer::Mcts { .. }, _)));
         let reasons = [

@@ -14,8 +14,8 @@ use super::protocol::{
     CustomReply, End, Illegal, Legal, Message, RulesRequest, RulesStep, SeatReply,
 };
 use super::rules_process::RulesProcess;
-use crate::model::record::{CourseRecord, MoveRecord, Snapshot};
-use crate::model::settings::{CourseSettings, Rules};
+use crate::model::record::{CustomRecord, MoveRecord, Snapshot};
+use crate::model::settings::{CustomSettings, Rules};
 use crate::referee::fault::Fault;
 use crate::referee::position::{Advance, Position, TimesLeft};
 use crate::support::refusal::refuse;
@@ -31,7 +31,7 @@ const REASON_CHARS: usize = 300;
 pub struct CustomPosition {
     pub manifest: Arc<Manifest>,
     process: Rc<RefCell<RulesProcess>>,
-    course: CourseSettings,
+    course: CustomSettings,
     settings: Rules,
     seed: u64,
     start: Snapshot,
@@ -49,7 +49,7 @@ impl CustomPosition {
     pub fn new(
         manifest: Arc<Manifest>,
         process: Rc<RefCell<RulesProcess>>,
-        course: CourseSettings,
+        course: CustomSettings,
         settings: &Rules,
         seed: u64,
     ) -> Self {
@@ -280,7 +280,7 @@ impl Position for CustomPosition {
         (self.step.end.map(outcome), self.step.scores)
     }
 
-    fn custom_record(&self) -> Option<CourseRecord> {
-        Some(CourseRecord { game: self.course.clone(), start: self.start.clone() })
+    fn custom_record(&self) -> Option<CustomRecord> {
+        Some(CustomRecord { game: self.course.clone(), start: self.start.clone() })
     }
 }

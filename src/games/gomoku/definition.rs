@@ -19,18 +19,20 @@ const GOMOCUP: &str = "gomocup";
 const LINES: &str = "lines";
 
 impl GameDefinition for Gomoku {
-    const INFO: Info = Info {
-        name: "gomoku",
-        seats: ["white", "black"],
-        limits: Limits { move_limit: Some(Millis::seconds(10)), ..Limits::DEFAULT },
-        rules: &["size", "takeover", "pause"],
-        protocols: &["files", GOMOCUP, LINES],
-        forfeit_margin: 0,
-        most_turns: 113,
-        bot_files: &[],
-        java: None,
-        self_test: None,
-    };
+    fn info() -> Info {
+        Info {
+            name: "gomoku".into(),
+            seats: ["white", "black"].map(String::from),
+            limits: Limits { move_limit: Some(Millis::seconds(10)), ..Limits::DEFAULT },
+            rules: ["size", "takeover", "pause"].map(String::from).into(),
+            protocols: &["files", GOMOCUP, LINES],
+            forfeit_margin: 0,
+            most_turns: 113,
+            bot_files: Vec::new(),
+            java: None,
+            self_test: None,
+        }
+    }
 
     fn start(rules: &Rules) -> Result<Gomoku> {
         pause(rules)?;
@@ -60,7 +62,8 @@ impl GameDefinition for Gomoku {
 
 /// The pause at the start and after each move. The default is that of the course's referee.
 fn pause(rules: &Rules) -> Result<Duration, Refusal> {
-    let read = |value: &str| value.parse().ok().filter(|&time| time <= Millis::seconds(60));
+    let read =
+        |value: &str| Millis::of_bot_limit(value).ok().filter(|&time| time <= Millis::seconds(60));
     let pause = settings::get(rules, "pause", "a time from 1ms to 1m", read)?;
     Ok(pause.unwrap_or(Millis::seconds(1)).duration())
 }

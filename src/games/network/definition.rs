@@ -14,30 +14,32 @@ use crate::support::refusal::Refusal;
 const USUAL_MAX_PLIES: u16 = 200;
 
 impl GameDefinition for Network {
-    const INFO: Info = Info {
-        name: "network",
-        seats: ["white", "black"],
-        // The handout says 5 s, which bots use in full. The course's referee allows 5.5 s.
-        limits: Limits { move_limit: Some(Millis(5500)), ..Limits::DEFAULT },
-        rules: &["max_plies"],
-        protocols: &["lines"],
-        forfeit_margin: 0,
-        most_turns: USUAL_MAX_PLIES as u64 / 2,
-        bot_files: &[],
-        java: Some(JavaAdapter {
-            class: "NetworkAdapter",
-            source: include_str!("java/NetworkAdapter.java"),
-            entry_mark: "extends Player",
-            handed_out: &[],
-            entry_class: Some("MachinePlayer"),
-            stand_ins: &[
-                JavaAdapter::BASE,
-                ("Move.java", include_str!("java/player/Move.java")),
-                ("Player.java", include_str!("java/player/Player.java")),
-            ],
-        }),
-        self_test: None,
-    };
+    fn info() -> Info {
+        Info {
+            name: "network".into(),
+            seats: ["white", "black"].map(String::from),
+            // The handout says 5 s, which bots use in full. The course's referee allows 5.5 s.
+            limits: Limits { move_limit: Some(Millis(5500)), ..Limits::DEFAULT },
+            rules: ["max_plies"].map(String::from).into(),
+            protocols: &["lines"],
+            forfeit_margin: 0,
+            most_turns: USUAL_MAX_PLIES as u64 / 2,
+            bot_files: Vec::new(),
+            java: Some(JavaAdapter {
+                class: "NetworkAdapter",
+                source: include_str!("java/NetworkAdapter.java"),
+                entry_mark: "extends Player",
+                handed_out: &[],
+                entry_class: Some("MachinePlayer".into()),
+                stand_ins: vec![
+                    JavaAdapter::base(),
+                    ("Move.java".into(), include_str!("java/player/Move.java").into()),
+                    ("Player.java".into(), include_str!("java/player/Player.java").into()),
+                ],
+            }),
+            self_test: None,
+        }
+    }
 
     fn start(rules: &Rules) -> Result<Network> {
         let max_plies = settings::number(rules, "max_plies", 1..=10_000)?;

@@ -20,18 +20,20 @@ use crate::support::refusal::Refusal;
 const LINES: &str = "lines";
 
 impl GameDefinition for Nim {
-    const INFO: Info = Info {
-        name: "nim",
-        seats: ["first", "second"],
-        limits: Limits { clock: Some(Millis::seconds(120)), ..Limits::DEFAULT },
-        rules: &["stones", "resets", "init_max", "edition", "port"],
-        protocols: &["tcp", LINES],
-        forfeit_margin: 0,
-        most_turns: 500,
-        bot_files: &[],
-        java: None,
-        self_test: None,
-    };
+    fn info() -> Info {
+        Info {
+            name: "nim".into(),
+            seats: ["first", "second"].map(String::from),
+            limits: Limits { clock: Some(Millis::seconds(120)), ..Limits::DEFAULT },
+            rules: ["stones", "resets", "init_max", "edition", "port"].map(String::from).into(),
+            protocols: &["tcp", LINES],
+            forfeit_margin: 0,
+            most_turns: 500,
+            bot_files: Vec::new(),
+            java: None,
+            self_test: None,
+        }
+    }
 
     fn start(rules: &Rules) -> Result<Nim> {
         edition(rules)?;

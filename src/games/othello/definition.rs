@@ -14,35 +14,37 @@ use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::quote;
 
 impl GameDefinition for Othello {
-    const INFO: Info = Info {
-        name: "othello",
-        seats: ["black", "white"],
-        limits: Limits { clock: Some(Millis::seconds(16 * 60)), ..Limits::DEFAULT },
-        rules: &[],
-        protocols: &["gtp", "nboard"],
-        forfeit_margin: 64,
-        most_turns: 60,
-        bot_files: &[],
-        java: Some(JavaAdapter {
-            class: "OthelloAdapter",
-            source: include_str!("OthelloAdapter.java"),
-            entry_mark: "implements OthelloPlayer",
-            handed_out: &[
-                "WrapperPlayer",
-                "SimplePlayer",
-                "ConstantTimePlayer",
-                "BetterPlayer",
-                "OthelloDisplay",
-            ],
-            entry_class: None,
-            stand_ins: &[JavaAdapter::BASE],
-        }),
-        self_test: Some(SelfTest {
-            target: "testminimax",
-            success: "Correct move: (1, 1)",
-            fix: "when testingMinimax is set, search two plies and score by disc difference",
-        }),
-    };
+    fn info() -> Info {
+        Info {
+            name: "othello".into(),
+            seats: ["black", "white"].map(String::from),
+            limits: Limits { clock: Some(Millis::seconds(16 * 60)), ..Limits::DEFAULT },
+            rules: Vec::new(),
+            protocols: &["gtp", "nboard"],
+            forfeit_margin: 64,
+            most_turns: 60,
+            bot_files: Vec::new(),
+            java: Some(JavaAdapter {
+                class: "OthelloAdapter",
+                source: include_str!("OthelloAdapter.java"),
+                entry_mark: "implements OthelloPlayer",
+                handed_out: &[
+                    "WrapperPlayer",
+                    "SimplePlayer",
+                    "ConstantTimePlayer",
+                    "BetterPlayer",
+                    "OthelloDisplay",
+                ],
+                entry_class: None,
+                stand_ins: vec![JavaAdapter::base()],
+            }),
+            self_test: Some(SelfTest {
+                target: "testminimax",
+                success: "Correct move: (1, 1)",
+                fix: "when testingMinimax is set, search two plies and score by disc difference",
+            }),
+        }
+    }
 
     fn start(_: &Rules) -> Result<Othello> {
         Ok(Othello::START)

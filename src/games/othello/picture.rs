@@ -25,7 +25,7 @@ impl Pictured for Othello {
             columns: letters('a', 8),
             rows: numbers(1, 8),
             shades: [Shade::Dark, Shade::Light],
-            score_unit: Some("discs"),
+            score_unit: Some("discs".into()),
         }
     }
 

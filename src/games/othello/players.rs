@@ -54,7 +54,7 @@ fn read_settings(options: &mut Options, default_eval: Eval) -> Result<SearchSett
         threads: options.number("threads", 1..=MOST_THREADS)?.unwrap_or(usual.threads),
         table_mib: options.number("table", 1..=MOST_TABLE_MIB)?.unwrap_or(usual.table_mib),
         budget: options.get("budget", "a duration, such as 500ms", |text| {
-            text.parse().ok().map(Millis::duration)
+            Millis::of_bot_limit(text).ok().map(Millis::duration)
         })?,
         book: options.switch("book")?.unwrap_or(usual.book),
         probcut: options.switch("probcut")?.unwrap_or(usual.probcut),

@@ -70,17 +70,17 @@ impl<'a> Evidence<'a> {
         let Evidence { ledger, standings, .. } = *self;
         let rows: HashMap<_, _> = standings.standings.iter().map(|row| (&*row.name, row)).collect();
         let team = |position: usize| {
-            let entrant = &ledger.tournament.entrants[position];
+            let entrant = &ledger.tournament().entrants[position];
             let row = rows[entrant.name()];
             let games = Vec::with_capacity(row.played as usize);
             Team { position, entrant, row, games, missing: HashMap::new() }
         };
-        let mut teams = Vec::from_iter(ledger.tournament.entrants.iter().map(|_| None));
+        let mut teams = Vec::from_iter(ledger.tournament().entrants.iter().map(|_| None));
         students.iter().for_each(|&position| teams[position] = Some(team(position)));
         for one in ledger.plan_for(Some(rubric)).matches {
             let mut missing = one.games;
             for ((fixture, summary), (_, score)) in
-                one.played(&ledger.summaries).zip(one.played(&ledger.results))
+                one.played(ledger.summaries()).zip(one.played(ledger.results()))
             {
                 missing -= 1;
                 let (seats, is_ruled) = (fixture.seats(), ledger.ruling(summary).is_some());
@@ -100,13 +100,13 @@ impl<'a> Evidence<'a> {
 
     /// Whether the games are an autograder's, in which students do not meet each other.
     pub fn is_autograder(&self) -> bool {
-        !self.ledger.tournament.policy().students_meet
+        !self.ledger.tournament().policy().students_meet
     }
 }
 
 /// Why a bot of the staff's did not play, if it did not. Everyone would beat or outrank such a one.
 pub fn absence_of(ledger: &Ledger, bot: usize) -> Result<Option<&'static str>> {
-    if ledger.tournament.entrants[bot].problem().is_some() {
+    if ledger.tournament().entrants[bot].problem().is_some() {
         return Ok(Some("it could not be built"));
     } else if ledger.withdrawal(bot).is_some() {
         return Ok(Some("it is withdrawn"));
@@ -119,7 +119,7 @@ pub fn absence_of(ledger: &Ledger, bot: usize) -> Result<Option<&'static str>> {
         }
         let seat = usize::from(game.fixture.seats()[0] != bot);
         let record = ledger.load(game)?.record;
-        let movers = ledger.game.movers(record.so_far())?;
+        let movers = ledger.game().movers(record.so_far())?;
         let chosen = movers.get(record.opening_plies..record.moves.len()).unwrap_or_default();
         if chosen.iter().any(|&mover| mover as usize == seat) {
             return Ok(None);
@@ -131,6 +131,7 @@ pub fn absence_of(ledger: &Ledger, bot: usize) -> Result<Option<&'static str>> {
     }
     let is_scheduled = || ledger.plan().matches.iter().any(|one| one.pair.contains(&bot));
     // An autograder plays a bot only for as long as some team's mark needs it.
-    let has_none = games.is_empty() && ledger.tournament.policy().students_meet && !is_scheduled();
+    let has_none =
+        games.is_empty() && ledger.tournament().policy().students_meet && !is_scheduled();
     Ok(has_none.then_some("it has no games"))
 }

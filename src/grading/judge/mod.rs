@@ -71,7 +71,7 @@ impl<'a> Judge<'a> {
     /// The games against a bot of the staff's, and how many more are scheduled. An autograder
     /// may have played more than `games` for another objective, and those are left out.
     fn against(&self, opponent: &str, games: u32) -> (Vec<Game<'a>>, u32) {
-        let Some(opponent) = self.evidence.ledger.tournament.position(opponent) else {
+        let Some(opponent) = self.evidence.ledger.tournament().position(opponent) else {
             return (Vec::new(), 0);
         };
         let counts = |game: &&Game| {
@@ -220,11 +220,11 @@ impl<'a> Judge<'a> {
     }
 
     fn game_flag(&self) -> GameFlag {
-        let (game, default) = (&self.evidence.ledger.game, games::default());
-        let name = game.info().name;
+        let (game, default) = (&self.evidence.ledger.game(), games::default());
+        let name = &game.info().name;
         GameFlag(match game.package() {
             Some(_) if !name.starts_with("openspiel:") => Some("./FOLDER_OF_THE_GAME".into()),
-            _ => (name != default.info().name).then(|| name.into()),
+            _ => (*name != default.info().name).then(|| name.into()),
         })
     }
 
@@ -244,9 +244,9 @@ impl<'a> Judge<'a> {
         let own = &record.players[game.seat];
         let fault = own.fault.iter().map(|fault| &fault.detail).chain(&own.stderr_tail);
         mark.output = fault.map(String::as_str).collect::<Vec<_>>().join("\n").trim_end().into();
-        match &ledger.tournament.entrants[game.opponent].contestant.launch {
+        match &ledger.tournament().entrants[game.opponent].contestant.launch {
             // The seed would give away the dice and the cards of the next hand-in's games.
-            Launch::Builtin(builtin) if !ledger.game.needs_secret_seed() => {
+            Launch::Builtin(builtin) if !ledger.game().needs_secret_seed() => {
                 mark.advice.push(Advice::Replay(Replay {
                     builtin: builtin.clone(),
                     student_is_first: game.seat == 0,

@@ -69,7 +69,7 @@ pub fn mark(
     undo: bool,
     file: Option<&Path>,
 ) -> Result<Marked> {
-    let rule = Rule::stored(&ledger.folder)?;
+    let rule = Rule::stored(ledger.folder())?;
     let rubric = rule.applied_to(ledger)?.rubric;
     let (roll, given) = (Roll::of(ledger, &rubric), ledger.marks_by_subject());
     let mut faults = RowErrors::new(file.unwrap_or(Path::new("")));
@@ -105,9 +105,9 @@ pub fn mark(
     }
     faults.refuse_any()?;
     if !stored.is_empty() {
-        ledger.folder.raise_format()?;
+        ledger.folder().raise_format()?;
         let entries = Vec::from_iter(stored.iter().cloned().map(Entry::Mark));
-        Journal::new(&ledger.folder).append(&entries)?;
+        Journal::new(ledger.folder()).append(&entries)?;
         ledger.refresh()?;
     }
     let graded = Graded::on_record(ledger, &Standings::of(ledger), &rule)?;

@@ -29,7 +29,7 @@ pub struct Roll<'a> {
 
 impl<'a> Roll<'a> {
     pub fn of(ledger: &'a Ledger, rubric: &Rubric) -> Roll<'a> {
-        let (tournament, mut marks) = (&*ledger.tournament, HashMap::<_, Vec<&HandMark>>::new());
+        let (tournament, mut marks) = (ledger.tournament(), HashMap::<_, Vec<&HandMark>>::new());
         for mark in ledger.marks() {
             marks.entry(mark.subject.team.as_str()).or_default().push(mark);
         }

@@ -5,10 +5,10 @@ use bots::game::Seat;
 
 use super::GameInPlay;
 use crate::model::settings::Limits;
-use crate::process::{Conduct, Exit, Failure, Remains, Usage};
+use crate::process::{Conduct, Exit, FailedProgram, Remains, Usage};
 use crate::referee::conditions::Purpose;
 use crate::referee::fault::{Fault, Moment};
-use crate::referee::observer::Event;
+use crate::referee::observer::GameEvent;
 use crate::referee::player::Situation;
 use crate::referee::position::Position;
 use crate::referee::running_bot::RunningBot;
@@ -53,7 +53,7 @@ impl<P: Position> GameInPlay<'_, P> {
             let fault = self.sheet.sides[seat].fault.as_ref().map(|(fault, _)| fault);
             let remains = running.await_end(
                 if fault.is_some() { Conduct::FailedBot } else { Conduct::Sound },
-                |text| self.bots.observer.notice(Event::Stderr { seat, text }),
+                |text| self.bots.observer.notice(GameEvent::Stderr { seat, text }),
             )?;
             self.rule_out_host(seat, fault, exit, &remains)?;
             let side = &mut self.sheet.sides[seat];
@@ -96,6 +96,6 @@ impl<P: Position> GameInPlay<'_, P> {
         let folders: &[_] =
             if self.launcher.conditions.mechanisms.namespaces { &[] } else { &[scratch.as_path()] };
         let has_died = exit.is_some();
-        self.host.rule_out(&Failure { remains, has_died, had_started, folders, memory, disk })
+        self.host.rule_out(&FailedProgram { remains, has_died, had_started, folders, memory, disk })
     }
 }

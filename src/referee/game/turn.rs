@@ -9,7 +9,7 @@ use crate::model::record::MoveRecord;
 use crate::process::Spent;
 use crate::referee::allowance::Allowance;
 use crate::referee::fault::Moment;
-use crate::referee::observer::{Event, Notice};
+use crate::referee::observer::{GameEvent, Notice};
 use crate::referee::player::{Situation, Stop};
 use crate::referee::position::{Advance, Position, TimesLeft};
 use crate::referee::timed_wire::TimedWire;
@@ -55,7 +55,7 @@ impl<P: Position> GameInPlay<'_, P> {
                     let seats: ArrayVec<_, 2> = replies.iter().map(|(seat, _)| *seat).collect();
                     self.write_moves(replies, moves);
                     for (seat, played) in seats.into_iter().zip(&self.sheet.moves[first..]) {
-                        self.bots.observer.notice(Event::Moved { seat, played });
+                        self.bots.observer.notice(GameEvent::Moved { seat, played });
                     }
                     break;
                 }
@@ -114,7 +114,7 @@ impl<P: Position> GameInPlay<'_, P> {
                 let name = self.spec.players[seat].name.clone();
                 self.bots
                     .observer
-                    .notice(Event::Notice(&Notice::Warned { name, reason: fault.reason() }));
+                    .notice(GameEvent::Notice(&Notice::Warned { name, reason: fault.reason() }));
                 side.warnings.push((fault, moment, side.last_turn));
                 Ok(())
             }

@@ -25,7 +25,7 @@ pub struct Checkup {
     pub warnings: Vec<Finding>,
     pub games: usize,
     /// The kinds of play that the games went through.
-    pub covered: Vec<&'static str>,
+    pub covered: Vec<String>,
     /// Each is the most in any game.
     pub init_ms: f64,
     pub time_ms: f64,

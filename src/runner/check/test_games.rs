@@ -58,7 +58,7 @@ pub fn examine(
         limits: setup.settings.limits,
         found,
         reported: HashSet::new(),
-        plays_itself: context.game.bars(SIMPLE)?.is_some(),
+        plays_itself: context.game.why_cannot_play(SIMPLE)?.is_some(),
         has_moved: false,
         has_finished: false,
         has_thought_too_long: false,
@@ -151,8 +151,9 @@ impl Examiner<'_> {
     }
 
     fn unmet_passes(&self) -> Vec<&'static str> {
-        let is_unmet =
-            |kind: &&str| self.game.pass().is_some() && !self.found.covered.contains(kind);
+        let is_unmet = |kind: &&str| {
+            self.game.pass().is_some() && !self.found.covered.iter().any(|known| known == kind)
+        };
         [PASSED, SAW_PASS].into_iter().filter(is_unmet).collect()
     }
 
@@ -228,7 +229,7 @@ impl Examiner<'_> {
                 record.winner().map_or(unwon, |winner| f64::from(winner == trial.seat));
         }
         let mut covered =
-            vec![game.info().seats[trial.seat], if trial.timed { "timed" } else { "untimed" }];
+            vec![&*game.info().seats[trial.seat], if trial.timed { "timed" } else { "untimed" }];
         for (played, mover) in record.moves.iter().zip(game.movers(record.so_far())?) {
             self.has_moved |= mover == trial.seat;
             if game.pass().is_some_and(|pass| pass == played.notation) {
@@ -236,8 +237,8 @@ impl Examiner<'_> {
             }
         }
         for kind in covered {
-            if !found.covered.contains(&kind) {
-                found.covered.push(kind);
+            if !found.covered.iter().any(|known| known == kind) {
+                found.covered.push(kind.into());
             }
         }
         Ok(())

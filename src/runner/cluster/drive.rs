@@ -63,7 +63,7 @@ fn drive(
             );
         }
         let (workers, most_pieces) = cluster.capacity();
-        let batch = Batch::new(&ledger.folder.path, missing, workers, most_pieces)?;
+        let batch = Batch::new(&ledger.folder().path, missing, workers, most_pieces)?;
         let (games, pieces) = (missing.len(), batch.pieces());
         let started = cluster.submit(pieces, batch.workers, &|index| batch.argument(index))?;
         reporter.report(Event::Submitted {
@@ -72,9 +72,9 @@ fn drive(
             is_retry: submissions > 0,
             job: &started,
         });
-        let before = ledger.results.len();
+        let before = ledger.results().len();
         await_workers(ledger, cluster, writer, reporter)?;
-        fruitless = if ledger.results.len() == before { fruitless + 1 } else { 0 };
+        fruitless = if ledger.results().len() == before { fruitless + 1 } else { 0 };
         submissions += 1;
     }
     Ok(())
@@ -85,8 +85,8 @@ fn missing_games(ledger: &Ledger) -> Vec<Fixture> {
 }
 
 fn warn_of_time_limit(ledger: &Ledger, cluster: &dyn Cluster, reporter: &dyn Reporter) {
-    let limits = &ledger.tournament.settings.limits;
-    let thinking = limits.longest_thinking(ledger.game.info().most_turns);
+    let limits = &ledger.tournament().settings.limits;
+    let thinking = limits.longest_thinking(ledger.game().info().most_turns);
     let game = thinking.map(|thinking| Millis(2 * (thinking.0 + limits.init_limit.0)));
     if let Some((game, limit)) =
         game.zip(cluster.time_limit()).filter(|(game, limit)| *limit < game.duration())
@@ -108,7 +108,8 @@ fn await_workers(
     loop {
         interrupt::check()?;
         writer.keep_current(ledger)?;
-        if seen.replace(ledger.changes) != Some(ledger.changes) && missing_games(ledger).is_empty()
+        if seen.replace(ledger.changes()) != Some(ledger.changes())
+            && missing_games(ledger).is_empty()
         {
             return Ok(());
         }
@@ -127,7 +128,7 @@ fn await_workers(
 
 /// The last error that a worker logged.
 fn diagnosis(ledger: &Ledger) -> String {
-    let folder = &ledger.folder;
+    let folder = ledger.folder();
     let mut logs = visible_entries(&folder.path.join(LOGS)).unwrap_or_default();
     logs.retain(|log| extension(log) == "log");
     logs.sort_by_key(|log| log.metadata().and_then(|log| log.modified()).ok());

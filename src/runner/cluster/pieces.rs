@@ -73,7 +73,7 @@ impl Batch {
     }
 
     fn wave_after(&self, earlier: &[Wave], ledger: &Ledger) -> Result<Wave> {
-        let file = self.file(&ledger.folder.path, earlier.len());
+        let file = self.file(&ledger.folder().path, earlier.len());
         let stored = || serde_json::from_slice(&fs::read(&file).ok()?).ok();
         if let Some(wave) = stored() {
             return Ok(wave);

@@ -191,7 +191,7 @@ pub(super) fn still_playing(mut entrants: Vec<usize>, out: &Path) -> Result<Vec<
 
 /// The same command goes on with a rerun that was interrupted, and does not begin another.
 fn is_under_way(change: &Change, ledger: &Ledger) -> bool {
-    let Some((at, entrant)) = change.replaces.map(|at| (at, &ledger.tournament.entrants[at]))
+    let Some((at, entrant)) = change.replaces.map(|at| (at, &ledger.tournament().entrants[at]))
     else {
         return false;
     };
@@ -199,6 +199,6 @@ fn is_under_way(change: &Change, ledger: &Ledger) -> bool {
         && entrant.origin.fingerprint == change.submission.origin.fingerprint;
     let plan = ledger.plan();
     is_same
-        && ledger.tournament.reruns_of(at) > 0
+        && ledger.tournament().reruns_of(at) > 0
         && plan.fixtures().any(|game| game.pair.contains(&at) && ledger.is_missing(game))
 }

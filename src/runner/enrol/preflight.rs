@@ -38,9 +38,9 @@ pub fn start_once(setup: &Setup, entrant: &Entrant, opening: &[String]) -> Resul
 
 /// For each entrant, whether it is known to have started on some host.
 pub fn have_started(ledger: &Ledger) -> Vec<bool> {
-    let entrants = &ledger.tournament.entrants;
+    let entrants = &ledger.tournament().entrants;
     let mut started: Vec<_> = entrants.iter().map(|entrant| entrant.starts == Some(true)).collect();
-    for game in ledger.summaries.values().filter(|game| !game.is_derived()) {
+    for game in ledger.summaries().values().filter(|game| !game.is_derived()) {
         for (entrant, forfeited) in game.fixture.seats().into_iter().zip(game.score.forfeited) {
             started[entrant] |= !forfeited;
         }
@@ -65,7 +65,7 @@ pub fn find_held(
         |&at: &usize| has_games[at] && !proved.contains(&at) && ledger.withdrawal(at).is_none();
     let due = (0..started.len()).filter(is_due).collect();
     let check = |_, at: usize| {
-        let entrant = &ledger.tournament.entrants[at];
+        let entrant = &ledger.tournament().entrants[at];
         let cause = require_one(setup, entrant, started[at]).err();
         interrupt::check()?;
         cause.iter().for_each(|cause| reporter.report(Event::Held { entrant, cause }));

@@ -67,7 +67,7 @@ fn play(setup: &Setup, bot: &Contestant, limits_address_space: bool) -> Result<P
 /// A game that counts for nothing, in which the bot has the first seat.
 pub(super) fn practice_game(setup: &Setup, bot: Contestant) -> Result<GameSpec> {
     let (name, launch) = (OPPONENT.into(), Launch::Builtin(OPPONENT.into()));
-    let opponent = match setup.settings.game.bars(OPPONENT)? {
+    let opponent = match setup.settings.game.why_cannot_play(OPPONENT)? {
         None => Contestant { name, build: builtin_build(), launch },
         Some(_) => Contestant { name, ..bot.clone() },
     };

@@ -18,7 +18,7 @@ pub enum RerunRequest {
 impl RerunRequest {
     /// The ledger's tournament, as this request changes it.
     pub fn applied_to(&self, ledger: &Ledger) -> Result<Tournament> {
-        let mut tournament = Tournament::clone(&ledger.tournament);
+        let mut tournament = Tournament::clone(ledger.tournament());
         match self {
             RerunRequest::Games { ids, reason } => {
                 for id in ids {
@@ -53,7 +53,7 @@ fn rerun_game(tournament: &mut Tournament, ledger: &Ledger, id: &str, reason: &s
 
     let revisions = tournament.revisions(game.fixture);
     let is_stored = ledger
-        .summaries
+        .summaries()
         .get(&game.fixture)
         .is_some_and(|stored| tournament.current_play(&game.id, game.fixture) == stored.play);
     // A new result can call for new games in later rounds, which are part of the rerun.

@@ -40,11 +40,11 @@ pub fn play_missing(
     budget: Option<TimeBudget>,
     reporter: &dyn Reporter,
 ) -> Result<()> {
-    let journal = Journal::new(&ledger.folder);
+    let journal = Journal::new(ledger.folder());
     let purpose = if share.is_some() { Purpose::OnCluster } else { Purpose::Ordinary };
     let mut runner = Runner {
         slots: Slots::start(ledger, setup, jobs, purpose, reporter)?,
-        poster: live::Poster::new(&ledger.folder, &journal.writer),
+        poster: live::Poster::new(ledger.folder(), &journal.writer),
         writer: StandingsWriter::new(ledger, share.is_none(), reporter)?,
         queue: Queue::new(ledger, share.unwrap_or(Share::WHOLE)),
         // Under a budget each game is chosen only when a slot is free, by all that is known by then.
@@ -52,7 +52,7 @@ pub fn play_missing(
         turns: budget.map(|budget| Turns::new(budget, jobs)),
         reporter,
         handed_out: HashSet::new(),
-        voids: Voids::among(ledger.tournament.students().collect()),
+        voids: Voids::among(ledger.tournament().students().collect()),
         held,
         throttle: Throttle::new(jobs),
         last_void: None,

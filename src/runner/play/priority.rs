@@ -19,9 +19,9 @@ pub struct Priorities {
 
 impl Priorities {
     pub fn of(ledger: &Ledger) -> Priorities {
-        let entrants = &ledger.tournament.entrants;
+        let entrants = &ledger.tournament().entrants;
         let mut sums = vec![(0, 0); entrants.len()];
-        for game in ledger.summaries.values() {
+        for game in ledger.summaries().values() {
             // A game that the opponent cut short says little.
             for seat in (0..2).filter(|&seat| !game.score.forfeited[1 - seat]) {
                 let (ms, games) = &mut sums[game.fixture.seats()[seat]];
@@ -32,7 +32,7 @@ impl Priorities {
             sums.into_iter().map(|(ms, games)| u64::checked_div(ms, games)).collect();
         let is_benchmark = |entrant: &Entrant| {
             matches!(entrant.contestant.launch, Launch::Builtin(_))
-                || ledger.game.builtins().has(entrant.name())
+                || ledger.game().builtins().has(entrant.name())
         };
         Priorities {
             slowest_ms: usual_ms.iter().flatten().copied().max().unwrap_or(0),

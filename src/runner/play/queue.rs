@@ -69,12 +69,12 @@ impl Scheduled for Ledger {
     }
 
     fn version(&self) -> u64 {
-        self.changes
+        self.changes()
     }
 
     fn prioritise(&self, matches: &mut [Match]) {
         // An autograder's plan is already in the order that finishes one student after another.
-        if self.tournament.policy().students_meet {
+        if self.tournament().policy().students_meet {
             let priorities = Priorities::of(self);
             matches.sort_by_cached_key(|one| priorities.key(one.pair));
         }
@@ -149,7 +149,7 @@ impl Queue {
 
     /// Whether the schedule has ended early, so that the games dealt out are no longer needed.
     pub fn is_settled(&mut self, ledger: &Ledger) -> bool {
-        let can_end_early = ledger.tournament.settings.schedule.kind().can_end_early();
+        let can_end_early = ledger.tournament().settings.schedule.kind().can_end_early();
         let settled = can_end_early && ledger.plan().has_ended_early();
         if settled {
             self.pass = Box::new(std::iter::empty());

@@ -97,7 +97,7 @@ impl PreparedGame {
             spec.players[seat].launch.set_habits(Some(Habits { needs_watching: true, ..habits }));
             if habits.limits_address_space {
                 let name = spec.players[seat].name.clone();
-                observer.notice(referee::Event::Notice(&Notice::StartingAgain { name }));
+                observer.notice(referee::GameEvent::Notice(&Notice::StartingAgain { name }));
                 played = self.game.play(&spec, &mut launcher, observer)?;
             }
         }

@@ -16,7 +16,7 @@ use crate::games::SharedGame;
 use crate::model::spec::{GameSpec, Launch};
 use crate::model::tournament::Play;
 use crate::process::{Cores, pin_this_thread};
-use crate::referee::{Event, Launcher, Observer, Played, Purpose};
+use crate::referee::{GameEvent, Launcher, Observer, Played, Purpose};
 use crate::runner::event::{self, Reporter};
 use crate::runner::setup::Setup;
 use crate::runner::signals;
@@ -35,24 +35,24 @@ pub struct Job {
 
 impl Job {
     pub fn new(ledger: &Ledger, fixture: Fixture) -> Job {
-        let mut spec = ledger.tournament.game_spec(fixture);
+        let mut spec = ledger.tournament().game_spec(fixture);
         for (player, at) in spec.players.iter_mut().zip(fixture.seats()) {
             *player = ProgramFiles {
-                entrant: &ledger.tournament.entrants[at],
-                root: &ledger.folder.path,
+                entrant: &ledger.tournament().entrants[at],
+                root: &ledger.folder().path,
             }
             .contestant();
             if let Launch::Builtin(_) = player.launch {
                 player.build = builtin_build();
             }
         }
-        Job { fixture, play: ledger.tournament.current_play(&spec.id, fixture), spec, turn: None }
+        Job { fixture, play: ledger.tournament().current_play(&spec.id, fixture), spec, turn: None }
     }
 
     /// False if another process has stored the game, or a team was withdrawn or rerun meanwhile.
     pub fn is_still_needed(&self, ledger: &Ledger) -> bool {
         ledger.is_missing(self.fixture)
-            && self.play == ledger.tournament.current_play(&self.spec.id, self.fixture)
+            && self.play == ledger.tournament().current_play(&self.spec.id, self.fixture)
     }
 }
 
@@ -101,7 +101,7 @@ impl Slots {
         }
         let ((jobs, waiting), (report, finished)) = (channel(), channel());
         let shared = Arc::new(Shared {
-            game: ledger.game.clone(),
+            game: ledger.game().clone(),
             waiting: Mutex::new(waiting),
             views: (0..count).map(|_| LiveView::default()).collect(),
             watch: EntrantWatch::begin(ledger, setup),
@@ -220,16 +220,18 @@ impl LiveView {
 }
 
 impl Observer for LiveView {
-    fn notice(&self, event: Event) {
+    fn notice(&self, event: GameEvent) {
         match event {
-            Event::Started { spec, so_far } => {
+            GameEvent::Started { spec, so_far } => {
                 self.update(|game| *game = Some(LiveGame::begun(spec, so_far)))
             }
-            Event::Ready => self.update(|game| game.iter_mut().for_each(LiveGame::start_clocks)),
-            Event::Moved { played, .. } => {
+            GameEvent::Ready => {
+                self.update(|game| game.iter_mut().for_each(LiveGame::start_clocks))
+            }
+            GameEvent::Moved { played, .. } => {
                 self.update(|game| game.iter_mut().for_each(|game| game.add(played)))
             }
-            Event::Stderr { .. } | Event::Prompt { .. } | Event::Notice(_) => return,
+            GameEvent::Stderr { .. } | GameEvent::Prompt { .. } | GameEvent::Notice(_) => return,
         }
         self.changed.store(true, Relaxed);
     }

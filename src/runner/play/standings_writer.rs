@@ -59,7 +59,7 @@ impl<'a> StandingsWriter<'a> {
     }
 
     fn publish(&mut self, ledger: &Ledger) -> Result<()> {
-        if self.published.replace(ledger.changes) != Some(ledger.changes) {
+        if self.published.replace(ledger.changes()) != Some(ledger.changes()) {
             let standings = Standings::of(ledger);
             let (played, scheduled) = (standings.games_played, standings.games_scheduled);
             self.reporter.report(Event::Progress { played, scheduled });
@@ -78,20 +78,20 @@ impl<'a> StandingsWriter<'a> {
 }
 
 fn store(ledger: &Ledger, standings: &Standings) -> Result<()> {
-    ledger.folder.write_standings(standings).map(|()| note_current(ledger))
+    ledger.folder().write_standings(standings).map(|()| note_current(ledger))
 }
 
 /// Spares the readers of a large folder from comparing `standings.json` with the games.
 fn note_current(ledger: &Ledger) {
     const FEWEST_GAMES: usize = 1000;
-    if ledger.results.len() >= FEWEST_GAMES {
-        ledger.folder.note_standings_for(&ledger.fingerprint());
+    if ledger.results().len() >= FEWEST_GAMES {
+        ledger.folder().note_standings_for(&ledger.fingerprint());
     }
 }
 
 /// Brings the standings up to date, unless a run is doing so.
 pub fn publish_unless_running(ledger: &mut Ledger) -> Result<()> {
-    let Some(_lock) = ledger.folder.wait_for_lock(Duration::from_millis(300)) else {
+    let Some(_lock) = ledger.folder().wait_for_lock(Duration::from_millis(300)) else {
         return Ok(());
     };
     ledger.refresh()?;
@@ -102,19 +102,20 @@ pub fn publish_unless_running(ledger: &mut Ledger) -> Result<()> {
 /// A folder that cannot be written, or that a run has, is only read.
 pub fn open_results(path: &Path) -> Result<Ledger> {
     let mut ledger = Ledger::open(path)?;
-    if ledger.folder.has_standings_for(&ledger.fingerprint()) {
+    if ledger.folder().has_standings_for(&ledger.fingerprint()) {
         return Ok(ledger);
     }
     let mut standings = Standings::of(&ledger);
     // Through text, so that both sides' numbers are rounded alike.
     let current = serde_json::from_slice(&serde_json::to_vec(&standings)?)?;
-    let is_current = |stored| migrate::standings_are_current(&ledger.tournament, &stored, &current);
-    if ledger.folder.stored_standings().is_some_and(is_current) {
+    let is_current =
+        |stored| migrate::standings_are_current(ledger.tournament(), &stored, &current);
+    if ledger.folder().stored_standings().is_some_and(is_current) {
         note_current(&ledger);
-    } else if let Some(_lock) = ledger.folder.wait_for_lock(Duration::ZERO) {
-        let seen = ledger.changes;
+    } else if let Some(_lock) = ledger.folder().wait_for_lock(Duration::ZERO) {
+        let seen = ledger.changes();
         ledger.refresh()?;
-        if ledger.changes != seen {
+        if ledger.changes() != seen {
             standings = Standings::of(&ledger);
         }
         if let Err(cause) = store(&ledger, &standings) {
@@ -127,7 +128,7 @@ pub fn open_results(path: &Path) -> Result<Ledger> {
 /// The same, as it stood in one round of a ladder, or else as it is now.
 pub fn open_round(path: &Path, round: Option<u32>) -> Result<Ledger> {
     let ledger = open_results(path)?;
-    let latest = ledger.tournament.ladder.as_ref().map(Ladder::round);
+    let latest = ledger.tournament().ladder.as_ref().map(Ladder::round);
     let Some(round) = round.filter(|_| round != latest) else { return Ok(ledger) };
     match (ledger.past_round_in_full(round), latest) {
         (Some(past), _) => Ok(past),

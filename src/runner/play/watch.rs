@@ -25,7 +25,7 @@ pub struct EntrantWatch {
 
 impl EntrantWatch {
     pub fn begin(ledger: &Ledger, setup: &Setup) -> EntrantWatch {
-        let (setup, tournament) = (setup.clone(), Arc::clone(&ledger.tournament));
+        let (setup, tournament) = (setup.clone(), Arc::clone(ledger.tournament()));
         let mut watch = EntrantWatch {
             setup,
             tournament,

@@ -43,7 +43,7 @@ pub fn work(
     }
     let mut ledger = Ledger::read(folder)?;
     let mut is_needed =
-        vec![matches!(assignment, Assignment::Shard(_)); ledger.tournament.entrants.len()];
+        vec![matches!(assignment, Assignment::Shard(_)); ledger.tournament().entrants.len()];
     let given = cores_from_slurm(&assignment);
     let share = match assignment {
         Assignment::Shard(shard) => Share::Shard(shard),
@@ -58,13 +58,13 @@ pub fn work(
     if needed.is_empty() {
         return Ok(());
     }
-    needed.iter().try_for_each(|&team| check_unchanged(&ledger.tournament.entrants[team]))?;
+    needed.iter().try_for_each(|&team| check_unchanged(&ledger.tournament().entrants[team]))?;
     let setup = Setup::of_tournament(&ledger, reporter)?;
     let most = given
         .filter(|_| jobs.is_none())
         .map_or(usize::MAX, |cores| (cores / setup.settings.isolation.cores_per_game).max(1));
     let jobs = fitting_jobs(jobs, &setup.settings, reporter)?.min(most);
-    let jobs = jobs_for_entrants(&setup, &ledger.tournament.entrants, jobs, reporter)?;
+    let jobs = jobs_for_entrants(&setup, &ledger.tournament().entrants, jobs, reporter)?;
     let held = preflight::find_held(&setup, &ledger, &others, reporter)?;
     dispatcher::play_missing(&mut ledger, &setup, jobs, Some(share), held, None, reporter)
 }
