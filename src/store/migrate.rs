@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::model::class::ClassSettings;
 use crate::model::record::{GameRecord, Reason};
-use crate::model::tournament::{LATEST_FORMAT, Tournament};
+use crate::model::tournament::Tournament;
 use crate::support::text::without_credentials;
 
 /// Format 2 stored how late a hand-in was only in hours, and counted a day for each 24 of them.
@@ -45,21 +45,17 @@ pub fn adopts_class_settings(stored: &Tournament, typed: &ClassSettings) -> bool
     stored.class.is_none() && *typed != ClassSettings::default()
 }
 
-/// Whether the `stored` standings of this tournament are up to date. Those of an earlier format lack
-/// today's newer fields, which is no reason to write to a folder that was only meant to be read.
-pub fn standings_are_current(tournament: &Tournament, stored: &Value, current: &Value) -> bool {
-    if tournament.format < LATEST_FORMAT { is_part_of(stored, current) } else { stored == current }
-}
-
-fn is_part_of(part: &Value, whole: &Value) -> bool {
-    match (part, whole) {
-        (Value::Object(part), Value::Object(whole)) => part
+/// Whether all that the `stored` standings say is still so. Those of an earlier release lack today's
+/// newer fields, which is no reason to write to a folder that was only meant to be read.
+pub fn standings_agree(stored: &Value, current: &Value) -> bool {
+    match (stored, current) {
+        (Value::Object(stored), Value::Object(current)) => stored
             .iter()
-            .all(|(key, part)| whole.get(key).is_some_and(|whole| is_part_of(part, whole))),
-        (Value::Array(part), Value::Array(whole)) => {
-            part.len() == whole.len()
-                && part.iter().zip(whole).all(|(part, whole)| is_part_of(part, whole))
+            .all(|(key, stored)| current.get(key).is_some_and(|now| standings_agree(stored, now))),
+        (Value::Array(stored), Value::Array(current)) => {
+            stored.len() == current.len()
+                && stored.iter().zip(current).all(|(stored, now)| standings_agree(stored, now))
         }
-        _ => part == whole,
+        _ => stored == current,
     }
 }

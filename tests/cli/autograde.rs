@@ -286,12 +286,13 @@ fn a_students_bot_is_told_the_longest_clock_with_which_it_keeps_the_pace() {
 }
 
 #[test]
-fn a_program_named_like_a_later_command_still_plays() {
+fn a_program_named_like_a_command_plays_by_its_path() {
     let scene = Scene::new();
     for name in ["autograde", "gradescope", "ladder", "mark"] {
         scene.rogue(name, &[]);
+        scene.run(&format!("{name} SimplePlayer 60000 --json")).refused(&[&format!("./{name}")]);
         assert_eq!(
-            scene.json(&format!("{name} SimplePlayer 60000 --json"))["players"][0]["name"],
+            scene.json(&format!("./{name} SimplePlayer 60000 --json"))["players"][0]["name"],
             name
         );
     }

@@ -61,7 +61,7 @@ fn a_bot_that_started_on_one_host_is_not_blamed_for_dying_on_another() {
     for command in ["work r", "tournament --out r"] {
         scene
             .run(command)
-            .ended_with(1, &["\"team\" has started before", "library", "--rerun \"team\""]);
+            .ended_with(1, &["\"team\" has started before", "library", "--rerun team"]);
     }
     scene.write("system/library", "");
     assert_goes_on(&scene, "");
@@ -116,7 +116,7 @@ fn a_copy_that_is_changed_deleted_or_stripped_of_its_modes_does_not_play() {
         let scene = with_team();
         scene.run("tournament team SimplePlayer --plan-only --out r").succeeded();
         scene.shell(damage);
-        scene.run("tournament --out r").ended_with(1, &[saying, "--rerun \"team\""]);
+        scene.run("tournament --out r").ended_with(1, &[saying, "--rerun team"]);
         assert!(scene.games("r").is_empty());
         assert_goes_on(&scene, "--rerun team");
     }
@@ -148,7 +148,7 @@ fn a_path_that_a_build_wrote_down_costs_no_game_when_the_folder_moves() {
         );
         scene.run("tournament team SimplePlayer --plan-only --out old").succeeded();
         fs::rename(scene.path("old"), scene.path("r")).unwrap();
-        scene.run("tournament --out r").ended_with(1, &["has been moved", "--rerun \"team\""]);
+        scene.run("tournament --out r").ended_with(1, &["has been moved", "--rerun team"]);
         assert_goes_on(&scene, "--rerun team");
     }
 }

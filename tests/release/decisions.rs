@@ -7,7 +7,7 @@ use crate::fixtures::scene_with;
 #[test]
 fn a_teams_rerun_by_the_release_cannot_be_undone() {
     let scene = scene_with(&["rerun"]);
-    scene.run("tournament --out rerun --undo-rerun hasty").refused(&["by an earlier testgame"]);
+    scene.run("tournament --out rerun --undo-rerun hasty").refused(&["no record of the build"]);
 }
 
 #[test]

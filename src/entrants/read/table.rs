@@ -52,6 +52,9 @@ pub fn table(text: &str, file: &Path, keys: &[&str]) -> Result<Option<(Row, Vec<
             Ok((line, _)) if below.len() == MAX_ROWS => refuse!(
                 "{file} line {line}: there are more than {MAX_ROWS} rows, which is the limit; split the class"
             ),
+            // A line of punctuation alone, such as one drawn under the header, is no row of the table.
+            Ok((_, cells)) if matches!(&cells[..], [only] if only.bytes().all(|c| c.is_ascii_punctuation())) =>
+                {}
             Ok(row) => below.push(row),
         }
     }

@@ -108,8 +108,7 @@ pub fn open_results(path: &Path) -> Result<Ledger> {
     let mut standings = Standings::of(&ledger);
     // Through text, so that both sides' numbers are rounded alike.
     let current = serde_json::from_slice(&serde_json::to_vec(&standings)?)?;
-    let is_current =
-        |stored| migrate::standings_are_current(ledger.tournament(), &stored, &current);
+    let is_current = |stored| migrate::standings_agree(&stored, &current);
     if ledger.folder().stored_standings().is_some_and(is_current) {
         note_current(&ledger);
     } else if let Some(_lock) = ledger.folder().wait_for_lock(Duration::ZERO) {
