@@ -1,4 +1,4 @@
-//! The moment at which a repository is taken.
+//! The deadline, which decides the commit of a repository that plays.
 
 use std::str::FromStr;
 
@@ -10,13 +10,14 @@ use jiff::tz::TimeZone;
 
 use crate::support::text::quote;
 
-/// A moment in ISO 8601, which may end with a zone's name in brackets. With neither that nor an
-/// offset it is local time.
+/// A moment in ISO 8601, which may end with a time zone's name in brackets. A moment that has no
+/// zone and no offset is in local time.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Deadline(pub String);
 
 impl Deadline {
-    /// The deadline in the zone whose days count. It fails for a zone that this machine does not know.
+    /// The deadline in its own time zone, in which late days are counted. Fails if this machine
+    /// does not know the zone.
     pub fn moment(&self) -> Result<ZonedDateTime, jiff::Error> {
         let pieces = Pieces::parse(&self.0)?;
         let shown = pieces.date().to_datetime(pieces.time().unwrap_or_default());
@@ -44,7 +45,8 @@ impl FromStr for Deadline {
                 quote(text)
             )
         })?;
-        // A day lasts to its end, and so does a minute.
+        // A date alone means the end of that day, and a time without seconds the end of that
+        // minute.
         let end = match moment.time() {
             None => time(23, 59, 59, 0),
             Some(exact) if BrokenDownTime::parse_prefix("%H:%M:%S", &rest).is_ok() => exact,

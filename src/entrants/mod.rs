@@ -1,7 +1,8 @@
-//! From arguments, folders, rosters and TOML to built entrants.
+//! Turns what the user names (programs, folders, downloads, rosters) into entrants that can play.
 //!
-//! [`read`] turns what the user named into [`Submission`]s, and [`build`] turns those into entrants.
-//! Both use [`files`], which knows what a file or a folder holds.
+//! [`read`] makes [`Submission`]s, and [`build`] makes an entrant of each. The steps are apart so
+//! that bad input is refused before any team's code runs. Both use [`files`], which tells what a
+//! file or a folder holds. Start with `submission.rs`.
 
 pub mod build;
 mod deadline;

@@ -23,7 +23,7 @@ pub struct ProgramFiles<'a> {
 }
 
 impl ProgramFiles<'_> {
-    /// The built copy that it plays from, if it has one.
+    /// The built copy that the entrant plays from, if it has one.
     fn copy(self) -> Option<PathBuf> {
         let Launch::Program(program) = &self.entrant.contestant.launch else { return None };
         let home = self.entrant.build_dir();
@@ -32,7 +32,8 @@ impl ProgramFiles<'_> {
         is_copied.then(|| self.root.join(home))
     }
 
-    /// A Java class that plays in place names its adapter by a full path, which moves with the folder.
+    /// The contestant to launch. A Java class that plays in place names its adapter by an absolute
+    /// path, which is corrected here in case the results folder has moved.
     pub fn contestant(self) -> Contestant {
         let (mut contestant, home) = (self.entrant.contestant.clone(), self.entrant.build_dir());
         if let Launch::Program(program) = &mut contestant.launch
@@ -51,7 +52,7 @@ impl ProgramFiles<'_> {
         self.copy().is_none_or(|copy| copy.is_dir())
     }
 
-    /// Whether its built copy has the SHA-256 on record. True if there is nothing to compare.
+    /// Whether the built copy has the SHA-256 on record. True if there is nothing to compare.
     pub fn is_as_built(self) -> bool {
         let recorded =
             self.entrant.contestant.build.rsplit_once("sha256:").map_or("", |(_, hash)| hash);
@@ -71,8 +72,8 @@ impl ProgramFiles<'_> {
         Ok(())
     }
 
-    /// Fails if its program or its interpreter, which were there when it was built, are not now.
-    /// Gives the words that may name an interpreter.
+    /// Fails if the program or its interpreter has gone since the build. Returns the words of its
+    /// commands and `#!` lines that may name an interpreter.
     pub fn require_runnable(self) -> Result<Vec<String>> {
         let mut interpreters = Vec::new();
         let Launch::Program(program) = &self.entrant.contestant.launch else {
@@ -97,7 +98,8 @@ impl ProgramFiles<'_> {
         Ok(interpreters)
     }
 
-    /// Changes when its files do. It is cheap enough to take before every game.
+    /// A hash of the files' sizes, modes and times, which is cheap enough to take before every
+    /// game.
     pub fn stamp(self, with_copy: bool) -> u64 {
         let mut hasher = DefaultHasher::new();
         let live = self.entrant.origin.live_file.iter().flat_map(|file| file.metadata());
@@ -111,12 +113,13 @@ impl ProgramFiles<'_> {
         hasher.finish()
     }
 
-    /// Whether the results folder may have been moved since it was built. Older formats do not say.
+    /// Whether the results folder may have moved since the build. Older formats did not record
+    /// where it was, so they count as moved.
     pub fn has_been_moved(self) -> bool {
         self.entrant.built_in.as_deref() != Some(self.root)
     }
 
-    /// Whether its build wrote down the path of a results folder that has since been moved.
+    /// Whether the build wrote down the path of a results folder that has since been moved.
     fn names_an_old_path(self) -> bool {
         let Some(copy) = self.copy().filter(|_| self.has_been_moved()) else { return false };
         let inner = Path::new("/").join(self.entrant.build_dir());
@@ -125,14 +128,18 @@ impl ProgramFiles<'_> {
             let mut windows = bytes.windows(inner.len()).enumerate();
             windows.any(|(at, window)| window == inner && !bytes[..at].ends_with(root))
         };
-        files::walk(&copy, |_| true).flatten().any(|(name, file)| match file.is_symlink() {
-            true => std::fs::read_link(copy.join(name))
-                .is_ok_and(|to| is_stale(to.as_os_str().as_bytes().into())),
-            false => file.is_file() && std::fs::read(copy.join(name)).is_ok_and(is_stale),
+        files::walk(&copy, |_| true).flatten().any(|(name, file)| {
+            let path = copy.join(name);
+            if file.is_symlink() {
+                std::fs::read_link(path).is_ok_and(|to| is_stale(to.as_os_str().as_bytes().into()))
+            } else {
+                file.is_file() && std::fs::read(path).is_ok_and(is_stale)
+            }
         })
     }
 
-    /// For a bot that has crashed, perhaps for want of a file at such a path.
+    /// Call this when a bot has crashed. Fails if the cause may be that the results folder has
+    /// moved.
     pub fn require_not_moved(self) -> Result<()> {
         ensure!(
             !self.names_an_old_path(),

@@ -19,7 +19,8 @@ const MAX_NAME_CHARS: usize = 200;
 #[derive(Clone, Debug)]
 pub struct Submission {
     pub name: String,
-    /// Equal given names are refused; equal derived ones are made distinct.
+    /// Whether the staff chose the name. Two equal names are refused if the staff chose them, and
+    /// are made distinct if we derived them.
     pub name_is_given: bool,
     /// The name to play under in place of its own. Only a ladder keeps it.
     pub alias: Option<String>,
@@ -56,7 +57,7 @@ pub enum Source {
     Git(Repository),
     /// The team is listed, and has handed in nothing.
     NotSubmitted,
-    /// The team has handed something in that a person has to fetch or unpack, for this reason.
+    /// A person has to fetch or unpack what the team handed in. Holds the reason.
     Unusable(String),
 }
 

@@ -1,12 +1,14 @@
 //! Runs the commands of one team's build, under limits and isolation, and logs them.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
 use super::diagnosis::{compilers_error, likeliest_cause};
-use super::error::{CommandError, FailedCommand, Missing, Warning};
-use super::links;
+use super::error::CommandError;
+use super::failed_command::{FailedCommand, Missing};
+use super::warning::Warning;
 use crate::entrants::files::kind::{Kind, interpreters_on, kind};
 use crate::games::AnyGame;
 use crate::model::class::ClassSettings;
@@ -15,7 +17,7 @@ use crate::model::spec::Access;
 use crate::model::units::{Bytes, Millis};
 use crate::process::{
     BatchEnd, BatchLimits, Channel, Exit, FailedProgram, Grants, HostWatch, Invocation, Lack,
-    Mechanisms, Places, Sandbox, SandboxSpec, Sighting, View, run_looking_for, tools,
+    Mechanisms, Places, Sandbox, SandboxSpec, Sighting, View, run_looking_for, tools, without_dots,
 };
 use crate::support::files;
 use crate::support::text::{printable, without_credentials};
@@ -52,8 +54,8 @@ pub struct BuildContext<'a> {
 }
 
 impl BuildContext<'_> {
-    /// Whether any submission may read what lies at a resolved path. Whatever we read outside the
-    /// sandbox because a submission points to it has to pass this test.
+    /// Whether every submission may read the resolved `path`. If a submission points to a file, we
+    /// read that file outside the sandbox only if it passes this test.
     pub fn is_public(&self, path: &Path) -> bool {
         match self.grants {
             Some(grants) => grants.common().shows(path),
@@ -74,12 +76,13 @@ pub struct BuildDir<'a> {
     /// Where commands run.
     pub folder: PathBuf,
     pub access: Access,
-    /// For each command.
+    /// The time limit of each command.
     pub time_limit: Millis,
-    /// Where the crates that were fetched for it are, if any were.
+    /// The folder of the crates that were fetched for this build. It exists only if some were.
     pub cargo_home: PathBuf,
-    /// How a line of a command's output has to start, and how the last command's output had that.
+    /// The text that a line of a command's output is expected to start with.
     pub wanted_line: Option<&'a str>,
+    /// Where the last command's output had `wanted_line`.
     pub sighting: Sighting,
     pub log: String,
     pub warnings: Vec<Warning>,
@@ -92,14 +95,13 @@ pub fn cargo_home(copy: &Path) -> PathBuf {
 
 impl<'a> BuildDir<'a> {
     pub fn new(context: BuildContext<'a>, folder: PathBuf) -> Self {
-        let (access, time_limit) = (Access::Writable, context.class.build_limit());
         BuildDir {
             context,
             cargo_home: cargo_home(&folder),
             home: folder.clone(),
             folder,
-            access,
-            time_limit,
+            access: Access::Writable,
+            time_limit: context.class.build_limit(),
             wanted_line: None,
             sighting: Sighting::None,
             log: String::new(),
@@ -107,19 +109,18 @@ impl<'a> BuildDir<'a> {
         }
     }
 
-    /// The view of a command on the team's code, which may also read `shown`.
-    pub fn view(&self, shown: &[PathBuf]) -> View {
+    /// What the sandbox shows to a command on the team's code, including the paths in `shown`.
+    fn view(&self, shown: &[PathBuf]) -> View {
         let shown = [shown, std::slice::from_ref(&self.cargo_home)].concat();
         self.context.grants.map(|grants| grants.view_in(&self.folder, &shown)).unwrap_or_default()
     }
 
-    /// Runs a command on a team's code, and gives its output. It may also read `shown`.
+    /// Runs a command in the sandbox, and returns its output. The command may also read `shown`.
     pub fn run(&mut self, words: &[&str], shown: &[PathBuf]) -> Result<String, CommandError> {
         let mut invocation = Invocation::default();
         if self.cargo_home.is_dir() {
-            invocation
-                .environment
-                .push(("CARGO_HOME".into(), self.cargo_home.display().to_string()));
+            let home = self.cargo_home.display().to_string();
+            invocation.environment.push(("CARGO_HOME".into(), home));
         }
         let ran = self.run_under(self.context.mechanisms, self.view(shown), words, invocation);
         // A build can take away our permission to read what it has made.
@@ -130,15 +131,28 @@ impl<'a> BuildDir<'a> {
         ran
     }
 
+    /// We read a copy's files outside the sandbox, as when we look for its bot. So a link in the
+    /// copy, whether handed in or made by the build, may lead only to what the team could read.
     pub fn remove_links_that_lead_out(&mut self) -> std::io::Result<()> {
-        let removed =
-            links::remove_those_that_lead_out(&self.home, |path| self.context.is_public(path))?;
-        self.warnings.extend(removed.into_iter().map(Warning::LinkNotFollowed));
+        let home = &self.home;
+        for (inner, _) in
+            files::walk(home, |_| true).flatten().filter(|(_, file)| file.is_symlink())
+        {
+            let link = home.join(&inner);
+            // A link that leads nowhere yet is judged by its text, since a write would follow it.
+            let by_text = without_dots(&link.parent().unwrap_or(home).join(fs::read_link(&link)?));
+            let target = link.canonicalize().unwrap_or(by_text);
+            let is_public = self.context.is_public(&target) || target == Path::new("/dev/null");
+            if !target.starts_with(home) && !is_public {
+                fs::remove_file(link)?;
+                self.warnings.push(Warning::LinkNotFollowed(inner));
+            }
+        }
         Ok(())
     }
 
-    /// Runs a command of ours without isolation. The submission must choose nothing about it that
-    /// the variables in `invocation` would let it abuse.
+    /// Runs a command of ours without isolation. The caller must make sure that the submission
+    /// cannot steer the command, or reach the variables in `invocation`.
     pub fn run_unconfined(
         &mut self,
         words: &[&str],
@@ -182,23 +196,19 @@ impl<'a> BuildDir<'a> {
                     has_died: exit != Exit::DiskLimit,
                     had_started: true,
                     folders: &[&self.folder, &std::env::temp_dir()],
-                    // Few builds need all that they may use, so a small machine excuses few.
+                    // Few builds need all of `BUILD_MEMORY`, so the host is judged by a bot's
+                    // limit.
                     memory: Limits::DEFAULT.memory,
                     disk: BUILD_DISK,
                 })?;
-                // A tool that it could do without is not why a build with a mistake in its code fails.
+                // If the compiler found a mistake in the code, a missing tool is not the cause.
                 let cause = compilers_error(&output);
                 let outside = remains.outside_path().filter(|_| {
                     cause.as_deref().is_none_or(|error| error.contains("No such file"))
                 });
-                let outside = outside.map(|path| Missing::FromView(path.into()));
-                let lack = || {
-                    Lack::shown_by(
-                        cause.as_deref().unwrap_or(&output),
-                        remains.lookups.as_ref(),
-                        &self.folder,
-                    )
-                };
+                let outside = outside.map(|path| Missing::FromSandbox(path.into()));
+                let complaint = cause.as_deref().unwrap_or(&output);
+                let lack = || Lack::shown_by(complaint, remains.lookups.as_ref(), &self.folder);
                 outside.or_else(|| lack().map(Missing::FromHost))
             }
             BatchEnd::Unlaunchable(_) => self.missing_program(words[0], &self.view(&[])),
@@ -206,17 +216,12 @@ impl<'a> BuildDir<'a> {
         };
         let output = without_credentials(&output);
         let (program, clue) = (printable(words[0]), likeliest_cause(&output));
-        Err(CommandError::Failed(FailedCommand {
-            program,
-            end,
-            clue,
-            output,
-            missing: missing.map(Box::new),
-        }))
+        let missing = missing.map(Box::new);
+        Err(CommandError::Failed(FailedCommand { program, end, clue, output, missing }))
     }
 
-    /// The program, or the interpreter on its `#!` line, if a command with this view cannot have it
-    /// and that is not the team's doing.
+    /// Finds whether the host lacks the program or the interpreter on its `#!` line, or `view`
+    /// hides it. Neither is the team's doing.
     pub fn missing_program(&self, program: &str, view: &View) -> Option<Missing> {
         let own = self.folder.join(program);
         let is_own =
@@ -228,14 +233,15 @@ impl<'a> BuildDir<'a> {
             _ => vec![program.into()],
         };
         names.iter().find_map(|name| {
-            let file = match name.contains('/') {
-                true => Some(self.folder.join(name)),
-                false => tools::find_on_path(name),
+            let file = if name.contains('/') {
+                Some(self.folder.join(name))
+            } else {
+                tools::find_on_path(name)
             };
             let hidden = file.filter(|file| {
                 self.context.mechanisms.guard_files() && view.has_hidden_information(file)
             });
-            Lack::of_program(name).map(Missing::FromHost).or(hidden.map(Missing::FromView))
+            Lack::of_program(name).map(Missing::FromHost).or(hidden.map(Missing::FromSandbox))
         })
     }
 }

@@ -6,7 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::build_dir::{BuildContext, BuildDir, cargo_home};
-use super::error::{BuildError, Problem, Warning};
+use super::error::BuildError;
+use super::problem::Problem;
+use super::warning::Warning;
 use super::{compile, copy, diagnosis, git, java};
 use crate::entrants::files::command::locate;
 use crate::entrants::files::digest::file_digest;
@@ -22,7 +24,8 @@ pub fn builtin_build() -> String {
     format!("testgame {VERSION}")
 }
 
-/// A team that cannot be built comes back as an entrant that forfeits. An error is the host's.
+/// Builds a submission. A team whose build fails comes back as an entrant that forfeits, so an
+/// error always means that the host has failed.
 pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> Result<Entrant> {
     let Submission {
         name: team, alias, source, commands, identifiers, members, mut origin, ..
@@ -30,7 +33,8 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
     let (name, real_name) = alias.map_or((team.clone(), None), |alias| (alias, Some(team.clone())));
     let home = context.root.join(build_dir(&name, revision));
     let mut dir = BuildDir::new(context, home.clone());
-    let (mut retry_build, mut is_ungradable, mut fetched) = (false, false, Fetched::default());
+    let (mut retry_build, mut is_ungradable) = (false, false);
+    let mut fetched = Fetched::default();
     let (launch, build) = match source {
         Source::Human => (Launch::Human, "human".into()),
         Source::Guest(address) => (Launch::Guest(address), "unknown".into()),
@@ -73,27 +77,19 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
                 // A build that a power cut left half written would forfeit its team's games.
                 .and_then(|()| files::sync_all_in(&home))
                 .with_context(cannot_write)?;
-            let commit = fetched
-                .hand_in
-                .as_ref()
-                .map(|one| format!("git:{} ", one.commit))
-                .unwrap_or_default();
+            let commit = fetched.hand_in.as_ref().map(|one| format!("git:{} ", one.commit));
             let digest = files::digest(&home, |_| true).unwrap_or_default();
-            (launch, format!("{commit}sha256:{digest}"))
+            (launch, format!("{}sha256:{digest}", commit.unwrap_or_default()))
         }
     };
+    let guesses = dir.warnings.iter().filter(|warning| warning.is_a_guess());
     Ok(Entrant {
         contestant: Contestant { name, build, launch },
         revision,
         origin,
         identifiers,
         warnings: dir.warnings.iter().map(ToString::to_string).collect(),
-        guesses: dir
-            .warnings
-            .iter()
-            .filter(|one| one.is_a_guess())
-            .map(ToString::to_string)
-            .collect(),
+        guesses: guesses.map(ToString::to_string).collect(),
         members,
         hand_in: fetched.hand_in,
         contents_hash: fetched.contents_hash,
@@ -107,8 +103,8 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
     })
 }
 
-/// The entrant for a submission that the host has failed, for this `cause`. It is not graded, and is
-/// built again by the next run.
+/// Makes the entrant for a submission whose build the host has failed. The team is not graded, and
+/// the next run builds it again.
 pub fn set_aside(
     context: BuildContext,
     submission: Submission,
@@ -122,9 +118,10 @@ pub fn set_aside(
     if is_repository {
         entrant.origin.fingerprint.clear();
     }
-    // Its half-made copy may be what has filled the disk, which the other teams need.
+    // The half-made copy may be what has filled the disk, which the other teams need.
     let home = context.root.join(entrant.build_dir());
-    _ = (files::remove_folder(&cargo_home(&home)), files::remove_folder(&home));
+    _ = files::remove_folder(&cargo_home(&home));
+    _ = files::remove_folder(&home);
     Ok(entrant)
 }
 
@@ -145,10 +142,8 @@ fn fetch_and_build(
     match source {
         Source::JavaClass { class, folder } => return java::in_place(dir, class, folder),
         Source::Git(repository) => fetched.hand_in = Some(git::check_out(dir, repository)?),
-        Source::Folder(folder) => copy::copy_all(dir, [(&**folder, "")])?,
-        Source::Files(files) => {
-            copy::copy_all(dir, files.iter().map(|(path, name)| (&**path, &**name)))?;
-        }
+        Source::Folder(folder) => copy::copy_all(dir, &[(folder.clone(), String::new())])?,
+        Source::Files(files) => copy::copy_all(dir, files)?,
         _ => unreachable!("nothing else is built"),
     }
     dir.remove_links_that_lead_out()?;
@@ -160,7 +155,7 @@ fn fetch_and_build(
     compile::build(dir, team, commands)
 }
 
-/// The lines of an entrant's build log, in this results folder, that tell most.
+/// The lines of an entrant's build log that best show why the build failed.
 pub fn log_excerpt(root: &Path, entrant: &Entrant) -> String {
     let log = fs::read(root.join(entrant.build_log())).unwrap_or_default();
     diagnosis::excerpt(&String::from_utf8_lossy(&log), entrant.problem().unwrap_or_default())

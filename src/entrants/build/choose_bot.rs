@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
-use super::error::Problem;
+use super::problem::Problem;
 use crate::entrants::files::kind::{Kind, kind};
 use crate::entrants::files::project::{
     could_be_bot, declared_bot, has_recipe, is_named_like_a_bot,
@@ -20,7 +20,7 @@ pub fn is_fresh(file: &Path) -> bool {
 
 /// Why a file may be the bot, from the strongest reason to the weakest.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Clone, Copy)]
-enum Claim {
+enum BotSign {
     /// The Makefile's `PLAYERNAME`.
     Declared,
     /// A script such as `run.sh`, which starts any binary beside it.
@@ -31,30 +31,35 @@ enum Claim {
     NamedFile,
     ExecutableAtTop,
     FileAtTop,
-    /// Even one for another system, so that the team is told of that.
+    /// This includes a binary for another system, so that the team is told why it cannot run.
     AnyBinary,
 }
 
-fn claim(file: &Path, folder: &Path, team: &str, declared: Option<&Path>) -> Option<Claim> {
+fn strongest_sign(
+    file: &Path,
+    folder: &Path,
+    team: &str,
+    declared: Option<&Path>,
+) -> Option<BotSign> {
     let kind = kind(file);
     if matches!(kind, Kind::Foreign(_)) {
-        return Some(Claim::AnyBinary);
+        return Some(BotSign::AnyBinary);
     }
     let (is_binary, at_top) = (kind == Kind::Native, file.parent() == Some(folder));
     let is_named = at_top && is_named_like_a_bot(file, team);
     let is_script = matches!(kind, Kind::Script(_)) && extension(file) != "py";
-    let claims = [
-        (Claim::Declared, declared == Some(file) && is_fresh(file)),
-        (Claim::LauncherScript, is_named && is_script),
-        (Claim::FreshBinary, is_binary && is_fresh(file)),
-        (Claim::NamedExecutable, is_named && is_executable(file)),
-        (Claim::BinaryAtTop, is_binary && at_top),
-        (Claim::NamedFile, is_named),
-        (Claim::ExecutableAtTop, at_top && is_executable(file)),
-        (Claim::FileAtTop, at_top),
-        (Claim::AnyBinary, is_binary),
+    let signs = [
+        (BotSign::Declared, declared == Some(file) && is_fresh(file)),
+        (BotSign::LauncherScript, is_named && is_script),
+        (BotSign::FreshBinary, is_binary && is_fresh(file)),
+        (BotSign::NamedExecutable, is_named && is_executable(file)),
+        (BotSign::BinaryAtTop, is_binary && at_top),
+        (BotSign::NamedFile, is_named),
+        (BotSign::ExecutableAtTop, at_top && is_executable(file)),
+        (BotSign::FileAtTop, at_top),
+        (BotSign::AnyBinary, is_binary),
     ];
-    claims.into_iter().find_map(|(claim, holds)| holds.then_some(claim))
+    signs.into_iter().find_map(|(sign, holds)| holds.then_some(sign))
 }
 
 /// The path within `folder` of the file that has one of the names that the game gives its bots.
@@ -70,15 +75,14 @@ pub fn named_bot(folder: &Path, names: &[String]) -> Result<PathBuf, Problem> {
     best_of(ranked.collect()).unwrap_or_else(|| Err(Problem::NoBotNamed(names.to_vec())))
 }
 
-/// The file with the lowest rank, if there is any file.
+/// The file with the lowest rank. A tie is a problem, and `None` means that there are no files.
 fn best_of<R: Ord + Copy>(ranked: Vec<(R, PathBuf)>) -> Option<Result<PathBuf, Problem>> {
     let best = ranked.iter().map(|(rank, _)| *rank).min()?;
     let mut likeliest: Vec<_> =
         ranked.into_iter().filter(|(rank, _)| *rank == best).map(|(_, file)| file).collect();
-    Some(if likeliest.len() == 1 {
-        Ok(likeliest.remove(0))
-    } else {
-        Err(Problem::SeveralBots(likeliest))
+    Some(match likeliest.len() {
+        1 => Ok(likeliest.remove(0)),
+        _ => Err(Problem::SeveralBots(likeliest)),
     })
 }
 
@@ -90,18 +94,15 @@ pub fn choose_bot(folder: &Path, team: &str) -> Result<PathBuf, Problem> {
         !file_name(inner).starts_with('.') && (depth <= 2 || is_cargo_output)
     };
     let declared = declared_bot(folder);
-    // Among equal claims, a test loses and a name like `player` wins.
+    // Among files with the same sign, a test loses and a name like `player` wins.
     let rank = |inner: &Path| {
         let file = Some(folder.join(inner)).filter(|file| could_be_bot(file))?;
         let is_test = file_name(&file).to_lowercase().contains("test");
-        let claim = claim(&file, folder, team, declared.as_deref())?;
-        Some((claim, is_test, !is_named_like_a_bot(&file, team)))
+        let sign = strongest_sign(&file, folder, team, declared.as_deref())?;
+        Some((sign, is_test, !is_named_like_a_bot(&file, team)))
     };
     let near = files::walk(folder, is_near).flatten().filter(|(inner, _)| inner.to_str().is_some());
     let ranked: Vec<_> = near.filter_map(|(inner, _)| Some((rank(&inner)?, inner))).collect();
-    best_of(ranked).unwrap_or(Err(if has_recipe(folder) {
-        Problem::NothingBuilt
-    } else {
-        Problem::NothingToBuild
-    }))
+    let nothing = if has_recipe(folder) { Problem::NothingBuilt } else { Problem::NothingToBuild };
+    best_of(ranked).unwrap_or(Err(nothing))
 }

@@ -6,11 +6,13 @@ use anyhow::Context;
 
 use super::build_dir::BuildDir;
 use super::choose_bot::{choose_bot, is_fresh, named_bot};
-use super::error::{BuildError, Problem, Warning};
-use super::ready::ready_files;
+use super::error::BuildError;
+use super::problem::Problem;
+use super::repair::repair_files;
+use super::warning::Warning;
 use super::{crates, java, overlay};
 use crate::entrants::files::config::team_commands;
-use crate::entrants::files::java::{checked_class, entries};
+use crate::entrants::files::java::{bot_classes, checked_class};
 use crate::entrants::files::kind::{Kind, kind};
 use crate::entrants::files::{command, project};
 use crate::entrants::submission::{Commands, TEAM_FILE};
@@ -19,11 +21,11 @@ use crate::model::spec::{Access, Program, Protocol};
 use crate::support::input::{TextError, load_text};
 use crate::support::refusal::Refusal;
 
-/// The folder of a copy in which it is built. `given` are the commands of the team's row.
+/// The folder within the copy where the build runs. `given` are the commands of the team's row.
 pub fn project_folder(dir: &mut BuildDir, given: &Commands) -> PathBuf {
     let (game, class) = (dir.context.game.info(), dir.context.class);
     if given.build.is_some() || given.run.is_some() {
-        // They are written for the folder as the staff see it, wrappers and all.
+        // A row's commands are written for the folder as the staff see it, so no project is sought.
         return project::unwrapped(&dir.folder, given);
     }
     let projects = project::projects(&dir.folder, game);
@@ -37,7 +39,8 @@ pub fn project_folder(dir: &mut BuildDir, given: &Commands) -> PathBuf {
     if !has_recipe_elsewhere || project::holds_bot(&root, game) {
         return root;
     }
-    // Bare source files. A folder that the staff's files or commands expect is no wrapper.
+    // The team handed in only source files. Go into the folders that wrap them, but stop above one
+    // that the staff's files or commands expect.
     let commands = Commands { build: class.build.clone(), run: class.run.clone() };
     let inner = project::unwrapped(&root, &commands);
     let is_expected = |folder: &&Path| {
@@ -49,7 +52,8 @@ pub fn project_folder(dir: &mut BuildDir, given: &Commands) -> PathBuf {
     expected.and_then(Path::parent).unwrap_or(&inner).to_owned()
 }
 
-/// The commands of the team's row win over the class's, and those over the team's own.
+/// Builds the project and finds its bot. The commands of the team's row win over the class's, and
+/// the class's win over those in the team's `testgame.toml`.
 pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program, BuildError> {
     let (game, class) = (dir.context.game.info(), dir.context.class);
     overlay::lay(dir)?;
@@ -65,28 +69,28 @@ pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program,
     let has_own_build = given.build.is_some() || own.build.is_some();
     let build = given.build.or(class.build.clone()).or(own.build);
     let run = given.run.or(class.run.clone()).or(own.run);
-    ready_files(&dir.folder)?;
+    repair_files(&dir.folder)?;
 
-    // A Java team's Makefile builds the course's untouched C++ stub.
-    let java_entry = match &run {
+    // A Java bot is sought first, since its team's Makefile builds only the course's C++ stub.
+    let java_class = match &run {
         Some(run) => run
             .strip_prefix("java:")
             .map(|class| checked_class(class, &dir.folder, game).map_err(Problem::Instructions))
             .transpose()?,
-        None if !has_own_build => java::choose_entry(dir),
+        None if !has_own_build => java::choose_class(dir),
         None => None,
     };
-    if java_entry.is_none() || build.is_some() {
+    if java_class.is_none() || build.is_some() {
         match compile(dir, build.as_deref()) {
             Err(BuildError::Team(Problem::BuildFailed(failure)))
-                if java_entry.is_some() && !has_own_build =>
+                if java_class.is_some() && !has_own_build =>
             {
                 dir.warnings.push(Warning::PartlyBuilt(failure));
             }
             built => built?,
         }
     }
-    let (protocol, words) = match (java_entry, run) {
+    let (protocol, words) = match (java_class, run) {
         (Some(class), _) => (Protocol::default(), java::compile(dir, &class, Path::new("."))?),
         (None, Some(run)) => run_command(dir, &run).map_err(Problem::Instructions)?,
         (None, None) => {
@@ -125,7 +129,8 @@ fn own_commands(folder: &Path) -> Result<Commands, BuildError> {
 }
 
 fn meant_for_another_game(folder: &Path) -> Option<Problem> {
-    let game = games::all().into_iter().find(|game| !entries(folder, game.info()).is_empty())?;
+    let game =
+        games::all().into_iter().find(|game| !bot_classes(folder, game.info()).is_empty())?;
     Some(Problem::OtherGame(game.info().name.clone()))
 }
 
@@ -160,13 +165,8 @@ fn compile(dir: &mut BuildDir, own: Option<&str>) -> Result<(), BuildError> {
         }
         // Going on past an error gets the bot built even if one of the course's tools is not.
         None if project::makefile(&dir.folder).is_some() => dir.run(&["make", "--keep-going"], &[]),
-        None if is_crate => {
-            let offline = needs_crates.then_some("--offline");
-            dir.run(
-                &Vec::from_iter(["cargo", "build", "--release"].into_iter().chain(offline)),
-                &[],
-            )
-        }
+        None if needs_crates => dir.run(&["cargo", "build", "--release", "--offline"], &[]),
+        None if is_crate => dir.run(&["cargo", "build", "--release"], &[]),
         None => return Ok(()),
     };
     let Err(failure) = built else { return Ok(()) };

@@ -1,33 +1,33 @@
 //! Fills a build's empty folder with the files that were handed in, unpacked.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::Context;
 
 use super::build_dir::BuildDir;
-use super::error::{BuildError, Problem, Warning};
+use super::error::BuildError;
+use super::problem::Problem;
+use super::warning::Warning;
 use crate::entrants::files::archive::{self, SUBMISSION_LIMITS, UnpackError};
 use crate::entrants::files::digest::{is_submitted, is_too_large};
 use crate::entrants::files::project;
 use crate::support::files::{self, file_name};
 
 /// Copies each file or folder to its name within the build.
-pub fn copy_all<'a>(
-    dir: &mut BuildDir,
-    sources: impl IntoIterator<Item = (&'a Path, &'a str)>,
-) -> Result<(), BuildError> {
+pub fn copy_all(dir: &mut BuildDir, sources: &[(PathBuf, String)]) -> Result<(), BuildError> {
     for (source, name) in sources {
         copy(source, &dir.folder.join(name))?;
     }
     dir.remove_links_that_lead_out()?;
-    // Beside a bot an archive is its data. With no bot it is the submission.
+    // An archive beside a bot is the bot's data. Where there is no bot, it is the submission.
     if !project::holds_bot(&dir.folder, dir.context.game.info()) {
         let entries = files::visible_entries(&dir.folder)?;
         for packed in entries.iter().filter(|entry| archive::is_archive(entry)) {
-            match packed.is_symlink() {
-                true => dir.warnings.push(Warning::LinkNotFollowed(file_name(packed).into())),
-                false => unpack(packed, &dir.folder)?,
+            if packed.is_symlink() {
+                dir.warnings.push(Warning::LinkNotFollowed(file_name(packed).into()));
+            } else {
+                unpack(packed, &dir.folder)?;
             }
         }
     }
@@ -39,9 +39,10 @@ fn copy(from: &Path, to: &Path) -> Result<(), BuildError> {
     if is_too_large(from) {
         return Err(Problem::TooLarge.into());
     }
-    let copied = match from.is_dir() {
-        true => files::copy_folder(from, to, |inner| is_submitted(from, inner)),
-        false => fs::copy(from, to).map(drop),
+    let copied = if from.is_dir() {
+        files::copy_folder(from, to, |inner| is_submitted(from, inner))
+    } else {
+        fs::copy(from, to).map(drop)
     };
     match copied {
         // The same errors can come from the folder that we write to.
@@ -62,7 +63,7 @@ fn is_readable(source: &Path) -> bool {
 }
 
 fn unpack(packed: &Path, folder: &Path) -> Result<(), BuildError> {
-    // Always into a new folder, since a link could lead the archive's members elsewhere.
+    // Unpack into a new folder, since a link in an old one could lead the members elsewhere.
     let mut into = folder.join(archive::stem(packed));
     if fs::create_dir(&into).is_err() {
         into = tempfile::Builder::new().prefix("unpacked").tempdir_in(folder)?.keep();
@@ -70,7 +71,7 @@ fn unpack(packed: &Path, folder: &Path) -> Result<(), BuildError> {
     let problem = match archive::unpack(packed, &into, SUBMISSION_LIMITS) {
         Ok(()) if is_too_large(folder) => Problem::TooLarge,
         Ok(()) => return Ok(()),
-        Err(UnpackError::Archive(cause)) => Problem::Archive(file_name(packed), cause),
+        Err(UnpackError::Archive(cause)) => Problem::Archive { name: file_name(packed), cause },
         Err(UnpackError::Host(cause)) => return Err(BuildError::Host(cause)),
     };
     files::remove_folder(&into)?;

@@ -14,7 +14,7 @@ use serde_json::json;
 use toml::de::{DeTable, DeValue};
 
 use super::build_dir::BuildDir;
-use super::error::Warning;
+use super::warning::Warning;
 use crate::process::{Invocation, scratch_folder};
 use crate::support::files::{self, file_name};
 use crate::support::input::read_text;
@@ -27,9 +27,9 @@ const MOST_MANIFESTS: usize = 200;
 struct Wanted {
     /// Each crate's name in the project, its name in the registry, and the versions that will do.
     crates: BTreeSet<[String; 3]>,
-    /// By a crate's name in the project.
+    /// The features to enable, keyed by the crate's name in the project.
     features: BTreeMap<String, BTreeSet<String>>,
-    /// The names of those that come from a repository or from another registry.
+    /// The crates that come from a repository or from another registry.
     from_elsewhere: BTreeSet<String>,
 }
 
@@ -48,9 +48,9 @@ impl Wanted {
         for (key, value) in table {
             let Some(inner) = value.get_ref().as_table() else { continue };
             if key.get_ref().ends_with("dependencies") {
-                inner
-                    .iter()
-                    .for_each(|(name, how)| self.take_in_crate(name.get_ref(), how.get_ref()));
+                for (name, how) in inner {
+                    self.take_in_crate(name.get_ref(), how.get_ref());
+                }
             } else if key.get_ref() == "features" {
                 let enabled = inner.values().flat_map(|list| texts(list.get_ref()));
                 for (name, feature) in enabled.filter_map(|one| one.split_once('/')) {
@@ -65,9 +65,8 @@ impl Wanted {
 
     fn take_in_crate(&mut self, name: &str, how: &DeValue) {
         let Some(details) = how.as_table() else {
-            return self
-                .crates
-                .extend(how.as_str().map(|version| [name, name, version].map(Into::into)));
+            self.crates.extend(how.as_str().map(|version| [name, name, version].map(Into::into)));
+            return;
         };
         let features = details.get("features").into_iter().flat_map(|list| texts(list.get_ref()));
         self.features.entry(name.into()).or_default().extend(features.map(String::from));
@@ -104,15 +103,15 @@ fn pinned_versions(lock: &str) -> String {
         text(package, "source").filter(|source| *source == REGISTRY)?;
         let line = |key| Some(format!("{key} = {}\n", json!(text(package, key)?)));
         let lines = ["name", "version", "source", "checksum"].into_iter().filter_map(line);
-        Some(format!("[[package]]\n{}", String::from_iter(lines)))
+        Some(format!("[[package]]\n{}", lines.collect::<String>()))
     };
     let packages = listed.into_iter().flat_map(|list| list.iter());
     let entries = packages.filter_map(|package| entry(package.get_ref().as_table()?));
-    format!("version = 3\n{}", String::from_iter(entries))
+    format!("version = 3\n{}", entries.collect::<String>())
 }
 
-/// Fills the build's `cargo_home`. Gives a warning if some crates could not be fetched, for a reason
-/// that may not be the team's. The build is still tried, since a team can hand in its own copies.
+/// Fills the build's `cargo_home`. Returns a warning if some crates could not be fetched, for a
+/// reason that may not be the team's. The build is still tried, since a team can hand in copies.
 pub fn fetch(dir: &mut BuildDir) -> Result<Option<Warning>> {
     let (project, mut wanted) = (dir.folder.clone(), Wanted::default());
     let is_own = |inner: &Path| !project.join(inner).join(".cargo-checksum.json").exists();
@@ -122,10 +121,12 @@ pub fn fetch(dir: &mut BuildDir) -> Result<Option<Warning>> {
     for (inner, _) in manifests.take(MOST_MANIFESTS) {
         // The build reports what is wrong with a manifest, in Cargo's own words.
         let manifest = read_text(&project.join(inner)).unwrap_or_default();
-        DeTable::parse(&manifest).iter().for_each(|table| wanted.take_in(table.get_ref()));
+        if let Ok(table) = DeTable::parse(&manifest) {
+            wanted.take_in(table.get_ref());
+        }
     }
-    let elsewhere = Some(Vec::from_iter(wanted.from_elsewhere.iter().cloned()));
-    let elsewhere = elsewhere.filter(|names| !names.is_empty()).map(Warning::CratesFromElsewhere);
+    let names: Vec<_> = wanted.from_elsewhere.iter().cloned().collect();
+    let elsewhere = (!names.is_empty()).then_some(Warning::CratesFromElsewhere(names));
     if wanted.crates.is_empty() {
         return Ok(elsewhere);
     }
@@ -148,7 +149,7 @@ pub fn fetch(dir: &mut BuildDir) -> Result<Option<Warning>> {
             .any(|answer| failure.output.contains(answer));
         return Ok(if is_unknown { elsewhere } else { Some(Warning::CratesMissing(failure)) });
     }
-    // Cargo starts a path in its settings from the folder above its home.
+    // Cargo resolves a relative path in its settings from the folder above its home.
     let from_above = json!(format!("{}/vendor", file_name(&dir.cargo_home)));
     let settings = format!(
         "net.offline = true\nsource.crates-io.replace-with = \"fetched\"\nsource.fetched.directory = {from_above}\n"

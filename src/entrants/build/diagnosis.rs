@@ -20,7 +20,7 @@ const CAUSES: [&str; 13] = [
 const EXCERPT_LINES: usize = 12;
 const MAX_LINE_CHARS: usize = 300;
 
-/// A warning, a quotation of the source, or a command that is echoed to the log.
+/// Whether the line is a warning, a quotation of the source, or a command echoed to the log.
 fn is_aside(line: &str) -> bool {
     let is_quoted =
         line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|');
@@ -29,12 +29,12 @@ fn is_aside(line: &str) -> bool {
         || ["warning:", "note:"].iter().any(|mark| line.contains(mark))
 }
 
-/// `make` only reports that a command failed.
+/// Whether the line is `make`'s report that a command failed, which never says why.
 fn is_from_make(line: &str) -> bool {
     line.starts_with("make") && (line.contains("] Error ") || line.contains("not remade"))
 }
 
-fn position(lines: &[&str]) -> Option<usize> {
+fn line_of_cause(lines: &[&str]) -> Option<usize> {
     let is_cause = |line: &&str| !is_aside(line) && CAUSES.iter().any(|mark| line.contains(mark));
     let failed_at = lines.iter().position(|line| is_from_make(line) && !line.contains("(ignored)"));
     let before = &lines[..failed_at.unwrap_or(lines.len())];
@@ -55,24 +55,24 @@ fn position(lines: &[&str]) -> Option<usize> {
 /// The first error that a compiler found, with the line after it, if that is why a command failed.
 pub fn compilers_error(output: &str) -> Option<String> {
     let lines: Vec<_> = output.lines().collect();
-    let at = position(&lines)
+    let at = line_of_cause(&lines)
         .filter(|&at| ["error:", "error["].iter().any(|mark| lines[at].contains(mark)))?;
     // Cargo gives the reasons for its own errors further on.
     let reasons = lines[at..].windows(2).filter(|two| two[0] == "Caused by:").map(|two| two[1]);
-    Some(Vec::from_iter(lines[at..].iter().take(2).copied().chain(reasons)).join("\n"))
+    Some(lines[at..].iter().take(2).copied().chain(reasons).collect::<Vec<_>>().join("\n"))
 }
 
 /// The line of a failed command's output that is most likely to say why.
 pub fn likeliest_cause(output: &str) -> Option<String> {
     let lines: Vec<_> = output.lines().collect();
-    let at = position(&lines)?;
+    let at = line_of_cause(&lines)?;
     // javac names what it cannot find a few lines further on.
     let symbol = lines[at..].iter().take(4).find_map(|line| line.trim().strip_prefix("symbol:"));
     let symbol = symbol.map(|symbol| format!(" ({})", symbol.trim())).unwrap_or_default();
     Some(printable(&(shortened(lines[at].trim()) + &symbol)))
 }
 
-/// The lines of a log from the cause that `problem` quotes, or else its last lines.
+/// The lines of the log that start at the cause which `problem` quotes, or else its last lines.
 pub fn excerpt(log: &str, problem: &str) -> String {
     let lines: Vec<_> = log.lines().collect();
     let is_quoted = |line: &&str| {
@@ -80,12 +80,8 @@ pub fn excerpt(log: &str, problem: &str) -> String {
             && problem.contains(&printable(&shortened(line.trim())))
     };
     let Some(at) = lines.iter().position(is_quoted) else { return tail(log) };
-    lines[at..]
-        .iter()
-        .take(EXCERPT_LINES)
-        .map(|line| shortened(line))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let shown = lines[at..].iter().take(EXCERPT_LINES);
+    shown.map(|line| shortened(line)).collect::<Vec<_>>().join("\n")
 }
 
 fn shortened(line: &str) -> String {

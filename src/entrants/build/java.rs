@@ -1,25 +1,28 @@
-//! Compiles an entry that is a Java class. Each plays in its own JVM, behind the game's adapter.
+//! Compiles a bot that is a Java class. Each plays in its own JVM, behind the game's adapter.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, anyhow};
 
 use super::build_dir::BuildDir;
-use super::error::{BuildError, Problem, Warning};
-use crate::entrants::files::java::{ROOTS, entries, files_of, jars};
+use super::error::BuildError;
+use super::problem::Problem;
+use super::warning::Warning;
+use crate::entrants::files::java::{ROOTS, bot_classes, files_of, jars};
 use crate::model::spec::{Access, Program, Protocol};
 use crate::support::files::{self, extension};
 
-/// Holds what was compiled: the entry's own classes, and apart from them ours.
+/// The folder for compiled classes. The bot's go in `entry`, and ours in `adapter`.
 const OUTPUT: &str = ".testgame-classes";
 
 /// The longest class that implements the game's interface.
-pub fn choose_entry(dir: &mut BuildDir) -> Option<String> {
-    let mut entries = entries(&dir.folder, dir.context.game.info()).into_iter();
-    let (chosen, others) = (entries.next()?, Vec::from_iter(entries));
+pub fn choose_class(dir: &mut BuildDir) -> Option<String> {
+    let mut classes = bot_classes(&dir.folder, dir.context.game.info()).into_iter();
+    let chosen = classes.next()?;
+    let others: Vec<_> = classes.collect();
     if !others.is_empty() {
-        dir.warnings.push(Warning::SeveralJavaEntries { chosen: chosen.clone(), others });
+        dir.warnings.push(Warning::SeveralJavaBots { chosen: chosen.clone(), others });
     }
     Some(chosen)
 }
@@ -55,8 +58,7 @@ pub fn compile(dir: &mut BuildDir, class: &str, project: &Path) -> Result<Vec<St
     let source_path = class_path.join(":");
     class_path.extend(jars(&folder).iter().map(|jar| from_dir(jar)));
     let class_path = class_path.join(":");
-    let shown: Vec<PathBuf> =
-        project.is_absolute().then(|| project.to_owned()).into_iter().collect();
+    let shown = if project.is_absolute() { vec![project.to_owned()] } else { Vec::new() };
 
     let javac = ["javac", "-nowarn", "-proc:none", "-encoding", "ISO-8859-1"];
     let ours_only = [&javac[..], &["-d", &ours, "-cp", &ours], &our_sources].concat();
@@ -70,20 +72,12 @@ pub fn compile(dir: &mut BuildDir, class: &str, project: &Path) -> Result<Vec<St
     }
     let forms = files_of(class, &folder);
     if let Some(source) = forms.iter().find(|file| extension(file) == "java") {
-        let paths = [
-            "-Xprefer:source",
-            "-d",
-            &own,
-            "-cp",
-            &format!("{class_path}:{ours}"),
-            "-sourcepath",
-            &source_path,
-            &from_dir(source),
-        ];
-        match dir.run(&[&javac[..], &paths].concat(), &shown) {
+        let (class_path, source) = (format!("{class_path}:{ours}"), from_dir(source));
+        let paths = ["-d", &own, "-cp", &class_path, "-sourcepath", &source_path, &source];
+        match dir.run(&[&javac[..], &["-Xprefer:source"], &paths].concat(), &shown) {
             Err(failure) if forms.len() == 1 => return Err(failure.blame(Problem::JavaFailed)),
             Err(failure) => {
-                // What did compile need not fit the classes that were handed in.
+                // The classes that did compile may not fit those that were handed in.
                 files::remove_folder(&dir.folder.join(&own))?;
                 dir.warnings.push(Warning::HandedInClassesPlay(failure.unless_host()?));
             }
@@ -91,14 +85,8 @@ pub fn compile(dir: &mut BuildDir, class: &str, project: &Path) -> Result<Vec<St
         }
     }
     let output = if project.is_absolute() { output.display().to_string() } else { OUTPUT.into() };
-    let words = [
-        "java",
-        "-Djava.awt.headless=true",
-        "-cp",
-        &format!("{output}/entry:{class_path}:{output}/adapter"),
-        adapter.class,
-        class,
-    ];
+    let class_path = format!("{output}/entry:{class_path}:{output}/adapter");
+    let words = ["java", "-Djava.awt.headless=true", "-cp", &class_path, adapter.class, class];
     Ok(words.map(String::from).into())
 }
 

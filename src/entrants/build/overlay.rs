@@ -17,7 +17,7 @@ pub fn keep_overlay(overlay: &Path, results: &Path) -> Result<PathBuf> {
     Ok(kept)
 }
 
-/// Where a results folder has the files of an objective's command, which have this SHA-256.
+/// Where a results folder keeps the files of an objective's command, given their SHA-256.
 pub fn place_of_test_files(digest: &str) -> PathBuf {
     Path::new("tests").join(files::file_name(Path::new(digest)))
 }
@@ -58,9 +58,10 @@ fn copy_over(overlay: &Path, folder: &Path) -> io::Result<()> {
             Ok(_) => fs::remove_file(&to)?,
             Err(_) => {}
         }
-        match entry.is_dir() {
-            true => fs::create_dir(to)?,
-            false => _ = fs::copy(overlay.join(inner), to)?,
+        if entry.is_dir() {
+            fs::create_dir(to)?;
+        } else {
+            fs::copy(overlay.join(inner), to)?;
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::build_dir::{BuildContext, BuildDir};
-use super::error::FailedCommand;
+use super::failed_command::FailedCommand;
 use crate::entrants::files::project;
 use crate::games::SelfTest;
 use crate::model::entrant::Entrant;
@@ -13,7 +13,7 @@ use crate::support::input::read_text;
 
 pub enum SelfTestResult {
     Passed,
-    /// It ran, and this was its last line.
+    /// The test ran and did not report success. Holds the last line that it printed.
     WrongAnswer(String),
     DidNotRun(FailedCommand),
 }
@@ -30,7 +30,7 @@ pub fn self_test(
     let is_target = |line: &str| {
         line.split_once(':').is_some_and(|(target, _)| target.trim_end() == test.target)
     };
-    // Only a copy may be built in.
+    // A program that runs in place is left alone, since `make` would write in the user's folder.
     if program.access != Access::Private || !recipes.unwrap_or_default().lines().any(is_target) {
         return Ok(None);
     }

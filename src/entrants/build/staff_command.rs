@@ -3,7 +3,6 @@
 use anyhow::{Context, Result, bail};
 
 use super::build_dir::{BuildContext, BuildDir, cargo_home};
-use super::error::Problem;
 use super::overlay;
 use crate::entrants::files::project::project_root;
 use crate::model::entrant::Entrant;
@@ -13,7 +12,7 @@ use crate::process::{Sighting, scratch_folder};
 use crate::support::files;
 use crate::support::text::{quote, tail};
 
-/// An error is the host's. A team whose bot did not build may still pass.
+/// Runs the command even if the team's bot did not build. An error means that the host has failed.
 pub fn run_staff_command(
     context: BuildContext,
     entrant: &Entrant,
@@ -28,17 +27,17 @@ pub fn run_staff_command(
         _ => None,
     };
     let mut dir = BuildDir::new(context, scratch.path().canonicalize()?);
-    (dir.time_limit, dir.cargo_home) = (command.time_limit, cargo_home(&home));
+    dir.time_limit = command.time_limit;
+    dir.cargo_home = cargo_home(&home);
     dir.wanted_line = command.prints.as_deref();
-    let layers = Vec::from_iter(command.overlay.iter().chain(&command.files));
-    // A program may find its libraries by the path at which it was built.
-    let original = Vec::from_iter(built.clone());
-    match built {
+    let layers: Vec<_> = command.overlay.iter().chain(&command.files).collect();
+    match &built {
         Some(built) if context.mechanisms.namespaces && layers.is_empty() => {
-            (dir.folder, dir.access) = (built, Access::Private)
+            dir.folder = built.clone();
+            dir.access = Access::Private;
         }
         Some(built) => {
-            files::copy_folder(&built, &dir.folder, |_| true).context("cannot copy a build")?
+            files::copy_folder(built, &dir.folder, |_| true).context("cannot copy a build")?
         }
         None => {}
     }
@@ -46,19 +45,19 @@ pub fn run_staff_command(
         overlay::lay_over(&context.root.join(overlay::place_of_test_files(digest)), &dir.folder)?;
     }
     let mut is_unclear = false;
-    let (failure, output) = match dir.run(&["sh", "-c", &command.line], &original) {
+    // The original stays readable, since a program may find its libraries where it was built.
+    let (failure, output) = match dir.run(&["sh", "-c", &command.line], built.as_slice()) {
         Ok(output) => {
             is_unclear = dir.sighting == Sighting::AfterOtherOutput;
             let missing = command.prints.as_ref().filter(|_| dir.sighting != Sighting::StartOfLine);
-            (
-                missing.map(|start| format!("printed no line that starts with {}", quote(start))),
-                output,
-            )
+            let failure =
+                missing.map(|start| format!("printed no line that starts with {}", quote(start)));
+            (failure, output)
         }
         Err(failure) => {
             let failed = failure.unless_host()?;
             if let Some(missing) = failed.missing {
-                bail!("{}", Problem::Missing(*missing));
+                bail!("{missing}");
             }
             (Some(failed.end.to_string()), failed.output)
         }

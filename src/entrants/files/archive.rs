@@ -1,6 +1,5 @@
 //! Unpacks zip and tar archives, never outside their folder and never without bound.
 
-use std::fmt;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -35,7 +34,7 @@ pub fn is_archive(path: &Path) -> bool {
     ending(&file_name(path)).is_some() && path.is_file()
 }
 
-/// Whether it is packed in a format that is not read.
+/// Whether the file is an archive in a format that we cannot unpack.
 pub fn is_other_archive(path: &Path) -> bool {
     let endings = ["7z", "rar", "gz", "bz2", "xz", "zst", "tbz2", "txz"];
     endings.contains(&extension(path).as_str()) && path.is_file() && !is_archive(path)
@@ -46,33 +45,41 @@ pub fn stem(path: &Path) -> String {
     name[..name.len() - ending(&name).map_or(0, str::len)].to_owned()
 }
 
+#[derive(Debug, thiserror::Error)]
 pub enum UnpackError {
-    Archive(BadArchive),
+    #[error(transparent)]
+    Archive(#[from] BadArchive),
+    #[error(transparent)]
     Host(anyhow::Error),
 }
 
 /// What is wrong with an archive itself.
+#[derive(Debug, thiserror::Error)]
 pub enum BadArchive {
-    /// With the decoder's message.
+    #[error("the archive cannot be read ({0}); pack it again as a plain zip")]
     Damaged(String),
+    #[error(
+        "the archive unpacks to more than its limit of {0} files; pack only what the bot needs"
+    )]
     TooManyFiles(usize),
+    #[error("the archive unpacks to more than its limit of {0}; pack only what the bot needs")]
     TooManyBytes(Bytes),
-    /// This member would be written outside the folder.
+    #[error("the archive's member {} would land outside its folder; pack it again without that", quote_path(.0))]
     Escapes(PathBuf),
 }
 
 fn damaged(cause: impl std::fmt::Display) -> UnpackError {
-    UnpackError::Archive(BadArchive::Damaged(cause.to_string()))
+    BadArchive::Damaged(cause.to_string()).into()
 }
 
-/// A member that was not unpacked, and what is wrong with it. A link has no fault.
+/// A member that was not unpacked, and what is wrong with it. `None` means that it is a link.
 pub type Skipped = (PathBuf, Option<BadArchive>);
 
 pub fn unpack(archive: &Path, into: &Path, limits: SizeLimits) -> Result<(), UnpackError> {
     unpack_members(archive, into, limits, false).map(drop)
 }
 
-/// Goes on past a bad member, since that is one team's and the rest are not.
+/// Unpacks a whole class. A bad member is skipped, since it must not stop the other teams.
 pub fn unpack_class(archive: &Path, into: &Path) -> Result<Vec<Skipped>, UnpackError> {
     unpack_members(archive, into, CLASS_LIMITS, true)
 }
@@ -131,14 +138,15 @@ impl Unpacker<'_> {
                 let written = archive.by_index(index).map_err(damaged).and_then(|mut member| {
                     self.write(&name, (!is_folder).then_some(&mut member), mode)
                 });
-                self.excuse(name, written)?;
+                self.skip_if_bad(name, written)?;
             }
         }
         Ok(())
     }
 
-    /// In a class, a member's own fault is noted. The limits of the whole still end it.
-    fn excuse(
+    /// In a class's archive, records a bad member and goes on. Exceeding the limits of the whole
+    /// archive is still an error.
+    fn skip_if_bad(
         &mut self,
         name: PathBuf,
         written: Result<(), UnpackError>,
@@ -164,7 +172,7 @@ impl Unpacker<'_> {
             let (kind, mode) = (member.header().entry_type(), member.header().mode().unwrap_or(0));
             if kind.is_file() || kind.is_dir() {
                 let written = self.write(&name, kind.is_file().then_some(&mut member), mode);
-                self.excuse(name, written)?;
+                self.skip_if_bad(name, written)?;
             } else if kind.is_symlink() || kind.is_hard_link() {
                 self.files += 1;
                 self.skipped.push((name, None));
@@ -173,11 +181,11 @@ impl Unpacker<'_> {
         Ok(())
     }
 
-    fn check_limits(&self, bytes: u64, files: usize) -> Result<(), UnpackError> {
+    fn check_limits(&self, bytes: u64, files: usize) -> Result<(), BadArchive> {
         if files > self.limits.files {
-            Err(UnpackError::Archive(BadArchive::TooManyFiles(self.limits.files)))
+            Err(BadArchive::TooManyFiles(self.limits.files))
         } else if bytes > self.limits.bytes.0 {
-            Err(UnpackError::Archive(BadArchive::TooManyBytes(self.limits.bytes)))
+            Err(BadArchive::TooManyBytes(self.limits.bytes))
         } else {
             Ok(())
         }
@@ -192,7 +200,10 @@ impl Unpacker<'_> {
     ) -> Result<(), UnpackError> {
         self.files += 1;
         self.check_limits(self.bytes, self.files)?;
-        let path = self.place(name)?;
+        if !name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+            return Err(BadArchive::Escapes(name.into()).into());
+        }
+        let path = self.into.join(name);
         let failure = |cause: io::Error| match cause.raw_os_error() {
             Some(libc::EEXIST | libc::ENOTDIR | libc::EISDIR | libc::ENAMETOOLONG) | None => {
                 damaged(cause)
@@ -211,38 +222,5 @@ impl Unpacker<'_> {
             file.write_all(&block[..length]).map_err(failure)?;
         }
         Ok(())
-    }
-
-    fn place(&self, name: &Path) -> Result<PathBuf, UnpackError> {
-        if name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-            return Ok(self.into.join(name));
-        }
-        Err(UnpackError::Archive(BadArchive::Escapes(name.into())))
-    }
-}
-
-impl fmt::Display for BadArchive {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let limit = match self {
-            BadArchive::Damaged(cause) => {
-                return write!(
-                    f,
-                    "the archive cannot be read ({cause}); pack it again as a plain zip"
-                );
-            }
-            BadArchive::Escapes(member) => {
-                return write!(
-                    f,
-                    "the archive's member {} would land outside its folder; pack it again without that",
-                    quote_path(member)
-                );
-            }
-            BadArchive::TooManyFiles(most) => format!("{most} files"),
-            BadArchive::TooManyBytes(most) => most.to_string(),
-        };
-        write!(
-            f,
-            "the archive unpacks to more than its limit of {limit}; pack only what the bot needs"
-        )
     }
 }

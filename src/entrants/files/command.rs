@@ -35,7 +35,7 @@ pub fn words(folder: &Path, file: &Path) -> Result<Vec<String>> {
     }
 }
 
-/// The one command that these words are, or the first seat's and the second's.
+/// Splits the words into one command for both seats, or one for each seat.
 pub fn seat_commands(words: &[String]) -> Result<Vec<&[String]>> {
     let commands: Vec<_> = words.split(|word| word == Program::OR).collect();
     if commands.len() > 2 || commands.iter().any(|command| command.is_empty()) {
@@ -51,15 +51,12 @@ pub fn seat_commands(words: &[String]) -> Result<Vec<&[String]>> {
 pub fn locate(program: &str, folder: &Path) -> Result<PathBuf> {
     let local = folder.join(program);
     if program.contains('/') {
-        return match (is_executable(&local), local.exists()) {
-            (true, _) => Ok(local),
-            (false, true) => {
-                refuse!("{} is not executable; run chmod +x on it", quote(program))
-            }
-            (false, false) => {
-                refuse!("there is no program {}; check the path", quote(program))
-            }
-        };
+        if !local.exists() {
+            refuse!("there is no program {}; check the path", quote(program));
+        } else if !is_executable(&local) {
+            refuse!("{} is not executable; run chmod +x on it", quote(program));
+        }
+        return Ok(local);
     }
     let found = tools::find_on_path(program);
     let way_out = if local.is_file() {

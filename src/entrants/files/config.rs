@@ -1,4 +1,4 @@
-//! Reads the TOML file of a tournament, which lists entrants and settings, and that of a team.
+//! Reads a tournament's TOML file, which lists entrants and settings, and a team's `testgame.toml`.
 
 use std::path::{Path, PathBuf};
 
@@ -24,7 +24,7 @@ pub struct TeamRow {
     pub alias: Option<String>,
 }
 
-/// A tournament's file. Each entrant and team comes with its line.
+/// A tournament's file. Each entrant and team comes with its line number.
 pub struct Config {
     pub path: PathBuf,
     pub entrants: Vec<(usize, String)>,
@@ -48,7 +48,7 @@ impl Config {
     }
 }
 
-/// Reads the text of a team's own file. Errors call that file `path`.
+/// Parses a team's `testgame.toml`. `path` is the name that errors give the file.
 pub fn team_commands(text: &str, path: &Path) -> Result<Commands, Refusal> {
     TomlFile::parse(text, path, &[])?.read()
 }

@@ -8,7 +8,8 @@ use super::archive::SUBMISSION_LIMITS;
 use crate::store::Folder;
 use crate::support::files::{self, file_name};
 
-/// Leaves out history, litter, build caches and any results that lie inside a submission.
+/// Whether `inner` counts as part of the submission in `root`. Git's history, litter, build caches
+/// and results folders do not.
 pub fn is_submitted(root: &Path, inner: &Path) -> bool {
     let path = root.join(inner);
     let name = file_name(inner);

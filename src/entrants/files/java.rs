@@ -17,7 +17,7 @@ pub const ROOTS: [&str; 3] = ["java", ".", "src"];
 const PACKAGE_DEPTH: usize = 4;
 const LONGEST_CLASS: u64 = 1 << 20;
 
-/// The class's source and compiled form, as far as they exist.
+/// The class's `.java` and `.class` files, where they exist.
 pub fn files_of(class: &str, folder: &Path) -> Vec<PathBuf> {
     let stem = class.replace('.', "/");
     let forms = ROOTS.iter().flat_map(|root| {
@@ -44,14 +44,14 @@ pub fn checked_class(class: &str, folder: &Path, game: &Info) -> Result<String, 
         );
     }
     if !is_name || files_of(class, folder).is_empty() && jars(folder).is_empty() {
-        let way_out = suggest(class, &entries(folder, game));
+        let way_out = suggest(class, &bot_classes(folder, game));
         refuse!("there is no Java class {} here, in java/ or in src/; {way_out}", quote(class));
     }
     Ok(class.into())
 }
 
 /// The classes that the students wrote to the game's interface, the longest first.
-pub fn entries(folder: &Path, game: &Info) -> Vec<String> {
+pub fn bot_classes(folder: &Path, game: &Info) -> Vec<String> {
     let Some(adapter) = &game.java else { return Vec::new() };
     let depth = if adapter.entry_class.is_some() { PACKAGE_DEPTH + 1 } else { 1 };
     let is_near =
@@ -60,7 +60,7 @@ pub fn entries(folder: &Path, game: &Info) -> Vec<String> {
     for root in ROOTS.map(|root| folder.join(root)) {
         for (inner, _) in files::walk(&root, is_near).flatten().filter(|(_, file)| file.is_file()) {
             let class = inner.with_extension("").to_string_lossy().replace('/', ".");
-            let length = entry_length(&root.join(inner), &class, adapter);
+            let length = bot_length(&root.join(inner), &class, adapter);
             found.extend(length.map(|length| (Reverse(length), class)));
         }
     }
@@ -68,8 +68,8 @@ pub fn entries(folder: &Path, game: &Info) -> Vec<String> {
     found.into_iter().map(|(_, class)| class).collect()
 }
 
-/// `None` unless the file is an entry, and in the package that its place gives it.
-fn entry_length(file: &Path, class: &str, adapter: &JavaAdapter) -> Option<usize> {
+/// The file's length, if it holds a bot whose package matches the folder that the file lies in.
+fn bot_length(file: &Path, class: &str, adapter: &JavaAdapter) -> Option<usize> {
     let (package, name) = class.rsplit_once('.').unwrap_or(("", class));
     if adapter.handed_out.contains(&name)
         || adapter.entry_class.as_ref().is_some_and(|only| only != name)

@@ -10,11 +10,11 @@ use crate::support::files::extension;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Native,
-    /// Built for this other system.
+    /// A binary for the named system, which is not ours.
     Foreign(&'static str),
-    /// It has this `#!` line.
+    /// A script, with its `#!` line.
     Script(String),
-    /// It has no `#!` line, and runs under these words.
+    /// A file with no `#!` line, and the command that runs files with its extension.
     Interpreted(&'static [&'static str]),
     Text,
     Data,
@@ -24,17 +24,14 @@ pub fn kind(file: &Path) -> Kind {
     let mut head = Vec::new();
     let _ = File::open(file).and_then(|file| file.take(256).read_to_end(&mut head));
     let on_mac = cfg!(target_os = "macos");
+    let is_mach_o =
+        matches!(head[..], [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..]);
     match (&head[..], extension(file).as_str()) {
         (_, "o" | "so" | "a" | "dylib" | "dll" | "class" | "d") => Kind::Data,
         ([0x7f, b'E', b'L', b'F', ..], _) if on_mac => Kind::Foreign("Linux"),
         ([0x7f, b'E', b'L', b'F', ..], _) => Kind::Native,
-        ([0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..], _) => {
-            if on_mac {
-                Kind::Native
-            } else {
-                Kind::Foreign("macOS")
-            }
-        }
+        _ if is_mach_o && on_mac => Kind::Native,
+        _ if is_mach_o => Kind::Foreign("macOS"),
         ([b'M', b'Z', ..], "exe") => Kind::Foreign("Windows"),
         ([b'#', b'!', line @ ..], _) => Kind::Script(
             String::from_utf8_lossy(line).split('\n').next().unwrap_or_default().into(),

@@ -1,4 +1,5 @@
-//! What files and folders hold: programs, archives, projects, Java entries and TOML.
+//! Tells what files and folders hold: programs, archives, projects, Java bots and TOML. Reading and
+//! building both ask these questions, and have to get the same answers. Start with `project.rs`.
 
 pub mod archive;
 pub mod command;

@@ -12,16 +12,15 @@ use crate::support::input::read_text;
 /// How many wrapping folders are looked through.
 const MAX_DEPTH: usize = 4;
 
-/// Not a link, which could lead to a file that we can read and the team must not.
+/// Whether the path is a file and not a link. A link could lead to a file that we can read and the
+/// team must not.
 pub fn is_plain_file(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|file| file.is_file())
 }
 
 pub fn makefile(folder: &Path) -> Option<PathBuf> {
-    ["GNUmakefile", "makefile", "Makefile"]
-        .iter()
-        .map(|name| folder.join(name))
-        .find(|file| file.is_file())
+    let names = ["GNUmakefile", "makefile", "Makefile"];
+    names.iter().map(|name| folder.join(name)).find(|file| file.is_file())
 }
 
 /// Whether the folder says how it is built.
@@ -30,7 +29,7 @@ pub fn has_recipe(folder: &Path) -> bool {
         || ["Cargo.toml", TEAM_FILE].iter().any(|name| folder.join(name).is_file())
 }
 
-/// What the course's own Makefile builds or ships beside the bot.
+/// Whether the file is a tool that the course's Makefile builds or ships beside the bot.
 pub fn is_course_tool(file: &Path) -> bool {
     let name = file_name(file).to_lowercase();
     ["testgame", "testminimax", "othelloframework.jar"].iter().any(|tool| name.ends_with(tool))
@@ -49,7 +48,7 @@ pub fn holds_bot(folder: &Path, game: &Info) -> bool {
     has_recipe(folder)
         || visible_entries(folder)
             .is_ok_and(|entries| entries.iter().any(|entry| could_be_bot(entry)))
-        || !java::entries(folder, game).is_empty()
+        || !java::bot_classes(folder, game).is_empty()
 }
 
 fn subfolders(folder: &Path) -> Vec<PathBuf> {
@@ -63,14 +62,13 @@ pub fn project_root(handed_in: &Path, game: &Info) -> PathBuf {
     projects(handed_in, game).into_iter().next().unwrap_or(handed_in.to_owned())
 }
 
-/// All the folders that have an equal claim to be the project.
+/// The shallowest folders that hold a project. Those with a recipe are preferred to those without.
 pub fn projects(handed_in: &Path, game: &Info) -> Vec<PathBuf> {
     let mut level = vec![handed_in.to_owned()];
     for _ in 0..=MAX_DEPTH {
         let any_has_recipe = level.iter().any(|folder| has_recipe(folder));
-        let is_project = |folder: &&PathBuf| match any_has_recipe {
-            true => has_recipe(folder),
-            false => holds_bot(folder, game),
+        let is_project = |folder: &&PathBuf| {
+            if any_has_recipe { has_recipe(folder) } else { holds_bot(folder, game) }
         };
         let found: Vec<_> = level.iter().filter(is_project).cloned().collect();
         if !found.is_empty() {
@@ -84,11 +82,8 @@ pub fn projects(handed_in: &Path, game: &Info) -> Vec<PathBuf> {
 /// Goes into a lone wrapping folder, unless the commands name it.
 pub fn unwrapped(handed_in: &Path, commands: &Commands) -> PathBuf {
     let is_named = |folder: &Path| {
-        let mut words = [&commands.build, &commands.run]
-            .into_iter()
-            .flatten()
-            .flat_map(|command| command.split([' ', '/', ':']));
-        words.any(|word| word == file_name(folder))
+        let lines = commands.build.iter().chain(&commands.run);
+        lines.flat_map(|line| line.split([' ', '/', ':'])).any(|word| word == file_name(folder))
     };
     let loose_files = visible_entries(handed_in).unwrap_or_default();
     let has_own_files =
@@ -103,11 +98,8 @@ pub fn unwrapped(handed_in: &Path, commands: &Commands) -> PathBuf {
 pub fn declared_bot(folder: &Path) -> Option<PathBuf> {
     let text = read_text(&makefile(folder)?).ok()?;
     let value = |line: &str| {
-        let value = line
-            .trim()
-            .strip_prefix("PLAYERNAME")?
-            .trim_start_matches([' ', '\t', ':', '?'])
-            .strip_prefix('=')?;
+        let rest = line.trim().strip_prefix("PLAYERNAME")?;
+        let value = rest.trim_start_matches([' ', '\t', ':', '?']).strip_prefix('=')?;
         Some(value.split('#').next()?.trim().to_owned())
     };
     let name = text.lines().filter_map(value).next_back()?;

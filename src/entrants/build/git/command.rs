@@ -1,8 +1,8 @@
 //! Runs git in a build's folder.
 //!
-//! Only a command that asks the server which the staff have named gets the staff's keys and settings.
-//! Every other one reads what the team wrote, so it gets none: no helper, hook, filter or password of
-//! the staff's is there for a submission to call on.
+//! Only a command that asks a server which the staff have named gets the staff's keys and settings.
+//! Every other command reads what the team wrote, so it gets none of them. A submission then has no
+//! helper, hook, filter or password of the staff's to call on.
 
 use crate::entrants::build::build_dir::BuildDir;
 use crate::entrants::build::error::CommandError;
@@ -45,19 +45,17 @@ fn run(
         inherits_only: inherits_only.map(|names| names.iter().map(|&name| name.into()).collect()),
         ..Invocation::default()
     };
-    dir.run_unconfined(
-        &[&["git", "-c", "advice.detachedHead=false"], arguments].concat(),
-        invocation,
-    )
+    let words = [&["git", "-c", "advice.detachedHead=false"], arguments].concat();
+    dir.run_unconfined(&words, invocation)
 }
 
-/// For an address that the staff have given.
+/// Runs git with the staff's keys and settings. Use it only for an address that the staff gave.
 pub fn as_staff(dir: &mut BuildDir, arguments: &[&str]) -> Result<String, CommandError> {
     // The protocol `ext::` would run a roster's text.
     run(dir, arguments, &[("GIT_ALLOW_PROTOCOL", "file:git:http:https:ssh")], None)
 }
 
-/// `protocols` are those that the command may use, with colons between them.
+/// Runs git with no keys or settings. `protocols` lists those it may use, separated by colons.
 pub fn as_nobody(
     dir: &mut BuildDir,
     arguments: &[&str],
@@ -72,12 +70,12 @@ pub fn as_nobody(
     run(dir, arguments, &variables, Some(&HARMLESS_VARIABLES))
 }
 
-/// For a command that asks no server.
+/// Runs a git command that asks no server.
 pub fn git(dir: &mut BuildDir, arguments: &[&str]) -> Result<String, CommandError> {
     as_nobody(dir, arguments, "none")
 }
 
-/// The lines that a command prints. One that fails has none.
+/// The lines that a git command prints, or none if it fails.
 pub fn lines(dir: &mut BuildDir, arguments: &[&str]) -> anyhow::Result<Vec<String>> {
     match git(dir, arguments) {
         Ok(output) => Ok(output.lines().map(String::from).collect()),
@@ -85,7 +83,7 @@ pub fn lines(dir: &mut BuildDir, arguments: &[&str]) -> anyhow::Result<Vec<Strin
     }
 }
 
-/// The last of them, since git's warnings come first.
+/// The last line that a git command prints. Any warnings come before it.
 pub fn answer(dir: &mut BuildDir, arguments: &[&str]) -> anyhow::Result<Option<String>> {
     Ok(lines(dir, arguments)?.pop())
 }

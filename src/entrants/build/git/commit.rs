@@ -8,15 +8,17 @@ use jiff::{Timestamp, ZonedDateTime};
 
 use super::command::{answer, lines};
 use crate::entrants::build::build_dir::BuildDir;
-use crate::entrants::build::error::{BuildError, Problem, Warning};
+use crate::entrants::build::error::BuildError;
+use crate::entrants::build::problem::Problem;
+use crate::entrants::build::warning::Warning;
 use crate::entrants::deadline::Deadline;
 use crate::entrants::submission::Repository;
 use crate::model::hand_in::HandIn;
 
-/// Beyond this many merges after a deadline, each further line is followed by first parents.
+/// How many merges after a deadline are undone. Beyond that, only first parents are followed.
 const MAX_LATE_MERGES: usize = 200;
 
-/// Ordered by age.
+/// Commits sort from the oldest to the newest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Commit {
     seconds: i64,
@@ -34,7 +36,7 @@ pub fn choose(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, Bui
             let grace = dir.context.class.grace.map_or(0, |grace| grace.duration().as_secs());
             let tip = default_tip(dir)?;
             as_of(dir, &tip, due.timestamp().as_second().saturating_add_unsigned(grace))?
-                .ok_or_else(|| Problem::NoCommitBefore(deadline.clone()))?
+                .ok_or_else(|| Problem::NoCommitBefore { deadline: deadline.clone() })?
         }
         (None, None) => {
             let tip = default_tip(dir)?;
@@ -122,7 +124,7 @@ fn sides_on_branch<'a>(parents: &'a [String], subject: &str, branch: &str) -> &'
         .iter()
         .find_map(|start| subject.strip_prefix(start)?.split('\'').next());
     match merged {
-        // A pull puts what had been pushed second.
+        // The merge that `git pull` makes has the pushed commit as its second parent.
         Some(name) if name.trim_start_matches("origin/") == branch => &parents[1..],
         Some(_) => &parents[..1],
         None if subject.starts_with("Merge pull request") => &parents[..1],

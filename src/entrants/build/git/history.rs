@@ -5,7 +5,7 @@
 //! and branches, so git can be led nowhere.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -17,7 +17,7 @@ use crate::support::files;
 
 const PARTS: [&str; 5] = ["objects", "refs", "packed-refs", "reftable", "shallow"];
 
-/// The start of a plain file, or nothing.
+/// The first 64 KiB of a plain file. Anything else gives an empty string.
 fn head_of(file: &Path) -> String {
     let mut head = Vec::new();
     if is_plain_file(file) {
@@ -35,8 +35,9 @@ fn setting(history: &Path, key: &str) -> Option<String> {
         .map(|(_, value)| value.trim().into())
 }
 
-/// The folder that holds a repository's `HEAD`, and the one that holds the rest. Either lies `within`
-/// what was handed in, or names this repository as its own, as that of a worktree or a submodule does.
+/// Finds the folder that holds a repository's `HEAD`, and the folder with the rest of its history.
+/// The first has to lie `within` what was handed in, or else point back to this repository, as the
+/// folder of a worktree or a submodule does.
 fn locate(repository: &Path, within: &Path) -> Option<[PathBuf; 2]> {
     let entry = repository.join(".git");
     let history = match head_of(&entry).strip_prefix("gitdir:") {
@@ -64,24 +65,23 @@ pub fn is_bundle(file: &Path) -> bool {
     ["# v2 git bundle\n", "# v3 git bundle\n"].iter().any(|mark| head_of(file).starts_with(mark))
 }
 
-/// A bare repository with the same history. `None` if the folder has no history of its own.
+/// Makes a bare repository with the same history. `None` if the folder has no history of its own.
 pub fn copy(repository: &Path, within: &Path) -> Result<Option<TempDir>> {
     let Some([own, history]) = locate(repository, within) else { return Ok(None) };
     let copy = scratch_folder()?;
     let is_part = |inner: &Path| {
         PARTS.iter().any(|part| inner.starts_with(part)) && !inner.starts_with("objects/info")
     };
-    let link_or_copy = |from: &Path, to: &Path| -> io::Result<()> {
-        fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
-    };
     // An archive of a repository loses these when they are empty.
-    ["objects", "refs"].iter().try_for_each(|part| fs::create_dir(copy.path().join(part)))?;
+    fs::create_dir(copy.path().join("objects"))?;
+    fs::create_dir(copy.path().join("refs"))?;
     for entry in files::walk(&history, is_part) {
         let (inner, file) = entry?;
         if file.is_dir() {
             fs::create_dir_all(copy.path().join(inner))?;
         } else if file.is_file() {
-            link_or_copy(&history.join(&inner), &copy.path().join(inner))?;
+            let (from, to) = (history.join(&inner), copy.path().join(inner));
+            fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop))?;
         }
     }
     fs::copy(own.join("HEAD"), copy.path().join("HEAD"))?;

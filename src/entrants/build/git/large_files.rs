@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::command::as_staff;
 use crate::entrants::build::build_dir::BuildDir;
-use crate::entrants::build::error::{BuildError, CommandError, Missing, Problem, Warning};
+use crate::entrants::build::error::BuildError;
+use crate::entrants::build::failed_command::Missing;
+use crate::entrants::build::problem::Problem;
+use crate::entrants::build::warning::Warning;
 use crate::process::Lack;
 use crate::support::files;
 
-/// By Git LFS's specification.
+/// Git LFS's specification sets this limit.
 const MAX_POINTER_BYTES: u64 = 1024;
 
 /// Each pointer's path within the folder, and the SHA-256 of its file.
@@ -29,7 +32,7 @@ pub fn pointers(folder: &Path) -> Vec<(PathBuf, String)> {
         .collect()
 }
 
-/// Takes them from the repository if it is on this disk, and otherwise from its server.
+/// Fetches the large files from the repository if it is on this disk, or else from its server.
 pub fn fetch(dir: &mut BuildDir, url: &str) -> Result<(), BuildError> {
     if Path::new(url).is_absolute() {
         return Ok(fill_in(&dir.folder, Path::new(url))?);
@@ -38,8 +41,8 @@ pub fn fetch(dir: &mut BuildDir, url: &str) -> Result<(), BuildError> {
     } else if let Some(lack) = Lack::of_program("git-lfs") {
         return Err(Problem::Missing(Missing::FromHost(lack)).into());
     }
-    // A team's own file of this name could choose the server that gets the staff's keys. Git LFS reads
-    // the committed one only if the working tree has none.
+    // A team's `.lfsconfig` could choose the server that gets the staff's keys. So put an empty one
+    // in its place, since Git LFS reads the committed one if the working tree has none.
     let settings = dir.folder.join(".lfsconfig");
     _ = fs::remove_file(&settings);
     files::remove_folder(&settings)?;
@@ -47,7 +50,9 @@ pub fn fetch(dir: &mut BuildDir, url: &str) -> Result<(), BuildError> {
     // Unlike `pull`, this runs no filter that the team's attributes name.
     let fetched = as_staff(dir, &["lfs", "fetch", url, "HEAD"]);
     fs::remove_file(settings)?;
-    fetched.err().map(CommandError::unless_host).transpose()?;
+    if let Err(failure) = fetched {
+        failure.unless_host()?;
+    }
     Ok(fill_in(&dir.folder, &dir.folder)?)
 }
 

@@ -1,4 +1,7 @@
 //! Fills a build's empty folder from a git repository, as it stood when it was handed in.
+//!
+//! Git runs outside the sandbox, so nothing that a team wrote may steer it. `command.rs` and
+//! `history.rs` see to that. Start with `check_out`.
 
 mod command;
 mod commit;
@@ -12,7 +15,9 @@ use tempfile::TempDir;
 
 use self::command::{CLONE, answer, as_nobody, as_staff, git};
 use super::build_dir::{BuildContext, BuildDir};
-use super::error::{BuildError, CommandError, Problem, Warning};
+use super::error::{BuildError, CommandError};
+use super::problem::Problem;
+use super::warning::Warning;
 use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::entrants::files::project::is_plain_file;
 use crate::entrants::submission::Repository;
@@ -23,24 +28,24 @@ use crate::support::text::without_credentials;
 pub use large_files::warn_of_pointers;
 
 /// What git is given in order to read a repository.
-enum Address<'a> {
-    /// As the staff gave it.
+enum Remote<'a> {
+    /// A URL, as the staff gave it.
     Server(&'a str),
     Bundle(&'a str),
-    /// See [`history`].
+    /// Our copy of a history that lies on this disk. See [`history`].
     Copy(TempDir),
 }
 
-impl Address<'_> {
-    /// `None` if it lies on this disk and has no history of its own.
-    fn of(repository: &Repository) -> anyhow::Result<Option<Address<'_>>> {
+impl Remote<'_> {
+    /// `None` if the repository lies on this disk and has no history of its own.
+    fn of(repository: &Repository) -> anyhow::Result<Option<Remote<'_>>> {
         let path = Path::new(&repository.url);
         Ok(if !path.is_absolute() || !path.exists() {
-            Some(Address::Server(&repository.url))
+            Some(Remote::Server(&repository.url))
         } else if path.is_dir() {
-            history::copy(path, path)?.map(Address::Copy)
+            history::copy(path, path)?.map(Remote::Copy)
         } else {
-            history::is_bundle(path).then_some(Address::Bundle(&repository.url))
+            history::is_bundle(path).then_some(Remote::Bundle(&repository.url))
         })
     }
 
@@ -53,9 +58,9 @@ impl Address<'_> {
     ) -> Result<String, CommandError> {
         let mut on_disk = |path: &str| as_nobody(dir, &[before, &[path], after].concat(), "file");
         match self {
-            Address::Bundle(path) => on_disk(path),
-            Address::Copy(copy) => on_disk(&copy.path().to_string_lossy()),
-            Address::Server(url) => as_staff(dir, &[before, &[url], after].concat())
+            Remote::Bundle(path) => on_disk(path),
+            Remote::Copy(copy) => on_disk(&copy.path().to_string_lossy()),
+            Remote::Server(url) => as_staff(dir, &[before, &[url], after].concat())
                 .map_err(CommandError::blame_network),
         }
     }
@@ -66,14 +71,14 @@ impl Address<'_> {
 pub fn branches(context: BuildContext, repository: &Repository) -> Option<String> {
     let scratch = crate::process::scratch_folder().ok()?;
     let mut dir = BuildDir::new(context, scratch.path().into());
-    let listed = Address::of(repository).ok()??.ask(&mut dir, &["ls-remote", "--"], &[]).ok()?;
+    let listed = Remote::of(repository).ok()??.ask(&mut dir, &["ls-remote", "--"], &[]).ok()?;
     Some(format!("{:016x}", stable_hash(&[&listed])))
 }
 
-/// Leaves the files of the commit that plays, and no history.
+/// Fills the folder with the files of the commit that plays, and removes the history.
 pub fn check_out(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, BuildError> {
-    let address = Address::of(repository)?.ok_or(Problem::NoHistory)?;
-    address.ask(dir, &CLONE, &["."]).map_err(|failure| failure.blame(Problem::CannotClone))?;
+    let remote = Remote::of(repository)?.ok_or(Problem::NoHistory)?;
+    remote.ask(dir, &CLONE, &["."]).map_err(|failure| failure.blame(Problem::CannotClone))?;
     let hand_in = fill(dir, repository);
     remove_history(&dir.folder)?;
     match hand_in {
@@ -83,13 +88,13 @@ pub fn check_out(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, 
 }
 
 fn fill(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, BuildError> {
-    // A run that is killed leaves the clone's settings in the results folder.
+    // Take any password out of the clone's settings, which a killed run would leave behind.
     let public = without_credentials(&repository.url);
     if public != repository.url {
         answer(dir, &["config", "remote.origin.url", &public])?;
     }
     let hand_in = match commit::choose(dir, repository) {
-        Err(BuildError::Team(Problem::NoCommitBefore(_) | Problem::NoSuchCommit(_)))
+        Err(BuildError::Team(Problem::NoCommitBefore { .. } | Problem::NoSuchCommit(_)))
             if dir.folder.join(".git/shallow").exists() =>
         {
             return Err(Problem::ShallowHistory.into());
@@ -104,8 +109,8 @@ fn fill(dir: &mut BuildDir, repository: &Repository) -> Result<HandIn, BuildErro
     Ok(hand_in)
 }
 
-/// Compares the files themselves, since `git status` in a team's clone would run what its
-/// configuration names.
+/// Warns if the team's clone has changes that are not committed. The files are compared directly,
+/// since `git status` would run whatever programs the clone's settings name.
 fn warn_of_uncommitted(dir: &mut BuildDir, repository: &Repository) {
     let clone = Path::new(&repository.url);
     let is_older = dir.warnings.iter().any(|warning| matches!(warning, Warning::LateCommits(_)));
@@ -132,7 +137,8 @@ fn remove_history(folder: &Path) -> std::io::Result<()> {
         files::walk(folder, |inner| inner.parent().is_none_or(|above| !above.ends_with(".git")));
     let histories =
         found.flatten().filter(|(inner, entry)| entry.is_dir() && inner.ends_with(".git"));
-    Vec::from_iter(histories)
-        .into_iter()
-        .try_for_each(|(inner, _)| files::remove_folder(&folder.join(inner)))
+    for (inner, _) in histories.collect::<Vec<_>>() {
+        files::remove_folder(&folder.join(inner))?;
+    }
+    Ok(())
 }

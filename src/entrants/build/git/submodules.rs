@@ -8,12 +8,13 @@ use anyhow::Result;
 use super::command::{CLONE, answer, as_nobody, git, lines};
 use super::history;
 use crate::entrants::build::build_dir::BuildDir;
-use crate::entrants::build::error::{CommandError, Warning};
+use crate::entrants::build::error::CommandError;
+use crate::entrants::build::warning::Warning;
 use crate::process::without_dots;
 use crate::support::files;
 use crate::support::text::without_credentials;
 
-/// Of the folders that lead to a submodule. A repository that holds itself would never end.
+/// How many folders deep a submodule may lie. A repository that holds itself would never end.
 const MAX_DEPTH: usize = 16;
 const MAX_SUBMODULES: usize = 100;
 const PUBLIC_PROTOCOLS: &str = "git:http:https";
@@ -21,7 +22,7 @@ const PUBLIC_PROTOCOLS: &str = "git:http:https";
 /// `source` is where the team's repository came from.
 pub fn fetch(dir: &mut BuildDir, source: &str) -> Result<()> {
     let source = without_credentials(source);
-    // Each repository whose submodules are still to come, by its place in the build and its address.
+    // The repositories whose submodules are still to be fetched: each one's folder and address.
     let (mut waiting, mut count) = (vec![(Path::new(".").to_owned(), source.clone())], 0);
     while let Some((within, parent_url)) = waiting.pop() {
         if !dir.folder.join(&within).join(".gitmodules").is_file()
@@ -67,7 +68,7 @@ fn pinned_commit(
     Ok(commit.map(String::from))
 }
 
-/// Gives the reason if it is left out.
+/// Fetches one submodule. Returns a warning if it has to be left out.
 fn fetch_one(
     dir: &mut BuildDir,
     source: &str,
@@ -83,7 +84,7 @@ fn fetch_one(
             .then_some((folder, clone.into()))
     });
     let on_disk = url.strip_prefix("file://").or(Some(url).filter(|url| url.starts_with('/')));
-    // Git tries both.
+    // Git tries a path both with and without `.git` at its end.
     let spellings = on_disk.into_iter().flat_map(|path| [path.into(), format!("{path}.git")]);
     let mut found = spellings.filter_map(|path: String| Path::new(&path).canonicalize().ok());
     let is_given =
@@ -130,7 +131,7 @@ fn check_out(
     Ok(())
 }
 
-/// An address that starts with `./` or `../` starts from that of the repository above it.
+/// Resolves an address that starts with `./` or `../` against that of the parent repository.
 fn resolved(parent: &str, url: &str) -> String {
     let (mut base, mut rest) = (parent.trim_end_matches('/'), url);
     let mut separator = "/";

@@ -12,7 +12,7 @@ use crate::support::files::{self, extension, file_name};
 /// A longer script carries data, whose bytes must stay as they are.
 const MAX_SCRIPT_BYTES: u64 = 1 << 20;
 
-pub fn ready_files(folder: &Path) -> io::Result<()> {
+pub fn repair_files(folder: &Path) -> io::Result<()> {
     for (inner, file) in files::walk(folder, |_| true).flatten().filter(|(_, file)| file.is_file())
     {
         let path = folder.join(inner);
@@ -42,7 +42,7 @@ pub fn ready_files(folder: &Path) -> io::Result<()> {
 fn end_lines_as_unix_does(script: &Path) -> io::Result<()> {
     let bytes = fs::read(script)?;
     let lines = bytes.split(|&byte| byte == b'\n');
-    let mended =
-        Vec::from_iter(lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line))).join(&b'\n');
+    let lines: Vec<_> = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).collect();
+    let mended = lines.join(&b'\n');
     if mended == bytes { Ok(()) } else { fs::write(script, mended) }
 }

@@ -1,0 +1,87 @@
+//! A command of a build that has failed, and the advice that its team is given.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::entrants::submission::TEAM_FILE;
+use crate::process::{BatchEnd, Defect, Excess, Lack, Unlaunchable};
+use crate::support::text::quote_path;
+
+/// Something that a submission needs, and that only the staff can give it.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Missing {
+    #[error(
+        "it needs {0}, which this machine lacks; check the name, or the staff can install it and run the same command again"
+    )]
+    FromHost(Lack),
+    #[error("it needs {}, which the sandbox does not show; hand that in, or the staff can give it with --share", quote_path(.0))]
+    FromSandbox(PathBuf),
+}
+
+pub struct FailedCommand {
+    pub program: String,
+    pub end: BatchEnd,
+    /// The line of the output that is most likely to say why the command failed.
+    pub clue: Option<String>,
+    pub output: String,
+    /// What the command was seen to look for, and could not have.
+    pub missing: Option<Box<Missing>>,
+}
+
+const MISSING_FILE: &str =
+    "hand in the missing file or, if it is a compiler or a library, ask for it to be installed";
+
+/// What compilers and `make` print, and the usual fix.
+const FIXES: [(&[&str], &str); 5] = [
+    (
+        &["was not declared", "is not a member of", "does not name a", "incomplete type"],
+        "a missing #include is the usual cause, as newer compilers include less by themselves",
+    ),
+    (
+        &["No rule to make target", "can't create", "cannot open output"],
+        "a file or folder that it needs was not handed in (git leaves out empty folders)",
+    ),
+    (
+        &["cannot find -l"],
+        "the library is not on this machine, so do without it or ask for it to be installed",
+    ),
+    (&["No such file", "not found"], MISSING_FILE),
+    (&["undefined reference"], "define it, or add its source file to the Makefile"),
+];
+
+impl FailedCommand {
+    /// The usual way to mend a build that fails as this command did.
+    pub(super) fn usual_fix(&self) -> String {
+        let clue = self.clue.as_deref().unwrap_or_default();
+        let known = FIXES.iter().find(|(signs, _)| signs.iter().any(|sign| clue.contains(sign)));
+        match (known, &self.end) {
+        (Some((_, fix)), _) => (*fix).into(),
+        (_, BatchEnd::Unlaunchable(Unlaunchable { defect: Defect::NotFound, .. })) => {
+            MISSING_FILE.into()
+        }
+        (_, BatchEnd::OutOfTime(_) | BatchEnd::Stopped(Excess::Memory(_))) => {
+            "the build has to stay within its limits, which --build-limit and docs/limits.md give"
+                .into()
+        }
+        _ => format!("mend that, or give a \"build\" command in {TEAM_FILE}"),
+    }
+    }
+
+    /// Says what is missing, if anything is, and otherwise gives `fix`.
+    pub(super) fn advice(&self, fix: &str) -> String {
+        self.missing.as_ref().map_or(fix.into(), ToString::to_string)
+    }
+}
+
+impl fmt::Display for FailedCommand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let clue = self.clue.as_ref().map(|clue| format!(": {clue}")).unwrap_or_default();
+        write!(f, "{} {}{clue}", self.program, self.end)
+    }
+}
+
+impl fmt::Debug for FailedCommand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
