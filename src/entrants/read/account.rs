@@ -10,7 +10,7 @@ use crate::support::text::{list, quote};
 #[derive(Default)]
 pub struct Account {
     /// Each class or roster, and how it is laid out.
-    pub layouts: Vec<(String, &'static str)>,
+    pub layouts: Vec<(String, String)>,
     /// Every entrant, with its members.
     pub teams: Vec<(String, Vec<Student>)>,
     /// What was merged or renamed.
@@ -24,8 +24,8 @@ pub struct Account {
 }
 
 impl Account {
-    /// Lists each team under the name that it has among the folder's `known` ones. That can differ from
-    /// the name that was read, as when a namesake has joined.
+    /// Renames each team to what the results folder calls it, as `known` gives. That can differ
+    /// from the name that was read, as when a namesake has joined.
     pub fn use_names_of(&mut self, known: &[(&str, &[Student])]) {
         for (name, members) in &mut self.teams {
             if !personal_keys(&*members).is_empty()
@@ -34,11 +34,8 @@ impl Account {
             {
                 let who =
                     list(members.iter().flat_map(|one| one.identifiers.first()).map(|(_, id)| id));
-                self.changes.push(format!(
-                    "{} ({who}) is called {} in this folder",
-                    quote(&*name),
-                    quote(own)
-                ));
+                let [read, known] = [name.as_str(), own].map(quote);
+                self.changes.push(format!("{read} ({who}) is called {known} in this folder"));
                 *name = (*own).into();
             }
         }

@@ -12,7 +12,7 @@ use super::recognise::recognise;
 use super::table::RowErrors;
 use super::{class, members, partners, repository, roster, team_row};
 use crate::entrants::files::archive::{self, UnpackError};
-use crate::entrants::files::config::Config;
+use crate::entrants::files::config::{Config, TeamRow};
 use crate::entrants::submission::{Source, Submission};
 use crate::games;
 use crate::model::class::ClassSettings;
@@ -23,13 +23,15 @@ use crate::support::interrupt;
 use crate::support::refusal::{Refusal, refusal, refuse};
 use crate::support::text::{quote, suggest, without_credentials};
 
+const ROSTER: &str = "a roster";
+
 pub struct Reader<'a> {
     players: PlayerReader<'a>,
     class: &'a ClassSettings,
     pub account: Account,
-    /// The class archives, in which submissions lie until they are built.
+    /// The unpacked class archives. They have to be kept until their submissions are built.
     pub unpacked: Vec<TempDir>,
-    /// A ladder's teams. One whose path has gone is left out, and holds up nobody.
+    /// The teams of a ladder. If the path of one has gone, it is left out instead of being refused.
     pub known_teams: Vec<String>,
 }
 
@@ -39,13 +41,14 @@ impl<'a> Reader<'a> {
         Reader { players, class, account: Account::default(), unpacked, known_teams }
     }
 
-    /// The arguments of this command line.
+    /// Reads the arguments of this command line.
     pub fn read_all(&mut self, arguments: &[String]) -> Result<Vec<Submission>> {
         let here = std::env::current_dir().context("cannot find the current folder")?;
-        self.read_sources(&Vec::from_iter(arguments.iter().map(|one| (one.clone(), here.clone()))))
+        let sources: Vec<_> = arguments.iter().map(|one| (one.clone(), here.clone())).collect();
+        self.read_sources(&sources)
     }
 
-    /// Arguments, each with the folder where it was typed.
+    /// Reads arguments, each of which comes with the folder where it was typed.
     pub fn read_sources(&mut self, sources: &[(String, PathBuf)]) -> Result<Vec<Submission>> {
         let mut submissions = Vec::new();
         for (argument, typed_in) in sources {
@@ -56,7 +59,27 @@ impl<'a> Reader<'a> {
                 );
             }
         }
+        if !submissions.is_empty() {
+            self.warn_of_unused_settings(&submissions);
+        }
         self.with_members(submissions)
+    }
+
+    fn warn_of_unused_settings(&mut self, submissions: &[Submission]) {
+        let Account { layouts, doubts, .. } = &mut self.account;
+        if self.class.platform.is_some() && layouts.iter().all(|(_, layout)| layout == ROSTER) {
+            doubts.push(
+                "--platform has no effect, since no folder or archive was read as a class".into(),
+            );
+        }
+        let has_deadline =
+            |team: &Submission| matches!(&team.source, Source::Git(git) if git.deadline.is_some());
+        let is_undated = self.players.deadline.is_none() && !submissions.iter().any(has_deadline);
+        if self.class.grace.is_some() && is_undated {
+            doubts.push(
+                "--grace has no effect on a team that has no deadline; give --deadline".into(),
+            );
+        }
     }
 
     /// Reads again the arguments that these entrants came from, with any teams that are new in them.
@@ -92,7 +115,7 @@ impl<'a> Reader<'a> {
         Ok(submissions)
     }
 
-    /// What its argument gives now for the entrant at `position`.
+    /// Reads the entrant at `position` again, from the argument that it came from.
     pub fn read_again(&mut self, entrants: &[Entrant], position: usize) -> Result<Submission> {
         let entrant = &entrants[position];
         let (origin, name) = (&entrant.origin, entrant.team());
@@ -128,8 +151,9 @@ impl<'a> Reader<'a> {
         Some(found.ok()?.into_iter().map(|team| team.name).collect())
     }
 
-    /// For a player that could not be read: whether it is a known team whose path has gone.
-    fn excuses(&mut self, name: Option<&str>, path: Option<&str>, base: &Path) -> bool {
+    /// Call this for a player that could not be read. If it is one of `known_teams` and its path
+    /// has gone, notes that it is left out and returns true.
+    fn leave_out_if_gone(&mut self, name: Option<&str>, path: Option<&str>, base: &Path) -> bool {
         let Some(path) = path.filter(|path| !base.join(path).exists()) else { return false };
         let name = name.map_or_else(|| file_name(Path::new(path)), String::from);
         let is_known = self.known_teams.contains(&name);
@@ -143,17 +167,18 @@ impl<'a> Reader<'a> {
         let listing = typed_in.join(argument);
         let mut submissions = match extension(&listing).as_str() {
             "toml" if listing.is_file() => self.read_config(&Config::read(&listing)?)?,
-            _ => self.read_entry(argument, typed_in)?,
+            _ => self.read_entrant(argument, typed_in)?,
         };
         for submission in &mut submissions {
-            (submission.origin.argument, submission.origin.typed_in) =
-                (without_credentials(argument), typed_in.into());
+            submission.origin.argument = without_credentials(argument);
+            submission.origin.typed_in = typed_in.into();
         }
         self.apply_deadline(&mut submissions);
         Ok(submissions)
     }
 
-    /// A folder that is a clone has a history to go back in, and nothing else on disk does.
+    /// Treats each folder that is a clone as a repository, so that the deadline applies to it.
+    /// Other work on disk has no history, and is noted as undated.
     fn apply_deadline(&mut self, submissions: &mut [Submission]) {
         let Some(deadline) = &self.players.deadline else { return };
         for Submission { name, source, .. } in submissions {
@@ -161,14 +186,20 @@ impl<'a> Reader<'a> {
                 && let Some(clone) = repository::cloned_in(folder, deadline)
             {
                 *source = Source::Git(clone);
-            } else if matches!(source, Source::Folder(_) | Source::Files(_) | Source::InPlace(_)) {
+            } else if matches!(
+                source,
+                Source::Folder(_)
+                    | Source::Files(_)
+                    | Source::InPlace(_)
+                    | Source::JavaClass { .. }
+            ) {
                 self.account.undated.push(name.clone());
             }
         }
     }
 
-    /// Anything but a TOML file.
-    fn read_entry(&mut self, argument: &str, base: &Path) -> Result<Vec<Submission>> {
+    /// Reads any argument other than a TOML file.
+    fn read_entrant(&mut self, argument: &str, base: &Path) -> Result<Vec<Submission>> {
         interrupt::check()?;
         match base.join(argument) {
             path if roster::is_roster(&path) => self.read_roster(&path),
@@ -181,7 +212,7 @@ impl<'a> Reader<'a> {
                 let (name, path) =
                     named.map_or((None, argument), |(name, path)| (Some(name), path));
                 match self.players.read_named(argument, base) {
-                    Err(_) if self.excuses(name, Some(path), base) => Ok(Vec::new()),
+                    Err(_) if self.leave_out_if_gone(name, Some(path), base) => Ok(Vec::new()),
                     read => Ok(vec![read?]),
                 }
             }
@@ -195,17 +226,14 @@ impl<'a> Reader<'a> {
         };
         let mut submissions = Vec::new();
         for (line, entrant) in &config.entrants {
-            submissions.extend(self.read_entry(entrant, base).map_err(|cause| at(*line, cause))?);
+            submissions.extend(self.read_entrant(entrant, base).map_err(|cause| at(*line, cause))?);
         }
         for (line, team) in &config.teams {
             if team.path.is_some() || team.url.is_some() {
-                match team_row::submission(team, &self.players, base) {
-                    Err(_) if self.excuses(team.name.as_deref(), team.path.as_deref(), base) => {}
-                    read => submissions.push(read.map_err(|cause| at(*line, cause))?),
-                }
+                submissions.extend(self.read_row(team, base).map_err(|cause| at(*line, cause))?);
                 continue;
             }
-            // With only a name, it amends a team from among the entrants.
+            // A `[[team]]` with no path or url amends one of the entrants.
             let name = team.name.as_deref().unwrap_or_default();
             let Some(amended) = submissions.iter_mut().find(|one| one.name == name) else {
                 let names: Vec<_> = submissions.iter().map(|submission| &submission.name).collect();
@@ -214,45 +242,59 @@ impl<'a> Reader<'a> {
                     format!("this team has no path, and no entrant is called {name}; {advice}");
                 return Err(config.error(*line, cause).into());
             };
+            if team.commit.is_some() || team.deadline.is_some() {
+                let cause = "a commit or a deadline needs the team's path or url beside it; list the team here alone, with that";
+                return Err(config.error(*line, cause).into());
+            }
             team_row::amend(team, amended).map_err(|cause| at(*line, cause))?;
         }
         Ok(submissions)
     }
 
+    /// Reads a roster's row or a `[[team]]`. Returns `None` for a ladder's team that has gone.
+    fn read_row(&mut self, row: &TeamRow, base: &Path) -> Result<Option<Submission>> {
+        let (name, path) = (row.name.as_deref(), row.path.as_deref());
+        let team = match team_row::submission(row, &self.players, base) {
+            Err(_) if self.leave_out_if_gone(name, path, base) => return Ok(None),
+            read => read?,
+        };
+        if path.is_some() && row.url.is_some() {
+            let doubt = format!("{} has a path, so its url is not used", quote(&team.name));
+            self.account.doubts.push(doubt);
+        }
+        Ok(Some(team))
+    }
+
     fn read_roster(&mut self, path: &Path) -> Result<Vec<Submission>> {
         let (base, roster_file) = (path.parent().unwrap_or(path), resolved(path)?);
-        let (mut teams, mut faults) = (Vec::new(), RowErrors::new(path));
-        let rows = roster::read(path, &mut faults)?;
-        for entry in partners::join(rows, base, &mut faults, &mut self.account) {
+        let (mut teams, mut errors) = (Vec::new(), RowErrors::new(path));
+        let rows = roster::read(path, &mut errors, &mut self.account)?;
+        for listed in partners::join(rows, base, &mut errors, &mut self.account) {
             interrupt::check()?;
             if teams.len() == MAX_ENTRANTS {
                 let cause = format!(
                     "there are more than {MAX_ENTRANTS} teams, which is the limit; split the class"
                 );
-                faults.add(entry.line, cause);
+                errors.add(listed.line, cause);
                 break;
             }
-            match team_row::submission(&entry.team, &self.players, base) {
-                Ok(mut team) => {
-                    (team.identifiers, team.members) = (entry.identifiers, entry.members);
+            match self.read_row(&listed.team, base) {
+                Ok(Some(mut team)) => {
+                    team.identifiers = listed.identifiers;
+                    team.members = listed.members;
                     team.origin.private_paths.push(roster_file.clone());
                     teams.push(team);
                 }
-                Err(_)
-                    if self.excuses(
-                        entry.team.name.as_deref(),
-                        entry.team.path.as_deref(),
-                        base,
-                    ) => {}
-                Err(cause) => faults.add(entry.line, format!("{cause:#}")),
+                Ok(None) => {}
+                Err(cause) => errors.add(listed.line, format!("{cause:#}")),
             }
         }
-        faults.refuse_any()?;
-        self.account.layouts.push((file_name(path), "a roster"));
+        errors.refuse_any()?;
+        self.account.layouts.push((file_name(path), ROSTER.into()));
         Ok(teams)
     }
 
-    /// The teams in `folder`, which the user knows as `named`. `None` if it is one team's.
+    /// The teams in `folder`, which the user knows as `named`. `None` if the folder is one team's.
     fn read_class(&mut self, folder: &Path, named: &Path) -> Result<Option<Vec<Submission>>> {
         let game = self.players.game.info();
         let found = class::teams(folder, game, self.class, &mut self.account);
@@ -308,5 +350,57 @@ impl<'a> Reader<'a> {
         }
         self.unpacked.push(unpacked);
         Ok(teams)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::class::Platform;
+    use crate::model::settings::Rules;
+    use crate::model::units::Millis;
+
+    /// Reads a file that lies beside a team's folder `a`. Returns the doubts, or the refusal.
+    fn said_of(file: &str, text: &str, class: &ClassSettings) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("a")).unwrap();
+        std::fs::write(folder.path().join(file), text).unwrap();
+        let (games, rules) = (games::all(), Rules::new());
+        let players = PlayerReader { game: &*games[0], rules: &rules, deadline: None };
+        let mut reader = Reader::new(players, class);
+        let read = reader.read_sources(&[(file.into(), folder.path().into())]);
+        read.map_or_else(|cause| cause.to_string(), |_| reader.account.doubts.join("\n"))
+    }
+
+    #[test]
+    fn a_key_or_a_column_that_has_no_effect_is_named() {
+        let amended = "entrants = ['a']\n[[team]]\nname = 'a'\ndeadline = '2026-03-09'";
+        for (file, text, saying) in [
+            ("c.toml", amended, "needs the team's path or url"),
+            ("r.csv", "url,commit\nfile:///a#one,two", "has two commits"),
+            ("r.csv", "path,url\na,file:///a", "its url is not used"),
+            ("r.csv", "path,Dedline\na,2026-03-09", "\"Dedline\" has no effect"),
+        ] {
+            let said = said_of(file, text, &ClassSettings::default());
+            assert!(said.contains(saying), "{text}: {said}");
+        }
+        assert_eq!(said_of("r.csv", "path,comment,alias\na,b,c", &ClassSettings::default()), "");
+    }
+
+    #[test]
+    fn a_flag_that_has_no_effect_is_named() {
+        let members = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&members, "team,name\n").unwrap();
+        let class = ClassSettings {
+            platform: Some(Platform::Canvas),
+            grace: Some(Millis::seconds(60)),
+            members: Some(members.path().into()),
+            ..ClassSettings::default()
+        };
+        let said = said_of("r.csv", "path\na", &class);
+        for flag in ["--platform", "--grace", "--members"] {
+            assert!(said.contains(&format!("{flag} has no effect")), "{said}");
+        }
+        assert!(!said_of("r.csv", "path,deadline\na,2026-03-09", &class).contains("--grace"));
     }
 }

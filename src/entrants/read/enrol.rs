@@ -18,20 +18,23 @@ use crate::support::files::{file_name, stable_hash};
 use crate::support::refusal::refuse;
 use crate::support::text::{quote, shell_word};
 
-/// Stands for the contents of an oversized submission. Stored fingerprints hash these very words.
+/// A fingerprint hashes this text in place of the contents of a submission that is too large. It is
+/// never shown. Old results folders hashed their error message there, so these exact words must
+/// stay even if the limits or the message change. Otherwise such a team would count as changed.
 const OVERSIZED: &str =
     "it is over the limit of 1024 MiB or 50000 files; hand in only what the bot needs";
 
 /// A submission that has to be built.
 pub struct Change {
     pub submission: Submission,
-    /// The entrant that it is a new revision of.
+    /// The position of the entrant that this is a new revision of.
     pub replaces: Option<usize>,
 }
 
-/// What is new among the submissions, or named in `reruns`. A roster's identifiers can be
-/// corrected, and any other change is refused. `exception` has the settings that this command gives in
-/// place of the class's, which stay with each team that it builds.
+/// Returns the submissions that have to be built: those that are new, in `reruns`, or due another
+/// try. A known team's identifiers are corrected, and any other change to it is refused.
+/// `exception` holds the settings that this command gives in place of the class's. They stay with
+/// each team that the command builds.
 pub fn enrol(
     existing: &mut [Entrant],
     mut submissions: Vec<Submission>,
@@ -76,7 +79,7 @@ pub fn enrol(
             if is_same && !existing[at].retry_build {
                 continue;
             }
-            // One that could not be fetched is simply tried again.
+            // An empty fingerprint means that the fetch failed, so the team is simply tried again.
             if !is_same && !before.is_empty() {
                 let (name, rerun) = (quote(&submission.name), shell_word(&submission.name));
                 refuse!(
@@ -89,7 +92,7 @@ pub fn enrol(
     Ok(changes)
 }
 
-/// Whether it was entered as `NAME=PATH`.
+/// Whether the team was entered as `NAME=PATH`.
 fn is_named_with_its_place(origin: &Origin, name: &str) -> bool {
     origin.argument.strip_prefix(name).is_some_and(|rest| rest.starts_with('='))
 }
@@ -126,7 +129,7 @@ fn keep_exceptions(
             submission.origin.fingerprint = fingerprint(submission)?;
         }
     }
-    submission.origin.own_settings = Some(own).filter(|own| *own != ClassSettings::default());
+    submission.origin.own_settings = (own != ClassSettings::default()).then_some(own);
     Ok(())
 }
 
@@ -150,9 +153,8 @@ pub fn keep_moves(
             Some(old) => {
                 correct_students(old, &submission);
                 let [name, place] = [old.team(), &old.origin.place].map(quote);
-                account
-                    .changes
-                    .push(format!("{name} keeps the work that it was given from {place}"));
+                let change = format!("{name} keeps the work that it was given from {place}");
+                account.changes.push(change);
             }
             None => kept.push(submission),
         }
@@ -194,7 +196,8 @@ pub fn no_longer_listed(existing: &[Entrant], submissions: &[Submission]) -> Vec
         .collect()
 }
 
-/// `a/player` and `b/player` where the folders differ, and otherwise `player` and `player-2`.
+/// Gives each new team a name that is not taken. Two called `player` become `a/player` and
+/// `b/player` if their folders differ, and otherwise `player` and `player-2`.
 fn make_names_distinct(
     existing: &[Entrant],
     submissions: &mut [Submission],
@@ -204,17 +207,17 @@ fn make_names_distinct(
         existing.iter().flat_map(|old| [old.name().into(), old.team().into()]).collect();
     taken.extend(submissions.iter().filter(|one| one.name_is_given).map(|one| one.name.clone()));
     let homes: Vec<(String, Option<String>)> =
-        submissions.iter().map(|one| (one.name.clone(), home(one))).collect();
+        submissions.iter().map(|one| (one.name.clone(), parent_name(one))).collect();
     for ((submission, known), (name, home)) in submissions.iter_mut().zip(known).zip(&homes) {
         if let Some(at) = *known {
             submission.name = existing[at].team().into();
         } else if !submission.name_is_given {
             let has_namesake =
                 homes.iter().any(|(other, other_home)| other == name && other_home != home);
-            let base = home
-                .as_ref()
-                .filter(|_| has_namesake)
-                .map_or(name.clone(), |home| format!("{home}/{name}"));
+            let base = match home {
+                Some(home) if has_namesake => format!("{home}/{name}"),
+                _ => name.clone(),
+            };
             let numbered = (2..).map(|number| format!("{base}-{number}"));
             let free =
                 [base.clone()].into_iter().chain(numbered).find(|name| !taken.contains(name));
@@ -224,7 +227,7 @@ fn make_names_distinct(
     }
 }
 
-fn home(submission: &Submission) -> Option<String> {
+fn parent_name(submission: &Submission) -> Option<String> {
     let place = Path::new(&submission.origin.place);
     place
         .parent()
@@ -232,12 +235,12 @@ fn home(submission: &Submission) -> Option<String> {
         .map(file_name)
 }
 
-/// Changes when anything does that decides how the submission plays.
+/// A hash of all that decides how the submission plays. Results folders store it, so a change to
+/// how it is computed would make their teams count as changed.
 fn fingerprint(submission: &Submission) -> Result<String> {
     // A team whose files cannot be read, or are too many, is told so when it is built.
-    let contents = |path: &Path| match is_too_large(path) {
-        true => OVERSIZED.into(),
-        false => file_digest(path).unwrap_or_default(),
+    let contents = |path: &Path| {
+        if is_too_large(path) { OVERSIZED.into() } else { file_digest(path).unwrap_or_default() }
     };
     let mut parts = match &submission.source {
         Source::Human | Source::Guest(_) | Source::NotSubmitted | Source::Unusable(_) => Vec::new(),
@@ -252,16 +255,14 @@ fn fingerprint(submission: &Submission) -> Result<String> {
         Source::Files(files) => {
             files.iter().flat_map(|(path, name)| [name.clone(), contents(path)]).collect()
         }
-        // What was asked for, not what was found: a push during the night must not stop a resume.
+        // Hash what was asked for and not the commit, so that a later push does not stop a resume.
         Source::Git(Repository { url, commit, deadline }) => {
             let deadline = deadline.as_ref().map_or("", |deadline| &deadline.0);
             vec![format!("{url} {} {deadline}", commit.as_deref().unwrap_or_default())]
         }
     };
-    parts.extend(
-        [&submission.commands.build, &submission.commands.run]
-            .map(|command| command.clone().unwrap_or_default()),
-    );
+    let Commands { build, run } = submission.commands.clone();
+    parts.extend([build, run].map(Option::unwrap_or_default));
     let recipe =
         format!("{:016x}", stable_hash(&parts.iter().map(String::as_str).collect::<Vec<_>>()));
     Ok(match &submission.origin.live_file {

@@ -1,4 +1,5 @@
-//! A class with a folder, an archive or a program for each team, and how it differs from a project.
+//! Reads a class that has a folder, an archive or a program for each team, and tells such a class
+//! from one team's project.
 
 use std::path::{Path, PathBuf};
 
@@ -23,29 +24,29 @@ const SOURCE_ENDINGS: [&str; 10] = ["c", "cc", "cpp", "cxx", "h", "hpp", "java",
 /// A project may keep a few libraries or old versions, each with its own recipe.
 const MAX_SUBPROJECTS: usize = 3;
 
-pub enum Shape<'a> {
+pub enum Contents<'a> {
     OneTeam,
     /// A folder or an archive for each team.
     Folders,
     /// A program for each team.
     Programs,
-    /// Nothing of note but this folder.
+    /// Nothing of note but this inner folder, which may hold the class.
     Wrapper(&'a Path),
 }
 
-fn is_part(entry: &Path) -> bool {
+fn is_project_part(entry: &Path) -> bool {
     entry.is_dir() && PROJECT_PARTS.contains(&file_name(entry).to_lowercase().as_str())
 }
 
 fn is_team(entry: &Path) -> bool {
-    archive::is_archive(entry) || entry.is_dir() && !is_part(entry)
+    archive::is_archive(entry) || entry.is_dir() && !is_project_part(entry)
 }
 
 fn is_complete(folder: &Path) -> bool {
     project::has_recipe(folder) || holds_program(folder)
 }
 
-/// Whether it is a program or a file of source code.
+/// Whether the file is a program or source code.
 pub fn is_code(entry: &Path) -> bool {
     project::could_be_bot(entry) || SOURCE_ENDINGS.contains(&extension(entry).as_str())
 }
@@ -61,29 +62,33 @@ pub fn has_own_code(folder: &Path, entries: &[PathBuf]) -> bool {
     project::has_recipe(folder) && entries.iter().any(is_source) || entries.iter().any(is_bot)
 }
 
-/// With `is_class`, the user has said that a folder which could be either is a class.
+/// Decides what a folder holds. `is_class` means that the user has given `--platform folders`.
 pub fn shape<'a>(
     folder: &Path,
     entries: &'a [PathBuf],
     game: &Info,
     is_class: bool,
     account: &mut Account,
-) -> Result<Shape<'a>> {
+) -> Result<Contents<'a>> {
     let members: Vec<&PathBuf> = entries.iter().filter(|entry| is_team(entry)).collect();
     let programs: Vec<&PathBuf> = entries.iter().filter(|entry| is_team_program(entry)).collect();
     let (has_recipe, has_own_bot) = (project::has_recipe(folder), project::holds_bot(folder, game));
-    let is_entry = |entry: &&PathBuf| match entry.is_dir() {
-        true if is_part(entry) => is_complete(entry),
-        true => project::holds_bot(&project::project_root(entry, game), game),
-        false => archive::is_archive(entry) || archive::is_other_archive(entry),
+    let is_candidate = |entry: &&PathBuf| {
+        if is_project_part(entry) {
+            is_complete(entry)
+        } else if entry.is_dir() {
+            project::holds_bot(&project::project_root(entry, game), game)
+        } else {
+            archive::is_archive(entry) || archive::is_other_archive(entry)
+        }
     };
-    let could_play: Vec<&PathBuf> = entries.iter().filter(is_entry).collect();
-    let unlike_parts = could_play.iter().filter(|entry| !is_part(entry)).count();
+    let could_play: Vec<&PathBuf> = entries.iter().filter(is_candidate).collect();
+    let unlike_parts = could_play.iter().filter(|entry| !is_project_part(entry)).count();
     let names = list(could_play.iter().map(|entry| quote(file_name(entry))));
     let shown = quote(file_name(folder));
 
     if is_class && (unlike_parts >= 2 || could_play.len() >= 2 && !has_own_code(folder, entries)) {
-        return Ok(Shape::Folders);
+        return Ok(Contents::Folders);
     }
     if let Some(makefile) = project::makefile(folder).filter(|_| unlike_parts >= 2) {
         let (text, has_code) =
@@ -91,7 +96,7 @@ pub fn shape<'a>(
         let mut words = text.split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
         let builds_them = words.any(|word| could_play.iter().any(|one| file_name(one) == word));
         if !has_code && !builds_them {
-            return Ok(Shape::Folders);
+            return Ok(Contents::Folders);
         }
         if unlike_parts > MAX_SUBPROJECTS {
             refuse!(
@@ -101,21 +106,22 @@ pub fn shape<'a>(
     }
     if !has_recipe {
         let complete = members.iter().filter(|member| is_complete(member)).count();
-        // These two are as likely to be a team's name as a part's.
-        let is_named_freely =
-            |entry: &Path| !is_part(entry) || ["java", "data"].contains(&file_name(entry).as_str());
+        // `java` and `data` are as likely to be the name of a team as of a project's part.
+        let is_named_freely = |entry: &Path| {
+            !is_project_part(entry) || ["java", "data"].contains(&file_name(entry).as_str())
+        };
         let rivals = could_play.iter().filter(|entry| is_named_freely(entry)).count();
         if complete >= 2 || !has_own_bot && members.len().max(rivals) >= 2 {
-            return Ok(Shape::Folders);
+            return Ok(Contents::Folders);
         }
         if programs.len() >= 2 && !is_bot_with_scripts(folder, &programs) {
-            return Ok(Shape::Programs);
+            return Ok(Contents::Programs);
         }
     }
     let loose_bots = entries.iter().filter(|entry| project::could_be_bot(entry));
     let loose_bots: Vec<_> = loose_bots.filter(|_| !has_recipe).collect();
     if is_class && !has_own_code(folder, entries) && could_play.len() + loose_bots.len() >= 2 {
-        return Ok(Shape::Folders);
+        return Ok(Contents::Folders);
     }
     let has_many = could_play.len() + loose_bots.len() >= 2 && !could_play.is_empty();
     if unlike_parts >= 2 || has_many && !has_recipe && !has_own_code(folder, entries) {
@@ -125,9 +131,9 @@ pub fn shape<'a>(
     }
     Ok(match members[..] {
         [wrapper] if !has_own_bot && wrapper.is_dir() && !wrapper.is_symlink() => {
-            Shape::Wrapper(wrapper)
+            Contents::Wrapper(wrapper)
         }
-        _ => Shape::OneTeam,
+        _ => Contents::OneTeam,
     })
 }
 
@@ -145,8 +151,8 @@ pub fn teams(
             project::holds_bot(entry, game)
                 || project::has_recipe(&project::project_root(entry, game))
         };
-        if is_team(entry) || is_part(entry) && holds_bot() {
-            teams.push(member_team(entry));
+        if is_team(entry) || is_project_part(entry) && holds_bot() {
+            teams.push(folder_or_archive_team(entry));
         } else if is_team_program(entry) && kind(entry) == Kind::Native {
             loose.push(flat_team(entry, &[entry], &[]));
         } else if with_scripts && project::could_be_bot(entry) {
@@ -160,17 +166,15 @@ pub fn teams(
     teams
 }
 
-fn why_no_team(entry: &Path) -> String {
+fn why_no_team(entry: &Path) -> &'static str {
     if entry.is_dir() {
-        "it is named like a part of a project, and holds no bot".into()
+        "it is named like a part of a project, and holds no bot"
     } else if archive::is_other_archive(entry) {
-        "only zip, tar and tar.gz are unpacked; unpack it into a folder".into()
+        "only zip, tar and tar.gz are unpacked; unpack it into a folder"
     } else if project::could_be_bot(entry) {
-        String::from(
-            "it may be the staff's; to enter it, give it a folder or add --platform folders",
-        )
+        "it may be the staff's; to enter it, give it a folder or add --platform folders"
     } else {
-        "it is no folder, archive or program".into()
+        "it is no folder, archive or program"
     }
 }
 
@@ -203,7 +207,7 @@ fn holds_program(folder: &Path) -> bool {
     visible_entries(folder).is_ok_and(|entries| entries.iter().any(|entry| is_team_program(entry)))
 }
 
-/// As in `player`, `extract.sh` and `tune.py`.
+/// Whether the programs are one bot and its helper scripts, as in `player` and `extract.sh`.
 fn is_bot_with_scripts(folder: &Path, programs: &[&PathBuf]) -> bool {
     let (bots, others): (Vec<&PathBuf>, Vec<&PathBuf>) = programs
         .iter()
@@ -211,7 +215,7 @@ fn is_bot_with_scripts(folder: &Path, programs: &[&PathBuf]) -> bool {
     bots.len() == 1 && others.iter().all(|other| ["sh", "py"].contains(&extension(other).as_str()))
 }
 
-fn member_team(member: &Path) -> Submission {
+fn folder_or_archive_team(member: &Path) -> Submission {
     match member.canonicalize() {
         Ok(folder) if folder.is_dir() => Submission::new(file_name(member), Source::Folder(folder)),
         _ => Submission::new(
@@ -221,7 +225,8 @@ fn member_team(member: &Path) -> Submission {
     }
 }
 
-/// A team's files start with its name; the longest name that fits wins. The rest are everyone's.
+/// Makes the team of one program in a flat folder. A file belongs to the program with the longest
+/// name that it starts with. A file that starts with no program's name goes to every team.
 fn flat_team(program: &Path, programs: &[&PathBuf], entries: &[PathBuf]) -> Submission {
     let team_name =
         |program: &Path| program.file_stem().unwrap_or_default().to_string_lossy().into_owned();

@@ -16,7 +16,7 @@ use crate::support::input::read_text;
 use crate::support::refusal::refuse;
 use crate::support::text::{list, quote};
 
-struct Team {
+struct ListedTeam {
     line: u64,
     members: Vec<Student>,
 }
@@ -37,7 +37,8 @@ fn keys(student: &Student) -> Vec<Key> {
     personal_keys([student])
 }
 
-/// Their identifiers decide. Only if those are of different kinds does the name.
+/// Whether two students are one person. Their identifiers decide, and their names count only if
+/// they have no kind of identifier in common.
 fn is_same(one: &Student, other: &Student) -> bool {
     share_a_student(&keys(one), &keys(other))
         .unwrap_or_else(|| !plain(&one.name).is_empty() && plain(&one.name) == plain(&other.name))
@@ -45,22 +46,26 @@ fn is_same(one: &Student, other: &Student) -> bool {
 
 /// What a submission can be looked up by.
 #[derive(PartialEq, Eq, Hash)]
-enum Sign {
+enum LookupKey {
     Identifier(Key),
     Student(String),
     Team(String),
 }
 
-fn signs(student: &Student) -> Vec<Sign> {
+fn lookup_keys(student: &Student) -> Vec<LookupKey> {
     let name = Some(plain(&student.name)).filter(|name| !name.is_empty());
-    keys(student).into_iter().map(Sign::Identifier).chain(name.map(Sign::Student)).collect()
+    keys(student)
+        .into_iter()
+        .map(LookupKey::Identifier)
+        .chain(name.map(LookupKey::Student))
+        .collect()
 }
 
 fn read(
     path: &Path,
-    faults: &mut RowErrors,
+    errors: &mut RowErrors,
     account: &mut Account,
-) -> Result<BTreeMap<String, Team>> {
+) -> Result<BTreeMap<String, ListedTeam>> {
     let text = read_text(path)?;
     let Some((head, rows)) = table(&text, path, GROUP)? else {
         refuse!(
@@ -74,11 +79,11 @@ fn read(
         .filter(|&at| !header[at].is_empty() && ![group, name].contains(&Some(at)))
         .map(|at| (at, usual_heading(&header[at])))
         .collect();
-    let (mut teams, mut seen) = (BTreeMap::<String, Team>::new(), HashMap::new());
+    let (mut teams, mut seen) = (BTreeMap::<String, ListedTeam>::new(), HashMap::new());
     let mut spellings = HashMap::new();
     let is_remark = |cells: &[String]| cells[0].starts_with("# ") || cells[0].starts_with("```");
     for (line, cells) in
-        faults.sound_rows(&head, rows.into_iter().filter(|(_, cells)| !is_remark(cells)))
+        errors.sound_rows(&head, rows.into_iter().filter(|(_, cells)| !is_remark(cells)))
     {
         let filled =
             |&(at, heading): &(usize, &str)| Some((heading.into(), cell(&cells, Some(at))?));
@@ -96,24 +101,28 @@ fn read(
             own.into_iter().filter_map(|key| seen.insert(key, (line, team.clone()))).max();
         match earlier {
             _ if student == Student::default() => {
-                faults.add(line, "this row names no student; give a name or an identifier");
+                errors.add(line, "this row names no student; give a name or an identifier");
             }
             Some((_, other)) if other == team => {}
-            Some((first, other)) => faults.add(
+            Some((first, other)) => errors.add(
                 line,
                 format!("this student is also in {}, on line {first}; keep one row", quote(other)),
             ),
-            None => teams
-                .entry(team)
-                .or_insert(Team { line, members: Vec::new() })
-                .members
-                .push(student),
+            None => {
+                let listed = teams.entry(team).or_insert(ListedTeam { line, members: Vec::new() });
+                listed.members.push(student);
+            }
         }
+    }
+    if teams.is_empty() {
+        account
+            .doubts
+            .push(format!("{} lists no team, so --members has no effect", path.display()));
     }
     Ok(teams)
 }
 
-/// Equal for two uploads of the same files.
+/// The digests of a submission's files, which are equal for two uploads of the same work.
 fn contents(submission: &Submission) -> Option<Vec<String>> {
     let digest = |path: &Path| if is_too_large(path) { None } else { file_digest(path).ok() };
     match &submission.source {
@@ -124,7 +133,7 @@ fn contents(submission: &Submission) -> Option<Vec<String>> {
 }
 
 /// The listed students, with whatever else the download knows of them or of others.
-fn merged(name: &str, team: &Team, known: Vec<Student>) -> Vec<Student> {
+fn merged(name: &str, team: &ListedTeam, known: Vec<Student>) -> Vec<Student> {
     let mut members = team.members.clone();
     for student in known {
         let is_group = |(heading, _): &(String, String)| heading == Student::GROUP;
@@ -146,7 +155,9 @@ fn merged(name: &str, team: &Team, known: Vec<Student>) -> Vec<Student> {
         } else if student.identifiers.iter().any(is_group) || stands_for_team && is_moodle {
             // Moodle's number for a group is no participant's.
             let group = (Student::GROUP.to_owned(), name.to_owned());
-            members.iter_mut().for_each(|member| member.identifiers.push(group.clone()));
+            for member in &mut members {
+                member.identifiers.push(group.clone());
+            }
         } else {
             members.push(student);
         }
@@ -154,27 +165,29 @@ fn merged(name: &str, team: &Team, known: Vec<Student>) -> Vec<Student> {
     members
 }
 
-/// Gives each listed team's name and members to the submission that bears its name or is by one of them.
+/// Reads the members file, and gives each team's name and members to the submission that has the
+/// team's name or is by one of its students. Partners' identical uploads are reduced to one.
 pub fn add(path: &Path, submissions: &mut Vec<Submission>, account: &mut Account) -> Result<()> {
-    let mut faults = RowErrors::new(path);
-    let mut index = HashMap::<Sign, Vec<usize>>::new();
+    let mut errors = RowErrors::new(path);
+    let mut index = HashMap::<LookupKey, Vec<usize>>::new();
     for (at, submission) in submissions.iter().enumerate() {
         let name = Some(plain(&submission.name)).filter(|name| !name.is_empty());
-        for sign in submission.members.iter().flat_map(signs).chain(name.map(Sign::Team)) {
-            index.entry(sign).or_default().push(at);
+        for key in submission.members.iter().flat_map(lookup_keys).chain(name.map(LookupKey::Team))
+        {
+            index.entry(key).or_default().push(at);
         }
     }
     let (mut claimed, mut copies, mut lists) = (HashMap::new(), BTreeSet::new(), Vec::new());
-    for (name, team) in read(path, &mut faults, account)? {
-        let with = |sign| index.get(&sign).into_iter().flatten().copied();
+    for (name, team) in read(path, &mut errors, account)? {
+        let with = |key| index.get(&key).into_iter().flatten().copied();
         let by = |member: &Student| {
             let is_theirs =
                 |&at: &usize| submissions[at].members.iter().any(|one| is_same(one, member));
-            signs(member).into_iter().flat_map(with).filter(is_theirs).collect::<Vec<_>>()
+            lookup_keys(member).into_iter().flat_map(with).filter(is_theirs).collect::<Vec<_>>()
         };
         let mut found: BTreeSet<usize> = team.members.iter().flat_map(by).collect();
         // Canvas drops the spaces and signs from a group's name.
-        let named: Vec<usize> = with(Sign::Team(plain(&name))).collect();
+        let named: Vec<usize> = with(LookupKey::Team(plain(&name))).collect();
         let exact = named.iter().find(|&&at| submissions[at].name == name);
         if found.is_empty() || exact.is_some() {
             found.extend(exact.map_or(named.clone(), |&at| vec![at]));
@@ -184,9 +197,8 @@ pub fn add(path: &Path, submissions: &mut Vec<Submission>, account: &mut Account
         };
         let works: Vec<usize> = found.iter().copied().filter(is_work).collect();
         let Some(&kept) = works.first().or(found.first()) else {
-            account
-                .left_out
-                .push((name, "it is among the members, but nothing read here is by it".into()));
+            let reason = "it is among the members, but nothing read here is by it";
+            account.left_out.push((name, reason.into()));
             continue;
         };
         let (shown, theirs) =
@@ -198,12 +210,12 @@ pub fn add(path: &Path, submissions: &mut Vec<Submission>, account: &mut Account
             let cause = format!(
                 "{theirs} fits both {shown} and the team on line {other}; give each student an identifier, and one team"
             );
-            faults.add(team.line, cause);
+            errors.add(team.line, cause);
         } else if !works.iter().skip(1).all(is_copy) {
             let cause = format!(
                 "{shown} handed in different work as {theirs}; take all but one out of the class, or list them as separate teams"
             );
-            faults.add(team.line, cause);
+            errors.add(team.line, cause);
         } else if found.len() > 1 {
             account.changes.push(format!("{theirs} are one team, {shown}"));
         }
@@ -211,7 +223,7 @@ pub fn add(path: &Path, submissions: &mut Vec<Submission>, account: &mut Account
         lists.push((kept, merged(&name, &team, known), name));
         copies.extend(found.into_iter().filter(|&at| at != kept));
     }
-    faults.refuse_any()?;
+    errors.refuse_any()?;
     for (at, members, name) in lists {
         let submission = &mut submissions[at];
         // A download calls a team after a student, whose name must not be published for it.
@@ -223,6 +235,8 @@ pub fn add(path: &Path, submissions: &mut Vec<Submission>, account: &mut Account
     for at in copies.into_iter().rev() {
         submissions.remove(at);
     }
-    submissions.iter_mut().for_each(|one| one.origin.private_paths.push(path.to_owned()));
+    for submission in submissions {
+        submission.origin.private_paths.push(path.to_owned());
+    }
     Ok(())
 }

@@ -1,18 +1,18 @@
 //! Turns what the user named (players, classes, rosters and TOML files) into submissions.
+//!
+//! Nothing may be dropped or guessed in silence. Input that could be read in two ways is refused,
+//! and whatever is merged, renamed or left out is noted in an [`Account`], which the user is shown.
+//! Start with `arguments.rs`. `enrol.rs` then matches the submissions with a folder's entrants.
 
 mod account;
 mod arguments;
-mod blackboard;
-mod brightspace;
-mod canvas;
 mod class;
 mod enrol;
 mod folders;
-mod gradescope;
 mod members;
-mod moodle;
 mod names;
 mod partners;
+mod platforms;
 mod player;
 mod program;
 mod recognise;

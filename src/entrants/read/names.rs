@@ -5,15 +5,21 @@ use std::collections::HashSet;
 use super::account::Account;
 use crate::entrants::submission::Submission;
 use crate::model::class::Student;
+use crate::support::files::stable_hash;
 use crate::support::text::quote;
 
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Whether it could be a student number or an address, which the standings must not show.
+/// Whether the text could be a student number or an address, which the standings must not show.
 pub fn is_private(text: &str) -> bool {
     is_number(text) || text.contains('@') || text.chars().filter(char::is_ascii_digit).count() > 2
+}
+
+/// A name to publish for a student of whom only a private identifier is known.
+pub fn pseudonym(identifier: &str) -> String {
+    format!("student-{:04x}", stable_hash(&[identifier]) as u16)
 }
 
 /// Whether a file can be given this name within its team's folder.
@@ -28,7 +34,7 @@ pub fn student(name: &str, identifiers: &[(&str, &str)]) -> Student {
     Student { name: name.into(), identifiers }
 }
 
-/// Numbers students of one name, so that each can be found again by name.
+/// Adds a number to each repeated name, so that every team can be found again by its name.
 pub fn number_namesakes(teams: &mut [Submission], account: &mut Account) {
     let mut taken: HashSet<String> = teams.iter().map(|team| team.name.clone()).collect();
     let mut seen = HashSet::new();

@@ -12,8 +12,8 @@ use crate::entrants::submission::checked_name;
 use crate::model::class::Student;
 use crate::support::text::{list, quote};
 
-pub struct Entry {
-    /// Of the row that says where the work is.
+pub struct RosterTeam {
+    /// The line of the row that says where the work is.
     pub line: u64,
     pub team: TeamRow,
     pub identifiers: Vec<(String, String)>,
@@ -29,7 +29,7 @@ fn place(team: &TeamRow, base: &Path) -> Option<String> {
     })
 }
 
-/// Equal for rows that would play the same commit of one repository in the same way.
+/// A key that is equal for rows that would play the same commit of one repository in the same way.
 fn repository(team: &TeamRow, base: &Path) -> Option<String> {
     let is_git = |path: &String| is_repository(path, base) || base.join(path).join(".git").exists();
     let place = place(team, base).filter(|_| team.path.as_ref().is_none_or(is_git))?;
@@ -40,7 +40,9 @@ fn repository(team: &TeamRow, base: &Path) -> Option<String> {
 fn groups_are_teams(rows: &[RosterRow], base: &Path, account: &mut Account) -> bool {
     let mut groups = HashMap::<&String, Vec<&RosterRow>>::new();
     for row in rows {
-        row.group.iter().for_each(|group| groups.entry(group).or_default().push(row));
+        if let Some(group) = &row.group {
+            groups.entry(group).or_default().push(row);
+        }
     }
     groups.retain(|_, rows| rows.len() > 1);
     let is_split = |rows: &&Vec<&RosterRow>| {
@@ -51,15 +53,15 @@ fn groups_are_teams(rows: &[RosterRow], base: &Path, account: &mut Account) -> b
     }
     let are_sections = groups.values().filter(is_split).count() * 2 > groups.len();
     if are_sections {
-        account
-            .changes
-            .push("groups are not taken as teams, since their rows give different work".into());
+        let change = "groups are not taken as teams, since their rows give different work";
+        account.changes.push(change.into());
     }
     !are_sections && !groups.is_empty()
 }
 
-/// For each team, its rows, in the roster's order.
-fn sets(rows: Vec<RosterRow>, base: &Path) -> Vec<Vec<RosterRow>> {
+/// Groups the rows by team, in the roster's order. Rows that share any key are joined by
+/// union-find.
+fn rows_by_team(rows: Vec<RosterRow>, base: &Path) -> Vec<Vec<RosterRow>> {
     let mut leaders: Vec<usize> = (0..rows.len()).collect();
     let leader = |leaders: &[usize], mut at: usize| {
         while leaders[at] != at {
@@ -88,7 +90,12 @@ fn distinct<'a>(values: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
     values.map(String::as_str).filter(|value| !value.is_empty() && seen.insert(*value)).collect()
 }
 
-fn entry(rows: &[RosterRow], base: &Path, faults: &mut RowErrors, account: &mut Account) -> Entry {
+fn merge_rows(
+    rows: &[RosterRow],
+    base: &Path,
+    errors: &mut RowErrors,
+    account: &mut Account,
+) -> RosterTeam {
     let groups = distinct(rows.iter().filter_map(|row| row.group.as_ref()));
     let names = distinct(rows.iter().filter_map(|row| row.team.name.as_ref()));
     let name = if groups.is_empty() { &names } else { &groups }.join(" & ");
@@ -100,7 +107,7 @@ fn entry(rows: &[RosterRow], base: &Path, faults: &mut RowErrors, account: &mut 
             let cause = format!(
                 "the team {name} is also on line {line}, with another {what}; make them agree, or give each team a name of its own"
             );
-            faults.add(other.line, cause);
+            errors.add(other.line, cause);
         }
         Some(first)
     };
@@ -137,17 +144,19 @@ fn entry(rows: &[RosterRow], base: &Path, faults: &mut RowErrors, account: &mut 
     let mut seen = HashSet::new();
     let is_new = |one: &Student| seen.insert((one.name.clone(), one.identifiers.clone()));
     let members = rows.iter().map(member).filter(|one| *one != Student::default()).filter(is_new);
-    Entry { line: work.line, team, identifiers, members: members.collect() }
+    RosterTeam { line: work.line, team, identifiers, members: members.collect() }
 }
 
 pub fn join(
     mut rows: Vec<RosterRow>,
     base: &Path,
-    faults: &mut RowErrors,
+    errors: &mut RowErrors,
     account: &mut Account,
-) -> Vec<Entry> {
+) -> Vec<RosterTeam> {
     if !groups_are_teams(&rows, base, account) {
-        rows.iter_mut().for_each(|row| row.group = None);
+        for row in &mut rows {
+            row.group = None;
+        }
     }
-    sets(rows, base).iter().map(|rows| entry(rows, base, faults, account)).collect()
+    rows_by_team(rows, base).iter().map(|rows| merge_rows(rows, base, errors, account)).collect()
 }

@@ -18,12 +18,12 @@ use crate::support::text::{closest, list, quote};
 pub struct PlayerReader<'a> {
     pub game: &'a dyn AnyGame,
     pub rules: &'a Rules,
-    /// For repositories that have none of their own.
+    /// The deadline for repositories that have none of their own.
     pub deadline: Option<Deadline>,
 }
 
 impl PlayerReader<'_> {
-    /// One player, with or without `NAME=`.
+    /// Reads one player, with or without `NAME=`.
     pub fn read_named(&self, argument: &str, base: &Path) -> Result<Submission> {
         let Some((name, player)) = split_name(argument).filter(|_| !base.join(argument).exists())
         else {
@@ -36,7 +36,7 @@ impl PlayerReader<'_> {
         })
     }
 
-    /// One player, even if it is a folder that could be taken for several.
+    /// Reads one player. A folder is taken as one team's, even if it looks like a class.
     pub fn read_one(&self, player: &str, base: &Path) -> Result<Submission> {
         let info = self.game.info();
         let path = base.join(player);
@@ -70,10 +70,8 @@ impl PlayerReader<'_> {
             let folder = resolved(&path)?;
             Ok(Submission::new(folder_name(&path, &folder), Source::Folder(folder)))
         } else if archive::is_archive(&path) {
-            Ok(Submission::new(
-                archive::stem(&path),
-                Source::Files(vec![(resolved(&path)?, file_name(&path))]),
-            ))
+            let files = vec![(resolved(&path)?, file_name(&path))];
+            Ok(Submission::new(archive::stem(&path), Source::Files(files)))
         } else if path.is_file() {
             program::from_file(&path, player)
         } else {
@@ -95,10 +93,8 @@ impl PlayerReader<'_> {
         let mut builtins = self.game.builtins().names();
         builtins.push("Human");
         let neighbours = visible_entries(path.parent().unwrap_or(path)).unwrap_or_default();
-        let known = neighbours
-            .iter()
-            .map(|path| file_name(path))
-            .chain(builtins.iter().map(|&name| name.into()));
+        let known = neighbours.iter().map(|path| file_name(path));
+        let known = known.chain(builtins.iter().map(|&name| name.into()));
         let typed = file_name(path);
         let way_out = match closest(typed.split(':').next().unwrap_or(&typed), known) {
             Some(likely) => format!("did you mean {}?", quote(likely)),
@@ -112,7 +108,7 @@ impl PlayerReader<'_> {
     }
 }
 
-/// `NAME=PLAYER`, where the name has no `:` or `/`.
+/// Splits `NAME=PLAYER`, where the name has no `:` or `/`.
 pub fn split_name(argument: &str) -> Option<(&str, &str)> {
     argument.split_once('=').filter(|(name, _)| !name.contains([':', '/']))
 }
@@ -128,7 +124,7 @@ fn listening_address(typed: &str) -> Result<SocketAddr> {
     })?)
 }
 
-/// As typed, unless that was `.` or `..`.
+/// The folder's name as it was typed, or its real name if `.` or `..` was typed.
 pub(super) fn folder_name(typed: &Path, resolved: &Path) -> String {
     file_name(if typed.file_name().is_some() { typed } else { resolved })
 }

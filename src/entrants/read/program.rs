@@ -30,22 +30,14 @@ pub fn from_file(path: &Path, typed: &str) -> Result<Submission> {
     let source = match words(&folder, Path::new(&file_name(&file))) {
         Ok(words) => {
             locate(&words[0], &folder)?;
-            let protocol = Protocol::default();
-            Source::InPlace(Program {
-                protocol,
-                words,
-                folder,
-                access: Access::ReadOnly,
-                shown: vec![file.clone()],
-                habits: None,
-            })
+            in_place(Protocol::default(), words, &folder, vec![file.clone()])
         }
         Err(cause) => Source::Unusable(cause.0),
     };
     Ok(with_live_file(Submission::new(file_name(path), source), file))
 }
 
-/// What to call a command, and the file that is its own and not the system's.
+/// Returns a name for the command, and the entrant's own program or script, if it has one.
 fn name_and_own_file(words: &[String], folder: &Path) -> Result<(String, Option<PathBuf>)> {
     let program = locate(&words[0], folder)?;
     let is_interpreter = !words[0].contains('/')
@@ -68,18 +60,16 @@ pub fn from_command(protocol: Protocol, words: Vec<String>, folder: &Path) -> Re
     let shown =
         own_files.iter().flat_map(|file| file.ancestors().take(2)).map(Path::to_owned).collect();
     let place = format!("{} in {}", words.join(" "), folder.display());
-    let program = Program {
-        protocol,
-        words,
-        folder: folder.into(),
-        access: Access::ReadOnly,
-        shown,
-        habits: None,
-    };
-    let submission = Submission::new(names.swap_remove(0), Source::InPlace(program));
+    let submission =
+        Submission::new(names.swap_remove(0), in_place(protocol, words, folder, shown));
     let mut submission = own_files.into_iter().rev().fold(submission, with_live_file);
     submission.origin.place = place;
     Ok(submission)
+}
+
+fn in_place(protocol: Protocol, words: Vec<String>, folder: &Path, shown: Vec<PathBuf>) -> Source {
+    let (folder, access) = (folder.into(), Access::ReadOnly);
+    Source::InPlace(Program { protocol, words, folder, access, shown, habits: None })
 }
 
 fn with_live_file(mut submission: Submission, file: PathBuf) -> Submission {

@@ -1,7 +1,8 @@
-//! Decides which entrant a submission is a new reading of.
+//! Decides which of a folder's entrants, if any, each submission belongs to.
 //!
-//! A name that the staff gave stands for a team. Otherwise a student is an identifier: work that shares
-//! one with an entrant is that entrant's whatever it is called, and a namesake's never is.
+//! A name that the staff gave stands for a team. Otherwise students are known by their identifiers.
+//! Work that shares an identifier with an entrant is that entrant's, whatever it is called, and the
+//! work of a namesake with another identifier never is.
 
 use crate::entrants::submission::Submission;
 use crate::model::entrant::Entrant;
@@ -34,8 +35,8 @@ impl Pair<'_> {
     }
 }
 
-/// From the surest to the least sure.
-const TESTS: [fn(&Pair) -> bool; 8] = [
+/// The rules that match a submission with an entrant, from the surest to the least sure.
+const RULES: [fn(&Pair) -> bool; 8] = [
     // Other identifiers on a row that is otherwise the same are a correction of the roster.
     |pair| {
         pair.new.name_is_given
@@ -55,7 +56,9 @@ const TESTS: [fn(&Pair) -> bool; 8] = [
             && !pair.has_other_students()
     },
     |pair| pair.has_same_name() && !pair.has_other_students(),
-    // An entrant from before teams had members may have been named by another rule.
+    // This rule is only for old results folders, which stored no members and may have named a team
+    // differently. It matches such an entrant by its place, its argument and its fingerprint, so
+    // that resuming the folder does not enter the team a second time.
     |pair @ &Pair { new, old, .. }| {
         pair.has_same_place()
             && new.origin.fingerprint == old.origin.fingerprint
@@ -69,21 +72,22 @@ fn keys_of(submission: &Submission) -> Vec<Key> {
     personal_keys(&members(&submission.name, &submission.identifiers, &submission.members))
 }
 
-/// For each submission, the position of the entrant that it already is.
+/// For each submission, the position in `existing` of its entrant, or `None` if the team is new.
 pub fn recognise(existing: &[Entrant], submissions: &[Submission]) -> Vec<Option<usize>> {
-    let old_keys = Vec::from_iter(existing.iter().map(|old| personal_keys(&old.students())));
-    let new_keys = Vec::from_iter(submissions.iter().map(keys_of));
+    let old_keys: Vec<_> = existing.iter().map(|old| personal_keys(&old.students())).collect();
+    let new_keys: Vec<_> = submissions.iter().map(keys_of).collect();
     let (mut known, mut taken) = (vec![None; submissions.len()], vec![false; existing.len()]);
-    for test in TESTS {
+    for rule in RULES {
         for ((new, new_keys), known) in submissions.iter().zip(&new_keys).zip(&mut known) {
             let fits = |&at: &usize| {
                 let (old, old_keys) = (&existing[at], &old_keys[at]);
-                !taken[at] && test(&Pair { new, old, new_keys, old_keys })
+                !taken[at] && rule(&Pair { new, old, new_keys, old_keys })
             };
             if known.is_none()
                 && let Some(at) = (0..existing.len()).find(fits)
             {
-                (*known, taken[at]) = (Some(at), true);
+                *known = Some(at);
+                taken[at] = true;
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::entrants::deadline::Deadline;
 use crate::entrants::submission::{Repository, Source, Submission};
 use crate::support::text::without_credentials;
 
-/// A URL, or a folder with `#COMMIT`.
+/// Whether the text is a repository's URL, or a local repository followed by `#COMMIT`.
 pub fn is_repository(text: &str, base: &Path) -> bool {
     let schemes = ["https://", "http://", "ssh://", "git://", "file://"];
     let is_local = |(folder, _)| {
@@ -21,7 +21,7 @@ pub fn is_repository(text: &str, base: &Path) -> bool {
         || text.split_once('#').is_some_and(is_local)
 }
 
-/// `URL#COMMIT` also pins it.
+/// The submission for a repository. `URL#COMMIT` pins a commit, as `commit` does.
 pub fn submission(
     url: &str,
     base: &Path,
@@ -31,13 +31,8 @@ pub fn submission(
     let (url, commit) =
         url.split_once('#').map_or((url, commit), |(url, pin)| (url, Some(pin.into())));
     let local = base.join(url.strip_prefix("file://").unwrap_or(url)).canonicalize().ok();
-    let name = url
-        .trim_end_matches('/')
-        .rsplit(['/', ':'])
-        .next()
-        .unwrap_or(url)
-        .trim_end_matches(".git")
-        .to_owned();
+    let last_step = url.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or(url);
+    let name = last_step.trim_end_matches(".git").to_owned();
     let url = local.as_ref().map_or(url.into(), |folder| folder.display().to_string());
     let mut submission =
         Submission::new(name, Source::Git(Repository { url: url.clone(), commit, deadline }));

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::account::Account;
 use super::names::is_private;
 use super::table::{RowErrors, TITLE_ROWS, cell, column, table};
 use crate::entrants::files::config::TeamRow;
@@ -35,7 +36,7 @@ pub struct RosterRow {
     pub identifiers: Vec<(String, String)>,
 }
 
-pub fn read(path: &Path, faults: &mut RowErrors) -> Result<Vec<RosterRow>> {
+pub fn read(path: &Path, errors: &mut RowErrors, account: &mut Account) -> Result<Vec<RosterRow>> {
     let (text, shown) = (read_text(path)?, path.display());
     let Some((head, rows)) = table(&text, path, &[PATH, URL].concat())? else {
         let mut words = text.lines().take(TITLE_ROWS).flat_map(|line| line.split([',', ';', '\t']));
@@ -63,7 +64,7 @@ pub fn read(path: &Path, faults: &mut RowErrors) -> Result<Vec<RosterRow>> {
     if rows.peek().is_none() {
         refuse!("{shown} has no teams below its header on line {header_line}; add a row for each");
     }
-    let rows = faults.sound_rows(&head, rows);
+    let rows = errors.sound_rows(&head, rows);
 
     let of_names = |headings: &[&str]| {
         let holds_names = |&at: &usize| {
@@ -87,6 +88,13 @@ pub fn read(path: &Path, faults: &mut RowErrors) -> Result<Vec<RosterRow>> {
     let others: Vec<usize> = (0..header.len())
         .filter(|&at| !header[at].is_empty() && !ours.contains(&Some(at)))
         .collect();
+    for heading in others.iter().filter(|&&at| Some(at) != alias).map(|&at| &header[at]) {
+        // `closest` allows too many slips here, and would take "comment" for "commit".
+        let is_near = |ours: &&str| strsim::osa_distance(&plain(heading), ours) <= 1;
+        if let Some(meant) = OPTIONAL.into_iter().chain(["alias"]).find(is_near) {
+            account.doubts.push(format!("{shown}: the column {} has no effect; if it gives the {meant}, make it the only one headed \"{meant}\"", quote(heading)));
+        }
+    }
 
     let row = |(line, cells): &(u64, Vec<String>)| {
         let cell = |column| cell(cells, column);

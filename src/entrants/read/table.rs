@@ -1,4 +1,4 @@
-//! A table with a header, as a spreadsheet saves it.
+//! Reads a table with a header, as a spreadsheet saves it. Rosters, members and marks all use this.
 
 use std::path::Path;
 
@@ -10,10 +10,10 @@ use crate::support::refusal::{Refusal, refuse};
 pub const TITLE_ROWS: usize = 20;
 const MAX_HEADINGS: usize = 500;
 const MAX_ROWS: usize = 20_000;
-const MAX_FAULTS_SHOWN: usize = 100;
+const MAX_ERRORS_SHOWN: usize = 100;
 
 /// A line number, and the cells.
-pub type Row = (u64, Vec<String>);
+pub type NumberedRow = (u64, Vec<String>);
 
 /// The column with the first of these headings that the header has.
 pub fn column(header: &[String], headings: &[&str]) -> Option<usize> {
@@ -26,7 +26,11 @@ pub fn cell(cells: &[String], column: Option<usize>) -> Option<String> {
 
 /// Finds the header, which is the first row with one of these headings under whichever separator fits
 /// best. Gives it with the rows below it that are not empty, or `None` if there is no such row.
-pub fn table(text: &str, file: &Path, keys: &[&str]) -> Result<Option<(Row, Vec<Row>)>, Refusal> {
+pub fn table(
+    text: &str,
+    file: &Path,
+    keys: &[&str],
+) -> Result<Option<(NumberedRow, Vec<NumberedRow>)>, Refusal> {
     let with = |separator| {
         let mut rows = csv::rows(text, separator)
             .map(|row| {
@@ -76,12 +80,13 @@ impl<'a> RowErrors<'a> {
         self.found.push((line, cause.into()));
     }
 
-    /// The rows that fit the header and the limits.
+    /// Returns the rows that fit the header and the limits, and records an error for each other
+    /// row.
     pub fn sound_rows(
         &mut self,
-        (line, header): &Row,
-        rows: impl IntoIterator<Item = Row>,
-    ) -> Vec<Row> {
+        (line, header): &NumberedRow,
+        rows: impl IntoIterator<Item = NumberedRow>,
+    ) -> Vec<NumberedRow> {
         let mut sound = Vec::new();
         if header.iter().filter(|heading| !heading.is_empty()).count() > MAX_HEADINGS {
             self.add(*line, format!("there are more than {MAX_HEADINGS} headings, which is the limit; delete some columns"));
@@ -103,11 +108,11 @@ impl<'a> RowErrors<'a> {
         }
         self.found.sort_by_key(|(line, _)| *line);
         let file = self.file.display();
-        let shown = self.found.iter().take(MAX_FAULTS_SHOWN);
+        let shown = self.found.iter().take(MAX_ERRORS_SHOWN);
         let mut lines: Vec<_> =
             shown.map(|(line, cause)| format!("{file} line {line}: {cause}")).collect();
-        if self.found.len() > MAX_FAULTS_SHOWN {
-            lines.push(format!("and {} more", self.found.len() - MAX_FAULTS_SHOWN));
+        if self.found.len() > MAX_ERRORS_SHOWN {
+            lines.push(format!("and {} more", self.found.len() - MAX_ERRORS_SHOWN));
         }
         refuse!("{}", lines.join("\n"))
     }

@@ -9,15 +9,17 @@ use super::repository;
 use crate::entrants::files::command;
 use crate::entrants::files::config::TeamRow;
 use crate::entrants::submission::{Source, Submission, checked_name};
-use crate::support::refusal::{refusal, refuse};
+use crate::support::refusal::{Refusal, refuse};
+use crate::support::text::quote;
 
 pub fn submission(team: &TeamRow, reader: &PlayerReader, base: &Path) -> Result<Submission> {
-    let deadline = team
-        .deadline
-        .as_deref()
-        .map(str::parse)
-        .transpose()
-        .map_err(|cause| refusal!("{cause}"))?;
+    let deadline = team.deadline.as_deref().map(str::parse).transpose().map_err(Refusal)?;
+    let pin = team.path.as_ref().or(team.url.as_ref()).and_then(|place| place.split_once('#'));
+    if let (Some((_, pin)), Some(commit)) = (pin, &team.commit)
+        && pin != commit
+    {
+        refuse!("this team has two commits, {} and {}; keep one", quote(pin), quote(commit));
+    }
     let is_pinned = team.commit.is_some() || deadline.is_some();
     let repository = |url: &str| {
         repository::submission(url, base, team.commit.clone(), deadline.or(reader.deadline.clone()))
@@ -34,7 +36,8 @@ pub fn submission(team: &TeamRow, reader: &PlayerReader, base: &Path) -> Result<
         (None, None, None) => refuse!("this team has no name and no path; give both"),
     };
     if let Some(name) = &team.name {
-        (submission.name, submission.name_is_given) = (checked_name(name)?, true);
+        submission.name = checked_name(name)?;
+        submission.name_is_given = true;
     }
     amend(team, &mut submission)?;
     Ok(submission)
@@ -43,12 +46,11 @@ pub fn submission(team: &TeamRow, reader: &PlayerReader, base: &Path) -> Result<
 /// Gives the submission the row's alias and commands.
 pub fn amend(team: &TeamRow, submission: &mut Submission) -> Result<()> {
     let has_commands = team.build.is_some() || team.run.is_some();
-    if has_commands
-        && matches!(
-            submission.source,
-            Source::Builtin(_) | Source::InPlace(_) | Source::JavaClass { .. }
-        )
-    {
+    let is_not_built = matches!(
+        submission.source,
+        Source::Builtin(_) | Source::InPlace(_) | Source::JavaClass { .. }
+    );
+    if has_commands && is_not_built {
         refuse!(
             "only a folder, an archive or a repository takes build and run commands; give the team's folder"
         );

@@ -19,8 +19,9 @@ fn names_a_person(text: &str) -> bool {
     has_number || text.contains([' ', ',', '@', '('])
 }
 
-/// Every platform puts who handed a file in before that file's own name, which is what this looks for.
-pub fn is_one(folder: &Path, entries: &[PathBuf]) -> bool {
+/// Whether the files look like several students' uploads. Every platform puts who handed a file in
+/// before the file's own name, so this looks for such prefixes.
+pub fn is_named_after_students(folder: &Path, entries: &[PathBuf]) -> bool {
     if project::has_recipe(folder) || has_own_code(folder, entries) {
         return false;
     }
@@ -40,18 +41,15 @@ pub fn is_one(folder: &Path, entries: &[PathBuf]) -> bool {
                 || is_a_bot && owners.len() == names.len())
     };
     // One team's files may all start with the course's number.
-    let heads = HashSet::<_>::from_iter(
-        names
-            .iter()
-            .map(|name| name.rsplit_once(['_', '-', ' ']).map_or(&**name, |(head, _)| head)),
-    );
+    let heads = names.iter().map(|name| name.rsplit_once(['_', '-', ' ']).unwrap_or((name, "")).0);
+    let heads: HashSet<_> = heads.collect();
     owners.iter().any(is_handed_in_by_several)
         || heads.len() >= 2 && names.iter().all(|name| names_a_person(name))
 }
 
 /// Whether the folder holds nothing to build, but several scripts of which none mentions another.
 pub fn is_a_script_for_each(folder: &Path, entries: &[PathBuf], game: &Info) -> bool {
-    let code = Vec::from_iter(entries.iter().filter(|one| is_code(one)));
+    let code: Vec<_> = entries.iter().filter(|one| is_code(one)).collect();
     let stands_alone = |script: &&PathBuf| {
         let Ok(text) = read_text(script) else { return false };
         let mut others = code
@@ -68,13 +66,13 @@ pub fn is_a_script_for_each(folder: &Path, entries: &[PathBuf], game: &Info) -> 
 
 /// Whether each folder holds several projects, under other names than the rest do, as a class's sections would.
 pub fn is_in_sections(entries: &[PathBuf], game: &Info) -> bool {
-    let sections = Vec::from_iter(entries.iter().filter(|entry| entry.is_dir()));
+    let sections: Vec<_> = entries.iter().filter(|entry| entry.is_dir()).collect();
     let mut seen = HashSet::new();
     let holds_other_teams = |section: &&PathBuf| {
         let projects = project::projects(section, game);
-        let names = HashSet::<_>::from_iter(projects.iter().filter_map(|project| {
-            Some(project.strip_prefix(section).ok()?.iter().next()?.to_owned())
-        }));
+        let inner = projects.iter().flat_map(|project| project.strip_prefix(section));
+        let names: HashSet<_> =
+            inner.filter_map(|path| Some(path.iter().next()?.to_owned())).collect();
         names.len() >= 2 && names.into_iter().all(|name| seen.insert(name))
     };
     sections.len() >= 2 && sections.iter().all(holds_other_teams)

@@ -3,16 +3,22 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::account::Account;
-use super::names::{is_file_name, is_number, student};
+use anyhow::Result;
+
+use super::reader::{Download, Naming, PlatformReader};
 use crate::entrants::files::kind::{Kind, kind};
+use crate::entrants::read::account::Account;
+use crate::entrants::read::names::{is_file_name, is_number, student};
 use crate::entrants::submission::{Source, Submission};
 use crate::model::class::Student;
 use crate::support::files::file_name;
 use crate::support::input::read_text;
 use crate::support::text::quote;
 
-/// Stands for the student while grading is anonymous. It is not the user's number.
+pub const READER: PlatformReader =
+    PlatformReader { name: "Canvas", naming: Naming::Loose, marker: None, is_upload, teams };
+
+/// The heading of the code that stands for a student while grading is anonymous.
 const ANONYMOUS_ID: &str = "Anonymous ID";
 const UUID_CHARS: usize = 36;
 /// How many of a team's files are searched for the names of its others.
@@ -30,7 +36,8 @@ struct Upload {
     name: String,
 }
 
-/// There are two when a group's name ends in a number, or a file's starts with one.
+/// The ways to read a name. There are two if a group's name ends in a number, or a file's name
+/// starts with one.
 fn readings(name: &str) -> Vec<Upload> {
     let parts: Vec<&str> = name.split('_').collect();
     let reading = |at: usize, is_anonymous: bool| {
@@ -60,12 +67,12 @@ fn readings(name: &str) -> Vec<Upload> {
     }
 }
 
-pub fn is_upload(entry: &Path) -> bool {
+fn is_upload(entry: &Path) -> bool {
     entry.is_file() && !readings(&file_name(entry)).is_empty()
 }
 
 /// Picks one reading of each name, by what the rest of the download looks like.
-fn settle<'a>(
+fn choose_readings<'a>(
     files: &[(&'a PathBuf, Vec<Upload>)],
     account: &mut Account,
 ) -> Vec<(&'a PathBuf, Upload)> {
@@ -92,7 +99,7 @@ fn settle<'a>(
         if sure.iter().any(|one| (&one.owner, &one.id) == (&first.owner, &first.id)) {
             return first.clone();
         }
-        // No two files have one number.
+        // No two files share a file number, so a reading that repeats one is wrong.
         if uses[&(&first.id, &first.file_id)] > 1 {
             return second.clone();
         }
@@ -127,7 +134,8 @@ fn without_copy_mark(name: &str) -> String {
     Some(format!("{stem}{ending}")).filter(|name| is_file_name(name)).unwrap_or_else(|| name.into())
 }
 
-/// A number is the student's own if it tells two files apart, or if their code uses it.
+/// Names each of a team's files, without the number that Canvas adds to a repeated upload. The
+/// number stays if it tells two files apart, or if the team's code uses it.
 fn own_names(
     owner: &str,
     uploads: &[(&PathBuf, Upload)],
@@ -186,18 +194,19 @@ fn team(mut uploads: Vec<(&PathBuf, Upload)>, account: &mut Account) -> Submissi
     Submission { identifiers, members, ..Submission::new(owner, source) }
 }
 
-pub fn teams(entries: &[PathBuf], account: &mut Account) -> Vec<Submission> {
-    let (uploads, others): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| is_upload(entry));
+fn teams(download: &Download, account: &mut Account) -> Result<Vec<Submission>> {
+    let (uploads, others): (Vec<_>, Vec<_>) =
+        download.entries.iter().partition(|entry| is_upload(entry));
     for other in others {
         account.leave_out(other, "it is not a file that is named as Canvas names them");
     }
     let files: Vec<_> =
         uploads.into_iter().map(|path| (path, readings(&file_name(path)))).collect();
     let mut owners = BTreeMap::<_, Vec<_>>::new();
-    for (path, upload) in settle(&files, account) {
+    for (path, upload) in choose_readings(&files, account) {
         owners.entry((upload.owner.clone(), upload.id.clone())).or_default().push((path, upload));
     }
-    owners.into_values().map(|uploads| team(uploads, account)).collect()
+    Ok(owners.into_values().map(|uploads| team(uploads, account)).collect())
 }
 
 #[cfg(test)]

@@ -4,12 +4,23 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::account::Account;
-use super::names::{is_file_name, is_number, is_private, student};
+use anyhow::Result;
+
+use super::reader::{Download, Naming, PlatformReader};
+use crate::entrants::read::account::Account;
+use crate::entrants::read::names::{is_file_name, is_number, is_private, pseudonym, student};
 use crate::entrants::submission::{Source, Submission, checked_name};
 use crate::model::class::Student;
-use crate::support::files::{file_name, stable_hash};
+use crate::support::files::file_name;
 use crate::support::input::read_text;
+
+pub const READER: PlatformReader = PlatformReader {
+    name: "Blackboard",
+    naming: Naming::Unmistakable,
+    marker: None,
+    is_upload,
+    teams,
+};
 
 const TIME_CHARS: usize = "2026-03-09-17-00-00".len();
 
@@ -19,7 +30,8 @@ struct Attempt {
     files: Vec<(PathBuf, String)>,
 }
 
-/// The assignment with the username, the time, and the file's own name unless it is the receipt.
+/// Splits a name into `<assignment>_<username>`, the time, and the file's own name. A receipt has
+/// no name of its own.
 fn split(name: &str) -> Option<(&str, &str, Option<&str>)> {
     name.match_indices("_attempt_").find_map(|(at, mark)| {
         let (time, rest) = name[at + mark.len()..].split_at_checked(TIME_CHARS)?;
@@ -29,7 +41,7 @@ fn split(name: &str) -> Option<(&str, &str, Option<&str>)> {
     })
 }
 
-pub fn is_part(entry: &Path) -> bool {
+fn is_upload(entry: &Path) -> bool {
     split(&file_name(entry)).is_some()
 }
 
@@ -69,12 +81,13 @@ fn team(
     for (earlier, _) in with_files.flat_map(|attempt| &attempt.files) {
         account.leave_out(earlier, "a later attempt replaces it");
     }
-    for attempt in attempts.values().filter(|attempt| attempt.files.is_empty()) {
-        attempt.receipt.iter().for_each(|one| account.leave_out(one, "this attempt has no file"));
+    let empty = attempts.values().filter(|attempt| attempt.files.is_empty());
+    for receipt in empty.filter_map(|attempt| attempt.receipt.as_ref()) {
+        account.leave_out(receipt, "this attempt has no file");
     }
     let public = [&name, &username].into_iter().filter(|name| !is_private(name));
     let public = public.filter_map(|name| checked_name(name).ok()).next();
-    let public = public.unwrap_or_else(|| format!("student-{:04x}", stable_hash(&[stem]) as u16));
+    let public = public.unwrap_or_else(|| pseudonym(stem));
     Submission {
         members: vec![student(&name, &[(Student::USERNAME, &username)])],
         identifiers: vec![(Student::USERNAME.into(), username)],
@@ -82,9 +95,9 @@ fn team(
     }
 }
 
-pub fn teams(entries: &[PathBuf], account: &mut Account) -> Vec<Submission> {
+fn teams(download: &Download, account: &mut Account) -> Result<Vec<Submission>> {
     let mut students = BTreeMap::<String, BTreeMap<String, Attempt>>::new();
-    for entry in entries {
+    for entry in download.entries {
         let name = file_name(entry);
         let Some((stem, time, file)) = split(&name) else {
             account.leave_out(entry, "it is not named as Blackboard names an attempt's files");
@@ -97,5 +110,5 @@ pub fn teams(entries: &[PathBuf], account: &mut Account) -> Vec<Submission> {
         }
     }
     let assignment = assignment(&students.keys().collect::<Vec<_>>());
-    students.iter().map(|(stem, attempts)| team(stem, assignment, attempts, account)).collect()
+    Ok(students.iter().map(|(stem, attempts)| team(stem, assignment, attempts, account)).collect())
 }

@@ -7,13 +7,22 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use jiff::civil::DateTime;
 
-use super::account::Account;
-use super::names::{is_file_name, is_number, is_private, student};
+use super::reader::{Download, Naming, PlatformReader};
+use crate::entrants::read::account::Account;
+use crate::entrants::read::names::{is_file_name, is_number, is_private, pseudonym, student};
 use crate::entrants::submission::{Source, Submission};
 use crate::model::class::Student;
-use crate::support::files::{file_name, stable_hash};
+use crate::support::files::file_name;
 use crate::support::refusal::refuse;
 use crate::support::text::quote;
+
+pub const READER: PlatformReader = PlatformReader {
+    name: "Brightspace",
+    naming: Naming::Unmistakable,
+    marker: None,
+    is_upload,
+    teams,
+};
 
 /// The download's own list of what it holds.
 const INDEX: &str = "index.html";
@@ -30,15 +39,15 @@ const DATE_FORMS: [&str; 8] = [
     "%d %B %Y %H:%M",
 ];
 
-/// One entry of the download.
+/// The fields in the name of one file or folder of the download.
 #[derive(Debug, PartialEq)]
-struct Part {
+struct AttemptName {
     id: String,
-    /// The student's or the group's.
+    /// The name of the student or the group.
     name: String,
     /// Who handed it in, for a group.
     sender: Option<String>,
-    /// As it is written, in any language.
+    /// The date as it is written, in any language.
     date: String,
     /// `None` for a folder.
     file: Option<String>,
@@ -49,7 +58,7 @@ fn holds_a_year(text: &str) -> bool {
     text.split(|c: char| !c.is_ascii_digit()).any(is_year)
 }
 
-fn part(name: &str) -> Option<Part> {
+fn parse_name(name: &str) -> Option<AttemptName> {
     let fields: Vec<&str> = name.split(SEPARATOR).collect();
     let (id, _) = fields[0].split_once('-').filter(|(id, of)| is_number(id) && is_number(of))?;
     // A name can hold a year too, but a date also has a day and a time.
@@ -65,14 +74,14 @@ fn part(name: &str) -> Option<Part> {
         }
         _ => (names[0].into(), None),
     };
-    Some(Part { id: id.into(), name, sender, date: fields[date_at].into(), file })
+    Some(AttemptName { id: id.into(), name, sender, date: fields[date_at].into(), file })
 }
 
-pub fn is_part(entry: &Path) -> bool {
-    part(&file_name(entry)).is_some()
+fn is_upload(entry: &Path) -> bool {
+    parse_name(&file_name(entry)).is_some()
 }
 
-/// `None` unless the month is in English. A time is written as `919 PM`, `2119` or `21_19`.
+/// Parses a date whose month is in English. A time is written as `919 PM`, `2119` or `21_19`.
 fn moment(date: &str) -> Option<DateTime> {
     let date = date.replace([',', ':', '_', '.'], "");
     let mut words: Vec<String> = date.split_whitespace().map(String::from).collect();
@@ -82,7 +91,8 @@ fn moment(date: &str) -> Option<DateTime> {
     DATE_FORMS.iter().find_map(|form| DateTime::strptime(form, &date).ok())
 }
 
-/// Some schools put a student's number or login beside the name. That must not be published.
+/// Splits a student's name from the number or login that some schools put beside it, which must not
+/// be published.
 fn split_name(whole: &str) -> (String, Vec<(&'static str, &str)>) {
     let has_digit = |word: &&str| word.contains(|c: char| c.is_ascii_digit()) || is_private(word);
     let (codes, words): (Vec<&str>, Vec<&str>) = whole.split_whitespace().partition(has_digit);
@@ -90,7 +100,11 @@ fn split_name(whole: &str) -> (String, Vec<(&'static str, &str)>) {
     (words.join(" "), codes.into_iter().map(|code| (heading(code), code)).collect())
 }
 
-fn team(id: &str, mut parts: Vec<(&PathBuf, Part)>, account: &mut Account) -> Result<Submission> {
+fn team(
+    id: &str,
+    mut parts: Vec<(&PathBuf, AttemptName)>,
+    account: &mut Account,
+) -> Result<Submission> {
     if parts.iter().any(|(_, part)| part.date != parts[0].1.date) {
         if let Some((path, _)) = parts.iter().find(|(_, part)| moment(&part.date).is_none()) {
             refuse!(
@@ -106,21 +120,21 @@ fn team(id: &str, mut parts: Vec<(&PathBuf, Part)>, account: &mut Account) -> Re
     for (path, _) in earlier {
         account.leave_out(path, "a later attempt replaces it");
     }
-    let own_name = |(path, part): &(&PathBuf, Part)| {
+    let own_name = |(path, part): &(&PathBuf, AttemptName)| {
         (path.to_path_buf(), part.file.clone().unwrap_or_else(|| file_name(path)))
     };
     let source = match &parts[..] {
         [(folder, _)] if folder.is_dir() => Source::Folder(folder.canonicalize()?),
         _ => Source::Files(parts.iter().map(own_name).collect()),
     };
-    let Part { name, sender, .. } = &parts[0].1;
+    let AttemptName { name, sender, .. } = &parts[0].1;
     let (person, mut identifiers) = split_name(sender.as_ref().unwrap_or(name));
     // A group's number stays the same whoever hands in, so it is what the team is known by.
     identifiers.insert(0, (Student::BRIGHTSPACE_ID, id));
     let member = student(&person, &identifiers);
     let name = match sender {
         Some(_) => name.clone(),
-        None if person.is_empty() => format!("student-{:04x}", stable_hash(&[id]) as u16),
+        None if person.is_empty() => pseudonym(id),
         None => person,
     };
     let identifiers = member.identifiers.clone();
@@ -128,10 +142,10 @@ fn team(id: &str, mut parts: Vec<(&PathBuf, Part)>, account: &mut Account) -> Re
 }
 
 /// A team for each student or group, with its last attempt.
-pub fn teams(entries: &[PathBuf], account: &mut Account) -> Result<Vec<Submission>> {
+fn teams(download: &Download, account: &mut Account) -> Result<Vec<Submission>> {
     let mut owners = BTreeMap::<String, Vec<_>>::new();
-    for entry in entries.iter().filter(|entry| file_name(entry) != INDEX) {
-        match part(&file_name(entry)) {
+    for entry in download.entries.iter().filter(|entry| file_name(entry) != INDEX) {
+        match parse_name(&file_name(entry)) {
             Some(part) => owners.entry(part.id.clone()).or_default().push((entry, part)),
             None => account.leave_out(entry, "it is not named as Brightspace names an attempt"),
         }
@@ -159,11 +173,11 @@ mod tests {
             let at = date(2026, month, day).at(hour, minute, 0, 0);
             let written = at.strftime(form).to_string();
             let fields = [Some("501-77"), group.as_deref(), Some("Ada Byron"), Some(&written), file.as_deref()];
-            let read = part(&Vec::from_iter(fields.into_iter().flatten()).join(SEPARATOR)).unwrap();
+            let read = parse_name(&fields.into_iter().flatten().collect::<Vec<_>>().join(SEPARATOR)).unwrap();
             prop_assert_eq!(moment(&read.date), Some(at));
             let sender = group.as_ref().map(|_| "Ada Byron".into());
             let name = group.unwrap_or("Ada Byron".into());
-            prop_assert_eq!(read, Part { id: "501".into(), name, sender, date: written, file });
+            prop_assert_eq!(read, AttemptName { id: "501".into(), name, sender, date: written, file });
         }
     }
 }

@@ -6,20 +6,32 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::account::Account;
-use super::names::{is_number, student};
+use super::reader::{Download, Naming, PlatformReader};
+use crate::entrants::files::archive;
+use crate::entrants::read::account::Account;
+use crate::entrants::read::folders;
+use crate::entrants::read::names::{is_number, student};
 use crate::entrants::submission::{Source, Submission};
 use crate::model::class::Student;
+use crate::support::files::file_name;
 use crate::support::input::read_up_to;
 use crate::support::refusal::refusal;
 use crate::support::text::{printable, quote};
 
-pub const METADATA: &str = "submission_metadata.yml";
+pub const READER: PlatformReader = PlatformReader {
+    name: "Gradescope",
+    naming: Naming::Distinct,
+    marker: Some(METADATA),
+    is_upload,
+    teams,
+};
+
+const METADATA: &str = "submission_metadata.yml";
 const MAX_METADATA_BYTES: u64 = 1 << 30;
 
-/// The keys are Ruby symbols, hence the colons.
+/// What the metadata says of one submission. The keys are Ruby symbols, hence the colons.
 #[derive(Deserialize)]
-struct Entry {
+struct Listing {
     #[serde(default, rename = ":submitters")]
     submitters: Vec<Submitter>,
 }
@@ -34,11 +46,15 @@ struct Submitter {
     email: Option<String>,
 }
 
-pub fn is_submission(name: &str) -> bool {
+fn is_submission(name: &str) -> bool {
     name.strip_prefix("submission_").is_some_and(is_number)
 }
 
-fn metadata(file: &Path) -> Result<BTreeMap<String, Entry>> {
+fn is_upload(entry: &Path) -> bool {
+    is_submission(&archive::stem(entry))
+}
+
+fn metadata(file: &Path) -> Result<BTreeMap<String, Listing>> {
     if !file.is_file() {
         return Ok(BTreeMap::new());
     }
@@ -76,25 +92,28 @@ fn name_team(team: &mut Submission, submitters: &[Submitter]) {
     team.members = submitters.iter().map(member).collect();
 }
 
-/// Names the teams after their submitters, and adds those whose files are missing.
-pub fn name_teams(class: &Path, teams: &mut Vec<Submission>, account: &mut Account) -> Result<()> {
-    let mut entries = metadata(&class.join(METADATA))?;
-    entries.retain(|_, entry| !entry.submitters.is_empty());
-    for team in teams.iter_mut() {
-        if let Some(entry) = entries.remove(&team.name) {
-            name_team(team, &entry.submitters);
+/// Makes a team of each submission and names it after its submitters. A team that the metadata
+/// lists is entered even if its files are missing.
+fn teams(download: &Download, account: &mut Account) -> Result<Vec<Submission>> {
+    let mut entries = download.entries.to_vec();
+    entries.retain(|entry| file_name(entry) != METADATA);
+    let mut teams = folders::teams(&entries, download.game, false, account);
+    let mut listings = metadata(&download.folder.join(METADATA))?;
+    listings.retain(|_, listing| !listing.submitters.is_empty());
+    for team in &mut teams {
+        if let Some(listing) = listings.remove(&team.name) {
+            name_team(team, &listing.submitters);
         } else if is_submission(&team.name) {
-            let name = quote(&team.name);
-            account
-                .doubts
-                .push(format!("no {METADATA} says whose {name} is, so it has no members"));
+            let doubt =
+                format!("no {METADATA} says whose {} is, so it has no members", quote(&team.name));
+            account.doubts.push(doubt);
         }
     }
-    for (folder, entry) in entries {
+    for (folder, listing) in listings {
         let reason = format!("the download has no {}; export it again", quote(&folder));
         let mut team = Submission::new(folder, Source::Unusable(reason));
-        name_team(&mut team, &entry.submitters);
+        name_team(&mut team, &listing.submitters);
         teams.push(team);
     }
-    Ok(())
+    Ok(teams)
 }

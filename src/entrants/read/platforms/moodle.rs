@@ -3,38 +3,45 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::account::Account;
-use super::names::{is_file_name, is_number, student};
+use anyhow::Result;
+
+use super::reader::{Download, Naming, PlatformReader};
 use crate::entrants::files::archive;
+use crate::entrants::read::account::Account;
+use crate::entrants::read::folders;
+use crate::entrants::read::names::{is_file_name, is_number, student};
 use crate::entrants::submission::{Source, Submission};
 use crate::model::class::Student;
 use crate::model::identifier::plain;
 use crate::support::files::file_name;
 
+pub const READER: PlatformReader =
+    PlatformReader { name: "Moodle", naming: Naming::Unmistakable, marker: None, is_upload, teams };
+
 const GROUP_WORDS: [&str; 8] =
     ["group", "team", "pair", "gruppe", "groupe", "grupo", "groep", "gruppo"];
 
-struct Part<'a> {
+struct HandedIn<'a> {
     path: &'a PathBuf,
     /// False for online text, comments and the like.
-    is_upload: bool,
+    is_file: bool,
     /// Empty for a folder.
     file: String,
 }
 
-/// The name and the number, which the default group lacks.
+/// The name and the number of a student or a group. Moodle's default group has no number.
 type Owner = (String, String);
 
-fn part(path: &PathBuf) -> Option<(Owner, Part<'_>)> {
+fn part(path: &PathBuf) -> Option<(Owner, HandedIn<'_>)> {
     let whole = file_name(path);
     let (owner, rest) = whole.split_once("_assignsubmission_")?;
     let (name, id) = owner.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((owner, ""));
     let (kind, file) = rest.split_once('_').unwrap_or((rest, ""));
-    let is_upload = kind == "file" || kind.starts_with("file.");
-    Some(((name.into(), id.into()), Part { path, is_upload, file: file.into() }))
+    let is_file = kind == "file" || kind.starts_with("file.");
+    Some(((name.into(), id.into()), HandedIn { path, is_file, file: file.into() }))
 }
 
-pub fn is_part(entry: &Path) -> bool {
+fn is_upload(entry: &Path) -> bool {
     part(&entry.to_owned()).is_some()
 }
 
@@ -48,8 +55,9 @@ fn are_groups(owners: &[&Owner]) -> bool {
         || owners.iter().filter(is_group).count() * 2 > owners.len()
 }
 
-fn source(parts: &[Part], account: &mut Account) -> Source {
-    let (uploads, texts): (Vec<&Part>, Vec<&Part>) = parts.iter().partition(|part| part.is_upload);
+fn source(parts: &[HandedIn], account: &mut Account) -> Source {
+    let (uploads, texts): (Vec<&HandedIn>, Vec<&HandedIn>) =
+        parts.iter().partition(|part| part.is_file);
     for text in &texts {
         account.leave_out(text.path, "it is online text or a comment, not a file");
     }
@@ -60,8 +68,8 @@ fn source(parts: &[Part], account: &mut Account) -> Source {
             "only online text was handed in; fetch the work, and enter it by name".into(),
         ),
         _ => {
-            // A lone archive's name does not matter, and stored fingerprints hold the long one.
-            let named = |part: &&Part| {
+            // A lone archive keeps Moodle's long name, since stored fingerprints include that name.
+            let named = |part: &&HandedIn| {
                 let is_lone = uploads.len() == 1 && archive::is_archive(part.path);
                 let keeps_name = is_lone || !is_file_name(&part.file);
                 let name = if keeps_name { file_name(part.path) } else { part.file.clone() };
@@ -72,32 +80,36 @@ fn source(parts: &[Part], account: &mut Account) -> Source {
     }
 }
 
-/// The teams among those entries that are Moodle's.
-pub fn teams(entries: &[PathBuf], has_members: bool, account: &mut Account) -> Vec<Submission> {
-    let mut owners = BTreeMap::<Owner, Vec<Part>>::new();
-    for (owner, part) in entries.iter().filter_map(part) {
+/// A team for each student or group, and one for each other folder, archive or program.
+fn teams(download: &Download, account: &mut Account) -> Result<Vec<Submission>> {
+    let mut owners = BTreeMap::<Owner, Vec<HandedIn>>::new();
+    for (owner, part) in download.entries.iter().filter_map(part) {
         owners.entry(owner).or_default().push(part);
     }
     let are_groups = are_groups(&owners.keys().collect::<Vec<_>>());
     if are_groups {
         account.changes.push("the names are taken as groups', not students'".into());
-    } else if !has_members {
+    } else if !download.has_members {
         account
             .changes
             .push("the names are taken as students'; if they are groups', list who is in each with --members".into());
     }
     let mut owners: Vec<_> = owners.into_iter().collect();
     owners.sort_by_key(|(_, parts)| parts[0].path);
-    let team = |((name, id), parts): (Owner, Vec<Part>)| {
+    let team = |((name, id), parts): (Owner, Vec<HandedIn>)| {
         let participant = if id.is_empty() { id } else { format!("Participant {id}") };
-        let member = match are_groups {
-            true => student("", &[(Student::GROUP, &name)]),
-            false => student(&name, &[(Student::MOODLE_ID, &participant)]),
+        let member = if are_groups {
+            student("", &[(Student::GROUP, &name)])
+        } else {
+            student(&name, &[(Student::MOODLE_ID, &participant)])
         };
         let identifiers =
             vec![(Student::MOODLE_ID.into(), participant), ("Full name".into(), name.clone())];
         let team = Submission::new(name, source(&parts, account));
         Submission { identifiers, members: vec![member], ..team }
     };
-    owners.into_iter().map(team).collect()
+    let mut teams: Vec<_> = owners.into_iter().map(team).collect();
+    let others: Vec<_> = download.entries.iter().filter(|one| !is_upload(one)).cloned().collect();
+    teams.extend(folders::teams(&others, download.game, false, account));
+    Ok(teams)
 }
