@@ -1,4 +1,4 @@
-//! The files of a course's own game: which they are, their hash, and their copy in a results folder.
+//! The files of a custom game: which they are, their hash, and their copy in a results folder.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -22,7 +22,7 @@ const DIGITS: usize = 16;
 
 #[derive(Clone)]
 pub struct Package {
-    /// Absolute. `None` for a game that is only its manifest, and has not been stored.
+    /// The game's absolute path. `None` for a generated game that has not been stored.
     pub folder: Option<PathBuf>,
     pub manifest: String,
     /// What to call the manifest in an error.
@@ -30,7 +30,8 @@ pub struct Package {
     pub settings: CustomSettings,
 }
 
-/// Leaves out example bots, results, exported sites, caches and whatever starts with a dot.
+/// Whether `inner` is part of the game. Example bots, results, exported sites, caches and names
+/// that start with a dot are not.
 fn is_part(root: &Path, inner: &Path) -> bool {
     let name = file_name(inner);
     let is_results = |path: &Path| {
@@ -40,6 +41,10 @@ fn is_part(root: &Path, inner: &Path) -> bool {
     !name.starts_with('.') && name != "__pycache__" && inner != Path::new("bots") && !holds_results
 }
 
+fn parts(folder: &Path) -> impl Iterator<Item = (PathBuf, fs::Metadata)> {
+    files::walk(folder, |inner| is_part(folder, inner)).flatten()
+}
+
 fn hash(folder: &Path) -> Result<String> {
     let digest = files::digest(folder, |inner| is_part(folder, inner));
     Ok(digest.with_context(|| format!("cannot read {}", folder.display()))?[..DIGITS].into())
@@ -47,12 +52,8 @@ fn hash(folder: &Path) -> Result<String> {
 
 impl Package {
     fn new(folder: Option<PathBuf>, manifest: String, shown: PathBuf, hash: String) -> Package {
-        Package {
-            folder,
-            manifest,
-            shown,
-            settings: CustomSettings { hash, chance: false, hidden: false },
-        }
+        let settings = CustomSettings { hash, chance: false, hidden: false };
+        Package { folder, manifest, shown, settings }
     }
 
     /// `typed` is a game's folder, or its manifest.
@@ -66,9 +67,7 @@ impl Package {
             );
         }
         let mut bytes = 0;
-        for (count, (inner, entry)) in
-            files::walk(&folder, |inner| is_part(&folder, inner)).flatten().enumerate()
-        {
+        for (count, (inner, entry)) in parts(&folder).enumerate() {
             bytes += entry.len();
             if count >= MAX_FILES || bytes > MAX_BYTES {
                 refuse!(
@@ -92,7 +91,7 @@ impl Package {
         Package::new(None, manifest, name.into(), hash)
     }
 
-    /// The copy in the results folder at `root`. Only its manifest is read.
+    /// Opens the copy in the results folder at `root`. Its hash is not checked here.
     pub fn stored(root: &Path, settings: &CustomSettings) -> Result<Package> {
         let folder = resolved(root)?.join("games").join(file_name(Path::new(&settings.hash)));
         let shown = folder.join(MANIFEST);
@@ -102,7 +101,7 @@ impl Package {
         Ok(Package::new(Some(folder), read_text(&shown)?, shown, settings.hash.clone()))
     }
 
-    /// Copies it into the results folder at `root`.
+    /// Copies the game into the results folder at `root`.
     pub fn store(&self, root: &Path) -> Result<()> {
         let copy = root.join("games").join(&self.settings.hash);
         let write = || {
@@ -122,8 +121,8 @@ impl Package {
         let is_generated =
             Package::generated(self.manifest.clone(), "").settings.hash == self.settings.hash;
         if !is_generated && hash(folder)? != self.settings.hash {
-            let parts = files::walk(folder, |inner| is_part(folder, inner)).flatten();
-            let newest = parts.max_by_key(|(_, entry)| (entry.is_file(), entry.modified().ok()));
+            let newest =
+                parts(folder).max_by_key(|(_, entry)| (entry.is_file(), entry.modified().ok()));
             refuse!(
                 "the game in {} has changed, most lately in {}, and results of two versions must not mix; put it back, and keep the rules from writing there, or begin a new results folder",
                 folder.display(),
@@ -133,11 +132,11 @@ impl Package {
         Ok(())
     }
 
-    /// The files that are not the same in the game in `other`. Either may lack one.
+    /// The files that differ between this game and the one in `other`, or that only one of them
+    /// has.
     pub fn differences(&self, other: &Path) -> Vec<PathBuf> {
         let contents = |folder: &Path| -> BTreeSet<_> {
-            let parts = files::walk(folder, |inner| is_part(folder, inner)).flatten();
-            let files = parts.filter(|(_, entry)| entry.is_file());
+            let files = parts(folder).filter(|(_, entry)| entry.is_file());
             files
                 .map(|(inner, _)| (files::digest(&folder.join(&inner), |_| true).ok(), inner))
                 .collect()
@@ -145,7 +144,7 @@ impl Package {
         let (own, others) =
             (self.folder.as_deref().map(contents).unwrap_or_default(), contents(other));
         let differing = own.symmetric_difference(&others).map(|(_, inner)| inner.clone());
-        BTreeSet::from_iter(differing).into_iter().collect()
+        differing.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The folder of the course's code that bots may import, if it has one.

@@ -1,7 +1,9 @@
 //! Reads `game.toml`, which says all that is known of a game without running its rules.
 
 use std::collections::BTreeMap;
+use std::ops::RangeBounds;
 use std::path::Path;
+use std::str::FromStr;
 
 use serde::Deserialize;
 
@@ -15,13 +17,13 @@ type Result<T> = std::result::Result<T, Refusal>;
 
 pub struct Manifest {
     pub name: String,
-    /// The command of the rules.
+    /// The command that starts the rules program.
     pub run: Vec<String>,
     pub seats: [String; 2],
     pub chance: bool,
     pub hidden: bool,
     pub warnings: usize,
-    /// In one game, by both sides.
+    /// The most moves that one game may have, counting both sides.
     pub most_moves: usize,
     pub score_unit: String,
     pub limits: Limits,
@@ -53,7 +55,7 @@ pub enum Transport {
         input: String,
         output: String,
     },
-    /// The names that the class may have.
+    /// A Python class, which has one of these names.
     Python(Vec<String>),
     Java(String),
 }
@@ -109,7 +111,7 @@ struct BotsTable {
     file: Vec<FileName>,
     arguments: Option<Spanned<Vec<String>>>,
     ready: Option<Spanned<Switch>>,
-    port: Option<Spanned<Port>>,
+    port: Option<Spanned<PortNumber>>,
     input: Option<Spanned<FileName>>,
     output: Option<Spanned<FileName>>,
     class: Option<Spanned<Vec<Label>>>,
@@ -137,30 +139,25 @@ text_value!(
     |text| { shlex::split(text).filter(|words| !words.is_empty()) }
 );
 text_value!(TwoPlayers(()), format!("2, since {ONLY_TWO}"), |text| (text == "2").then_some(()));
-text_value!(Warnings(usize), "a whole number up to 1000000", |text| text
-    .parse()
-    .ok()
-    .filter(|&count| count <= 1_000_000));
-text_value!(MostMoves(usize), "a whole number up to 100000", |text| text
-    .parse()
-    .ok()
-    .filter(|&count| count <= 100_000));
+text_value!(Warnings(usize), "a whole number up to 1000000", |text| number(text, ..=1_000_000));
+text_value!(MostMoves(usize), "a whole number up to 100000", |text| number(text, ..=100_000));
 text_value!(ChargeName(Charge), "wall or cpu", |text| text.parse().ok());
 text_value!(Size(Bytes), "a size like \"768M\"", |text| text.parse().ok());
-text_value!(Port(u16), "a number from 1024 to 65535", |text| text
-    .parse()
-    .ok()
-    .filter(|&port| port >= 1024));
+text_value!(PortNumber(u16), "a number from 1024 to 65535", |text| number(text, 1024..));
 text_value!(TransportName(usize), "one of pipes, tcp, arguments, files, python, java", |text| {
     TRANSPORTS.iter().position(|(name, _)| name.eq_ignore_ascii_case(text))
 });
+
+fn number<T: FromStr + PartialOrd>(text: &str, range: impl RangeBounds<T>) -> Option<T> {
+    text.parse().ok().filter(|number| range.contains(number))
+}
 
 fn label(text: &str) -> Option<String> {
     ((1..=100).contains(&text.chars().count()) && printable(text) == text).then(|| text.into())
 }
 
 impl Manifest {
-    /// Errors call the file `path`.
+    /// `path` is the name that errors give the file.
     pub fn parse(text: &str, path: &Path) -> Result<Manifest> {
         let file = TomlFile::parse(text, path, &["seats", "file", "class", "arguments"])?;
         let game: GameTable = file.read()?;
@@ -227,8 +224,9 @@ impl GameTable {
         })
     }
 
-    /// A key that is added at the end of the file lands under `[rules]`, where it would have no effect.
-    /// So a rule may have the name of one of these keys only if that key is also set above.
+    /// Reads `[rules]`. A key that someone adds at the end of the file lands in that table, where
+    /// it has no effect. So a rule may be named like a top-level key only if that key is also set
+    /// above.
     fn rules(&self, file: &TomlFile) -> Result<Rules> {
         let top_keys = [
             ("chance", self.chance.is_some()),
