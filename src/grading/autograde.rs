@@ -10,7 +10,7 @@ use super::commands;
 use super::grade::Grade;
 use super::mark::Unplayed;
 use super::rubric::RubricFile;
-use super::rule::{Applied, Rule, RuleChoices};
+use super::rule::{AppliedRule, Rule, RuleChoices};
 use crate::entrants::Submission;
 use crate::model::hand_in::HandIn;
 use crate::model::rubric::Rubric;
@@ -25,11 +25,11 @@ use crate::store::{Folder, Ledger};
 use crate::support::interrupt::{self, Interrupted};
 use crate::support::refusal::{Refusal, refuse};
 
-/// Of the budget, the most that is kept back for ending the bots and writing the result.
+/// The longest time that is kept back from the budget for ending the bots and writing the result.
 const LONGEST_RESERVE: Duration = Duration::from_secs(20);
 
 pub struct AutogradeRequest {
-    /// `None` to go on with the folder's own.
+    /// `None` to go on with the rubric that the results folder has stored.
     pub rubric: Option<RubricFile>,
     pub tournament: TournamentRequest,
     pub time_budget: Option<Millis>,
@@ -49,7 +49,7 @@ pub struct Autograded {
     pub failure: Option<anyhow::Error>,
 }
 
-/// A rubric that was given now, with the amendments that the folder has.
+/// A rubric that this command was given, and the folder's rule, whose amendments apply to it.
 struct GivenRubric(RubricFile, Rule);
 
 impl RubricChoice for GivenRubric {
@@ -63,7 +63,9 @@ impl RubricChoice for GivenRubric {
         let GivenRubric(file, rule) = self;
         file.require_tests_apart_from(overlay, &games.given.share)?;
         let (bots, mut rubric) = file.staff_bots(&games.player_reader(None), reporter)?;
-        stored.iter().for_each(|stored| rule.amend(&mut rubric, stored));
+        if let Some(stored) = stored {
+            rule.amend(&mut rubric, stored);
+        }
         Ok((bots, rubric))
     }
 
@@ -79,7 +81,7 @@ impl RubricChoice for GivenRubric {
     }
 }
 
-/// The rubric that the folder has, whose bots and files it has too.
+/// The folder's stored rubric. Its bots and test files are in the folder already.
 struct StoredRubric(Rubric);
 
 impl RubricChoice for StoredRubric {
@@ -108,11 +110,12 @@ pub fn stored_rule(out: &Path) -> Result<Option<Rule>> {
 }
 
 impl AutogradeRequest {
-    /// Fails only on bad input or an interruption. Anything else still gives grades.
+    /// Once the submissions are enrolled, a host's failure or the end of the budget still gives
+    /// grades. Bad input and an interruption give an error.
     pub fn run(self, reporter: &dyn Reporter) -> Result<Autograded> {
         let began = Instant::now();
-        let (contest, mut rule, before) = self.choose_rubric(reporter)?;
-        let mut enrolled = self.tournament.enrol(&contest, reporter)?;
+        let (autograder, mut rule, before) = self.choose_rubric(reporter)?;
+        let mut enrolled = self.tournament.enrol(&autograder, reporter)?;
         let rubric = enrolled.tournament.rubric.clone().unwrap_or_default();
         let students =
             enrolled.enrolment.names().filter(|name| rubric.staff.iter().all(|bot| bot != name));
@@ -167,11 +170,8 @@ impl AutogradeRequest {
                 let grades =
                     students.into_iter().map(|one| Grade::unplayed(one, &rubric, unplayed));
                 let grades = grades.collect();
-                Graded {
-                    grades,
-                    rule: Applied { rubric, ..Applied::default() },
-                    changes: Vec::new(),
-                }
+                let rule = AppliedRule { rubric, ..AppliedRule::default() };
+                Graded { grades, rule, changes: Vec::new() }
             }
         };
         let is_open = |found: Mechanisms| !found.guard_files();
@@ -179,7 +179,7 @@ impl AutogradeRequest {
         Ok(Autograded { graded, ledger, files_were_open, failure })
     }
 
-    /// Gives the contest, the folder's rule, and the grades that it has before this run.
+    /// Returns the autograder to enrol with, the folder's rule, and its grades before this run.
     fn choose_rubric(&self, reporter: &dyn Reporter) -> Result<(Autograder, Rule, Option<Graded>)> {
         let out = &self.tournament.out;
         let stored = Folder::peek(out)?;
@@ -216,8 +216,8 @@ impl AutogradeRequest {
     }
 }
 
-/// The tests come first, since they are short. Those that took more than their share of a `budget` get
-/// another try with whatever time the games have left.
+/// Runs the tests, which are short, and then plays the games. A test that took more than its share
+/// of a `budget` gets another try in the time that the games have left.
 fn test_and_play(
     planned: &mut Planned,
     rule: &Rule,
@@ -234,7 +234,7 @@ fn test_and_play(
     if budget.is_some() { test(planned, None) } else { Ok(()) }
 }
 
-/// Whether every student waits for the staff. While only some do, the run has done its job.
+/// Whether every team waits for the staff to mend something. If only some do, the run succeeds.
 fn nobody_is_graded(ledger: &Ledger) -> bool {
     let waits = |&team: &usize| {
         ledger.tournament().entrants[team].waits_for_staff()
@@ -244,12 +244,13 @@ fn nobody_is_graded(ledger: &Ledger) -> bool {
     !students.is_empty() && students.iter().all(waits)
 }
 
-/// Stores it with the one submission, so that `grade` takes off the same.
+/// Stores the hand-in's dates with the only submission, so that `grade` takes off the same late
+/// penalty.
 fn note_hand_in(planned: &mut Planned, hand_in: Option<HandIn>) -> Result<()> {
     let student = planned.ledger.tournament().students().next();
     if let Some((hand_in, student)) = hand_in.zip(student) {
-        let (folder, mut tournament) =
-            (planned.ledger.folder().clone(), Tournament::clone(planned.ledger.tournament()));
+        let folder = planned.ledger.folder().clone();
+        let mut tournament = Tournament::clone(planned.ledger.tournament());
         tournament.entrants[student].hand_in = Some(hand_in);
         folder.write_tournament(&tournament)?;
         planned.ledger = Ledger::read(folder)?;

@@ -6,10 +6,9 @@ use anyhow::Result;
 
 use super::commands;
 use super::grade::{Grade, Sum};
-use super::judge::{self, Evidence, absence_of};
+use super::judge::{self, Evidence};
 use super::mark::Unplayed;
-use super::rule::{Applied, Rule, RuleChoices, students};
-use crate::entrants::build::log_excerpt;
+use super::rule::{AppliedRule, Rule, RuleChoices, students};
 use crate::model::rubric::{Rubric, Visibility};
 use crate::runner::{Event, Reporter, Setup};
 use crate::standings::Standings;
@@ -17,30 +16,32 @@ use crate::store::{HandMark, Ledger};
 
 #[derive(Default)]
 pub struct Graded {
-    pub rule: Applied,
+    pub rule: AppliedRule,
     /// In the order of the teams' names.
     pub grades: Vec<Grade>,
     /// The grades that this command has changed.
-    pub changes: Vec<Change>,
+    pub changes: Vec<GradeChange>,
 }
 
-pub struct Change {
+pub struct GradeChange {
     /// See [`Grade::staff_label`].
     pub who: String,
     pub before: Sum,
     pub after: Sum,
 }
 
-/// Grades a folder, after storing any `choices` in it and running the tests that have no result yet.
+/// Stores any `choices` in the folder, runs the tests that have no result yet, and grades it.
 pub fn grade(
     ledger: &Ledger,
     standings: &Standings,
     choices: RuleChoices,
     reporter: &dyn Reporter,
 ) -> Result<Graded> {
-    let (tournament, stored) = (ledger.tournament(), Rule::stored(ledger.folder())?);
-    let (is_chosen, has_new_rubric) = (!choices.is_empty(), choices.rubric.is_some());
-    // The first rubric that a tournament is given mends nothing.
+    let tournament = ledger.tournament();
+    let stored = Rule::stored(ledger.folder())?;
+    let is_chosen = !choices.is_empty();
+    let has_new_rubric = choices.rubric.is_some();
+    // A tournament's first rubric corrects no earlier grades, so no changes are listed for it.
     let is_first = has_new_rubric && stored.rubric.is_none() && tournament.rubric.is_none();
     let before =
         (is_chosen && !is_first).then(|| Graded::on_record(ledger, standings, &stored).ok());
@@ -52,7 +53,9 @@ pub fn grade(
     if !has_new_rubric && let Some(edited) = rule.edited(tournament) {
         reporter.report(Event::RubricEdited(&edited.path));
     }
-    applied.left_out.iter().for_each(|name| reporter.report(Event::OpponentLeftOut(name)));
+    for name in &applied.left_out {
+        reporter.report(Event::OpponentLeftOut(name));
+    }
     if !tournament.settings.schedule.kind().treats_students_alike() {
         reporter.report(Event::UnevenSchedule);
     }
@@ -75,34 +78,22 @@ impl Graded {
         Graded::of(ledger, standings, rule.applied_to(ledger)?, Unplayed::NotYet)
     }
 
-    /// `unplayed` is the reason for whatever is missing.
+    /// `unplayed` is the reason that marks give for any missing game or test.
     pub(super) fn of(
         ledger: &Ledger,
         standings: &Standings,
-        rule: Applied,
+        rule: AppliedRule,
         unplayed: Unplayed,
     ) -> Result<Graded> {
-        let (rubric, entrants) = (&rule.rubric, &ledger.tournament().entrants);
-        let mut absences = BTreeMap::new();
-        for name in &rubric.staff {
-            let absence = absence_of(ledger, ledger.tournament().find(name)?)?;
-            absences.extend(absence.map(|absence| (name.clone(), absence)));
-        }
-        let evidence = Evidence {
-            ledger,
-            standings,
-            absences: &absences,
-            unplayed,
-            commands: &|team| commands::stored(ledger, team),
-            build_log: &|team| log_excerpt(&ledger.folder().path, &entrants[team]),
-        };
+        let rubric = &rule.rubric;
+        let evidence = Evidence::new(ledger, standings, rubric, unplayed)?;
         let students = students(ledger.tournament(), rubric);
-        // An objective is judged only on games that are played for objectives at least as open as it
+        // An objective is judged only on the games of objectives that are at least as visible as it
         // is. Otherwise its reason, or even its points, would tell how a hidden match went.
-        let levels = BTreeSet::from_iter(rubric.objectives.iter().map(|one| one.visibility()));
+        let levels: BTreeSet<_> = rubric.objectives.iter().map(|one| one.visibility()).collect();
         let teams_by =
             |&level: &Visibility| (level, evidence.teams(&students, &rubric.shown_by(level)));
-        let teams = BTreeMap::from_iter(levels.iter().map(teams_by));
+        let teams: BTreeMap<_, _> = levels.iter().map(teams_by).collect();
         let mut by_hand = HashMap::<&str, Vec<&HandMark>>::new();
         for mark in ledger.marks() {
             by_hand.entry(&mark.subject.team).or_default().push(mark);
@@ -129,10 +120,10 @@ impl Graded {
         self.grades.iter().flat_map(Grade::with_partners)
     }
 
-    /// Notes the grades that differ from those `before`, unless they have only become more complete.
+    /// Notes the grades that differ from `before`, unless they have only become more complete.
     pub(super) fn compare_with(&mut self, before: Option<&Graded>) {
         let before = before.iter().flat_map(|before| before.every_grade());
-        let before = HashMap::<_, _>::from_iter(before.map(|grade| (grade.label(), grade)));
+        let before: HashMap<_, _> = before.map(|grade| (grade.label(), grade)).collect();
         let change = |new: &Grade| {
             let old = before.get(&new.label())?;
             let keeps_its_marks = old.sum.max_points == new.sum.max_points
@@ -143,7 +134,7 @@ impl Graded {
                     .all(|(old, new)| old.points.is_none() || old.points == new.points);
             let is_same = (old.sum.grade, old.sum.total) == (new.sum.grade, new.sum.total);
             let is_completed = old.sum.grade.is_none() && keeps_its_marks;
-            (!is_same && !is_completed).then(|| Change {
+            (!is_same && !is_completed).then(|| GradeChange {
                 who: new.staff_label(),
                 before: old.sum,
                 after: new.sum,
@@ -152,7 +143,7 @@ impl Graded {
         self.changes = self.every_grade().filter_map(change).collect();
     }
 
-    /// Leaves only the team that plays under this name. It is false if that gets no grade.
+    /// Keeps only the grade of the team that plays under this name. Returns whether there is one.
     pub fn keep_only(&mut self, name: &str) -> bool {
         self.grades.retain(|grade| grade.name == name);
         !self.grades.is_empty()

@@ -19,13 +19,13 @@ fn file(ledger: &Ledger, team: usize) -> PathBuf {
     build.with_extension("commands.json")
 }
 
-/// What is on record for a team's build. Whatever cannot be read is run again.
+/// The stored results for a team's build. If the file is unreadable, its commands run again.
 pub fn stored(ledger: &Ledger, team: usize) -> Vec<CommandResult> {
     let json = fs::read(file(ledger, team)).unwrap_or_default();
     serde_json::from_slice(&json).unwrap_or_default()
 }
 
-/// The students that lack the result of one of the rubric's commands.
+/// The positions of the teams for which one of the rubric's commands still has to be run.
 pub fn due(ledger: &Ledger, rubric: &Rubric) -> Vec<usize> {
     let lacks_one = |&team: &usize| {
         let known = stored(ledger, team);
@@ -39,7 +39,8 @@ pub fn due(ledger: &Ledger, rubric: &Rubric) -> Vec<usize> {
     students(ledger.tournament(), rubric).into_iter().filter(is_in).filter(lacks_one).collect()
 }
 
-/// Under a `budget`, a command that takes more than its share is stopped, and stays missing.
+/// Runs the commands that have no result. A command that takes more than its share of a `budget` is
+/// stopped, and still has no result.
 pub fn run_missing(
     ledger: &Ledger,
     setup: &Setup,
@@ -47,42 +48,41 @@ pub fn run_missing(
     budget: Option<TimeBudget>,
     reporter: &dyn Reporter,
 ) -> Result<()> {
-    let (due, class) = (due(ledger, rubric), ledger.tournament().class.clone().unwrap_or_default());
+    let due = due(ledger, rubric);
+    let class = ledger.tournament().class.clone().unwrap_or_default();
     if !due.is_empty() {
         reporter.report(Event::RunningCommands(due.len()));
     }
     let run = |_, team: usize| {
-        let (entrant, mut results) = (&ledger.tournament().entrants[team], stored(ledger, team));
+        let entrant = &ledger.tournament().entrants[team];
+        let mut results = stored(ledger, team);
         results.retain(|result| !result.is_void);
         for command in rubric.commands() {
-            if results.iter().all(|result| result.command != *command) {
-                let run = || {
-                    let ran = run_staff_command(setup.build_context(&class), entrant, command);
-                    interrupt::check()?;
-                    Ok(ran)
-                };
-                let Some(ran) = interrupt::until(budget.map(TimeBudget::end_of_task), run)? else {
-                    break;
-                };
-                // The host's failure with one team must not keep the others from being tested.
-                results.push(ran.unwrap_or_else(|cause| {
-                    reporter.report(Event::CommandVoid { entrant, cause: &cause });
-                    let (command, failure) = (command.clone(), Some(format!("{cause:#}")));
-                    CommandResult {
-                        command,
-                        failure,
-                        is_void: true,
-                        is_unclear: false,
-                        output: String::new(),
-                    }
-                }));
-                fs::create_dir_all(ledger.folder().path.join("entrants"))?;
-                files::replace(
-                    &file(ledger, team),
-                    &serde_json::to_vec(&results)?,
-                    Durability::Synced,
-                )?;
+            if results.iter().any(|result| result.command == *command) {
+                continue;
             }
+            let run = || {
+                let ran = run_staff_command(setup.build_context(&class), entrant, command);
+                interrupt::check()?;
+                Ok(ran)
+            };
+            let Some(ran) = interrupt::until(budget.map(TimeBudget::end_of_task), run)? else {
+                break;
+            };
+            // The host's failure with one team must not keep the others from being tested.
+            results.push(ran.unwrap_or_else(|cause| {
+                reporter.report(Event::CommandVoid { entrant, cause: &cause });
+                CommandResult {
+                    command: command.clone(),
+                    failure: Some(format!("{cause:#}")),
+                    is_void: true,
+                    is_unclear: false,
+                    output: String::new(),
+                }
+            }));
+            fs::create_dir_all(ledger.folder().path.join("entrants"))?;
+            let json = serde_json::to_vec(&results)?;
+            files::replace(&file(ledger, team), &json, Durability::Synced)?;
         }
         Ok(())
     };

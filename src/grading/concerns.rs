@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::class::Graded;
 use super::copied::{identical_teams, likenesses};
 use super::grade::{DaysLate, Grade, is_for};
-use super::mark::{Status, Undecided};
+use super::mark::{MarkStatus, Undecided};
 use super::rule::students;
 use crate::model::entrant::Entrant;
 use crate::model::identifier::personal_keys;
@@ -17,14 +17,14 @@ use crate::store::Ledger;
 
 pub struct Concern {
     pub issue: Issue,
-    /// By the names that the staff know them by.
+    /// The teams, by their own names and not their aliases. Empty if the concern is about everyone.
     pub teams: Vec<String>,
 }
 
 #[derive(PartialEq)]
 pub enum Issue {
-    /// The teams have no bot, for much the same reason as the first of them. Unless `is_graded`, that may
-    /// not be their doing.
+    /// The teams have no bot. `problem` is the first team's, and the others' are much the same.
+    /// `is_graded` is false if the cause may lie outside the team's work.
     NoBot {
         problem: String,
         is_graded: bool,
@@ -35,7 +35,8 @@ pub enum Issue {
     DaysLateUnknown,
     /// The rubric has a late penalty, and nothing says when the work was handed in.
     Undated,
-    /// Other work has been handed in since this objective, or else the days late, was marked by hand.
+    /// The team has handed in other work since this objective was marked by hand. `None` stands for
+    /// the days late.
     MarkOutdated(Option<String>),
     /// A mark by hand counts for nothing, since the rubric or the team no longer has what it names.
     MarkUnused {
@@ -44,12 +45,12 @@ pub enum Issue {
     },
     /// The student with this identifier is in each of the teams.
     InSeveralTeams(String),
-    /// The build had to choose among what was handed in, in these words.
+    /// The build had to choose among the files that were handed in. The text says what it chose.
     Guessed(String),
     /// Every team failed the command of this objective.
     EveryoneFailed(String),
-    /// This bot of the staff's forfeited this many games.
-    StaffBotForfeits(String, u64),
+    /// This staff bot forfeited this many games.
+    StaffBotForfeits(String, usize),
     /// The team has a benchmark's name, and is graded as a team of students.
     NamedLikeBenchmark,
     /// The entrant came with the class, and is taken for a benchmark because of its name.
@@ -83,15 +84,17 @@ impl Concerns {
     }
 }
 
-/// A build's problem without the file, the line and the quoted names, which differ from team to team.
+/// A build's problem without the file, the line and the quoted names, which differ by team.
 fn gist(problem: &str) -> String {
     let message = problem.rsplit_once("error: ").map_or(problem, |(_, message)| message);
-    // Unless a compiler has quoted it, a name is that of a missing tool, which has its own remedy.
+    // Only names in a compiler's quotation marks are dropped. Any other name is that of a missing
+    // tool, and each tool has its own remedy.
     let parts = message.split(['\'', '‘', '’', '`']).step_by(2);
     parts.flat_map(str::chars).filter(|c| !c.is_ascii_digit()).collect()
 }
 
-/// `ledger` is `None` if nothing was stored before the time ran out.
+/// Lists the concerns, the most urgent first. `ledger` is `None` if nothing was stored before the
+/// time ran out.
 pub fn concerns(ledger: Option<&Ledger>, graded: &Graded) -> Result<Vec<Concern>> {
     let mut found = Concerns::default();
     for team in &graded.grades {
@@ -100,7 +103,7 @@ pub fn concerns(ledger: Option<&Ledger>, graded: &Graded) -> Result<Vec<Concern>
         }
     }
     for (at, objective) in graded.rubric().objectives.iter().enumerate() {
-        let is_missed = |grade: &Grade| grade.objectives[at].status == Status::Missed;
+        let is_missed = |grade: &Grade| grade.objectives[at].status == MarkStatus::Missed;
         let everyone_failed = graded.grades.len() > 1 && graded.grades.iter().all(is_missed);
         if objective.goal.command().is_some() && everyone_failed {
             found.add_set(Issue::EveryoneFailed(objective.name.clone()), Vec::new());
@@ -131,7 +134,7 @@ pub fn concerns(ledger: Option<&Ledger>, graded: &Graded) -> Result<Vec<Concern>
     Ok(found.0)
 }
 
-/// `grade` is that of the `team`, or of one of its partners.
+/// Adds the concerns about one `grade`, which is that of the `team` or of one of its partners.
 fn of_grade(grade: &Grade, team: &Grade, graded: &Graded, found: &mut Concerns) {
     let is_partner = grade.student.is_some();
     let mut causes: Vec<(Undecided, Vec<String>)> = Vec::new();
@@ -168,18 +171,16 @@ fn of_grade(grade: &Grade, team: &Grade, graded: &Graded, found: &mut Concerns) 
             found.add(Issue::Undecided(cause, objectives), grade.staff_label());
         }
     }
-    let issue = match grade.days_late {
-        _ if graded.rubric().late.is_none() || is_partner && grade.days_late == team.days_late => {
-            None
-        }
-        DaysLate::Unknown if grade.sum.grade.is_none() => Some(Issue::DaysLateUnknown),
-        DaysLate::Undated if grade.sum.total > 0.0 => Some(Issue::Undated),
-        DaysLate::ByHand { is_outdated: true, .. } => Some(Issue::MarkOutdated(None)),
-        _ => None,
-    };
-    if let Some(issue) = issue {
-        found.add(issue, grade.staff_label());
+    if graded.rubric().late.is_none() || is_partner && grade.days_late == team.days_late {
+        return;
     }
+    let issue = match grade.days_late {
+        DaysLate::Unknown if grade.sum.grade.is_none() => Issue::DaysLateUnknown,
+        DaysLate::Undated if grade.sum.total > 0.0 => Issue::Undated,
+        DaysLate::ByHand { is_outdated: true, .. } => Issue::MarkOutdated(None),
+        _ => return,
+    };
+    found.add(issue, grade.staff_label());
 }
 
 fn of_students_in_several_teams(graded: &Graded, found: &mut Concerns) {
@@ -188,8 +189,8 @@ fn of_students_in_several_teams(graded: &Graded, found: &mut Concerns) {
         for key in personal_keys(&grade.members) {
             let first = *first_team.entry(key.clone()).or_insert(&grade.team);
             if *first != grade.team && told.insert((first, &grade.team)) {
-                found
-                    .add_set(Issue::InSeveralTeams(key.1), vec![first.clone(), grade.team.clone()]);
+                let teams = vec![first.clone(), grade.team.clone()];
+                found.add_set(Issue::InSeveralTeams(key.1), teams);
             }
         }
     }
@@ -204,7 +205,7 @@ fn of_guesses(ledger: &Ledger, graded: &Graded, found: &mut Concerns) {
     }
 }
 
-/// Tells of a bot that fails now and then, even where no grade hangs on that.
+/// Reports a staff bot that sometimes forfeits, even if no grade depends on those games.
 fn of_staff_bots(ledger: &Ledger, graded: &Graded, found: &mut Concerns) {
     let objectives = &graded.rubric().objectives;
     for name in &graded.rubric().staff {
@@ -221,9 +222,8 @@ fn of_staff_bots(ledger: &Ledger, graded: &Graded, found: &mut Concerns) {
             let seat = usize::from(game.fixture.seats()[0] != bot);
             game.score.forfeited[seat] && ledger.ruling(game).is_none()
         });
-        if let forfeits @ 1.. = forfeits.count() as u64
-            && !found.0.iter().any(is_its)
-        {
+        let forfeits = forfeits.count();
+        if forfeits > 0 && !found.0.iter().any(is_its) {
             found.add_set(Issue::StaffBotForfeits(name.clone(), forfeits), Vec::new());
         }
     }

@@ -9,14 +9,13 @@ use anyhow::Result;
 use bots::game::Seat;
 
 use crate::model::entrant::Entrant;
-use crate::model::record::GameRecord;
 use crate::model::spec::Launch;
 use crate::store::{Ledger, Summary};
 
 /// How many of a team's games are compared, which bounds the work for a large class.
 const MOST_GAMES: usize = 12;
-/// Two bots have to agree in whole games, and at this many turns. In a short game they could do that
-/// just by playing well.
+/// Two bots play alike only if they share this many whole games and agree at this many turns. In a
+/// short game they could agree just by playing well.
 const FEWEST_GAMES: usize = 2;
 const FEWEST_TURNS: usize = 30;
 
@@ -29,7 +28,9 @@ pub fn identical_teams(entrants: &[Entrant]) -> Vec<Vec<String>> {
         }
     }
     let mut sets: Vec<_> = by_hash.into_values().filter(|teams| teams.len() > 1).collect();
-    sets.iter_mut().for_each(|teams| teams.sort());
+    for teams in &mut sets {
+        teams.sort();
+    }
     sets.sort();
     sets
 }
@@ -40,28 +41,16 @@ struct Sample<'a> {
     games: Vec<(usize, &'a Summary)>,
 }
 
-/// One game of a sample.
-struct Played {
-    record: GameRecord,
-    seat: usize,
-}
-
 impl Sample<'_> {
-    fn courses(&self) -> HashSet<(usize, u64)> {
+    fn game_hashes(&self) -> HashSet<(usize, u64)> {
         self.games.iter().map(|(seat, game)| (*seat, game.score.moves_hash)).collect()
     }
 
-    fn load(&self, ledger: &Ledger) -> impl Iterator<Item = Result<Played>> {
-        self.games
-            .iter()
-            .map(|&(seat, game)| Ok(Played { record: ledger.load(game)?.record, seat }))
-    }
-
-    /// The move that it chose after each sequence of moves, which is given by a hash.
+    /// The move that the entrant chose after each sequence of moves, by the hash of that sequence.
     fn choices(&self, ledger: &Ledger) -> Result<HashMap<u64, String>> {
         let mut choices = HashMap::new();
-        for played in self.load(ledger) {
-            let Played { record, seat } = played?;
+        for &(seat, game) in &self.games {
+            let record = ledger.load(game)?.record;
             let has_dice = record.course.as_ref().is_some_and(|course| course.game.chance);
             let mut so_far = DefaultHasher::new();
             (seat, has_dice.then_some(record.seed)).hash(&mut so_far);
@@ -78,10 +67,10 @@ impl Sample<'_> {
     }
 }
 
-/// Games against the same few opponents are taken for everyone, so that they can be compared. The staff's
-/// bots come first, since every team meets those.
+/// Samples every entrant's games against the same few opponents, so that the samples can be
+/// compared. Staff bots are preferred, since every team meets those.
 fn samples<'a>(ledger: &'a Ledger, students: &[usize]) -> Vec<Sample<'a>> {
-    let students = HashSet::<_>::from_iter(students);
+    let students: HashSet<_> = students.iter().collect();
     let sample = |(position, mut games): (usize, Vec<&'a Summary>)| {
         games.retain(|game| game.score.forfeited == [false; 2]);
         let seat = |game: &Summary| usize::from(game.fixture.seats()[0] != position);
@@ -101,10 +90,10 @@ fn samples<'a>(ledger: &'a Ledger, students: &[usize]) -> Vec<Sample<'a>> {
 /// Who plays like whom, by position.
 #[derive(Default)]
 pub struct Likenesses {
-    /// Sets of entrants that made the same move wherever their games were the same. Each has a student,
-    /// and may have a bot of the staff's.
+    /// Sets of entrants that made the same move wherever their games were the same. Each set has a
+    /// team of students, and may also have a staff bot.
     pub alike: Vec<Vec<usize>>,
-    /// For a built-in player, the students whose every move it could have chosen.
+    /// For each built-in player, the teams whose every move that player could have chosen.
     pub like_builtin: BTreeMap<String, Vec<usize>>,
 }
 
@@ -116,19 +105,20 @@ pub fn likenesses(ledger: &Ledger, students: &[usize]) -> Result<Likenesses> {
         if is_student && matches!(launch, Launch::Builtin(_)) {
             continue;
         }
-        match if is_student { builtin_like(&sample, ledger)? } else { None } {
-            Some(name) => found.like_builtin.entry(name.into()).or_default().push(sample.position),
-            None => rest.push(sample),
+        if is_student && let Some(name) = builtin_like(&sample, ledger)? {
+            found.like_builtin.entry(name.into()).or_default().push(sample.position);
+        } else {
+            rest.push(sample);
         }
     }
     // Only the games of teams that share whole games are read, and few do.
-    let courses = Vec::from_iter(rest.iter().map(Sample::courses));
+    let game_hashes: Vec<_> = rest.iter().map(Sample::game_hashes).collect();
     let mut choices = HashMap::new();
     let mut sets: Vec<Vec<usize>> = Vec::new();
     'teams: for at in 0..rest.len() {
         for set in &mut sets {
             let first = set[0];
-            if courses[first].intersection(&courses[at]).count() < FEWEST_GAMES {
+            if game_hashes[first].intersection(&game_hashes[at]).count() < FEWEST_GAMES {
                 continue;
             }
             for one in [first, at] {
@@ -143,7 +133,7 @@ pub fn likenesses(ledger: &Ledger, students: &[usize]) -> Result<Likenesses> {
         }
         sets.push(vec![at]);
     }
-    let positions = |set: Vec<usize>| Vec::from_iter(set.into_iter().map(|at| rest[at].position));
+    let positions = |set: Vec<usize>| set.into_iter().map(|at| rest[at].position).collect();
     let is_news = |set: &Vec<usize>| set.len() > 1 && set.iter().any(|one| students.contains(one));
     found.alike = sets.into_iter().map(positions).filter(is_news).collect();
     Ok(found)
@@ -158,8 +148,8 @@ fn agree(one: &HashMap<u64, String>, other: &HashMap<u64, String>) -> bool {
 fn builtin_like(sample: &Sample, ledger: &Ledger) -> Result<Option<&'static str>> {
     let Some(lookalikes) = ledger.game().builtins().lookalikes() else { return Ok(None) };
     let mut possible: Option<Vec<&str>> = None;
-    for played in sample.load(ledger).take(2 * FEWEST_GAMES) {
-        let Played { record, seat } = played?;
+    for &(seat, game) in sample.games.iter().take(2 * FEWEST_GAMES) {
+        let record = ledger.load(game)?.record;
         let mut names = lookalikes(&record.notations(), Seat::BOTH[seat], record.opening_plies);
         names.retain(|name| possible.as_ref().is_none_or(|possible| possible.contains(name)));
         if possible.insert(names).is_empty() {

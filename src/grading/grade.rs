@@ -16,13 +16,13 @@ use crate::store::HandMark;
 pub struct Grade {
     /// The name that the team plays under.
     pub name: String,
-    /// Present in the grade of a partner who has marks of their own: the identifier that those name.
+    /// The student's identifier, if this is the grade of a partner who has marks of their own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub student: Option<String>,
     #[serde(flatten)]
     pub sum: Sum,
     pub objectives: Vec<Mark>,
-    /// What was guessed at or left out in its build.
+    /// What the team's build guessed at or left out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub build_warnings: Vec<String>,
     /// The roster's own columns.
@@ -37,7 +37,7 @@ pub struct Grade {
     /// The grades of the members who have marks of their own.
     #[serde(skip)]
     pub partners: Vec<Grade>,
-    /// The students who get this very grade.
+    /// The students who get this grade, and not one of `partners`.
     #[serde(skip)]
     pub members: Vec<Student>,
     /// The team's own name, which differs from `name` if it has an alias.
@@ -45,17 +45,17 @@ pub struct Grade {
     pub team: String,
     #[serde(skip)]
     pub days_late: DaysLate,
-    /// Why it has no bot, if it has none.
+    /// Why the team has no bot, if it has none.
     #[serde(skip)]
     pub problem: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum DaysLate {
-    /// Nothing says that it was late.
+    /// Nothing says when the work was handed in.
     #[default]
     Undated,
-    /// It was late, and nothing says by how much.
+    /// The work was late, and nothing says by how much.
     Unknown,
     Known(u32),
     ByHand {
@@ -64,12 +64,12 @@ pub enum DaysLate {
     },
 }
 
-/// What some marks come to.
+/// The totals of some marks.
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Sum {
-    /// The points that are final, or `None` while anything is undecided. Only this goes into a sheet.
+    /// The final points, which alone go into a sheet. `None` while anything is undecided.
     pub grade: Option<f64>,
-    /// Of what is graded so far, less any late penalty.
+    /// The points that are graded so far, less any late penalty.
     pub total: f64,
     pub max_points: f64,
     /// The points that are undecided.
@@ -85,7 +85,7 @@ pub struct Lateness {
     pub penalty: f64,
 }
 
-/// So that 0.1 and 0.2 make 0.3.
+/// Rounds away floating-point error, so that 0.1 and 0.2 make 0.3. Adding 0.0 turns -0 into 0.
 fn rounded(points: f64) -> f64 {
     (points * 1e6).round() / 1e6 + 0.0
 }
@@ -141,17 +141,18 @@ impl Grade {
         let of_team = || by_hand.iter().copied().filter(|mark| mark.subject.student.is_none());
         let mut grade = judged.with_marks(of_team(), rubric, entrant.work());
         for member in entrant.students() {
-            let own = Vec::from_iter(by_hand.iter().copied().filter(|mark| is_for(mark, &member)));
-            let Some((_, identifier)) = own.first().and_then(|mark| mark.subject.student.clone())
+            let own: Vec<_> =
+                by_hand.iter().copied().filter(|mark| is_for(mark, &member)).collect();
+            let Some((_, student)) = own.first().and_then(|mark| mark.subject.student.clone())
             else {
                 grade.members.push(member);
                 continue;
             };
             // A partner's own mark wins over the team's, whichever was given last.
             let marked = judged.with_marks(of_team().chain(own), rubric, entrant.work());
-            let (student, members) = (Some(identifier), vec![member]);
+            let members = vec![member];
             let identifiers = columns_of(&members, &judged.identifiers);
-            grade.partners.push(Grade { student, members, identifiers, ..marked });
+            grade.partners.push(Grade { student: Some(student), members, identifiers, ..marked });
         }
         if !grade.partners.is_empty() {
             grade.identifiers = columns_of(&grade.members, &judged.identifiers);
@@ -159,10 +160,10 @@ impl Grade {
         grade
     }
 
-    /// For a submission of which nothing is on record.
+    /// The grade of a submission whose run stopped before anything was stored.
     pub(super) fn unplayed(name: String, rubric: &Rubric, cause: Unplayed) -> Grade {
         let unplayed = |objective| Mark::unplayed(objective, cause, "before the builds had ended");
-        let objectives = Vec::from_iter(rubric.objectives.iter().map(unplayed));
+        let objectives: Vec<_> = rubric.objectives.iter().map(unplayed).collect();
         Grade {
             members: vec![Student { name: name.clone(), ..Student::default() }],
             sum: Sum::of(objectives.iter(), None, DaysLate::Undated),
@@ -173,7 +174,7 @@ impl Grade {
         }
     }
 
-    /// Of two marks for the same thing, the later in `by_hand` counts.
+    /// This grade with the marks by hand applied. The later of two for the same thing counts.
     fn with_marks<'a>(
         &self,
         by_hand: impl Iterator<Item = &'a HandMark>,
@@ -229,10 +230,8 @@ pub(super) fn is_for(mark: &HandMark, member: &Student) -> bool {
 
 fn days_late(entrant: &Entrant) -> DaysLate {
     let said = entrant.identifiers.iter().find(|(heading, _)| heading == Student::LATE);
-    match (
-        entrant.hand_in.as_ref().and_then(|hand_in| hand_in.days_late),
-        said.map(|(_, late)| &**late),
-    ) {
+    let counted = entrant.hand_in.as_ref().and_then(|hand_in| hand_in.days_late);
+    match (counted, said.map(|(_, late)| late.as_str())) {
         (Some(days), _) => DaysLate::Known(days),
         (None, Some("yes")) => DaysLate::Unknown,
         (None, Some("no")) => DaysLate::Known(0),
@@ -243,10 +242,12 @@ fn days_late(entrant: &Entrant) -> DaysLate {
 /// A team's columns, with the identifiers of just these members in them.
 fn columns_of(members: &[Student], columns: &[(String, String)]) -> Vec<(String, String)> {
     let narrowed = |(heading, all): &(String, String)| {
+        if !Kind::of(heading).is_personal() {
+            return (heading.clone(), all.clone());
+        }
         let own = members.iter().flat_map(|member| &member.identifiers);
         let own = own.filter(|(own, _)| own == heading).map(|(_, value)| value.as_str());
-        let is_personal = Kind::of(heading).is_personal();
-        (heading.clone(), if is_personal { Vec::from_iter(own).join("; ") } else { all.clone() })
+        (heading.clone(), own.collect::<Vec<_>>().join("; "))
     };
     columns.iter().map(narrowed).collect()
 }

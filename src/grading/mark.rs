@@ -1,6 +1,4 @@
-//! What one objective gave one student. `report/advice.rs` words the advice.
-
-use std::fmt;
+//! A mark is what one objective gave one team, with the reason and with advice.
 
 use serde::Serialize;
 
@@ -11,24 +9,24 @@ use crate::store::HandMark;
 pub struct Mark {
     pub name: String,
     pub opponent: Option<String>,
-    /// `None` if it is not graded.
+    /// `None` if the objective is not graded.
     pub points: Option<f64>,
     pub max_points: f64,
-    pub status: Status,
+    pub status: MarkStatus,
     pub why: String,
     /// What to try next, in order.
     #[serde(skip)]
-    pub advice: Vec<Advice>,
+    pub advice: Vec<String>,
     /// What the student's own build, bot or test printed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
-    /// Of the points in the games that were played.
+    /// The team's share of the points in the games that it played for this objective.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub share: Option<f64>,
     /// Present if a person gave the points.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by_hand: Option<ByHand>,
-    /// Present exactly if `points` is not.
+    /// Present exactly when `points` is `None`.
     #[serde(skip)]
     pub undecided: Option<Undecided>,
 }
@@ -36,13 +34,13 @@ pub struct Mark {
 #[derive(Clone, Serialize)]
 pub struct ByHand {
     pub comment: String,
-    /// What the objective gives without the mark.
+    /// The points that the objective would give without the mark by hand.
     pub replaced: Option<f64>,
     /// Whether the team has handed in other work since it was marked.
     pub is_outdated: bool,
 }
 
-/// Why an objective is not graded. Each has its own way out, so teams with the same are listed together.
+/// Why an objective is not graded. Each cause has its own way out.
 #[derive(Clone, PartialEq)]
 pub enum Undecided {
     Withdrawn,
@@ -50,15 +48,15 @@ pub enum Undecided {
     CannotPlay,
     Manual,
     Unplayed(Unplayed),
-    /// It is a rank, and the games are an autograder's.
+    /// The objective asks for a rank, and an autograder ranks nobody.
     NeedsTournament,
     /// The tournament has to have this many games for each pair.
     TooFewGames(u32),
-    /// This bot of the staff's did not play at all.
+    /// This staff bot did not play at all.
     StaffBotAbsent(String),
-    /// The points hang on games that this bot of the staff's forfeited.
+    /// The points depend on games that this staff bot forfeited.
     StaffBotForfeited(String),
-    /// The points hang on a game that both sides forfeited.
+    /// The points depend on a game that both sides forfeited.
     BothForfeited,
     /// The host kept the test from running.
     TestVoid,
@@ -70,7 +68,7 @@ pub enum Undecided {
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+pub enum MarkStatus {
     Earned,
     PartlyEarned,
     Missed,
@@ -85,43 +83,12 @@ pub enum Unplayed {
     HostFailed,
 }
 
-#[derive(Clone)]
-pub enum Advice {
-    /// The rubric's own.
-    Hint(String),
-    MendBuild(GameFlag),
-    /// Look at this game, which the student forfeited or lost.
-    Replay(Replay),
-    /// Look for forfeits at home, where the staff's bot is not to be had.
-    Check(GameFlag),
-    RunCommand(String),
-    AwaitTournament,
-    AwaitPerson,
-    /// The tournament has to have this many games for each pair.
-    ScheduleMore(u32),
-    Unplayed(Unplayed),
-    TellStaff,
-}
-
-/// A game against a built-in player, which anyone can play again.
-#[derive(Clone)]
-pub struct Replay {
-    pub builtin: String,
-    pub student_is_first: bool,
-    pub seed: u64,
-    pub game: GameFlag,
-}
-
-/// The game as a student names it on the command line. `None` for the default game.
-#[derive(Clone)]
-pub struct GameFlag(pub Option<String>);
-
 impl Mark {
     pub fn new(objective: &Objective, points: f64, why: String) -> Mark {
         let status = match points {
-            _ if points >= objective.points => Status::Earned,
-            0.0 => Status::Missed,
-            _ => Status::PartlyEarned,
+            _ if points >= objective.points => MarkStatus::Earned,
+            0.0 => MarkStatus::Missed,
+            _ => MarkStatus::PartlyEarned,
         };
         Mark {
             name: objective.name.clone(),
@@ -138,22 +105,31 @@ impl Mark {
         }
     }
 
-    /// A mark that is not graded, which is never a zero.
+    /// A mark that is not graded. It has no points, which is not the same as 0 points.
     pub fn undecided(objective: &Objective, cause: Undecided, why: String) -> Mark {
         let advice = match cause {
-            Undecided::Manual => Advice::AwaitPerson,
-            Undecided::Unplayed(cause) => Advice::Unplayed(cause),
-            Undecided::NeedsTournament => Advice::AwaitTournament,
-            Undecided::TooFewGames(games) => Advice::ScheduleMore(games),
-            _ => Advice::TellStaff,
+            Undecided::Manual => "The staff will mark it.",
+            Undecided::Unplayed(Unplayed::NotYet) => "The command that began the run finishes it.",
+            Undecided::Unplayed(Unplayed::OutOfTime) => {
+                "A quick build, and a bot that keeps to the time it is told, get further. The staff can grade it with a longer --time-budget."
+            }
+            Undecided::Unplayed(Unplayed::HostFailed) => {
+                "This is not your doing. Try again, and tell the staff if it repeats."
+            }
+            Undecided::NeedsTournament => "It is graded after the tournament.",
+            Undecided::TooFewGames(games) => &format!(
+                "The staff can grade it with `testgame autograde`, or in a tournament with --games-per-pair {games}."
+            ),
+            _ => "This is for the staff to settle.",
         };
-        let mark = Mark::new(objective, 0.0, why).advising(advice);
-        Mark { points: None, status: Status::NotGraded, undecided: Some(cause), ..mark }
+        let mark = Mark::new(objective, 0.0, why).advising(advice.into());
+        Mark { points: None, status: MarkStatus::NotGraded, undecided: Some(cause), ..mark }
     }
 
-    /// The mark that a person gave in this one's place.
+    /// The mark that a person gave in place of this one. `work` names the current submission.
     pub fn replaced_by(&self, objective: &Objective, given: &HandMark, work: &str) -> Mark {
-        let (points, comment) = (given.value.unwrap_or_default(), given.comment.clone());
+        let points = given.value.unwrap_or_default();
+        let comment = given.comment.clone();
         let mark = if points > objective.points {
             let why = format!("it was given {points} by hand, which is more than it is worth");
             Mark::undecided(objective, Undecided::MarkTooHigh, why)
@@ -164,7 +140,7 @@ impl Mark {
         Mark { by_hand: Some(by_hand), share: self.share, ..mark }
     }
 
-    /// `when` says how far things had got.
+    /// A mark that waits for games or tests. `when` says how far the run had got.
     pub fn unplayed(objective: &Objective, cause: Unplayed, when: &str) -> Mark {
         let what = match cause {
             Unplayed::NotYet => "the run stopped",
@@ -174,47 +150,13 @@ impl Mark {
         Mark::undecided(objective, Undecided::Unplayed(cause), format!("{what} {when}"))
     }
 
-    pub fn advising(mut self, advice: Advice) -> Mark {
+    pub fn advising(mut self, advice: String) -> Mark {
         self.advice.push(advice);
         self
     }
-}
 
-impl fmt::Display for GameFlag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|game| write!(f, " --game {game}"))
-    }
-}
-
-impl fmt::Display for Advice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Advice::Hint(hint) => f.write_str(hint),
-            Advice::MendBuild(game) => {
-                write!(f, "Mend the build. `testgame check .{game}` in your folder builds it the same way.")
-            }
-            Advice::Replay(Replay { builtin, student_is_first, seed, game }) => {
-                let [first, second] = if *student_is_first { [".", builtin] } else { [builtin, "."] };
-                write!(f, "Watch a game that went wrong: in your folder, run `testgame play {first} {second} --seed {seed}{game}`.")
-            }
-            Advice::Check(game) => write!(f, "`testgame check .{game}` in your folder looks for the causes of forfeits."),
-            Advice::RunCommand(line) => write!(f, "Run it in your folder: `{line}`."),
-            Advice::AwaitTournament => f.write_str("It is graded after the tournament."),
-            Advice::AwaitPerson => f.write_str("The staff will mark it."),
-            Advice::ScheduleMore(games) => write!(
-                f,
-                "The staff can grade it with `testgame autograde`, or in a tournament with --games-per-pair {games}."
-            ),
-            Advice::Unplayed(Unplayed::NotYet) => {
-                f.write_str("The command that began the run finishes it.")
-            }
-            Advice::Unplayed(Unplayed::OutOfTime) => f.write_str(
-                "A quick build, and a bot that keeps to the time it is told, get further. The staff can grade it with a longer --time-budget.",
-            ),
-            Advice::Unplayed(Unplayed::HostFailed) => {
-                f.write_str("This is not your doing. Try again, and tell the staff if it repeats.")
-            }
-            Advice::TellStaff => f.write_str("This is for the staff to settle."),
-        }
+    /// Whether the objective is graded and gave less than its full points.
+    pub fn falls_short(&self) -> bool {
+        matches!(self.status, MarkStatus::Missed | MarkStatus::PartlyEarned)
     }
 }

@@ -1,7 +1,8 @@
 //! The one rule that a results folder is graded by: a rubric, and the staff's amendments to it.
 //!
-//! The folder keeps the rule that was last chosen, so no command has to be told it again. Until one is
-//! chosen, an autograder has the rubric that it was begun with, and any other folder `cs2-week2`.
+//! The folder keeps the rule that was last chosen, so no command has to be told it again. Until one
+//! is chosen, an autograder has the rubric that it was begun with, and any other folder
+//! `cs2-week2`.
 
 use std::collections::HashMap;
 
@@ -24,19 +25,19 @@ const USUAL_RUBRIC: &str = "cs2-week2";
 /// What each TA's bot is worth in CS2.
 pub const CS2_TA_POINTS: f64 = 0.5;
 
-/// It is stored as `rubric.json`.
+/// A results folder stores its rule as `rubric.json`.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Rule {
     pub rubric: Option<RubricFile>,
-    /// Entrants by the names that they play under, each with what it is worth as a benchmark, or with
-    /// `None` if it is not to be one. These outlast a change of the rubric.
+    /// The amendments from `--benchmark`: the name that an entrant plays under, and what it is
+    /// worth as a benchmark, or `None` if it is not to be one. They outlast a change of the rubric.
     pub benchmarks: Vec<(String, Option<f64>)>,
-    /// From the last rubric that `autograde` was given here. Other commands play nothing, so a rubric
-    /// that they are given leaves this as it is.
+    /// How the games were played, from the last rubric that `autograde` was given. Other commands
+    /// play nothing, so their rubrics do not change this.
     pub played_by: Option<PlayedBy>,
 }
 
-/// What one command says of the rule.
+/// The changes to the rule that one command asks for.
 #[derive(Default)]
 pub struct RuleChoices {
     pub rubric: Option<RubricFile>,
@@ -52,11 +53,11 @@ impl RuleChoices {
 
 /// A rule as it applies to one folder's entrants.
 #[derive(Default)]
-pub struct Applied {
+pub struct AppliedRule {
     pub rubric: Rubric,
     /// The name of the rubric, or of its file.
     pub source: String,
-    /// The optional opponents that are not there.
+    /// The optional opponents that are not among the entrants.
     pub left_out: Vec<String>,
     /// Teams of students that have an opponent's name, and are not taken for it.
     pub namesakes: Vec<String>,
@@ -73,9 +74,10 @@ impl Rule {
         self.rubric.is_some() || !self.benchmarks.is_empty()
     }
 
-    /// The rule with these choices in it. `only_marks` is for a command that builds and plays nothing.
-    /// A rubric's overlay that the teams were not built with is then laid over them for its commands, and
-    /// a rubric that would have had an autograder play other games is refused.
+    /// The rule with these choices applied. `only_marks` is true for a command that builds and
+    /// plays nothing, and has two effects. If the rubric has an overlay that the teams were not
+    /// built with, that overlay is laid over their builds for the tests. And a rubric that would
+    /// have made an autograder play other games is refused.
     pub fn with(mut self, choices: RuleChoices, ledger: &Ledger, only_marks: bool) -> Result<Rule> {
         let tournament = ledger.tournament();
         if let Some(file) = choices.rubric {
@@ -140,11 +142,11 @@ impl Rule {
         (!is_same || plays_otherwise).then_some(stored)
     }
 
-    pub fn applied_to(&self, ledger: &Ledger) -> Result<Applied> {
+    pub fn applied_to(&self, ledger: &Ledger) -> Result<AppliedRule> {
         let tournament = ledger.tournament();
         let mut applied = match (&self.rubric, &tournament.rubric) {
             (Some(file), _) => self.find_opponents(file, ledger)?,
-            (None, Some(own)) => Applied { rubric: own.clone(), ..Applied::default() },
+            (None, Some(own)) => AppliedRule { rubric: own.clone(), ..AppliedRule::default() },
             (None, None) => self.find_opponents(&RubricFile::read(USUAL_RUBRIC)?, ledger)?,
         };
         let rubric = &mut applied.rubric;
@@ -179,7 +181,7 @@ impl Rule {
         Ok(applied)
     }
 
-    /// Lays the amendments over a rubric that has the entrants' own names.
+    /// Applies [`Rule::benchmarks`] to a rubric whose opponents already have their entrants' names.
     pub fn amend(&self, rubric: &mut Rubric, tournament: &Tournament) {
         // In an earlier round of a ladder a benchmark may not have joined yet.
         let entered =
@@ -191,9 +193,15 @@ impl Rule {
                 (Some(at), None) => _ = rubric.objectives.remove(at),
                 (None, Some(points)) => {
                     let goal = Goal::Once { opponent: name.clone(), games: 2, outrank: true };
-                    let (name, hint, visibility) = (name.clone(), None, None);
                     rubric.staff.push(name.clone());
-                    rubric.objectives.push(Objective { name, points, goal, hint, visibility });
+                    let objective = Objective {
+                        name: name.clone(),
+                        points,
+                        goal,
+                        hint: None,
+                        visibility: None,
+                    };
+                    rubric.objectives.push(objective);
                 }
                 (None, None) => {}
             }
@@ -201,9 +209,10 @@ impl Rule {
     }
 
     /// The rubric with each opponent under the name that it has in this folder.
-    fn find_opponents(&self, file: &RubricFile, ledger: &Ledger) -> Result<Applied> {
-        let (tournament, mut names) = (ledger.tournament(), HashMap::new());
-        let mut applied = Applied { source: file_name(&file.path), ..Applied::default() };
+    fn find_opponents(&self, file: &RubricFile, ledger: &Ledger) -> Result<AppliedRule> {
+        let tournament = ledger.tournament();
+        let mut names = HashMap::new();
+        let mut applied = AppliedRule { source: file_name(&file.path), ..AppliedRule::default() };
         for StaffBot { name, player, line, optional } in &file.staff {
             let is_rival = file.objectives.iter().any(|one| one.goal.rival() == Some(name));
             let builtin = ledger.game().builtins().canonical(player).map(Launch::Builtin).ok();
@@ -223,7 +232,7 @@ impl Rule {
             match found {
                 Some(entrant) => _ = names.insert(name, entrant.name().to_owned()),
                 None if !is_rival => {}
-                // Few courses enter all of the usual rubric's benchmarks, so that is no news.
+                // Few courses enter all the usual benchmarks, so a missing one is not reported.
                 None if self.rubric.is_none() => {}
                 None if *optional => applied.left_out.push(name.clone()),
                 None => refuse!(
@@ -234,16 +243,17 @@ impl Rule {
                 ),
             }
         }
-        Ok(Applied { rubric: file.with_names(&names), ..applied })
+        Ok(AppliedRule { rubric: file.with_names(&names), ..applied })
     }
 
-    /// Whether an entrant that has the name of an opponent is that opponent. Any doubt is noted.
+    /// Whether an entrant that has the name of an opponent is that opponent. A doubtful case is
+    /// noted in `applied`.
     fn is_opponent(
         &self,
         entrant: &Entrant,
         is_optional: bool,
         tournament: &Tournament,
-        applied: &mut Applied,
+        applied: &mut AppliedRule,
     ) -> bool {
         if let Some((_, points)) = self.benchmarks.iter().find(|(name, _)| name == entrant.name()) {
             return points.is_some() || !is_optional;
@@ -263,7 +273,8 @@ impl Rule {
     }
 }
 
-/// The positions of the entrants that get a grade. A built-in is one only if an autograder was given it.
+/// The positions of the entrants that get a grade. A built-in player gets one only if it was handed
+/// to an autograder as a submission.
 pub fn students(tournament: &Tournament, rubric: &Rubric) -> Vec<usize> {
     let is_staff = |entrant: &Entrant| {
         let is_builtin = matches!(entrant.contestant.launch, Launch::Builtin(_));

@@ -1,4 +1,4 @@
-//! Writes the source files that played, in a folder for each team, for a similarity checker to read.
+//! Writes each team's source files, as they played, for a similarity checker to read.
 
 use std::collections::HashSet;
 use std::fs;
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::rule::{Rule, students};
+use super::team_folders::{self, cannot_write};
 use crate::entrants::files::digest::{file_digest, is_submitted};
 use crate::entrants::files::kind::{Kind, kind};
 use crate::entrants::files::project::project_root;
@@ -14,20 +15,20 @@ use crate::entrants::read::check_unchanged;
 use crate::model::entrant::Entrant;
 use crate::model::spec::Launch;
 use crate::store::Ledger;
-use crate::support::files::{self, claim_empty_folder, distinct_name, extension, file_name};
+use crate::support::files::{self, distinct_name, extension, file_name};
 
-/// A larger text is an opening book or a table of weights.
+/// A larger text file is taken to be an opening book or a table of weights, and is left out.
 const MOST_BYTES: u64 = 1 << 20;
 
 #[derive(Default)]
 pub struct Exported {
     pub teams: usize,
     pub files: usize,
-    /// The teams of which the folder has no source.
+    /// The teams for which the results folder has no source file.
     pub without_sources: Vec<String>,
 }
 
-/// Exports the team at `only`, or else every student's. A withdrawn team is among them.
+/// Exports the team at the position `only`, or else every team of students, even a withdrawn one.
 pub fn export(ledger: &Ledger, only: Option<usize>, out: &Path) -> Result<Exported> {
     let tournament = ledger.tournament();
     // A folder with nothing to grade against still has sources to compare.
@@ -36,24 +37,29 @@ pub fn export(ledger: &Ledger, only: Option<usize>, out: &Path) -> Result<Export
         (None, Ok(applied)) => students(tournament, &applied.rubric),
         (None, Err(_)) => tournament.students().collect(),
     };
-    claim_empty_folder(out)?;
     let (mut exported, mut taken) = (Exported::default(), HashSet::new());
+    let (mut names, mut all_sources) = (Vec::new(), Vec::new());
     for entrant in teams.into_iter().map(|at| &tournament.entrants[at]) {
         let sources = sources_of(entrant, ledger);
         if sources.is_empty() {
             exported.without_sources.push(entrant.team().into());
-            continue;
+        } else {
+            names.push(distinct_name(entrant.team(), &mut taken));
+            all_sources.push(sources);
         }
-        let folder = out.join(distinct_name(entrant.team(), &mut taken));
+    }
+    team_folders::begin(out, &names)?;
+    for (name, sources) in names.iter().zip(all_sources) {
         for (file, inner) in &sources {
-            let copy = folder.join(inner);
+            let copy = out.join(name).join(inner);
             fs::create_dir_all(copy.with_file_name(""))
                 .and_then(|()| fs::write(&copy, fs::read(file)?))
-                .with_context(|| format!("cannot write {}", copy.display()))?;
+                .with_context(|| cannot_write(&copy))?;
         }
         exported.teams += 1;
         exported.files += sources.len();
     }
+    team_folders::finish(out)?;
     Ok(exported)
 }
 
@@ -65,13 +71,14 @@ fn is_source(file: &Path) -> bool {
     is_small && is_text && extension(file) != "jar"
 }
 
-/// Each file, with its path within the team's project.
+/// A team's source files, each with its path within the team's project.
 fn sources_of(entrant: &Entrant, ledger: &Ledger) -> Vec<(PathBuf, PathBuf)> {
     if let Some(file) = &entrant.origin.live_file {
         let has_played = is_source(file) && check_unchanged(entrant).is_ok();
-        return Vec::from_iter(has_played.then(|| (file.clone(), file_name(file).into())));
+        return if has_played { vec![(file.clone(), file_name(file).into())] } else { Vec::new() };
     }
-    let (root, class) = (&ledger.folder().path, ledger.tournament().class.as_ref());
+    let root = &ledger.folder().path;
+    let class = ledger.tournament().class.as_ref();
     let home = root.join(entrant.build_dir());
     let project = match &entrant.contestant.launch {
         Launch::Program(program) if program.folder.is_relative() => root.join(&program.folder),

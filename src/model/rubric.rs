@@ -16,12 +16,12 @@ pub struct Rubric {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Objective {
     pub name: String,
-    /// The most that it can give.
+    /// The most points that the objective can give.
     pub points: f64,
     pub goal: Goal,
     /// The staff's advice to a student who falls short.
     pub hint: Option<String>,
-    /// `None` for one that is visible.
+    /// `None` means [`Visibility::Visible`].
     pub visibility: Option<Visibility>,
 }
 
@@ -38,7 +38,7 @@ pub enum Visibility {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Goal {
-    /// No forfeit in any game, and this many played to their end.
+    /// The team forfeits no game, and plays at least `games` games to their end.
     Finishes {
         opponent: String,
         games: u32,
@@ -74,18 +74,18 @@ pub struct Band {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StaffCommand {
     pub line: String,
-    /// How a line of its output has to start.
+    /// The words that one line of the command's output has to start with.
     pub prints: Option<String>,
     pub time_limit: Millis,
     /// The SHA-256 of the staff's files that are laid over the team's, for this command alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub files: Option<String>,
-    /// The SHA-256 of the rubric's overlay, if the teams were built without it or with another. It is
-    /// laid over the team's files before `files` are.
+    /// The SHA-256 of the rubric's overlay, if the teams were built without it or with another. It
+    /// is laid over the team's files before `files` are.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overlay: Option<String>,
-    /// A stamp of the staff's files that it can read where they lie. A result holds only for the
-    /// command that gave it, so a test that is mended in such a file is run again.
+    /// A stamp of the staff's files that the command reads in place. A stored result counts only
+    /// for an equal command, so a test is run again when the staff edit such a file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outside_files: Option<String>,
 }
@@ -98,11 +98,11 @@ pub struct CommandResult {
     /// Whether the failure is the host's, so that it gives no mark and the command is run again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_void: bool,
-    /// Whether it succeeded and printed the wanted words, but only straight after other output on
-    /// the same line. That may be a student's unfinished line, so a person has to look.
+    /// Whether the command succeeded and printed the wanted words, but only after other output on
+    /// the same line. That output may be a student's unfinished line, so a person has to look.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_unclear: bool,
-    /// The end of what it printed.
+    /// The end of what the command printed.
     pub output: String,
 }
 
@@ -111,7 +111,7 @@ pub struct CommandResult {
 #[serde(rename_all = "snake_case")]
 pub enum LatePenalty {
     Points(f64),
-    /// Of the points that were earned.
+    /// A share of the points that were earned.
     Share(f64),
 }
 
@@ -120,14 +120,14 @@ impl Objective {
         self.visibility.unwrap_or(Visibility::Visible)
     }
 
-    /// Whether students are not to see it when they hand in.
+    /// Whether the objective is hidden from students at the time that they hand in.
     pub fn is_hidden(&self) -> bool {
         self.visibility() != Visibility::Visible
     }
 }
 
 impl Goal {
-    /// The staff's bot that it is earned against.
+    /// The staff bot that the team has to score against. `Finishes` has an opponent, but no rival.
     pub fn rival(&self) -> Option<&str> {
         match self {
             Goal::Score { opponent, .. } | Goal::Once { opponent, .. } => Some(opponent),
@@ -142,7 +142,7 @@ impl Goal {
         }
     }
 
-    /// The opponent and the most games that an autograder plays for it.
+    /// The opponent, and the most games that an autograder plays for this goal.
     pub fn games(&self) -> Option<(&str, u32)> {
         match self {
             Goal::Finishes { opponent, games }
@@ -161,13 +161,13 @@ impl Goal {
 impl Band {
     /// The half points that reach this share of so many games.
     pub fn half_points(self, games: u32) -> u32 {
-        // Less a little, since 0.55 of 100 comes out just over 55.
+        // The small allowance is for floating-point error: 0.55 of 100 comes out just over 55.
         (self.needed * 2.0 * f64::from(games) - 1e-6).ceil() as u32
     }
 }
 
 impl LatePenalty {
-    /// Never more than was earned.
+    /// The points to take off, which are never more than were earned.
     pub fn of(self, earned: f64, days: u32) -> f64 {
         let each_day = match self {
             LatePenalty::Points(points) => points,
@@ -188,10 +188,10 @@ impl Rubric {
         Rubric { objectives: shown.cloned().collect(), staff: self.staff.clone(), late: self.late }
     }
 
-    /// The matches that it asks for, among entrants with these names.
+    /// The matches that the rubric asks for, among entrants with these names.
     pub fn rubric_matches(&self, names: &[&str]) -> RubricMatches {
         let position = |name: &str| names.iter().position(|own| *own == name);
-        let trial = |objective: &Objective| {
+        let rubric_match = |objective: &Objective| {
             let (opponent, games) = objective.goal.games()?;
             let needs = match &objective.goal {
                 Goal::Score { bands, .. } => {
@@ -204,7 +204,7 @@ impl Rubric {
         };
         RubricMatches {
             staff: self.staff.iter().filter_map(|name| position(name)).collect(),
-            each: self.objectives.iter().filter_map(trial).collect(),
+            each: self.objectives.iter().filter_map(rubric_match).collect(),
         }
     }
 }

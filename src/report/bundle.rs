@@ -1,11 +1,8 @@
 //! Writes a folder for each team, with its grade, games and logs and nothing of another team's.
-//!
-//! Bundles go only into an empty folder, so a failure cannot damage earlier ones. A marker file
-//! lets the next attempt clear what a failed one left.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -14,16 +11,14 @@ use rayon::prelude::*;
 use super::game;
 use super::hand_back::{HandBack, SHOWN};
 use super::progress::SharedProgress;
+use crate::grading::team_folders::{self, cannot_write};
 use crate::grading::{Grade, Graded};
 use crate::model::record_view::Reader;
 use crate::schedule::Tally;
 use crate::standings::Standings;
 use crate::store::{Ledger, Summary};
-use crate::support::files::{claim_empty_folder, distinct_name, file_name, remove_folder};
+use crate::support::files::distinct_name;
 use crate::support::threads;
-
-/// The marker file. It lists the bundles' folders, and is deleted when they are all written.
-const UNFINISHED: &str = ".testgame-unfinished";
 
 /// The entrants that get a bundle. An autograder's own bot gets one only for an objective that
 /// students may see, since its name would give a hidden match away.
@@ -48,11 +43,8 @@ pub fn write_all(
     teams: &[usize],
     out: &Path,
 ) -> Result<Vec<String>> {
-    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     let pool = threads::pool(None)?;
     let entrants = &ledger.tournament().entrants;
-    clear_unfinished(out).with_context(|| cannot_write(out))?;
-    claim_empty_folder(out)?;
     let grade_of =
         |team: usize| graded?.grades.iter().find(|one| one.name == entrants[team].name());
     let mut taken = HashSet::new();
@@ -67,8 +59,7 @@ pub fn write_all(
         }
     }
     let partners_names: Vec<_> = partners.iter().map(|(.., name)| name.clone()).collect();
-    let listed = [&names[..], &partners_names].concat().join("\n");
-    fs::write(out.join(UNFINISHED), listed).with_context(|| cannot_write(out))?;
+    team_folders::begin(out, &[&names[..], &partners_names].concat())?;
 
     // An autograder's games for hidden objectives are no part of a bundle.
     let rubric = graded.map(Graded::rubric).or(ledger.tournament().rubric.as_ref());
@@ -108,23 +99,8 @@ pub fn write_all(
     for (team, grade, name) in partners {
         write_page(team, Some(grade), &out.join(name))?;
     }
-    fs::remove_file(out.join(UNFINISHED)).with_context(|| cannot_write(out))?;
+    team_folders::finish(out)?;
     Ok(partners_names)
-}
-
-/// Empties a folder that holds nothing but what an interrupted attempt wrote.
-fn clear_unfinished(out: &Path) -> io::Result<()> {
-    let Ok(listed) = fs::read(out.join(UNFINISHED)) else { return Ok(()) };
-    // A full disk can cut the list short in the middle of a character.
-    let listed = String::from_utf8_lossy(&listed);
-    let entries = fs::read_dir(out)?.map(|entry| Ok(entry?.path()));
-    let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
-    entries.retain(|entry| file_name(entry) != UNFINISHED);
-    if entries.iter().all(|entry| listed.lines().any(|name| name == file_name(entry))) {
-        entries.iter().try_for_each(|entry| remove_folder(entry))?;
-        fs::remove_file(out.join(UNFINISHED))?;
-    }
-    Ok(())
 }
 
 fn write_bundle(

@@ -124,7 +124,7 @@ fn words(issue: &Issue, Place { dir, command }: &Place) -> (String, String) {
             "check its command; a mended one is run again when you give --rubric".into(),
         ),
         Issue::StaffBotForfeits(bot, games) => (
-            format!("the staff's bot {} forfeited {}", quote(bot), count(*games as usize, "game")),
+            format!("the staff's bot {} forfeited {}", quote(bot), count(*games, "game")),
             "no grade hangs on those".into(),
         ),
         Issue::NamedLikeBenchmark => (
@@ -142,15 +142,12 @@ fn words(issue: &Issue, Place { dir, command }: &Place) -> (String, String) {
     }
 }
 
-fn teams(concern: &Concern) -> String {
-    concern.teams.iter().map(quote).collect::<Vec<_>>().join(", ")
-}
-
 /// A concern on one line, for a warning beside other output.
 pub fn line(concern: &Concern, place: &Place) -> String {
     let (trouble, way_out) = words(&concern.issue, place);
     let colon = if concern.teams.is_empty() { "" } else { ": " };
-    printable(&format!("{}{colon}{trouble}; {way_out}", teams(concern)))
+    let teams = concern.teams.iter().map(quote).collect::<Vec<_>>().join(", ");
+    printable(&format!("{teams}{colon}{trouble}; {way_out}"))
 }
 
 /// All the concerns, as the section that follows a class's table of grades.
@@ -160,8 +157,8 @@ pub fn section(concerns: &[Concern], place: &Place) -> String {
     }
     let paragraph = |concern: &Concern| {
         let (trouble, way_out) = words(&concern.issue, place);
-        let who = Some(concern.teams.join(", ")).filter(|who| !who.is_empty());
-        let who = who.unwrap_or("Everyone".into());
+        let who =
+            if concern.teams.is_empty() { "Everyone".into() } else { concern.teams.join(", ") };
         let lines = [
             format!("  {who}"),
             format!("    {}.", capitalised(&trouble)),

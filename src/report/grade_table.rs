@@ -3,7 +3,7 @@
 use super::grades::{student_label, students};
 use super::table::table;
 use super::{marks, programs};
-use crate::grading::{Change, DaysLate, Grade, Graded, Sum, View};
+use crate::grading::{DaysLate, Grade, GradeChange, Graded, ShownGrade, Sum};
 use crate::support::text::{count, list, printable};
 
 /// If the objectives' names are longer than this together, the headings are numbers instead.
@@ -39,12 +39,10 @@ pub fn class(graded: &Graded, by_student: bool) -> String {
     let cells = |grade: &Grade| {
         let flagged = |cell: String, is_by_hand| cell + if is_by_hand { BY_HAND } else { " " };
         let mut cells = vec![team_cell(grade, by_student), grade_cell(&grade.sum)];
-        cells.extend(grade.objectives.iter().map(|mark| {
-            flagged(
-                mark.points.map_or("-".into(), |points| points.to_string()),
-                mark.by_hand.is_some(),
-            )
-        }));
+        for mark in &grade.objectives {
+            let points = mark.points.map_or("-".into(), |points| points.to_string());
+            cells.push(flagged(points, mark.by_hand.is_some()));
+        }
         let late = match (grade.sum.late, grade.days_late) {
             (Some(late), _) if late.penalty > 0.0 => format!("-{}", late.penalty),
             (Some(_), _) => "0".into(),
@@ -64,10 +62,9 @@ pub fn class(graded: &Graded, by_student: bool) -> String {
 
     let mut notes = Vec::new();
     if are_numbered {
-        let objectives = (1..).zip(&rubric.objectives);
-        notes.extend(
-            objectives.map(|(number, one)| format!("({number}) {}, of {}", one.name, one.points)),
-        );
+        for (number, one) in (1..).zip(&rubric.objectives) {
+            notes.push(format!("({number}) {}, of {}", one.name, one.points));
+        }
     }
     if rows.iter().any(|row| row.iter().skip(2).any(|cell| cell.ends_with(BY_HAND))) {
         notes.push(format!("{BY_HAND} Marked by hand."));
@@ -76,12 +73,8 @@ pub fn class(graded: &Graded, by_student: bool) -> String {
         Some(format!("{} has its own deadline, {}.", grade.team, grade.extension.as_ref()?))
     }));
     if !graded.rule.source.is_empty() {
-        let opponents = rubric.objectives.iter().filter_map(|one| {
-            one.goal
-                .rival()
-                .filter(|rival| *rival == one.name)
-                .map(|name| format!("{name} {}", one.points))
-        });
+        let benchmarks = rubric.objectives.iter().filter(|one| one.goal.rival() == Some(&one.name));
+        let opponents = benchmarks.map(|one| format!("{} {}", one.name, one.points));
         let worth = Some(list(opponents)).filter(|worth| !worth.is_empty());
         let worth = worth.map(|worth| format!(", with {worth}")).unwrap_or_default();
         notes.push(format!("Graded by {}{worth}.", graded.rule.source));
@@ -97,8 +90,9 @@ fn team_cell(grade: &Grade, by_student: bool) -> String {
 
 /// Every mark of one team with its reason, and the marks of any partner who was marked alone.
 pub fn in_full(team: &Grade, graded: &Graded) -> String {
-    let one =
-        |grade: &Grade| marks::text(&grade.staff_label(), &View::whole(grade, graded.rubric()));
+    let one = |grade: &Grade| {
+        marks::text(&grade.staff_label(), &ShownGrade::of(grade, graded.rubric(), |_| true))
+    };
     let mut parts: Vec<_> = team.with_partners().map(one).collect();
     let mut facts = Vec::new();
     facts.extend(team.hand_in.as_ref().map(|one| format!("Commit: {}", programs::commit(one))));
@@ -129,8 +123,8 @@ pub fn standing(sum: &Sum) -> String {
 }
 
 /// Lists the grades that have changed, or returns `None` if none has.
-pub fn changes(changes: &[Change]) -> Option<String> {
-    let line = |Change { who, before, after }: &Change| {
+pub fn changes(changes: &[GradeChange]) -> Option<String> {
+    let line = |GradeChange { who, before, after }: &GradeChange| {
         printable(&format!("  {who}: was {}, is now {}", standing(before), standing(after)))
     };
     let lines = changes.iter().map(line).collect::<Vec<_>>().join("\n");

@@ -1,7 +1,7 @@
 //! What was filled in to a platform's sheet, and who was left out.
 
 use super::grades::student_label;
-use crate::grading::gradebook::{Filled, Person, Remark, SheetRow};
+use crate::grading::gradebook::{Filled, Remark, SheetRow, TeamMember};
 use crate::support::text::{count, list, printable, quote};
 
 pub fn summary(sheet: &Filled) -> String {
@@ -17,17 +17,17 @@ pub fn summary(sheet: &Filled) -> String {
 /// Words a remark as one line. `file` is the sheet's name.
 pub fn remark(remark: &Remark, file: &str) -> String {
     let at = |SheetRow { line, who }: &SheetRow| format!("{file} line {line} ({who})");
-    let named = |Person { team, student }: &Person| match student_label(student) {
+    let named = |TeamMember { team, student }: &TeamMember| match student_label(student) {
         label if label.is_empty() || label == *team => format!("the team {}", quote(team)),
         label => format!("{label} of the team {}", quote(team)),
     };
     printable(&match remark {
-        Remark::NotInSheet(person) => {
-            format!("{} has no row in {file}; enter that grade by hand", named(person))
+        Remark::NotInSheet(member) => {
+            format!("{} has no row in {file}; enter that grade by hand", named(member))
         }
-        Remark::SeveralRows(person, lines) => format!(
+        Remark::SeveralRows(member, lines) => format!(
             "{} fits different students, on lines {} of {file}; correct the identifiers",
-            named(person),
+            named(member),
             list(lines)
         ),
         Remark::NoTeam(row) => format!("{} is in no graded team; left as it was", at(row)),
@@ -39,9 +39,7 @@ pub fn remark(remark: &Remark, file: &str) -> String {
         Remark::Doubtful(row) => {
             format!("{} cannot be told from another student; left as it was", at(row))
         }
-        Remark::NotGraded(row) => {
-            format!("{} is not graded; left as it was", at(row))
-        }
+        Remark::NotGraded(row) => format!("{} is not graded; left as it was", at(row)),
         Remark::Withdrawn(row) => format!("{} is withdrawn; left as it was", at(row)),
         Remark::Excused(row) => {
             format!("{} is excused; left as it was, so clear the cell to grade it", at(row))

@@ -30,7 +30,7 @@ pub(super) fn students(graded: &Graded) -> impl Iterator<Item = (&Student, &Grad
 fn json_of(grade: &Grade) -> Value {
     let mut json = json!(grade);
     for (at, mark) in grade.objectives.iter().enumerate() {
-        json["objectives"][at]["next"] = marks::next(&mark.advice).into();
+        json["objectives"][at]["next"] = marks::next(mark).into();
     }
     json
 }

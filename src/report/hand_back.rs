@@ -1,7 +1,7 @@
 //! The page that a team is handed back: its rank and its grade. It tells nothing of any other team.
 
 use super::marks;
-use crate::grading::{Grade, View};
+use crate::grading::{Grade, ShownGrade};
 use crate::model::hand_in::HandIn;
 use crate::model::rubric::{Rubric, Visibility};
 use crate::schedule::Tally;
@@ -24,13 +24,13 @@ pub struct HandBack<'a> {
 impl HandBack<'_> {
     pub fn page(&self, graded: Option<(&Grade, &Rubric)>) -> String {
         let HandBack { standings, row, tally, .. } = *self;
-        let view = graded.map(|(grade, rubric)| View::shown_by(SHOWN, grade, rubric));
+        let shown = graded.map(|(grade, rubric)| ShownGrade::shown_by(SHOWN, grade, rubric));
         let mut lines = vec![format!("Team: {}", row.name)];
         if let Some(student) = graded.and_then(|(grade, _)| grade.student.as_ref()) {
             lines.push(format!("Student: {student}"));
         }
-        lines.extend(view.as_ref().map(|view| match view.sum.grade {
-            _ if !view.is_whole => {
+        lines.extend(shown.as_ref().map(|shown| match shown.sum.grade {
+            _ if !shown.is_whole => {
                 "Some objectives are hidden, so this is only a part of the grade.".into()
             }
             Some(grade) => format!("Grade: {grade}"),
@@ -47,12 +47,12 @@ impl HandBack<'_> {
                 "Round: {}, with version {} from round {}",
                 round.number, note.version, note.since_round
             ));
-            lines
-                .extend(note.previous_rank.map(|rank| format!("Rank in the round before: {rank}")));
-            let rejected = round.rejected.iter().filter(|one| one.name == row.name);
-            lines.extend(
-                rejected.map(|one| capitalised(&super::standings::rejection(one, standings))),
-            );
+            if let Some(rank) = note.previous_rank {
+                lines.push(format!("Rank in the round before: {rank}"));
+            }
+            for rejected in round.rejected.iter().filter(|one| one.name == row.name) {
+                lines.push(capitalised(&super::standings::rejection(rejected, standings)));
+            }
         }
         lines.push(format!(
             "Played {}: {} won, {} drawn, {} lost, {} forfeited",
@@ -72,9 +72,9 @@ impl HandBack<'_> {
             lines.push("The tournament is not finished, so this can change.".into());
         }
         let facts = lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n");
-        match graded.zip(view) {
-            Some(((grade, _), view)) => {
-                format!("{facts}\n\n{}", marks::text(&grade.label(), &view))
+        match graded.zip(shown) {
+            Some(((grade, _), shown)) => {
+                format!("{facts}\n\n{}", marks::text(&grade.label(), &shown))
             }
             None => facts,
         }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::marks;
-use crate::grading::{Grade, ShownMark, View};
+use crate::grading::{Grade, Mark, ShownGrade};
 use crate::model::rubric::{Objective, Rubric, Visibility};
 use crate::support::text::{capitalised, printable, printable_lines};
 
@@ -11,12 +11,12 @@ use crate::support::text::{capitalised, printable, printable_lines};
 /// result is built from the visible objectives alone. `files_were_open` goes where only the staff
 /// see it.
 pub fn gradescope(grade: &Grade, rubric: &Rubric, files_were_open: bool) -> Value {
-    let test = |mark: &ShownMark| {
+    let test = |mark: &Mark, visibility: Visibility| {
         let mut test = json!({
             "name": mark.name,
             "max_score": mark.max_points,
             "output": marks::explanation(mark),
-            "visibility": mark.visibility,
+            "visibility": visibility,
         });
         // A test with no score shows as neither passed nor failed.
         if let Some(points) = mark.points {
@@ -24,29 +24,28 @@ pub fn gradescope(grade: &Grade, rubric: &Rubric, files_were_open: bool) -> Valu
         }
         test
     };
-    // Each test comes from the `View` for its own visibility. A `View` gives a build's log only
-    // once, so this puts the log on a test that its reader can see.
+    // Each test comes from the `ShownGrade` for its own visibility. A `ShownGrade` gives a build's
+    // log only once, so this puts the log on a test that its reader can see.
     let levels = [
         Visibility::Visible,
         Visibility::AfterDueDate,
         Visibility::AfterPublished,
         Visibility::Hidden,
     ];
-    let views = levels.map(|level| View::shown_by(level, grade, rubric));
+    let by_level = levels.map(|level| ShownGrade::shown_by(level, grade, rubric));
     let tests = rubric.objectives.iter().filter_map(|objective| {
-        let view = &views[levels.iter().position(|level| *level == objective.visibility())?];
-        view.marks.iter().find(|mark| mark.name == objective.name).map(test)
+        let shown = &by_level[levels.iter().position(|level| *level == objective.visibility())?];
+        let mark = shown.marks.iter().find(|mark| mark.name == objective.name)?;
+        Some(test(mark, objective.visibility()))
     });
-    let visible = &views[0];
+    let visible = &by_level[0];
     let points =
         visible.marks.iter().filter_map(|mark| mark.points).fold(0.0, |sum, one| sum + one);
-    let shares = visible.marks.iter().filter_map(|mark| {
-        Some(
-            json!({ "name": format!("{} (%)", mark.name), "value": (mark.share? * 100.0).round() }),
-        )
-    });
     let mut leaderboard = vec![json!({ "name": "Points", "value": points })];
-    leaderboard.extend(shares);
+    for mark in visible.marks.iter().filter(|mark| mark.opponent.is_some()) {
+        let percent = (mark.share.unwrap_or_default() * 100.0).round();
+        leaderboard.push(json!({ "name": format!("{} (%)", mark.name), "value": percent }));
+    }
     json!({
         "score": grade.sum.total,
         "output": summary(visible),
@@ -68,10 +67,10 @@ pub fn counts_on_prairielearn(objective: &Objective) -> bool {
 
 /// A result that is not `gradable` costs the student no attempt, and has no score.
 pub fn prairielearn(grade: &Grade, rubric: &Rubric) -> Value {
-    let view = View::of(grade, rubric, counts_on_prairielearn);
-    let test = |mark: &ShownMark| {
+    let shown = ShownGrade::of(grade, rubric, counts_on_prairielearn);
+    let test = |mark: &Mark| {
         let mut message = vec![marks::reason(mark)];
-        message.extend(marks::next(&mark.advice));
+        message.extend(marks::next(mark));
         json!({
             "name": mark.name,
             "points": mark.points.unwrap_or(0.0),
@@ -80,24 +79,23 @@ pub fn prairielearn(grade: &Grade, rubric: &Rubric) -> Value {
             "output": printable_lines(&mark.output),
         })
     };
-    let share =
-        |points: f64| if view.sum.max_points > 0.0 { points / view.sum.max_points } else { 0.0 };
     let mut result = json!({
-        "gradable": view.sum.grade.is_some() && view.problem.is_none(),
-        "message": summary(&view),
-        "tests": view.marks.iter().map(test).collect::<Vec<_>>(),
+        "gradable": shown.sum.grade.is_some() && shown.problem.is_none(),
+        "message": summary(&shown),
+        "tests": shown.marks.iter().map(test).collect::<Vec<_>>(),
     });
-    if let Some(points) = view.sum.grade {
-        result["score"] = share(points).into();
+    if let Some(points) = shown.sum.grade {
+        let most = shown.sum.max_points;
+        result["score"] = json!(if most > 0.0 { points / most } else { 0.0 });
     }
     result
 }
 
 /// What a student reads above the tests. A failed build is reported there too, since every
 /// objective that it cost may be hidden.
-fn summary(view: &View) -> String {
-    let unbuilt = view.problem.as_ref().map(|problem| {
+fn summary(shown: &ShownGrade) -> String {
+    let unbuilt = shown.problem.as_ref().map(|problem| {
         printable(&format!("The submission could not be built. {}.", capitalised(problem)))
     });
-    unbuilt.into_iter().chain(marks::notes(view)).collect::<Vec<_>>().join("\n")
+    unbuilt.into_iter().chain(marks::notes(shown)).collect::<Vec<_>>().join("\n")
 }

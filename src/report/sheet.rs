@@ -48,10 +48,8 @@ pub fn around_identifiers(
     writer.write_record(headings)?;
     for (cells, identifiers) in &rows {
         let value = |key: &&str| {
-            identifiers
-                .iter()
-                .find(|(own, _)| own == key)
-                .map_or_else(String::new, |(_, value)| words(value))
+            let own = identifiers.iter().find(|(own, _)| own == key);
+            own.map_or_else(String::new, |(_, value)| words(value))
         };
         let (before, after) = cells.split_at(leading);
         let identifiers: Vec<_> = keys.iter().map(value).collect();

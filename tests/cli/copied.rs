@@ -13,9 +13,8 @@ fn teams_that_play_alike_are_named_and_keep_their_grades() {
     scene.run("tournament class OogeePlayer --out r").succeeded();
     let grades = scene.json("grade r --format json");
     let concerns = grades["needs_a_person"].as_array().unwrap().iter();
-    let found = Vec::from_iter(
-        concerns.map(|one| format!("{} {}", one["teams"], one["why"]).replace('"', "")),
-    );
+    let found: Vec<_> =
+        concerns.map(|one| format!("{} {}", one["teams"], one["why"]).replace('"', "")).collect();
     assert_eq!(
         found,
         [
@@ -47,4 +46,34 @@ fn the_sources_that_played_are_exported_without_the_staffs_files() {
     );
     assert_has(&scene.read("s/ann/src/board.c"), &["// ann"]);
     scene.run("export r --format sources --out s").refused(&["holds other files"]);
+}
+
+#[test]
+fn an_export_of_sources_that_ran_out_of_space_can_be_run_again() {
+    let scene = Scene::new();
+    for team in ["ann", "bob"] {
+        scene.rogue(&format!("class/{team}/player"), &[]);
+    }
+    let large = "// a line\n".repeat(20_000);
+    scene.write("class/bob/large.h", &large);
+    scene.run("tournament class --plan-only --out r").succeeded();
+    // A write past the limit on a file's size kills the process, or fails if the signal is ignored.
+    for (out, signal) in [("killed", ""), ("failed", "trap '' XFSZ;")] {
+        let export = format!("export r --format sources --out {out}");
+        scene.shell(&format!("! ({signal} ulimit -c 0; ulimit -f 48; $TESTGAME {export}) 2>&1"));
+        assert!(scene.path(&format!("{out}/ann/player")).exists());
+
+        // Nothing is cleared from a folder that a person has added to.
+        scene.write(&format!("{out}/notes.txt"), "a person's own");
+        scene.run(&export).refused(&["holds other files"]);
+        scene.shell(&format!("test -f {out}/ann/player; rm {out}/notes.txt"));
+
+        scene.run(&export).succeeded();
+        assert_eq!(
+            scene.shell(&format!("cd {out}; find . -type f | LC_ALL=C sort")),
+            "./ann/player\n./bob/large.h\n./bob/player\n"
+        );
+        assert_eq!(scene.read(&format!("{out}/bob/large.h")), large);
+        scene.run(&export).refused(&["holds other files"]);
+    }
 }

@@ -1,11 +1,12 @@
 //! Writes each matched student's total into the sheet, and accounts for everyone else.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::layout::{Importer, Sheet, is_name};
-use super::matching::{Found, Index};
+use super::layout::{Importer, Sheet};
+use super::matching::{Found, RowFinder};
 use super::moodle::number;
-use super::remark::{Person, Remark, SheetRow};
+use super::remark::{Remark, SheetRow, TeamMember};
 use crate::grading::grade::Grade;
 use crate::support::csv::Row;
 use crate::support::refusal::{Refusal, refuse};
@@ -13,7 +14,7 @@ use crate::support::text::{list, quote};
 
 pub struct Filled {
     pub text: String,
-    /// Whether it goes to a platform that is known to read UTF-8.
+    /// Whether the sheet is for a platform that is known to read UTF-8.
     pub needs_utf8: bool,
     pub heading: String,
     /// The headings of the columns in which students were found.
@@ -27,7 +28,7 @@ pub struct Filled {
 /// The teams that claim one row.
 #[derive(Clone, Default)]
 struct Claims {
-    /// Places in the list of grades.
+    /// Positions in the list of grades.
     teams: BTreeSet<usize>,
     is_doubtful: bool,
 }
@@ -35,25 +36,22 @@ struct Claims {
 /// `file` is the sheet's name in messages. Only the cells that get a grade differ from `text`.
 pub fn fill(text: &str, file: &str, column: &str, grades: &[&Grade]) -> Result<Filled, Refusal> {
     let sheet = Sheet::read(text, file, column)?;
-    let mut index = Index::of(&sheet, grades.iter().flat_map(|grade| &grade.members));
+    let mut finder = RowFinder::of(&sheet, grades.iter().flat_map(|grade| &grade.members));
     let mut remarks = sheet_remarks(&sheet);
-    let claims = claims(&sheet, &mut index, grades, &mut remarks);
+    let claims = claims(&sheet, &mut finder, grades, &mut remarks);
     let heading = |at: usize| sheet.header.get(at).to_owned();
-    if index.used.is_empty() {
+    if finder.used.is_empty() {
         let members = grades.iter().flat_map(|grade| &grade.members);
         let known = members.flat_map(|member| &member.identifiers).map(|(key, _)| quote(key));
         let or_none = |listed: String| if listed.is_empty() { "none".into() } else { listed };
         refuse!(
             "{file} line {}: no student of the tournament is in this sheet, and names are not compared. The sheet's identifiers: {}. The teams': {}. Give this class's sheet, or run the tournament again with a roster or a table of members that has one of the sheet's; no game is replayed",
             sheet.header.line,
-            or_none(list(index.columns.iter().map(|&(at, _)| quote(heading(at))))),
+            or_none(list(finder.columns.iter().map(|&(at, _)| quote(heading(at))))),
             or_none(list(known.collect::<BTreeSet<_>>()))
         );
     }
-    let is_identifier = |at: usize| index.columns.iter().any(|&(own, _)| own == at);
-    let naming: Vec<_> = (0..sheet.header.cells.len())
-        .filter(|&at| is_name(sheet.header.get(at)) || is_identifier(at))
-        .collect();
+    let naming: Vec<_> = finder.naming_columns().collect();
     let decimal_mark = if has_decimal_commas(&sheet) { "," } else { "." };
     let (mut output, mut copied, mut filled) = (String::new(), 0, 0);
     for (row, claims) in sheet.students.iter().zip(claims) {
@@ -73,10 +71,9 @@ pub fn fill(text: &str, file: &str, column: &str, grades: &[&Grade]) -> Result<F
             [_] if old.eq_ignore_ascii_case("EX") => remarks.push(Remark::Excused(who())),
             [grade] => {
                 let Some(points) = grade.sum.grade else {
-                    remarks.push(match grade.is_withdrawn() {
-                        true => Remark::Withdrawn(who()),
-                        false => Remark::NotGraded(who()),
-                    });
+                    let remark =
+                        if grade.is_withdrawn() { Remark::Withdrawn } else { Remark::NotGraded };
+                    remarks.push(remark(who()));
                     continue;
                 };
                 let new = points.to_string().replace('.', decimal_mark);
@@ -90,7 +87,8 @@ pub fn fill(text: &str, file: &str, column: &str, grades: &[&Grade]) -> Result<F
                 remarks.extend(not_taken(&sheet, row, points, who));
                 let (span, cell) = replacement(text, &sheet, row, &new);
                 output.extend([&text[copied..span.start], &cell]);
-                (copied, filled) = (span.end, filled + 1);
+                copied = span.end;
+                filled += 1;
             }
             _ => {
                 let names = teams.iter().map(|grade| grade.team.clone()).collect();
@@ -102,33 +100,37 @@ pub fn fill(text: &str, file: &str, column: &str, grades: &[&Grade]) -> Result<F
         text: output + &text[copied..],
         needs_utf8: sheet.importer != Importer::Other,
         heading: heading(sheet.column),
-        matched_by: index.used.iter().copied().map(heading).collect(),
+        matched_by: finder.used.iter().copied().map(heading).collect(),
         filled,
         students: sheet.students.len(),
         remarks,
     })
 }
 
-/// One for each of the sheet's students.
+/// The claims on each row of [`Sheet::students`], in the same order.
 fn claims(
     sheet: &Sheet,
-    index: &mut Index,
+    finder: &mut RowFinder,
     grades: &[&Grade],
     remarks: &mut Vec<Remark>,
 ) -> Vec<Claims> {
     let mut claims = vec![Claims::default(); sheet.students.len()];
     for (team, grade) in grades.iter().enumerate() {
         for student in &grade.members {
-            let person = || Person { team: grade.team.clone(), student: student.clone() };
-            match index.find(student) {
-                Found::Nowhere => remarks.push(Remark::NotInSheet(person())),
+            let member = || TeamMember { team: grade.team.clone(), student: student.clone() };
+            match finder.find(student) {
+                Found::Nowhere => remarks.push(Remark::NotInSheet(member())),
                 Found::Rows(rows) => {
-                    rows.iter().for_each(|&row| _ = claims[row].teams.insert(team))
+                    for row in rows {
+                        claims[row].teams.insert(team);
+                    }
                 }
                 Found::Conflicting(rows) => {
-                    rows.iter().for_each(|&row| claims[row].is_doubtful = true);
+                    for &row in &rows {
+                        claims[row].is_doubtful = true;
+                    }
                     let lines = rows.iter().map(|&row| sheet.students[row].line).collect();
-                    remarks.push(Remark::SeveralRows(person(), lines));
+                    remarks.push(Remark::SeveralRows(member(), lines));
                 }
             }
         }
@@ -137,12 +139,7 @@ fn claims(
 }
 
 /// The part of the text to replace, and what goes there.
-fn replacement(
-    text: &str,
-    sheet: &Sheet,
-    row: &Row,
-    grade: &str,
-) -> (std::ops::Range<usize>, String) {
+fn replacement(text: &str, sheet: &Sheet, row: &Row, grade: &str) -> (Range<usize>, String) {
     match row.cells.get(sheet.column) {
         Some(cell) if text[cell.span.clone()].starts_with('"') => {
             (cell.span.clone(), format!("\"{grade}\""))
@@ -181,9 +178,5 @@ fn not_taken(sheet: &Sheet, row: &Row, grade: f64, who: impl Fn() -> SheetRow) -
         let (grade, maximum) = (grade.to_string(), maximum.into());
         return Some(Remark::OverMaximum { row: who(), grade, maximum });
     }
-    sheet
-        .worksheet
-        .as_ref()
-        .filter(|worksheet| worksheet.is_locked(row))
-        .map(|_| Remark::Locked(who()))
+    sheet.worksheet.as_ref()?.is_locked(row).then(|| Remark::Locked(who()))
 }

@@ -31,7 +31,7 @@ pub struct Sheet {
     /// Canvas's row under the headings.
     pub points_possible: Option<Row>,
     pub students: Vec<Row>,
-    /// The one to fill in.
+    /// The column to fill in.
     pub column: usize,
 }
 
@@ -187,8 +187,8 @@ fn importer(header: &Row, rows: &[Row]) -> Importer {
     }
 }
 
-/// Canvas adds ` (id)` to an assignment's title, Blackboard ` [Total Pts: ...] |id`, and Brightspace
-/// ` Points Grade <...>`.
+/// Canvas adds ` (id)` to an assignment's title, Blackboard ` [Total Pts: ...] |id`, and
+/// Brightspace ` Points Grade <...>`.
 fn is_titled(heading: &str, title: &str) -> bool {
     let (heading, title) = (heading.to_lowercase(), title.trim().to_lowercase());
     let is_id = |rest: &str| {

@@ -9,13 +9,13 @@ use crate::model::identifier::{Key, Kind, keys};
 
 pub enum Found {
     Nowhere,
-    /// Places in [`Sheet::students`]: one student's, or a group's.
+    /// Positions in [`Sheet::students`], which are the rows of one student or of one group.
     Rows(BTreeSet<usize>),
     /// Rows of different people.
     Conflicting(BTreeSet<usize>),
 }
 
-pub struct Index<'a> {
+pub struct RowFinder<'a> {
     sheet: &'a Sheet,
     /// The columns that identify students.
     pub columns: Vec<(usize, Kind)>,
@@ -25,9 +25,9 @@ pub struct Index<'a> {
     pub used: BTreeSet<usize>,
 }
 
-impl<'a> Index<'a> {
+impl<'a> RowFinder<'a> {
     /// `students` are those who will be looked for.
-    pub fn of<'s>(sheet: &'a Sheet, students: impl Iterator<Item = &'s Student>) -> Index<'a> {
+    pub fn of<'s>(sheet: &'a Sheet, students: impl Iterator<Item = &'s Student>) -> RowFinder<'a> {
         let names = students.flat_map(|student| {
             let groups = student.identifiers.iter().filter(|(own, _)| Kind::of(own) == Kind::Group);
             groups.map(|(_, name)| name).chain([&student.name])
@@ -39,7 +39,8 @@ impl<'a> Index<'a> {
         for (at, row) in sheet.students.iter().enumerate() {
             for (column, kind) in &columns {
                 let mut cell = row.get(*column).to_owned();
-                // A download has only the participant's number, which gets the English word.
+                // A Moodle download has only the participant's number, and testgame stores that
+                // after the English word. The sheet's word may be in any language.
                 if *kind == Kind::Participant
                     && sheet.importer == Importer::Moodle
                     && let Some((_, number)) = participant(&cell)
@@ -51,7 +52,7 @@ impl<'a> Index<'a> {
                 }
             }
         }
-        Index { sheet, columns, places, used: BTreeSet::new() }
+        RowFinder { sheet, columns, places, used: BTreeSet::new() }
     }
 
     pub fn find(&mut self, student: &Student) -> Found {
@@ -59,7 +60,7 @@ impl<'a> Index<'a> {
         let (personal, rest): (Vec<_>, Vec<_>) = keys.partition(|(kind, _)| kind.is_personal());
         let (groups, others): (Vec<_>, Vec<_>) =
             rest.into_iter().partition(|(kind, _)| *kind == Kind::Group);
-        // Moodle's downloads name groups and students alike, and a group's number is no participant's.
+        // Moodle's downloads name groups like students, but a group's number is no participant's.
         let named_group = self.places_of(Kind::Group.key(&student.name).as_slice());
         if matches!(personal[..], [(Kind::Participant, _)]) && !named_group.is_empty() {
             self.used.insert(named_group[0].1);
@@ -69,7 +70,7 @@ impl<'a> Index<'a> {
         if places.is_empty() {
             places = self.places_of(&others);
         }
-        // Beside a student's own identifier, a group is only a remark and may be a whole section.
+        // A group may be a whole section, so it is used only if there is no personal identifier.
         let is_group = places.is_empty() && personal.is_empty();
         if is_group {
             places = self.places_of(&groups);
@@ -80,15 +81,16 @@ impl<'a> Index<'a> {
             let cell = |row: usize| self.sheet.students[row].get(column);
             rows.iter().all(|&row| cell(row) == cell(first))
         };
-        let says_who = |&at: &usize| {
-            is_name(self.sheet.header.get(at)) || self.columns.iter().any(|(own, _)| *own == at)
-        };
-        let is_one = match is_group {
-            true => agrees(column),
-            false => (0..self.sheet.header.cells.len()).filter(says_who).all(agrees),
-        };
+        let is_one = if is_group { agrees(column) } else { self.naming_columns().all(agrees) };
         self.used.extend(places.iter().map(|&(_, column)| column));
         if is_one { Found::Rows(rows) } else { Found::Conflicting(rows) }
+    }
+
+    /// The columns that hold a student's name or an identifier.
+    pub fn naming_columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.sheet.header.cells.len()).filter(|&at| {
+            is_name(self.sheet.header.get(at)) || self.columns.iter().any(|(own, _)| *own == at)
+        })
     }
 
     fn places_of(&self, keys: &[Key]) -> Vec<(usize, usize)> {
@@ -96,8 +98,8 @@ impl<'a> Index<'a> {
     }
 }
 
-/// The kind of identifier in a column. A worksheet's headings may be in any language, so its columns are
-/// told by what they hold. `groups` are those that the teams are named after.
+/// The kind of identifier in a column. A worksheet's headings may be in any language, so its
+/// columns are told by what they hold. `groups` are those that the teams are named after.
 fn kind_of(sheet: &Sheet, column: usize, groups: &HashSet<Key>) -> Kind {
     let by_heading = Kind::of(sheet.header.get(column));
     let Some(worksheet) = &sheet.worksheet else { return by_heading };
@@ -109,13 +111,14 @@ fn kind_of(sheet: &Sheet, column: usize, groups: &HashSet<Key>) -> Kind {
         Kind::Other(_) if cells().next().is_some() && cells().all(|cell| cell.contains('@')) => {
             Kind::Email
         }
-        // The first two are the identifier and the student's name.
+        // The first two columns are the identifier and the student's name.
         Kind::Other(_) if column > 2 && cells().any(is_a_group) => Kind::Group,
         _ => by_heading,
     }
 }
 
-/// A column under an unknown heading must look like identifiers, and have none twice.
+/// Whether a column identifies students. A column with an unknown heading does so only if it looks
+/// like identifiers and has no value twice.
 fn identifies(sheet: &Sheet, column: usize, kind: &Kind) -> bool {
     const ENDINGS: [&str; 6] = ["id", "identifier", "number", "username", "login", "email"];
     let Kind::Other(heading) = kind else {

@@ -1,4 +1,10 @@
-//! Fills in one column of the sheet that a course platform exported, and changes nothing else.
+//! Fills in one column of the sheet that a course platform exported, and changes nothing else, so
+//! that the platform can import it again. Start at [`fill()`].
+//!
+//! A plain CSV with a known identifier needs no code. A platform with rules of its own touches
+//! `layout.rs` (`Importer`, `importer`, `is_titled`, `objection` and `maximum`), `sheet_remarks` in
+//! `fill.rs`, and `docs/grading.md`. A new heading for an identifier goes in `model/identifier.rs`,
+//! and a new warning in `remark.rs` and `report/gradebook.rs`.
 
 mod fill;
 mod layout;
@@ -7,4 +13,4 @@ mod moodle;
 mod remark;
 
 pub use fill::{Filled, fill};
-pub use remark::{Person, Remark, SheetRow};
+pub use remark::{Remark, SheetRow, TeamMember};

@@ -1,13 +1,14 @@
-//! Finds the columns of Moodle's offline grading worksheet, whose headings are in the teacher's language.
+//! Finds the columns of Moodle's offline grading worksheet, whose headings may be in any language.
 //!
-//! Moodle writes its columns in a fixed order (`mod/assign/gradingtable.php`), so they are found by their
-//! places and by what they hold. The identifier is first. The grade is followed by its maximum or its
-//! scale, and later by whether it can be changed and when it last was.
+//! Moodle writes its columns in a fixed order (`mod/assign/gradingtable.php`), so they are found by
+//! their places and by what they hold. The identifier is first. The grade is followed by its
+//! maximum or its scale, and later by whether it can be changed and when it last was.
 
 use crate::model::identifier::{Kind, plain};
 use crate::support::csv::Row;
 
-/// The identifier, the status, the grade, its maximum, whether it can be changed, and when it last was.
+/// A worksheet always has the identifier, the status, the grade, its maximum, whether the grade can
+/// be changed, and when it last was.
 const FEWEST_COLUMNS: usize = 6;
 /// "No" in some of Moodle's languages. In any other, a locked grade is not pointed out.
 const NO: [&str; 9] = ["no", "nein", "non", "nee", "não", "nej", "nei", "ei", "nie"];
@@ -18,7 +19,7 @@ pub struct Worksheet {
     pub maximum: usize,
 }
 
-/// The number in a cell such as `Participant 501` or `Teilnehmer/in501`, and the word before it.
+/// Splits a cell such as `Participant 501` or `Teilnehmer/in501` into its word and its number.
 pub fn participant(cell: &str) -> Option<(&str, &str)> {
     let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_a_word = word.chars().filter(|c| c.is_alphabetic()).count() >= 2
@@ -40,9 +41,10 @@ impl Worksheet {
         if !is_its_own || !students.iter().all(has_word) {
             return None;
         }
-        let headings = Vec::from_iter(header.values().map(plain));
-        let is_in_english =
-            |pair: &[String]| pair[0] == "grade" && ["maximumgrade", "scale"].contains(&&*pair[1]);
+        let headings: Vec<_> = header.values().map(plain).collect();
+        let is_in_english = |pair: &[String]| {
+            pair[0] == "grade" && ["maximumgrade", "scale"].contains(&pair[1].as_str())
+        };
         if let Some(grade) =
             headings.windows(2).position(is_in_english).filter(|_| word == "Participant ")
         {
@@ -69,10 +71,10 @@ impl Worksheet {
         number(row.get(self.maximum)).is_none()
     }
 
-    /// A marking workflow puts its own column before the one that says this.
+    /// Whether the row says that its grade cannot be changed. That column follows the maximum,
+    /// unless a marking workflow has put its own column between them.
     pub fn is_locked(&self, row: &Row) -> bool {
-        [1, 2]
-            .iter()
-            .any(|after| NO.contains(&row.get(self.maximum + after).to_lowercase().as_str()))
+        let says_no = |at| NO.contains(&row.get(at).to_lowercase().as_str());
+        says_no(self.maximum + 1) || says_no(self.maximum + 2)
     }
 }

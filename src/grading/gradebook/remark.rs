@@ -1,9 +1,9 @@
-//! What the staff must know about a filled-in sheet.
+//! What the staff must know about a filled-in sheet. `report/gradebook.rs` has the words.
 
 use crate::model::class::Student;
 
 /// A student of the tournament.
-pub struct Person {
+pub struct TeamMember {
     pub team: String,
     pub student: Student,
 }
@@ -16,9 +16,9 @@ pub struct SheetRow {
 }
 
 pub enum Remark {
-    NotInSheet(Person),
+    NotInSheet(TeamMember),
     /// The student's identifiers fit rows of different people, on these lines.
-    SeveralRows(Person, Vec<usize>),
+    SeveralRows(TeamMember, Vec<usize>),
     NoTeam(SheetRow),
     SeveralTeams(SheetRow, Vec<String>),
     /// One of the rows of a [`Remark::SeveralRows`].
@@ -26,22 +26,22 @@ pub enum Remark {
     /// Something in the student's grade is undecided.
     NotGraded(SheetRow),
     Withdrawn(SheetRow),
-    /// Canvas's `EX`, which a grade would undo.
+    /// The cell has Canvas's `EX` for an excused student, which a grade would overwrite.
     Excused(SheetRow),
     Replaced {
         row: SheetRow,
         old: String,
         new: String,
     },
-    /// Moodle skips the row without a word, and Brightspace cuts the grade down.
+    /// The grade is too high. Moodle silently skips the row, and Brightspace cuts the grade down.
     OverMaximum {
         row: SheetRow,
         grade: String,
         maximum: String,
     },
-    /// Moodle skips the row without a word.
+    /// The grade is locked, so Moodle silently skips the row.
     Locked(SheetRow),
-    /// Moodle takes only the scale's own words.
+    /// The assignment is graded on a scale, so Moodle takes only the scale's words and no numbers.
     GradedOnScale,
     /// The platform's importer does not expect the sheet's separator.
     Separator(char),

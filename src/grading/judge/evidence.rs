@@ -1,4 +1,4 @@
-//! What grades are worked out from.
+//! Gathers what marks are worked out from: each team's games, and which staff bots did not play.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::grading::mark::Unplayed;
 use crate::model::entrant::Entrant;
 use crate::model::record::Reason;
-use crate::model::rubric::{CommandResult, Rubric};
+use crate::model::rubric::Rubric;
 use crate::schedule::Score;
 use crate::standings::{Row, Standings};
 use crate::store::{Ledger, Summary};
@@ -15,37 +15,35 @@ use crate::store::{Ledger, Summary};
 pub struct Evidence<'a> {
     pub ledger: &'a Ledger,
     pub standings: &'a Standings,
-    /// The staff's bots that did not play, each with the reason. Students read it, so it quotes no log.
-    pub absences: &'a BTreeMap<String, &'static str>,
+    /// The staff bots that did not play, each with the reason. Students read the reason, so it
+    /// quotes no log.
+    pub absences: BTreeMap<String, &'static str>,
     pub unplayed: Unplayed,
-    /// These two take an entrant's position.
-    pub commands: &'a dyn Fn(usize) -> Vec<CommandResult>,
-    pub build_log: &'a dyn Fn(usize) -> String,
 }
 
-/// One student's part of it.
-pub struct Team<'a> {
+/// The evidence about one team.
+pub struct TeamEvidence<'a> {
     pub position: usize,
     pub entrant: &'a Entrant,
     pub row: &'a Row,
-    /// Those that count, in the order of the schedule.
-    pub games: Vec<Game<'a>>,
-    /// How many more are scheduled, against each opponent by position.
+    /// The team's games that count, in the order of the schedule.
+    pub games: Vec<TeamGame<'a>>,
+    /// How many games are still to be played against each opponent, by the opponent's position.
     pub missing: HashMap<usize, u32>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Game<'a> {
+pub struct TeamGame<'a> {
     pub summary: &'a Summary,
-    /// With any ruling applied.
+    /// The game's score, with any ruling applied.
     pub score: &'a Score,
-    /// The student's.
+    /// The seat of the team that is being graded.
     pub seat: usize,
     pub opponent: usize,
     pub is_ruled: bool,
 }
 
-impl Game<'_> {
+impl TeamGame<'_> {
     pub fn half_points(&self) -> u32 {
         self.score.half_points[self.seat].into()
     }
@@ -54,8 +52,8 @@ impl Game<'_> {
         self.score.forfeited[self.seat]
     }
 
-    /// Whether the student won only because the opponent failed, and nobody has ruled that this counts.
-    /// Against a bot of the staff's, that is no evidence of what the student's bot can do.
+    /// Whether the team won only because the opponent failed, and nobody has ruled that this
+    /// counts. Such a win against a staff bot says nothing of what the team's bot can do.
     pub fn is_walkover(&self) -> bool {
         self.score.forfeited[1 - self.seat]
             && !self.is_forfeited()
@@ -65,29 +63,47 @@ impl Game<'_> {
 }
 
 impl<'a> Evidence<'a> {
-    /// In an autograder's folder, each team has just the games that `rubric` asks for.
-    pub fn teams(&self, students: &[usize], rubric: &Rubric) -> Vec<Team<'a>> {
+    pub fn new(
+        ledger: &'a Ledger,
+        standings: &'a Standings,
+        rubric: &Rubric,
+        unplayed: Unplayed,
+    ) -> Result<Evidence<'a>> {
+        let mut absences = BTreeMap::new();
+        for name in &rubric.staff {
+            if let Some(absence) = absence_of(ledger, ledger.tournament().find(name)?)? {
+                absences.insert(name.clone(), absence);
+            }
+        }
+        Ok(Evidence { ledger, standings, absences, unplayed })
+    }
+
+    /// The evidence for each of `students`, in the order of their positions. In an autograder's
+    /// folder, a team has only the games that `rubric` asks for.
+    pub fn teams(&self, students: &[usize], rubric: &Rubric) -> Vec<TeamEvidence<'a>> {
         let Evidence { ledger, standings, .. } = *self;
         let rows: HashMap<_, _> = standings.standings.iter().map(|row| (&*row.name, row)).collect();
-        let team = |position: usize| {
-            let entrant = &ledger.tournament().entrants[position];
+        let entrants = &ledger.tournament().entrants;
+        let mut teams: Vec<_> = entrants.iter().map(|_| None).collect();
+        for &position in students {
+            let entrant = &entrants[position];
             let row = rows[entrant.name()];
             let games = Vec::with_capacity(row.played as usize);
-            Team { position, entrant, row, games, missing: HashMap::new() }
-        };
-        let mut teams = Vec::from_iter(ledger.tournament().entrants.iter().map(|_| None));
-        students.iter().for_each(|&position| teams[position] = Some(team(position)));
+            teams[position] =
+                Some(TeamEvidence { position, entrant, row, games, missing: HashMap::new() });
+        }
         for one in ledger.plan_for(Some(rubric)).matches {
             let mut missing = one.games;
             for ((fixture, summary), (_, score)) in
                 one.played(ledger.summaries()).zip(one.played(ledger.results()))
             {
                 missing -= 1;
-                let (seats, is_ruled) = (fixture.seats(), ledger.ruling(summary).is_some());
+                let seats = fixture.seats();
+                let is_ruled = ledger.ruling(summary).is_some();
                 for (seat, opponent) in [(0, seats[1]), (1, seats[0])] {
-                    teams[seats[seat]].iter_mut().for_each(|team| {
-                        team.games.push(Game { summary, score, seat, opponent, is_ruled })
-                    });
+                    if let Some(team) = &mut teams[seats[seat]] {
+                        team.games.push(TeamGame { summary, score, seat, opponent, is_ruled });
+                    }
                 }
             }
             for side in (0..2).filter(|_| missing > 0) {
@@ -104,8 +120,8 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// Why a bot of the staff's did not play, if it did not. Everyone would beat or outrank such a one.
-pub fn absence_of(ledger: &Ledger, bot: usize) -> Result<Option<&'static str>> {
+/// Why a staff bot did not play, if it did not. Every team would beat or outrank such a bot.
+fn absence_of(ledger: &Ledger, bot: usize) -> Result<Option<&'static str>> {
     if ledger.tournament().entrants[bot].problem().is_some() {
         return Ok(Some("it could not be built"));
     } else if ledger.withdrawal(bot).is_some() {

@@ -1,15 +1,15 @@
 //! How each game between a student and a benchmark was decided, and the words for that.
 
-use super::evidence;
+use super::evidence::TeamGame;
 use crate::model::record::Reason;
 use crate::store::Ledger;
 use crate::support::text::count;
 
-/// For the student.
+/// How a game ended for the student.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Outcome {
+pub enum Ending {
     Won,
-    /// See [`evidence::Game::is_walkover`].
+    /// See [`TeamGame::is_walkover`].
     Walkover,
     Drew,
     Lost,
@@ -23,75 +23,72 @@ enum Cause<'a> {
     Ruling(&'a str),
 }
 
-struct Game<'a> {
-    outcome: Outcome,
+struct Meeting<'a> {
+    outcome: Ending,
     cause: Cause<'a>,
     /// The reason of a ruling that agrees with the board.
     upheld: Option<&'a str>,
 }
 
 /// One student's games against one benchmark.
-pub struct Meetings<'a>(Vec<Game<'a>>);
+pub struct Meetings<'a>(Vec<Meeting<'a>>);
 
 impl<'a> Meetings<'a> {
-    pub fn of(ledger: &'a Ledger, games: &[evidence::Game]) -> Meetings<'a> {
-        let game =
-            |played @ &evidence::Game { summary: game, score, seat, .. }: &evidence::Game| {
-                let half_points = score.half_points;
-                let outcome = match (half_points[seat], half_points[1 - seat]) {
-                    (0, 0) => Outcome::BothLost,
-                    (0, _) => Outcome::Lost,
-                    _ if played.is_walkover() => Outcome::Walkover,
-                    (_, 0) => Outcome::Won,
-                    _ => Outcome::Drew,
-                };
-                let is_forfeit = game.score.forfeited.contains(&true);
-                let ruling = ledger.ruling(game).map(|ruling| ruling.reason.as_str());
-                let (cause, upheld) = match ruling {
-                    Some(reason) if is_forfeit || half_points != game.score.half_points => {
-                        (Cause::Ruling(reason), None)
-                    }
-                    None if is_forfeit => (Cause::Forfeit(game.reason), None),
-                    upheld => (Cause::Board, upheld),
-                };
-                Game { outcome, cause, upheld }
+    pub fn of(ledger: &'a Ledger, games: &[TeamGame]) -> Meetings<'a> {
+        let meeting = |played: &TeamGame| {
+            let TeamGame { summary: game, score, seat, .. } = *played;
+            let half_points = score.half_points;
+            let outcome = match (half_points[seat], half_points[1 - seat]) {
+                (0, 0) => Ending::BothLost,
+                (0, _) => Ending::Lost,
+                _ if played.is_walkover() => Ending::Walkover,
+                (_, 0) => Ending::Won,
+                _ => Ending::Drew,
             };
-        Meetings(games.iter().map(game).collect())
+            let is_forfeit = game.score.forfeited.contains(&true);
+            let ruling = ledger.ruling(game).map(|ruling| ruling.reason.as_str());
+            let (cause, upheld) = match ruling {
+                Some(reason) if is_forfeit || half_points != game.score.half_points => {
+                    (Cause::Ruling(reason), None)
+                }
+                None if is_forfeit => (Cause::Forfeit(game.reason), None),
+                upheld => (Cause::Board, upheld),
+            };
+            Meeting { outcome, cause, upheld }
+        };
+        Meetings(games.iter().map(meeting).collect())
     }
 
-    pub fn has(&self, outcome: Outcome) -> bool {
+    pub fn has(&self, outcome: Ending) -> bool {
         self.0.iter().any(|game| game.outcome == outcome)
     }
 
-    /// Tells of a win or a draw that the staff gave the student, if they did.
+    /// Describes a win or a draw that a ruling gave the student, if there is one.
     pub fn award(&self) -> Option<String> {
-        let is_award = |game: &&Game| {
-            matches!((game.outcome, game.cause), (Outcome::Won | Outcome::Drew, Cause::Ruling(_)))
+        let is_award = |game: &&Meeting| {
+            matches!((game.outcome, game.cause), (Ending::Won | Ending::Drew, Cause::Ruling(_)))
         };
         let first = self.0.iter().find(is_award)?;
-        let is_alike = |game: &&Game| (game.outcome, game.cause) == (first.outcome, first.cause);
-        Some(clause(
-            first.outcome,
-            first.cause,
-            &self.share(self.0.iter().filter(is_alike).count()),
-        ))
+        let is_alike = |game: &&Meeting| (game.outcome, game.cause) == (first.outcome, first.cause);
+        let games = self.out_of_all(self.0.iter().filter(is_alike).count());
+        Some(clause(first.outcome, first.cause, &games))
     }
 
-    fn share(&self, games: usize) -> String {
+    fn out_of_all(&self, games: usize) -> String {
         format!("{games} of {}", count(self.0.len(), "game"))
     }
 
     /// Whether both forfeited a game on which there is no ruling yet.
     pub fn awaits_ruling(&self) -> bool {
-        self.0.iter().any(|game| {
-            matches!((game.outcome, game.cause), (Outcome::BothLost, Cause::Forfeit(_)))
-        })
+        self.0
+            .iter()
+            .any(|game| matches!((game.outcome, game.cause), (Ending::BothLost, Cause::Forfeit(_))))
     }
 
-    /// Tells of the games with these outcomes.
-    pub fn describe(&self, outcomes: &[Outcome]) -> String {
+    /// Describes the games that ended in these ways.
+    pub fn describe(&self, outcomes: &[Ending]) -> String {
         let games = self.0.iter().filter(|game| outcomes.contains(&game.outcome));
-        let clause = |((outcome, cause), times)| clause(outcome, cause, &self.share(times));
+        let clause = |((outcome, cause), times)| clause(outcome, cause, &self.out_of_all(times));
         let alike = counted(games.map(|game| (game.outcome, game.cause)));
         if alike.is_empty() {
             return "did not play it".into();
@@ -119,26 +116,26 @@ fn counted<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
     counts
 }
 
-fn clause(outcome: Outcome, cause: Cause, games: &str) -> String {
+fn clause(outcome: Ending, cause: Cause, games: &str) -> String {
     let fault = |who: &str, reason: Option<Reason>| {
         reason.map(|reason| format!(" ({who}{})", reason.in_words())).unwrap_or_default()
     };
     match (outcome, cause) {
-        (Outcome::Won | Outcome::Walkover, Cause::Board) => format!("beat it in {games}"),
-        (Outcome::Won | Outcome::Walkover, Cause::Forfeit(reason)) => {
+        (Ending::Won | Ending::Walkover, Cause::Board) => format!("beat it in {games}"),
+        (Ending::Won | Ending::Walkover, Cause::Forfeit(reason)) => {
             format!("won {games} by forfeit{}", fault("the benchmark ", reason))
         }
-        (Outcome::Won | Outcome::Walkover, Cause::Ruling(why)) => {
+        (Ending::Won | Ending::Walkover, Cause::Ruling(why)) => {
             format!("won {games} by a ruling ({why})")
         }
-        (Outcome::Drew, Cause::Ruling(why)) => format!("drew {games} by a ruling ({why})"),
-        (Outcome::Drew, _) => format!("drew with it in {games}"),
-        (Outcome::Lost, Cause::Board) => format!("lost to it in {games}"),
-        (Outcome::Lost, Cause::Forfeit(reason)) => {
+        (Ending::Drew, Cause::Ruling(why)) => format!("drew {games} by a ruling ({why})"),
+        (Ending::Drew, _) => format!("drew with it in {games}"),
+        (Ending::Lost, Cause::Board) => format!("lost to it in {games}"),
+        (Ending::Lost, Cause::Forfeit(reason)) => {
             format!("forfeited {games}{}", fault("", reason))
         }
-        (Outcome::Lost, Cause::Ruling(why)) => format!("lost {games} by a ruling ({why})"),
-        (Outcome::BothLost, Cause::Ruling(why)) => format!("both lost {games} by a ruling ({why})"),
-        (Outcome::BothLost, _) => format!("both forfeited {games}"),
+        (Ending::Lost, Cause::Ruling(why)) => format!("lost {games} by a ruling ({why})"),
+        (Ending::BothLost, Cause::Ruling(why)) => format!("both lost {games} by a ruling ({why})"),
+        (Ending::BothLost, _) => format!("both forfeited {games}"),
     }
 }

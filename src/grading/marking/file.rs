@@ -1,4 +1,4 @@
-//! A table of marks, with a row for each.
+//! Reads the CSV file of `testgame mark --from`, which has a row for each mark.
 
 use std::path::Path;
 
@@ -14,9 +14,10 @@ use crate::support::text::quote;
 const TEAM: &[&str] = &["team", "teamname", "group", "name"];
 const LATE_DAYS: &[&str] = &["latedays", "dayslate"];
 
-/// The marks, and the lines that name a team but give it nothing yet.
+/// Returns the marks, and the numbers of the lines that name a team but have nothing filled in.
 pub fn read(path: &Path) -> Result<(Vec<Request>, Vec<u64>)> {
-    let (text, shown) = (read_text(path)?, path.display());
+    let text = read_text(path)?;
+    let shown = path.display();
     let usual = "start with the row team,objective,points,comment";
     let Some((head, rows)) = table(&text, path, &[&["objective"], LATE_DAYS].concat())? else {
         refuse!("{shown} line 1: no column is headed \"objective\" or \"late-days\"; {usual}");
@@ -38,31 +39,28 @@ pub fn read(path: &Path) -> Result<(Vec<Request>, Vec<u64>)> {
         refuse!("{shown} line {header_line}: no column is headed \"{heading}\"; {usual}");
     }
 
-    let (mut faults, mut requests, mut unfilled) = (RowErrors::new(path), Vec::new(), Vec::new());
+    let mut errors = RowErrors::new(path);
+    let (mut requests, mut unfilled) = (Vec::new(), Vec::new());
     let rows = rows.into_iter().filter(|(_, cells)| !cells[0].starts_with("# "));
-    for (line, cells) in faults.sound_rows(&head, rows) {
+    for (line, cells) in errors.sound_rows(&head, rows) {
         let cell = |column| cell(&cells, column);
         let comment = cell(comment).unwrap_or_default();
-        match (
-            marks_in(cell(objective), cell(points), cell(late_days), &comment),
-            cell(team),
-            cell(student),
-        ) {
-            (Err(cause), ..) => faults.add(line, cause),
+        let marks = marks_in(cell(objective), cell(points), cell(late_days), &comment);
+        match (marks, cell(team), cell(student)) {
+            (Err(cause), ..) => errors.add(line, cause),
             (_, None, None) => {
-                faults.add(line, "this row names nobody; give a team or an identifier")
+                errors.add(line, "this row names nobody; give a team or an identifier")
             }
             (Ok(marks), ..) if marks.is_empty() => unfilled.push(line),
             (Ok(marks), Some(who), member) | (Ok(marks), member @ None, Some(who)) => {
-                let request = |what| {
+                for what in marks {
                     let (who, member, comment) = (who.clone(), member.clone(), comment.clone());
-                    Request { line, who, member, what, comment }
-                };
-                requests.extend(marks.into_iter().map(request));
+                    requests.push(Request { line, who, member, what, comment });
+                }
             }
         }
     }
-    faults.refuse_any()?;
+    errors.refuse_any()?;
     if requests.is_empty() {
         refuse!("{shown} has no marks below its header on line {header_line}; fill in the points");
     }

@@ -1,4 +1,7 @@
 //! Marks by hand. They are kept in the journal, so they outlast any new build, game or rubric.
+//!
+//! Start at [`mark()`] in `record.rs`. `file.rs` reads marks from a CSV file, and `subject.rs`
+//! finds whom each is for.
 
 mod file;
 mod record;

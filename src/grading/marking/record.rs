@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::subject::{self, Roll};
+use super::subject::{self, ClassList};
 use crate::entrants::read::table::RowErrors;
 use crate::grading::class::Graded;
 use crate::grading::rule::Rule;
@@ -16,13 +16,13 @@ use crate::store::{Entry, HandMark, Journal, Ledger, MarkSubject};
 use crate::support::refusal::{Refusal, refusal, refuse};
 use crate::support::text::{quote, suggest};
 
-/// A term is shorter than this.
+/// No course runs for longer than this, so a larger number is a slip.
 pub const MOST_DAYS_LATE: u32 = 366;
 pub const MOST_COMMENT_CHARS: usize = 2000;
 
 /// One mark as it was typed.
 pub struct Request {
-    /// Its line, if it comes from a file.
+    /// The mark's line in its file, or 0 if it was typed on the command line.
     pub line: u64,
     /// A team's name or alias, or a member's identifier.
     pub who: String,
@@ -38,7 +38,7 @@ pub enum What {
         points: Option<f64>,
     },
     DaysLate(u32),
-    /// Whatever was marked last. It can only be taken back.
+    /// The team's latest mark, whatever it was for. This is only for `--undo`.
     Last,
 }
 
@@ -55,14 +55,14 @@ impl What {
 pub struct Marked {
     /// What was stored, without the marks that were in force already.
     pub stored: Vec<HandMark>,
-    /// The file's lines whose marks were given before and have been replaced since. They are not given again.
+    /// The file's lines that were skipped, since they repeat a mark that has been replaced.
     pub replaced: Vec<u64>,
-    /// The grades as they now are.
+    /// The grades with the new marks applied.
     pub graded: Graded,
 }
 
-/// Stores the marks, or with `undo` takes back the last one for each of their subjects. `file` is where
-/// they come from, if they were not typed.
+/// Stores the marks, or with `undo` takes back the last one for each of their subjects. `file` is
+/// where they come from, if they were not typed.
 pub fn mark(
     ledger: &mut Ledger,
     requests: Vec<Request>,
@@ -71,18 +71,18 @@ pub fn mark(
 ) -> Result<Marked> {
     let rule = Rule::stored(ledger.folder())?;
     let rubric = rule.applied_to(ledger)?.rubric;
-    let (roll, given) = (Roll::of(ledger, &rubric), ledger.marks_by_subject());
-    let mut faults = RowErrors::new(file.unwrap_or(Path::new("")));
-    let (mut stored, mut lines, first_stamp) =
-        (Vec::new(), HashMap::new(), ledger.next_mark_stamp());
-    let mut replaced = Vec::new();
+    let class = ClassList::of(ledger, &rubric);
+    let given = ledger.marks_by_subject();
+    let mut errors = RowErrors::new(file.unwrap_or(Path::new("")));
+    let first_stamp = ledger.next_mark_stamp();
+    let (mut stored, mut replaced, mut lines) = (Vec::new(), Vec::new(), HashMap::new());
     for request in requests {
         let (line, value) = (request.line, request.what.value());
-        let new = match resolve(request, undo, &roll, &rubric) {
+        let new = match resolve(request, undo, &class, &rubric) {
             Ok(new) => new,
             Err(cause) if file.is_none() => return Err(cause.into()),
             Err(cause) => {
-                faults.add(line, cause.0);
+                errors.add(line, cause.0);
                 continue;
             }
         };
@@ -91,9 +91,9 @@ pub fn mark(
         let last = earlier.last().copied();
         let is_replaced = file.is_some() && !last.iter().any(is_the_rows);
         if let Some(first) = lines.insert(new.subject.clone(), line) {
-            faults.add(line, format!("line {first} marks the same thing; keep one of them"));
+            errors.add(line, format!("line {first} marks the same thing; keep one of them"));
         } else if is_replaced && undo {
-            faults.add(
+            errors.add(
                 line,
                 "another mark is in force than this one; take that back first, or remove the row",
             );
@@ -103,10 +103,10 @@ pub fn mark(
             stored.push(HandMark { at_ms: first_stamp + stored.len() as u64, ..new });
         }
     }
-    faults.refuse_any()?;
+    errors.refuse_any()?;
     if !stored.is_empty() {
         ledger.folder().raise_format()?;
-        let entries = Vec::from_iter(stored.iter().cloned().map(Entry::Mark));
+        let entries: Vec<_> = stored.iter().cloned().map(Entry::Mark).collect();
         Journal::new(ledger.folder()).append(&entries)?;
         ledger.refresh()?;
     }
@@ -117,13 +117,13 @@ pub fn mark(
 fn resolve(
     request: Request,
     undo: bool,
-    roll: &Roll,
+    class: &ClassList,
     rubric: &Rubric,
 ) -> Result<HandMark, Refusal> {
     let Request { who, member, what, comment, .. } = request;
-    let (entrant, student) = roll.find(&who, member.as_deref())?;
-    let own = roll.marks_of(entrant).iter().map(|mark| &mark.subject);
-    let own = Vec::from_iter(own.filter(|one| one.student == student));
+    let (entrant, student) = class.find(&who, member.as_deref())?;
+    let own = class.marks_of(entrant).iter().map(|mark| &mark.subject);
+    let own: Vec<_> = own.filter(|one| one.student == student).collect();
     let (objective, value) = match what {
         What::Last => (own.last().and_then(|last| last.objective.clone()), None),
         What::DaysLate(_) if undo => (None, None),
@@ -139,7 +139,7 @@ fn resolve(
         }
         What::Points { objective, points } => {
             let found = subject::objective(&objective, rubric).ok_or_else(|| {
-                let names = Vec::from_iter(rubric.objectives.iter().map(|one| &one.name));
+                let names: Vec<_> = rubric.objectives.iter().map(|one| &one.name).collect();
                 let way_out = suggest(&objective, &names);
                 refusal!("the rubric has no objective {}; {way_out}", quote(&objective))
             })?;

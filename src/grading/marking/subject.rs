@@ -17,23 +17,25 @@ use crate::support::text::{list, quote};
 type Identifier = (String, String);
 
 /// The teams and the students that can be marked.
-pub struct Roll<'a> {
+pub struct ClassList<'a> {
     tournament: &'a Tournament,
     students: HashSet<usize>,
     /// The marks in force by their team's name, the oldest first.
     marks: HashMap<&'a str, Vec<&'a HandMark>>,
-    /// The headings of all identifiers, and the teams that have each identifier among their members or marks.
+    /// The headings of all the identifiers in `teams`.
     headings: BTreeSet<String>,
+    /// The teams that have each identifier, among their members or in their marks.
     teams: HashMap<Key, Vec<usize>>,
 }
 
-impl<'a> Roll<'a> {
-    pub fn of(ledger: &'a Ledger, rubric: &Rubric) -> Roll<'a> {
-        let (tournament, mut marks) = (ledger.tournament(), HashMap::<_, Vec<&HandMark>>::new());
+impl<'a> ClassList<'a> {
+    pub fn of(ledger: &'a Ledger, rubric: &Rubric) -> ClassList<'a> {
+        let tournament = ledger.tournament();
+        let mut marks = HashMap::<_, Vec<&HandMark>>::new();
         for mark in ledger.marks() {
             marks.entry(mark.subject.team.as_str()).or_default().push(mark);
         }
-        let students = HashSet::from_iter(students(tournament, rubric));
+        let students: HashSet<_> = students(tournament, rubric).into_iter().collect();
         let (mut headings, mut teams) = (BTreeSet::new(), HashMap::<_, Vec<_>>::new());
         for &at in &students {
             let entrant = &tournament.entrants[at];
@@ -41,34 +43,37 @@ impl<'a> Roll<'a> {
             let marked = marked.filter_map(|mark| mark.subject.student.clone());
             let own = entrant.students().into_iter().flat_map(|member| member.identifiers);
             for (heading, value) in own.chain(marked) {
-                keys(&heading, &value)
-                    .into_iter()
-                    .for_each(|key| teams.entry(key).or_default().push(at));
+                for key in keys(&heading, &value) {
+                    teams.entry(key).or_default().push(at);
+                }
                 headings.insert(heading);
             }
         }
-        Roll { tournament, students, marks, headings, teams }
+        ClassList { tournament, students, marks, headings, teams }
     }
 
     pub fn marks_of(&self, team: &Entrant) -> &[&'a HandMark] {
         self.marks.get(team.name()).map_or(&[], Vec::as_slice)
     }
 
-    /// The team, with an identifier if the mark is for one of several partners. `who` is a team's name or
-    /// alias or a student's identifier, and `member` is an identifier within that team.
+    /// Finds the team, and also an identifier if the mark is for one of several partners. `who` is
+    /// a team's name or alias, or a student's identifier. `member` is the identifier of a student
+    /// in that team.
     pub fn find(
         &self,
         who: &str,
         member: Option<&str>,
     ) -> Result<(&'a Entrant, Option<Identifier>), Refusal> {
-        let (tournament, named) = (self.tournament, self.tournament.named(who));
+        let tournament = self.tournament;
+        let named = tournament.named(who);
         if named.is_some_and(|at| !self.students.contains(&at)) {
             refuse!("{} is a bot of the staff's, and gets no grade; name a team", quote(who));
         }
         let typed = member.unwrap_or(who);
         let wanted = self.headings.iter().flat_map(|heading| keys(heading, typed));
-        let mut teams = BTreeSet::from_iter(wanted.flat_map(|key| self.teams.get(&key)).flatten());
-        // A team that is named after a member's login is meant as a whole, unless a member is named too.
+        let mut teams: BTreeSet<_> =
+            wanted.flat_map(|key| self.teams.get(&key)).flatten().collect();
+        // A name that is both a team's and its member's means the team, unless `member` is given.
         teams.retain(|&&at| member.is_some() == (Some(at) == named));
         let mut found = Vec::new();
         for entrant in teams.into_iter().map(|&at| &tournament.entrants[at]) {
@@ -95,8 +100,8 @@ impl<'a> Roll<'a> {
     }
 }
 
-/// An identifier for each of a team's members who has the `typed` one. It is `None` for a team of one.
-/// `in_force` are the team's marks.
+/// Finds the team's members who have the `typed` identifier, and returns the identifier that a mark
+/// for each must name. That is `None` for a team of one. `in_force` are the team's marks.
 fn identifiers_like(
     typed: &str,
     entrant: &Entrant,
@@ -111,19 +116,18 @@ fn identifiers_like(
         };
         says_who && keys(heading, typed).iter().any(|key| keys(heading, value).contains(key))
     };
-    let marks = || in_force.iter();
     let of_member = |member: &Student| {
         let found = member.identifiers.iter().find(is_typed)?;
-        // All of one student's marks name the same identifier, so that the later replaces the earlier.
-        let earlier = marks().find(|mark| is_for(mark, member));
+        // All of a student's marks name the same identifier, so that a later one replaces another.
+        let earlier = in_force.iter().find(|mark| is_for(mark, member));
         let earlier = earlier.and_then(|mark| mark.subject.student.clone());
         Some(earlier.or((members.len() > 1).then(|| found.clone())))
     };
-    let found = Vec::from_iter(members.iter().filter_map(of_member));
+    let found: Vec<_> = members.iter().filter_map(of_member).collect();
     // A student who has left the team is found by their marks, so that those can be taken back.
-    let unused = marks().filter(|mark| members.iter().all(|member| !is_for(mark, member)));
+    let unused = in_force.iter().filter(|mark| members.iter().all(|member| !is_for(mark, member)));
     let left = unused.filter_map(|mark| mark.subject.student.as_ref()).find(is_typed).cloned();
-    if found.is_empty() { Vec::from_iter(left.map(Some)) } else { found }
+    if found.is_empty() { left.into_iter().map(Some).collect() } else { found }
 }
 
 /// The objective with this name in any letter case, or else the only one against this opponent.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::objective::{self, ObjectiveTable};
 use super::opponents::{self, StaffBot};
-use super::test_files::{self, TestFiles};
+use super::test_files::{self, TestFiles, file_named_by};
 use crate::entrants::build::keep_test_files;
 use crate::model::rubric::{Goal, LatePenalty, Objective};
 use crate::support::input::read_text;
@@ -14,17 +14,17 @@ use crate::support::refusal::{Refusal, refuse};
 use crate::support::text::{list, quote};
 use crate::support::toml::{self, Setting, TomlFile, text_value};
 
-/// Each one's name and text.
+/// The name and the text of each built-in rubric.
 pub const BUILT_IN: [(&str, &str); 2] =
     [("cs2-week1", include_str!("cs2-week1.toml")), ("cs2-week2", include_str!("cs2-week2.toml"))];
 
 const MAX_OBJECTIVES: usize = 1000;
 
-/// A results folder keeps one of these, so a change to it is a change to the folder's format.
+/// A results folder stores this type, so changing its fields changes the folder's format.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct RubricFile {
-    /// As typed, or in full once a folder keeps it. A built-in rubric's is its name, so its paths start
-    /// from the current folder.
+    /// The path as it was typed, or the absolute path once a folder stores the rubric. A built-in
+    /// rubric has its name here, so the paths in it start from the current folder.
     pub path: PathBuf,
     #[serde(skip)]
     pub text: String,
@@ -70,7 +70,7 @@ impl RubricFile {
             );
         }
         rubric.overlay = test_files::overlay(&rubric.settings, &rubric.folder());
-        opponents::share(&mut rubric.objectives, &mut rubric.staff);
+        opponents::fill_in_missing(&mut rubric.objectives, &mut rubric.staff);
         Ok(rubric)
     }
 
@@ -116,7 +116,7 @@ impl RubricFile {
         stamped
     }
 
-    /// Where its paths start from.
+    /// The folder that the paths in the rubric start from.
     pub fn folder(&self) -> PathBuf {
         Path::new(".").join(self.path.with_file_name(""))
     }
@@ -128,15 +128,39 @@ impl RubricFile {
             .try_for_each(|(digest, (_, folder))| keep_test_files(folder, digest, results))
     }
 
-    /// Refuses a rubric whose secret tests lie where every bot can read them.
+    /// Refuses a rubric whose secret tests lie in the overlay or in a shared path, since every bot
+    /// can read those.
     pub fn require_tests_apart_from(
         &self,
         overlay: Option<&Path>,
         shared: &[PathBuf],
     ) -> Result<(), Refusal> {
-        let objectives = self.objectives.iter().zip(self.objective_lines.iter().copied());
-        let exposed = test_files::exposed(&self.test_files, objectives, overlay, shared);
-        exposed.map_or(Ok(()), |(line, cause)| Err(self.error(line, cause)))
+        let open = overlay.into_iter().chain(shared.iter().map(PathBuf::as_path));
+        for open in open.filter_map(|folder| folder.canonicalize().ok()) {
+            let mut folders = self.test_files.values();
+            if let Some((line, _)) = folders.find(|(_, folder)| folder.starts_with(&open)) {
+                let open = open.display();
+                let cause =
+                    format!("these files lie in {open}, which every bot can read; move them out");
+                return Err(self.error(*line, cause));
+            }
+        }
+        let Some(overlay) = overlay else { return Ok(()) };
+        for (objective, &line) in self.objectives.iter().zip(&self.objective_lines) {
+            let Some(command) = objective.goal.command() else { continue };
+            let own = command.files.as_ref().and_then(|digest| self.test_files.get(digest));
+            if objective.is_hidden()
+                && let Some(file) =
+                    file_named_by(&command.line, overlay, own.map(|(_, own)| &**own))
+            {
+                let cause = format!(
+                    "this objective is hidden, but its command names {} of the overlay, which every bot can read; move that to a folder of its own, and give the objective files = \"FOLDER\"",
+                    quote(file.to_string_lossy().as_bytes())
+                );
+                return Err(self.error(line, cause));
+            }
+        }
+        Ok(())
     }
 
     pub fn error(&self, line: usize, cause: impl std::fmt::Display) -> Refusal {

@@ -1,6 +1,6 @@
 //! Reads one `[[objective]]` of a rubric.
 //!
-//! An objective has no key for its kind. The kind follows from which of the keys in [`KINDS`] it has.
+//! An objective has no key for its kind. The kind follows from which key of [`KINDS`] it has.
 
 use std::num::NonZeroU32;
 use std::ops::Range;
@@ -17,7 +17,7 @@ use crate::support::text::list;
 use crate::support::toml::{Spanned, Switch, TomlFile, error_at, text_value};
 
 type Result<T> = std::result::Result<T, Refusal>;
-type Key<T> = Option<Spanned<T>>;
+type Given<T> = Option<Spanned<T>>;
 
 /// The key that makes each kind of objective, and the other keys that it may have.
 const KINDS: [(&str, &[&str]); 7] = [
@@ -38,27 +38,27 @@ pub struct ObjectiveTable {
     hint: Option<String>,
     visibility: Option<Visibility>,
 
-    finishes: Key<Switch>,
-    score: Key<Share>,
-    bands: Key<Vec<BandTable>>,
-    once: Key<Switch>,
-    rank: Key<Rank>,
-    command: Key<ShellCommand>,
-    manual: Key<Switch>,
+    finishes: Given<Switch>,
+    score: Given<NeededShare>,
+    bands: Given<Vec<BandTable>>,
+    once: Given<Switch>,
+    rank: Given<Rank>,
+    command: Given<ShellCommand>,
+    manual: Given<Switch>,
 
-    opponent: Key<Opponent>,
-    games: Key<Games>,
-    optional: Key<Switch>,
-    outrank: Key<Switch>,
-    prints: Key<LineStart>,
-    time_limit: Key<Time>,
-    pub files: Key<String>,
+    opponent: Given<Opponent>,
+    games: Given<Games>,
+    optional: Given<Switch>,
+    outrank: Given<Switch>,
+    prints: Given<LineStart>,
+    time_limit: Given<Time>,
+    pub files: Given<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct BandTable {
-    score: Option<Share>,
+    score: Option<NeededShare>,
     rank: Option<Rank>,
     points: Points,
 }
@@ -67,7 +67,7 @@ text_value!(Name(String), "a text of up to 200 characters", |text| {
     (1..=200).contains(&text.chars().count()).then(|| text.into())
 });
 text_value!(Points(f64), "a number from 0 to 1000000", points);
-text_value!(Share(f64), "a share of the points, above 0 and up to 1, as in 0.9", share);
+text_value!(NeededShare(f64), "a share of the points, above 0 and up to 1, as in 0.9", share);
 text_value!(Rank(NonZeroU32), "the lowest place that earns it, as in 10", |text| text.parse().ok());
 text_value!(Games(u32), "a whole number from 1 to 10000", |text| {
     text.parse().ok().filter(|games| (1..=10_000).contains(games))
@@ -83,16 +83,16 @@ text_value!(ShellCommand(String), "a command that sh can read", |text| {
 text_value!(LineStart(String), "the start of a line", |text| (!text.is_empty())
     .then(|| text.into()));
 
-fn value<T>(key: &Key<T>) -> Option<&T> {
+fn value<T>(key: &Given<T>) -> Option<&T> {
     key.as_ref().map(Spanned::get_ref)
 }
 
-fn span<T>(key: &Key<T>) -> Option<Range<usize>> {
+fn span<T>(key: &Given<T>) -> Option<Range<usize>> {
     key.as_ref().map(Spanned::span)
 }
 
 impl ObjectiveTable {
-    /// Makes the objective, which begins on this `line` of `path`, and adds its opponent to `staff`.
+    /// Makes the objective that begins on this `line` of `path`. Adds its opponent to `staff`.
     pub fn read(
         &self,
         file: &TomlFile,
@@ -102,29 +102,22 @@ impl ObjectiveTable {
     ) -> Result<Objective> {
         let Some(kind) = self.kind(file)? else {
             let kinds = list(KINDS.map(|(kind, _)| kind));
-            return Err(error_at(
-                path,
-                line,
-                format!("this objective asks for nothing; give it one of {kinds}"),
-            ));
+            let cause = format!("this objective asks for nothing; give it one of {kinds}");
+            return Err(error_at(path, line, cause));
         };
         let lacks = |key| error_at(path, line, format!("this needs the key {key}; add it"));
         let is_on = |switch| matches!(value(switch), Some(Switch(true)));
         let mut opponent = || {
             let typed = self.opponent.as_ref().ok_or_else(|| lacks("opponent"))?;
-            opponents::add(
-                staff,
-                &typed.get_ref().0,
-                file.line(typed.span()),
-                is_on(&self.optional),
-            )
-            .map_err(|cause| file.error(typed.span(), cause))
+            let line = file.line(typed.span());
+            opponents::add(staff, &typed.get_ref().0, line, is_on(&self.optional))
+                .map_err(|cause| file.error(typed.span(), cause))
         };
         let given_games = value(&self.games).map(|games| games.0);
         let games = given_games.unwrap_or(2);
         let has_match = self.opponent.is_some() || self.games.is_some() || self.optional.is_some();
         let goal = match kind {
-            // `opponents::share` fills in the opponent once the whole rubric is read.
+            // `opponents::fill_in_missing` fills in the opponent once the whole rubric is read.
             "finishes" if self.opponent.is_none() => {
                 Goal::Finishes { opponent: String::new(), games }
             }
@@ -187,10 +180,11 @@ impl ObjectiveTable {
         Ok(Some(kind))
     }
 
-    /// The bands from the easiest to the hardest. A plain `score` or `rank` is one band, for all the points.
+    /// The bands from the easiest to the hardest. A plain `score` or `rank` is one band, for all
+    /// the points.
     fn bands(&self, file: &TomlFile, by_rank: bool) -> Result<Vec<Band>> {
         let most = self.points.0;
-        let needed = |score: Option<&Share>, rank: Option<&Rank>| match (score, rank) {
+        let needed = |score: Option<&NeededShare>, rank: Option<&Rank>| match (score, rank) {
             (Some(share), None) if !by_rank => Some(share.0),
             (None, Some(rank)) if by_rank => Some(rank.0.get().into()),
             _ => None,

@@ -17,10 +17,10 @@ const USUAL_OPPONENT: &str = "SimplePlayer";
 #[derive(Clone, Serialize, Deserialize)]
 pub struct StaffBot {
     pub name: String,
-    /// As on the command line.
+    /// The player, written as it would be on the command line.
     pub player: String,
     pub line: usize,
-    /// Whether its objectives are left out where it cannot be found.
+    /// Whether a missing opponent only drops its objectives, and is not refused.
     pub optional: bool,
 }
 
@@ -52,10 +52,10 @@ pub fn add(
     }
 }
 
-/// An objective that only asks for finished games plays the first opponent that is sure to be there, so
-/// that it needs no games of its own. That is never the opponent of a more hidden objective, whose games
-/// it would show.
-pub fn share(objectives: &mut [Objective], staff: &mut Vec<StaffBot>) {
+/// Chooses an opponent for each `finishes` objective that names none. It takes the first opponent
+/// that is not optional, so that no more games are needed. It never takes the opponent of a more
+/// hidden objective, because that would reveal those games.
+pub fn fill_in_missing(objectives: &mut [Objective], staff: &mut Vec<StaffBot>) {
     // A results folder needs one opponent that is sure to be there.
     let mut needs_usual = staff.iter().all(|bot| bot.optional);
     for at in 0..objectives.len() {

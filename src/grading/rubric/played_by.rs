@@ -1,4 +1,4 @@
-//! The parts of a rubric that decide how an autograder's games are played, and not how they are marked.
+//! The parts of a rubric that decide how an autograder's games are played, and not their marks.
 
 use serde::{Deserialize, Serialize};
 
@@ -31,8 +31,8 @@ impl PlayedBy {
         keys.filter(|key| file.settings.iter().all(|new| new.key != *key)).collect()
     }
 
-    /// The line and the name of a setting or an opponent that `file` has otherwise. An overlay is not
-    /// among them, since another can be laid over a finished build for its tests.
+    /// The line and the name of the first setting or opponent that `file` changes. The overlay does
+    /// not count, since another overlay can be laid over a finished build for its tests.
     pub fn first_change_in(&self, file: &RubricFile) -> Option<(usize, String)> {
         let PlayedBy { settings, staff } = file.played_by();
         let setting = settings.into_iter().find(|new| new.key != "overlay" && !self.has(new));

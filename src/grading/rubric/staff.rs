@@ -26,12 +26,13 @@ impl RubricFile {
         players: &PlayerReader,
         reporter: &dyn Reporter,
     ) -> Result<(Vec<Submission>, Rubric)> {
-        let (folder, mut bots, mut names) = (resolved(&self.folder())?, Vec::new(), HashMap::new());
+        let folder = resolved(&self.folder())?;
+        let (mut bots, mut names) = (Vec::new(), HashMap::new());
         for StaffBot { name, player, line, optional } in &self.staff {
             let mut bot = match players.read_one(player, &folder) {
                 Ok(bot) => bot,
                 Err(cause) if !cause.is::<Refusal>() => return Err(cause),
-                // A slip in a built-in's name would drop its objective everywhere.
+                // A misspelt built-in can never be found, so it is refused even if it is optional.
                 Err(_) if *optional && !is_misspelt_builtin(player, players) => {
                     reporter.report(Event::OpponentLeftOut(name));
                     continue;
@@ -43,11 +44,10 @@ impl RubricFile {
                 bot.name = name.clone();
             }
             bot.name_is_given = true;
-            (bot.origin.argument, bot.origin.typed_in) =
-                (format!("{name}={player}"), folder.clone());
-            bot.origin
-                .private_paths
-                .extend(self.path.canonicalize().ok().filter(|path| path.is_file()));
+            bot.origin.argument = format!("{name}={player}");
+            bot.origin.typed_in = folder.clone();
+            let rubric_file = self.path.canonicalize().ok().filter(|path| path.is_file());
+            bot.origin.private_paths.extend(rubric_file);
             names.insert(name, bot.name.clone());
             bots.push(bot);
         }
@@ -58,8 +58,8 @@ impl RubricFile {
         Ok((bots, rubric))
     }
 
-    /// The rubric without the objectives whose opponents were not found. `names` has the entrant's name
-    /// for each opponent that was.
+    /// The rubric without the objectives whose opponents were not found. `names` has the entrant's
+    /// name for each opponent that was.
     pub fn with_names(&self, names: &HashMap<&String, String>) -> Rubric {
         let renamed = |objective: &Objective| {
             let mut objective = objective.clone();

@@ -1,4 +1,5 @@
-//! Gradescope's side of an autograder: the zip that it runs, and what it says about a hand-in.
+//! Writes the zip that Gradescope runs as an autograder, and reads the dates of a hand-in from
+//! Gradescope's metadata.
 
 use std::collections::BTreeSet;
 use std::io::{Cursor, Write};
@@ -26,12 +27,12 @@ use crate::support::input::read_text;
 use crate::support::refusal::refusal;
 use crate::support::text::quote;
 
-/// The rubric's folder within the zip. No submission is shown it.
+/// The rubric's folder within the zip. Isolation hides it from submissions.
 const STAFF: &str = "staff";
 
 pub struct ZipRequest {
     pub rubric: RubricFile,
-    /// With the rubric's settings.
+    /// The choices for the games, which include the rubric's settings.
     pub games: GameChoices,
     pub openings: Option<OpeningChoice>,
     pub class: ClassSettings,
@@ -44,14 +45,14 @@ pub struct ZipRequest {
 }
 
 impl ZipRequest {
-    /// Gives the staff's files that went in, from the rubric's folder.
+    /// Writes the zip. Returns the staff's files in it, as paths from the rubric's folder.
     pub fn write(&self, reporter: &dyn Reporter) -> Result<BTreeSet<PathBuf>> {
         let folder = resolved(&self.rubric.folder())?;
         let games = self.games.over(self.games.defaults())?;
         let (bots, _) = self.rubric.staff_bots(&games.player_reader(None), reporter)?;
         self.rubric.require_tests_apart_from(self.class.overlay.as_deref(), &games.given.share)?;
         let staff_files = self.staff_files(&folder, &bots)?;
-        // Every hand-in has to meet the same dice, so they are drawn here and not on each.
+        // Every hand-in has to meet the same dice, so the seed is drawn once, here.
         let mut rubric = self.rubric.text.clone();
         if games.game.needs_secret_seed() && self.games.seed.is_none() {
             rubric.insert_str(0, &format!("seed = {}\n", secret_seed()));
@@ -97,13 +98,8 @@ impl ZipRequest {
             openings.read(&*games.game, &games.rules, games.seed)?;
         }
         let scratch = scratch_folder()?;
-        let setup = Setup::new(
-            games,
-            scratch.path(),
-            bots.iter().map(|bot| &bot.origin),
-            Vec::new(),
-            reporter,
-        )?;
+        let origins = bots.iter().map(|bot| &bot.origin);
+        let setup = Setup::new(games, scratch.path(), origins, Vec::new(), reporter)?;
         for bot in bots {
             let written = self.rubric.staff.iter().find(|one| one.name == bot.name);
             let built = prepare(setup.build_context(&self.class), bot, 0)?;
@@ -142,10 +138,8 @@ impl ZipRequest {
         let inside = |(line, path): &(usize, PathBuf)| match resolved(path)?.strip_prefix(folder) {
             Ok(inner) => Ok(inner.to_owned()),
             Err(_) => {
-                let cause = format!(
-                    "{} lies outside the rubric's folder; move it in",
-                    quote(path.to_string_lossy().as_bytes())
-                );
+                let shown = quote(path.to_string_lossy().as_bytes());
+                let cause = format!("{shown} lies outside the rubric's folder; move it in");
                 Err(self.rubric.error(*line, cause).into())
             }
         };
@@ -158,18 +152,18 @@ pub fn hand_in(metadata: &Path) -> Result<HandIn> {
     #[derive(Deserialize)]
     struct Metadata {
         created_at: String,
-        assignment: Assignment,
+        assignment: Dates,
         #[serde(default)]
         users: Vec<User>,
     }
     #[derive(Deserialize)]
-    struct Assignment {
+    struct Dates {
         due_date: Option<String>,
     }
     /// A student with an extension has a due date of their own.
     #[derive(Deserialize)]
     struct User {
-        assignment: Option<Assignment>,
+        assignment: Option<Dates>,
     }
     let damaged = |cause: &dyn std::fmt::Display| {
         refusal!("{}: {cause}; give Gradescope's submission_metadata.json", metadata.display())
