@@ -6,19 +6,19 @@ use super::{programs, sheet};
 use crate::games::custom::trial::Findings;
 use crate::model::spec::Limits;
 use crate::model::units::{Bytes, readable_ms};
-use crate::runner::check::{Checkup, Finding, Status};
+use crate::runner::check::{CheckStatus, Checkup};
 use crate::support::text::{count, list, printable, printable_lines};
 
 pub fn text(checkup: &Checkup, limits: &Limits) -> String {
     let verdict = match checkup.status {
-        Status::Ok => style("ok").green(),
-        Status::Unproven => style("unproven").yellow(),
-        Status::Broken => style("BROKEN").red(),
+        CheckStatus::Ok => style("ok").green(),
+        CheckStatus::Unproven => style("unproven").yellow(),
+        CheckStatus::Broken => style("BROKEN").red(),
     };
     let mut lines = vec![format!("{}: {}", style(printable(&checkup.name)).bold(), verdict.bold())];
     let mut add = |label: &str, text: &str| lines.push(format!("  {label:<9} {}", printable(text)));
     for problem in &checkup.problems {
-        add("problem", &problem.to_string());
+        add("problem", problem);
     }
     if let Some(program) = &checkup.program {
         add("program", program);
@@ -42,7 +42,7 @@ pub fn text(checkup: &Checkup, limits: &Limits) -> String {
         add("minimax", if passed { "passed" } else { "failed" });
     }
     for warning in &checkup.warnings {
-        add("warning", &warning.to_string());
+        add("warning", warning);
     }
     lines.extend(printable_lines(&checkup.evidence).lines().map(|line| format!("    | {line}")));
     lines.join("\n")
@@ -50,14 +50,14 @@ pub fn text(checkup: &Checkup, limits: &Limits) -> String {
 
 /// The last lines of a check.
 pub fn summary(checkups: &[Checkup]) -> String {
-    let line = |label: &str, status: Status| {
+    let line = |label: &str, status: CheckStatus| {
         let names = checkups.iter().filter(|checkup| checkup.status == status);
         let names: Vec<_> = names.map(|checkup| printable(&checkup.name)).collect();
         (!names.is_empty())
             .then(|| format!("{label}, {} of {}: {}", names.len(), checkups.len(), list(names)))
     };
-    let broken = line("Broken", Status::Broken).unwrap_or("Nothing is broken.".into());
-    line("Unproven", Status::Unproven).map(|line| line + "\n").unwrap_or_default() + &broken
+    let broken = line("Broken", CheckStatus::Broken).unwrap_or("Nothing is broken.".into());
+    line("Unproven", CheckStatus::Unproven).map(|line| line + "\n").unwrap_or_default() + &broken
 }
 
 /// A row for each entrant, with its roster's other columns last.
@@ -71,21 +71,18 @@ pub fn csv(checkups: &[Checkup]) -> anyhow::Result<Vec<u8>> {
         "games_against_simple",
         "points_against_simple",
     ];
-    let words = |findings: &[Finding]| {
-        sheet::words(&findings.iter().map(Finding::to_string).collect::<Vec<_>>().join(" | "))
-    };
     let rows = checkups.iter().map(|checkup| {
         let status = match checkup.status {
-            Status::Ok => "ok",
-            Status::Unproven => "unproven",
-            Status::Broken => "broken",
+            CheckStatus::Ok => "ok",
+            CheckStatus::Unproven => "unproven",
+            CheckStatus::Broken => "broken",
         };
         let cells = vec![
             sheet::words(&checkup.name),
             status.into(),
             sheet::words(checkup.program.as_deref().unwrap_or_default()),
-            words(&checkup.problems),
-            words(&checkup.warnings),
+            sheet::words(&checkup.problems.join(" | ")),
+            sheet::words(&checkup.warnings.join(" | ")),
             checkup.games_against_simple.to_string(),
             checkup.points_against_simple.to_string(),
         ];

@@ -14,18 +14,16 @@ pub fn print(entrants: &[Entrant], fresh: &[usize]) {
         built.filter(|one| one.contents_hash.is_some() || one.problem().is_some()).collect();
     let row = |one: &&Entrant| {
         let program = one.command().unwrap_or_else(|| "none".into());
-        let name = one
-            .real_name
-            .as_ref()
-            .map_or(one.name().into(), |team| format!("{team} as {}", one.name()));
+        let name = match &one.real_name {
+            Some(team) => format!("{team} as {}", one.name()),
+            None => one.name().into(),
+        };
         vec![name, program, one.hand_in.as_ref().map(commit).unwrap_or_default()]
     };
     if !built.is_empty() {
         let has_commits = built.iter().any(|one| one.hand_in.is_some());
-        note(&table(
-            &["<Team", "<Program", if has_commits { "<Commit" } else { "<" }],
-            built.iter().map(row),
-        ));
+        let headings = ["<Team", "<Program", if has_commits { "<Commit" } else { "<" }];
+        note(&table(&headings, built.iter().map(row)));
     }
     for teams in identical_teams(entrants) {
         let teams = list(teams.iter().map(quote));

@@ -63,11 +63,8 @@ pub struct SharedProgress {
 
 impl SharedProgress {
     pub fn start(games: usize) -> SharedProgress {
-        SharedProgress {
-            progress: GameProgress::start().into(),
-            done: 0.into(),
-            games: games as u64,
-        }
+        let progress = Mutex::new(GameProgress::start());
+        SharedProgress { progress, done: AtomicU64::new(0), games: games as u64 }
     }
 
     pub fn count_game(&self) {

@@ -1,22 +1,25 @@
-//! How many games this machine can play at once.
+//! Works out how many games this machine can play at once, and how long a game can take.
 
 use anyhow::{Result, ensure};
 
-use super::event::{Event, Reporter};
+use super::event::Reporter;
 use super::settings::GameSettings;
 use super::setup::Setup;
 use crate::model::entrant::Entrant;
 use crate::model::settings::Limits;
 use crate::model::spec::Launch;
+use crate::model::units::Millis;
 use crate::process::{
     Channel, Cores, available_memory, lift_inherited_limits, raise_descriptor_limit,
 };
+use crate::store::Ledger;
 use crate::support::refusal::refuse;
 
-const DESCRIPTORS_A_JOB: u64 = 16;
-const DESCRIPTORS_BESIDES: u64 = 24;
+const DESCRIPTORS_PER_JOB: u64 = 16;
+const OTHER_DESCRIPTORS: u64 = 24;
 
-/// The jobs asked for, with a warning if they will not fit, or else as many as do.
+/// Gives the number of jobs that was `asked` for, with a warning if the cores or the memory are too
+/// few, or by default as many as fit. The limit on open files can lower either.
 pub fn fitting_jobs(
     asked: Option<usize>,
     settings: &GameSettings,
@@ -33,21 +36,27 @@ pub fn fitting_jobs(
     let by_memory = by_memory.clamp(1, 1 << 20) as usize;
     let jobs = asked.unwrap_or(by_cores.min(by_memory));
     if jobs > by_cores {
-        reporter.report(Event::MoreJobsThanCores { jobs, fitting: by_cores });
+        reporter.warn(&format!(
+            "{jobs} jobs are more than the {by_cores} that have cores of their own, so bots will think more slowly"
+        ));
     } else if jobs > by_memory {
-        reporter.report(Event::MoreJobsThanMemory { jobs, fitting: by_memory });
+        reporter.warn(&format!(
+            "{jobs} jobs are more than the {by_memory} that the free memory holds if every bot uses its limit"
+        ));
     }
     // The extra 1024 are for the web pages' spectators.
-    let limit = raise_descriptor_limit(jobs as u64 * DESCRIPTORS_A_JOB + 1024);
+    let limit = raise_descriptor_limit(jobs as u64 * DESCRIPTORS_PER_JOB + 1024);
     let fitting =
-        (limit.saturating_sub(DESCRIPTORS_BESIDES) / DESCRIPTORS_A_JOB).clamp(1, 1 << 20) as usize;
+        (limit.saturating_sub(OTHER_DESCRIPTORS) / DESCRIPTORS_PER_JOB).clamp(1, 1 << 20) as usize;
     if jobs > fitting {
-        reporter.report(Event::FewDescriptors { limit, jobs, fitting });
+        reporter.warn(&format!(
+            "the limit of {limit} open files allows only {fitting} of the {jobs} jobs"
+        ));
     }
     Ok(jobs.min(fitting))
 }
 
-/// A bot that died of this account's limits would look as if it had crashed.
+/// Fails if `ulimit` gives a bot less than it is due, since the bot would then seem to crash.
 fn check_inherited_limits(limits: &Limits, turns: usize, reporter: &dyn Reporter) -> Result<()> {
     let (memory, seconds) = lift_inherited_limits();
     if let Some(allowed) = memory {
@@ -56,7 +65,9 @@ fn check_inherited_limits(limits: &Limits, turns: usize, reporter: &dyn Reporter
             "ulimit gives each process only {allowed}, and a bot is due {}; have it lifted, or lower --memory",
             limits.memory
         );
-        reporter.report(Event::AddressSpaceLimited(allowed));
+        reporter.warn(&format!(
+            "ulimit lets a process reserve only {allowed}, so the games of a JVM or of a bot with many threads may have to wait for another machine"
+        ));
     }
     if let Some(seconds) = seconds {
         let due = limits.clock_after(turns).map_or(0, |clock| clock.0) + limits.init_limit.0;
@@ -68,19 +79,21 @@ fn check_inherited_limits(limits: &Limits, turns: usize, reporter: &dyn Reporter
     Ok(())
 }
 
-/// One job, with a warning, if every bot would connect to the same port of the host.
+/// Lowers `jobs` to one, with a warning, if every bot would connect to the same port of the host.
 pub fn jobs_for_channel(setup: &Setup, jobs: usize, reporter: &dyn Reporter) -> Result<usize> {
     let channel = setup.settings.game.channel(&setup.settings.rules)?;
     Ok(match (channel, setup.mechanisms.grant(channel)) {
         (Channel::Port(port), Channel::SharedPort) => {
-            reporter.report(Event::SharedPort(port));
+            reporter.warn(&format!(
+                "bots have no private network here and share port {port}, so games are played one at a time"
+            ));
             1
         }
         _ => jobs,
     })
 }
 
-/// The same for a tournament, in which built-in players need no port.
+/// Like [`jobs_for_channel`], but a tournament of built-in players alone needs no port.
 pub fn jobs_for_entrants(
     setup: &Setup,
     entrants: &[Entrant],
@@ -89,4 +102,11 @@ pub fn jobs_for_entrants(
 ) -> Result<usize> {
     let is_program = |entrant: &Entrant| matches!(entrant.contestant.launch, Launch::Program(_));
     if entrants.iter().any(is_program) { jobs_for_channel(setup, jobs, reporter) } else { Ok(jobs) }
+}
+
+/// The longest that one game can take. `None` if games are untimed.
+pub fn longest_game(ledger: &Ledger) -> Option<Millis> {
+    let limits = &ledger.tournament().settings.limits;
+    let thinking = limits.longest_thinking(ledger.game().info().most_turns)?;
+    Some(Millis(2 * (thinking.0 + limits.init_limit.0)))
 }

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::event::{Event, Reporter};
+use super::event::Reporter;
 use super::play::standings_writer::publish_unless_running;
 use crate::model::record::GameRecord;
 use crate::store::{Decision, Entry, Journal, Ledger, Ruling, Withdrawal, stamp_after};
 use crate::support::refusal::refuse;
-use crate::support::text::{quote, suggest};
+use crate::support::text::{count, quote, shell_word, suggest};
 
 /// A result as the staff give it.
 pub enum RuledResult {
@@ -30,19 +30,12 @@ pub fn rule(
         RuledResult::Draw => Decision::Draw,
         RuledResult::BothLose => Decision::BothLose,
         RuledResult::Winner(winner) => {
-            let names =
-                game.fixture.seats().map(|entrant| ledger.tournament().entrants[entrant].name());
-            let by_seat = || {
-                ledger
-                    .game()
-                    .info()
-                    .seats
-                    .iter()
-                    .position(|seat| seat.eq_ignore_ascii_case(&winner))
-            };
-            let team = ledger.tournament().named(&winner);
-            let by_name = game.fixture.seats().into_iter().position(|own| Some(own) == team);
-            let Some(seat) = by_name.or_else(by_seat) else {
+            let (tournament, teams) = (ledger.tournament(), game.fixture.seats());
+            let by_name = teams.iter().position(|&team| Some(team) == tournament.named(&winner));
+            let seats = &ledger.game().info().seats;
+            let by_seat = seats.iter().position(|seat| seat.eq_ignore_ascii_case(&winner));
+            let Some(seat) = by_name.or(by_seat) else {
+                let names = teams.map(|team| tournament.entrants[team].name());
                 refuse!(
                     "{} did not play in {}; {}",
                     quote(&winner),
@@ -65,7 +58,7 @@ pub fn rule(
     Ok(ledger.load(&game)?.record)
 }
 
-/// Takes a team out, or with `withdrawn` false puts it back.
+/// Withdraws a team, or puts it back if `withdrawn` is false.
 pub fn set_withdrawn(
     ledger: &mut Ledger,
     name: &str,
@@ -91,7 +84,7 @@ pub fn set_withdrawn(
 
 /// Whether a game has been played in a knockout that follows groups.
 fn has_left_the_groups(ledger: &Ledger) -> bool {
-    // Replaced plays count too, since a rerun takes the bracket away only until it is played.
+    // Replaced plays count too, since a rerun in a group removes the bracket only for a while.
     ledger.tournament().settings.schedule.kind().has_group_stage()
         && ledger.on_record().any(|game| game.fixture.round > 0 && !game.is_derived())
 }
@@ -101,8 +94,12 @@ fn record(ledger: &mut Ledger, decision: Entry, reporter: &dyn Reporter) -> Resu
     ledger.refresh()?;
     let plan = ledger.plan();
     if let games @ 1.. = plan.games() - plan.played(ledger.results()).count() as u64 {
-        let (results, command) = (&ledger.folder().shown, ledger.tournament().policy().command);
-        reporter.report(Event::GamesMissing { games, results, command });
+        reporter.note(&format!(
+            "Still to play: {}. Go on with: testgame {} --out {}",
+            count(games as usize, "game"),
+            ledger.tournament().policy().command,
+            shell_word(&ledger.folder().shown)
+        ));
     }
     publish_unless_running(ledger)
 }

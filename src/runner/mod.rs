@@ -4,8 +4,8 @@
 //! `tournament.rs` is the place to start reading. It goes through `enrol/` to decide who plays, and
 //! then through `play/` or `cluster/`.
 //!
-//! Nothing here prints. News goes to a [`Reporter`] as an [`Event`], so that the caller decides how
-//! it is shown.
+//! Nothing here prints. Notes, warnings and each [`Event`] go to a [`Reporter`], so that the caller
+//! decides how they are shown.
 
 mod capacity;
 pub mod check;
@@ -23,7 +23,7 @@ pub mod signals;
 mod time_budget;
 pub mod tournament;
 
-pub use event::{Event, Forecast, Reporter};
+pub use event::{Event, Reporter};
 pub use openings::OpeningChoice;
 pub use parallel::in_parallel;
 pub use settings::{GameChoices, GameSettings, TournamentChoices, secret_seed};

@@ -24,23 +24,24 @@ pub enum OpeningChoice {
 }
 
 impl OpeningChoice {
-    /// Each opening as moves between spaces.
+    /// Gives each opening as its moves, separated by spaces.
     pub fn read(&self, game: &dyn AnyGame, rules: &Rules, seed: u64) -> Result<Vec<String>> {
+        let read_moves = |line: &str| game.read_moves(rules, line);
         match self {
             OpeningChoice::Moves(typed) => {
                 let line = typed_opening(game, rules, typed)?.join(" ");
-                Ok(Vec::from_iter((!line.is_empty()).then_some(line)))
+                Ok(if line.is_empty() { Vec::new() } else { vec![line] })
             }
             OpeningChoice::Balanced => {
                 let Some(listed) = game.builtins().balanced_openings() else {
                     refuse!("{} has no built-in openings; give --openings a file", game.info().name)
                 };
-                let mut openings = read_openings(game, rules, "balanced", listed)?;
+                let mut openings = read_openings("balanced", listed, read_moves)?;
                 openings.shuffle(&mut Random::seed_from_u64(seed));
                 Ok(openings)
             }
             OpeningChoice::File(file) => {
-                read_openings(game, rules, file, &read_text(Path::new(file))?)
+                read_openings(file, &read_text(Path::new(file))?, read_moves)
             }
         }
     }
@@ -55,22 +56,43 @@ pub fn typed_opening(
     moves.map_err(|cause| refusal!("--opening {}: {cause}", quote(typed)))
 }
 
-fn read_openings(game: &dyn AnyGame, rules: &Rules, file: &str, text: &str) -> Result<Vec<String>> {
+fn read_openings(
+    file: &str,
+    text: &str,
+    read_moves: impl Fn(&str) -> Result<Vec<String>>,
+) -> Result<Vec<String>> {
     let mut openings = Vec::new();
     for (nth, (number, line)) in content_lines(text).enumerate() {
-        // Every game's moves have digits, so a first line with none is a title.
-        if nth == 0 && !line.contains(|c: char| c.is_ascii_digit()) {
+        let moves = read_moves(line.split('#').next().unwrap_or(line));
+        // A first line that holds no moves is a title, unless a digit suggests a mistyped opening.
+        let has_moves = moves.as_ref().is_ok_and(|moves| !moves.is_empty());
+        if nth == 0 && !has_moves && !line.contains(|c: char| c.is_ascii_digit()) {
             continue;
         } else if openings.len() == MAX_OPENINGS {
             refuse!(
                 "{file} line {number}: there are more than {MAX_OPENINGS} openings, which is the limit; keep fewer"
             );
         }
-        let moves = game.read_moves(rules, line.split('#').next().unwrap_or(line));
         openings.push(moves.map_err(|cause| refusal!("{file} line {number}: {cause}"))?.join(" "));
     }
     if openings.is_empty() {
         refuse!("{file} holds no opening; write the moves of one on each line");
     }
     Ok(openings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_first_opening_without_digits_is_not_taken_for_a_title() {
+        let read_moves = |line: &str| match line {
+            "left" | "right" => Ok(vec![line.into()]),
+            _ => refuse!("no such move"),
+        };
+        for text in ["left\nright", "Openings\nleft\nright"] {
+            assert_eq!(read_openings("file", text, read_moves).unwrap(), ["left", "right"]);
+        }
+    }
 }

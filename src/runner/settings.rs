@@ -21,7 +21,7 @@ pub struct GameChoices {
     pub rules: Rules,
     pub limits: LimitChoices,
     pub isolation: IsolationChoices,
-    /// What to add to that which submissions are given already.
+    /// Paths and variables that submissions are given, besides those that the folder has stored.
     pub given: Given,
     pub seed: Option<u64>,
 }
@@ -45,7 +45,7 @@ pub struct GameSettings {
 }
 
 impl GameSettings {
-    /// The defaults of a tournament at this game.
+    /// The default settings for a tournament of this game.
     pub fn usual(game: SharedGame) -> GameSettings {
         let limits = game.info().limits;
         GameSettings {
@@ -58,7 +58,7 @@ impl GameSettings {
         }
     }
 
-    /// Those of the results folder at `root`.
+    /// The settings that the results folder at `root` has stored.
     pub fn stored(tournament: &Tournament, root: &Path) -> Result<GameSettings> {
         let settings = &tournament.settings;
         let Settings { ref rules, limits, isolation, seed, .. } = *settings;
@@ -83,7 +83,7 @@ pub fn secret_seed() -> u64 {
 }
 
 impl GameChoices {
-    /// The defaults of a tournament at the chosen game.
+    /// The default settings for a tournament of the chosen game.
     pub fn defaults(&self) -> GameSettings {
         GameSettings::usual(self.game.clone().unwrap_or_else(games::default))
     }
@@ -96,7 +96,7 @@ impl GameChoices {
         rules.extend(self.rules.clone());
         game.check_rules(&rules)?;
         let mut limits = self.limits.over(base.limits);
-        // A game's own increment goes with its clock.
+        // Without a clock, an increment that the user did not type is dropped.
         limits.increment =
             limits.increment.filter(|_| limits.clock.is_some() || self.limits.increment.is_some());
         if limits.clock.is_none() && limits.increment.is_some() {
@@ -131,7 +131,7 @@ impl TournamentChoices {
             _ => 1,
         };
         let stored_games = stored.map(|stored| stored.games_per_pair);
-        // An autograder's matches may grow with a mended rubric, but never lose games that were played.
+        // A mended rubric may lengthen an autograder's matches, but never shortens them.
         let longest_match = rubric.and_then(|rubric| {
             let matches = rubric.objectives.iter().filter_map(|one| Some(one.goal.games()?.1));
             matches.chain(stored_games).max()
@@ -146,11 +146,9 @@ impl TournamentChoices {
         openings.truncate(games_per_pair.div_ceil(2) as usize);
 
         let GameSettings { game, rules, limits, isolation, seed, .. } = games.clone();
-        let (course, game) =
-            (game.package().map(|package| package.settings.clone()), game.info().name.clone());
         Ok(Settings {
-            game,
-            course,
+            game: game.info().name.clone(),
+            course: game.package().map(|package| package.settings.clone()),
             rules,
             limits,
             seed,

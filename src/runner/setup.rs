@@ -1,4 +1,5 @@
-//! The one set-up behind `play`, `check` and `tournament`: how entrants are built and bots launched.
+//! How entrants are built and bots are launched. `play`, `check` and `tournament` share this, so
+//! that a bot meets the same conditions in each.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -25,21 +26,21 @@ pub struct Setup {
     /// The results folder, or a scratch folder that stands in for it.
     pub root: PathBuf,
     pub mechanisms: Mechanisms,
-    /// `None` without isolation.
+    /// What a sandbox lets a program use. `None` without isolation.
     pub grants: Option<Arc<Grants>>,
     places: Arc<Places>,
     addresses: Arc<[String]>,
     _closed: Option<Arc<ClosedPlaces>>,
 }
 
-/// Whether the tournament runs work that is not the user's own, once `joining` more students are in it.
-/// A ladder always does, because teams can join it while nobody watches.
+/// Whether the tournament runs work that is not the user's own, once `joining` more students are in
+/// it. A ladder always does, because teams can join it while nobody watches.
 pub fn runs_others_work(tournament: &Tournament, joining: usize) -> bool {
     tournament.students().count() + joining > 1 || tournament.policy().is_practice
 }
 
 /// Refuses to run other people's work, or to give a service a result, where a submission could read
-/// the staff's files and write its own grade. Turning isolation off is the user's way to accept that.
+/// the staff's files and write its own grade. The user can accept that with `--no-isolate`.
 pub fn require_guarded_files(settings: &GameSettings) -> Result<()> {
     if settings.isolation.isolate && !Mechanisms::available()?.guard_files() {
         refuse!(
@@ -68,8 +69,9 @@ impl Setup {
         let (mut mechanisms, mut grants, mut closed) = (Mechanisms::NONE, None, None);
         if settings.isolation.isolate {
             mechanisms = Mechanisms::available()?;
-            if let open @ [_, ..] = &mechanisms.not_enforced()[..] {
-                reporter.report(Event::NotEnforced(open));
+            let promises = mechanisms.not_enforced();
+            if !promises.is_empty() {
+                reporter.report(Event::NotEnforced(&promises));
             }
         }
         if mechanisms.any() {
@@ -77,24 +79,27 @@ impl Setup {
             let granted =
                 grants.insert(Arc::new(Grants::new(&settings.given, Arc::clone(&places))));
             if mechanisms.other_user {
-                reporter.report(Event::OtherUsers);
-                let shared = Vec::from_iter(package.and_then(Package::shared));
-                closed =
-                    Some(ClosedPlaces::close(granted, &root.join("entrants"), &shared)?.into());
+                reporter.note(
+                    "note: submissions run as other users here, which closes the course's files and your home to them, but not the rest of the machine",
+                );
+                let shared = package.and_then(Package::shared);
+                closed = Some(
+                    ClosedPlaces::close(granted, &root.join("entrants"), shared.as_slice())?.into(),
+                );
             }
         }
         let addresses = origins.map(|origin| origin.place.clone()).collect();
         Ok(Setup { settings, root, mechanisms, grants, places, addresses, _closed: closed })
     }
 
-    /// For a command that works on a folder which has been planned already.
+    /// Sets up for a results folder that has been planned already.
     pub fn of_tournament(ledger: &Ledger, reporter: &dyn Reporter) -> Result<Setup> {
         let (tournament, root) = (ledger.tournament(), &ledger.folder().path);
         let settings = GameSettings::stored(tournament, root)?;
         if runs_others_work(tournament, 0) {
             require_guarded_files(&settings)?;
         }
-        let staff_files = Vec::from_iter(tournament.game_source.clone());
+        let staff_files = tournament.game_source.iter().cloned().collect();
         Setup::new(settings, root, tournament.origins(), staff_files, reporter)
     }
 
@@ -111,7 +116,7 @@ impl Setup {
         }
     }
 
-    /// With no `cores`, bots may run on any.
+    /// If `cores` is empty, bots may run on any core.
     pub fn launcher(&self, cores: Vec<usize>, purpose: Purpose) -> Launcher {
         let isolation = self.settings.isolation;
         let counts = !matches!(purpose, Purpose::StartOnly | Purpose::Rehearsal);
@@ -126,7 +131,7 @@ impl Setup {
         Launcher::new(conditions, purpose)
     }
 
-    /// A game outside any schedule.
+    /// Describes a game that is outside any schedule.
     pub fn game_spec(
         &self,
         id: String,
@@ -153,8 +158,8 @@ fn places_of<'a>(
     let of_entrants = origins.clone().flat_map(|origin| origin.private_paths.clone());
     let working = origins.clone().map(|origin| origin.typed_in.clone());
     let is_submission = |place: &&String| !games::is_builtin(place) && *place != "Human";
-    let submissions =
-        BTreeSet::from_iter(origins.map(|origin| &origin.place).filter(is_submission));
+    let submissions: BTreeSet<_> =
+        origins.map(|origin| &origin.place).filter(is_submission).collect();
     Places::new(
         of_entrants.collect(),
         staff_files.into_iter().filter(|path| path.is_absolute()).collect(),
@@ -163,7 +168,8 @@ fn places_of<'a>(
     )
 }
 
-/// A bot that lacked what the staff meant it to have would lose for the host's sake.
+/// Fails if this host lacks a path or a variable that submissions are given, since a bot could lose
+/// a game for want of it.
 fn require_present(given: &Given) -> Result<()> {
     let host = host_name();
     for path in &given.share {
@@ -174,9 +180,8 @@ fn require_present(given: &Given) -> Result<()> {
         );
     }
     for name in &given.pass_env {
-        let is_set = std::env::var(name).is_ok();
         ensure!(
-            is_set,
+            std::env::var(name).is_ok(),
             "the variable {name}, which submissions are given, is not set on {host}; set it"
         );
     }

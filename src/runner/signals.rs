@@ -11,7 +11,8 @@ use signal_hook::iterator::Signals;
 use crate::process;
 use crate::support::interrupt;
 
-/// How long threads have to notice a stop before the process exits anyway. Keepers end the bots.
+/// How long threads have to notice a stop before the process exits anyway. No bot outlives that,
+/// because each bot's keeper process ends it.
 const PATIENCE: Duration = Duration::from_millis(1700);
 
 static DRAINING: AtomicBool = AtomicBool::new(false);
@@ -33,7 +34,9 @@ pub fn listen(drain_first: bool, on_drain: fn()) -> Result<()> {
     // Catching SIGXFSZ makes a write past the user's file size limit fail like any other.
     let mut caught = vec![SIGINT, SIGTERM, SIGUSR1, SIGXFSZ];
     // Catching SIGHUP would undo `nohup`.
-    caught.extend((!process::hangups_are_ignored()).then_some(SIGHUP));
+    if !process::hangups_are_ignored() {
+        caught.push(SIGHUP);
+    }
     let mut signals = Signals::new(caught).context("cannot listen for signals")?;
     let watch = move || {
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {

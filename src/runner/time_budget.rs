@@ -1,7 +1,7 @@
 //! Shares an autograder's time among a class, so that quick teams finish and slow ones wait.
 //!
-//! Nothing says how slow a team is until it has played. So a team's game gets a limited turn, and one
-//! that overruns is stopped, counts for nothing, and is played again once the quicker teams are done.
+//! Nothing says how slow a team is until it has played, so each game gets a limited turn. A game
+//! that overruns is stopped, counts for nothing, and is played again after the quicker teams'.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use crate::schedule::Fixture;
 use crate::store::Ledger;
 
-/// A build or a test may take one part in this many of the time that is left.
+/// One build or test may take the time that is left, divided by this.
 const PARTS_FOR_A_TASK: u32 = 4;
-/// A game may take one part in this many of its team's share, which bounds the time that stopped
-/// games waste.
+/// One game may take its team's share of the time, divided by this. That bounds the time that
+/// stopped games waste.
 const PARTS_FOR_A_GAME: u32 = 8;
 /// A game may also take this many times as long as its team's games have taken so far.
 const TIMES_THE_USUAL: u32 = 4;
@@ -28,7 +28,7 @@ impl TimeBudget {
         self.end.saturating_duration_since(Instant::now())
     }
 
-    /// When one team's build or test that begins now has had its share.
+    /// The moment at which to stop a build or a test that begins now.
     pub fn end_of_task(self) -> Instant {
         Instant::now() + self.left() / PARTS_FOR_A_TASK
     }
@@ -38,22 +38,23 @@ impl TimeBudget {
 pub(super) struct Turns {
     budget: TimeBudget,
     jobs: usize,
-    /// The teams of which a game has been stopped.
+    /// The teams that have had a game stopped.
     overran: BTreeSet<usize>,
 }
 
 /// What is known of one team's games.
 #[derive(Default)]
-struct Progress {
+struct TeamGames {
     played: u32,
     took: Duration,
     has_missing: bool,
-    /// Its first missing game that can be dealt, and how many before that could not.
+    /// The team's first missing game that can be dealt. `in_play` counts the missing games before
+    /// it.
     next: Option<Fixture>,
     in_play: usize,
 }
 
-impl Progress {
+impl TeamGames {
     fn usual(&self) -> Duration {
         self.took / self.played.max(1)
     }
@@ -68,13 +69,13 @@ impl Turns {
         self.overran.insert(fixture.pair[0]);
     }
 
-    /// The next game of the quickest team, with how long it may take.
+    /// Gives the next game of the quickest team, and its time limit if it has one.
     pub fn next(
         &self,
         ledger: &Ledger,
         wanted: impl Fn(&Fixture) -> bool,
     ) -> Option<(Fixture, Option<Duration>)> {
-        let mut teams = BTreeMap::<usize, Progress>::new();
+        let mut teams = BTreeMap::<usize, TeamGames>::new();
         for fixture in ledger.plan().fixtures() {
             let team = teams.entry(fixture.pair[0]).or_default();
             if let Some(game) = ledger.summaries().get(&fixture) {
@@ -89,7 +90,7 @@ impl Turns {
         }
         let waiting = teams.values().filter(|team| team.has_missing).count() as u32;
         // Teams of much the same speed tie, so that one finishes before the next begins.
-        let place = |(at, team): &(&usize, &Progress)| {
+        let place = |(at, team): &(&usize, &TeamGames)| {
             let speed = (team.played > 0).then(|| (team.usual().as_millis() / 250).max(1).ilog2());
             (self.overran.contains(at), speed, team.in_play * usize::from(speed.is_none()))
         };

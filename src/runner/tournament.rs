@@ -1,21 +1,20 @@
 //! The run that `tournament`, `ladder` and `autograde` share, in three steps with a type for each.
 //!
-//! A [`TournamentRequest`] is enrolled, which reads the entrants and refuses whatever is wrong before
-//! anything is written. [`Enrolled`] is planned, which builds and stores. [`Planned`] plays what is missing.
+//! Enrolling a [`TournamentRequest`] reads the entrants, and refuses bad input before any write.
+//! Planning an [`Enrolled`] builds and stores them. [`Planned`] then plays the missing games.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
 use tempfile::TempDir;
 
-use super::capacity::{fitting_jobs, jobs_for_entrants};
+use super::capacity::{fitting_jobs, jobs_for_entrants, longest_game};
 use super::cluster::{self, Cluster, ClusterChoice};
 use super::enrol::contest::{Contest, Run};
 use super::enrol::enrolment::Enrolment;
-use super::enrol::planning::{PlanRequest, plan};
+use super::enrol::planning::build_and_store;
 use super::enrol::{class_settings, preflight};
-use super::event::{Event, Forecast, Reporter};
+use super::event::{Event, Reporter};
 use super::play::dispatcher;
 use super::settings::{GameChoices, GameSettings, TournamentChoices, secret_seed};
 use super::setup::{Setup, require_guarded_files, runs_others_work};
@@ -24,18 +23,18 @@ use crate::entrants::Deadline;
 use crate::entrants::read::Reader;
 use crate::games::AnyGame;
 use crate::model::class::ClassSettings;
-use crate::model::ladder::Ladder;
 use crate::model::tournament::Tournament;
+use crate::model::units::readable_ms;
 use crate::process::Mechanisms;
 use crate::standings::Standings;
 use crate::store::{Folder, Ledger, Lock, migrate};
 use crate::support::files;
 use crate::support::refusal::refuse;
-use crate::support::text::{list, quote_path};
+use crate::support::text::{count, list, quote, quote_path, shell_word};
 
 pub struct TournamentRequest {
     pub out: PathBuf,
-    /// As on the command line: players, classes, rosters and TOML files.
+    /// The entrants as typed: players, classes, rosters and TOML files.
     pub entrants: Vec<String>,
     pub games: GameChoices,
     pub tournament: TournamentChoices,
@@ -43,19 +42,19 @@ pub struct TournamentRequest {
     pub jobs: Option<usize>,
     /// `None` to play on this machine.
     pub cluster: Option<ClusterChoice>,
-    /// Others will play the games, so this machine's size does not matter.
+    /// Whether workers will play the games later, so that this machine's size does not matter.
     pub plan_only: bool,
     /// Whether a grading service will take the result without anyone looking at it.
     pub is_for_service: bool,
 }
 
-/// A tournament that is built and stored. No other run can use its folder while this lives.
+/// A tournament that is built and stored. It holds the folder's lock, which keeps other runs out.
 pub struct Planned {
     pub ledger: Ledger,
     pub setup: Setup,
     budget: Option<TimeBudget>,
     /// The entrants that planning has just started on this host.
-    proved: Vec<usize>,
+    just_started: Vec<usize>,
     cluster: Option<Box<dyn Cluster>>,
     jobs: usize,
     _lock: Lock,
@@ -65,16 +64,15 @@ pub struct Planned {
 pub struct Enrolled<'a> {
     contest: &'a dyn Contest,
     request: TournamentRequest,
-    /// As the folder held it when the entrants were read.
+    /// The tournament as the folder held it when the entrants were read.
     on_disk: Option<Tournament>,
     pub tournament: Tournament,
     pub enrolment: Enrolment,
     /// The time that the teams have to share, if it is limited.
     pub budget: Option<TimeBudget>,
-    /// Whether an autograder's settings have changed, so that none of its games counts any more.
-    replays: bool,
     games: GameSettings,
     class: ClassSettings,
+    /// The unpacked downloads, which the builds read.
     _archives: Vec<TempDir>,
 }
 
@@ -94,7 +92,9 @@ impl TournamentRequest {
         let mut stored = contest.amend(out, on_disk.clone())?;
         let (games, accepts_no_isolation) = self.resolve_games(stored.as_ref(), reporter)?;
         if !takes_new_versions && stored.as_ref().is_some_and(|old| old.given != games.given) {
-            reporter.report(Event::GivenMore);
+            reporter.note(
+                "note: the games that are played already stand; replay a team that lacked what is given now with --rerun NAME",
+            );
         }
         let (class, own_settings) =
             self.resolve_class(contest, stored.as_mut(), &games, reporter)?;
@@ -114,23 +114,23 @@ impl TournamentRequest {
         reader.account.use_names_of(&enrolment.teams());
         reporter.report(Event::Read { account: &reader.account, is_routine });
         if !enrolment.unlisted.is_empty() {
-            reporter.report(Event::Unlisted { names: &enrolment.unlisted, results: out });
+            reporter.warn(&format!(
+                "no longer listed, but still playing: {}; take a team out with: testgame withdraw {} NAME --reason TEXT",
+                list(enrolment.unlisted.iter().map(quote)),
+                shell_word(out)
+            ));
         }
 
         let entrants = enrolment.headcount(out, stored.as_ref())?;
+        let rubric = enrolment.rubric.as_ref();
         let stored_settings = stored.as_ref().map(|stored| &stored.settings);
-        let settings = self.tournament.resolve(
-            &games,
-            entrants,
-            enrolment.rubric.as_ref(),
-            stored_settings,
-        )?;
+        let settings = self.tournament.resolve(&games, entrants, rubric, stored_settings)?;
         contest.accept_settings(&settings, &mut enrolment)?;
-        let mut replays = false;
         if let Some(stored) = &stored {
-            replays = contest.needs_replay(stored, &settings, &enrolment)?;
-            if replays {
-                reporter.report(Event::Replaying { stored: &stored.settings, chosen: &settings });
+            enrolment.replays = contest.needs_replay(stored, &settings, &enrolment)?;
+            if enrolment.replays {
+                let changes = stored.settings.changes_in(&settings);
+                reporter.note(&format!("note: every game is played again, since {changes}"));
             }
         } else if games.game.needs_secret_seed() && games.isolation.keep_files {
             refuse!(
@@ -156,21 +156,27 @@ impl TournamentRequest {
             tournament,
             enrolment,
             budget: None,
-            replays,
             games,
             class,
             _archives,
         })
     }
 
-    /// Also says whether the user has turned isolation off on a machine that has none to give. That
-    /// holds for this run only, so the folder still asks for isolation on any other machine.
+    /// Gives the games' settings, and whether the user has turned isolation off on a machine that
+    /// has none. That choice holds for this run only, so the folder still asks for isolation
+    /// elsewhere.
     fn resolve_games(
         &self,
         stored: Option<&Tournament>,
         reporter: &dyn Reporter,
     ) -> Result<(GameSettings, bool)> {
-        let Some(stored) = stored else { return Ok((self.games.over(self.defaults())?, false)) };
+        let Some(stored) = stored else {
+            let mut defaults = self.games.defaults();
+            if defaults.game.needs_secret_seed() {
+                defaults.seed = secret_seed();
+            }
+            return Ok((self.games.over(defaults)?, false));
+        };
         let base = GameSettings::stored(stored, &self.out)?;
         self.compare_games(&*base.game, stored, reporter)?;
         let was_isolated = base.isolation.isolate;
@@ -181,47 +187,41 @@ impl TournamentRequest {
         Ok((games, accepts_none))
     }
 
-    /// A folder plays by its own `copy` of a course's game, whatever has become of the original.
+    /// A folder plays by its own `copy` of a custom game. If the original has changed, this warns,
+    /// or refuses if the user named the original with `--game`.
     fn compare_games(
         &self,
         copy: &dyn AnyGame,
         stored: &Tournament,
         reporter: &dyn Reporter,
     ) -> Result<()> {
-        let typed = self
-            .games
-            .game
-            .as_ref()
-            .map(|game| game.package().and_then(|package| package.folder.as_ref()));
-        let original =
-            typed.unwrap_or(stored.game_source.as_ref()).filter(|folder| folder.is_dir());
+        let original = match &self.games.game {
+            Some(typed) => typed.package().and_then(|package| package.folder.as_ref()),
+            None => stored.game_source.as_ref(),
+        };
+        let original = original.filter(|folder| folder.is_dir());
         let Some((copy, original)) = copy.package().zip(original) else { return Ok(()) };
         let files = copy.differences(original);
-        if !files.is_empty() {
-            copy.require_unchanged()?;
-            if typed.is_some() {
-                refuse!(
-                    "the game differs from this folder's copy in {}; give another --out to play the new version, or leave out --game to go on with the old",
-                    list(files.iter().map(quote_path))
-                );
-            }
-            reporter.report(Event::GameEdited(&files));
+        if files.is_empty() {
+            return Ok(());
         }
+        copy.require_unchanged()?;
+        let files = list(files.iter().map(quote_path));
+        if self.games.game.is_some() {
+            refuse!(
+                "the game differs from this folder's copy in {files}; give another --out to play the new version, or leave out --game to go on with the old"
+            );
+        }
+        reporter.warn(&format!(
+            "this folder plays by its own copy of the game, without the changes to {files}; give another --out to play the new version"
+        ));
         Ok(())
     }
 
-    fn defaults(&self) -> GameSettings {
-        let mut defaults = self.games.defaults();
-        if defaults.game.needs_secret_seed() {
-            defaults.seed = secret_seed();
-        }
-        defaults
-    }
-
-    /// Gives the class's settings for this run, and those that the teams which it builds keep as their own.
+    /// Gives the class's settings for this run, and the exceptions for the teams that it builds.
     ///
-    /// A contest that takes new versions makes the typed settings the class's. A plain tournament keeps
-    /// the class's as they are, so typed ones that differ are an exception for the teams that it builds.
+    /// A contest that takes new versions makes the typed settings the class's. A plain tournament
+    /// never changes the class's, so typed settings that differ become exceptions.
     fn resolve_class(
         &self,
         contest: &dyn Contest,
@@ -233,25 +233,28 @@ impl TournamentRequest {
         class_settings::validate(&self.class)?;
         let run = Run { arguments, out, stored: stored.as_deref(), games, class: &self.class };
         let for_a_few = contest.settings_for_a_few(run)?;
-        let names = class_settings::differences(&for_a_few, &ClassSettings::default(), out);
-        if !names.is_empty() {
-            reporter.report(Event::SettingsForAFew(&names));
+        if let Some(flags) = class_settings::as_flags(&for_a_few) {
+            reporter.note(&format!(
+                "note: the new {flags} will hold only for the teams given now, and for their later builds; give the whole class to change it for all"
+            ));
         }
         let typed = class_settings::without(self.class.clone(), &for_a_few);
         let class = class_settings::for_reading(arguments, &typed, run.stored);
         let Some(Tournament { class: Some(usual), entrants, .. }) = stored else {
             return Ok((class, for_a_few));
         };
-        let names = class_settings::differences(&typed, usual, out);
-        if names.is_empty() {
-            return Ok((class, for_a_few));
-        }
         let differing = class_settings::exception(&typed, usual, out);
+        let Some(flags) = class_settings::as_flags(&differing) else {
+            return Ok((class, for_a_few));
+        };
         if !contest.policy().takes_new_versions {
-            reporter.report(Event::ClassSettingsDiffer(&names));
+            reporter.warn(&format!(
+                "the folder keeps what it was begun with, so the new {flags} will hold only for teams that join or are named with --rerun now, and for their later builds"
+            ));
             return Ok((class, differing));
         }
-        reporter.report(Event::ClassSettingsReplaced(&names));
+        reporter
+            .note(&format!("note: every team that is read is built again, for the new {flags}"));
         for team in entrants {
             class_settings::apply_to_all(&mut team.origin, &differing);
         }
@@ -260,52 +263,24 @@ impl TournamentRequest {
 }
 
 impl Enrolled<'_> {
-    /// Builds what is new, and stores the tournament.
+    /// Builds what is new, and stores the tournament. If that fails, a new folder is removed.
     pub fn plan(self, reporter: &dyn Reporter) -> Result<Planned> {
-        let Enrolled {
-            contest,
-            request,
-            on_disk,
-            mut tournament,
-            enrolment,
-            budget,
-            replays,
-            games,
-            class,
-            _archives,
-        } = self;
-        let out = &request.out;
+        let out = &self.request.out;
         let is_new = !out.exists();
         let (folder, lock) = Folder::claim(out)?;
-        if Folder::peek(out)? != on_disk {
+        if Folder::peek(out)? != self.on_disk {
             refuse!("another testgame has just changed {}; run this again", out.display());
         }
+        let (plan_only, budget) = (self.request.plan_only, self.budget);
         let prepare = || -> Result<_> {
-            let connect = |choice: &ClusterChoice| {
-                choice.connect(&folder.path, &tournament.settings, request.jobs)
-            };
-            let cluster = request.cluster.as_ref().map(connect).transpose()?;
-            let jobs = match &cluster {
-                Some(cluster) => cluster.slots(),
-                None if request.plan_only => request.jobs.unwrap_or(1),
-                None => fitting_jobs(request.jobs, &games, reporter)?,
-            };
-            let sets_class = on_disk.as_ref().is_none_or(|old| {
-                contest.policy().takes_new_versions
-                    || enrolment.changes.is_empty() && migrate::adopts_class_settings(old, &class)
-            });
-            if sets_class {
-                tournament.class = Some(class_settings::to_store(&class, &folder.path)?);
-            }
-            if let Some(package) = games.game.package().filter(|_| on_disk.is_none()) {
-                package.store(&folder.path)?;
-                tournament.game_source = package.folder.clone();
-            }
-            let staff_files = contest.keep_staff_files(&folder.path)?;
-            let wanted = PlanRequest { tournament, enrolment, class, staff_files, replays, budget };
-            Ok((plan(&folder, contest, wanted, reporter)?, cluster, jobs))
+            let (cluster, jobs) = self.choose_machines(&folder, reporter)?;
+            let tournament = self.with_class_and_game(&folder)?;
+            let (contest, enrolment, class) = (self.contest, self.enrolment, &self.class);
+            let built =
+                build_and_store(&folder, contest, tournament, enrolment, class, budget, reporter)?;
+            Ok((cluster, jobs, built))
         };
-        let ((setup, proved), cluster, mut jobs) = prepare().inspect_err(|_| {
+        let (cluster, mut jobs, (setup, just_started)) = prepare().inspect_err(|_| {
             if is_new {
                 _ = files::remove_folder(&folder.path);
             }
@@ -315,51 +290,89 @@ impl Enrolled<'_> {
         if cluster.is_none() {
             jobs = jobs_for_entrants(&setup, &ledger.tournament().entrants, jobs, reporter)?;
         }
-        // An autograder's matches end early, so a forecast of their longest possible time would mislead.
+        // An autograder's matches end early, so a forecast of their longest time would mislead.
         if ledger.tournament().policy().students_meet {
-            reporter.report(Event::Starting(forecast(&ledger, jobs)));
+            reporter.note(&forecast(&ledger, jobs));
         }
-        if request.plan_only {
+        if plan_only {
             ledger.folder().write_standings(&Standings::of(&ledger))?;
         }
-        Ok(Planned { ledger, setup, budget, proved, cluster, jobs, _lock: lock })
+        Ok(Planned { ledger, setup, budget, just_started, cluster, jobs, _lock: lock })
+    }
+
+    /// Gives the cluster, if one was chosen, and the number of games to play at once.
+    fn choose_machines(
+        &self,
+        folder: &Folder,
+        reporter: &dyn Reporter,
+    ) -> Result<(Option<Box<dyn Cluster>>, usize)> {
+        let jobs = self.request.jobs;
+        Ok(match &self.request.cluster {
+            Some(choice) => {
+                let cluster = choice.connect(&folder.path, &self.tournament.settings, jobs)?;
+                let slots = cluster.slots();
+                (Some(cluster), slots)
+            }
+            None if self.request.plan_only => (None, jobs.unwrap_or(1)),
+            None => (None, fitting_jobs(jobs, &self.games, reporter)?),
+        })
+    }
+
+    /// Copies any overlay and custom game into the folder, and gives the tournament with them.
+    fn with_class_and_game(&self, folder: &Folder) -> Result<Tournament> {
+        let mut tournament = self.tournament.clone();
+        let sets_class = self.on_disk.as_ref().is_none_or(|old| {
+            self.contest.policy().takes_new_versions
+                || self.enrolment.changes.is_empty()
+                    && migrate::adopts_class_settings(old, &self.class)
+        });
+        if sets_class {
+            tournament.class = Some(class_settings::to_store(&self.class, &folder.path)?);
+        }
+        if let Some(package) = self.games.game.package().filter(|_| self.on_disk.is_none()) {
+            package.store(&folder.path)?;
+            tournament.game_source = package.folder.clone();
+        }
+        Ok(tournament)
     }
 }
 
 impl Planned {
     /// Returns when no game is missing, or fails with what kept it from getting there.
     pub fn play(&mut self, reporter: &dyn Reporter) -> Result<()> {
+        let Planned { ledger, setup, jobs, budget, .. } = self;
         let played = match &mut self.cluster {
-            Some(cluster) => cluster::play_missing(&mut self.ledger, cluster.as_mut(), reporter),
-            None => preflight::find_held(&self.setup, &self.ledger, &self.proved, reporter)
-                .and_then(|held| {
-                    dispatcher::play_missing(
-                        &mut self.ledger,
-                        &self.setup,
-                        self.jobs,
-                        None,
-                        held,
-                        self.budget,
-                        reporter,
-                    )
-                }),
+            Some(cluster) => cluster::play_missing(ledger, cluster.as_mut(), reporter),
+            None => {
+                let held = preflight::find_held(setup, ledger, &self.just_started, reporter)?;
+                dispatcher::play_missing(ledger, setup, *jobs, None, held, *budget, reporter)
+            }
         };
         reporter.report(Event::Ended);
         played
     }
 }
 
-fn forecast(ledger: &Ledger, jobs: usize) -> Forecast {
-    let (plan, settings) = (ledger.plan(), &ledger.tournament().settings);
-    let (entrants, limits) = (ledger.tournament().entrants.len(), &settings.limits);
-    let (games, played) = (plan.games(), plan.played(ledger.results()).count() as u64);
-    let thinking = limits.longest_thinking(ledger.game().info().most_turns);
+/// Says how large the run is, and how long it takes if every bot uses all of its time.
+fn forecast(ledger: &Ledger, jobs: usize) -> String {
+    let (plan, tournament) = (ledger.plan(), ledger.tournament());
+    let (entrants, games) = (tournament.entrants.len(), plan.games());
+    let left = games - plan.played(ledger.results()).count() as u64;
     // A round cannot start before the last has ended, so each may leave slots idle.
-    let rounds = if plan.later_games > 0 { settings.schedule.kind().rounds(entrants) } else { 1 };
-    let waves = ((games - played).div_ceil(jobs as u64) + rounds - 1).min(games - played);
-    let longest = thinking.map(|thinking| {
-        Duration::from_millis((2 * (thinking.0 + limits.init_limit.0)).saturating_mul(waves))
-    });
-    let round = ledger.tournament().ladder.as_ref().map(Ladder::round);
-    Forecast { round, entrants, games, played, jobs, longest }
+    let schedule = &tournament.settings.schedule;
+    let rounds = if plan.later_games > 0 { schedule.kind().rounds(entrants) } else { 1 };
+    let waves = (left.div_ceil(jobs as u64) + rounds - 1).min(left);
+    let length = match longest_game(ledger) {
+        Some(game) => format!("at worst {}", readable_ms(game.0.saturating_mul(waves) as f64)),
+        None => "with no clock to bound them".into(),
+    };
+    let mut size = format!("{}, {}", count(entrants, "entrant"), count(games as usize, "game"));
+    if let Some(ladder) = &tournament.ladder {
+        size = format!("Round {}: {size}", ladder.round());
+    }
+    match left {
+        0 => format!("{size}: all are played."),
+        _ if left == games => format!("{size}, {jobs} at a time: {length}."),
+        _ => format!("{size}, {left} still to play, {jobs} at a time: {length}."),
+    }
 }

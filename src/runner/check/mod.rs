@@ -1,4 +1,8 @@
-//! Builds entrants in a scratch folder and tries each, as a tournament would treat it.
+//! `testgame check`: builds entrants in a scratch folder and tries each, as a tournament would
+//! treat it.
+//!
+//! Start at [`CheckRequest::run`]. `test_games.rs` plays one entrant's games and fills in its
+//! [`Checkup`].
 
 pub(super) mod findings;
 mod stuck;
@@ -6,8 +10,8 @@ mod test_games;
 
 use anyhow::Result;
 
-pub use self::findings::{Checkup, Finding, Status};
-use self::test_games::examine;
+pub use self::findings::{CheckStatus, Checkup};
+use self::test_games::check_entrant;
 use super::capacity::{fitting_jobs, jobs_for_channel};
 use super::enrol::admission::{Admitted, Candidate, admit};
 use super::enrol::class_settings;
@@ -28,6 +32,7 @@ use crate::process::{Cores, scratch_folder};
 use crate::referee::Purpose;
 use crate::support::interrupt;
 use crate::support::refusal::refuse;
+use crate::support::text::count;
 
 const CLOCK: Millis = Millis::seconds(10);
 
@@ -39,7 +44,7 @@ pub struct CheckRequest {
 }
 
 impl CheckRequest {
-    /// Tries the rules of a course's own game, with no entrant.
+    /// Tries the rules of a custom game, with no entrant.
     pub fn try_game(self) -> Result<(SharedGame, Findings)> {
         let package = self.games.game.as_ref().and_then(|game| game.package()).cloned();
         let Some((game, package)) = self.games.game.zip(package) else {
@@ -51,7 +56,8 @@ impl CheckRequest {
         Ok((game, try_rules(package, &self.games.rules, self.games.seed.unwrap_or(1))?))
     }
 
-    /// The findings, in the order of the entrants. Each is also reported as soon as it is known.
+    /// Gives a checkup for each entrant, in their order. Each is also reported as soon as it is
+    /// known.
     pub fn run(self, reporter: &dyn Reporter) -> Result<Vec<Checkup>> {
         let mut defaults = self.games.defaults();
         defaults.limits.clock = defaults.limits.clock.and(Some(CLOCK));
@@ -79,18 +85,13 @@ impl CheckRequest {
         }
         let builds = scratch_folder()?;
         let origins = changes.iter().map(|change| &change.submission.origin);
-        let setup = Setup::new(
-            settings.clone(),
-            builds.path(),
-            origins,
-            Vec::from_iter(class.overlay.clone()),
-            reporter,
-        )?;
+        let staff_files = class.overlay.iter().cloned().collect();
+        let setup = Setup::new(settings.clone(), builds.path(), origins, staff_files, reporter)?;
         let jobs = fitting_jobs(self.jobs, &settings, reporter)?.min(changes.len());
         let jobs = jobs_for_channel(&setup, jobs, reporter)?;
         let cores = Cores::claim(jobs, settings.isolation.cores_per_game);
 
-        reporter.report(Event::Checking(changes.len()));
+        reporter.note(&format!("Checking {}.", count(changes.len(), "entrant")));
         let checked = in_parallel(changes, jobs, |job, Change { submission, .. }| {
             let context = setup.build_context(&class);
             let submission = Submission { alias: None, ..submission };
@@ -103,18 +104,11 @@ impl CheckRequest {
             };
             let Admitted { mut entrant, failure, .. } = admit(&setup, context, candidate)?;
             // Every game of a check is watched, so that its findings can name any path.
-            let habits = entrant.contestant.launch.habits();
-            entrant
-                .contestant
-                .launch
-                .set_habits(habits.map(|one| Habits { needs_watching: true, ..one }));
+            let launch = &mut entrant.contestant.launch;
+            launch.set_habits(launch.habits().map(|one| Habits { needs_watching: true, ..one }));
             let try_games = |entrant: &Entrant| {
-                examine(
-                    entrant,
-                    &setup,
-                    context,
-                    setup.launcher(cores.of_slot(job), Purpose::Ordinary),
-                )
+                let launcher = setup.launcher(cores.of_slot(job), Purpose::Ordinary);
+                check_entrant(entrant, &setup, context, launcher)
             };
             let checkup = match (failure, try_games(&entrant)) {
                 (Some(cause), _) | (_, Err(cause)) if !is_class => return Err(cause),

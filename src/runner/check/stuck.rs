@@ -8,26 +8,26 @@ const UNUSUAL: f64 = 10.0;
 const IDLE_SHARE: f64 = 0.05;
 
 /// What a bot did during the move that it never made.
-pub enum Silence {
+pub enum TimeoutCause {
+    /// The bot was at work.
     Slow,
-    /// Nothing, after this many moves of its own.
-    Idle {
-        moves: usize,
-    },
+    /// The bot did no work, after this many moves of its own.
+    Idle { moves: usize },
 }
 
-impl Silence {
-    /// `answers` are the milliseconds of the moves that it did make.
-    pub fn of(player: &PlayerRecord, answers: &[f64]) -> Silence {
+impl TimeoutCause {
+    /// `answers` has the time, in milliseconds, of each move that the bot did make.
+    pub fn of(player: &PlayerRecord, answers: &[f64]) -> TimeoutCause {
         let answered: f64 = answers.iter().sum();
         let wait = player.time_ms - answered;
         let is_unusual = wait > answered && answers.iter().all(|answer| wait > UNUSUAL * answer);
         // Where work cannot be measured, only a bot that has moved gets the benefit of the doubt.
         let is_idle =
             player.cpu_ms.map_or(answers.is_empty(), |cpu| cpu - answered < IDLE_SHARE * wait);
-        match is_unusual && is_idle {
-            true => Silence::Idle { moves: answers.len() },
-            false => Silence::Slow,
+        if is_unusual && is_idle {
+            TimeoutCause::Idle { moves: answers.len() }
+        } else {
+            TimeoutCause::Slow
         }
     }
 }

@@ -1,4 +1,4 @@
-//! From the user's choice of a scheduler to one that is ready to take games.
+//! Turns the user's choice of a scheduler into a [`Cluster`] that is ready to take games.
 
 use std::path::{Path, PathBuf};
 
@@ -14,20 +14,14 @@ use crate::support::text::quote;
 
 pub struct ClusterChoice {
     pub scheduler: Scheduler,
-    /// Where the other machines find testgame, if not where this one is.
+    /// Where the other machines find testgame. By default that is the path of this executable.
     pub worker: Option<PathBuf>,
 }
 
-/// `options` are passed on to the scheduler's own command.
+/// `options` are passed on to the scheduler's own command. `hosts` is a list, or a file with one.
 pub enum Scheduler {
-    Slurm {
-        options: Vec<String>,
-    },
-    /// `hosts` is a list, or a file that holds one.
-    Parallel {
-        hosts: String,
-        options: Vec<String>,
-    },
+    Slurm { options: Vec<String> },
+    Parallel { hosts: String, options: Vec<String> },
 }
 
 impl ClusterChoice {

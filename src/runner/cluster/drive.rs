@@ -8,10 +8,11 @@ use std::{fs, thread};
 
 use anyhow::{Result, bail};
 
-use super::interface::{Cluster, LOGS};
-use super::pieces::Batch;
+use super::interface::Cluster;
+use super::pieces::{Batch, LOGS};
 use crate::model::units::Millis;
-use crate::runner::event::{Event, Reporter};
+use crate::runner::capacity::longest_game;
+use crate::runner::event::Reporter;
 use crate::runner::play::standings_writer::StandingsWriter;
 use crate::runner::signals;
 use crate::schedule::Fixture;
@@ -20,7 +21,7 @@ use crate::support::files::{extension, visible_entries};
 use crate::support::interrupt::{self, Interrupted};
 use crate::support::text::{count, printable};
 
-/// The run gives up after this many submissions in a row that add no game.
+/// The run gives up after this many batches in a row that add no game.
 const FRUITLESS_SUBMISSIONS: u32 = 3;
 const TICK: Duration = Duration::from_millis(100);
 /// A shared folder can take this long to show what a worker wrote.
@@ -34,7 +35,9 @@ pub fn play_missing(
     let mut writer = StandingsWriter::new(ledger, true, reporter)?;
     let played = drive(ledger, cluster, &mut writer, reporter);
     match &played {
-        Err(_) if signals::has_hung_up() => reporter.report(Event::Detached),
+        Err(_) if signals::has_hung_up() => {
+            reporter.note("The workers go on; the same command attaches to them again.")
+        }
         _ => signals::undisturbed(|| cluster.cancel())?,
     }
     played.and(writer.finish(ledger))
@@ -47,10 +50,17 @@ fn drive(
     reporter: &dyn Reporter,
 ) -> Result<()> {
     if cluster.is_busy(reporter)? {
-        reporter.report(Event::Attached);
+        reporter.note("Attached to the workers that are already at work.");
         await_workers(ledger, cluster, writer, reporter)?;
     }
-    warn_of_time_limit(ledger, cluster, reporter);
+    if let Some((game, limit)) = longest_game(ledger).zip(cluster.time_limit())
+        && limit < game.duration()
+    {
+        let limit = Millis(limit.as_millis() as u64);
+        reporter.warn(&format!(
+            "Slurm ends each task after {limit}, and a game can take {game}, so one that long would never finish; ask for more with --sbatch \"--time=...\", or choose another partition"
+        ));
+    }
     let (mut fruitless, mut submissions) = (0, 0);
     while let missing @ [_, ..] = &missing_games(ledger)[..] {
         if signals::is_stopping() {
@@ -64,14 +74,10 @@ fn drive(
         }
         let (workers, most_pieces) = cluster.capacity();
         let batch = Batch::new(&ledger.folder().path, missing, workers, most_pieces)?;
-        let (games, pieces) = (missing.len(), batch.pieces());
-        let started = cluster.submit(pieces, batch.workers, &|index| batch.argument(index))?;
-        reporter.report(Event::Submitted {
-            games,
-            pieces,
-            is_retry: submissions > 0,
-            job: &started,
-        });
+        let job = cluster.submit(&batch)?;
+        let (games, pieces) = (count(missing.len(), "game"), count(batch.pieces(), "piece"));
+        let still = if submissions > 0 { " still missing" } else { "" };
+        reporter.note(&format!("Submitted {games}{still} as {pieces} ({job})."));
         let before = ledger.results().len();
         await_workers(ledger, cluster, writer, reporter)?;
         fruitless = if ledger.results().len() == before { fruitless + 1 } else { 0 };
@@ -82,17 +88,6 @@ fn drive(
 
 fn missing_games(ledger: &Ledger) -> Vec<Fixture> {
     ledger.plan().fixtures().filter(|&fixture| ledger.is_missing(fixture)).collect()
-}
-
-fn warn_of_time_limit(ledger: &Ledger, cluster: &dyn Cluster, reporter: &dyn Reporter) {
-    let limits = &ledger.tournament().settings.limits;
-    let thinking = limits.longest_thinking(ledger.game().info().most_turns);
-    let game = thinking.map(|thinking| Millis(2 * (thinking.0 + limits.init_limit.0)));
-    if let Some((game, limit)) =
-        game.zip(cluster.time_limit()).filter(|(game, limit)| *limit < game.duration())
-    {
-        reporter.report(Event::ShortTimeLimit { limit: Millis(limit.as_millis() as u64), game });
-    }
 }
 
 /// Returns when every game is played, or no worker is left.
@@ -126,7 +121,7 @@ fn await_workers(
     }
 }
 
-/// The last error that a worker logged.
+/// Says why the workers played nothing, by quoting the newest of their logs.
 fn diagnosis(ledger: &Ledger) -> String {
     let folder = ledger.folder();
     let mut logs = visible_entries(&folder.path.join(LOGS)).unwrap_or_default();
@@ -134,15 +129,10 @@ fn diagnosis(ledger: &Ledger) -> String {
     logs.sort_by_key(|log| log.metadata().and_then(|log| log.modified()).ok());
     let last_line = |log: &Path| {
         let text = String::from_utf8_lossy(&fs::read(log).ok()?).into_owned();
-        let line = text
-            .lines()
-            .rfind(|line| line.contains("error: "))
-            .or(text.lines().rfind(|line| !line.trim().is_empty()))?;
-        Some(format!(
-            "{} says \"{}\"",
-            folder.shown.join(LOGS).join(log.file_name()?).display(),
-            printable(line)
-        ))
+        let error = text.lines().rfind(|line| line.contains("error: "));
+        let line = error.or(text.lines().rfind(|line| !line.trim().is_empty()))?;
+        let shown = folder.shown.join(LOGS).join(log.file_name()?);
+        Some(format!("{} says \"{}\"", shown.display(), printable(line)))
     };
     let heard =
         logs.iter().rev().find_map(|log| last_line(log)).unwrap_or("no worker wrote a log".into());

@@ -6,28 +6,21 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::pieces::{Batch, LOGS};
 use crate::runner::event::Reporter;
 
-/// The workers' logs, within the results folder.
-pub const LOGS: &str = "cluster";
-
 pub trait Cluster {
-    /// How many games it plays at once, as far as that is known.
+    /// How many games the cluster plays at once, as far as that is known.
     fn slots(&self) -> usize;
-    /// How many pieces it runs at once, and how many it takes in one submission.
+    /// How many pieces the cluster runs at once, and how many it takes in one batch.
     fn capacity(&self) -> (usize, usize);
-    /// Queues the pieces in order, each with the `argument` for its index, and says what it has started.
-    fn submit(
-        &mut self,
-        pieces: usize,
-        workers: usize,
-        argument: &dyn Fn(&str) -> String,
-    ) -> Result<String>;
-    /// The time after which it ends a worker, if it does.
+    /// Queues the batch's pieces in order, and names the job that it has started.
+    fn submit(&mut self, batch: &Batch) -> Result<String>;
+    /// The time after which the scheduler ends a worker, if there is one.
     fn time_limit(&self) -> Option<Duration> {
         None
     }
-    /// Whether a submission for this folder is still at work, ours or an earlier run's.
+    /// Whether a batch for this folder is still at work, from this run or an earlier one.
     fn is_busy(&mut self, reporter: &dyn Reporter) -> Result<bool>;
     fn cancel(&mut self) -> Result<()>;
 }

@@ -1,4 +1,7 @@
-//! Hands the missing games to Slurm or GNU parallel, in pieces for `testgame work`.
+//! Hands the missing games to a scheduler, Slurm or GNU parallel, in pieces for `testgame work`.
+//!
+//! Workers share nothing but the results folder, so a scheduler only has to start, list and cancel
+//! them. Start at `drive.rs`, which does that through the [`Cluster`] trait.
 
 mod choice;
 mod drive;

@@ -1,4 +1,4 @@
-//! Workers on a list of ssh hosts, through GNU parallel.
+//! Runs workers on a list of ssh hosts, through GNU parallel.
 
 use std::fs::{self, File, TryLockError};
 use std::os::unix::process::CommandExt;
@@ -9,7 +9,8 @@ use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::interface::{Cluster, Worker};
-use super::tool::{Reply, ask, cannot_start};
+use super::pieces::Batch;
+use super::tool::{ToolOutput, ask, cannot_start};
 use crate::process::host_name;
 use crate::runner::event::Reporter;
 use crate::support::refusal::refuse;
@@ -17,7 +18,7 @@ use crate::support::refusal::refuse;
 pub struct Parallel {
     worker: Worker,
     hosts: Vec<String>,
-    jobs_a_host: Option<usize>,
+    jobs_per_host: Option<usize>,
     own_options: Vec<String>,
     child: Option<Child>,
 }
@@ -26,12 +27,11 @@ impl Parallel {
     pub fn new(
         worker: Worker,
         hosts: Vec<String>,
-        jobs_a_host: Option<usize>,
+        jobs_per_host: Option<usize>,
         own_options: Vec<String>,
     ) -> Result<Parallel> {
         let version = ask(Command::new("parallel").arg("--version"))?;
-        let is_gnu = matches!(version, Reply::Done(version) if version.contains("GNU parallel"));
-        if !is_gnu {
+        if !matches!(version, ToolOutput::Done(version) if version.contains("GNU parallel")) {
             refuse!(
                 "the parallel on the PATH is not GNU parallel; install that, or use --engine local"
             );
@@ -41,7 +41,7 @@ impl Parallel {
                 "--engine parallel needs machines; name them as in --hosts lab1,lab2, or in a file"
             );
         }
-        Ok(Parallel { worker, hosts, jobs_a_host, own_options, child: None })
+        Ok(Parallel { worker, hosts, jobs_per_host, own_options, child: None })
     }
 
     fn is_running(&mut self) -> Result<bool> {
@@ -53,7 +53,7 @@ impl Parallel {
         }
     }
 
-    /// A file with the host and the id of the `parallel` process, which keeps it locked while it runs.
+    /// A file with the host and id of the `parallel` process, which locks it while it runs.
     fn marker(&self) -> Result<PathBuf> {
         Ok(self.worker.logs()?.join("parallel.pid"))
     }
@@ -61,26 +61,21 @@ impl Parallel {
 
 impl Cluster for Parallel {
     fn slots(&self) -> usize {
-        self.hosts.len() * self.jobs_a_host.unwrap_or(1)
+        self.hosts.len() * self.jobs_per_host.unwrap_or(1)
     }
 
     fn capacity(&self) -> (usize, usize) {
         (self.slots(), usize::MAX)
     }
 
-    fn submit(
-        &mut self,
-        pieces: usize,
-        _: usize,
-        argument: &dyn Fn(&str) -> String,
-    ) -> Result<String> {
+    fn submit(&mut self, batch: &Batch) -> Result<String> {
         let logs = self.worker.logs()?;
-        // A new file, since the last round's `parallel` may hold the old one for a moment yet.
+        // Make a new marker, since the last batch's `parallel` may still hold the old one's lock.
         let _ = fs::remove_file(self.marker()?);
         let marker = File::create(self.marker()?)?;
         let _ = marker.try_lock();
         let log = File::options().create(true).append(true).open(logs.join("parallel.log"))?;
-        let jobs = if self.jobs_a_host.is_some() { " --jobs 1" } else { "" };
+        let jobs = if self.jobs_per_host.is_some() { " --jobs 1" } else { "" };
         let work = self.worker.command()?;
 
         let mut parallel = Command::new("parallel");
@@ -92,16 +87,15 @@ impl Cluster for Parallel {
             );
         }
         // Unless the number of jobs is given, one worker uses all of its host's cores.
-        let workers = self.jobs_a_host.unwrap_or(1);
-        parallel.args(
-            self.hosts.iter().flat_map(|host| ["--sshlogin".into(), format!("{workers}/{host}")]),
-        );
+        let workers = self.jobs_per_host.unwrap_or(1);
+        for host in &self.hosts {
+            parallel.arg("--sshlogin").arg(format!("{workers}/{host}"));
+        }
         parallel.args(["--retries", "3", "--line-buffer"]).args(&self.own_options);
         // The commands are the input, so that `parallel` does not look for its braces in our paths.
-        parallel.arg(":::").args(
-            (0..pieces).map(|index| format!("exec {work}{jobs} {}", argument(&index.to_string()))),
-        );
-        // A group of its own outlasts the user's logging out.
+        let command = |index: usize| format!("exec {work}{jobs} {}", batch.argument(index));
+        parallel.arg(":::").args((0..batch.pieces()).map(command));
+        // In a process group of its own, `parallel` outlasts the user's logging out.
         parallel.process_group(0).stdin(marker).stdout(log.try_clone()?).stderr(log);
         let child = parallel.spawn().map_err(|cause| cannot_start(&parallel, &cause))?;
         fs::write(self.marker()?, format!("{} {}", host_name(), child.id()))?;
@@ -126,7 +120,7 @@ impl Cluster for Parallel {
         else {
             bail!("the workers were started from {host}; stop them there with kill {pid}");
         };
-        // It ends its ssh connections, and the workers stop when theirs hangs up.
+        // `parallel` then ends its ssh connections, and each worker stops when its own hangs up.
         let _ = kill_process(pid, Signal::TERM);
         Ok(())
     }

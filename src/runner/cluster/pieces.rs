@@ -1,11 +1,12 @@
-//! Says which games each task of a submission plays.
+//! Says which games each worker on a cluster plays.
 //!
-//! A submission is a few waves of pieces, with one piece for each worker in each wave. The engine's
-//! queue starts them in order. A wave is cut when its first piece starts, by that piece's worker,
-//! so that it can use the times of the games so far. Only the journals say what is done: a piece
-//! that is lost or played twice does no harm.
+//! A [`Batch`] is a few waves of pieces, with one piece for each worker in each wave. The scheduler
+//! starts them in order. The first worker to start in a wave shares out that wave's games, so that
+//! it can use the times of the games so far. Only the journals say what is done, so a piece that is
+//! lost or played twice does no harm.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
@@ -14,7 +15,6 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result};
 
-use super::interface::LOGS;
 use super::split::{Wave, split};
 use crate::runner::play::priority::Priorities;
 use crate::schedule::Fixture;
@@ -22,15 +22,18 @@ use crate::store::Ledger;
 use crate::support::files::remove_folder;
 
 const MOST_WAVES: usize = 4;
+/// The folder of the workers' logs, within the results folder.
+pub const LOGS: &str = "cluster";
 const FOLDER: &str = "pieces";
 
+/// The pieces that are submitted to the scheduler together.
 #[derive(Clone, Copy)]
 pub struct Batch {
     id: usize,
     /// How many pieces run at once.
     pub workers: usize,
     waves: usize,
-    /// A round that opens later is left to the next submission.
+    /// A round that opens after this one is left to the next batch.
     last_round: usize,
 }
 
@@ -41,7 +44,7 @@ pub struct Piece {
 }
 
 impl Batch {
-    /// `missing` is not empty. The engine takes at most `most_pieces` in one submission.
+    /// `missing` must not be empty. The scheduler takes at most `most_pieces` in one batch.
     pub fn new(
         results: &Path,
         missing: &[Fixture],
@@ -62,8 +65,8 @@ impl Batch {
         self.workers * self.waves
     }
 
-    /// What gives a worker the piece `index`, which may be a shell's variable.
-    pub fn argument(&self, index: &str) -> String {
+    /// The flag that gives a worker the piece `index`, which may be a shell variable.
+    pub fn argument(&self, index: impl Display) -> String {
         let Batch { id, workers, waves, last_round } = self;
         format!("--piece {id}/{workers}/{waves}/{last_round}/{index}")
     }
@@ -92,7 +95,7 @@ impl Batch {
             .permissions(fs::Permissions::from_mode(0o666))
             .tempfile_in(file.with_file_name(""))?;
         draft.write_all(&serde_json::to_vec(&wave)?)?;
-        // If another worker was quicker, its cut stands.
+        // If another worker has stored this wave meanwhile, its version stands.
         Ok(draft.persist_noclobber(&file).err().and_then(|_| stored()).unwrap_or(wave))
     }
 }

@@ -1,4 +1,5 @@
-//! Workers as a Slurm job array. The job's name is all that is needed to find it again.
+//! Runs workers as a Slurm job array. The job's name comes from the results folder, so a later run
+//! can find the job again.
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -7,10 +8,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 
 use super::interface::{Cluster, Worker};
+use super::pieces::Batch;
 use super::slurm_facts::{Partition, option, rows, tool};
-use super::tool::{Reply, ask};
+use super::tool::{ToolOutput, ask};
 use crate::model::settings::Settings;
-use crate::runner::event::{Event, Reporter};
+use crate::runner::event::Reporter;
 use crate::support::files::stable_hash;
 use crate::support::interrupt;
 use crate::support::refusal::refuse;
@@ -23,17 +25,18 @@ const SUBMISSION_ATTEMPTS: u32 = 3;
 pub struct Slurm {
     worker: Worker,
     job_name: String,
-    /// Ours first, so that the user's win.
+    /// The options for `sbatch`. The user's come last, so that they win.
     options: Vec<String>,
     /// Where the job is or may be, if not on this machine's own cluster.
     clusters: Option<String>,
-    /// How many run at once, and how many games each plays at once.
+    /// How many tasks run at once, and how many games each task plays at once.
     tasks: usize,
-    slots_a_task: usize,
+    slots_per_task: usize,
     largest_array: usize,
     time_limit: Option<Duration>,
     last_answer: Instant,
-    /// Until the user has been told why the job waits.
+    /// When the wait in Slurm's queue began. `None` once a task has run, or the user has been told
+    /// why.
     waiting_since: Option<Instant>,
 }
 
@@ -50,8 +53,8 @@ impl Slurm {
         let first_cluster =
             clusters.as_deref().and_then(|all| all.split(',').next()).filter(|&name| name != "all");
         let config = match ask(tool("scontrol", first_cluster).args(["show", "config"]))? {
-            Reply::Done(config) => config,
-            Reply::Failed(said) => bail!("Slurm does not answer: {said}"),
+            ToolOutput::Done(config) => config,
+            ToolOutput::Failed(said) => bail!("Slurm does not answer: {said}"),
         };
         let setting = |key: &str| {
             config.lines().find_map(|line| {
@@ -61,8 +64,8 @@ impl Slurm {
         let number = |key| setting(key).and_then(|value| value.parse::<usize>().ok());
         let is_given = |start: &str| own_options.iter().any(|option| option.starts_with(start));
 
-        let (partition, per_game) =
-            (Partition::chosen_by(own_options, first_cluster)?, settings.isolation.cores_per_game);
+        let partition = Partition::chosen_by(own_options, first_cluster)?;
+        let per_game = settings.isolation.cores_per_game;
         let slots = || partition.cores.iter().map(|cores| cores / per_game);
         let whole_nodes = partition.gives_whole_nodes
             || is_given("--exclusive")
@@ -76,11 +79,9 @@ impl Slurm {
         let counts_memory =
             setting("SelectTypeParameters").is_some_and(|kinds| kinds.contains("MEMORY"));
         if counts_memory && !is_given("--mem") {
-            // To Slurm, 0 is all of a node's.
-            options.push(format!(
-                "--mem={}M",
-                if whole_nodes { 0 } else { mebibytes_for_a_game(settings) }
-            ));
+            // To Slurm, 0 means all of a node's memory.
+            let mebibytes = if whole_nodes { 0 } else { mebibytes_for_a_game(settings) };
+            options.push(format!("--mem={mebibytes}M"));
         }
         options.extend_from_slice(own_options);
 
@@ -88,13 +89,11 @@ impl Slurm {
         let largest_array =
             number("MaxArraySize").into_iter().chain(most_jobs).min().unwrap_or(1000).max(1);
         let fitting = if whole_nodes { partition.cores.len() } else { slots().sum() };
+        let folder_hash = stable_hash(&[&worker.results.to_string_lossy()]) >> 16;
         Ok(Slurm {
-            job_name: format!(
-                "testgame-{:012x}",
-                stable_hash(&[&worker.results.to_string_lossy()]) >> 16
-            ),
+            job_name: format!("testgame-{folder_hash:012x}"),
             tasks: tasks.unwrap_or(fitting).clamp(1, largest_array),
-            slots_a_task: slots().min().filter(|_| whole_nodes).unwrap_or(1).max(1),
+            slots_per_task: slots().min().filter(|_| whole_nodes).unwrap_or(1).max(1),
             time_limit: partition.time_limit,
             largest_array,
             worker,
@@ -109,41 +108,37 @@ impl Slurm {
         tool(name, self.clusters.as_deref())
     }
 
-    /// A line for each live job of this folder: the array's id, the state, and its reason.
-    fn queue(&self) -> Result<Reply> {
-        let whose = [
-            format!("--name={}", self.job_name),
-            format!("--user={}", rustix::process::getuid().as_raw()),
-        ];
-        let what = [
-            "--all",
-            "--noheader",
-            "--format=%F %T %r",
-            "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED",
-        ];
-        Ok(match ask(self.tool("squeue").args(whose).args(what))? {
-            Reply::Done(listing) => Reply::Done(rows(&listing).collect::<Vec<_>>().join("\n")),
+    /// Lists this folder's live jobs, each as the array's id, the state and its reason.
+    fn queue(&self) -> Result<ToolOutput> {
+        let mut squeue = self.tool("squeue");
+        squeue.arg(format!("--name={}", self.job_name));
+        squeue.arg(format!("--user={}", rustix::process::getuid().as_raw()));
+        squeue.args(["--all", "--noheader", "--format=%F %T %r"]);
+        Ok(match ask(squeue.arg("--states=PENDING,CONFIGURING,RUNNING,SUSPENDED"))? {
+            ToolOutput::Done(listing) => {
+                ToolOutput::Done(rows(&listing).collect::<Vec<_>>().join("\n"))
+            }
             failed => failed,
         })
     }
 
-    /// The same, as soon as the controller answers.
+    /// Like [`Slurm::queue`], but waits for a controller that does not answer.
     fn await_queue(&self) -> Result<String> {
         let began = Instant::now();
         loop {
             match self.queue()? {
-                Reply::Done(jobs) => return Ok(jobs),
-                Reply::Failed(said) if began.elapsed() > CONTROLLER_PATIENCE => {
+                ToolOutput::Done(jobs) => return Ok(jobs),
+                ToolOutput::Failed(said) if began.elapsed() > CONTROLLER_PATIENCE => {
                     bail!("Slurm has stopped answering: {said}")
                 }
-                Reply::Failed(_) => std::thread::sleep(Duration::from_secs(1)),
+                ToolOutput::Failed(_) => std::thread::sleep(Duration::from_secs(1)),
             }
             interrupt::check()?;
         }
     }
 }
 
-/// For two bots, their files, which isolation keeps in memory, and the referee.
+/// The memory for two bots, for their files, which isolation keeps in memory, and for the referee.
 fn mebibytes_for_a_game(Settings { limits, isolation, .. }: &Settings) -> u64 {
     let files = if isolation.isolate { limits.disk.0 } else { 0 };
     2 * ((limits.memory.0 + files) >> 20) + 256
@@ -151,7 +146,7 @@ fn mebibytes_for_a_game(Settings { limits, isolation, .. }: &Settings) -> u64 {
 
 impl Cluster for Slurm {
     fn slots(&self) -> usize {
-        self.tasks * self.slots_a_task
+        self.tasks * self.slots_per_task
     }
 
     fn capacity(&self) -> (usize, usize) {
@@ -162,51 +157,35 @@ impl Cluster for Slurm {
         self.time_limit
     }
 
-    fn submit(
-        &mut self,
-        pieces: usize,
-        workers: usize,
-        argument: &dyn Fn(&str) -> String,
-    ) -> Result<String> {
-        let (array, logs) = (format!("0-{}%{workers}", pieces - 1), self.worker.logs()?);
+    fn submit(&mut self, batch: &Batch) -> Result<String> {
+        let array = format!("0-{}%{}", batch.pieces() - 1, batch.workers);
+        let logs = self.worker.logs()?;
         // With `exec`, Slurm's signals reach the worker and not a shell.
         let script =
-            format!("exec {} {}", self.worker.command()?, argument("$SLURM_ARRAY_TASK_ID"));
+            format!("exec {} {}", self.worker.command()?, batch.argument("$SLURM_ARRAY_TASK_ID"));
         let sbatch = |mode: &str| {
             let mut sbatch = tool("sbatch", None);
             // A requeued task waits minutes, and a new submission seconds.
-            sbatch
-                .args(["--no-requeue", "--open-mode=append", "--output=slurm-%A_%a.log"])
-                .args(&self.options);
-            ask(sbatch
-                .args([
-                    mode,
-                    "--job-name",
-                    &self.job_name,
-                    "--array",
-                    &array,
-                    "--wrap",
-                    &script,
-                    "--chdir",
-                ])
-                .arg(&logs))
+            sbatch.args(["--no-requeue", "--open-mode=append", "--output=slurm-%A_%a.log"]);
+            sbatch.args(&self.options).args([mode, "--job-name", &self.job_name]);
+            ask(sbatch.args(["--array", &array, "--wrap", &script, "--chdir"]).arg(&logs))
         };
         let mut complaint = String::new();
         for _ in 0..SUBMISSION_ATTEMPTS {
             complaint = match sbatch("--parsable")? {
-                Reply::Done(answer) => {
+                ToolOutput::Done(answer) => {
                     let (job, cluster) = answer.split_once(';').unwrap_or((&answer, ""));
                     if !cluster.is_empty() {
                         self.clusters = Some(cluster.into());
                     }
                     return Ok(format!("Slurm job {job}"));
                 }
-                Reply::Failed(said) => said,
+                ToolOutput::Failed(said) => said,
             };
             // A controller that was slow to answer may have taken the job all the same.
             if let Some((job, _)) = self.await_queue()?.split_once(' ') {
                 return Ok(format!("Slurm job {job}"));
-            } else if matches!(sbatch("--test-only")?, Reply::Failed(_)) {
+            } else if matches!(sbatch("--test-only")?, ToolOutput::Failed(_)) {
                 break;
             }
         }
@@ -217,11 +196,11 @@ impl Cluster for Slurm {
 
     fn is_busy(&mut self, reporter: &dyn Reporter) -> Result<bool> {
         let jobs = match self.queue()? {
-            Reply::Done(jobs) => jobs,
-            Reply::Failed(_) if self.last_answer.elapsed() < CONTROLLER_PATIENCE => {
+            ToolOutput::Done(jobs) => jobs,
+            ToolOutput::Failed(_) if self.last_answer.elapsed() < CONTROLLER_PATIENCE => {
                 return Ok(true);
             }
-            Reply::Failed(said) => bail!("Slurm has stopped answering: {said}"),
+            ToolOutput::Failed(said) => bail!("Slurm has stopped answering: {said}"),
         };
         self.last_answer = Instant::now();
         if jobs.contains(" RUNNING ") {
@@ -230,15 +209,17 @@ impl Cluster for Slurm {
             jobs.lines().next().and_then(|job| job.split_once(" PENDING "))
             && self.waiting_since.take_if(|since| since.elapsed() > QUEUE_PATIENCE).is_some()
         {
-            reporter.report(Event::StillQueued { reason });
+            reporter.note(&format!(
+                "The job is still waiting in Slurm's queue, for this reason: {reason}."
+            ));
         }
         Ok(!jobs.is_empty())
     }
 
     fn cancel(&mut self) -> Result<()> {
         let output = |reply| match reply {
-            Reply::Done(output) => Ok(output),
-            Reply::Failed(said) => {
+            ToolOutput::Done(output) => Ok(output),
+            ToolOutput::Failed(said) => {
                 bail!("cannot cancel the jobs ({said}); run scancel --name {}", self.job_name)
             }
         };

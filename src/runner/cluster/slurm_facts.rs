@@ -6,19 +6,17 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::tool::{Reply, ask};
+use super::tool::{ToolOutput, ask};
 
-/// One of Slurm's tools, for these `clusters` if any are named.
+/// The command for one of Slurm's tools, aimed at these `clusters` if any are named.
 pub fn tool(name: &str, clusters: Option<&str>) -> Command {
     let mut command = Command::new(name);
-    // Out of the terminal's group, so that Ctrl-C cannot cut a submission or a cancellation in half.
+    // The tool leaves the terminal's process group, so that Ctrl-C cannot stop it halfway.
     command.process_group(0).args(clusters.map(|clusters| format!("--clusters={clusters}")));
-    // These would filter what the tools list or cancel.
+    // These variables would filter what the tools list or cancel.
     for (variable, _) in std::env::vars_os() {
-        if ["SQUEUE_", "SCANCEL_", "SINFO_"]
-            .iter()
-            .any(|start| variable.to_string_lossy().starts_with(start))
-        {
+        let name = variable.to_string_lossy();
+        if ["SQUEUE_", "SCANCEL_", "SINFO_"].iter().any(|start| name.starts_with(start)) {
             command.env_remove(variable);
         }
     }
@@ -32,34 +30,25 @@ pub fn rows(listing: &str) -> impl Iterator<Item = &str> {
 
 /// The value of one of `sbatch`'s options: the last that was typed, or else its variable's.
 pub fn option(options: &[String], [short, long, variable]: [&str; 3]) -> Option<String> {
-    let value_at = |(at, word): (usize, &String)| match word == short || word == long {
-        true => options.get(at + 1).cloned(),
-        false => {
-            word.strip_prefix(&format!("{long}=")).or(word.strip_prefix(short)).map(String::from)
+    let value_at = |(at, word): (usize, &String)| {
+        if word == short || word == long {
+            return options.get(at + 1).cloned();
         }
+        word.strip_prefix(&format!("{long}=")).or(word.strip_prefix(short)).map(String::from)
     };
     options.iter().enumerate().rev().find_map(value_at).or(std::env::var(variable).ok())
 }
 
-/// `None` for no limit. Slurm writes minutes, M:S, H:M:S, or days and a dash before H, H:M or H:M:S.
+/// Reads Slurm's M, M:S, H:M:S, D-H, D-H:M or D-H:M:S. Gives `None` for no limit.
 fn time_limit(text: &str) -> Option<Duration> {
-    let (days, rest) = text.split_once('-').map_or((None, text), |(days, rest)| (Some(days), rest));
-    let numbers: Vec<u64> = days
-        .into_iter()
-        .chain(rest.split(':'))
-        .map(|part| part.parse().ok())
-        .collect::<Option<_>>()?;
-    let first_unit = if days.is_some() {
-        0
-    } else if numbers.len() == 3 {
-        1
-    } else {
-        2
+    let parts = text.splitn(2, '-').flat_map(|part| part.split(':'));
+    let numbers: Vec<u64> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let units: &[u64] = match numbers.len() {
+        _ if text.contains('-') => &[86_400, 3600, 60, 1],
+        3 => &[3600, 60, 1],
+        _ => &[60, 1],
     };
-    let seconds = numbers
-        .iter()
-        .zip(&[86_400, 3600, 60, 1][first_unit..])
-        .map(|(count, unit)| count.saturating_mul(*unit));
+    let seconds = numbers.iter().zip(units).map(|(count, unit)| count.saturating_mul(*unit));
     Some(Duration::from_secs(seconds.fold(0, u64::saturating_add))).filter(|limit| !limit.is_zero())
 }
 
@@ -76,14 +65,10 @@ pub struct Partition {
 impl Partition {
     pub fn chosen_by(options: &[String], clusters: Option<&str>) -> Result<Partition> {
         let mut sinfo = tool("sinfo", clusters);
-        let listing = match ask(sinfo.args([
-            "--all",
-            "--Node",
-            "--noheader",
-            "--format=%N %P %c %Z %h %l %L",
-        ]))? {
-            Reply::Done(listing) => listing,
-            Reply::Failed(_) => String::new(),
+        sinfo.args(["--all", "--Node", "--noheader", "--format=%N %P %c %Z %h %l %L"]);
+        let listing = match ask(&mut sinfo)? {
+            ToolOutput::Done(listing) => listing,
+            ToolOutput::Failed(_) => String::new(),
         };
         let named = option(options, ["-p", "--partition", "SBATCH_PARTITION"]);
         let asked_time = option(options, ["-t", "--time", "SBATCH_TIMELIMIT"]);

@@ -10,7 +10,8 @@ use crate::schedule::Fixture;
 /// lane that it continues: the pieces of one lane are expected to follow each other in one slot.
 pub type Wave = Vec<(usize, Vec<Fixture>)>;
 
-/// Starting a piece can take an engine seconds, so less work than this for each is not halved again.
+/// A scheduler can take seconds to start a piece. So once each worker has less than this left to
+/// play, a wave takes all of it and not half.
 const SHORTEST_MS: u64 = 60_000;
 /// How far ahead to look for a game between teams that a piece does not have yet.
 const WINDOW: usize = 256;
@@ -45,14 +46,16 @@ pub fn split(
         let Some(mut lane) = lightest.peek_mut().filter(|_| taken < due) else { break };
         let Reverse((load, lane)): &mut Reverse<(u64, usize)> = &mut lane;
         wave[*lane].1.push(game);
-        (*load, taken) = (*load + ms(&game), taken + ms(&game));
+        *load += ms(&game);
+        taken += ms(&game);
     }
     // The slot that is free first gets the most to do.
     wave.sort_by_key(|(lane, _)| loads[*lane]);
     wave
 }
 
-/// With no times to go by, pieces come out alike if each has every team about equally often.
+/// Shares out games whose times are unknown. The pieces then come out alike if each has every team
+/// about equally often.
 fn mix_teams(
     mut left: VecDeque<Fixture>,
     games: usize,
@@ -69,7 +72,9 @@ fn mix_teams(
         };
         let window = left.len().min(WINDOW.min(8 + 1_000_000 / games));
         let Some(game) = (0..window).min_by_key(cost).and_then(|at| left.remove(at)) else { break };
-        game.pair.into_iter().for_each(|team| *seen.entry(team).or_default() += 1);
+        for team in game.pair {
+            *seen.entry(team).or_default() += 1;
+        }
         wave[lane].1.push(game);
     }
     wave

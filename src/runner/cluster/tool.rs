@@ -9,21 +9,22 @@ use crate::support::refusal::refusal;
 use crate::support::text::printable;
 
 /// What a tool that ran had to say.
-pub enum Reply {
-    /// Its stdout.
+pub enum ToolOutput {
+    /// The tool succeeded, and this is its stdout.
     Done(String),
-    /// Its stderr, on one line. The caller knows whether that is about the request or the cluster.
+    /// The tool failed, and this is its stderr on one line. The caller decides whose fault that is.
     Failed(String),
 }
 
 /// An error means that the tool could not be run at all.
-pub fn ask(command: &mut Command) -> Result<Reply> {
+pub fn ask(command: &mut Command) -> Result<ToolOutput> {
     let output =
         command.stdin(Stdio::null()).output().map_err(|cause| cannot_start(command, &cause))?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
-    Ok(match output.status.success() {
-        true => Reply::Done(text(&output.stdout)),
-        false => Reply::Failed(printable(&text(&output.stderr).replace('\n', "; "))),
+    Ok(if output.status.success() {
+        ToolOutput::Done(text(&output.stdout))
+    } else {
+        ToolOutput::Failed(printable(&text(&output.stderr).replace('\n', "; ")))
     })
 }
 

@@ -21,7 +21,7 @@ use crate::support::refusal::Refusal;
 
 pub struct Admitted {
     pub entrant: Entrant,
-    /// How its bot could accept the openings that it has refused.
+    /// If the bot has refused the openings, this says how it could accept them.
     pub how_to_opt_in: Option<&'static str>,
     /// The host's failure, for which the entrant now waits.
     pub failure: Option<anyhow::Error>,
@@ -33,7 +33,7 @@ pub struct Candidate<'a> {
     pub revision: u32,
     /// An opening that the games will start from, or no moves if they have none.
     pub opening: &'a [String],
-    /// If it is not ready by then, it waits for the next run.
+    /// A submission that is not ready by this moment waits for the next run.
     pub ready_by: Option<Instant>,
     /// Whether to find the longest clock that its bot can be told. See [`own_pace`].
     pub finds_own_pace: bool,
@@ -93,11 +93,10 @@ fn try_out(
             for tool in &interpreters {
                 tools::require_working(tool, setup.mechanisms, &view)?;
             }
-            entrant
-                .contestant
-                .launch
-                .set_habits(Some(Habits { needs_watching: true, ..Habits::default() }));
-            // It may have done without whatever it missed before its last words.
+            let habits = Habits { needs_watching: true, ..Habits::default() };
+            entrant.contestant.launch.set_habits(Some(habits));
+            // Only the last line counts, since the bot may have done without what it missed
+            // earlier.
             let lines = played.logs[Seat::First].trim_end().lines();
             let last_words =
                 lines.clone().find(|line| line.starts_with("pyenv: ")).or(lines.last());
@@ -116,7 +115,8 @@ fn try_out(
     Ok(None)
 }
 
-/// A rehearsal that the host or the rules spoil is left out, since the real games will report that.
+/// Records what a rehearsal shows. A failure of the host or the rules is ignored here, since the
+/// real games will report it.
 fn learn_habits(setup: &Setup, entrant: &mut Entrant) -> Result<()> {
     let rehearsed = rehearse(setup, &ProgramFiles { entrant, root: &setup.root }.contestant());
     interrupt::check()?;
@@ -129,9 +129,9 @@ fn learn_habits(setup: &Setup, entrant: &mut Entrant) -> Result<()> {
     Ok(())
 }
 
-/// Rehearses an entrant that has no habits on record. Gives `None` unless it starts, so that a broken
-/// host changes nothing that is stored.
-pub fn catch_up(setup: &Setup, entrant: &Entrant) -> Result<Option<Entrant>> {
+/// Rehearses an entrant that has no habits on record. Gives `None` unless it starts, so that a
+/// broken host changes nothing that is stored.
+pub fn rehearse_stored(setup: &Setup, entrant: &Entrant) -> Result<Option<Entrant>> {
     let mut tried = entrant.clone();
     let is_intact = setup.settings.isolation.keep_files
         || ProgramFiles { entrant, root: &setup.root }.is_as_built();

@@ -1,12 +1,13 @@
-//! What makes a tournament an autograder: its rubric's bots and matches, and a rubric that can be mended.
+//! The contest of `testgame autograde`, whose bots and matches come from a rubric that can change.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::contest::{Built, Contest, Run};
+use super::class_settings;
+use super::contest::{Contest, Run};
 use super::enrolment::{Enrolment, still_playing};
-use super::{class_settings, renewal};
+use super::renewal::{self, Built};
 use crate::entrants::Submission;
 use crate::entrants::read::{Reader, keep_moves, no_longer_listed, recognise};
 use crate::model::class::ClassSettings;
@@ -15,7 +16,7 @@ use crate::model::policy::Policy;
 use crate::model::rubric::Rubric;
 use crate::model::settings::Settings;
 use crate::model::tournament::Tournament;
-use crate::runner::event::{Event, Reporter};
+use crate::runner::event::Reporter;
 use crate::runner::settings::{GameSettings, other_settings};
 use crate::store::Folder;
 use crate::support::refusal::refuse;
@@ -23,7 +24,7 @@ use crate::support::text::quote;
 
 /// The rubric that an autograder is to play by. `grading/` reads it from a file or from the folder.
 pub trait RubricChoice {
-    /// The staff's bots that it has read, and the rubric with their names. `overlay` is the class's.
+    /// Gives the staff's bots, and the rubric with their names in it. `overlay` is the class's.
     fn resolve(
         &self,
         games: &GameSettings,
@@ -32,10 +33,10 @@ pub trait RubricChoice {
         reporter: &dyn Reporter,
     ) -> Result<(Vec<Submission>, Rubric)>;
 
-    /// Copies the files of its tests into the results folder, and gives the places that they came from.
+    /// Copies the rubric's test files into the results folder, and gives the places they came from.
     fn keep_test_files(&self, results: &Path) -> Result<Vec<PathBuf>>;
 
-    /// Whether it gives this setting a value that the folder has not had from a rubric before.
+    /// Whether the rubric gives this setting a value that no earlier rubric gave the folder.
     fn newly_sets(&self, key: &str) -> bool;
 }
 
@@ -46,9 +47,9 @@ impl Contest for Autograder {
         Policy::AUTOGRADER
     }
 
-    /// A new deadline or command that comes with no more than half of the folder's teams is for those
-    /// alone. Stored for the class, it would change every other team's grade at the next run. What the
-    /// rubric sets is always for the whole class, and so is an overlay.
+    /// A new deadline or command that comes with no more than half of the folder's teams is for
+    /// those alone. Stored for the class, it would change every other team's grade at the next run.
+    /// What the rubric sets is always for the whole class, and so is an overlay.
     fn settings_for_a_few(&self, run: Run) -> Result<ClassSettings> {
         let (Some(stored), [_, ..]) = (run.stored, run.arguments) else {
             return Ok(ClassSettings::default());
@@ -84,7 +85,9 @@ impl Contest for Autograder {
         let overlay = class.overlay.as_ref().map(|overlay| out.join(overlay));
         let (mut bots, mut rubric) = self.0.resolve(games, overlay.as_deref(), stored, reporter)?;
         if rubric.late.is_some() && class.deadline.is_some() && class.grace.is_none() {
-            reporter.report(Event::LatePenaltyWithoutGrace);
+            reporter.warn(
+                "commits after the deadline are left out, so [late] will not apply to them; set grace to how late one may be",
+            );
         }
         let mut entrants = stored.map(|stored| stored.entrants.clone()).unwrap_or_default();
         let is_staff = |one: &Entrant| stored.is_some_and(|stored| stored.is_staff(one.name()));
@@ -109,18 +112,19 @@ impl Contest for Autograder {
             [] => reader.read_sources_of(&teams)?,
             typed => reader.read_all(typed)?,
         };
-        // Grading a few teams leaves the others as they are, so only a team that has left its class is named.
+        // A run may grade only a few teams, so a team is unlisted only if it has left its class.
         let unlisted = still_playing(no_longer_listed(&entrants, &students), out)?;
         let unlisted = unlisted.iter().map(|&at| entrants[at].team().into()).collect();
         for mut student in keep_moves(&mut entrants, students, &[], &mut reader.account) {
-            (student.alias, student.origin.own_settings) = (None, Some(own.clone()));
+            student.alias = None;
+            student.origin.own_settings = Some(own.clone());
             bots.push(student);
         }
         Ok(Enrolment { unlisted, rubric: Some(rubric), ..Enrolment::renew(bots, entrants, out)? })
     }
 
-    /// Changed settings replay every game. That happens by building the staff's bots again, since each game
-    /// has one of them, so it is refused if one of those bots can no longer be read.
+    /// Changed settings replay every game. That happens by building the staff's bots again, since
+    /// each game has one of them, so it is refused if one of those bots can no longer be read.
     fn needs_replay(
         &self,
         stored: &Tournament,
@@ -170,7 +174,8 @@ impl Contest for Autograder {
     }
 }
 
-/// `None` if the bot is no longer where it was, in which case its built copy plays on.
+/// Reads a staff bot from where it was entered. If it has gone this gives `None`, and its built
+/// copy plays on.
 fn read_again(bot: &Entrant, games: &GameSettings) -> Option<Submission> {
     let old = &bot.origin;
     let mut new = games.player_reader(None).read_named(&old.argument, &old.typed_in).ok()?;

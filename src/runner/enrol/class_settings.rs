@@ -1,4 +1,8 @@
-//! Keeps what was said once for a class, so that it holds for late entrants and reruns.
+//! Keeps the settings that were typed once for a class, so that they hold for late entrants and
+//! reruns.
+//!
+//! The *build settings* are those that decide what a team's build holds: `build`, `run`, `overlay`,
+//! `deadline` and `grace`. A team can have its own values of those, which are called exceptions.
 
 use std::path::Path;
 
@@ -13,6 +17,7 @@ use crate::model::entrant::Origin;
 use crate::model::tournament::Tournament;
 use crate::support::files::stable_hash;
 use crate::support::refusal::{refusal, refuse};
+use crate::support::text::list;
 
 /// Refuses what would otherwise fail in every team's build, and be blamed on each.
 pub fn validate(class: &ClassSettings) -> Result<()> {
@@ -31,7 +36,7 @@ pub fn validate(class: &ClassSettings) -> Result<()> {
     Ok(())
 }
 
-/// The `typed` settings over those that the folder has, for a command with these `arguments`.
+/// Gives the settings with which to read `arguments`: the `typed` ones, and otherwise the folder's.
 pub fn for_reading(
     arguments: &[String],
     typed: &ClassSettings,
@@ -49,60 +54,57 @@ pub fn for_reading(
 
 /// The settings as a results folder stores them, with its own copy of the overlay.
 pub fn to_store(class: &ClassSettings, results: &Path) -> Result<ClassSettings> {
-    let overlay = class.overlay.as_ref().map(|overlay| match overlay.is_relative() {
-        true => Ok(overlay.clone()),
-        false => keep_overlay(overlay, results),
-    });
-    Ok(ClassSettings { overlay: overlay.transpose()?, ..class.clone() })
+    let mut class = class.clone();
+    if let Some(overlay) = class.overlay.as_mut().filter(|overlay| overlay.is_absolute()) {
+        *overlay = keep_overlay(overlay, results)?;
+    }
+    Ok(class)
 }
 
-/// The settings that decide a build, by name. An overlay is given by its contents.
-fn decisive(class: &ClassSettings, results: &Path) -> [(&'static str, Option<String>); 5] {
-    let overlay =
-        class.overlay.as_ref().and_then(|overlay| file_digest(&results.join(overlay)).ok());
-    [
-        ("build", class.build.clone()),
-        ("run", class.run.clone()),
-        ("overlay", overlay),
-        ("deadline", class.deadline.clone()),
-        ("grace", class.grace.map(|grace| grace.0.to_string())),
-    ]
+fn overlay_digest(class: &ClassSettings, results: &Path) -> Option<String> {
+    file_digest(&results.join(class.overlay.as_ref()?)).ok()
 }
 
-/// Changes with anything that decides how a team is built, or what it is given.
+/// Hashes the build settings and all that submissions are given. Results folders store this hash.
 pub fn hash(class: &ClassSettings, given: &Given, results: &Path) -> String {
-    let values = decisive(class, results).map(|(_, value)| value.unwrap_or("-".into()));
+    let overlay = overlay_digest(class, results);
+    let grace = class.grace.map(|grace| grace.0.to_string());
+    let values = [&class.build, &class.run, &overlay, &class.deadline, &grace];
+    let values = values.into_iter().map(|value| value.as_deref().unwrap_or("-"));
     let shared = given.share.iter().map(|path| path.to_str().unwrap_or_default());
-    let words = values.iter().chain(&given.pass_env).map(String::as_str).chain(shared);
-    format!("{:016x}", stable_hash(&Vec::from_iter(words)))
+    let words = values.chain(given.pass_env.iter().map(String::as_str)).chain(shared);
+    format!("{:016x}", stable_hash(&words.collect::<Vec<_>>()))
 }
 
-/// The names of the settings that decide a build, and are typed with other values than are stored.
-pub fn differences(
-    typed: &ClassSettings,
-    stored: &ClassSettings,
-    results: &Path,
-) -> Vec<&'static str> {
-    let pairs = decisive(typed, results).into_iter().zip(decisive(stored, results));
-    let differing = pairs.filter(|(typed, stored)| typed.1.is_some() && typed != stored);
-    differing.map(|((name, _), _)| name).collect()
+/// Lists the flags of the build settings that are set. `None` if there are none.
+pub fn as_flags(settings: &ClassSettings) -> Option<String> {
+    let ClassSettings { build, run, overlay, deadline, grace, .. } = settings;
+    let flags = [
+        ("--build", build.is_some()),
+        ("--run", run.is_some()),
+        ("--overlay", overlay.is_some()),
+        ("--deadline", deadline.is_some()),
+        ("--grace", grace.is_some()),
+    ];
+    let set = list(flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag));
+    (!set.is_empty()).then_some(set)
 }
 
-/// Of the `typed` settings, those that decide a build and are not the `stored` ones of the class.
+/// Picks out the `typed` build settings that differ from the class's `stored` ones.
 pub fn exception(typed: &ClassSettings, stored: &ClassSettings, results: &Path) -> ClassSettings {
-    let differing = differences(typed, stored, results);
-    let differs = |name: &str| differing.contains(&name);
+    let digest = overlay_digest(typed, results);
+    let is_new_overlay = digest.is_some() && digest != overlay_digest(stored, results);
     ClassSettings {
-        build: typed.build.clone().filter(|_| differs("build")),
-        run: typed.run.clone().filter(|_| differs("run")),
-        overlay: typed.overlay.clone().filter(|_| differs("overlay")),
-        deadline: typed.deadline.clone().filter(|_| differs("deadline")),
-        grace: typed.grace.filter(|_| differs("grace")),
+        build: typed.build.clone().filter(|_| typed.build != stored.build),
+        run: typed.run.clone().filter(|_| typed.run != stored.run),
+        overlay: typed.overlay.clone().filter(|_| is_new_overlay),
+        deadline: typed.deadline.clone().filter(|_| typed.deadline != stored.deadline),
+        grace: typed.grace.filter(|_| typed.grace != stored.grace),
         ..ClassSettings::default()
     }
 }
 
-/// The `settings` without those that decide a build and are set in `other`.
+/// Clears each build setting that is set in `other`.
 pub fn without(settings: ClassSettings, other: &ClassSettings) -> ClassSettings {
     ClassSettings {
         build: settings.build.filter(|_| other.build.is_none()),
@@ -118,32 +120,31 @@ fn unless_empty(settings: ClassSettings) -> Option<ClassSettings> {
     (settings != ClassSettings::default()).then_some(settings)
 }
 
-/// Takes from a team its own values of the settings that are `typed` for it now.
+/// Drops a team's exceptions to the build settings that are set in `typed`.
 pub fn end_exceptions(team: &mut Origin, typed: &ClassSettings) {
     for own in [&mut team.own_settings, &mut team.overtaken_extension] {
         *own = own.take().and_then(|own| unless_empty(without(own, typed)));
     }
 }
 
-/// Gives a team the `new` settings of its whole class in place of its own. An extension stays, and is in
-/// force for as long as it is later than the class's.
+/// Drops a team's own values of the settings that are `new` for its whole class.
+///
+/// An extension of the deadline or the grace is never lost. It is in force while it is later than
+/// the class's value, and otherwise is put aside in case the class's value goes back.
 pub fn apply_to_all(team: &mut Origin, new: &ClassSettings) {
-    let [own, overtaken] = [&team.own_settings, &team.overtaken_extension]
-        .map(|settings| settings.clone().unwrap_or_default());
-    let ClassSettings { deadline, grace, .. } = own.over(overtaken);
-    let (mut deadline, mut grace) =
-        (deadline.filter(|_| new.deadline.is_some()), grace.filter(|_| new.grace.is_some()));
-    let moment = |deadline: &String| Deadline(deadline.clone()).moment().ok();
-    let in_force = ClassSettings {
-        deadline: deadline.take_if(|own| moment(own) > new.deadline.as_ref().and_then(moment)),
-        grace: grace.take_if(|own| Some(*own) > new.grace),
-        ..ClassSettings::default()
-    };
-    let overtaken = ClassSettings { deadline, grace, ..ClassSettings::default() };
-    end_exceptions(team, new);
-    for (kept, more) in
-        [(&mut team.own_settings, in_force), (&mut team.overtaken_extension, overtaken)]
-    {
-        *kept = unless_empty(more.over(kept.take().unwrap_or_default()));
+    let own = team.own_settings.take().unwrap_or_default();
+    let overtaken = team.overtaken_extension.take().unwrap_or_default();
+    let extension = own.clone().over(overtaken.clone());
+    let (mut own, mut overtaken) = (without(own, new), without(overtaken, new));
+    if let (Some(extended), Some(usual)) = (&extension.deadline, &new.deadline) {
+        let moment = |deadline: &str| Deadline(deadline.into()).moment().ok();
+        let kept_in = if moment(extended) > moment(usual) { &mut own } else { &mut overtaken };
+        kept_in.deadline = extension.deadline;
     }
+    if let (Some(extended), Some(usual)) = (extension.grace, new.grace) {
+        let kept_in = if extended > usual { &mut own } else { &mut overtaken };
+        kept_in.grace = extension.grace;
+    }
+    team.own_settings = unless_empty(own);
+    team.overtaken_extension = unless_empty(overtaken);
 }

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::enrolment::Enrolment;
+use super::renewal::{self, Built};
 use crate::entrants::read::Reader;
 use crate::model::class::ClassSettings;
-use crate::model::entrant::Entrant;
 use crate::model::policy::Policy;
 use crate::model::settings::Settings;
 use crate::model::tournament::Tournament;
@@ -28,9 +28,6 @@ pub struct Run<'a> {
     pub games: &'a GameSettings,
     pub class: &'a ClassSettings,
 }
-
-/// A new build, with the position of the entrant that it would replace.
-pub type Built = (Entrant, Option<usize>);
 
 pub trait Contest {
     /// The policy of the folders that this command begins. It can differ from that of the folder at
@@ -65,7 +62,7 @@ pub trait Contest {
     }
 
     /// Whether the `chosen` settings call for every stored game to be played again. By default any
-    /// change is refused, so that one table never mixes games that were played under different rules.
+    /// change is refused, so that one table never mixes games played under different rules.
     fn needs_replay(&self, stored: &Tournament, chosen: &Settings, _: &Enrolment) -> Result<bool> {
         if stored.settings != *chosen {
             return Err(other_settings(&stored.settings, chosen).into());
@@ -73,22 +70,24 @@ pub trait Contest {
         Ok(false)
     }
 
-    /// Copies the staff's files into the results folder, and gives the places that they came from so
-    /// that the sandbox can keep bots out of them.
+    /// Copies the staff's files into the results folder, and gives the places that they came from
+    /// so that the sandbox can keep bots out of them.
     fn keep_staff_files(&self, _results: &Path) -> Result<Vec<PathBuf>> {
         Ok(Vec::new())
     }
 
-    /// Decides which of the new builds play, adds those to the tournament, and gives their positions.
-    /// `replays` is the answer of [`Contest::needs_replay`].
+    /// Decides which of the new builds play, adds those to the tournament, and gives their
+    /// positions. `replays` is the answer of [`Contest::needs_replay`].
     fn enter(
         &self,
         tournament: &mut Tournament,
         built: Vec<Built>,
-        replays: bool,
-        folder: &Folder,
-        reporter: &dyn Reporter,
-    ) -> Result<Vec<usize>>;
+        _replays: bool,
+        _folder: &Folder,
+        _reporter: &dyn Reporter,
+    ) -> Result<Vec<usize>> {
+        Ok(renewal::enter(tournament, built))
+    }
 
     /// Removes what the folder no longer needs. The new tournament has been stored by then.
     fn tidy(&self, _tournament: &Tournament, _folder: &Folder) {}

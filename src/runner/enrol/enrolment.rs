@@ -23,8 +23,11 @@ pub struct Enrolment {
     pub changes: Vec<Change>,
     /// Entrants that were read again, and are built again only if they have changed.
     pub read_again: Vec<Change>,
-    /// Reruns that an earlier command began. They only go on, as long as their builds can start.
+    /// Reruns that an earlier command began. They are built again only if this host cannot run
+    /// them.
     pub under_way: Vec<Change>,
+    /// Whether all of `read_again` is built even if unchanged, so that every game is played again.
+    pub replays: bool,
     /// The teams that have left their roster or class, and have not been withdrawn.
     pub unlisted: Vec<String>,
     /// The ladder with this run's round in it, if the run is a ladder's.
@@ -34,8 +37,8 @@ pub struct Enrolment {
 }
 
 impl Enrolment {
-    /// Each of `reruns` is a name, or `NAME=PATH` for a team that has moved. `exception` is as
-    /// for [`enrol`].
+    /// Enrols for a plain tournament. Each of `reruns` is a name, or `NAME=PATH` for a team that
+    /// has moved. The teams that are built keep `exception` in place of the class's settings.
     pub fn read(
         arguments: &[String],
         reruns: &[String],
@@ -47,12 +50,18 @@ impl Enrolment {
         let (mut arguments, mut rerun_names) = (arguments.to_vec(), Vec::new());
         for typed in reruns {
             let is_a_name = stored.is_some_and(|stored| stored.named(typed).is_some());
-            let moved = typed.split_once('=').filter(|_| !is_a_name);
-            rerun_names.push(moved.map_or(typed.as_str(), |(name, _)| name));
-            arguments.extend(moved.map(|_| typed.clone()));
+            match typed.split_once('=').filter(|_| !is_a_name) {
+                Some((name, _)) => {
+                    rerun_names.push(name);
+                    arguments.push(typed.clone());
+                }
+                None => rerun_names.push(typed),
+            }
         }
         let mut submissions = reader.read_all(&arguments)?;
-        submissions.iter_mut().for_each(|submission| submission.alias = None);
+        for submission in &mut submissions {
+            submission.alias = None;
+        }
         refuse_attended(&submissions)?;
         let Some(stored) = stored else {
             let changes = enrol(&mut [], submissions, &[], exception)?;
@@ -68,27 +77,20 @@ impl Enrolment {
         let mut changes = enrol(&mut entrants, submissions, &reruns, exception)?;
         let is_replaced =
             |changes: &[Change], at| changes.iter().any(|change| change.replaces == Some(at));
+        let mut enrol_again = |at, reruns: &[usize]| {
+            let again = Submission { alias: None, ..reader.read_again(&stored.entrants, at)? };
+            enrol(&mut entrants, vec![again], reruns, exception)
+        };
         for &at in &reruns {
             if !is_replaced(&changes, at) {
-                let again = Submission { alias: None, ..reader.read_again(&stored.entrants, at)? };
-                changes.extend(enrol(&mut entrants, vec![again], &reruns, exception)?);
+                changes.extend(enrol_again(at, &reruns)?);
             }
         }
-        // Those that wait for the staff are tried again unasked, if they are still where they were.
-        for (at, waiting) in stored.entrants.iter().enumerate() {
-            if waiting.waits_for_staff()
-                && !stored.policy().keeps_last_good_build
-                && !is_replaced(&changes, at)
-            {
-                let again = reader
-                    .read_again(&stored.entrants, at)
-                    .map(|one| Submission { alias: None, ..one });
-                changes.extend(
-                    again
-                        .and_then(|one| enrol(&mut entrants, vec![one], &[], exception))
-                        .into_iter()
-                        .flatten(),
-                );
+        // A team that waits for the staff is tried again unasked, if its work can still be read.
+        for (at, team) in stored.entrants.iter().enumerate() {
+            let is_due = team.waits_for_staff() && !stored.policy().keeps_last_good_build;
+            if is_due && !is_replaced(&changes, at) {
+                changes.extend(enrol_again(at, &[]).unwrap_or_default());
             }
         }
         let kept = stored.entrants.iter().enumerate().filter(|(at, _)| !is_replaced(&changes, *at));
@@ -101,7 +103,7 @@ impl Enrolment {
         Ok(Enrolment { entrants, changes, under_way, unlisted, ..Enrolment::default() })
     }
 
-    /// For a ladder or an autograder, in which any team may hand in a new version unasked.
+    /// Enrols for a ladder or an autograder, in which any team may hand in a new version unasked.
     /// `entrants` are those that the folder has.
     pub fn renew(
         submissions: Vec<Submission>,
@@ -109,7 +111,7 @@ impl Enrolment {
         out: &Path,
     ) -> Result<Enrolment> {
         refuse_attended(&submissions)?;
-        let everyone = Vec::from_iter(0..entrants.len());
+        let everyone: Vec<_> = (0..entrants.len()).collect();
         let all = enrol(&mut entrants, submissions, &everyone, &ClassSettings::default())?;
         let (read_again, changes): (Vec<_>, _) =
             all.into_iter().partition(|one| one.replaces.is_some());
@@ -126,12 +128,12 @@ impl Enrolment {
         new.map(|change| &change.submission)
     }
 
-    /// The names of the entrants that there will be.
+    /// The names of all entrants, old and new.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.entrants.iter().map(Entrant::name).chain(self.newcomers().map(|one| &*one.name))
     }
 
-    /// Each team that there will be, by its own name and with its members.
+    /// Every team, old and new, by its real name and with its members.
     pub fn teams(&self) -> Vec<(&str, &[Student])> {
         let late = self.newcomers().map(|one| (&*one.name, &*one.members));
         self.entrants.iter().map(|one| (one.team(), &*one.members)).chain(late).collect()
@@ -139,14 +141,11 @@ impl Enrolment {
 
     /// How many of the new entrants are neither built in nor a rubric's opponents.
     pub fn new_students(&self, tournament: &Tournament) -> usize {
-        self.newcomers()
-            .filter(|one| {
-                !matches!(one.source, Source::Builtin(_)) && !tournament.is_staff(&one.name)
-            })
-            .count()
+        let programs = self.newcomers().filter(|one| !matches!(one.source, Source::Builtin(_)));
+        programs.filter(|one| !tournament.is_staff(&one.name)).count()
     }
 
-    /// How many entrants there will be, if that is a number that can play.
+    /// Counts the entrants, old and new. Refuses too few, too many, and any that come too late.
     pub fn headcount(&self, out: &Path, stored: Option<&Tournament>) -> Result<usize, Refusal> {
         let late: Vec<_> = self.newcomers().map(|one| &one.name).collect();
         let is_closed =
@@ -189,12 +188,11 @@ pub(super) fn still_playing(mut entrants: Vec<usize>, out: &Path) -> Result<Vec<
     Ok(entrants)
 }
 
-/// The same command goes on with a rerun that was interrupted, and does not begin another.
+/// Whether this rerun was begun earlier and still has games missing. Repeating the command then
+/// goes on with it, and does not begin another.
 fn is_under_way(change: &Change, ledger: &Ledger) -> bool {
-    let Some((at, entrant)) = change.replaces.map(|at| (at, &ledger.tournament().entrants[at]))
-    else {
-        return false;
-    };
+    let Some(at) = change.replaces else { return false };
+    let entrant = &ledger.tournament().entrants[at];
     let is_same = entrant.problem().is_none()
         && entrant.origin.fingerprint == change.submission.origin.fingerprint;
     let plan = ledger.plan();

@@ -1,7 +1,7 @@
 //! What a bot used of the host on which it got ready, kept beside its build.
 //!
-//! When it later fails to start, that record tells whose doing it is. If the host still gives it all
-//! the same things, the bot has changed its own behaviour, and forfeits.
+//! If the bot later fails to start, this record tells whose fault that is. If the host still gives
+//! it all the same things, the bot has changed its own behaviour, and forfeits.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -15,14 +15,14 @@ use crate::process::{Lookups, Mechanisms, instruction_set, tools};
 use crate::runner::setup::Setup;
 use crate::support::files::{self, Durability};
 
-/// What lies in these differs from one moment or machine to the next, and breaks no program.
+/// Files in these folders are not recorded, since they differ between moments and machines.
 const CHANGEABLE: [&str; 4] = ["/proc", "/sys", "/dev", "/etc"];
 
 #[derive(Serialize, Deserialize)]
 pub struct HostRecord {
-    /// The size of each file that it opened or ran.
+    /// The size of each file that the bot opened or ran.
     files: BTreeMap<PathBuf, u64>,
-    /// Where the `PATH` led for each program that it is started with.
+    /// Where the `PATH` led for each program in the bot's command.
     programs: BTreeMap<String, Option<PathBuf>>,
     instruction_set: u64,
     mechanisms: Mechanisms,
@@ -32,7 +32,7 @@ fn file(setup: &Setup, entrant: &Entrant) -> PathBuf {
     setup.root.join(entrant.build_dir()).with_extension("host.json")
 }
 
-/// `None` unless the host gives every bot a file there.
+/// Gives the size of the file at `path`, if the host shows that file to every bot.
 fn size(setup: &Setup, path: &Path) -> Option<u64> {
     let (real, grants) = (path.canonicalize().ok()?, setup.grants.as_ref()?);
     let file =
@@ -41,7 +41,7 @@ fn size(setup: &Setup, path: &Path) -> Option<u64> {
 }
 
 impl HostRecord {
-    /// `interpreters` are the words of its command that may name a program.
+    /// `interpreters` are the words of the bot's command that may name a program.
     pub fn write(
         setup: &Setup,
         entrant: &Entrant,
@@ -58,19 +58,17 @@ impl HostRecord {
             mechanisms: setup.mechanisms,
         };
         fs::create_dir_all(setup.root.join("entrants"))?;
-        Ok(files::replace(
-            &file(setup, entrant),
-            &serde_json::to_vec(&record)?,
-            Durability::Cached,
-        )?)
+        let json = serde_json::to_vec(&record)?;
+        Ok(files::replace(&file(setup, entrant), &json, Durability::Cached)?)
     }
 
-    /// `None` if it was entered by an earlier release, or where a keeper cannot see what a bot uses.
+    /// Gives `None` if an earlier release entered the bot, or if its host could not see what it
+    /// used.
     pub fn read(setup: &Setup, entrant: &Entrant) -> Option<HostRecord> {
         serde_json::from_slice(&fs::read(file(setup, entrant)).ok()?).ok()
     }
 
-    /// How this host differs in what the bot used, in words, if it does.
+    /// Describes the first way in which this host differs in what the bot used, if there is one.
     pub fn difference(&self, setup: &Setup) -> Option<String> {
         let moved = self.programs.iter().find(|(name, then)| tools::find_on_path(name) != **then);
         let changed = self.files.iter().find(|(path, then)| size(setup, path) != Some(**then));

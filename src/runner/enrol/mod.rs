@@ -1,14 +1,14 @@
 //! Decides who plays: reads the entrants, builds and tries each, and stores the tournament.
 //!
-//! `contest.rs` says what each command supplies. `enrolment.rs` then lists the changes without touching
-//! the disk, and `planning.rs` makes them, with `admission.rs` for each single submission.
+//! `contest.rs` says what each command supplies. `enrolment.rs` then lists the changes without
+//! touching the disk, and `planning.rs` makes them, with `admission.rs` for each single submission.
 
 pub(super) mod admission;
 mod autograder;
 pub mod class_settings;
 pub(super) mod contest;
 pub(super) mod enrolment;
-pub(super) mod host_record;
+mod host_record;
 mod own_pace;
 mod plain_tournament;
 pub(super) mod planning;

@@ -1,7 +1,7 @@
 //! Finds the longest clock that a student's bot can be told while its games stay within the pace.
 //!
-//! A pace is there to make an autograder quick, and must not cost points. Yet many bots fall back on a
-//! quick, weak move when they are told that only seconds are left, although the course gives them minutes.
+//! A pace makes an autograder quick, and must not cost points. Yet many bots fall back on a quick,
+//! weak move when told that only seconds are left, although the course gives them minutes.
 
 use std::time::Instant;
 
@@ -19,7 +19,7 @@ use crate::support::interrupt;
 /// Stands for the whole clock in a game that has none.
 const LONGEST: Millis = Millis::seconds(3600);
 
-/// Records that clock among the entrant's habits, if it is longer than the pace.
+/// Records the longest such clock among the entrant's habits, if it is longer than the pace.
 pub fn learn(setup: &Setup, entrant: &mut Entrant) -> Result<()> {
     let (limits, habits) = (setup.settings.limits, entrant.contestant.launch.habits());
     let whole = limits.clock.unwrap_or(LONGEST);
@@ -31,7 +31,7 @@ pub fn learn(setup: &Setup, entrant: &mut Entrant) -> Result<()> {
         let play = || play_practice(setup, &practice_game(setup, bot)?);
         let played = interrupt::until(Some(Instant::now() + pace.duration()), play);
         interrupt::check()?;
-        // The real games report a failure of the host's. Half of the pace leaves room for longer games.
+        // The real games will report a host's failure. Half the pace leaves room for longer games.
         Ok(played.ok().flatten().is_some_and(|played| {
             played.faults[Seat::First].is_none()
                 && played.record.players[0].time_ms <= pace.0 as f64 / 2.0

@@ -4,16 +4,16 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::contest::{Built, Contest, Run};
+use super::class_settings;
+use super::contest::{Contest, Run};
 use super::enrolment::Enrolment;
 use super::reruns::RerunRequest;
-use super::{class_settings, renewal};
 use crate::entrants::read::Reader;
 use crate::model::class::ClassSettings;
 use crate::model::policy::Policy;
 use crate::model::tournament::Tournament;
 use crate::runner::event::Reporter;
-use crate::store::{Folder, Ledger};
+use crate::store::Ledger;
 use crate::support::refusal::refuse;
 use crate::support::text::shell_word;
 
@@ -73,16 +73,5 @@ impl Contest for PlainTournament {
             );
         }
         Enrolment::read(arguments, &self.reruns, own_settings, out, stored, reader)
-    }
-
-    fn enter(
-        &self,
-        tournament: &mut Tournament,
-        built: Vec<Built>,
-        _: bool,
-        _: &Folder,
-        _: &dyn Reporter,
-    ) -> Result<Vec<usize>> {
-        Ok(renewal::enter(tournament, built))
     }
 }

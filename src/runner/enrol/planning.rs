@@ -1,15 +1,12 @@
-//! Begins a results folder, or adds late entrants and reruns to one.
-
-use std::path::PathBuf;
+//! Makes the changes that an enrolment lists: builds the submissions, and stores the tournament.
 
 use anyhow::Result;
 
-use super::admission::{Admitted, Candidate, admit, catch_up};
-use super::contest::{Built, Contest};
+use super::admission::{Admitted, Candidate, admit, rehearse_stored};
+use super::contest::Contest;
 use super::enrolment::Enrolment;
-use super::preflight::require_one;
-use super::renewal;
-use crate::entrants::Source;
+use super::preflight::require_working_host;
+use super::renewal::{self, Built};
 use crate::entrants::build::Problem;
 use crate::entrants::read::Change;
 use crate::model::class::ClassSettings;
@@ -25,60 +22,47 @@ use crate::runner::setup::Setup;
 use crate::runner::time_budget::TimeBudget;
 use crate::store::Folder;
 use crate::support::refusal::refuse;
-use crate::support::text::{list, quote};
+use crate::support::text::{count, list, quote};
 
-pub struct PlanRequest {
-    /// As it stands before the enrolment's changes.
-    pub tournament: Tournament,
-    pub enrolment: Enrolment,
-    /// For the builds of this command.
-    pub class: ClassSettings,
-    /// The course's other files that this command has named.
-    pub staff_files: Vec<PathBuf>,
-    /// Whether all that was read is built again even if it is unchanged, so that its games are replayed.
-    pub replays: bool,
-    pub budget: Option<TimeBudget>,
-}
-
-/// Builds what is new. The tournament is stored in one step at the end, so a kill changes nothing.
-/// Also gives the entrants that were new, and so have just been started.
-pub fn plan(
+/// Builds what the `enrolment` calls for, and stores the `tournament` with it in one last step, so
+/// that a kill changes nothing. Also gives the positions of the entrants that were just built.
+pub fn build_and_store(
     folder: &Folder,
     contest: &dyn Contest,
-    request: PlanRequest,
+    mut tournament: Tournament,
+    enrolment: Enrolment,
+    class: &ClassSettings,
+    budget: Option<TimeBudget>,
     reporter: &dyn Reporter,
 ) -> Result<(Setup, Vec<usize>)> {
-    let PlanRequest { mut tournament, enrolment, class, mut staff_files, replays, budget } =
-        request;
-    let Enrolment { entrants, mut changes, read_again, under_way, .. } = enrolment;
+    let Enrolment { entrants, mut changes, read_again, under_way, replays, .. } = enrolment;
     tournament.entrants = entrants;
     changes.extend(read_again);
+    let mut staff_files = contest.keep_staff_files(&folder.path)?;
     let origins =
         tournament.origins().chain(changes.iter().map(|change| &change.submission.origin));
     let settings = GameSettings::stored(&tournament, &folder.path)?;
     staff_files.extend(tournament.game_source.iter().chain(&class.overlay).cloned());
     let setup = Setup::new(settings, &folder.path, origins, staff_files, reporter)?;
-    let context = setup.build_context(&class);
 
     let policy = tournament.policy();
-    // This goes by the folder and not by the command, so that a team which `tournament` reruns in an
-    // autograder's folder does not seem changed to that autograder's next run.
+    // This goes by the folder and not by the command, so that a team which `tournament` reruns in
+    // an autograder's folder does not seem changed to that autograder's next run.
     if policy.takes_new_versions {
-        changes = renewal::look_at_sources(context, &tournament.given, changes)?;
+        changes = renewal::look_at_sources(setup.build_context(class), &tournament.given, changes)?;
     }
     if contest.policy().takes_new_versions && !replays {
         changes.retain(|change| renewal::needs_building(&mut tournament, change));
     }
     let is_broken = |change: &Change| {
         let entrant = change.replaces.map(|at| &tournament.entrants[at]);
-        entrant.is_some_and(|old| require_one(&setup, old, old.starts == Some(true)).is_err())
+        entrant
+            .is_some_and(|old| require_working_host(&setup, old, old.starts == Some(true)).is_err())
     };
     changes.extend(under_way.into_iter().filter(is_broken));
-    let is_built = |change: &&Change| {
-        !matches!(change.submission.source, Source::Builtin(_) | Source::InPlace(_))
-    };
-    if let builds @ 1.. = changes.iter().filter(is_built).count() {
-        reporter.report(Event::Building(builds));
+    let builds = changes.iter().filter(|change| renewal::has_build(change)).count();
+    if builds > 0 {
+        reporter.note(&format!("Building {}.", count(builds, "submission")));
     }
     let opening = sample_opening(&setup, &tournament);
     // One team that lacks openings must not stop an autograder, or a ladder that is under way.
@@ -112,14 +96,15 @@ pub fn plan(
         Ok((admitted, replaces))
     };
     let admitted = in_parallel(changes, Cores::capacity(), admit_one)?;
-    let built = unless_nobody_can_play(&tournament, admitted)?;
+    let built = require_playable(&tournament, admitted)?;
     let fresh = contest.enter(&mut tournament, built, replays, folder, reporter)?;
     if !fresh.is_empty() {
         reporter.report(Event::Entered { entrants: &tournament.entrants, fresh: &fresh });
     }
     rehearse_the_rest(&setup, &mut tournament, &fresh)?;
 
-    (tournament.format, tournament.version) = (LATEST_FORMAT, VERSION.into());
+    tournament.format = LATEST_FORMAT;
+    tournament.version = VERSION.into();
     if !folder.tournament().is_ok_and(|stored| stored == tournament) {
         folder.write_tournament(&tournament)?;
     }
@@ -129,7 +114,7 @@ pub fn plan(
 
 /// Fails if some entrants refuse the openings, or if the host has failed every student. The host's
 /// failure with only some of them must not stop the others.
-fn unless_nobody_can_play(
+fn require_playable(
     tournament: &Tournament,
     admitted: Vec<(Admitted, Option<usize>)>,
 ) -> Result<Vec<Built>> {
@@ -156,7 +141,7 @@ fn unless_nobody_can_play(
     each.collect()
 }
 
-/// Learns the habits of the programs that have none on record, apart from those that are `fresh`.
+/// Rehearses the programs that have no habits on record, apart from those that are `fresh`.
 fn rehearse_the_rest(setup: &Setup, tournament: &mut Tournament, fresh: &[usize]) -> Result<()> {
     let is_due = |at: &usize| {
         let launch = &tournament.entrants[*at].contestant.launch;
@@ -164,14 +149,15 @@ fn rehearse_the_rest(setup: &Setup, tournament: &mut Tournament, fresh: &[usize]
     };
     let due = (0..tournament.entrants.len()).filter(is_due).collect();
     let rehearse =
-        |_, at: usize| Ok(catch_up(setup, &tournament.entrants[at])?.map(|one| (at, one)));
+        |_, at: usize| Ok(rehearse_stored(setup, &tournament.entrants[at])?.map(|one| (at, one)));
     for (at, rehearsed) in in_parallel(due, Cores::capacity(), rehearse)?.into_iter().flatten() {
         tournament.entrants[at] = rehearsed;
     }
     Ok(())
 }
 
-/// An opening after which a bot has to move. Only then does its ready line tell if it accepts them.
+/// Finds an opening that does not end the game. Only when a bot has to move after an opening does
+/// its ready line show whether it accepts openings.
 fn sample_opening(setup: &Setup, tournament: &Tournament) -> Vec<String> {
     let GameSettings { game, rules, .. } = &setup.settings;
     let is_unfinished = |moves: &Vec<String>| {

@@ -12,7 +12,7 @@ use crate::model::spec::{Contestant, Launch};
 use crate::process::{Cores, Exit, host_name};
 use crate::referee::fault::Fault;
 use crate::referee::{Played, Purpose, Unobserved};
-use crate::runner::event::{Event, Reporter};
+use crate::runner::event::Reporter;
 use crate::runner::parallel::in_parallel;
 use crate::runner::setup::Setup;
 use crate::store::Ledger;
@@ -48,40 +48,46 @@ pub fn have_started(ledger: &Ledger) -> Vec<bool> {
     started
 }
 
-/// Checks every entrant that has games left, apart from those in `proved`.
+/// Finds the entrants that this host cannot run, among those that have games left and are not
+/// `skipped`.
 pub fn find_held(
     setup: &Setup,
     ledger: &Ledger,
-    proved: &[usize],
+    skipped: &[usize],
     reporter: &dyn Reporter,
 ) -> Result<Held> {
     let (plan, started) = (ledger.plan(), have_started(ledger));
     let mut has_games = vec![plan.later_games > 0; started.len()];
     for one in plan.matches.iter().filter(|one| one.fixtures().any(|game| ledger.is_missing(game)))
     {
-        one.pair.into_iter().for_each(|entrant| has_games[entrant] = true);
+        for entrant in one.pair {
+            has_games[entrant] = true;
+        }
     }
     let is_due =
-        |&at: &usize| has_games[at] && !proved.contains(&at) && ledger.withdrawal(at).is_none();
+        |&at: &usize| has_games[at] && !skipped.contains(&at) && ledger.withdrawal(at).is_none();
     let due = (0..started.len()).filter(is_due).collect();
     let check = |_, at: usize| {
         let entrant = &ledger.tournament().entrants[at];
-        let cause = require_one(setup, entrant, started[at]).err();
+        let cause = require_working_host(setup, entrant, started[at]).err();
         interrupt::check()?;
-        cause.iter().for_each(|cause| reporter.report(Event::Held { entrant, cause }));
+        if let Some(cause) = &cause {
+            reporter.warn(&format!("the games of {} have to wait: {cause:#}", entrant.team()));
+        }
         Ok(cause.map(|cause| (at, cause)))
     };
     Ok(in_parallel(due, Cores::capacity(), check)?.into_iter().flatten().collect())
 }
 
-/// Fails if the entrant's files are not as they were, or if it `has_started` and does not start on
-/// this host, which differs in something that it used.
-pub fn require_one(setup: &Setup, entrant: &Entrant, has_started: bool) -> Result<()> {
+/// Fails if the entrant's files have changed, or if this host is to blame for its not starting. The
+/// host is blamed only if the bot `has_started` before, and the host may differ in something it
+/// used.
+pub fn require_working_host(setup: &Setup, entrant: &Entrant, has_started: bool) -> Result<()> {
     let files = ProgramFiles { entrant, root: &setup.root };
     if !setup.settings.isolation.keep_files {
         files.require_as_built()?;
     } else if files.is_there() && !files.is_as_built() {
-        // It has written to its folder, and may have broken itself.
+        // The bot has written to its folder, and may have broken itself.
         return Ok(());
     }
     files.require_runnable()?;
@@ -105,7 +111,7 @@ pub fn require_one(setup: &Setup, entrant: &Entrant, has_started: bool) -> Resul
     files.require_not_moved()?;
     let lacks_instruction =
         played.traces[Seat::First].exit.is_some_and(Exit::is_illegal_instruction);
-    // Without a sandbox it reads whatever it likes, so a wrong answer shows no change to the host.
+    // Without a sandbox a bot can read anything, so a wrong answer shows no change to the host.
     let is_own_answer = !setup.settings.isolation.isolate
         && matches!(played.faults[Seat::First], Some(Fault::BadReply { .. }));
     let evidence = match difference {
@@ -113,7 +119,7 @@ pub fn require_one(setup: &Setup, entrant: &Entrant, has_started: bool) -> Resul
         Some(None) if lacks_instruction && !is_same_processor => ", whose processor differs".into(),
         Some(None) => return Ok(()),
         None if is_own_answer => return Ok(()),
-        // Nothing shows that it is the bot's doing either.
+        // With no record of the host, the bot gets the benefit of the doubt.
         None => String::new(),
     };
     let last_words = played.logs[Seat::First].trim_end().lines().last();

@@ -1,39 +1,40 @@
 //! Plays one short game with a new build, before any that counts, to learn its [`Habits`].
 //!
 //! CS2's referee limited address space, and some bots size their tables by asking for less until an
-//! allocation succeeds. Here every allocation succeeds, since that limit stops JVMs. Whether a build
-//! needs the limit is settled here, so that no game that a bot has seen is ever played again for it.
+//! allocation succeeds. Here there is no such limit by default, since it stops JVMs. A rehearsal
+//! settles whether a build needs the limit, so that no real game has to be replayed for it.
 
 use anyhow::Result;
 use bots::game::Seat;
 
 use crate::entrants::build::builtin_build;
-use crate::model::settings::Charge;
+use crate::model::settings::{Charge, Limits};
 use crate::model::spec::{Contestant, GameSpec, Habits, Launch};
 use crate::model::units::Millis;
 use crate::referee::fault::Fault;
 use crate::referee::{Played, Purpose, Unobserved};
 use crate::runner::setup::Setup;
 
-/// Enough for a bot to fill its tables. Running out of it costs nothing.
+/// This is long enough for a bot to fill its tables. Running out of it costs the bot nothing.
 const CLOCK: Millis = Millis::seconds(2);
 const OPPONENT: &str = "SimplePlayer";
 
 pub struct Rehearsal {
     pub habits: Habits,
-    /// A path that it looked for, which the host has and its sandbox does not show.
+    /// A path that the bot looked for, which the host has and the sandbox does not show.
     pub outside_path: Option<String>,
-    /// The built-in player that one of its processes was.
+    /// The built-in player that the bot ran as one of its processes, if it did.
     pub builtin: Option<String>,
 }
 
 pub fn rehearse(setup: &Setup, bot: &Contestant) -> Result<Rehearsal> {
     let mut played = play(setup, bot, false)?;
     let mut limits_address_space = false;
-    // Without its shared table a bot's workers crash unseen, which would pass for sizing itself.
+    // Shared memory is left out: if a bot's shared table cannot be made, its workers crash unseen,
+    // and it would seem to have sized itself.
     if matches!(played.faults[Seat::First], Some(Fault::Memory { is_shared: false, .. })) {
         played = play(setup, bot, true)?;
-        // One that does not back off is better told of its memory than of a crash.
+        // A bot that still fails gets no limit, so that its forfeits name memory and not a crash.
         limits_address_space = played.was_ready[Seat::First]
             && !matches!(
                 played.faults[Seat::First],
@@ -48,19 +49,16 @@ pub fn rehearse(setup: &Setup, bot: &Contestant) -> Result<Rehearsal> {
         let after_command = words.get(2..).filter(|_| words[1] == "bot")?;
         after_command.iter().find_map(|word| setup.settings.game.builtins().canonical(word).ok())
     });
-    Ok(Rehearsal {
-        habits: Habits { limits_address_space, needs_watching, pace: None },
-        outside_path,
-        builtin,
-    })
+    let habits = Habits { limits_address_space, needs_watching, pace: None };
+    Ok(Rehearsal { habits, outside_path, builtin })
 }
 
 fn play(setup: &Setup, bot: &Contestant, limits_address_space: bool) -> Result<Played> {
     let mut bot = bot.clone();
     bot.launch.set_habits(Some(Habits { limits_address_space, needs_watching: true, pace: None }));
     let mut spec = practice_game(setup, bot)?;
-    (spec.limits.clock, spec.limits.increment, spec.limits.charge) =
-        (Some(CLOCK), None, Charge::Wall);
+    spec.limits =
+        Limits { clock: Some(CLOCK), increment: None, charge: Charge::Wall, ..spec.limits };
     play_practice(setup, &spec)
 }
 

@@ -1,10 +1,9 @@
-//! Decides whether a team that was read again has handed in something new, and whether its new build
-//! takes the place of the old one. A build that is replaced loses its games, so an equal one is not.
+//! Decides whether a team that was read again has handed in something new, and whether its new
+//! build replaces the old. Replacing a build discards its games, so equal work replaces nothing.
 
 use anyhow::Result;
 
 use super::class_settings;
-use super::contest::Built;
 use crate::entrants::Source;
 use crate::entrants::build::{BuildContext, branches};
 use crate::entrants::read::Change;
@@ -13,11 +12,19 @@ use crate::model::entrant::{Entrant, Origin};
 use crate::model::tournament::Tournament;
 use crate::runner::parallel::in_parallel;
 
-/// Asking a server is mostly waiting.
+/// Asking a git server for its branches is mostly waiting, so several are asked at once.
 const SERVERS_AT_ONCE: usize = 8;
 
-/// Notes the class's settings, and where each repository's branches stand. A push after this is
-/// seen the next time.
+/// A new build, with the position of the entrant that it would replace.
+pub type Built = (Entrant, Option<usize>);
+
+/// A built-in player, or a program that is run where it lies, has no build of its own.
+pub fn has_build(change: &Change) -> bool {
+    !matches!(change.submission.source, Source::Builtin(_) | Source::InPlace(_))
+}
+
+/// Records in each submission the hash of its build settings, and where its repository's branches
+/// stand. A push that comes after this is seen by the next run.
 pub fn look_at_sources(
     context: BuildContext,
     given: &Given,
@@ -26,7 +33,7 @@ pub fn look_at_sources(
     let hash = |class: &ClassSettings| class_settings::hash(class, given, context.root);
     let usual_hash = hash(context.class);
     in_parallel(changes, SERVERS_AT_ONCE, |_, mut change| {
-        if !matches!(change.submission.source, Source::Builtin(_) | Source::InPlace(_)) {
+        if has_build(&change) {
             let origin = &mut change.submission.origin;
             let own = origin.own_settings.clone().map(|own| hash(&own.over(context.class.clone())));
             origin.class_hash = Some(own.unwrap_or_else(|| usual_hash.clone()));
@@ -38,7 +45,8 @@ pub fn look_at_sources(
     })
 }
 
-/// Whether the submission has to be built. If not, its entrant takes note of where it now lies.
+/// Whether the submission has to be built. If it is what already plays, the entrant's origin is
+/// brought up to date, since the work may have moved.
 pub fn needs_building(
     tournament: &mut Tournament,
     Change { submission, replaces }: &Change,
@@ -50,7 +58,9 @@ pub fn needs_building(
         |old: &Entrant| !is_unknown && !old.retry_build && is_same(&old.origin, new);
     if is_built_from_it(playing) {
         playing.origin = new.clone();
-        tournament.ladder.iter_mut().for_each(|ladder| ladder.end_rejection(playing.name()));
+        if let Some(ladder) = &mut tournament.ladder {
+            ladder.end_rejection(playing.name());
+        }
         return false;
     }
     let rejected = tournament.ladder.as_ref().and_then(|ladder| ladder.rejection(playing.name()));
@@ -77,8 +87,8 @@ pub fn plays_on(old: &Entrant, new: &Entrant) -> bool {
     new.is_unfetched() && new.waits_for_staff() && old.problem().is_none()
 }
 
-/// Whether an autograder's team has been built from the same hand-in as before, as after a push that
-/// came too late to count. If so the old build stays, and takes note of where it now lies.
+/// Whether an autograder's team has been built from the same hand-in as before, as after a push
+/// that came too late to count. If so the old build stays, and takes the new origin.
 pub fn keeps_its_games(old: &mut Entrant, new: &Entrant) -> bool {
     let is_same = is_same_work(old, new) && old.hand_in == new.hand_in;
     if is_same {
@@ -87,10 +97,10 @@ pub fn keeps_its_games(old: &mut Entrant, new: &Entrant) -> bool {
     is_same
 }
 
-/// Adds the new builds to the tournament, apart from those that would change nothing, and gives their
-/// positions.
+/// Adds the new builds to the tournament, apart from those that would change nothing, and gives
+/// their positions.
 pub fn enter(tournament: &mut Tournament, mut built: Vec<Built>) -> Vec<usize> {
-    // If it still cannot be fetched or built, its forfeits stand.
+    // If a team still cannot be fetched or built, its forfeits stand.
     let changes_nothing = |old: &Entrant, new: &Entrant| {
         plays_on(old, new)
             || old.is_unfetched() && new.is_unfetched() && old.is_ungradable == new.is_ungradable

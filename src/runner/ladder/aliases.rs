@@ -11,7 +11,7 @@ use crate::entrants::read::recognise;
 use crate::model::entrant::Entrant;
 use crate::model::ladder::Ladder;
 use crate::runner::enrol::enrolment::Enrolment;
-use crate::runner::event::{Event, Reporter};
+use crate::runner::event::Reporter;
 use crate::schedule::Schedule;
 use crate::support::refusal::refuse;
 use crate::support::text::quote;
@@ -30,7 +30,10 @@ pub fn assign(enrolment: &mut Enrolment, ladder: &Ladder, reporter: &dyn Reporte
     for change in &mut enrolment.read_again {
         let Some(known) = change.replaces.map(|at| &enrolment.entrants[at]) else { continue };
         if change.submission.alias.as_ref().is_some_and(|wanted| wanted != known.name()) {
-            reporter.report(Event::AliasKept(known));
+            let (team, alias) = (quote(known.team()), quote(known.name()));
+            reporter.warn(&format!(
+                "{team} plays on as {alias}, since a ladder cannot change an alias"
+            ));
         }
         change.submission.alias = known.real_name.as_ref().map(|_| known.name().into());
     }
@@ -39,12 +42,12 @@ pub fn assign(enrolment: &mut Enrolment, ladder: &Ladder, reporter: &dyn Reporte
     let mut unnamed = Vec::new();
     for submission in enrolment.changes.iter_mut().map(|change| &mut change.submission) {
         // A team that could not be fetched has been shown under an alias already.
-        let is_it = |one: &&Entrant| {
+        let is_same_team = |one: &&Entrant| {
             one.real_name.is_some()
                 && !enrolment.entrants.iter().any(|entered| entered.name() == one.name())
                 && recognise(from_ref(*one), from_ref(submission))[0].is_some()
         };
-        let shown = ladder.rejections().find(is_it);
+        let shown = ladder.rejections().find(is_same_team);
         match submission.alias.clone().or(shown.map(|one| one.name().into())) {
             Some(alias) => {
                 let is_free = alias == submission.name || taken.insert(alias.clone());
@@ -64,13 +67,14 @@ pub fn assign(enrolment: &mut Enrolment, ladder: &Ladder, reporter: &dyn Reporte
         }
     }
     for submission in unnamed {
-        submission.alias = std::iter::repeat_with(random).find(|alias| taken.insert(alias.clone()));
+        submission.alias =
+            std::iter::repeat_with(random_alias).find(|alias| taken.insert(alias.clone()));
     }
     Ok(())
 }
 
-/// Puts the new teams in the order of the names that they play under. A class is read in the order of
-/// its real names, which would otherwise show in the order of the games and in who moves first.
+/// Puts the new teams in the order of the names that they play under. A class is read in the order
+/// of its real names, which would otherwise show in the order of the games and in who moves first.
 pub fn hide_order(enrolment: &mut Enrolment, schedule: Schedule) {
     if enrolment.changes.iter().all(|change| change.submission.alias.is_none()) {
         return;
@@ -84,8 +88,8 @@ pub fn hide_order(enrolment: &mut Enrolment, schedule: Schedule) {
     }
 }
 
-/// By chance and not by the seed, so that nobody can work out whose it is.
-fn random() -> String {
+/// The alias does not depend on the seed, so that nobody can work out whose it is.
+fn random_alias() -> String {
     let pick = |words: &'static str| {
         let words: Vec<_> = words.split(' ').collect();
         words.choose(&mut rand::rng()).copied().unwrap_or_default()

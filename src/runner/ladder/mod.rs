@@ -1,4 +1,8 @@
-//! What makes a tournament a ladder: rounds, aliases, and versions that take over only if they build.
+//! What makes a tournament a ladder: rounds, aliases, and versions that take over only if they
+//! build.
+//!
+//! A ladder is an ordinary results folder that is enrolled again for each round, so only the games
+//! of changed teams are missing. Start at the `enrol` method of [`LadderRound`].
 
 mod aliases;
 mod versions;
@@ -8,8 +12,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::enrol::contest::{Built, Contest, Run};
+use super::enrol::contest::{Contest, Run};
 use super::enrol::enrolment::Enrolment;
+use super::enrol::renewal::Built;
 use super::event::Reporter;
 use super::signals;
 use crate::entrants::read::Reader;
@@ -35,8 +40,8 @@ impl Contest for LadderRound {
         Policy::LADDER
     }
 
-    /// Reads every team, and begins a new round if the last one is over. An unfinished round goes on
-    /// instead, and takes in what has changed since it began.
+    /// Reads every team, and begins a new round if the last one is over. An unfinished round goes
+    /// on instead, and takes in what has changed since it began.
     fn enrol(
         &self,
         run: Run,
@@ -65,10 +70,9 @@ impl Contest for LadderRound {
         }
         let entrants = stored.map(|stored| stored.entrants.clone()).unwrap_or_default();
         let mut enrolment = Enrolment::renew(reader.read_sources(&ladder.sources)?, entrants, out)?;
-        ladder
-            .sources
-            .iter_mut()
-            .for_each(|(argument, _)| *argument = without_credentials(argument));
+        for (argument, _) in &mut ladder.sources {
+            *argument = without_credentials(argument);
+        }
         aliases::assign(&mut enrolment, &ladder, reporter)?;
         ladder.rounds.extend(match stored {
             None => Some(Round { began_at_ms: now_ms(), game_reruns: 0 }),
@@ -103,14 +107,15 @@ impl Contest for LadderRound {
     }
 }
 
-/// The arguments, and each earlier source that is still there and has none of their teams.
+/// Gives the sources to read from now on: the typed `arguments`, and each `earlier` source that can
+/// still be read and shares no team with them. Each comes with the folder that it was typed in.
 fn sources(
     arguments: &[String],
     mut earlier: Vec<(String, PathBuf)>,
     reader: &mut Reader,
 ) -> Result<Vec<(String, PathBuf)>> {
     let here = std::env::current_dir().context("cannot find the current folder")?;
-    let typed = Vec::from_iter(arguments.iter().map(|argument| (argument.clone(), here.clone())));
+    let typed: Vec<_> = arguments.iter().map(|argument| (argument.clone(), here.clone())).collect();
     earlier.retain(|source| !typed.contains(source));
     if !earlier.is_empty() {
         let named: Vec<_> = typed.iter().filter_map(|one| reader.names_in(one)).flatten().collect();

@@ -8,14 +8,13 @@ use crate::entrants::build::cargo_home;
 use crate::entrants::read::check_unchanged;
 use crate::model::entrant::Entrant;
 use crate::model::tournament::Tournament;
-use crate::runner::enrol::contest::Built;
-use crate::runner::enrol::renewal::is_same_work;
+use crate::runner::enrol::renewal::{Built, is_same_work};
 use crate::runner::event::{Event, Reporter};
 use crate::schedule::PairingRules;
 use crate::store::Folder;
 use crate::support::files;
 
-/// Gives the positions of the new versions that play.
+/// Enters each new version that should play, rejects the others, and gives the positions entered.
 pub fn enter(
     tournament: &mut Tournament,
     built: Vec<Built>,
@@ -52,7 +51,8 @@ pub fn enter(
     Ok(fresh)
 }
 
-/// A term's builds would fill the disk. Their logs stay, and what cannot be removed is left.
+/// Removes the builds that no longer play, since a term's worth would fill the disk. Their logs
+/// stay.
 pub fn remove_old_builds(tournament: &Tournament, folder: &Folder) {
     let overlay = tournament.class.iter().filter_map(|class| class.overlay.clone());
     let kept = tournament.entrants.iter().map(Entrant::build_dir).chain(overlay);

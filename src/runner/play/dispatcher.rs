@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 
 use super::queue::{Queue, Share};
-use super::slots::{Finished, Job, Slots};
+use super::slots::{DealtGame, Finished, Slots};
 use super::standings_writer::StandingsWriter;
 use super::throttle::Throttle;
 use super::voids::Voids;
@@ -21,7 +21,7 @@ use crate::schedule::Fixture;
 use crate::store::{Entry, Journal, Ledger, StoredGame, live};
 use crate::support::interrupt::{self, Interrupted};
 
-/// Games waiting for a slot, so that none stands idle while the disk syncs.
+/// How many games wait for a slot, so that no slot stands idle while the disk syncs.
 const BACKLOG: usize = 16;
 /// Games that end in quicker succession than this share a sync of the disk.
 const BETWEEN_SYNCS: Duration = Duration::from_millis(20);
@@ -29,8 +29,8 @@ const TICK: Duration = Duration::from_millis(40);
 
 /// Returns when nothing is missing, or fails with what kept it from getting there.
 ///
-/// With a `share` this is a worker, which plays only that and leaves the standings to others.
-/// The games of the entrants that are `held` are left, and all the others are played.
+/// With a `share` this process is a worker, which plays only that share and leaves the standings to
+/// others. The games of the entrants that are `held` are left unplayed.
 pub fn play_missing(
     ledger: &mut Ledger,
     setup: &Setup,
@@ -42,12 +42,12 @@ pub fn play_missing(
 ) -> Result<()> {
     let journal = Journal::new(ledger.folder());
     let purpose = if share.is_some() { Purpose::OnCluster } else { Purpose::Ordinary };
-    let mut runner = Runner {
+    let mut dispatcher = Dispatcher {
         slots: Slots::start(ledger, setup, jobs, purpose, reporter)?,
         poster: live::Poster::new(ledger.folder(), &journal.writer),
         writer: StandingsWriter::new(ledger, share.is_none(), reporter)?,
         queue: Queue::new(ledger, share.unwrap_or(Share::WHOLE)),
-        // Under a budget each game is chosen only when a slot is free, by all that is known by then.
+        // Under a budget, a game is chosen only once a slot is free, to use the latest times.
         capacity: jobs + if budget.is_some() { 0 } else { BACKLOG },
         turns: budget.map(|budget| Turns::new(budget, jobs)),
         reporter,
@@ -59,14 +59,14 @@ pub fn play_missing(
         journal,
         ledger,
     };
-    let played = runner.play();
-    let Runner { slots, writer, ledger, .. } = runner;
+    let played = dispatcher.play();
+    let Dispatcher { slots, writer, ledger, .. } = dispatcher;
     slots.close(played.is_err());
     let published = writer.finish(ledger);
     played.and(published)
 }
 
-struct Runner<'a> {
+struct Dispatcher<'a> {
     ledger: &'a mut Ledger,
     journal: Journal,
     slots: Slots,
@@ -74,7 +74,7 @@ struct Runner<'a> {
     writer: StandingsWriter<'a>,
     reporter: &'a dyn Reporter,
     queue: Queue,
-    /// It deals the games in the queue's place when the teams share a budget of time.
+    /// When the teams share a budget of time, this deals the games and the queue does not.
     turns: Option<Turns>,
     capacity: usize,
     handed_out: HashSet<Fixture>,
@@ -84,7 +84,7 @@ struct Runner<'a> {
     last_void: Option<anyhow::Error>,
 }
 
-impl Runner<'_> {
+impl Dispatcher<'_> {
     fn play(&mut self) -> Result<()> {
         let (mut posted_at, mut next_sync) = (Instant::now(), Instant::now());
         loop {
@@ -99,9 +99,7 @@ impl Runner<'_> {
                     next_sync = Instant::now() + BETWEEN_SYNCS;
                 }
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(anyhow!("the job slots have stopped"));
-                }
+                Err(RecvTimeoutError::Disconnected) => bail!("the job slots have stopped"),
             }
             let since_post = posted_at.elapsed();
             if since_post >= TICK && (self.slots.take_changed() || since_post >= live::HEARTBEAT) {
@@ -113,7 +111,7 @@ impl Runner<'_> {
     }
 
     /// Waits for more games to end, but not so long that a slot could run out of work.
-    fn gather(&self, first: (Job, Finished), until: Instant) -> Vec<(Job, Finished)> {
+    fn gather(&self, first: (DealtGame, Finished), until: Instant) -> Vec<(DealtGame, Finished)> {
         let finished = &self.slots.finished;
         let next = || finished.recv_timeout(until.saturating_duration_since(Instant::now())).ok();
         let awaited = std::iter::from_fn(next).take((self.handed_out.len() - 1).min(BACKLOG / 2));
@@ -133,25 +131,29 @@ impl Runner<'_> {
             };
             let Some((fixture, turn)) = next else { return };
             self.handed_out.insert(fixture);
-            self.slots.submit(Job { turn, ..Job::new(self.ledger, fixture) });
+            self.slots.submit(DealtGame { turn, ..DealtGame::new(self.ledger, fixture) });
         }
     }
 
-    fn store(&mut self, batch: Vec<(Job, Finished)>) -> Result<()> {
-        // What other processes have stored comes first, whatever their clocks and ours say.
+    fn store(&mut self, batch: Vec<(DealtGame, Finished)>) -> Result<()> {
+        // Read the other journals first, so that a game which is stored there is not stored again.
         self.ledger.refresh()?;
         let mut entries = Vec::new();
-        for (job, finished) in batch {
-            self.handed_out.remove(&job.fixture);
+        for (dealt, finished) in batch {
+            self.handed_out.remove(&dealt.fixture);
             match finished {
-                Finished::Played(played) if job.is_still_needed(self.ledger) => {
-                    entries.push(self.entry(&job, *played)?);
+                Finished::Played(played) if dealt.is_still_needed(self.ledger) => {
+                    entries.push(self.entry(&dealt, *played)?);
                     self.throttle.note_good_game();
-                    self.voids.note_good_game(job.fixture);
+                    self.voids.note_good_game(dealt.fixture);
                 }
-                Finished::Void(cause) if !cause.is::<Interrupted>() => self.note_void(&job, cause),
+                Finished::Void(cause) if !cause.is::<Interrupted>() => {
+                    self.note_void(&dealt, cause)
+                }
                 Finished::Overran => {
-                    self.turns.iter_mut().for_each(|turns| turns.note_overrun(job.fixture))
+                    if let Some(turns) = &mut self.turns {
+                        turns.note_overrun(dealt.fixture);
+                    }
                 }
                 _ => self.queue.look_again(),
             }
@@ -164,27 +166,29 @@ impl Runner<'_> {
                 self.slots.abandon_waiting();
             }
         }
-        if self.voids.show_a_broken_machine() { self.conclude() } else { Ok(()) }
+        if self.voids.machine_seems_broken() { self.conclude() } else { Ok(()) }
     }
 
-    /// Writes the game's logs, which its entry names.
-    fn entry(&mut self, job: &Job, played: Played) -> Result<Entry> {
+    /// Writes the game's logs, and gives the journal entry that names them.
+    fn entry(&mut self, dealt: &DealtGame, played: Played) -> Result<Entry> {
         let mut logs = [None, None];
         for (seat, player) in played.record.players.iter().enumerate() {
-            logs[seat] = self.journal.write_log(&job.spec.id, &player.seat, &played.logs[seat])?;
+            logs[seat] =
+                self.journal.write_log(&dealt.spec.id, &player.seat, &played.logs[seat])?;
         }
         self.reporter.report(Event::Stored(&played.record));
-        Ok(Entry::Game(Box::new(StoredGame::new(job.fixture, job.play, logs, played.record))))
+        Ok(Entry::Game(Box::new(StoredGame::new(dealt.fixture, dealt.play, logs, played.record))))
     }
 
-    fn note_void(&mut self, job: &Job, cause: anyhow::Error) {
-        self.reporter.report(Event::Void { game: &job.spec.id, cause: &cause });
-        self.voids.note_void(job.fixture);
+    fn note_void(&mut self, dealt: &DealtGame, cause: anyhow::Error) {
+        self.reporter.report(Event::Void { game: &dealt.spec.id, cause: &cause });
+        self.voids.note_void(dealt.fixture);
         self.throttle.note_void();
         self.last_void = Some(cause);
         self.queue.look_again();
     }
 
+    /// Ends the run. If games are still missing, it fails with the reason.
     fn conclude(&mut self) -> Result<()> {
         if self.queue.missing(self.ledger).next().is_none() {
             return Ok(());

@@ -6,13 +6,14 @@ use crate::model::entrant::Entrant;
 use crate::model::spec::Launch;
 use crate::store::Ledger;
 
-/// What refereeing costs, and a little more.
+/// The least that a game is expected to take, which is a little more than refereeing costs.
 const QUICKEST_MS: u64 = 10;
 
 pub struct Priorities {
     /// For each entrant, its mean time in a game so far. `None` before its first.
     usual_ms: Vec<Option<u64>>,
-    /// Slow bots are the last to finish a game, so one that has not is taken for the slowest.
+    /// The longest of those times. An entrant with no time yet is taken to be as slow, since slow
+    /// bots are the last to finish a game.
     slowest_ms: u64,
     is_benchmark: Vec<bool>,
 }
@@ -25,7 +26,8 @@ impl Priorities {
             // A game that the opponent cut short says little.
             for seat in (0..2).filter(|&seat| !game.score.forfeited[1 - seat]) {
                 let (ms, games) = &mut sums[game.fixture.seats()[seat]];
-                (*ms, *games) = (*ms + u64::from(game.took_ms[seat]), *games + 1);
+                *ms += u64::from(game.took_ms[seat]);
+                *games += 1;
             }
         }
         let usual_ms: Vec<_> =
@@ -55,7 +57,8 @@ impl Priorities {
         self.is_benchmark[pair[0]] != self.is_benchmark[pair[1]]
     }
 
-    /// Lower comes first. Games of much the same length tie, and keep the schedule's order.
+    /// The key to sort matches by. Games of much the same length tie, and keep the schedule's
+    /// order.
     pub fn key(&self, pair: [usize; 2]) -> (bool, Reverse<u32>) {
         (!self.is_graded(pair), Reverse((self.expected_ms(pair) / 500).max(1).ilog2()))
     }

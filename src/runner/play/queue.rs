@@ -22,11 +22,8 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Shard, String> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(index, of)| Some((index.parse().ok()?, of.parse().ok()?)));
-        match numbers {
-            Some((index, of)) if index < of => Ok(Shard { index, of }),
+        match text.split_once('/').map(|(index, of)| (index.parse(), of.parse())) {
+            Some((Ok(index), Ok(of))) if index < of => Ok(Shard { index, of }),
             _ => Err("write I/N with I from 0 to N-1, as in 0/4".into()),
         }
     }
@@ -41,7 +38,7 @@ impl fmt::Display for Shard {
 /// The games that one process is to play.
 pub enum Share {
     Shard(Shard),
-    /// In this order.
+    /// These games, in this order.
     Listed(Vec<Fixture>),
 }
 
@@ -49,11 +46,11 @@ impl Share {
     pub const WHOLE: Share = Share::Shard(Shard::WHOLE);
 }
 
-/// What the queue needs to know about a tournament.
+/// What the queue needs to know about a tournament. It is a trait so that tests need no folder.
 pub trait Scheduled {
     fn plan(&self) -> Plan;
     fn is_missing(&self, fixture: Fixture) -> bool;
-    /// Changes whenever the plan or the results may have.
+    /// A number that changes whenever the plan or the results may have changed.
     fn version(&self) -> u64;
     /// Puts the matches that should be played first at the front.
     fn prioritise(&self, _matches: &mut [Match]) {}
@@ -89,7 +86,7 @@ pub struct Queue {
     pass: Box<dyn Iterator<Item = Fixture>>,
     /// The version that `pass` was planned from. `None` once a game has come back unplayed.
     planned_at: Option<u64>,
-    /// The games dealt so far, and how many that will be when their order is next looked at.
+    /// How many games have been dealt, and the count at which the rest are next put in order.
     dealt: usize,
     reorder_at: usize,
 }
@@ -120,15 +117,18 @@ impl Queue {
         self.share(state).filter(|&fixture| state.is_missing(fixture))
     }
 
-    /// Plans again at the end of a pass, since what has finished may have opened a new round.
+    /// Gives the next missing game that is `wanted`. At the end of a pass it plans again, since the
+    /// finished games may have opened a new round.
     pub fn next(
         &mut self,
         state: &dyn Scheduled,
         wanted: impl Fn(&Fixture) -> bool,
     ) -> Option<Fixture> {
-        // Finished games show who is slow, but there is less and less to learn.
+        // Finished games show who is slow. Each adds less than the last, so reorder ever less
+        // often.
         if self.dealt >= self.reorder_at {
-            (self.pass, self.planned_at) = (Box::new(std::iter::empty()), None);
+            self.pass = Box::new(std::iter::empty());
+            self.planned_at = None;
             self.reorder_at = self.dealt + self.dealt / 4 + 8;
         }
         loop {
@@ -142,7 +142,7 @@ impl Queue {
         }
     }
 
-    /// For when a game has come back unplayed.
+    /// Makes the queue plan again, so that a game which came back unplayed is dealt once more.
     pub fn look_again(&mut self) {
         self.planned_at = None;
     }

@@ -13,12 +13,12 @@ use crate::process::{Cores, scratch_folder};
 use crate::referee::fault::Fault;
 use crate::referee::{self, Notice, Observer, Played, Purpose};
 use crate::runner::enrol::rehearsal::rehearse;
-use crate::runner::event::{Event, Reporter};
+use crate::runner::event::Reporter;
 use crate::runner::openings::typed_opening;
 use crate::runner::settings::GameChoices;
 use crate::runner::setup::Setup;
 use crate::support::refusal::refuse;
-use crate::support::text::{quote, slug};
+use crate::support::text::{printable_lines, quote, slug};
 
 /// A game whose players are built.
 pub struct PreparedGame {
@@ -31,7 +31,7 @@ pub struct PreparedGame {
     _builds: TempDir,
 }
 
-/// Unless the user chose otherwise, it is untimed and not isolated, and has a fresh seed.
+/// Builds the players. By default the game is untimed and not isolated, and has a fresh seed.
 pub fn prepare(
     players: [&str; 2],
     opening: &str,
@@ -47,20 +47,24 @@ pub fn prepare(
     let opening = typed_opening(&*settings.game, &settings.rules, opening)?;
 
     let (reader, here) = (settings.player_reader(None), std::env::current_dir()?);
+    let class = ClassSettings::default();
     let submissions = players.iter().map(|player| reader.read_named(player, &here));
-    let changes = enrol(&mut [], submissions.collect::<Result<_>>()?, &[], &Default::default())?;
+    let changes = enrol(&mut [], submissions.collect::<Result<_>>()?, &[], &class)?;
     let submissions = Seat::BOTH.map(|seat| &changes[seat as usize].submission);
     let builds = scratch_folder()?;
     let origins = submissions.iter().map(|submission| &submission.origin);
     let setup = Setup::new(settings, builds.path(), origins, Vec::new(), reporter)?;
     let build = |seat: Seat| -> Result<Contestant> {
-        let entrant = build::prepare(
-            setup.build_context(&ClassSettings::default()),
-            submissions[seat].clone(),
-            0,
-        )?;
-        let log_excerpt = &build::log_excerpt(&setup.root, &entrant);
-        reporter.report(Event::BuiltForOneGame { entrant: &entrant, log_excerpt });
+        let entrant = build::prepare(setup.build_context(&class), submissions[seat].clone(), 0)?;
+        for warning in &entrant.warnings {
+            reporter.warn(warning);
+        }
+        // The log goes with the scratch folder, so this is the only chance to read it.
+        if entrant.problem().is_some() {
+            for line in printable_lines(&build::log_excerpt(&setup.root, &entrant)).lines() {
+                reporter.note(line);
+            }
+        }
         Ok(entrant.contestant)
     };
     let players = [build(Seat::First)?, build(Seat::Second)?];
@@ -88,8 +92,8 @@ impl PreparedGame {
         let (mut spec, mut launcher) =
             (self.spec.clone(), self.setup.launcher(cores, self.purpose));
         let mut played = self.game.play(&spec, &mut launcher, observer)?;
-        // A rehearsal before every single game would keep a student waiting, and nothing hangs on one.
-        // So here it comes only after a bot has passed the memory limit.
+        // A rehearsal before every single game would keep a student waiting, and nothing hangs on
+        // one. So here it comes only after a bot has passed the memory limit.
         while let Some(seat) =
             Seat::BOTH.into_iter().find(|&seat| may_size_itself(&spec, &played, seat))
         {
@@ -113,7 +117,7 @@ impl PreparedGame {
     }
 }
 
-/// Whether this bot has yet to be rehearsed, and lost for its memory in a game that can start again.
+/// Whether this bot is unrehearsed and passed the memory limit, in a game that can start again.
 fn may_size_itself(spec: &GameSpec, played: &Played, seat: Seat) -> bool {
     // Nobody can be asked to play a game again by hand.
     let can_repeat = match spec.players[seat.other()].launch {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -17,7 +17,7 @@ use crate::model::spec::{GameSpec, Launch};
 use crate::model::tournament::Play;
 use crate::process::{Cores, pin_this_thread};
 use crate::referee::{GameEvent, Launcher, Observer, Played, Purpose};
-use crate::runner::event::{self, Reporter};
+use crate::runner::event::Reporter;
 use crate::runner::setup::Setup;
 use crate::runner::signals;
 use crate::schedule::Fixture;
@@ -25,28 +25,31 @@ use crate::store::Ledger;
 use crate::store::live::LiveGame;
 use crate::support::interrupt::{self, Halt};
 
-pub struct Job {
+/// A game that has been handed to the slots.
+pub struct DealtGame {
     pub fixture: Fixture,
     pub play: Play,
     pub spec: GameSpec,
-    /// How long it may hold its slot, if other teams are waiting for a limited time.
+    /// How long the game may hold its slot, if teams share a budget of time.
     pub turn: Option<Duration>,
 }
 
-impl Job {
-    pub fn new(ledger: &Ledger, fixture: Fixture) -> Job {
+impl DealtGame {
+    pub fn new(ledger: &Ledger, fixture: Fixture) -> DealtGame {
         let mut spec = ledger.tournament().game_spec(fixture);
         for (player, at) in spec.players.iter_mut().zip(fixture.seats()) {
-            *player = ProgramFiles {
-                entrant: &ledger.tournament().entrants[at],
-                root: &ledger.folder().path,
-            }
-            .contestant();
+            let entrant = &ledger.tournament().entrants[at];
+            *player = ProgramFiles { entrant, root: &ledger.folder().path }.contestant();
             if let Launch::Builtin(_) = player.launch {
                 player.build = builtin_build();
             }
         }
-        Job { fixture, play: ledger.tournament().current_play(&spec.id, fixture), spec, turn: None }
+        DealtGame {
+            fixture,
+            play: ledger.tournament().current_play(&spec.id, fixture),
+            spec,
+            turn: None,
+        }
     }
 
     /// False if another process has stored the game, or a team was withdrawn or rerun meanwhile.
@@ -59,24 +62,25 @@ impl Job {
 pub enum Finished {
     Played(Box<Played>),
     Void(anyhow::Error),
-    /// It was stopped at the end of its turn, and counts for nothing.
+    /// The game was stopped at the end of its turn, and counts for nothing.
     Overran,
-    /// It was never begun.
+    /// The game was never begun.
     Skipped,
 }
 
 pub struct Slots {
-    pub finished: Receiver<(Job, Finished)>,
-    jobs: Sender<Job>,
-    shared: Arc<Shared>,
+    pub finished: Receiver<(DealtGame, Finished)>,
+    to_play: Sender<DealtGame>,
+    shared: Arc<SlotsState>,
     threads: Vec<JoinHandle<()>>,
     _cores: Cores,
 }
 
-struct Shared {
+/// What the slots' threads share with each other and with the dispatcher.
+struct SlotsState {
     game: SharedGame,
-    waiting: Mutex<Receiver<Job>>,
-    views: Vec<LiveView>,
+    waiting: Mutex<Receiver<DealtGame>>,
+    live: Vec<LiveSlot>,
     watch: EntrantWatch,
     /// Slots from this number up rest after their game.
     open: AtomicUsize,
@@ -97,13 +101,16 @@ impl Slots {
         let per_game = setup.settings.isolation.cores_per_game;
         let cores = Cores::claim(count, per_game);
         if cores.crowded && count * per_game <= Cores::capacity() {
-            reporter.report(event::Event::CoresInUse);
+            reporter.warn(
+                "another testgame is using some of these cores, so bots will think more slowly",
+            );
         }
-        let ((jobs, waiting), (report, finished)) = (channel(), channel());
-        let shared = Arc::new(Shared {
+        let (to_play, waiting) = channel();
+        let (report, finished) = channel();
+        let shared = Arc::new(SlotsState {
             game: ledger.game().clone(),
             waiting: Mutex::new(waiting),
-            views: (0..count).map(|_| LiveView::default()).collect(),
+            live: (0..count).map(|_| LiveSlot::default()).collect(),
             watch: EntrantWatch::begin(ledger, setup),
             open: AtomicUsize::new(count),
             closed: AtomicBool::new(false),
@@ -118,12 +125,12 @@ impl Slots {
             started.context("cannot start a thread; use fewer --jobs")
         };
         let threads = (0..count).map(start).collect::<Result<_>>()?;
-        Ok(Slots { finished, jobs, shared, threads, _cores: cores })
+        Ok(Slots { finished, to_play, shared, threads, _cores: cores })
     }
 
-    pub fn submit(&self, job: Job) {
-        // The receiver lives in `shared`, as long as we do.
-        let _ = self.jobs.send(job);
+    pub fn submit(&self, dealt: DealtGame) {
+        // Sending cannot fail, since `self.shared` owns the receiver.
+        let _ = self.to_play.send(dealt);
     }
 
     pub fn abandon_waiting(&self) {
@@ -137,32 +144,39 @@ impl Slots {
     /// Lets only this many slots begin games.
     pub fn set_open(&self, count: usize) {
         if self.shared.open.swap(count, Relaxed) < count {
-            self.threads.iter().for_each(|slot| slot.thread().unpark());
+            self.wake_all();
         }
     }
 
+    fn wake_all(&self) {
+        for slot in &self.threads {
+            slot.thread().unpark();
+        }
+    }
+
+    /// Whether any game in play has changed since the last call. It clears every slot's flag.
     pub fn take_changed(&self) -> bool {
-        self.shared.views.iter().filter(|view| view.changed.swap(false, Relaxed)).count() > 0
+        self.shared.live.iter().filter(|live| live.changed.swap(false, Relaxed)).count() > 0
     }
 
     pub fn in_play(&self) -> Vec<LiveGame> {
-        self.shared.views.iter().filter_map(|view| view.update(|game| game.clone())).collect()
+        self.shared.live.iter().filter_map(|live| live.game().clone()).collect()
     }
 
-    /// Returns when every bot has gone.
+    /// Returns when every bot has gone. Games in play are finished first, unless `stop_games`.
     pub fn close(self, stop_games: bool) {
         let _halt = stop_games.then(Halt::begin);
-        drop(self.jobs);
         self.shared.closed.store(true, Relaxed);
-        self.threads.iter().for_each(|slot| slot.thread().unpark());
+        self.wake_all();
+        drop(self.to_play);
         for thread in self.threads {
             let _ = thread.join();
         }
     }
 }
 
-impl Shared {
-    fn work(&self, slot: usize, mut launcher: Launcher, report: &Sender<(Job, Finished)>) {
+impl SlotsState {
+    fn work(&self, slot: usize, mut launcher: Launcher, report: &Sender<(DealtGame, Finished)>) {
         // On its bots' cores, the referee neither wakes another core nor takes another game's time.
         pin_this_thread(&launcher.conditions.cores);
         while !self.closed.load(Relaxed) {
@@ -172,65 +186,73 @@ impl Shared {
                 thread::park();
                 continue;
             }
-            let Ok(job) = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).recv() else {
+            let Ok(dealt) = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).recv()
+            else {
                 return;
             };
-            let finished = if self.is_skipped(&job) {
+            let finished = if self.is_skipped(&dealt) {
                 Finished::Skipped
             } else {
-                let end = job.turn.map(|turn| Instant::now() + turn);
-                match interrupt::until(end, || self.play(&job, &mut launcher, &self.views[slot])) {
+                let end = dealt.turn.map(|turn| Instant::now() + turn);
+                match interrupt::until(end, || self.play(&dealt, &mut launcher, &self.live[slot])) {
                     Ok(Some(played)) => Finished::Played(played),
                     Ok(None) => Finished::Overran,
                     Err(cause) => Finished::Void(cause),
                 }
             };
-            self.views[slot].update(|game| *game = None);
-            self.views[slot].changed.store(true, Relaxed);
-            let _ = report.send((job, finished));
+            *self.live[slot].game() = None;
+            self.live[slot].changed.store(true, Relaxed);
+            let _ = report.send((dealt, finished));
         }
     }
 
-    fn is_skipped(&self, job: &Job) -> bool {
+    fn is_skipped(&self, dealt: &DealtGame) -> bool {
         let withdrawn = self.withdrawn.lock().unwrap_or_else(PoisonError::into_inner);
         signals::is_stopping()
             || self.abandoned.load(Relaxed)
-            || job.fixture.pair.iter().any(|entrant| withdrawn.contains(entrant))
+            || dealt.fixture.pair.iter().any(|entrant| withdrawn.contains(entrant))
     }
 
-    fn play(&self, job: &Job, launcher: &mut Launcher, view: &LiveView) -> Result<Box<Played>> {
-        self.watch.require_unchanged(job.fixture.seats())?;
-        let played = self.game.play(&job.spec, launcher, view)?;
-        self.watch.rule_out(job.fixture.seats(), &played)?;
+    fn play(
+        &self,
+        dealt: &DealtGame,
+        launcher: &mut Launcher,
+        live: &LiveSlot,
+    ) -> Result<Box<Played>> {
+        self.watch.require_unchanged(dealt.fixture.seats())?;
+        let played = self.game.play(&dealt.spec, launcher, live)?;
+        self.watch.require_fair_forfeits(dealt.fixture.seats(), &played)?;
         Ok(Box::new(played))
     }
 }
 
 /// What spectators see of a slot.
 #[derive(Default)]
-struct LiveView {
+struct LiveSlot {
     game: Mutex<Option<LiveGame>>,
     changed: AtomicBool,
 }
 
-impl LiveView {
-    fn update<T>(&self, change: impl FnOnce(&mut Option<LiveGame>) -> T) -> T {
-        change(&mut self.game.lock().unwrap_or_else(PoisonError::into_inner))
+impl LiveSlot {
+    fn game(&self) -> MutexGuard<'_, Option<LiveGame>> {
+        self.game.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn update_game(&self, change: impl FnOnce(&mut LiveGame)) {
+        if let Some(game) = self.game().as_mut() {
+            change(game);
+        }
     }
 }
 
-impl Observer for LiveView {
+impl Observer for LiveSlot {
     fn notice(&self, event: GameEvent) {
         match event {
             GameEvent::Started { spec, so_far } => {
-                self.update(|game| *game = Some(LiveGame::begun(spec, so_far)))
+                *self.game() = Some(LiveGame::begun(spec, so_far))
             }
-            GameEvent::Ready => {
-                self.update(|game| game.iter_mut().for_each(LiveGame::start_clocks))
-            }
-            GameEvent::Moved { played, .. } => {
-                self.update(|game| game.iter_mut().for_each(|game| game.add(played)))
-            }
+            GameEvent::Ready => self.update_game(LiveGame::start_clocks),
+            GameEvent::Moved { played, .. } => self.update_game(|game| game.add(played)),
             GameEvent::Stderr { .. } | GameEvent::Prompt { .. } | GameEvent::Notice(_) => return,
         }
         self.changed.store(true, Relaxed);

@@ -1,4 +1,4 @@
-//! Keeps `standings.json` and the progress bar current, at a cost that stays a small share of a run.
+//! Keeps `standings.json` and the progress bar current, using only a small share of a run's time.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -32,17 +32,13 @@ impl<'a> StandingsWriter<'a> {
         owns_standings: bool,
         reporter: &'a dyn Reporter,
     ) -> Result<Self> {
-        let mut writer = StandingsWriter {
-            reporter,
-            owns_standings,
-            next_update: Instant::now(),
-            published: None,
-        };
+        let next_update = Instant::now();
+        let mut writer = StandingsWriter { reporter, owns_standings, next_update, published: None };
         writer.keep_current(ledger)?;
         Ok(writer)
     }
 
-    /// Also takes in other processes' games and rulings.
+    /// Reads other processes' games and rulings, and publishes the standings, if an update is due.
     pub fn keep_current(&mut self, ledger: &mut Ledger) -> Result<()> {
         if Instant::now() >= self.next_update {
             let cpu_before = own_cpu_time();
@@ -81,7 +77,7 @@ fn store(ledger: &Ledger, standings: &Standings) -> Result<()> {
     ledger.folder().write_standings(standings).map(|()| note_current(ledger))
 }
 
-/// Spares the readers of a large folder from comparing `standings.json` with the games.
+/// Records that a large folder's `standings.json` is current, so that readers need not check it.
 fn note_current(ledger: &Ledger) {
     const FEWEST_GAMES: usize = 1000;
     if ledger.results().len() >= FEWEST_GAMES {
@@ -106,7 +102,7 @@ pub fn open_results(path: &Path) -> Result<Ledger> {
         return Ok(ledger);
     }
     let mut standings = Standings::of(&ledger);
-    // Through text, so that both sides' numbers are rounded alike.
+    // The standings go through text, so that their numbers are rounded as the stored ones were.
     let current = serde_json::from_slice(&serde_json::to_vec(&standings)?)?;
     let is_current = |stored| migrate::standings_agree(&stored, &current);
     if ledger.folder().stored_standings().is_some_and(is_current) {
@@ -124,7 +120,7 @@ pub fn open_results(path: &Path) -> Result<Ledger> {
     Ok(ledger)
 }
 
-/// The same, as it stood in one round of a ladder, or else as it is now.
+/// Like [`open_results`], but gives a ladder as it stood in `round`, if one is named.
 pub fn open_round(path: &Path, round: Option<u32>) -> Result<Ledger> {
     let ledger = open_results(path)?;
     let latest = ledger.tournament().ladder.as_ref().map(Ladder::round);

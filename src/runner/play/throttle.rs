@@ -1,6 +1,6 @@
 //! How many job slots may play: fewer while games are void, and more again once they are not.
 
-/// Good games in a row that bring a slot back, at first.
+/// How many good games in a row reopen a slot, at first.
 const GAMES_TO_RECOVER: u32 = 4;
 
 pub struct Throttle {
@@ -31,10 +31,11 @@ impl Throttle {
 
     /// The usual cause of void games is a shortage, which fewer games at once may cure.
     pub fn note_void(&mut self) {
-        (self.voids_in_a_row, self.good_in_a_row) = (self.voids_in_a_row + 1, 0);
+        self.voids_in_a_row += 1;
+        self.good_in_a_row = 0;
         if self.voids_in_a_row > 1 && self.open > 1 {
             self.open -= 1;
-            // A lasting shortage is put to the test ever more seldom.
+            // The shortage came back when a slot was reopened, so wait longer before the next try.
             if std::mem::take(&mut self.has_recovered) {
                 self.games_to_recover = self.games_to_recover.saturating_mul(2);
             }
@@ -42,9 +43,12 @@ impl Throttle {
     }
 
     pub fn note_good_game(&mut self) {
-        (self.voids_in_a_row, self.good_in_a_row) = (0, self.good_in_a_row.saturating_add(1));
+        self.voids_in_a_row = 0;
+        self.good_in_a_row = self.good_in_a_row.saturating_add(1);
         if self.good_in_a_row >= self.games_to_recover && self.open < self.slots {
-            (self.open, self.good_in_a_row, self.has_recovered) = (self.open + 1, 0, true);
+            self.open += 1;
+            self.good_in_a_row = 0;
+            self.has_recovered = true;
         }
     }
 }

@@ -12,20 +12,22 @@ const VOIDS_OF_A_PAIR: u32 = 2 * ATTEMPTS;
 /// void games since the last good one. Fewer than that can never stop the others.
 const TEAMS_TO_GIVE_UP: usize = 9;
 
+#[derive(Default)]
 pub struct Voids {
-    /// The students' positions. The staff's bots are in many games, and so explain none.
+    /// The students' positions. Only they can be suspects, since the staff's bots are in many
+    /// games.
     students: BTreeSet<usize>,
     of_games: BTreeMap<Fixture, u32>,
     of_pairs: BTreeMap<[usize; 2], u32>,
-    /// Since the last good game: how many void ones shared no student, and who played in those.
+    /// How many void games since the last good one had no suspect in them. The students of each
+    /// such game become suspects.
     unrelated: usize,
     suspects: BTreeSet<usize>,
 }
 
 impl Voids {
     pub fn among(students: BTreeSet<usize>) -> Voids {
-        let (of_games, of_pairs, suspects) = Default::default();
-        Voids { students, of_games, of_pairs, unrelated: 0, suspects }
+        Voids { students, ..Voids::default() }
     }
 
     pub fn note_void(&mut self, fixture: Fixture) {
@@ -39,7 +41,8 @@ impl Voids {
 
     pub fn note_good_game(&mut self, fixture: Fixture) {
         self.of_pairs.remove(&fixture.pair);
-        (self.unrelated, self.suspects) = Default::default();
+        self.unrelated = 0;
+        self.suspects.clear();
     }
 
     pub fn is_worth_trying(&self, fixture: &Fixture) -> bool {
@@ -47,7 +50,7 @@ impl Voids {
             && self.of_pairs.get(&fixture.pair).is_none_or(|&voids| voids < VOIDS_OF_A_PAIR)
     }
 
-    pub fn show_a_broken_machine(&self) -> bool {
+    pub fn machine_seems_broken(&self) -> bool {
         self.unrelated >= TEAMS_TO_GIVE_UP
     }
 }
@@ -69,7 +72,7 @@ mod tests {
         fn a_few_teams_never_stop_the_run(pairs in prop::collection::vec((0..8usize, 0..80usize), 0..400)) {
             let mut voids = Voids::among((0..79).collect());
             pairs.into_iter().for_each(|(troubled, other)| voids.note_void(game([troubled, other])));
-            prop_assert!(!voids.show_a_broken_machine());
+            prop_assert!(!voids.machine_seems_broken());
         }
     }
 
@@ -77,6 +80,6 @@ mod tests {
     fn a_machine_that_voids_every_students_game_against_one_bot_stops_it() {
         let mut voids = Voids::among((1..80).collect());
         (1..10).for_each(|student| voids.note_void(game([student, 0])));
-        assert!(voids.show_a_broken_machine());
+        assert!(voids.machine_seems_broken());
     }
 }

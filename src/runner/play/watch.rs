@@ -6,16 +6,17 @@ use anyhow::{Result, ensure};
 use bots::game::Seat;
 
 use crate::entrants::ProgramFiles;
+use crate::model::entrant::Entrant;
 use crate::model::tournament::Tournament;
 use crate::referee::Played;
 use crate::referee::fault::Fault;
-use crate::runner::enrol::preflight::{have_started, require_one};
+use crate::runner::enrol::preflight::{have_started, require_working_host};
 use crate::runner::setup::Setup;
 use crate::store::Ledger;
 use crate::support::interrupt;
 use crate::support::text::quote;
 
-/// The entrants as they were when the run began. One that has joined since is not watched.
+/// The entrants as they were when the run began. An entrant that has joined since is not watched.
 pub struct EntrantWatch {
     setup: Setup,
     tournament: Arc<Tournament>,
@@ -25,35 +26,25 @@ pub struct EntrantWatch {
 
 impl EntrantWatch {
     pub fn begin(ledger: &Ledger, setup: &Setup) -> EntrantWatch {
-        let (setup, tournament) = (setup.clone(), Arc::clone(ledger.tournament()));
-        let mut watch = EntrantWatch {
-            setup,
+        let tournament = Arc::clone(ledger.tournament());
+        let stamps = tournament.entrants.iter().map(|entrant| stamp(setup, entrant)).collect();
+        EntrantWatch {
+            setup: setup.clone(),
             tournament,
-            stamps: Vec::new(),
+            stamps,
             have_started: have_started(ledger),
-        };
-        watch.stamps =
-            (0..).map_while(|at| watch.files(at)).map(|files| watch.stamp(files)).collect();
-        watch
+        }
     }
 
-    fn files(&self, entrant: usize) -> Option<ProgramFiles<'_>> {
-        Some(ProgramFiles {
-            entrant: self.tournament.entrants.get(entrant)?,
-            root: &self.setup.root,
-        })
-    }
-
-    fn stamp(&self, files: ProgramFiles) -> u64 {
-        files.stamp(!self.setup.settings.isolation.keep_files)
+    fn files(&self, at: usize) -> Option<ProgramFiles<'_>> {
+        Some(ProgramFiles { entrant: self.tournament.entrants.get(at)?, root: &self.setup.root })
     }
 
     pub fn require_unchanged(&self, seats: [usize; 2]) -> Result<()> {
-        for (files, then) in
-            seats.into_iter().filter_map(|at| self.files(at).zip(self.stamps.get(at)))
-        {
+        for at in seats {
+            let Some(files) = self.files(at) else { continue };
             ensure!(
-                self.stamp(files) == *then,
+                stamp(&self.setup, files.entrant) == self.stamps[at],
                 "the program of {} changed during the run; put it back, or {}",
                 quote(files.entrant.name()),
                 files.rebuild()
@@ -63,7 +54,7 @@ impl EntrantWatch {
     }
 
     /// Fails, which voids the game, if a forfeit in it may not be the bot's doing.
-    pub fn rule_out(&self, seats: [usize; 2], played: &Played) -> Result<()> {
+    pub fn require_fair_forfeits(&self, seats: [usize; 2], played: &Played) -> Result<()> {
         for seat in Seat::BOTH {
             let (Some(fault), Some(files)) = (&played.faults[seat], self.files(seats[seat])) else {
                 continue;
@@ -71,7 +62,7 @@ impl EntrantWatch {
             interrupt::check()?;
             self.require_unchanged(seats)?;
             if !played.was_ready[seat] && self.have_started[seats[seat]] {
-                require_one(&self.setup, files.entrant, true)?;
+                require_working_host(&self.setup, files.entrant, true)?;
             }
             if matches!(fault, Fault::Crash { .. }) {
                 files.require_not_moved()?;
@@ -79,4 +70,8 @@ impl EntrantWatch {
         }
         Ok(())
     }
+}
+
+fn stamp(setup: &Setup, entrant: &Entrant) -> u64 {
+    ProgramFiles { entrant, root: &setup.root }.stamp(!setup.settings.isolation.keep_files)
 }

@@ -42,19 +42,17 @@ pub fn work(
         );
     }
     let mut ledger = Ledger::read(folder)?;
-    let mut is_needed =
-        vec![matches!(assignment, Assignment::Shard(_)); ledger.tournament().entrants.len()];
     let given = cores_from_slurm(&assignment);
     let share = match assignment {
         Assignment::Shard(shard) => Share::Shard(shard),
-        Assignment::Piece(piece) => {
-            let games = piece.games(&ledger)?;
-            games.iter().flat_map(|game| game.pair).for_each(|team| is_needed[team] = true);
-            Share::Listed(games)
-        }
+        Assignment::Piece(piece) => Share::Listed(piece.games(&ledger)?),
+    };
+    let is_needed = |team: &usize| match &share {
+        Share::Shard(_) => true,
+        Share::Listed(games) => games.iter().any(|game| game.pair.contains(team)),
     };
     let (needed, others): (Vec<_>, Vec<_>) =
-        (0..is_needed.len()).partition(|&team| is_needed[team]);
+        (0..ledger.tournament().entrants.len()).partition(is_needed);
     if needed.is_empty() {
         return Ok(());
     }
@@ -69,8 +67,8 @@ pub fn work(
     dispatcher::play_missing(&mut ledger, &setup, jobs, Some(share), held, None, reporter)
 }
 
-/// Not every cluster holds a task to the cores that it gave it. A piece has its job to itself, so
-/// it uses all of that, which can be a whole node.
+/// How many cores Slurm has given this worker, since not every cluster enforces that. A piece has
+/// its Slurm job to itself, so it uses all of the job's cores, which can be a whole node.
 fn cores_from_slurm(assignment: &Assignment) -> Option<usize> {
     let number = |name| std::env::var(name).ok()?.parse::<usize>().ok();
     let threads_a_core = (Cores::allowed().len() / Cores::capacity()).clamp(1, 2);
