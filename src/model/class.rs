@@ -1,4 +1,4 @@
-//! What the staff say once for a whole class, and the people in a team.
+//! The settings that hold for a whole class, and the students in a team.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::units::Millis;
 
-/// How submissions are read, fetched and built. A team's own row wins over any of it.
+/// How submissions are read, fetched and built. A team's row in a roster overrides these settings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ClassSettings {
@@ -17,12 +17,12 @@ pub struct ClassSettings {
     pub run: Option<String>,
     /// The staff's files, laid over each submission. A relative path lies in the results folder.
     pub overlay: Option<PathBuf>,
-    /// In ISO 8601.
+    /// The deadline for commits, in ISO 8601.
     pub deadline: Option<String>,
     /// How long after the deadline a commit still plays.
     #[serde(rename = "grace_ms")]
     pub grace: Option<Millis>,
-    /// For each command of a build.
+    /// The time limit for each command of a build.
     #[serde(rename = "build_limit_ms")]
     pub build_limit: Option<Millis>,
 }
@@ -51,9 +51,10 @@ impl ClassSettings {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Given {
-    /// Absolute paths, as the staff named them.
+    /// The shared files and folders. The paths are absolute, with their links unresolved.
     pub share: Vec<PathBuf>,
-    /// The names of variables. Their values are never stored, and come from each machine that plays.
+    /// The names of environment variables. Each machine that plays supplies the values, which are
+    /// never stored.
     pub pass_env: Vec<String>,
 }
 
@@ -62,8 +63,8 @@ impl Given {
         *self == Given::default()
     }
 
-    /// Adds what a later command gives. A command that shares a path also drops those that have gone,
-    /// which is how a folder is told that one has moved.
+    /// Adds what a later command gives. If that command shares any path, stored paths that no
+    /// longer exist are dropped. This is how the staff replace a path that has moved.
     pub fn with(mut self, more: &Given) -> Given {
         self.share.retain(|path| more.share.is_empty() || path.exists());
         self.share.extend(more.share.iter().cloned());
@@ -94,7 +95,7 @@ pub enum Platform {
 pub struct Student {
     /// Empty if the platform or the roster gives only identifiers.
     pub name: String,
-    /// Each under its heading in the roster, or else under one of the constants below.
+    /// Pairs of a heading and a value. The heading is the roster's, or one of the constants below.
     pub identifiers: Vec<(String, String)>,
 }
 
@@ -112,6 +113,6 @@ impl Student {
     pub const USERNAME: &str = "Username";
     /// The number that starts the names in a Brightspace download.
     pub const BRIGHTSPACE_ID: &str = "Brightspace ID";
-    /// Canvas's `yes` or `no`. It is a column of the whole team, and does not say how late.
+    /// Whether Canvas flagged the upload as late, as `yes` or `no`. It describes the whole team.
     pub const LATE: &str = "Late";
 }

@@ -11,19 +11,19 @@ const CLOCK_CHANGE_SECONDS: i64 = 3600;
 /// The commit that plays for a team.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HandIn {
-    /// Empty for an upload to a grading service.
+    /// The commit's hash. Empty for an upload to a grading service.
     pub commit: String,
-    /// In ISO 8601.
+    /// When the work was committed or uploaded, in ISO 8601.
     pub date: String,
-    /// 0 if it was in time. Null if there was no deadline.
+    /// The hours after the deadline, or 0 if the work was in time. Null if there was no deadline.
     pub hours_late: Option<f64>,
-    /// The days that had begun since the deadline, by the course's clocks. Absent if there was no deadline.
+    /// The days late, rounded up, in the course's time zone. Absent if there was no deadline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub days_late: Option<u32>,
 }
 
 impl HandIn {
-    /// `made` and `due` both have to be as the course's clocks showed them.
+    /// `made` and `due` must both be in the course's time zone.
     pub fn new(
         commit: String,
         date: String,
@@ -36,8 +36,9 @@ impl HandIn {
         // Rounded up to a hundredth, so that a late hand-in never shows as 0.
         let hours_late = due.map(|due| (seconds_late(due) as f64 / 36.0).ceil() / 100.0);
         let days_late = due.map(|due| {
-            // A day ends when the clocks show the deadline's time again, so the night on which they
-            // change makes it 23 or 25 hours long. A larger difference is another zone's.
+            // A day ends when the clocks show the deadline's time again, so a change to or from
+            // summer time makes it 23 or 25 hours long. A larger change of offset means another
+            // time zone, and is ignored.
             let change = i64::from(made.offset().seconds() - due.offset().seconds());
             let change = if change.abs() <= CLOCK_CHANGE_SECONDS { change } else { 0 };
             match seconds_late(due) {

@@ -1,4 +1,4 @@
-//! The one comparison of students' identifiers, for downloads, rosters, gradebooks and marks alike.
+//! Compares students' identifiers, in the same way for downloads, rosters, gradebooks and marks.
 
 use super::class::Student;
 
@@ -43,7 +43,7 @@ impl Kind {
         }
     }
 
-    /// Whether it is known to stand for one person.
+    /// Whether an identifier of this kind is known to stand for one person.
     pub fn is_personal(&self) -> bool {
         !matches!(self, Kind::Group | Kind::Other(_))
     }
@@ -52,7 +52,7 @@ impl Kind {
     pub fn key(&self, value: &str) -> Option<Key> {
         let mut value = value.replace(['\u{feff}', '\u{200b}'], "").to_lowercase();
         if *self == Kind::Group {
-            // The name comes from a folder's, which cannot hold all that a group's can.
+            // Moodle puts the group's name into a folder's name, which cannot hold every character.
             value = value.replace('_', " ").replace(|c| "&<>\"`|':\\/".contains(c), "");
         }
         // Brightspace puts a `#` before an identifier, and spreadsheets keep one as text with a `'`.
@@ -95,8 +95,8 @@ pub fn personal_keys<'a>(students: impl IntoIterator<Item = &'a Student>) -> Vec
     all.filter(|(kind, _)| kind.is_personal()).collect()
 }
 
-/// Whether two lists of [`personal_keys`] have a student in common. It is `None` if they have no
-/// kind of identifier in common, so that they cannot be compared.
+/// Whether two lists of [`personal_keys`] have a student in common. Returns `None` if they have no
+/// kind of identifier in common, and so cannot be compared.
 pub fn share_a_student(one: &[Key], other: &[Key]) -> Option<bool> {
     let is_comparable = one.iter().any(|(kind, _)| other.iter().any(|(theirs, _)| theirs == kind));
     is_comparable.then(|| one.iter().any(|key| other.contains(key)))

@@ -19,9 +19,9 @@ pub struct Ladder {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Round {
-    /// Rulings and withdrawals from then on do not change the rounds before.
+    /// When the round began. Later rulings and withdrawals do not change the earlier rounds.
     pub began_at_ms: u64,
-    /// How many reruns of single games there had been by then.
+    /// How many single games had been rerun when the round began.
     pub game_reruns: usize,
 }
 
@@ -29,7 +29,7 @@ pub struct Round {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rejected {
     pub entrant: Entrant,
-    /// The first round in which the team had something else, if there has been one.
+    /// The round in which the team handed in something else. `None` while the rejection stands.
     pub until_round: Option<u32>,
 }
 
@@ -39,7 +39,7 @@ impl Ladder {
         self.rounds.len() as u32
     }
 
-    /// What is rejected in the latest round.
+    /// The revisions whose rejection stands in the latest round.
     pub fn rejections(&self) -> impl Iterator<Item = &Entrant> {
         let round = self.round();
         let holds = move |one: &&Rejected| {
@@ -52,6 +52,7 @@ impl Ladder {
         self.rejections().find(|entrant| entrant.name() == name)
     }
 
+    /// Records a rejection, unless the same files are already rejected for the same reason.
     pub fn reject(&mut self, entrant: Entrant) {
         let is_known = |known: &Entrant| {
             known.origin == entrant.origin && known.problem() == entrant.problem()

@@ -12,9 +12,12 @@ pub fn members(team: &str, columns: &[(String, String)], listed: &[Student]) -> 
     } else {
         let shares_a_cell =
             |(key, cell): &(String, String)| Kind::of(key).is_personal() && cell.contains(';');
-        let apart = |member: &Student| match member.identifiers.iter().any(shares_a_cell) {
-            true => partners(&member.name, &member.identifiers),
-            false => vec![member.clone()],
+        let apart = |member: &Student| {
+            if member.identifiers.iter().any(shares_a_cell) {
+                partners(&member.name, &member.identifiers)
+            } else {
+                vec![member.clone()]
+            }
         };
         listed.iter().flat_map(apart).collect()
     };
@@ -24,11 +27,13 @@ pub fn members(team: &str, columns: &[(String, String)], listed: &[Student]) -> 
     };
     let shared = columns.iter().filter(|(heading, _)| !is_members_own(heading));
     let shared: Vec<_> = shared.cloned().collect();
-    members.iter_mut().for_each(|member| member.identifiers.extend(shared.iter().cloned()));
+    for member in &mut members {
+        member.identifiers.extend_from_slice(&shared);
+    }
     members
 }
 
-/// Partners can share a cell, as in `1001; 1002`.
+/// Splits a row into students. Partners can share a cell, as in `1001; 1002`.
 fn partners(name: &str, identifiers: &[(String, String)]) -> Vec<Student> {
     let personal = identifiers.iter().filter(|(key, _)| Kind::of(key).is_personal());
     let columns: Vec<(&String, Vec<&str>)> =
@@ -39,7 +44,7 @@ fn partners(name: &str, identifiers: &[(String, String)]) -> Vec<Student> {
     let names: Vec<_> = if size == 1 { vec![name] } else { name.split(" & ").collect() };
     let member = |at: usize| Student {
         name: if names.len() == size { names[at].into() } else { String::new() },
-        // A shorter list does not say whose each value is.
+        // A cell with fewer values than partners is left out, since their owners are unknown.
         identifiers: columns
             .iter()
             .filter(|(_, values)| values.len() == size)

@@ -1,4 +1,8 @@
-//! The plain data that the layers pass to each other, and the trait for a game's rules.
+//! The plain data that the layers pass to each other.
+//!
+//! Most of it is stored or published as JSON, so serialised names must not change, and the doc
+//! comments of types that derive `JsonSchema` appear in `docs/schema/`. Start with `spec.rs`, which
+//! goes into a game, `record.rs`, which comes out, and `tournament.rs`.
 
 pub mod class;
 pub mod entrant;

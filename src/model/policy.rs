@@ -5,7 +5,7 @@
 //! How each of them takes in its entrants is the `Contest` trait in `runner/enrol/`.
 
 pub struct Policy {
-    /// The command that goes on with such a folder.
+    /// The command that resumes such a folder.
     pub command: &'static str,
     /// Whether each run reads every team again, and builds those that have handed in something new.
     /// Otherwise a team's work changes only through a rerun that the staff ask for.
@@ -16,7 +16,7 @@ pub struct Policy {
     /// Whether students play each other. Otherwise each plays only the staff's bots, for as long as
     /// a mark depends on it, and nothing about one student may change another's games.
     pub students_meet: bool,
-    /// Whether it is only for practice, and so has no grades until the staff choose a rubric for it.
+    /// Whether the games are only for practice, and have no grades until the staff choose a rubric.
     pub is_practice: bool,
 }
 

@@ -1,4 +1,4 @@
-//! A finished game as plain data. Its JSON form is a promise to outside scripts.
+//! A finished game as plain data. Outside scripts read its JSON, so fields may only be added.
 
 use bots::game::Seat;
 use schemars::JsonSchema;
@@ -10,16 +10,18 @@ use super::spec::{Limits, Rules};
 /// The version of game records and standings. Adding a field does not change it.
 pub const FORMAT: u32 = 1;
 
+/// One finished game: its players, moves, result and settings.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct GameRecord {
+    /// The version of this document. Adding a field does not change it.
     pub format: u32,
     pub id: String,
     pub game: String,
-    /// In the order of the seats: the first player moves first.
+    /// The two players. The first in the list moves first.
     pub players: [PlayerRecord; 2],
     pub moves: Vec<MoveRecord>,
     pub result: Verdict,
-    /// How many of the moves were forced.
+    /// How many moves at the start of `moves` were a forced opening.
     pub opening_plies: usize,
     pub seed: u64,
     pub rules: Rules,
@@ -27,12 +29,12 @@ pub struct GameRecord {
     /// The protections that were off or missing in this game.
     pub not_enforced: Vec<String>,
     pub host: String,
-    /// Milliseconds since 1970.
+    /// When the game ended, in milliseconds since 1970.
     pub finished_at_ms: u64,
-    /// Present when `result` was set by the staff.
+    /// The staff's ruling. Present only if they set `result`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ruling: Option<Overruled>,
-    /// Present in a course's own game.
+    /// The version and the first position of a custom game. Absent for a built-in game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub course: Option<CustomRecord>,
 }
@@ -42,14 +44,15 @@ pub struct GameRecord {
 pub struct CustomRecord {
     #[serde(flatten)]
     pub game: CustomSettings,
-    /// Before the first move.
+    /// The position before the first move.
     pub start: Snapshot,
 }
 
-/// What anyone may see of a position in a course's own game. It is stored, so that a replay needs no rules.
+/// The public part of a position in a custom game. It is stored so that a replay needs no rules.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Snapshot {
-    /// A character for each cell: `x` and `o` are the seats' pieces, and `.` is empty.
+    /// The board, with a character for each cell: `x` and `o` are the seats' pieces, and `.` is
+    /// empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rows: Vec<String>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -63,7 +66,7 @@ pub struct Snapshot {
 #[derive(Clone, Copy)]
 pub struct GameSoFar<'a> {
     pub rules: &'a Rules,
-    /// Only a course's own game has one.
+    /// The first position. Only a custom game stores it.
     pub start: Option<&'a Snapshot>,
     pub moves: &'a [MoveRecord],
 }
@@ -73,32 +76,34 @@ pub struct PlayerRecord {
     pub name: String,
     pub seat: String,
     pub score: i32,
-    /// What its moves were charged.
+    /// The time that was charged to the player's clock, over all of its moves.
     pub time_ms: f64,
-    /// The processor time of all its processes during its moves. Null if it was not measured.
+    /// The processor time of all the player's processes during its moves. Null if it was not
+    /// measured.
     #[serde(default)]
     pub cpu_ms: Option<f64>,
-    /// The time during its moves for which others kept it off its core, which was not charged.
-    /// Null where that cannot be known.
+    /// How long other programs kept the player off its core during its moves. This time was not
+    /// charged. Null if it could not be measured.
     #[serde(default)]
     pub starved_ms: Option<f64>,
+    /// The time that the player took to get ready, which is not taken from its clock.
     pub init_ms: f64,
     pub peak_memory_bytes: u64,
     /// Identifies the program that played: its SHA-256, and its commit if it has one.
     pub build: String,
-    /// Whether it sizes itself by `ulimit -v`, and so played with its address space limited.
+    /// Whether the player ran under `ulimit -v`, because it takes memory until an allocation fails.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub address_space_limited: bool,
-    /// Whether it forfeited because the staff had withdrawn it.
+    /// Whether the player forfeited because the staff had withdrawn it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub withdrawn: bool,
     /// Why this player forfeited, if it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<FaultRecord>,
-    /// The faults that the game's rules excused, by making a move in its place.
+    /// The faults that did not cost the game, because the rules made a move for the player.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<FaultRecord>,
-    /// The end of its stderr, if it crashed.
+    /// The last lines that the player wrote to stderr. Present only if it crashed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr_tail: Option<String>,
 }
@@ -107,7 +112,7 @@ pub struct PlayerRecord {
 pub struct FaultRecord {
     pub reason: Reason,
     pub detail: String,
-    /// The same without any text from the bot, the host or the staff. Older records lack it.
+    /// `detail` without any text from the bot, the host or the staff. Older records lack it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub public_detail: Option<String>,
 }
@@ -117,13 +122,14 @@ pub struct MoveRecord {
     #[serde(rename = "move")]
     pub notation: String,
     pub ms: f64,
-    /// In a course's own game: who made it, as 0 or 1.
+    /// The seat that made the move, as 0 or 1. Present only in a custom game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seat: Option<usize>,
-    /// In a course's own game: the whole move, where `move` is only what the opponent may know.
+    /// The whole move, if a custom game hides part of it. `move` is then what the opponent may
+    /// know.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub private: Option<String>,
-    /// In a course's own game: the position after it. The first of two moves made at once has none.
+    /// The position after the move, in a custom game. The first of two simultaneous moves has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<Box<Snapshot>>,
 }
@@ -140,7 +146,7 @@ impl MoveRecord {
 }
 
 impl<'a> GameSoFar<'a> {
-    /// For moves that come without snapshots.
+    /// A game that has no stored first position.
     pub fn new(rules: &'a Rules, moves: &'a [MoveRecord]) -> Self {
         GameSoFar { rules, start: None, moves }
     }
@@ -149,7 +155,7 @@ impl<'a> GameSoFar<'a> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Verdict {
     pub kind: Ending,
-    /// The name of the winner's seat.
+    /// The name of the winner's seat. Null for a draw or a double forfeit.
     pub winner: Option<String>,
     pub reason: Option<Reason>,
     pub detail: Option<String>,
@@ -206,7 +212,7 @@ impl GameRecord {
         Seat::BOTH.into_iter().find(|&seat| self.players[seat].seat == *winner)
     }
 
-    /// Whether others took enough of a bot's core to make it search noticeably less.
+    /// Whether other programs took enough of a bot's core to make it search noticeably less.
     pub fn is_starved(&self) -> bool {
         const NOTICEABLE_MS: f64 = 100.0;
         self.players.iter().any(|player| {

@@ -1,8 +1,8 @@
-//! A game's record as a team or a spectator gets it.
+//! Copies a game's record for a team or a spectator, without what that reader may not see.
 //!
-//! A view is built field by field, with no `..`, so a field that is added to a record does not compile
-//! until someone has decided who may see it. What is private depends on where a text came from, and
-//! never on how it looks.
+//! The copy is built field by field, with no `..`, so a new field of a record does not compile
+//! until someone has decided who may see it. Whether a text is private depends on where it came
+//! from, and never on how it looks.
 
 use super::record::{FaultRecord, GameRecord, MoveRecord, Overruled, PlayerRecord, Verdict};
 
@@ -21,7 +21,7 @@ impl Reader {
         matches!(self, Reader::Team { seat: own } if Some(own) == seat)
     }
 
-    /// Whether it gets the words of the bot in this seat, and those of its build.
+    /// Whether this reader may see what the bot in this seat and its build printed.
     fn reads_logs_of(self, seat: usize) -> bool {
         self.owns(Some(seat)) || matches!(self, Reader::Spectator { logs: true, .. })
     }
@@ -29,7 +29,7 @@ impl Reader {
 
 impl GameRecord {
     pub fn view(&self, reader: Reader) -> GameRecord {
-        let players = [0, 1].map(|seat| player_view(&self.players[seat], seat, reader));
+        let players = [0, 1].map(|seat| player_for(&self.players[seat], seat, reader));
         // The referee's verdict is made of the details of its faults.
         let faults = players.iter().filter_map(|player| player.fault.as_ref());
         let details: Vec<_> = faults.map(|fault| fault.detail.as_str()).collect();
@@ -46,7 +46,7 @@ impl GameRecord {
             ),
             None => (as_played(&self.result), None),
         };
-        let move_view = |played: &MoveRecord| MoveRecord {
+        let move_for_reader = |played: &MoveRecord| MoveRecord {
             notation: played.notation.clone(),
             ms: played.ms,
             seat: played.seat,
@@ -67,7 +67,7 @@ impl GameRecord {
             id: self.id.clone(),
             game: self.game.clone(),
             players,
-            moves: self.moves.iter().map(move_view).collect(),
+            moves: self.moves.iter().map(move_for_reader).collect(),
             result,
             opening_plies: self.opening_plies,
             seed,
@@ -82,9 +82,9 @@ impl GameRecord {
     }
 }
 
-fn player_view(player: &PlayerRecord, seat: usize, reader: Reader) -> PlayerRecord {
+fn player_for(player: &PlayerRecord, seat: usize, reader: Reader) -> PlayerRecord {
     let name = &player.name;
-    let fault_view = |fault: &FaultRecord| {
+    let fault_for_reader = |fault: &FaultRecord| {
         let public_detail = match reader {
             Reader::Team { seat: own } if own != seat => None,
             _ => fault.public_detail.clone(),
@@ -98,7 +98,7 @@ fn player_view(player: &PlayerRecord, seat: usize, reader: Reader) -> PlayerReco
         };
         FaultRecord { reason: fault.reason, detail, public_detail }
     };
-    // A build names its commit, which can be looked up, and shows who has the same program.
+    // `build` names a commit that can be looked up, and shows which teams have the same program.
     let build = match reader {
         Reader::Team { seat: own } if own != seat => "withheld".into(),
         Reader::Spectator { aliases: true, .. } => String::new(),
@@ -116,8 +116,8 @@ fn player_view(player: &PlayerRecord, seat: usize, reader: Reader) -> PlayerReco
         build,
         withdrawn: player.withdrawn,
         address_space_limited: player.address_space_limited,
-        fault: player.fault.as_ref().map(fault_view),
-        warnings: player.warnings.iter().map(fault_view).collect(),
+        fault: player.fault.as_ref().map(fault_for_reader),
+        warnings: player.warnings.iter().map(fault_for_reader).collect(),
         stderr_tail: player.stderr_tail.clone().filter(|_| reader.reads_logs_of(seat)),
     }
 }

@@ -14,8 +14,8 @@ use crate::support::text::{list, quote};
 /// A game's own settings, such as `stones=200`.
 pub type Rules = BTreeMap<String, String>;
 
-/// Declares a group of settings, and a twin in which each is optional, for what the user chose.
-/// A setting's key, in TOML and as a flag, is its field's name with dashes.
+/// Declares a struct of settings, and a second struct in which each is optional and holds the
+/// user's choice. A setting's key, in TOML and as a flag, is its field's name with dashes.
 macro_rules! settings {
     (
         $(#[$about:meta])*
@@ -55,12 +55,13 @@ macro_rules! settings {
 settings! {
     /// What each bot may use in one game.
     Limits, LimitChoices {
-        /// For all of its moves together.
+        /// The time for all of a bot's moves together. Null if there is no clock.
         #[serde(rename = "clock_ms")]
         clock: Option<Millis> = None,
+        /// The time for a single move. Null if there is no such limit.
         #[serde(rename = "move_limit_ms")]
         move_limit: Option<Millis> = None,
-        /// Added to the clock after each move.
+        /// The time that is added to the clock after each move.
         #[serde(default, rename = "increment_ms")]
         increment: Option<Millis> = None,
         /// The clock that bots are told they have, so that they play faster. It is not enforced.
@@ -72,7 +73,7 @@ settings! {
         init_limit: Millis = Millis::seconds(30),
         #[serde(rename = "memory_bytes")]
         memory: Bytes = Bytes::mebibytes(768),
-        /// Processes and threads at one time.
+        /// The most processes and threads that a bot may have at one time.
         processes: u32 = 1024,
         #[serde(rename = "disk_bytes")]
         disk: Bytes = Bytes::mebibytes(1024),
@@ -83,10 +84,10 @@ settings! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Charge {
-    /// Elapsed time, less the time for which others kept the bot off its core.
+    /// Elapsed time, less the time for which other programs kept the bot off its core.
     #[default]
     Wall,
-    /// The processor time of all its processes.
+    /// The processor time of all the bot's processes.
     Cpu,
 }
 
@@ -134,11 +135,11 @@ settings! {
     }
 }
 
-/// All that can change a result.
+/// All the settings that can change a result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Settings {
     pub game: String,
-    /// Present for a course's own game.
+    /// The version and the kind of a custom game. Absent for a built-in game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub course: Option<CustomSettings>,
     pub rules: Rules,
@@ -147,14 +148,14 @@ pub struct Settings {
     pub seed: u64,
     pub schedule: Schedule,
     pub games_per_pair: u32,
-    /// In the order of play, each as moves between spaces.
+    /// The forced openings, in the order of play. Each is a list of moves separated by spaces.
     pub openings: Vec<String>,
     #[serde(flatten)]
     pub isolation: Isolation,
 }
 
 impl Settings {
-    /// Says how each setting of `chosen` differs from this one.
+    /// Describes each setting in which `chosen` differs from `self`.
     pub fn changes_in(&self, chosen: &Settings) -> String {
         let pairs =
             self.listed().into_iter().zip(chosen.listed()).filter(|(then, now)| then != now);
@@ -188,15 +189,15 @@ impl Settings {
     }
 }
 
-/// Which version of a course's own game is played, and what kind of game it is.
+/// Which version of a custom game is played, and what kind of game it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "CourseSettings")]
 pub struct CustomSettings {
-    /// Of its folder.
+    /// A hash of the files in the game's folder.
     pub hash: String,
-    /// Whether it has dice or cards. Each seed is then played from both seats.
+    /// Whether the game has dice or cards. Each pair then plays each seed from both seats.
     pub chance: bool,
-    /// Whether a seat knows things that others must not.
+    /// Whether a player has information that the opponent and spectators must not see.
     pub hidden: bool,
 }
 

@@ -19,7 +19,8 @@ pub struct GameSpec {
     /// Forced first moves.
     pub opening: Vec<String>,
     pub players: [Contestant; 2],
-    /// Whether the limit on a move was asked for. The game's own is meant for bots.
+    /// Whether the move limit applies to a person too. It does only if the user asked for the
+    /// limit, since a game's default is meant for bots.
     pub limits_a_persons_move: bool,
 }
 
@@ -48,10 +49,10 @@ pub enum Launch {
     Human,
     /// A client that is started by hand, and connects to this address.
     Guest(SocketAddr),
-    /// With its options, as in `SearchPlayer:depth=4`.
+    /// A built-in player's name with its options, as in `SearchPlayer:depth=4`.
     Builtin(String),
     Program(Program),
-    /// It forfeits every game, for this reason.
+    /// An entrant that cannot play. It forfeits every game, for the reason given.
     Broken(String),
 }
 
@@ -63,23 +64,25 @@ pub struct Program {
     /// The working directory. A relative one lies in the results folder.
     pub folder: PathBuf,
     pub access: Access,
-    /// Its other files, which other bots cannot see.
+    /// The program's files outside `folder`. Its own sandbox shows them, and no other does.
     #[serde(default)]
     pub shown: Vec<PathBuf>,
-    /// `None` until it has been rehearsed.
+    /// `None` until the program has played its rehearsal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub habits: Option<Habits>,
 }
 
-/// What a rehearsal showed of a build. It holds for all of its games.
+/// What a build's rehearsal game showed about it. The findings apply to all of its games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Habits {
-    /// Whether it takes memory until an allocation fails, and so has to play under `ulimit -v`.
+    /// Whether the bot takes memory until an allocation fails, and so has to play under `ulimit
+    /// -v`.
     pub limits_address_space: bool,
-    /// Whether it failed, or looked for a path that it is not given. Its keeper then notes all that
-    /// it looks for, so that a verdict can name the path.
+    /// Whether the bot failed, or looked for a path that it is not given. Its keeper then records
+    /// every path that it looks for, so that a verdict can name the missing one.
     pub needs_watching: bool,
-    /// The clock that it is told in place of an autograder's pace, since it is quick even with this one.
+    /// A longer clock to tell the bot in place of an autograder's pace, because it is quick even
+    /// so.
     #[serde(default, rename = "pace_ms", skip_serializing_if = "Option::is_none")]
     pub pace: Option<Millis>,
 }
@@ -90,7 +93,7 @@ impl Launch {
         program.habits
     }
 
-    /// Does nothing unless it is a program.
+    /// Does nothing unless this launches a program.
     pub fn set_habits(&mut self, habits: Option<Habits>) {
         if let Launch::Program(program) = self {
             program.habits = habits;
@@ -114,14 +117,14 @@ impl Program {
 /// How to talk to a program.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Protocol {
-    /// The prefix that chose it, such as `gtp`. Empty for the course's own protocol.
+    /// The prefix that chose the protocol, such as `gtp`. Empty for the game's default protocol.
     pub name: String,
     #[serde(default)]
     pub options: BTreeMap<String, String>,
 }
 
 impl Protocol {
-    /// What built-in players speak.
+    /// The name of the protocol that built-in players speak.
     pub const BUILTIN: &str = "builtin";
 
     pub fn named(name: &str) -> Protocol {
@@ -134,7 +137,7 @@ impl Protocol {
 #[serde(rename_all = "snake_case")]
 pub enum Access {
     ReadOnly,
-    /// It may write, and the writes vanish with the game.
+    /// The program may write, and its changes are discarded after the game.
     Private,
     Writable,
 }

@@ -25,30 +25,30 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tournament {
     pub format: u32,
-    /// The version of testgame that last planned it. Workers must have the same.
+    /// The version of testgame that last planned the tournament. Workers must run the same version.
     pub version: String,
     pub settings: Settings,
-    /// `None` in folders from before these were stored.
+    /// `None` in a folder that was written before the class's settings were stored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub class: Option<ClassSettings>,
     #[serde(default, skip_serializing_if = "Given::is_empty")]
     pub given: Given,
-    /// In the order given, which is the seeding. New ones go at the end.
+    /// The entrants in the order given, which is the seeding. New entrants go at the end.
     pub entrants: Vec<Entrant>,
     #[serde(default, skip_serializing_if = "PairingRules::is_plain")]
     pub pairing: PairingRules,
     /// The revisions that no longer play, in the order in which they were replaced.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub former_entrants: Vec<FormerEntrant>,
-    /// Only ever added to, since a play names its rerun by its place here.
+    /// This list only grows, because a stored game refers to its rerun by position.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub game_reruns: Vec<GameRerun>,
-    /// What its games are played for, if it is an autograder's.
+    /// The rubric that decides which games are played. Only an autograder has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rubric: Option<Rubric>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ladder: Option<Ladder>,
-    /// Where a course's own game was copied from.
+    /// The folder that a custom game was copied from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_source: Option<PathBuf>,
 }
@@ -56,7 +56,7 @@ pub struct Tournament {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FormerEntrant {
     pub entrant: Entrant,
-    /// True if it came from a rerun that was undone, and false if a rerun replaced it.
+    /// True if this revision came from a rerun that was undone, and false if a rerun replaced it.
     pub undone: bool,
 }
 
@@ -64,24 +64,24 @@ pub struct FormerEntrant {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameRerun {
     pub game: String,
-    /// Of the entrants in the two seats. A rerun of either team leaves this behind.
+    /// The revisions of the entrants in the two seats. The order lapses if either team is rerun.
     pub revisions: [u32; 2],
     pub reason: String,
     pub undone: bool,
 }
 
-/// Tells the plays of one game apart.
+/// Identifies one play of a game. A rerun of the game or of either team makes another play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Play {
-    /// Of the entrants in the two seats.
+    /// The revisions of the entrants in the two seats.
     pub revisions: [u32; 2],
-    /// Its place in [`Tournament::game_reruns`], unless it is the first play by these revisions.
+    /// A position in [`Tournament::game_reruns`]. `None` for the first play by these revisions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<usize>,
 }
 
 impl Tournament {
-    /// One with no entrants yet, which `founders` are about to join.
+    /// A tournament with no entrants yet. `founders` is the number that are about to join.
     pub fn new(settings: Settings, founders: usize) -> Tournament {
         Tournament {
             format: LATEST_FORMAT,
@@ -150,7 +150,7 @@ impl Tournament {
     pub fn find(&self, name: &str) -> Result<usize, Refusal> {
         self.named(name).ok_or_else(|| {
             let real_names = self.entrants.iter().filter_map(|one| one.real_name.as_deref());
-            let known = Vec::from_iter(real_names.chain(self.names()));
+            let known: Vec<_> = real_names.chain(self.names()).collect();
             refusal!("no entrant {}; {}", quote(name), suggest(name, &known))
         })
     }
@@ -168,20 +168,19 @@ impl Tournament {
         results: &Results,
         withdrawn: BTreeSet<usize>,
     ) -> Plan {
-        let (names, games_per_pair) = (self.names(), self.settings.games_per_pair);
-        let rubric_matches = rubric.map(|rubric| rubric.rubric_matches(&names)).unwrap_or_default();
-        let rules = self.pairing;
+        let names = self.names();
         self.settings.schedule.kind().plan(&Field {
+            rubric_matches: rubric.map(|rubric| rubric.rubric_matches(&names)).unwrap_or_default(),
             names,
-            games_per_pair,
+            games_per_pair: self.settings.games_per_pair,
             results,
             withdrawn,
-            rules,
-            rubric_matches,
+            rules: self.pairing,
         })
     }
 
-    /// The id and the seed depend on nothing but the fixture, the names and the settings.
+    /// Describes the game of a fixture. Its id and seed are the same on every machine and in every
+    /// run.
     pub fn game_spec(&self, fixture: Fixture) -> GameSpec {
         let settings = &self.settings;
         let players = fixture.seats().map(|entrant| self.entrants[entrant].contestant.clone());
@@ -189,18 +188,13 @@ impl Tournament {
         let nth = (fixture.number as usize / 2).checked_rem(settings.openings.len());
         let opening = nth.map_or("", |nth| &settings.openings[nth]);
         let [first, second] = [&players[0].name, &players[1].name];
-        let hash = stable_hash(&[
-            first,
-            second,
-            &fixture.round.to_string(),
-            &fixture.number.to_string(),
-            opening,
-        ]);
+        let [round, number] = [fixture.round, fixture.number].map(|count| count.to_string());
+        let hash = stable_hash(&[first, second, &round, &number, opening]);
         let id = format!("{}-{}-{:012x}", slug(first), slug(second), hash >> 16);
         let seeded_by = self.seeded_by(fixture).unwrap_or_else(|| id.clone());
         GameSpec {
             limits_a_persons_move: false,
-            // Small enough for every JSON reader to keep whole.
+            // The shift keeps the seed small enough for JavaScript to read exactly.
             seed: stable_hash(&[&seeded_by, &settings.seed.to_string()]) >> 12,
             id,
             rules: settings.rules.clone(),
@@ -210,14 +204,14 @@ impl Tournament {
         }
     }
 
-    /// What a game's seed follows from, where that is not its id.
+    /// The text that a game's seed is derived from, or `None` to derive it from the game's id.
     fn seeded_by(&self, fixture: Fixture) -> Option<String> {
         let has_chance = self.settings.course.as_ref().is_some_and(|course| course.chance);
         // Each deal serves two games running, so the pair play it from both sides.
         let number = if has_chance { fixture.number / 2 } else { fixture.number };
         let [one, other] = fixture.pair.map(|at| &self.entrants[at]);
         if !self.policy().students_meet {
-            // Every student meets the same opponent, whatever the folder is called.
+            // Every student gets the same seeds against an opponent, whatever the team is called.
             return Some(format!("{} {number}", other.name()));
         }
         // A ladder's new version gets new deals, since its team has seen the old ones.
@@ -230,7 +224,8 @@ impl Tournament {
 
 /// Reruns.
 impl Tournament {
-    /// Of every revision, since an earlier one's files are as private as the current one's.
+    /// The origins of all revisions, since an earlier revision's files are as private as the
+    /// current.
     pub fn origins(&self) -> impl Iterator<Item = &Origin> + Clone {
         let former = self.former_entrants.iter().map(|former| &former.entrant);
         self.entrants.iter().chain(former).chain(self.rejected()).map(|entrant| &entrant.origin)
@@ -271,7 +266,7 @@ impl Tournament {
             || play.rerun.and_then(|at| self.game_reruns.get(at)).is_some_and(|one| one.undone)
     }
 
-    /// How many reruns of a team are in force. A new version in a ladder is none.
+    /// How many reruns of a team are in force. A new version in a ladder does not count as a rerun.
     pub fn reruns_of(&self, team: usize) -> u32 {
         if self.policy().keeps_last_good_build {
             return 0;
@@ -281,7 +276,8 @@ impl Tournament {
         revision.saturating_sub(undone as u32)
     }
 
-    /// One that the team has never had, so that no stored game is taken for a new one.
+    /// A revision number that the team has never had, so that no stored game is taken for a new
+    /// one.
     pub fn next_revision(&self, team: usize) -> u32 {
         let Entrant { revision, contestant, .. } = &self.entrants[team];
         let rejected =

@@ -31,7 +31,8 @@ impl Millis {
         Millis(seconds * 1000)
     }
 
-    /// Reads a limit on a bot. Here a bare number is milliseconds, as it is for the course's Java tool.
+    /// Parses a time limit on a bot. A bare number is milliseconds here, as in the course's Java
+    /// tool.
     pub fn of_bot_limit(text: &str) -> Result<Millis, String> {
         let is_bare = text.trim().ends_with(|c: char| c.is_ascii_digit())
             && text.trim().parse::<f64>().is_ok();
@@ -100,7 +101,7 @@ impl FromStr for Bytes {
     }
 }
 
-/// In the form that [`FromStr`] reads back.
+/// Writes a form that [`FromStr`] reads back.
 impl fmt::Display for Millis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
@@ -111,7 +112,7 @@ impl fmt::Display for Millis {
     }
 }
 
-/// Rounded up, so that a size just over a limit never reads as equal to it.
+/// Rounds up, so that a size just over a limit never reads as equal to it.
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} MiB", self.0.div_ceil(1 << 20))
@@ -128,7 +129,7 @@ pub fn readable_ms(ms: f64) -> String {
     ReadableMs(ms).to_string()
 }
 
-/// Writes what [`readable_ms`] gives.
+/// Displays the same text as [`readable_ms`], without allocating a string.
 pub struct ReadableMs(pub f64);
 
 impl fmt::Display for ReadableMs {
@@ -137,7 +138,7 @@ impl fmt::Display for ReadableMs {
         let (seconds, hundredths) = ((ms / 1e3).round() as u64, (ms * 100.0).round() as u64);
         let is_halfway = (ms * 100.0).fract() == 0.5;
         match ms {
-            // Whole numbers are several times as quick to write, and most moves are this short.
+            // Integers format several times as fast as floats, and most moves are this short.
             0.0..10.0 if !is_halfway => {
                 write!(f, "{}.{:02} ms", hundredths / 100, hundredths % 100)
             }

@@ -1,4 +1,4 @@
-//! The standings as plain data. Their JSON form is a promise to scripts.
+//! The standings as plain data. Outside scripts read their JSON, so fields may only be added.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +9,7 @@ use super::crosstable::{Crosstable, Meeting};
 use crate::model::settings::Settings;
 use crate::schedule::SprtState;
 
+/// The table of a tournament, or of one round of a ladder.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Standings {
     pub format: u32,
@@ -16,11 +17,12 @@ pub struct Standings {
     pub complete: bool,
     pub games_played: u64,
     pub games_scheduled: u64,
+    /// A row for each entrant, best first.
     pub standings: Vec<Row>,
-    /// For each entrant, how it did against each one that it has met.
+    /// Each entrant's results against each opponent that it has met, by their names.
     #[schemars(with = "BTreeMap<String, BTreeMap<String, Meeting>>")]
     pub crosstable: Crosstable,
-    /// The members of each group, best first.
+    /// The names in each group of a group stage, best first.
     pub groups: Vec<Vec<String>>,
     /// The rounds of a knockout.
     pub bracket: Vec<Vec<BracketTie>>,
@@ -28,11 +30,12 @@ pub struct Standings {
     /// the entrant that ranks first instead, or null if that rank is shared.
     pub champion: Option<String>,
     pub sprt: Option<SprtState>,
-    /// Games that were move for move the same as another. Ratings count them once.
+    /// How many games were move for move the same as another. Ratings count such games once.
     pub repeated_games: u64,
-    /// Games that a rerun has replaced. They stay on record.
+    /// How many games a rerun has replaced. They stay on record.
     pub replaced_games: u64,
-    /// Games in which other programs took much of a bot's core. Nobody was charged for that.
+    /// In how many games other programs took much of a bot's core. No bot was charged for that
+    /// time.
     pub starved_games: u64,
     pub rulings: Vec<RulingNote>,
     /// Every rerun of a single game, in the order in which they were asked for.
@@ -40,7 +43,7 @@ pub struct Standings {
     /// The protections that were off or missing in at least one game.
     pub not_enforced: Vec<String>,
     pub settings: Settings,
-    /// Present in a ladder.
+    /// The round that these standings are for. Present only in a ladder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub round: Option<RoundNote>,
 }
@@ -48,7 +51,7 @@ pub struct Standings {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct RoundNote {
     pub number: u32,
-    /// Milliseconds since 1970.
+    /// When the round began, in milliseconds since 1970.
     pub began_at_ms: u64,
     /// The teams whose newest version could not be fetched or built.
     pub rejected: Vec<RejectedNote>,
@@ -57,7 +60,7 @@ pub struct RoundNote {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct RejectedNote {
     pub name: String,
-    /// Null if nothing could be fetched.
+    /// The number of the rejected version. Null if nothing could be fetched.
     pub version: Option<u32>,
     pub problem: String,
 }
@@ -65,11 +68,11 @@ pub struct RejectedNote {
 /// A team's part in a ladder.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct LadderNote {
-    /// Of its hand-ins, counted from 1, the one that plays.
+    /// Which of the team's hand-ins plays, counted from 1.
     pub version: u32,
-    /// The round in which that began to play.
+    /// The first round in which that version played.
     pub since_round: u32,
-    /// In the round before. Null if the team was not in it.
+    /// The team's rank in the round before. Null if the team was not in that round.
     pub previous_rank: Option<usize>,
     pub previous_rating: Option<f64>,
 }
@@ -85,28 +88,29 @@ pub struct Row {
     pub losses: u64,
     pub forfeits: u64,
     pub score_diff: i64,
-    /// On the Elo scale, where the field's mean is 0. Null before its first game.
+    /// The entrant's Elo rating, where the mean of all entrants is 0. Null before its first game.
     pub rating: Option<f64>,
-    /// The ends of the 95% interval.
+    /// The lower end of the rating's 95% interval.
     pub rating_low: Option<f64>,
+    /// The upper end of the rating's 95% interval.
     pub rating_high: Option<f64>,
-    /// Swiss rounds that it sat out. Each is in `points` as a won match.
+    /// How many Swiss rounds the entrant sat out. Each counts in `points` as a won match.
     pub byes: u64,
-    /// Not counting those that were undone.
+    /// How often the entrant was rerun, not counting the reruns that were undone.
     pub reruns: u32,
     pub undone_reruns: u32,
-    /// Why it could not be built, if it could not.
+    /// Why the entrant could not be built. Null if it can play.
     pub problem: Option<String>,
-    /// Why it was withdrawn, if it was.
+    /// Why the entrant was withdrawn. Null if it is not withdrawn.
     pub withdrawn: Option<String>,
-    /// Present in a ladder.
+    /// The team's version and its previous placing. Present only in a ladder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ladder: Option<LadderNote>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct BracketTie {
-    /// Null for a bye in the first round, and for an open place in later ones.
+    /// The two names. Null stands for a bye in the first round, and for an undecided place later.
     pub entrants: [Option<String>; 2],
     pub points: [f64; 2],
     pub winner: Option<String>,

@@ -1,4 +1,4 @@
-//! Finds, locks, reads and writes the results folder and the whole files in it.
+//! Finds and locks the results folder, and reads and writes the files in it that are not journals.
 
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
@@ -11,28 +11,29 @@ use serde::{Deserialize, Serialize};
 
 use super::migrate;
 use crate::model::entrant::Entrant;
-use crate::model::tournament::{LATEST_FORMAT, Tournament};
+use crate::model::tournament::{LATEST_FORMAT, Tournament, VERSION};
 use crate::support::files::{self, Durability};
 use crate::support::refusal::{refusal, refuse};
 
+pub(super) const INDEXES: &str = "index";
 pub(super) const JOURNALS: &str = "journal";
 pub(super) const LOGS: &str = "logs";
 pub(super) const TOURNAMENT: &str = "tournament.json";
 const RUBRIC: &str = "rubric.json";
 const STANDINGS: &str = "standings.json";
 const STANDINGS_NOTE: &str = "index/standings";
-/// Its presence also marks a results folder, even before that has a `tournament.json`.
+/// The lock file. It also identifies a results folder that has no `tournament.json` yet.
 const LOCK: &str = "testgame.lock";
 
 #[derive(Clone, Debug)]
 pub struct Folder {
-    /// Absolute and free of links.
+    /// The absolute path, with its links resolved.
     pub path: PathBuf,
-    /// As the user typed it.
+    /// The path as the user typed it, for messages.
     pub shown: PathBuf,
 }
 
-/// The right to plan a folder and write its standings. The kernel frees it however we end.
+/// The right to plan a folder and write its standings. The kernel releases it if the process dies.
 pub struct Lock {
     _file: File,
 }
@@ -42,7 +43,7 @@ impl Folder {
         path.join(LOCK).is_file()
     }
 
-    /// Whether this is a results folder, or one like `results/` that holds nothing but such.
+    /// Whether `path` is a results folder, or a folder such as `results/` that holds only those.
     pub fn is_ours(path: &Path) -> bool {
         let is_parent = |inside: Vec<PathBuf>| {
             !inside.is_empty() && inside.iter().all(|one| !one.is_symlink() && Folder::is_ours(one))
@@ -62,7 +63,8 @@ impl Folder {
         Ok(Folder { path: path.canonicalize()?, shown: path.to_owned() })
     }
 
-    /// The tournament at `path`, or `None` if one may be begun there. It changes nothing.
+    /// Reads the tournament at `path` without changing anything. Returns `None` if one may be begun
+    /// there.
     pub fn peek(path: &Path) -> Result<Option<Tournament>> {
         if path.join(TOURNAMENT).is_file()
             && (Folder::holds_results(path) || path.join(JOURNALS).is_dir())
@@ -86,7 +88,7 @@ impl Folder {
         Ok(None)
     }
 
-    /// Makes the folder if need be, and keeps other runs out of it.
+    /// Creates the folder if necessary, and locks other runs out of it.
     pub fn claim(path: &Path) -> Result<(Folder, Lock)> {
         let unwritable = |cause: std::io::Error| match cause.kind() {
             ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem | ErrorKind::NotFound => {
@@ -97,7 +99,7 @@ impl Folder {
         fs::create_dir_all(path).map_err(unwritable)?;
         let folder = Folder { path: path.canonicalize()?, shown: path.to_owned() };
         folder.try_lock().map_err(unwritable)?;
-        // A worker or a ruling holds it for a moment, to write the standings.
+        // A worker or a ruling may hold the lock for a moment, to write the standings.
         let Some(lock) = folder.wait_for_lock(Duration::from_millis(300)) else {
             refuse!(
                 "another testgame is running in {}; wait for it, or give another --out",
@@ -107,7 +109,8 @@ impl Folder {
         Ok((folder, lock))
     }
 
-    /// `None` if a run has the folder.
+    /// Returns `None` if another process keeps the lock for that long, or the lock file cannot be
+    /// opened.
     pub fn wait_for_lock(&self, patience: Duration) -> Option<Lock> {
         let deadline = Instant::now() + patience;
         loop {
@@ -153,8 +156,8 @@ impl Folder {
         self.write_json(TOURNAMENT, tournament, Durability::Synced)
     }
 
-    /// Marks the folder as one of the latest format. An earlier release then refuses it, where it would
-    /// otherwise take a new kind of journal entry for a damaged line.
+    /// Raises the folder to the latest format. An earlier release then refuses the folder, and does
+    /// not take a new kind of journal entry for a damaged line.
     pub fn raise_format(&self) -> Result<()> {
         if self.tournament()?.format < LATEST_FORMAT {
             let Some(_lock) = self.wait_for_lock(Duration::from_millis(300)) else {
@@ -188,7 +191,7 @@ impl Folder {
         })?)
     }
 
-    /// It needs no lock, so that a rubric can be chosen while the games are being played.
+    /// Takes no lock, so that a rubric can be chosen while the games are being played.
     pub fn write_rubric(&self, rubric: &impl Serialize) -> Result<()> {
         self.write_json(RUBRIC, rubric, Durability::Synced)
     }
@@ -202,29 +205,24 @@ impl Folder {
         self.write_json(STANDINGS, standings, Durability::Cached)
     }
 
-    /// Whether `standings.json` is as it was when it was noted to agree with this state of the ledger.
+    /// Whether `standings.json` is noted as current for this ledger fingerprint, and is unchanged
+    /// since.
     pub fn has_standings_for(&self, fingerprint: &str) -> bool {
         let noted = fs::read_to_string(self.path.join(STANDINGS_NOTE));
         noted.is_ok_and(|noted| Some(noted) == self.standings_note(fingerprint))
     }
 
-    /// A folder that cannot be written goes without.
+    /// Notes that `standings.json` is current for this ledger fingerprint. The note only saves
+    /// work, so a failure to write it is ignored.
     pub fn note_standings_for(&self, fingerprint: &str) {
-        let path = self.path.join(STANDINGS_NOTE);
-        _ = path.parent().map(fs::create_dir);
-        _ = self
-            .standings_note(fingerprint)
-            .map(|note| files::replace(&path, note.as_bytes(), Durability::Cached));
+        let Some(note) = self.standings_note(fingerprint) else { return };
+        _ = fs::create_dir(self.path.join(INDEXES));
+        _ = files::replace(&self.path.join(STANDINGS_NOTE), note.as_bytes(), Durability::Cached);
     }
 
     fn standings_note(&self, fingerprint: &str) -> Option<String> {
         let file = fs::metadata(self.path.join(STANDINGS)).ok()?;
-        Some(format!(
-            "{} {} {:?} {fingerprint}",
-            env!("CARGO_PKG_VERSION"),
-            file.len(),
-            file.modified().ok()?
-        ))
+        Some(format!("{VERSION} {} {:?} {fingerprint}", file.len(), file.modified().ok()?))
     }
 
     fn write_json(&self, name: &str, value: &impl Serialize, durability: Durability) -> Result<()> {

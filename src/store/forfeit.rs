@@ -12,7 +12,7 @@ use crate::model::record::{
 use crate::model::tournament::Tournament;
 use crate::schedule::Fixture;
 
-/// `withdrawals` are by seat, and there is at least one.
+/// Makes up the record. `withdrawals` is indexed by seat, and at least one of them is present.
 pub fn derive(
     tournament: &Tournament,
     game: &dyn AnyGame,

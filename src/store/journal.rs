@@ -1,8 +1,9 @@
 //! Journals: files of JSON lines that one process appends to, and nobody ever edits.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -30,7 +31,7 @@ pub struct StoredGame {
     pub number: u32,
     #[serde(flatten)]
     pub play: Play,
-    /// `None` for a bot that printed nothing.
+    /// The file of each bot's stderr, or `None` for a bot that printed nothing.
     pub logs: [Option<PathBuf>; 2],
     pub record: GameRecord,
 }
@@ -63,7 +64,7 @@ pub struct Ruling {
     pub game: String,
     #[serde(flatten)]
     pub play: Play,
-    /// It is on a withdrawn team's forfeit, and does not apply if the game is played after all.
+    /// Whether the ruling is on a withdrawn team's forfeit. It then lapses if the game is played.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unplayed: bool,
     pub decision: Decision,
@@ -87,14 +88,14 @@ pub struct Withdrawal {
     /// False takes an earlier withdrawal back.
     pub withdrawn: bool,
     pub reason: String,
-    /// The knockout had begun, so the team keeps its place in its group and the bracket stands.
+    /// Whether the knockout had begun. The team then keeps its place in its group and the bracket.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bracket_stands: bool,
     /// See [`stamp_after`].
     pub at_ms: u64,
 }
 
-/// Points or days late that a person gave, or the taking back of the last that were given.
+/// Points or days late that the staff gave by hand, or the undoing of the last such mark.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HandMark {
     #[serde(flatten)]
@@ -119,13 +120,14 @@ pub struct MarkSubject {
     pub objective: Option<String>,
 }
 
-/// The time for a decision that replaces one made at `earlier`. The later time counts, so this is
-/// later even if the earlier decision came from a clock that was ahead of ours.
+/// The timestamp for a decision that replaces one made at `earlier`. The latest decision counts, so
+/// the result is after `earlier` even if that came from a clock that runs ahead of ours.
 pub fn stamp_after(earlier: Option<u64>) -> u64 {
     now_ms().max(earlier.map_or(0, |at_ms| at_ms.saturating_add(1)))
 }
 
-/// A line is `{"crc":"XXXXXXXX","entry":ENTRY}`: still JSON, and a changed digit is noticed.
+/// The start of an entry's line, `{"crc":"XXXXXXXX","entry":ENTRY}`. The line is still JSON, and
+/// the checksum reveals any change to it.
 fn head(entry: &[u8]) -> String {
     format!(r#"{{"crc":"{:08x}","entry":"#, crc32fast::hash(entry))
 }
@@ -135,7 +137,7 @@ fn encode(entry: &Entry) -> serde_json::Result<Vec<u8>> {
     Ok([head(&body).as_bytes(), &body, b"}\n"].concat())
 }
 
-/// Gives the cause if the line is damaged.
+/// Reads one line of a journal. The error says how the line is damaged.
 pub fn decode(line: &[u8]) -> Result<Entry, String> {
     let parts = line
         .trim_ascii()
@@ -153,11 +155,38 @@ pub fn decode(line: &[u8]) -> Result<Entry, String> {
     }
 }
 
+/// The most bytes that are read as one line.
+pub const MAX_LINE: u64 = 64 << 20;
+
+/// Where an entry is stored, so that it can be read again.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Line {
+    pub journal: Arc<Path>,
+    pub offset: u64,
+}
+
+impl Line {
+    /// Opens the journal at the start of this line.
+    pub fn open(&self) -> io::Result<BufReader<File>> {
+        let mut file = File::open(&self.journal)?;
+        file.seek(SeekFrom::Start(self.offset))?;
+        Ok(BufReader::new(file))
+    }
+
+    /// Reads the entry again. Returns `None` if the line is damaged.
+    pub fn read(&self) -> io::Result<Option<Entry>> {
+        let mut text = Vec::new();
+        self.open()?.take(MAX_LINE).read_until(b'\n', &mut text)?;
+        Ok(decode(&text).ok())
+    }
+}
+
+/// The journal that this process writes.
 pub struct Journal {
     folder: Folder,
     /// A name that no other process has, on any machine.
     pub writer: String,
-    /// Made with the first entry.
+    /// The file is created with the first entry, so a run that stores nothing leaves none.
     file: Option<File>,
     has_unsynced_logs: bool,
 }
@@ -192,7 +221,7 @@ impl Journal {
         Ok(Some(path))
     }
 
-    /// The entries are safe from a power cut when this returns.
+    /// Appends the entries. They are safe from a power cut when this returns.
     pub fn append(&mut self, entries: &[Entry]) -> Result<()> {
         let lines = entries.iter().map(encode).collect::<Result<Vec<_>, _>>()?.concat();
         self.write_and_sync(&lines).with_context(|| self.cannot_write())
@@ -216,7 +245,7 @@ impl Journal {
 }
 
 fn create(results: &Path, journal: &Path) -> io::Result<File> {
-    // Not the results folder itself: if that has gone, the run must stop.
+    // `create_dir_all` would bring back a deleted results folder, where the run has to stop.
     match fs::create_dir(results.join(JOURNALS)) {
         Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => return Err(cause),
         _ => sync_folder(results)?,

@@ -1,4 +1,6 @@
-//! All of a folder's journals read as one, with a small summary of each game in memory.
+//! Reads all of a folder's journals as one, and works out which results count.
+//!
+//! Only a small summary of each game stays in memory. `lookup.rs` loads whole games on demand.
 
 mod marks;
 mod rounds;
@@ -13,9 +15,8 @@ use rustc_hash::FxHashMap;
 
 use super::folder::{Folder, TOURNAMENT};
 use super::forfeit;
-use super::journal::{Entry, Ruling, StoredGame, Withdrawal};
-use super::line::Line;
-use super::summary::{Brief, Summary, overruled};
+use super::journal::{Entry, Line, Ruling, StoredGame, Withdrawal};
+use super::summary::{GameFacts, Summary, overruled};
 use super::tail::{self, Cursor, Intake};
 use crate::games::{self, SharedGame};
 use crate::model::rubric::Rubric;
@@ -37,18 +38,19 @@ pub struct Ledger {
     before: Option<Arc<Ledger>>,
     /// Every ruling, withdrawal and mark, in the order of reading.
     decisions: Vec<Entry>,
-    /// The latest for each game, play and [`Ruling::unplayed`].
+    /// The latest ruling for each game, play and value of [`Ruling::unplayed`].
     rulings: HashMap<(String, Play, bool), Ruling>,
-    /// The latest for each team.
+    /// The latest withdrawal, or undoing of one, for each team.
     withdrawals: BTreeMap<String, Withdrawal>,
     /// The games in `summaries` that were given a withdrawn team's forfeit.
     forfeits: Vec<Fixture>,
-    /// Whether something that those forfeits followed from has changed.
+    /// Whether a result or a decision has changed, so that those forfeits must be derived again.
     forfeits_are_stale: bool,
-    places: FxHashMap<String, usize>,
+    /// Each entrant's position, by its name.
+    positions: FxHashMap<String, usize>,
     cursors: HashMap<PathBuf, Cursor>,
     tournament_stamp: Option<(u64, std::time::SystemTime)>,
-    places_in_replaced: HashMap<(Fixture, Play), usize>,
+    positions_in_replaced: HashMap<(Fixture, Play), usize>,
 }
 
 fn stamp(folder: &Folder) -> Option<(u64, std::time::SystemTime)> {
@@ -73,7 +75,7 @@ impl Ledger {
     fn empty(folder: Folder, tournament: Tournament, game: SharedGame) -> Ledger {
         Ledger {
             game,
-            places: tournament.names().into_iter().map(String::from).zip(0..).collect(),
+            positions: tournament.names().into_iter().map(String::from).zip(0..).collect(),
             tournament: Arc::new(tournament),
             folder,
             is_past: false,
@@ -90,7 +92,7 @@ impl Ledger {
             not_enforced: BTreeSet::new(),
             changes: 0,
             cursors: HashMap::new(),
-            places_in_replaced: HashMap::new(),
+            positions_in_replaced: HashMap::new(),
         }
     }
 
@@ -125,24 +127,26 @@ impl Ledger {
         &self.not_enforced
     }
 
-    /// Goes up with every entry read.
+    /// A counter that grows with every entry read, so that a caller can tell when to redraw.
     pub fn changes(&self) -> u64 {
         self.changes
     }
 
-    /// Whether it shows an earlier round of a ladder, which nothing changes.
+    /// Whether this ledger shows an earlier round of a ladder. Such a ledger never changes.
     pub fn is_past(&self) -> bool {
         self.is_past
     }
 
-    /// Takes in whatever any process has added since the last time.
+    /// Reads what any process has added since the last call. Starts again from the beginning if
+    /// `tournament.json` has changed, or a journal was edited.
     pub fn refresh(&mut self) -> Result<()> {
         if self.is_past {
             return Ok(());
         }
         if !self.cursors.iter().any(|(path, cursor)| cursor.is_outdated(path)) {
             let read = tail::journals(&self.folder).and_then(|journals| self.follow(&journals));
-            // Checked last, because a new entrant's first game can be what has just failed to read.
+            // The stamp is checked after reading. The read may have failed on the game of an
+            // entrant that a newer `tournament.json` adds.
             if stamp(&self.folder) == self.tournament_stamp {
                 return read;
             }
@@ -168,13 +172,15 @@ impl Ledger {
         read
     }
 
-    /// Differs once anything that was read has changed.
+    /// A text that changes whenever `tournament.json` or the part of a journal that was read
+    /// changes.
     pub fn fingerprint(&self) -> String {
         let cursors: BTreeMap<_, _> =
             self.cursors.iter().map(|(path, cursor)| (path.file_name(), cursor)).collect();
         format!("{:?} {cursors:?}", self.tournament_stamp)
     }
 
+    /// Puts a game's result into `results`, with any ruling applied.
     fn settle(&mut self, fixture: Fixture) {
         let game = &self.summaries[&fixture];
         let score =
@@ -208,7 +214,7 @@ impl Ledger {
             for fixture in forfeited {
                 let margin = self.game.info().forfeit_margin;
                 let summary =
-                    Summary::of(&Brief::of(&self.forfeit(fixture)?, margin), fixture, None);
+                    Summary::of(&GameFacts::of(&self.forfeit(fixture)?, margin), fixture, None);
                 self.summaries.insert(fixture, summary);
                 self.forfeits.push(fixture);
                 self.settle(fixture);
@@ -241,14 +247,14 @@ impl Ledger {
 
     pub fn withdrawn(&self) -> BTreeSet<usize> {
         let in_force = self.withdrawals.values().filter(|last| last.withdrawn);
-        in_force.filter_map(|last| self.places.get(&last.name).copied()).collect()
+        in_force.filter_map(|last| self.positions.get(&last.name).copied()).collect()
     }
 
     fn has_withdrawn(&self, fixture: Fixture) -> bool {
         fixture.pair.iter().any(|&entrant| self.withdrawal(entrant).is_some())
     }
 
-    /// Whether a scheduled game has still to be played. A withdrawn team's never has.
+    /// Whether a scheduled game has still to be played. A withdrawn team's games are never missing.
     pub fn is_missing(&self, fixture: Fixture) -> bool {
         !self.results.contains_key(&fixture) && !self.has_withdrawn(fixture)
     }
@@ -270,9 +276,9 @@ impl Intake for Ledger {
         self.game.info().forfeit_margin
     }
 
-    fn take_in_game(&mut self, game: &Brief, line: Line) -> Result<(), String> {
+    fn take_in_game(&mut self, game: &GameFacts, line: Line) -> Result<(), String> {
         let [first, second] = game.names.map(|name| {
-            self.places
+            self.positions
                 .get(name)
                 .copied()
                 .ok_or_else(|| format!("{} is not an entrant", quote(name)))
@@ -280,7 +286,7 @@ impl Intake for Ledger {
         let fixture = Fixture::seated(game.round, game.number, [first?, second?]);
         let summary = Summary::of(game, fixture, Some(line));
         if summary.play != self.tournament.current_play(game.id, fixture) {
-            let at = self.places_in_replaced.entry((fixture, summary.play));
+            let at = self.positions_in_replaced.entry((fixture, summary.play));
             let at = *at.or_insert(self.replaced.len());
             match self.replaced.get_mut(at) {
                 None => self.replaced.push(summary),
@@ -317,7 +323,9 @@ impl Intake for Ledger {
                 if self.rulings.get(&key).is_none_or(|old| old.at_ms <= new.at_ms) {
                     self.rulings.insert(key, new);
                 }
-                ruled.into_iter().for_each(|fixture| self.settle(fixture));
+                if let Some(fixture) = ruled {
+                    self.settle(fixture);
+                }
             }
         }
         self.forfeits_are_stale = true;

@@ -25,10 +25,10 @@ pub struct LiveGame {
     pub moves: Vec<MoveRecord>,
     /// When the side to move was asked, in milliseconds since 1970.
     pub asked_at_ms: u64,
-    /// Tells this play of the game from another.
+    /// When the game began, which tells this play of it from another.
     #[serde(default)]
     pub began_at_ms: u64,
-    /// Whether its bots are still getting ready.
+    /// Whether the bots are still getting ready.
     #[serde(default)]
     pub is_starting: bool,
 }
@@ -36,29 +36,25 @@ pub struct LiveGame {
 impl LiveGame {
     /// The game as it stands before its first free move.
     pub fn begun(spec: &GameSpec, so_far: GameSoFar) -> LiveGame {
-        let names = spec.players.each_ref().map(|player| player.name.clone());
-        let (id, start) = (spec.id.clone(), so_far.start.cloned());
         let now = now_ms();
-        let mut game = LiveGame {
-            id,
-            names,
-            start,
-            moves: Vec::new(),
+        LiveGame {
+            id: spec.id.clone(),
+            names: spec.players.each_ref().map(|player| player.name.clone()),
+            start: so_far.start.cloned(),
+            moves: so_far.moves.iter().map(public_move).collect(),
             asked_at_ms: now,
             began_at_ms: now,
             is_starting: true,
-        };
-        so_far.moves.iter().for_each(|played| game.add(played));
-        game
+        }
     }
 
     pub fn start_clocks(&mut self) {
-        (self.is_starting, self.asked_at_ms) = (false, now_ms());
+        self.is_starting = false;
+        self.asked_at_ms = now_ms();
     }
 
-    /// Leaves out what spectators may not know.
     pub fn add(&mut self, played: &MoveRecord) {
-        self.moves.push(MoveRecord { private: None, ..played.clone() });
+        self.moves.push(public_move(played));
         self.asked_at_ms = now_ms();
     }
 
@@ -67,13 +63,18 @@ impl LiveGame {
     }
 }
 
+/// The move without what spectators may not know.
+fn public_move(played: &MoveRecord) -> MoveRecord {
+    MoveRecord { private: None, ..played.clone() }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Post {
     pub at_ms: u64,
     pub games: Vec<LiveGame>,
 }
 
-/// One process's file, which goes when this does.
+/// The file in which one process posts its games. Dropping this removes the file.
 pub struct Poster(PathBuf);
 
 impl Poster {
@@ -82,7 +83,8 @@ impl Poster {
         Poster(folder.path.join(FOLDER).join(format!("{writer}.json")))
     }
 
-    /// Writes in place, which is far cheaper than a rename. A reader tries again if it sees a part.
+    /// Writes in place, which is far cheaper than a rename. A reader that sees half a post tries
+    /// again.
     pub fn post(&self, games: Vec<LiveGame>) {
         let write = || -> std::io::Result<()> {
             let json = serde_json::to_vec(&Post { at_ms: now_ms(), games })?;

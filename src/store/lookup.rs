@@ -12,10 +12,6 @@ use crate::model::record::{Ending, Overruled, Verdict};
 use crate::support::refusal::refuse;
 use crate::support::text::{list, quote, shell_word};
 
-fn involves(game: &Summary, team: Option<usize>) -> bool {
-    team.is_none_or(|team| game.fixture.pair.contains(&team))
-}
-
 impl Ledger {
     /// The games that the standings count, in the order of the schedule: a team's, or everyone's.
     pub fn counted_of(&self, team: Option<usize>) -> Vec<&Summary> {
@@ -24,11 +20,13 @@ impl Ledger {
         plan.played(self.summaries()).map(|(_, game)| game).collect()
     }
 
-    /// The same for each entrant in turn.
+    /// The result of [`Ledger::counted_of`] for every entrant, by position.
     pub fn counted_by_team(&self) -> Vec<Vec<&Summary>> {
         let mut lists = vec![Vec::new(); self.tournament().entrants.len()];
         for game in self.counted_of(None) {
-            game.fixture.pair.into_iter().for_each(|team| lists[team].push(game));
+            for team in game.fixture.pair {
+                lists[team].push(game);
+            }
         }
         lists
     }
@@ -44,11 +42,11 @@ impl Ledger {
     /// The games on record that no longer count.
     pub fn uncounted_of(&self, team: Option<usize>) -> Vec<&Summary> {
         let counted: HashSet<_> = self.counted_of(team).iter().map(|game| game.fixture).collect();
-        let mut dropped = Vec::from_iter(
-            self.summaries().values().filter(|game| !counted.contains(&game.fixture)),
-        );
+        let mut dropped: Vec<_> =
+            self.summaries().values().filter(|game| !counted.contains(&game.fixture)).collect();
         dropped.sort_by_key(|game| game.fixture);
-        self.replaced().iter().chain(dropped).filter(|game| involves(game, team)).collect()
+        let games = self.replaced().iter().chain(dropped);
+        games.filter(|game| team.is_none_or(|team| game.fixture.pair.contains(&team))).collect()
     }
 
     /// The current plays, and then those that reruns have replaced.
@@ -56,7 +54,7 @@ impl Ledger {
         self.summaries().values().chain(self.replaced())
     }
 
-    /// The current play of the game with this id, or of the only one that has it as a part.
+    /// Finds the current play of a game by its id, or by a part of the id that fits no other game.
     pub fn find(&self, id: &str) -> Result<&Summary> {
         self.find_among(self.summaries().values(), id)
     }
@@ -90,13 +88,14 @@ impl Ledger {
         }
     }
 
-    /// The whole game, with the result that counts.
+    /// Reads the whole game from its journal, and applies any ruling to its result.
     pub fn load(&self, game: &Summary) -> Result<StoredGame> {
         let mut stored = match &game.line {
             Some(line) => match line.read()? {
                 Some(Entry::Game(stored)) if stored.record.id == game.id => *stored,
                 _ => {
-                    // An index vouches for its journal by length and date, so it can hide damage.
+                    // An index is trusted by its journal's length and date alone, so it can hide
+                    // damage.
                     tail::find_damage(&line.journal, &self.folder().shown)?;
                     refuse!("{} changed while it was read; try again", line.journal.display())
                 }

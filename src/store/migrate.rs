@@ -1,9 +1,12 @@
-//! Turns what earlier releases wrote into today's model, as it is read.
+//! Converts what earlier releases wrote into the current model, as it is read.
 //!
-//! A field that was simply added needs nothing here, only `#[serde(default)]`. The pairing rules of
-//! format 1 are not here either: `schedule/` keeps them, so that an unfinished folder goes on with the
-//! same games. Journals are never rewritten, so these steps run on every read, and each must leave
-//! today's data as it is. `tests/release/` opens folders that the releases themselves wrote.
+//! Journals are never rewritten, so these steps run on every read, and each must leave current data
+//! as it is. `tests/release/` opens folders that the releases themselves wrote.
+//!
+//! Three things are elsewhere. A field that was simply added needs only `#[serde(default)]`.
+//! `schedule/` keeps the pairing rules of format 1, so that an unfinished folder goes on with the
+//! same games. `Folder::raise_format` marks an old folder before a new kind of entry is written to
+//! it.
 
 use serde_json::Value;
 
@@ -12,7 +15,7 @@ use crate::model::record::{GameRecord, Reason};
 use crate::model::tournament::Tournament;
 use crate::support::text::without_credentials;
 
-/// Format 2 stored how late a hand-in was only in hours, and counted a day for each 24 of them.
+/// Fills in `days_late`. Format 2 stored only the hours late, and counted a day for every 24 begun.
 pub(super) fn tournament(tournament: &mut Tournament) {
     let former = tournament.former_entrants.iter_mut().map(|former| &mut former.entrant);
     let entrants = tournament.entrants.iter_mut().chain(former);
@@ -22,7 +25,8 @@ pub(super) fn tournament(tournament: &mut Tournament) {
     }
 }
 
-/// Format 1 stored a withdrawn team's forfeit as a failure to start, and said why only in words.
+/// Fills in `withdrawn`. Format 1 stored a withdrawn team's forfeit as a failure to start, and only
+/// the fault's text told the two apart.
 pub(super) fn game(record: &mut GameRecord) {
     for player in &mut record.players {
         if let Some(fault) = &player.fault
@@ -34,19 +38,19 @@ pub(super) fn game(record: &mut GameRecord) {
     }
 }
 
-/// Formats 1 and 2 logged the address of a repository with the staff's token in it.
+/// Removes credentials. Formats 1 and 2 logged a repository's address with the staff's token in it.
 pub(super) fn build_log(text: &str) -> String {
     without_credentials(text)
 }
 
-/// Format 1 did not store the class's settings. Such a folder adopts those that are `typed` with the
-/// first command that resumes it.
+/// Whether the folder should store the `typed` class settings as its own. Format 1 stored none, so
+/// such a folder adopts them from the first command that resumes it and gives any.
 pub fn adopts_class_settings(stored: &Tournament, typed: &ClassSettings) -> bool {
     stored.class.is_none() && *typed != ClassSettings::default()
 }
 
-/// Whether all that the `stored` standings say is still so. Those of an earlier release lack today's
-/// newer fields, which is no reason to write to a folder that was only meant to be read.
+/// Whether every field of the `stored` standings has the same value in the `current` ones. An
+/// earlier release's standings lack the newer fields, which is no reason to rewrite them.
 pub fn standings_agree(stored: &Value, current: &Value) -> bool {
     match (stored, current) {
         (Value::Object(stored), Value::Object(current)) => stored

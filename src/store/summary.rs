@@ -1,9 +1,8 @@
-//! What is kept in memory of each game.
+//! The summary of each game that a ledger keeps in memory, in place of the whole record.
 
 use serde::{Deserialize, Serialize};
 
-use super::journal::{Decision, StoredGame};
-use super::line::Line;
+use super::journal::{Decision, Line, StoredGame};
 use crate::model::record::{Ending, Reason};
 use crate::model::tournament::Play;
 use crate::schedule::{Fixture, Score};
@@ -16,6 +15,7 @@ pub struct Summary {
     pub play: Play,
     /// The referee's result, before any ruling.
     pub score: Score,
+    /// Each seat's score in the game's own terms, such as discs.
     pub board: [i32; 2],
     pub reason: Option<Reason>,
     pub finished_at_ms: u64,
@@ -26,9 +26,9 @@ pub struct Summary {
     pub(super) line: Option<Line>,
 }
 
-/// All that a ledger takes from a stored game. An index holds these, to save parsing whole games.
+/// The facts that a ledger takes from a stored game. An index caches them.
 #[derive(Serialize, Deserialize)]
-pub struct Brief<'a> {
+pub struct GameFacts<'a> {
     pub id: &'a str,
     pub names: [&'a str; 2],
     pub round: u32,
@@ -44,66 +44,52 @@ pub struct Brief<'a> {
     pub not_enforced: Vec<&'a str>,
 }
 
-impl<'a> Brief<'a> {
-    pub fn of(game: &'a StoredGame, forfeit_margin: i32) -> Brief<'a> {
+impl<'a> GameFacts<'a> {
+    pub fn of(game: &'a StoredGame, forfeit_margin: i32) -> GameFacts<'a> {
         let record = &game.record;
-        Brief {
+        let players = record.players.each_ref();
+        GameFacts {
             id: &record.id,
-            names: record.players.each_ref().map(|player| &*player.name),
+            names: players.map(|player| player.name.as_str()),
             round: game.round,
             number: game.number,
             revisions: game.play.revisions,
             rerun: game.play.rerun,
             score: score(game, forfeit_margin),
-            board: record.players.each_ref().map(|player| player.score),
+            board: players.map(|player| player.score),
             reason: record.result.reason,
             finished_at_ms: record.finished_at_ms,
             is_starved: record.is_starved(),
-            took_ms: record
-                .players
-                .each_ref()
-                .map(|player| (player.init_ms + player.time_ms) as u32),
+            took_ms: players.map(|player| (player.init_ms + player.time_ms) as u32),
             not_enforced: record.not_enforced.iter().map(String::as_str).collect(),
         }
     }
 }
 
 impl Summary {
-    pub(super) fn of(game: &Brief, fixture: Fixture, line: Option<Line>) -> Summary {
-        let Brief {
-            id,
-            revisions,
-            rerun,
-            score,
-            board,
-            reason,
-            finished_at_ms,
-            is_starved,
-            took_ms,
-            ..
-        } = *game;
-        let (id, play) = (id.into(), Play { revisions, rerun });
+    pub(super) fn of(game: &GameFacts, fixture: Fixture, line: Option<Line>) -> Summary {
         Summary {
-            id,
+            id: game.id.into(),
             fixture,
-            play,
-            score,
-            board,
-            reason,
-            finished_at_ms,
-            is_starved,
-            took_ms,
+            play: Play { revisions: game.revisions, rerun: game.rerun },
+            score: game.score,
+            board: game.board,
+            reason: game.reason,
+            finished_at_ms: game.finished_at_ms,
+            is_starved: game.is_starved,
+            took_ms: game.took_ms,
             line,
         }
     }
 
-    /// Whether it is a forfeit that follows from a withdrawal, and would go if that were undone.
+    /// Whether this is a forfeit that follows from a withdrawal, and would go if that were undone.
     pub fn is_derived(&self) -> bool {
         self.line.is_none()
     }
 
-    /// Which of two copies of one play counts. There are two only if both were stored at once,
-    /// and then all that matters is that every reader chooses the same.
+    /// Whether this copy of a play counts in place of `other`. A played game replaces a derived
+    /// forfeit. Two workers may also store the same play, and every reader must then choose the
+    /// same copy.
     pub(super) fn precedes(&self, other: &Summary) -> bool {
         other.is_derived()
             || (self.finished_at_ms, &self.line) < (other.finished_at_ms, &other.line)
@@ -132,7 +118,7 @@ fn score(game: &StoredGame, forfeit_margin: i32) -> Score {
     Score { half_points, forfeited, margin, moves_hash }
 }
 
-/// A changed result says nothing of the board, so it has no margin.
+/// Applies a ruling. A result that the ruling changes has no margin, since no board bears it out.
 pub(super) fn overruled(played: Score, decision: Decision) -> Score {
     let half_points = match decision {
         Decision::FirstWins => [2, 0],

@@ -1,4 +1,4 @@
-//! Reads the lines of journals that are new since the last time.
+//! Reads journals while other processes append to them, going on from where the last read stopped.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, ErrorKind, Read};
@@ -10,18 +10,17 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 
 use super::folder::{Folder, JOURNALS};
-use super::index::{Index, Item};
-use super::journal::{self, Entry};
-use super::line::{Line, MAX_LINE};
-use super::summary::Brief;
+use super::index::{IndexItem, JournalIndex};
+use super::journal::{self, Entry, Line, MAX_LINE};
+use super::summary::GameFacts;
 use crate::support::files::{extension, visible_entries};
 
-/// Where entries go as they are read.
+/// Receives entries as they are read. The trait keeps this file from importing the ledger.
 pub trait Intake {
     fn forfeit_margin(&self) -> i32;
-    /// Gives the cause if it turns the game down. Taking one in twice changes nothing.
-    fn take_in_game(&mut self, game: &Brief, line: Line) -> Result<(), String>;
-    /// A ruling, a withdrawal or a mark.
+    /// Returns the reason if the game is rejected. Taking a game in twice changes nothing.
+    fn take_in_game(&mut self, game: &GameFacts, line: Line) -> Result<(), String>;
+    /// Takes in a ruling, a withdrawal or a mark.
     fn take_in_decision(&mut self, decision: Entry);
 }
 
@@ -31,14 +30,14 @@ pub struct Cursor {
     offset: u64,
     lines: u64,
     /// A checksum of the last bytes that were read.
-    mark: u32,
+    checksum: u32,
 }
 
-/// Enough to hold the time at which a game ended.
-const MARKED_BYTES: u64 = 512;
+/// How many bytes a cursor's checksum covers. They include the time at which the last game ended.
+const CHECKED_BYTES: u64 = 512;
 
-fn mark_at(path: &Path, offset: u64) -> Option<u32> {
-    let mut bytes = vec![0; offset.min(MARKED_BYTES) as usize];
+fn checksum_before(path: &Path, offset: u64) -> Option<u32> {
+    let mut bytes = vec![0; offset.min(CHECKED_BYTES) as usize];
     let from = offset - bytes.len() as u64;
     File::open(path).and_then(|file| file.read_exact_at(&mut bytes, from)).ok()?;
     Some(crc32fast::hash(&bytes))
@@ -56,7 +55,7 @@ pub fn journals(folder: &Folder) -> Result<Vec<PathBuf>> {
 impl Cursor {
     /// Whether someone has taken out or changed lines that were read, or removed the journal.
     pub fn is_outdated(&self, path: &Path) -> bool {
-        self.offset > 0 && mark_at(path, self.offset) != Some(self.mark)
+        self.offset > 0 && checksum_before(path, self.offset) != Some(self.checksum)
     }
 
     /// Gives each new entry to `intake`, and stops before one that is damaged or turned down.
@@ -65,7 +64,7 @@ impl Cursor {
         let before = self.offset;
         let read = self.read_on(path, results, intake);
         if self.offset != before {
-            self.mark = mark_at(path, self.offset).unwrap_or_default();
+            self.checksum = checksum_before(path, self.offset).unwrap_or_default();
         }
         read
     }
@@ -73,8 +72,8 @@ impl Cursor {
     fn read_on(&mut self, path: &Path, results: &Path, intake: &mut impl Intake) -> Result<()> {
         let journal = Arc::<Path>::from(path);
         let line_at = |offset| Line { journal: Arc::clone(&journal), offset };
-        let mut index = (self.offset == 0).then(|| Index::begin(path)).flatten();
-        let take_in = |Item { offset, game }: Item| match game {
+        let mut index = (self.offset == 0).then(|| JournalIndex::begin(path)).flatten();
+        let take_in = |IndexItem { offset, game }: IndexItem| match game {
             Some(game) => intake.take_in_game(&game, line_at(offset)).ok(),
             None => line_at(offset).read().ok()?.map(|decision| intake.take_in_decision(decision)),
         };
@@ -86,23 +85,25 @@ impl Cursor {
         let opened = line_at(self.offset).open();
         let mut reader =
             opened.with_context(|| format!("cannot read {}", shown(path, results).display()))?;
-        let (mut text, mut holed_since) = (Vec::new(), None);
+        let (mut text, mut nul_since) = (Vec::new(), None);
         loop {
             text.clear();
             let length = reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut text)? as u64;
             // A last line with no end is being written, or was torn. Its game is still missing.
             if text.last() != Some(&b'\n') && length < MAX_LINE {
-                index.into_iter().for_each(|index| index.finish(self.offset, self.lines));
+                if let Some(index) = index {
+                    index.finish(self.offset, self.lines);
+                }
                 return Ok(());
             }
             if text.contains(&0)
-                && may_be_arriving(path, *holed_since.get_or_insert_with(Instant::now))
+                && may_be_arriving(path, *nul_since.get_or_insert_with(Instant::now))
             {
                 std::thread::sleep(Duration::from_millis(100));
                 reader = line_at(self.offset).open()?;
                 continue;
             }
-            holed_since = None;
+            nul_since = None;
             if !text.trim_ascii().is_empty() {
                 take_in_line(&text, line_at(self.offset), intake, index.as_mut())
                     .map_err(|cause| damaged(path, results, self.lines + 1, &cause))?;
@@ -141,12 +142,12 @@ fn damaged(journal: &Path, results: &Path, line: u64, cause: &str) -> anyhow::Er
 }
 
 /// Over NFS, what another machine is appending can read as NUL bytes for a moment.
-fn may_be_arriving(journal: &Path, holed_since: Instant) -> bool {
+fn may_be_arriving(journal: &Path, nul_since: Instant) -> bool {
     const PATIENCE: Duration = Duration::from_secs(15);
-    /// With room for clocks that disagree.
+    /// How lately the journal must have changed. It is long, because machines' clocks can disagree.
     const RECENT: Duration = Duration::from_secs(3600);
     let changed = journal.metadata().and_then(|file| file.modified());
-    holed_since.elapsed() < PATIENCE
+    nul_since.elapsed() < PATIENCE
         && changed.is_ok_and(|at| at.elapsed().unwrap_or_default() < RECENT)
 }
 
@@ -154,20 +155,20 @@ fn take_in_line(
     text: &[u8],
     line: Line,
     intake: &mut impl Intake,
-    index: Option<&mut Index>,
+    index: Option<&mut JournalIndex>,
 ) -> Result<(), String> {
     let offset = line.offset;
-    let note = |game: Option<Brief>| _ = index.map(|index| index.push(&Item { offset, game }));
-    match journal::decode(text)? {
-        Entry::Game(game) => {
-            let game = Brief::of(&game, intake.forfeit_margin());
-            intake.take_in_game(&game, line)?;
-            note(Some(game));
-        }
-        decision => {
-            intake.take_in_decision(decision);
-            note(None);
-        }
+    let entry = journal::decode(text)?;
+    let game = match &entry {
+        Entry::Game(game) => Some(GameFacts::of(game, intake.forfeit_margin())),
+        _ => None,
+    };
+    match &game {
+        Some(game) => intake.take_in_game(game, line)?,
+        None => intake.take_in_decision(entry.clone()),
+    }
+    if let Some(index) = index {
+        index.push(&IndexItem { offset, game });
     }
     Ok(())
 }

@@ -16,14 +16,14 @@ impl Ledger {
     /// For each subject, the last mark that has not been taken back. The oldest comes first.
     pub fn marks(&self) -> Vec<&HandMark> {
         let given = self.marks_by_subject().into_values();
-        let mut in_force = Vec::from_iter(given.filter_map(|mut marks| marks.pop()));
+        let mut in_force: Vec<_> = given.filter_map(|mut marks| marks.pop()).collect();
         in_force.sort_by_key(|mark| mark.at_ms);
         in_force
     }
 
-    /// The marks that have not been taken back. Each replaces those before it.
+    /// Each subject's marks that have not been taken back, oldest first. The last one is in force.
     pub fn marks_by_subject(&self) -> HashMap<&MarkSubject, Vec<&HandMark>> {
-        let mut all = Vec::from_iter(self.every_mark());
+        let mut all: Vec<_> = self.every_mark().collect();
         all.sort_by_key(|mark| mark.at_ms);
         // An entry is read twice if its journal's index turns out to be unusable halfway.
         all.dedup();

@@ -12,14 +12,16 @@ use crate::store::summary::Summary;
 use crate::store::tail::Intake;
 
 impl Ledger {
-    /// `None` unless this is a ladder in which that round is over and another has begun.
+    /// The ledger at the end of `round`. `None` unless this is a ladder that has begun a later
+    /// round.
     pub fn past_round(&self, round: u32) -> Option<Ledger> {
         let next =
             self.tournament.ladder.as_ref()?.rounds.get(round as usize).filter(|_| round > 0)?;
         let mut past =
             Ledger::empty(self.folder.clone(), self.tournament.in_round(round), self.game.clone());
-        let decisions = self.decisions.iter().filter(|one| one.at_ms() < next.began_at_ms);
-        decisions.for_each(|decision| past.take_in_decision(decision.clone()));
+        for decision in self.decisions.iter().filter(|one| one.at_ms() < next.began_at_ms) {
+            past.take_in_decision(decision.clone());
+        }
         for fixture in past.tournament.plan(&Results::new(), BTreeSet::new()).fixtures() {
             let first = Play { revisions: past.tournament.revisions(fixture), rerun: None };
             let counted = |first: &Summary| {
@@ -33,21 +35,21 @@ impl Ledger {
         Some(Ledger { is_past: true, not_enforced: self.not_enforced.clone(), ..past })
     }
 
-    /// Like [`Ledger::past_round`], for a ledger that also knows its own round before.
+    /// Like [`Ledger::past_round`], but [`Ledger::round_before`] works on the result too.
     pub fn past_round_in_full(&self, round: u32) -> Option<Ledger> {
         let past = self.past_round(round)?;
         Some(Ledger { before: self.past_round(round - 1).map(Arc::new), ..past })
     }
 
     pub fn round_before(&self) -> Option<Arc<Ledger>> {
-        match self.is_past {
-            true => self.before.clone(),
-            false => self.past_round(self.tournament.ladder.as_ref()?.round() - 1).map(Arc::new),
+        if self.is_past {
+            return self.before.clone();
         }
+        self.past_round(self.tournament.ladder.as_ref()?.round() - 1).map(Arc::new)
     }
 
     fn play(&self, fixture: Fixture, play: Play) -> Option<&Summary> {
-        let replaced = || Some(&self.replaced[*self.places_in_replaced.get(&(fixture, play))?]);
+        let replaced = || Some(&self.replaced[*self.positions_in_replaced.get(&(fixture, play))?]);
         self.summaries.get(&fixture).filter(|game| game.play == play).or_else(replaced)
     }
 
