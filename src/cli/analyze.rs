@@ -8,7 +8,9 @@ use bots::othello::search_player::MOST_THREADS;
 use clap::value_parser;
 
 use crate::analyze::{self, AnalysisRequest, InferredTurn};
+use crate::games::othello::analysis_settings;
 use crate::support::output::note;
+use crate::support::refusal::refuse;
 
 /// Find the best move in Othello positions, or the mistakes in whole games
 #[derive(clap::Args)]
@@ -47,9 +49,9 @@ pub struct Args {
     #[arg(conflicts_with_all = ["player", "solve", "threads", "review"])]
     leaves: Option<u32>,
 
-    /// The seed of a player that chooses at random
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// The seed of a player that chooses at random [default: 0]
+    #[arg(long, value_name = "N", conflicts_with_all = ["solve", "leaves"])]
+    seed: Option<u64>,
 
     /// Print one line of JSON for each position
     #[arg(long)]
@@ -58,6 +60,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let Args { file, player, solve, threads, review, leaves, seed, json } = args;
+    if seed.is_some() && analysis_settings(&player)?.is_some() {
+        refuse!("SearchPlayer analyses without chance; leave out --seed, or give another --player");
+    }
+    if threads.is_some() && player.to_lowercase().contains("threads") {
+        refuse!("--threads and the player's own threads cannot both hold; keep one");
+    }
+    let seed = seed.unwrap_or(0);
     let request = AnalysisRequest { file, player, solve, threads, review, leaves, seed, json };
     let is_closed = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
     match analyze::write_all(&mut io::stdout().lock(), &request, note_inferred_turn) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::flags::{GameFlags, IsolationFlags, SubmissionFlags, TableFormat, count};
+use super::flags::{GameFlags, SubmissionFlags, TableFormat, count};
 use super::grades_output::GradesOutput;
 use super::schedule::OpeningFlags;
 use crate::grading::autograde::{AutogradeRequest, Autograded};
@@ -18,11 +18,11 @@ use crate::runner::tournament::TournamentRequest;
 use crate::runner::{TournamentChoices, signals};
 use crate::schedule::{ByRubric, Schedule, ScheduleChoices};
 use crate::support::files::{file_name, resolved};
-use crate::support::output::{print_json, warn};
+use crate::support::output::{note, print_json, warn};
 use crate::support::refusal::refuse;
 use crate::support::text::{list, quote};
 
-/// What Gradescope gives by default.
+/// Gradescope's default timeout for an autograder.
 pub const SERVICE_BUDGET: Millis = Millis::seconds(600);
 
 const ABOUT: &str = "\
@@ -61,7 +61,7 @@ pub struct Args {
 
     /// For people, scripts, a gradebook, or a grading service
     #[arg(long, ignore_case = true, default_value = "table")]
-    format: Format,
+    format: GradesFormat,
 
     /// Gradescope's file about the hand-in, for a late penalty
     #[arg(long, value_name = "FILE")]
@@ -78,14 +78,11 @@ pub struct Args {
     pub game: GameFlags,
 
     #[command(flatten)]
-    pub isolation: IsolationFlags,
-
-    #[command(flatten)]
     pub submissions: SubmissionFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum GradesFormat {
     Table,
     Json,
     Csv,
@@ -99,22 +96,28 @@ pub fn run(args: Args) -> Result<()> {
     }
     let rubric = args.rubric.as_deref().map(RubricFile::read).transpose()?;
     signals::listen(false, note_draining)?;
-    let is_for_service = matches!(args.format, Format::Gradescope | Format::Prairielearn);
+    let is_for_service =
+        matches!(args.format, GradesFormat::Gradescope | GradesFormat::Prairielearn);
     let scratch = scratch_folder()?;
-    let hand_in =
-        args.submission_metadata.filter(|_| rubric.as_ref().is_none_or(|one| one.late.is_some()));
+    let mut hand_in = args.submission_metadata;
+    // The zip for Gradescope gives this flag with every rubric, so it cannot be refused.
+    if rubric.as_ref().is_some_and(|rubric| rubric.late.is_none()) && hand_in.take().is_some() {
+        note("note: --submission-metadata is not used, since the rubric has no [late] penalty");
+    }
+    let is_one_team = is_for_service && args.team.is_none();
     let request = AutogradeRequest {
         rubric,
         time_budget: args.time_budget.or(is_for_service.then_some(SERVICE_BUDGET)),
-        takes_one: is_for_service && args.team.is_none() || hand_in.is_some(),
+        takes_one: is_one_team || hand_in.is_some(),
         hand_in: hand_in.as_deref().map(gradescope::hand_in).transpose()?,
         tournament: TournamentRequest {
             out: args.out.clone().unwrap_or(scratch.path().join(SCRATCH_RESULTS)),
-            entrants: match is_for_service && args.team.is_none() {
-                true => args.entrants.into_iter().map(as_one_team).collect::<Result<_>>()?,
-                false => args.entrants,
+            entrants: if is_one_team {
+                args.entrants.into_iter().map(as_one_team).collect::<Result<_>>()?
+            } else {
+                args.entrants
             },
-            games: args.game.choices(args.isolation, None)?,
+            games: args.game.choices()?,
             tournament: TournamentChoices {
                 schedule: ScheduleChoices {
                     implied: Some(Schedule::Rubric(ByRubric {})),
@@ -142,14 +145,14 @@ pub fn run(args: Args) -> Result<()> {
         );
     }
     match args.format {
-        Format::Table => output.print(TableFormat::Table, false, is_complete),
-        Format::Json => output.print(TableFormat::Json, false, is_complete),
-        Format::Csv => output.print(TableFormat::Csv, false, is_complete),
-        Format::Gradescope => {
+        GradesFormat::Table => output.print(TableFormat::Table, false, is_complete),
+        GradesFormat::Json => output.print(TableFormat::Json, false, is_complete),
+        GradesFormat::Csv => output.print(TableFormat::Csv, false, is_complete),
+        GradesFormat::Gradescope => {
             output.warn();
             print_json(&services::gradescope(&grades[0], rubric, files_were_open))
         }
-        Format::Prairielearn => {
+        GradesFormat::Prairielearn => {
             output.warn();
             let others =
                 rubric.objectives.iter().filter(|one| !services::counts_on_prairielearn(one));

@@ -33,8 +33,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let choices = args.grading.choices()?;
     let ledger = args.results.open()?;
+    let choices = args.grading.choices(&ledger)?;
     let only = args.team.map(|name| ledger.tournament().find(&name)).transpose()?;
     let standings = Standings::of(&ledger);
     let is_chosen = !choices.is_empty() || Rule::stored(ledger.folder())?.is_chosen();
@@ -51,7 +51,9 @@ pub fn run(args: Args) -> Result<()> {
         graded => graded.transpose()?,
     };
     if let Some(graded) = &graded {
-        grade_table::changes(&graded.changes).iter().for_each(|changes| note(changes));
+        if let Some(changes) = grade_table::changes(&graded.changes) {
+            note(&changes);
+        }
         let worth =
             graded.rubric().objectives.iter().map(|one| format!("{}={}", one.name, one.points));
         note(&format!("Grading against {}.", printable(&list(worth))));

@@ -1,16 +1,18 @@
-//! `testgame check`: builds entrants and tries them, before it counts.
+//! `testgame check`: builds entrants and plays trial games, whose results are not kept.
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::flags::{GameFlags, IsolationFlags, SubmissionFlags, count};
+use super::flags::{GameFlags, SubmissionFlags, count};
+use super::typed::Typed;
 use crate::games::Info;
 use crate::report;
 use crate::report::console::{Console, note_draining};
 use crate::runner::check::CheckRequest;
 use crate::runner::signals;
 use crate::support::output::{print, print_json, print_raw};
+use crate::support::refusal::refuse;
 
 const ABOUT: &str = "\
 The clock is 10s unless --clock gives another, and running out of it is only a warning.
@@ -36,7 +38,7 @@ pub struct Args {
 
     /// CSV has a row for each entrant, with its roster's other columns
     #[arg(long, ignore_case = true, default_value = "text", conflicts_with = "json")]
-    format: Format,
+    format: FindingsFormat,
 
     /// Entrants to check at once [default: what cores and memory allow]
     #[arg(short, long, value_name = "N", value_parser = count)]
@@ -46,33 +48,44 @@ pub struct Args {
     game: GameFlags,
 
     #[command(flatten)]
-    isolation: IsolationFlags,
-
-    #[command(flatten)]
     submissions: SubmissionFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum FindingsFormat {
     Text,
     Csv,
     Json,
+}
+
+/// With no entrant, `check` runs only the game's rules. Refuses any flag that concerns bots.
+pub fn refuse_flags_for_bots(typed: &Typed) -> Result<()> {
+    let for_rules = ["game", "rule", "seed", "json", "format"];
+    match typed.flags.iter().find(|flag| !for_rules.contains(&flag.as_str())) {
+        Some(flag) => {
+            refuse!("--{flag} would have no effect; name a bot to check, or leave it out")
+        }
+        None => Ok(()),
+    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     signals::listen(false, note_draining)?;
     let request = CheckRequest {
         entrants: args.entrants,
-        games: args.game.choices(args.isolation, None)?,
+        games: args.game.choices()?,
         class: args.submissions.choices()?,
         jobs: args.jobs,
     };
-    let format = if args.json { Format::Json } else { args.format };
+    let format = if args.json { FindingsFormat::Json } else { args.format };
     if request.entrants.is_empty() {
+        if format == FindingsFormat::Csv {
+            refuse!("CSV has a row for each entrant; name a bot to check, or give --format json");
+        }
         let (game, found) = request.try_game()?;
         let (Info { name, seats, .. }, is_ok) = (game.info(), found.problems.is_empty());
         match format {
-            Format::Json => {
+            FindingsFormat::Json => {
                 let status = match (is_ok, found.games) {
                     (false, _) => "broken",
                     (true, 0) => "unproven",
@@ -86,11 +99,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         return Ok(ExitCode::from(u8::from(!is_ok)));
     }
-    let checkups = request.run(&Console::keeping_stdout(format != Format::Text))?;
+    let checkups = request.run(&Console::keeping_stdout(format != FindingsFormat::Text))?;
     match format {
-        Format::Csv => print_raw(&report::checkup::csv(&checkups)?)?,
-        Format::Json => print_json(&serde_json::json!({ "entrants": checkups }))?,
-        Format::Text => print(&report::checkup::summary(&checkups))?,
+        FindingsFormat::Csv => print_raw(&report::checkup::csv(&checkups)?)?,
+        FindingsFormat::Json => print_json(&serde_json::json!({ "entrants": checkups }))?,
+        FindingsFormat::Text => print(&report::checkup::summary(&checkups))?,
     }
     Ok(ExitCode::from(u8::from(checkups.iter().any(|checkup| !checkup.ok))))
 }

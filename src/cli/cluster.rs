@@ -19,8 +19,9 @@ pub struct ClusterFlags {
 
     /// This machine, a Slurm job array, or GNU parallel over ssh
     #[arg(long, ignore_case = true, default_value = "local")]
-    // Every value is kept, so that a typed one can override that of a TOML file and its options too.
-    engine: Vec<Engine>,
+    // All values are kept. A typed `--engine local` can then override a TOML file's engine, and
+    // that file's options are not refused as unused.
+    engine: Vec<Backend>,
 
     /// Options for sbatch, as in --sbatch "--partition=class --time=8:00:00"
     #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true)]
@@ -40,18 +41,18 @@ pub struct ClusterFlags {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Engine {
+enum Backend {
     Local,
     Slurm,
     Parallel,
 }
 
 impl ClusterFlags {
-    /// Gives `None` to play on this machine. An option of an engine that was never asked for is refused,
-    /// since the games would otherwise be played on a cluster's login node.
+    /// Returns `None` to play on this machine. Refuses an option of an `--engine` that was never
+    /// given, since the games would otherwise be played on a cluster's login node.
     pub fn choice(&self) -> Result<Option<ClusterChoice>> {
         let [slurm, parallel] =
-            [Engine::Slurm, Engine::Parallel].map(|one| self.engine.contains(&one));
+            [Backend::Slurm, Backend::Parallel].map(|one| self.engine.contains(&one));
         for (flag, is_unused, engine) in [
             ("sbatch", !self.sbatch.is_empty() && !slurm, "slurm"),
             ("hosts", self.hosts.is_some() && !parallel, "parallel"),
@@ -62,10 +63,10 @@ impl ClusterFlags {
                 refuse!("--{flag} would have no effect; add --engine {engine}, or leave it out");
             }
         }
-        let scheduler = match self.engine.last().unwrap_or(&Engine::Local) {
-            Engine::Local => return Ok(None),
-            Engine::Slurm => Scheduler::Slurm { options: words(&self.sbatch)? },
-            Engine::Parallel => Scheduler::Parallel {
+        let scheduler = match self.engine.last().unwrap_or(&Backend::Local) {
+            Backend::Local => return Ok(None),
+            Backend::Slurm => Scheduler::Slurm { options: words(&self.sbatch)? },
+            Backend::Parallel => Scheduler::Parallel {
                 hosts: self.hosts.clone().unwrap_or_default(),
                 options: words(&self.parallel)?,
             },

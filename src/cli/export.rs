@@ -30,7 +30,7 @@ pub struct Args {
     results: ResultsArgs,
 
     #[arg(long, ignore_case = true, default_value = "jsonl")]
-    format: Format,
+    format: ExportFormat,
 
     /// Only this team's games
     #[arg(long, value_name = "NAME")]
@@ -53,7 +53,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum ExportFormat {
     /// Game records
     Jsonl,
     /// Only the moves
@@ -69,15 +69,15 @@ enum Format {
 pub fn run(args: Args) -> Result<()> {
     let ledger = args.results.open()?;
     let write: fn(&dyn AnyGame, &GameRecord) -> Result<String> = match args.format {
-        Format::Html => return export_site(args, ledger),
-        Format::Sources => return export_sources(&args, &ledger),
+        ExportFormat::Html => return export_site(args, ledger),
+        ExportFormat::Sources => return export_sources(&args, &ledger),
         _ if args.out.is_some() || args.graphs || args.pages.any() => refuse!(
             "--out, --graphs, --title and --publish-logs are for --format html; other formats go \
              to stdout"
         ),
-        Format::Jsonl => |_, record| Ok(serde_json::to_string(record)?),
-        Format::Transcript => |game, record| game.transcript(record),
-        Format::Ggf => |game, record| game.ggf(record),
+        ExportFormat::Jsonl => |_, record| Ok(serde_json::to_string(record)?),
+        ExportFormat::Transcript => |game, record| game.transcript(record),
+        ExportFormat::Ggf => |game, record| game.ggf(record),
     };
     let team = args.team.map(|name| ledger.tournament().find(&name)).transpose()?;
     let games = if args.replaced { ledger.uncounted_of(team) } else { ledger.counted_of(team) };

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use anyhow::Result;
 use clap::builder::BoolishValueParser;
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Arg, Args, ValueEnum, value_parser};
 
 use crate::entrants::Deadline;
 use crate::games;
@@ -17,11 +17,12 @@ use crate::runner::GameChoices;
 use crate::support::files::resolved;
 use crate::support::refusal::refuse;
 
-/// Each shared path is a mount in every sandbox.
+/// The limit on `--share` and on `--pass-env`. Each shared path costs a mount in every sandbox.
 const MOST_GIVEN: usize = 200;
 
-/// Each is optional, so that a resumed tournament can tell what was typed from what was not.
-#[derive(Args, Clone)]
+/// Every flag here is optional, so that a resumed tournament keeps the settings that were not
+/// typed.
+#[derive(Args)]
 #[command(next_help_heading = "The game and its limits")]
 pub struct GameFlags {
     #[arg(long, help = game_help())]
@@ -70,61 +71,47 @@ pub struct GameFlags {
     /// Makes a game's dice and the built-in players' random choices repeat
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+
+    #[command(flatten)]
+    isolation: IsolationFlags,
 }
 
 impl GameFlags {
-    /// `keep_files` is a flag of tournaments alone.
-    pub fn choices(
-        self,
-        isolation: IsolationFlags,
-        keep_files: Option<bool>,
-    ) -> Result<GameChoices> {
-        let GameFlags {
-            game,
-            rule,
-            clock,
-            move_limit,
-            increment,
-            pace,
-            charge,
-            init_limit,
-            memory,
-            processes,
-            disk,
-            seed,
-        } = self;
-        let IsolationFlags { isolate, no_isolate, share, pass_env, ponder, cores_per_game } =
-            isolation;
-        if share.len().max(pass_env.len()) > MOST_GIVEN {
+    pub fn choices(&self) -> Result<GameChoices> {
+        let isolation = &self.isolation;
+        if isolation.share.len().max(isolation.pass_env.len()) > MOST_GIVEN {
             refuse!(
                 "--share and --pass-env may each be given {MOST_GIVEN} times; share the folder that holds the files"
             );
         }
-        let [clock, move_limit, increment, pace] =
-            [clock, move_limit, increment, pace].map(|typed| typed.map(|typed| typed.0));
-        let isolate = isolate.or(no_isolate.map(|off| !off));
         Ok(GameChoices {
-            game: game.as_deref().map(games::find).transpose()?,
-            rules: rule.into_iter().collect(),
+            game: self.game.as_deref().map(games::find).transpose()?,
+            rules: self.rule.iter().cloned().collect(),
             limits: LimitChoices {
-                clock,
-                move_limit,
-                increment,
-                pace,
-                charge,
-                init_limit,
-                memory,
-                processes,
-                disk,
+                clock: self.clock.map(|limit| limit.0),
+                move_limit: self.move_limit.map(|limit| limit.0),
+                increment: self.increment.map(|limit| limit.0),
+                pace: self.pace.map(|limit| limit.0),
+                charge: self.charge,
+                init_limit: self.init_limit,
+                memory: self.memory,
+                processes: self.processes,
+                disk: self.disk,
             },
-            isolation: IsolationChoices { isolate, ponder, cores_per_game, keep_files },
-            given: Given { share, pass_env },
-            seed,
+            isolation: IsolationChoices {
+                isolate: isolation.isolate.or(isolation.no_isolate.map(|off| !off)),
+                ponder: isolation.ponder,
+                cores_per_game: isolation.cores_per_game,
+                // Only `tournament` has this flag, and sets it there.
+                keep_files: None,
+            },
+            given: Given { share: isolation.share.clone(), pass_env: isolation.pass_env.clone() },
+            seed: self.seed,
         })
     }
 }
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 #[command(next_help_heading = "Submissions")]
 pub struct SubmissionFlags {
     /// How a download is laid out, where that cannot be told
@@ -161,34 +148,29 @@ pub struct SubmissionFlags {
 }
 
 impl SubmissionFlags {
-    pub fn choices(self) -> Result<ClassSettings> {
-        let SubmissionFlags {
-            platform,
-            members,
-            build,
-            run,
-            overlay,
-            deadline,
-            grace,
-            build_limit,
-        } = self;
-        let [members, overlay] =
-            [members, overlay].map(|path| path.as_deref().map(resolved).transpose());
-        let (members, overlay, deadline) =
-            (members?, overlay?, deadline.map(|deadline| deadline.0));
-        Ok(ClassSettings { platform, members, build, run, overlay, deadline, grace, build_limit })
+    pub fn choices(&self) -> Result<ClassSettings> {
+        Ok(ClassSettings {
+            platform: self.platform,
+            members: self.members.as_deref().map(resolved).transpose()?,
+            build: self.build.clone(),
+            run: self.run.clone(),
+            overlay: self.overlay.as_deref().map(resolved).transpose()?,
+            deadline: self.deadline.clone().map(|deadline| deadline.0),
+            grace: self.grace,
+            build_limit: self.build_limit,
+        })
     }
 }
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 #[command(next_help_heading = "Isolation")]
-pub struct IsolationFlags {
+struct IsolationFlags {
     /// Keep bots from other files, other processes and the network (the default, but for one game)
-    #[arg(long, overrides_with = "no_isolate", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    #[arg(long, overrides_with = "no_isolate", switch())]
     isolate: Option<bool>,
 
     /// Turn that off
-    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    #[arg(long, switch())]
     no_isolate: Option<bool>,
 
     /// A file or folder that every submission may read, such as a library or a data set
@@ -200,12 +182,25 @@ pub struct IsolationFlags {
     pass_env: Vec<String>,
 
     /// Let bots think on their opponent's turn
-    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    #[arg(long, switch())]
     ponder: Option<bool>,
 
     /// The cores that the two bots of a game share [default: 1]
     #[arg(long, value_name = "N", value_parser = count)]
     cores_per_game: Option<usize>,
+}
+
+/// Adds `switch()` to the attributes of `#[arg]`.
+pub trait SwitchArg {
+    /// Makes a flag that is on when given alone. It also takes `=false`, so that it can be a TOML key.
+    fn switch(self) -> Self;
+}
+
+impl SwitchArg for Arg {
+    fn switch(self) -> Arg {
+        let flag = self.num_args(0..=1).require_equals(true).default_missing_value("true");
+        flag.value_name("BOOL").value_parser(BoolishValueParser::new())
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -215,6 +210,7 @@ pub enum TableFormat {
     Csv,
 }
 
+/// A limit as it was typed, which holds `None` for `none`.
 #[derive(Clone, Copy)]
 pub struct TimeLimit(pub Option<Millis>);
 
@@ -222,13 +218,13 @@ impl FromStr for TimeLimit {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        // The Java tool writes it as -1.
+        // The Java tool writes "no limit" as -1.
         let is_none = ["none", "-1"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
         Ok(TimeLimit(if is_none { None } else { Some(Millis::of_bot_limit(text)?) }))
     }
 }
 
-/// A number of jobs, cores, groups or the like.
+/// Parses a number of jobs, cores, groups or the like.
 pub fn count(text: &str) -> Result<usize, String> {
     const MOST: usize = 10_000;
     text.trim()
@@ -238,7 +234,8 @@ pub fn count(text: &str) -> Result<usize, String> {
         .ok_or(format!("give a whole number from 1 to {MOST}"))
 }
 
-/// Keeps the links in it, since bots will name it as the staff do.
+/// Parses `--share`. Symbolic links stay unresolved, because bots will use the path as it was
+/// typed.
 fn shared_path(text: &str) -> Result<PathBuf, String> {
     let real = resolved(Path::new(text)).map_err(|cause| cause.to_string())?;
     if !View::can_show(&real) {
@@ -281,10 +278,15 @@ fn game_help() -> String {
 
 fn key_and_value(text: &str) -> Result<(String, String), String> {
     let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in stones=200")?;
-    Ok((key.trim().to_lowercase().replace('-', "_"), value.trim().into()))
+    Ok((rule_key(key), value.trim().into()))
 }
 
-/// Why the staff changed a result.
+/// The one spelling of a rule's name.
+pub fn rule_key(typed: &str) -> String {
+    typed.trim().to_lowercase().replace('-', "_")
+}
+
+/// Parses the staff's reason for changing a result or a mark.
 pub fn reason(text: &str) -> Result<String, String> {
     const MOST_CHARS: usize = 2000;
     let fits = (1..=MOST_CHARS).contains(&text.trim().chars().count());

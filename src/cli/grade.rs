@@ -1,5 +1,6 @@
 //! `testgame grade`: points for students, by the rubric that a results folder keeps.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -12,9 +13,10 @@ use crate::grading::{self, CS2_TA_POINTS, Graded, RuleChoices, gradebook};
 use crate::report;
 use crate::report::console::{Console, warn_if_unfinished};
 use crate::standings::Standings;
+use crate::store::Ledger;
 use crate::support::input::{Encoding, Verbatim, read_verbatim};
 use crate::support::output::{note, print_raw, warn};
-use crate::support::text::printable;
+use crate::support::text::{list, printable, quote_path};
 
 const ABOUT: &str = "\
 The folder keeps the rubric, and the changes that --benchmark and --ta make to it, so give each once.
@@ -50,7 +52,7 @@ pub struct Args {
     into: Option<PathBuf>,
 
     /// The sheet's column for the totals
-    #[arg(long, value_name = "NAME", requires = "into")]
+    #[arg(long, value_name = "NAME", requires = "into", conflicts_with_all = ["format", "by", "team"])]
     column: Option<String>,
 
     #[command(flatten)]
@@ -79,10 +81,21 @@ pub struct GradingFlags {
 }
 
 impl GradingFlags {
-    pub fn choices(self) -> Result<RuleChoices> {
+    pub fn choices(self, ledger: &Ledger) -> Result<RuleChoices> {
         let benchmarks =
             self.ta.into_iter().map(|name| (name, Some(CS2_TA_POINTS))).chain(self.benchmark);
         let rubric = self.rubric.as_deref().map(RubricFile::read).transpose()?;
+        // An autograder's folder compares the settings with those that it played by.
+        if let Some(file) = rubric.as_ref().filter(|file| !file.is_built_in())
+            && ledger.tournament().rubric.is_none()
+        {
+            let keys = file.settings.iter().map(|setting| &setting.key);
+            let unused: BTreeSet<_> = keys.filter(|key| *key != "overlay").collect();
+            if !unused.is_empty() {
+                let (keys, file) = (list(unused), quote_path(&file.path));
+                note(&format!("note: only `autograde` uses these settings of {file}: {keys}"));
+            }
+        }
         Ok(RuleChoices { rubric, benchmarks: benchmarks.collect() })
     }
 }
@@ -98,8 +111,8 @@ fn name_and_points(text: &str) -> Result<(String, Option<f64>), &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let choices = args.grading.choices()?;
-    let ledger = args.results.open_for_good()?;
+    let ledger = args.results.open_leaked()?;
+    let choices = args.grading.choices(ledger)?;
     let standings = Standings::of(ledger);
     let graded = grading::grade(ledger, &standings, choices, &Console::default())?;
     warn_if_unfinished(&standings, "grades");
@@ -115,12 +128,14 @@ pub fn run(args: Args) -> Result<()> {
 fn fill_in(sheet: &Path, column: &str, graded: &Graded) -> Result<()> {
     let Verbatim { text, mut encoding } = read_verbatim(sheet)?;
     let file = printable(&sheet.display().to_string());
-    let filled = gradebook::fill(&text, &file, column, &Vec::from_iter(graded.every_grade()))?;
+    let filled = gradebook::fill(&text, &file, column, &graded.every_grade().collect::<Vec<_>>())?;
     if encoding == Encoding::Other || encoding == Encoding::MarkedUtf16 && filled.needs_utf8 {
         encoding = Encoding::Utf8;
         note(&format!("note: {file} is not in UTF-8; the filled-in sheet is"));
     }
-    filled.remarks.iter().for_each(|remark| warn(&report::gradebook::remark(remark, &file)));
+    for remark in &filled.remarks {
+        warn(&report::gradebook::remark(remark, &file));
+    }
     note(&report::gradebook::summary(&filled));
     print_raw(&encoding.encode(&filled.text))
 }

@@ -1,4 +1,4 @@
-//! Prints grades for `grade` and `autograde`, with who needs a person beside them.
+//! Prints the grades of `grade` and `autograde`, and the cases that the staff need to look at.
 
 use std::path::Path;
 
@@ -20,12 +20,11 @@ pub struct GradesOutput {
     concerns: Vec<Concern>,
     place: Place,
     identical: Vec<Vec<String>>,
-    /// Whether it is of one team, which is then shown in full.
-    is_of_one: bool,
 }
 
 impl GradesOutput {
-    /// `team` is a name or an alias, and `dir` is the results folder unless that is thrown away.
+    /// Keeps only the grade of `team`, a name or an alias, if that is given. `dir` is the results
+    /// folder, or `None` if the folder is temporary.
     pub fn new(
         mut graded: Graded,
         ledger: Option<&Ledger>,
@@ -42,14 +41,13 @@ impl GradesOutput {
             if !graded.keep_only(entrant.transpose()?.map_or(typed, |entrant| entrant.name())) {
                 refuse!("{} gets no grade; name a team of students", quote(typed));
             }
-            let own = Vec::from_iter(graded.every_grade().map(|grade| grade.staff_label()));
+            let own: Vec<_> = graded.every_grade().map(|grade| grade.staff_label()).collect();
             concerns.retain(|one| {
                 one.teams.is_empty() || one.teams.iter().any(|name| own.contains(name))
             });
         }
         let command = ledger.map_or(Policy::AUTOGRADER, |one| one.tournament().policy()).command;
         Ok(GradesOutput {
-            is_of_one: graded.grades.len() == 1,
             graded,
             concerns,
             place: Place { dir: dir.map_or("DIR".into(), shell_word), command },
@@ -59,15 +57,18 @@ impl GradesOutput {
         })
     }
 
-    /// Tells on stderr who needs a person, for output that has no place for that.
+    /// Prints the concerns on stderr, for a format that has no place for them.
     pub fn warn(&self) {
-        self.concerns.iter().for_each(|concern| warn(&concerns::line(concern, &self.place)));
+        for concern in &self.concerns {
+            warn(&concerns::line(concern, &self.place));
+        }
     }
 
-    /// `is_complete` is the JSON's `complete`.
+    /// `is_complete` becomes the `complete` field of the JSON format.
     pub fn print(&self, format: TableFormat, by_student: bool, is_complete: bool) -> Result<()> {
         let graded = &self.graded;
-        if matches!(format, TableFormat::Table) && (by_student || !self.is_of_one) {
+        // A single team is shown in full, with the reason for each mark.
+        if matches!(format, TableFormat::Table) && (by_student || graded.grades.len() != 1) {
             let section = concerns::section(&self.concerns, &self.place);
             return print(&format!("{}\n\n{section}", grade_table::class(graded, by_student)));
         }
@@ -78,7 +79,7 @@ impl GradesOutput {
                 "complete": is_complete,
                 "grades": if by_student { grades::json_by_student(graded) } else { grades::json(graded) },
                 "identical": self.identical,
-                "needs_a_person": Vec::from_iter(self.concerns.iter().map(|one| concerns::json(one, &self.place))),
+                "needs_a_person": self.concerns.iter().map(|one| concerns::json(one, &self.place)).collect::<Vec<_>>(),
             })),
             TableFormat::Csv if by_student => print_raw(&grades::csv_by_student(graded)?),
             TableFormat::Csv => print_raw(&grades::csv(graded)?),

@@ -36,7 +36,7 @@ pub struct Args {
     package: Vec<String>,
 }
 
-/// `graded_as` is what the rubric's settings make of `autograde`'s flags.
+/// `graded_as` holds the rubric's settings, parsed as the flags of `autograde`.
 pub fn run(args: Args, graded_as: autograde::Args) -> Result<()> {
     if args.out.is_file() && extension(&args.out) != "zip" {
         refuse!("{} exists, and is no zip; give another --out", args.out.display());
@@ -45,7 +45,7 @@ pub fn run(args: Args, graded_as: autograde::Args) -> Result<()> {
     let request = ZipRequest {
         named_files: config::named_files(&rubric.path, &rubric.settings),
         rubric,
-        games: graded_as.game.choices(graded_as.isolation, None)?,
+        games: graded_as.game.choices()?,
         openings: graded_as.openings.choice(),
         class: graded_as.submissions.choices()?,
         time_budget: args.time_budget.or(graded_as.time_budget).unwrap_or(SERVICE_BUDGET),

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::grading::rubric::{BUILT_IN, RubricFile};
+use crate::support::files::extension;
 use crate::support::output::{print, print_raw};
 use crate::support::refusal::refuse;
 use crate::support::text::shell_word;
@@ -32,6 +33,10 @@ pub fn run(args: Args) -> Result<()> {
     let file = args.file.unwrap_or("class.toml".into());
     let file = if file.is_dir() { file.join("class.toml") } else { file };
     let shown = file.display();
+    // `tournament` would take a file with any other extension for a player.
+    if extension(&file) != "toml" && !file.exists() {
+        refuse!("{shown} would not be read as settings; give a name that ends in .toml");
+    }
     match File::create_new(&file) {
         Ok(mut created) => created.write_all(include_bytes!("class.toml"))?,
         Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {

@@ -4,18 +4,15 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
-use clap::builder::BoolishValueParser;
 
-use super::cluster::ClusterFlags;
-use super::flags::{GameFlags, IsolationFlags, SubmissionFlags};
-use super::schedule::ScheduleFlags;
+use super::flags::SwitchArg;
 use super::serve::ServerFlags;
+use super::tournament::ContestFlags;
 use crate::model::units::{Millis, as_ms, readable_ms};
 use crate::report;
 use crate::report::console::{Console, note_draining};
 use crate::runner::ladder::{self, LadderRound};
 use crate::runner::signals;
-use crate::runner::tournament::TournamentRequest;
 use crate::standings::Standings;
 use crate::store::Ledger;
 use crate::support::interrupt::Interrupted;
@@ -50,7 +47,7 @@ pub struct Args {
     every: Option<Millis>,
 
     /// Give a random alias to each team that has none in the roster's alias column
-    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    #[arg(long, switch())]
     aliases: Option<bool>,
 
     /// Show the standings and the games in the browser as they go
@@ -58,25 +55,14 @@ pub struct Args {
     serve: bool,
 
     #[command(flatten)]
-    schedule: ScheduleFlags,
-
-    #[command(flatten)]
-    game: GameFlags,
-
-    #[command(flatten)]
-    isolation: IsolationFlags,
-
-    #[command(flatten)]
-    submissions: SubmissionFlags,
-
-    #[command(flatten)]
-    cluster: ClusterFlags,
+    contest: ContestFlags,
 
     #[command(flatten)]
     server: ServerFlags,
 }
 
-/// The pages, which can be shown once the first round is planned.
+/// The web server. Its port is bound at once, but it can serve only after the first round is
+/// planned.
 struct Pages {
     listener: Option<BoundServer>,
     server: Option<Server>,
@@ -92,9 +78,14 @@ pub fn run(args: Args) -> Result<()> {
     let mut began = Instant::now();
     let first = play_round(&args, out, &mut pages);
     let Some(every) = args.every else {
-        return first.map(|()| pages.server.into_iter().for_each(Server::linger));
+        first?;
+        if let Some(server) = pages.server {
+            server.linger();
+        }
+        return Ok(());
     };
-    // A mistake in the command has to show at once. Later ones may be mended while it runs.
+    // A refusal in the first round ends the command. In a later round it is only a warning, because
+    // the staff can mend the input while the ladder runs.
     let mut played = match first {
         Err(cause) if cause.is::<Refusal>() => return Err(cause),
         first => first,
@@ -114,17 +105,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn play_round(args: &Args, out: &Path, pages: &mut Pages) -> Result<()> {
-    let request = TournamentRequest {
-        out: out.into(),
-        entrants: args.entrants.clone(),
-        games: args.game.clone().choices(args.isolation.clone(), None)?,
-        tournament: args.schedule.clone().choices(),
-        class: args.submissions.clone().choices()?,
-        jobs: args.cluster.jobs,
-        cluster: args.cluster.choice()?,
-        plan_only: false,
-        is_for_service: false,
-    };
+    let request = args.contest.request(out, &args.entrants)?;
     let console = Console::default();
     let mut planned = request.plan(&LadderRound { aliases: args.aliases }, &console)?;
     if let Some(listener) = pages.listener.take() {

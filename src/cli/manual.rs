@@ -30,7 +30,7 @@ impl Completions {
 pub struct Man {}
 
 impl Man {
-    /// One page, with a section for each command.
+    /// Prints a single man page, with a section for each command.
     pub fn run(self, testgame: clap::Command) -> Result<()> {
         let mut page = Vec::new();
         let whole = Page::new(testgame.clone());
@@ -54,6 +54,7 @@ impl Man {
     }
 }
 
+/// A section of roff that shows `text` exactly as it is.
 fn verbatim(title: &str, text: &str) -> String {
     let lines: String = text
         .lines()

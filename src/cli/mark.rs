@@ -9,7 +9,7 @@ use clap::{ArgGroup, value_parser};
 use crate::grading::marking::{self, MOST_DAYS_LATE, Marked, Request, What};
 use crate::report::grade_table;
 use crate::runner::play::open_results;
-use crate::support::output::{print, warn};
+use crate::support::output::{note, print, warn};
 use crate::support::refusal::refuse;
 use crate::support::text::{count, list, printable};
 
@@ -40,10 +40,11 @@ pub struct Args {
 
     /// The points that it gets
     #[arg(long, value_name = "N", requires = "objective", allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = ["late_days", "from", "undo"])]
     points: Option<f64>,
 
     /// Why; the student reads it
-    #[arg(long, value_name = "TEXT", value_parser = super::flags::reason, conflicts_with = "from")]
+    #[arg(long, value_name = "TEXT", value_parser = super::flags::reason, conflicts_with_all = ["from", "undo"])]
     comment: Option<String>,
 
     /// How many days late the work was, in place of what its commit or download says
@@ -90,9 +91,13 @@ pub fn run(args: Args) -> Result<()> {
             vec![Request { line: 0, who, member: None, what, comment }]
         }
     };
-    let (asked, mut ledger) = (requests.len(), open_results(&args.dir)?);
+    let asked = requests.len();
+    let mut ledger = open_results(&args.dir)?;
     let Marked { stored, replaced, graded } =
         marking::mark(&mut ledger, requests, args.undo, args.from.as_deref())?;
+    if args.undo && args.late_days.is_some() {
+        note("note: --undo takes back the last mark of days late, whatever number it gave");
+    }
     if !replaced.is_empty() {
         warn(&format!(
             "line {} of the file was given before, and a later mark has replaced it; that one stays until you take it back with --undo",
@@ -104,7 +109,7 @@ pub fn run(args: Args) -> Result<()> {
     if stored.len() < asked {
         lines[0] += &format!(" {} had been given already.", count(asked - stored.len(), "mark"));
     }
-    let marked = HashSet::<_>::from_iter(stored.iter().map(|mark| &mark.subject.team));
+    let marked: HashSet<_> = stored.iter().map(|mark| &mark.subject.team).collect();
     for grade in graded.every_grade().filter(|grade| marked.contains(&grade.name)) {
         let (who, most) = (grade.staff_label(), grade.sum.max_points);
         lines.push(printable(&match grade.sum.grade {

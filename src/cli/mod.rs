@@ -1,4 +1,8 @@
-//! Parses arguments, calls the layers below, and sets the exit code. Each command has a file.
+//! The command line: parses arguments, calls the layers below, prints, and sets the exit code.
+//!
+//! Each command has a file with its `Args` and its `run`, and no rule of a tournament is decided
+//! here. Start with `run` below. `flags.rs` has the shared flags, `config.rs` turns TOML settings
+//! into flags, and `typed.rs` keeps one typed flag from overriding another.
 
 mod analyze;
 mod autograde;
@@ -17,7 +21,6 @@ mod ladder;
 mod manual;
 mod mark;
 mod play;
-mod repeats;
 mod results;
 mod rule;
 mod schedule;
@@ -27,6 +30,7 @@ mod show;
 mod standings;
 mod starter;
 mod tournament;
+mod typed;
 mod withdraw;
 mod work;
 
@@ -39,10 +43,12 @@ use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
+use self::config::FileFlags;
+use self::typed::Typed;
 use crate::support::interrupt::Interrupted;
-use crate::support::output::note;
+use crate::support::output::{note, warn};
 use crate::support::refusal::Refusal;
-use crate::support::text::{closest, printable_lines};
+use crate::support::text::{closest, printable_lines, quote};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -123,55 +129,51 @@ pub fn main() -> ExitCode {
 }
 
 /// Parses a command line, with the settings of the TOML files that it names.
-fn parse(mut words: Vec<OsString>) -> Result<Cli> {
-    let (mut cli, testgame) = (Cli::try_parse_from(&words)?, Cli::command);
-    repeats::refuse_conflicts(testgame(), &words)?;
-    let with_entrants = match &cli.command {
-        Command::Tournament(args) => Some(("tournament", &args.entrants)),
-        Command::Check(args) => Some(("check", &args.entrants)),
-        Command::Ladder(args) => Some(("ladder", &args.entrants)),
-        Command::Autograde(args) => Some(("autograde", &args.entrants)),
-        _ => None,
-    };
-    if let Some((command, entrants)) = with_entrants {
-        words =
-            config::inserted(&words, command, config::of_entrants(&testgame(), command, entrants)?);
-        cli = Cli::try_parse_from(&words)?;
-    }
-    let rubric = match &cli.command {
-        Command::Autograde(args) => &args.rubric,
-        Command::Grade(args) => &args.grading.rubric,
-        Command::Bundle(args) => &args.grading.rubric,
-        _ => &None,
-    };
-    // Only `autograde` plays by a rubric's settings, but a mistake in them is always refused.
-    let out = if let Command::Autograde(args) = &cli.command { args.out.as_deref() } else { None };
-    let flags =
-        rubric.as_ref().map(|rubric| config::of_rubric(&testgame(), rubric, out)).transpose()?;
-    match (flags, &cli.command) {
-        (Some(flags), Command::Autograde(_)) => {
-            Ok(Cli::try_parse_from(config::inserted(&words, "autograde", flags))?)
+fn parse(words: &[OsString]) -> Result<Cli> {
+    let cli = Cli::try_parse_from(words)?;
+    let testgame = Cli::command();
+    let typed = Typed::read(&testgame, words)?;
+    let mut files = FileFlags::new(&testgame, &typed);
+    match &cli.command {
+        Command::Check(args) if args.entrants.is_empty() => check::refuse_flags_for_bots(&typed)?,
+        Command::Check(args) => files.add_entrants(&args.entrants)?,
+        Command::Tournament(args) => files.add_entrants(&args.entrants)?,
+        Command::Ladder(args) => files.add_entrants(&args.entrants)?,
+        Command::Autograde(args) => {
+            files.add_entrants(&args.entrants)?;
+            // A file of entrants can name the rubric and the results folder.
+            if let Command::Autograde(args) = Cli::try_parse_from(files.inserted_in(words))?.command
+                && let Some(rubric) = &args.rubric
+            {
+                files.add_rubric(rubric, args.out.as_deref())?;
+            }
         }
-        _ => Ok(cli),
+        // Only `autograde` plays by a rubric's settings, but a mistake in them is always refused.
+        Command::Grade(grade::Args { grading, .. })
+        | Command::Bundle(bundle::Args { grading, .. }) => {
+            if let Some(rubric) = &grading.rubric {
+                files.add_rubric(rubric, None)?;
+            }
+            return Ok(cli);
+        }
+        _ => return Ok(cli),
     }
+    Ok(Cli::try_parse_from(files.inserted_in(words))?)
 }
 
 /// The arguments that `autograde` has when it is given only this rubric.
 fn autograde_by(rubric: &str) -> Result<autograde::Args> {
-    match parse(
-        ["testgame", "autograde", &format!("--rubric={rubric}")].map(OsString::from).into(),
-    )?
-    .command
-    {
+    let words = ["testgame", "autograde", &format!("--rubric={rubric}")].map(OsString::from);
+    match parse(&words)?.command {
         Command::Autograde(args) => Ok(*args),
         _ => unreachable!("the command is given"),
     }
 }
 
 fn run(words: Vec<OsString>) -> Result<ExitCode> {
-    let cli = parse(words)?;
+    let cli = parse(&words)?;
     start_tracing(cli.verbose);
-    // The same boards go to both.
+    // A board may be printed to stdout or to stderr, so it has colours only if both take them.
     console::set_colors_enabled(console::colors_enabled() && console::colors_enabled_stderr());
     match cli.command {
         Command::Check(args) => return check::run(args),
@@ -203,7 +205,7 @@ fn run(words: Vec<OsString>) -> Result<ExitCode> {
     .map(|()| ExitCode::SUCCESS)
 }
 
-/// Puts in the `play` that the Java tool's command line leaves out.
+/// Inserts `play` if no command is given, so that the Java tool's command lines work as they are.
 fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
     let is_verbosity = |word: &str| {
         word == "--verbose"
@@ -232,18 +234,22 @@ fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
 }
 
 fn start_tracing(verbosity: u8) {
-    let filter = match verbosity {
-        0 => std::env::var("RUST_LOG")
-            .ok()
-            .filter(|filter| !filter.is_empty())
-            .and_then(|filter| filter.parse::<Targets>().ok()),
-        1 => Some(Targets::new().with_default(LevelFilter::DEBUG)),
-        _ => Some(Targets::new().with_default(LevelFilter::TRACE)),
+    let filter = match (verbosity, std::env::var("RUST_LOG").unwrap_or_default().as_str()) {
+        (0, "") => return,
+        (0, wanted) => match wanted.parse::<Targets>() {
+            Ok(filter) => filter,
+            // The variable may be meant for another program, so it is no reason to refuse.
+            Err(_) => {
+                return warn(&format!(
+                    "RUST_LOG is not used, since {} is not a filter; write it like debug or testgame=trace",
+                    quote(wanted)
+                ));
+            }
+        },
+        (1, _) => Targets::new().with_default(LevelFilter::DEBUG),
+        _ => Targets::new().with_default(LevelFilter::TRACE),
     };
-    if let Some(filter) = filter {
-        let lines = tracing_subscriber::fmt::layer()
-            .with_writer(std::io::stderr)
-            .log_internal_errors(false);
-        tracing_subscriber::registry().with(lines).with(filter).init();
-    }
+    let lines =
+        tracing_subscriber::fmt::layer().with_writer(std::io::stderr).log_internal_errors(false);
+    tracing_subscriber::registry().with(lines).with(filter).init();
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::flags::{GameFlags, IsolationFlags, TimeLimit};
+use super::flags::{GameFlags, TimeLimit};
 use super::serve::ServerFlags;
 use crate::report;
 use crate::report::console::{Console, note_draining};
@@ -10,7 +10,6 @@ use crate::report::terminal::Terminal;
 use crate::runner::play::single_game;
 use crate::runner::signals;
 use crate::support::output::print;
-use crate::web::Server;
 
 const PLAYERS: &str = "\
 A player is:
@@ -59,9 +58,6 @@ pub struct Args {
     game: GameFlags,
 
     #[command(flatten)]
-    isolation: IsolationFlags,
-
-    #[command(flatten)]
     server: ServerFlags,
 }
 
@@ -72,7 +68,7 @@ pub fn run(mut args: Args) -> Result<()> {
     let prepared = single_game::prepare(
         [&args.black, &args.white],
         args.opening.as_deref().unwrap_or_default(),
-        &args.game.choices(args.isolation, None)?,
+        &args.game.choices()?,
         &Console::default(),
     )?;
     let (game, spec) = (prepared.game.clone(), &prepared.spec);
@@ -85,11 +81,16 @@ pub fn run(mut args: Args) -> Result<()> {
     };
     terminal.close();
     let played = played?;
-    page.inspect(|page| page.finish(&played));
-    match args.json {
-        true => print(&serde_json::to_string(&played.record)?)?,
-        false => print(&report::game::result(&*game, &played.record)?)?,
+    if let Some(page) = page {
+        page.finish(&played);
     }
-    server.into_iter().for_each(Server::linger);
+    if args.json {
+        print(&serde_json::to_string(&played.record)?)?;
+    } else {
+        print(&report::game::result(&*game, &played.record)?)?;
+    }
+    if let Some(server) = server {
+        server.linger();
+    }
     Ok(())
 }

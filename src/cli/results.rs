@@ -22,9 +22,8 @@ impl ResultsArgs {
         open_round(&self.dir, self.round)
     }
 
-    /// Opens the ledger and never frees it. Freeing a large one would only delay the command's
-    /// exit.
-    pub fn open_for_good(&self) -> Result<&'static Ledger> {
+    /// Opens the ledger and never frees it. Freeing a large ledger would only delay the exit.
+    pub fn open_leaked(&self) -> Result<&'static Ledger> {
         Ok(Box::leak(Box::new(self.open()?)))
     }
 }

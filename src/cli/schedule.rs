@@ -9,7 +9,7 @@ use super::flags::count;
 use crate::runner::{OpeningChoice, TournamentChoices};
 use crate::schedule::{Schedule, ScheduleChoices, Sprt};
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 #[command(next_help_heading = "Schedule")]
 pub struct ScheduleFlags {
     /// Who plays whom. Entrants are seeded in the order given [default: round-robin]
@@ -31,7 +31,7 @@ pub struct ScheduleFlags {
     sprt: Option<Sprt>,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub struct OpeningFlags {
     /// Forced first moves of every game, as in "f5 d6"
     #[arg(long, value_name = "MOVES", overrides_with = "openings")]
@@ -43,27 +43,26 @@ pub struct OpeningFlags {
 }
 
 impl ScheduleFlags {
-    pub fn choices(self) -> TournamentChoices {
-        let ScheduleFlags { schedule, games_per_pair, openings, parameters, sprt } = self;
+    pub fn choices(&self) -> TournamentChoices {
         TournamentChoices {
             schedule: ScheduleChoices {
-                name: schedule,
-                implied: sprt.map(Schedule::Sprt),
-                parameters: parameters.0,
+                name: self.schedule.clone(),
+                implied: self.sprt.map(Schedule::Sprt),
+                parameters: self.parameters.0.clone(),
             },
-            games_per_pair,
-            openings: openings.choice(),
+            games_per_pair: self.games_per_pair,
+            openings: self.openings.choice(),
         }
     }
 }
 
 impl OpeningFlags {
-    pub fn choice(self) -> Option<OpeningChoice> {
-        let listed = self.openings.map(|source| match source.eq_ignore_ascii_case("balanced") {
-            true => OpeningChoice::Balanced,
-            false => OpeningChoice::File(source),
-        });
-        self.opening.map(OpeningChoice::Moves).or(listed)
+    pub fn choice(&self) -> Option<OpeningChoice> {
+        Some(match (&self.opening, &self.openings) {
+            (Some(moves), _) => OpeningChoice::Moves(moves.clone()),
+            (_, Some(name)) if name.eq_ignore_ascii_case("balanced") => OpeningChoice::Balanced,
+            (_, file) => OpeningChoice::File(file.clone()?),
+        })
     }
 }
 
@@ -86,10 +85,9 @@ fn hypotheses(text: &str) -> Result<Sprt, &'static str> {
 }
 
 /// A flag for each parameter of any schedule, and the values that were typed.
-#[derive(Clone)]
 struct Parameters(BTreeMap<&'static str, usize>);
 
-/// Each parameter's key and help.
+/// The key and the help text of every schedule's parameters.
 fn declared() -> impl Iterator<Item = (&'static str, &'static str)> {
     Schedule::all(2).into_iter().flat_map(|mut schedule| {
         schedule.kind_mut().parameters().iter().map(|one| (one.key, one.about)).collect::<Vec<_>>()

@@ -67,7 +67,9 @@ impl ServerFlags {
         )
     }
 
-    /// Opens the socket if `wanted`. Otherwise warns if any flag was given that needs `flag`.
+    /// Binds the socket if `wanted`, which the user asks for with `flag`. Otherwise warns of any
+    /// setting for the pages, since it does nothing. That is no refusal, because a TOML file may
+    /// hold it.
     pub fn open_if(&self, wanted: bool, flag: &str) -> Result<Option<BoundServer>> {
         if !wanted && (self.listen.is_some() || !self.allow_host.is_empty() || self.pages.any()) {
             warn(&format!("the settings for web pages do nothing without {flag}"));

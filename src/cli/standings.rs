@@ -23,12 +23,12 @@ pub struct Args {
     format: TableFormat,
 
     /// Each team's rank and rating in every round of a ladder
-    #[arg(long)]
+    #[arg(long, conflicts_with = "round")]
     history: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let ledger = args.results.open_for_good()?;
+    let ledger = args.results.open_leaked()?;
     if args.history {
         if ledger.tournament().ladder.is_none() {
             refuse!("only a ladder has a history; leave out --history");

@@ -9,6 +9,7 @@ use clap::ValueEnum;
 use crate::games::custom::PYTHON_MODULE;
 use crate::support::files::claim_empty_folder;
 use crate::support::output::print;
+use crate::support::text::shell_word;
 
 const CPP: &[(&str, &str)] = &[
     ("Makefile", include_str!("starters/cpp/Makefile")),
@@ -21,7 +22,7 @@ const GAME: &[(&str, &str)] = &[
     ("game.toml", include_str!("../../examples/games/connect/game.toml")),
     ("rules.py", include_str!("../../examples/games/connect/rules.py")),
     ("bots/starter/bot.py", include_str!("../../examples/games/connect/bots/starter/bot.py")),
-    // For editors and type checkers. Python itself gets the module from the executable.
+    // This copy is for editors and type checkers. Python gets the module from the executable.
     ("testgame.pyi", PYTHON_MODULE),
 ];
 
@@ -64,8 +65,8 @@ pub fn run(args: Args) -> Result<()> {
     print(&match args.language {
         Language::Game => format!(
             "Wrote a game to {shown}. Try it with:\n  testgame check --game {0}\n  testgame play {0}/bots/starter SimplePlayer --game {0}",
-            game.display()
+            shell_word(game)
         ),
-        _ => format!("Wrote a bot to {shown}. Try it with: testgame check {shown}"),
+        _ => format!("Wrote a bot to {shown}. Try it with: testgame check {}", shell_word(&dir)),
     })
 }

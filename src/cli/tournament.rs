@@ -1,12 +1,11 @@
 //! `testgame tournament`: plans a results folder and plays what it lacks.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use clap::builder::BoolishValueParser;
 
 use super::cluster::ClusterFlags;
-use super::flags::{GameFlags, IsolationFlags, SubmissionFlags};
+use super::flags::{GameFlags, SubmissionFlags, SwitchArg};
 use super::schedule::ScheduleFlags;
 use super::serve::ServerFlags;
 use crate::model::class::ClassSettings;
@@ -20,7 +19,6 @@ use crate::store::Ledger;
 use crate::support::output::{note, print};
 use crate::support::refusal::refuse;
 use crate::support::text::shell_word;
-use crate::web::Server;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,7 +56,7 @@ pub struct Args {
     undo_rerun: Option<String>,
 
     /// Build the entrants and fix the plan, for `testgame work` to play
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["drain", "engine", "sbatch", "hosts", "parallel", "worker"])]
     plan_only: bool,
 
     /// On Ctrl-C or SIGTERM, finish the games in play first. SIGUSR1 always does
@@ -70,26 +68,46 @@ pub struct Args {
     serve: bool,
 
     #[command(flatten)]
+    contest: ContestFlags,
+
+    /// Keep what a submission writes in its folder from game to game, for bots that learn
+    #[arg(long, help_heading = "Isolation", switch())]
+    keep_files: Option<bool>,
+
+    #[command(flatten)]
+    server: ServerFlags,
+}
+
+/// The flags that `tournament` and `ladder` share.
+#[derive(clap::Args)]
+pub struct ContestFlags {
+    #[command(flatten)]
     schedule: ScheduleFlags,
 
     #[command(flatten)]
     game: GameFlags,
 
     #[command(flatten)]
-    isolation: IsolationFlags,
-
-    /// Keep what a submission writes in its folder from game to game, for bots that learn
-    #[arg(long, help_heading = "Isolation", num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", value_parser = BoolishValueParser::new())]
-    keep_files: Option<bool>,
-
-    #[command(flatten)]
     submissions: SubmissionFlags,
 
     #[command(flatten)]
     cluster: ClusterFlags,
+}
 
-    #[command(flatten)]
-    server: ServerFlags,
+impl ContestFlags {
+    pub fn request(&self, out: &Path, entrants: &[String]) -> Result<TournamentRequest> {
+        Ok(TournamentRequest {
+            out: out.into(),
+            entrants: entrants.into(),
+            games: self.game.choices()?,
+            tournament: self.schedule.choices(),
+            class: self.submissions.choices()?,
+            jobs: self.cluster.jobs,
+            cluster: self.cluster.choice()?,
+            plan_only: false,
+            is_for_service: false,
+        })
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -99,17 +117,9 @@ pub fn run(args: Args) -> Result<()> {
     let listener = args.server.open_if(args.serve, "--serve")?;
     let game_reruns =
         args.reason.map(|reason| RerunRequest::Games { ids: args.rerun_game, reason });
-    let request = TournamentRequest {
-        out,
-        entrants: args.entrants,
-        games: args.game.choices(args.isolation, args.keep_files)?,
-        tournament: args.schedule.choices(),
-        class: args.submissions.choices()?,
-        jobs: args.cluster.jobs,
-        cluster: args.cluster.choice()?,
-        plan_only: args.plan_only,
-        is_for_service: false,
-    };
+    let mut request = args.contest.request(&out, &args.entrants)?;
+    request.games.isolation.keep_files = args.keep_files;
+    request.plan_only = args.plan_only;
     let contest = PlainTournament {
         reruns: args.rerun,
         rerun_request: game_reruns.or(args.undo_rerun.map(RerunRequest::Undo)),
@@ -135,6 +145,8 @@ pub fn run(args: Args) -> Result<()> {
     print(&report::standings::text(&Standings::of(&planned.ledger), planned.ledger.tournament()))?;
     // Frees the folder for other runs while the pages stay up.
     drop(planned);
-    server.into_iter().for_each(Server::linger);
+    if let Some(server) = server {
+        server.linger();
+    }
     Ok(())
 }

@@ -27,16 +27,14 @@ pub struct Args {
     reason: Option<String>,
 
     /// Put a withdrawn team back
-    #[arg(long)]
+    #[arg(long, conflicts_with = "reason")]
     undo: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (mut ledger, reason) = (open_results(&args.dir)?, args.reason.unwrap_or_default());
+    let mut ledger = open_results(&args.dir)?;
+    let reason = args.reason.unwrap_or_default();
     decisions::set_withdrawn(&mut ledger, &args.name, !args.undo, reason, &Console::default())?;
-    print(&format!(
-        "{} is {}.",
-        printable(&args.name),
-        if args.undo { "back in" } else { "withdrawn" }
-    ))
+    let state = if args.undo { "back in" } else { "withdrawn" };
+    print(&format!("{} is {state}.", printable(&args.name)))
 }

@@ -1,24 +1,25 @@
-//! The one CSV reader, for rosters, marks and gradebooks.
+//! Reads CSV for rosters, marks and gradebooks.
 //!
-//! It is our own because each cell has to know its place in the text, so that a grade can be put into a
-//! platform's sheet while every other byte stays as it was.
+//! The `csv` crate does not report where each cell lies in the text. We need that to put a grade
+//! into a platform's sheet while every other byte stays as it was.
 
 use std::ops::Range;
 
 pub struct Cell {
-    /// Without its quotation marks and the space around it.
+    /// The cell's text, without its quotation marks and the spaces around it.
     pub value: String,
+    /// The bytes that the cell takes in the file, including those marks and spaces.
     pub span: Range<usize>,
 }
 
-/// It has at least one cell.
+/// A row, which has at least one cell. `line` is the line on which it starts.
 pub struct Row {
     pub line: usize,
     pub cells: Vec<Cell>,
 }
 
 impl Row {
-    /// Empty beyond the end of a short row.
+    /// The text in a column. It is empty beyond the end of a short row.
     pub fn get(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| &cell.value)
     }
@@ -31,6 +32,7 @@ impl Row {
 /// The line on which a quotation opens that is never closed.
 pub struct OpenQuote(pub usize);
 
+/// Reads the rows one by one. An error is always the last item.
 pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, OpenQuote>> {
     let mut scanner = Scanner { text, separator, at: 0, line: 1 };
     std::iter::from_fn(move || (scanner.at < text.len()).then(|| scanner.row()))
@@ -75,6 +77,7 @@ impl Scanner<'_> {
         let mut value = String::new();
         if self.take(b'"') {
             let inside = self.at;
+            // Scans to the closing mark. A doubled mark stands for one mark in the text.
             while self.advance().ok_or(OpenQuote(line))? != b'"' || self.take(b'"') {}
             value = self.text[inside..self.at - 1].replace("\"\"", "\"");
         }
@@ -82,7 +85,13 @@ impl Scanner<'_> {
         while self.peek().is_some_and(|byte| ![self.separator, b'\r', b'\n'].contains(&byte)) {
             self.at += 1;
         }
-        value.push_str(&self.text[rest..self.at]);
+        let unquoted = &self.text[rest..self.at];
+        // Two rows that each lack a closing mark would otherwise read as one row.
+        if self.line > line && !unquoted.trim().is_empty() {
+            self.at = self.text.len();
+            return Err(OpenQuote(line));
+        }
+        value.push_str(unquoted);
         Ok(Cell { value: value.trim().into(), span: start..self.at })
     }
 }

@@ -43,7 +43,7 @@ pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// In lower case, and empty if there is none.
+/// The path's extension in lower case, or an empty string if it has none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
@@ -68,18 +68,16 @@ pub fn copy_folder(from: &Path, to: &Path, keep: impl Fn(&Path) -> bool) -> io::
     Ok(())
 }
 
-/// Makes a folder to write into, unless that could overwrite something.
+/// Creates a folder to write into. Refuses one that holds anything, so that nothing is overwritten.
 pub fn claim_empty_folder(folder: &Path) -> anyhow::Result<()> {
-    match fs::create_dir_all(folder)
-        .and_then(|()| fs::read_dir(folder))
-        .map(|mut entries| entries.next())
-    {
-        Ok(None) => Ok(()),
-        Ok(Some(_)) => {
-            refuse!("{} holds other files; give a new or empty folder", folder.display())
-        }
-        Err(cause) => refuse!("cannot make {}: {cause}; give another folder", folder.display()),
+    let mut entries =
+        fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder)).map_err(|cause| {
+            refusal!("cannot make {}: {cause}; give another folder", folder.display())
+        })?;
+    if entries.next().is_some() {
+        refuse!("{} holds other files; give a new or empty folder", folder.display());
     }
+    Ok(())
 }
 
 /// Removes a folder if it is there, even one whose owner took away its own permissions.
@@ -140,7 +138,7 @@ pub fn digest(path: &Path, keep: impl Fn(&Path) -> bool) -> io::Result<String> {
     } else {
         hash_contents(path, &mut hasher)?;
     }
-    Ok(hex(&hasher.finalize()))
+    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 fn hash_contents(path: &Path, hasher: &mut Sha256) -> io::Result<()> {
@@ -163,26 +161,19 @@ pub fn stable_hash(words: &[&str]) -> u64 {
     hasher.finalize().iter().take(8).fold(0, |hash, &byte| hash << 8 | u64::from(byte))
 }
 
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 /// Whether a write has to survive a power cut.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
     Synced,
-    /// For what is derived, and can be made again.
+    /// The write may be lost, which suits a file that can be derived again.
     Cached,
 }
-
-/// Starts the name of the temporary file that [`replace`] renames.
-const UNFINISHED_PREFIX: &str = ".testgame-";
 
 /// Gives a file new contents in one step: a reader sees the old or the new, never a part.
 pub fn replace(path: &Path, contents: &[u8], durability: Durability) -> io::Result<()> {
     let folder = path.parent().filter(|&up| up != Path::new("")).unwrap_or(Path::new("."));
     let mut draft = tempfile::Builder::new()
-        .prefix(UNFINISHED_PREFIX)
+        .prefix(".testgame-")
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(folder)?;
     draft.write_all(contents)?;
@@ -199,8 +190,8 @@ pub fn replace(path: &Path, contents: &[u8], durability: Durability) -> io::Resu
 /// Makes a new folder, with all that is in it, safe from a power cut.
 pub fn sync_all_in(home: &Path) -> io::Result<()> {
     for (inner, entry) in walk(home, |_| true).flatten() {
-        if let Some(Ok(file)) =
-            (entry.is_file() || entry.is_dir()).then(|| File::open(home.join(inner)))
+        if (entry.is_file() || entry.is_dir())
+            && let Ok(file) = File::open(home.join(inner))
         {
             file.sync_all()?;
         }
@@ -217,7 +208,7 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
     }
 }
 
-/// A user's path as it is stored: absolute, free of links, and UTF-8.
+/// Makes a user's path absolute and resolves its links, for storing. Refuses one that is not UTF-8.
 pub fn resolved(path: &Path) -> anyhow::Result<PathBuf> {
     let real = path
         .canonicalize()

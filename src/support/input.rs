@@ -1,4 +1,4 @@
-//! The one reader of text files that people type, however their editor saved them.
+//! Reads the text files that people write, in whatever encoding their editor saved them.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -12,7 +12,7 @@ const MAX_BYTES: u64 = 16 << 20;
 
 pub enum TextError {
     Unreadable(io::Error),
-    /// It is larger than this many bytes.
+    /// The file is larger than this many bytes.
     TooLarge(u64),
     NotText,
 }
@@ -45,7 +45,7 @@ pub fn read_text(path: &Path) -> Result<String, Refusal> {
 
 /// A file's text with its line ends and spaces as they were saved, for writing it out again.
 pub struct Verbatim {
-    /// Without the byte-order mark.
+    /// The text without its byte-order mark.
     pub text: String,
     pub encoding: Encoding,
 }
@@ -55,7 +55,7 @@ pub enum Encoding {
     Utf8,
     MarkedUtf8,
     MarkedUtf16,
-    /// One that was guessed, and so is not written again.
+    /// Any other encoding. It may have been guessed, so text is never written back in it.
     Other,
 }
 
@@ -100,7 +100,8 @@ pub fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, TextError> {
     if bytes.len() as u64 > limit { Err(TextError::TooLarge(limit)) } else { Ok(bytes) }
 }
 
-/// A byte-order mark wins over the detector's guess, and is taken off. Gives `None` for a binary file.
+/// Decodes text, or returns `None` for a binary file. A byte-order mark overrides the detector's
+/// guess, and is removed.
 fn to_utf8(bytes: &[u8]) -> Option<String> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);

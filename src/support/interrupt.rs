@@ -1,7 +1,8 @@
-//! The flags by which Ctrl-C, or a decision of ours to stop some work, reaches every thread.
+//! Tells every thread to stop, after Ctrl-C or when a time budget runs out.
+//!
+//! Nothing is stopped from outside: each waiting loop polls [`check`], and returns its error.
 
 use std::cell::Cell;
-use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -11,22 +12,15 @@ static HALTS: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     /// See [`until`].
-    static END_OF_TURN: Cell<Option<Instant>> = const { Cell::new(None) };
+    static THREAD_DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
 /// The error that ends the program with exit code 130.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
 pub struct Interrupted;
 
-impl fmt::Display for Interrupted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("interrupted")
-    }
-}
-
-impl std::error::Error for Interrupted {}
-
-/// Stops everything for good, at the user's word.
+/// Stops all work for the rest of the process, as Ctrl-C asks.
 pub fn raise() {
     RAISED.store(true, Relaxed);
 }
@@ -37,20 +31,20 @@ pub fn is_raised() -> bool {
 
 /// Fails once a stop has been asked for. Every loop that waits calls it several times a second.
 pub fn check() -> Result<(), Interrupted> {
-    let turn_is_over = END_OF_TURN.get().is_some_and(|end| Instant::now() >= end);
-    if is_raised() || HALTS.load(Relaxed) > 0 || turn_is_over { Err(Interrupted) } else { Ok(()) }
+    let is_overdue = THREAD_DEADLINE.get().is_some_and(|end| Instant::now() >= end);
+    if is_raised() || HALTS.load(Relaxed) > 0 || is_overdue { Err(Interrupted) } else { Ok(()) }
 }
 
-/// Does `work` on this thread, and stops it at `end` while other threads go on. It gives `None` if
-/// the work was stopped for that.
+/// Runs `work` on this thread, and interrupts it at `end` while other threads go on. Returns `None`
+/// if the work was interrupted for that reason.
 pub fn until<T>(
     end: Option<Instant>,
     work: impl FnOnce() -> anyhow::Result<T>,
 ) -> anyhow::Result<Option<T>> {
-    let outer = END_OF_TURN.get();
-    END_OF_TURN.set(end.into_iter().chain(outer).min());
+    let outer = THREAD_DEADLINE.get();
+    THREAD_DEADLINE.set(end.into_iter().chain(outer).min());
     let done = work();
-    END_OF_TURN.set(outer);
+    THREAD_DEADLINE.set(outer);
     match done {
         Err(cause) if cause.is::<Interrupted>() && end.is_some_and(|end| Instant::now() >= end) => {
             check()?;
@@ -60,7 +54,7 @@ pub fn until<T>(
     }
 }
 
-/// Stops all builds and games while it lives. New ones can begin once it is dropped.
+/// A guard that stops all builds and games. New ones can begin once it is dropped.
 pub struct Halt(());
 
 impl Halt {

@@ -1,4 +1,7 @@
-//! Helpers that know nothing about games or tournaments.
+//! The lowest layer: helpers for errors, files and text that know nothing about games.
+//!
+//! The files are independent tools. Read `refusal.rs` first, since every layer refuses bad input
+//! with it.
 
 pub mod csv;
 pub mod files;

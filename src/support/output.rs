@@ -1,11 +1,11 @@
-//! Results go to stdout and the rest to stderr. A reader that has gone away is no error.
+//! Prints results to stdout and everything else to stderr. A closed pipe is not an error.
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-/// Adds a line end.
+/// Prints `text` and a line end to stdout.
 pub fn print(text: &str) -> Result<()> {
     print_raw(format!("{text}\n").as_bytes())
 }
@@ -19,7 +19,7 @@ pub fn print_raw(bytes: &[u8]) -> Result<()> {
     unless_closed(stdout.write_all(bytes).and_then(|()| stdout.flush()))
 }
 
-/// Stops making lines once nobody reads them.
+/// Prints each line, and stops asking for more once the pipe is closed.
 pub fn print_lines(lines: impl Iterator<Item = Result<String>>) -> Result<()> {
     let mut stdout = BufWriter::new(io::stdout().lock());
     for line in lines {

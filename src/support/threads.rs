@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// `None` is a thread for each core. Rayon's own pool would panic when threads run short.
+/// Starts a pool, with a thread for each core if `threads` is `None`. Rayon's global pool is not
+/// used, because it panics if a thread cannot be started.
 pub fn pool(threads: Option<usize>) -> Result<ThreadPool> {
     ThreadPoolBuilder::new()
         .num_threads(threads.unwrap_or(0))

@@ -19,6 +19,9 @@ use super::text::{list, quote, suggest};
 
 type Result<T> = std::result::Result<T, Refusal>;
 
+/// The settings that are lists, for which an empty list means "none".
+const MAY_BE_EMPTY: [&str; 6] = ["share", "pass-env", "rule", "sbatch", "parallel", "allow-host"];
+
 /// Declares a type that is read from one value by `$read`, a `fn(&str) -> Option<$type>`.
 /// `$expected` finishes the sentence "give ..." for a value that is turned down.
 macro_rules! text_value {
@@ -47,7 +50,7 @@ pub fn is_on(switch: &Option<Switch>) -> bool {
     matches!(switch, Some(Switch(true)))
 }
 
-/// A key that stands for a flag. `value` is as it would be typed after the flag.
+/// A key that stands for a command-line flag. `value` is as it would be typed after the flag.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Setting {
     pub line: usize,
@@ -65,14 +68,16 @@ pub struct TomlFile<'a> {
     line_ends: Vec<usize>,
     /// The keys of the top table that have not been read yet.
     top: DeTable<'static>,
-    /// Each value's key and, if it is a single value, its text. They are found by where it starts.
+    /// The key of each value, and its text unless it is a list or a table, by the offset where it
+    /// starts. Serde's errors give only that offset.
     values: BTreeMap<usize, (String, Option<String>)>,
 }
 
 impl<'a> TomlFile<'a> {
-    /// `lists` are the keys, at any depth, that take a list.
+    /// Parses and tidies the text. `lists` names the keys, at any depth, that take a list.
     pub fn parse(typed: &str, path: &'a Path, lists: &[&str]) -> Result<TomlFile<'a>> {
-        // Word processors curl quotation marks.
+        // Word processors curl quotation marks. They are straightened only if the file does not
+        // parse as it is, so that a valid file keeps them in its strings.
         let straightened = typed.replace(['“', '”'], "\"");
         let text = if DeTable::parse(typed).is_ok() { typed } else { &straightened };
         let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
@@ -145,8 +150,9 @@ impl<'a> TomlFile<'a> {
         Ok(all)
     }
 
-    /// Reads all that has not been taken as flags, with a setting for each item of a list. `tables` are
-    /// those that the file may have besides `[rules]`, for advice on a misspelt one.
+    /// Reads the keys that have not been taken as flags, with a setting for each item of a list.
+    /// `tables` names the tables that the file may have besides `[rules]`, to suggest for a
+    /// misspelling.
     pub fn settings(mut self, tables: &[&str]) -> Result<Vec<Setting>> {
         let mut settings = Vec::new();
         let rules: Option<BTreeMap<String, Spanned<String>>> = self.take("rules")?;
@@ -156,7 +162,13 @@ impl<'a> TomlFile<'a> {
         }
         for (key, value) in &self.top {
             let key = key.get_ref();
-            for item in value.get_ref().as_array().map_or(std::slice::from_ref(value), |all| all) {
+            let items = value.get_ref().as_array().map_or(std::slice::from_ref(value), |all| all);
+            // An empty list gives no setting, so nothing later could notice a mistake in it.
+            if items.is_empty() && !MAY_BE_EMPTY.contains(&key.as_ref()) {
+                let cause = format!("{key} is an empty list; give it a value, or remove the line");
+                return Err(self.error(value.span(), cause));
+            }
+            for item in items {
                 if item.get_ref().is_table() {
                     let way_out = suggest(key, &[tables, &["rules"]].concat());
                     let cause = format!("there is no table {}; {way_out}", quote(&**key));
@@ -176,7 +188,8 @@ impl<'a> TomlFile<'a> {
         })
     }
 
-    /// Puts serde's message, which is meant for programmers, in the words of the file, with a way out.
+    /// Rewrites serde's message, which is meant for programmers, in the file's terms and with a way
+    /// out. Serde has no error kinds, so this goes by the message's text.
     fn reworded(&self, message: &str, span: Range<usize>) -> String {
         let names: Vec<_> = message.split('`').skip(1).step_by(2).collect();
         match (message.split(" `").next(), &names[..], self.values.get(&span.start)) {
@@ -211,7 +224,7 @@ impl<'a> TomlFile<'a> {
     }
 }
 
-/// The words for a list or a table in the place of one value.
+/// The message for a key that takes one value, but was given a list or a table.
 pub fn several_values(key: &str) -> String {
     let way_out = if ["build", "run", "command"].contains(&key) {
         "for several commands, write \"sh -c 'FIRST && SECOND'\""

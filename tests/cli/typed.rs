@@ -77,9 +77,17 @@ fn two_values_for_one_setting_are_refused() {
         "--build a --build b",
         "--opening f5 --openings balanced",
         "--game nim --rule stones=9 --rule stones=20",
+        "--game nim --rule Stones=9 --rule stones=20",
+        "--rerun a=here --rerun a=there",
+        &format!("--build {0}1 --build {0}2", "a".repeat(100)),
     ] {
         scene.run(&format!("tournament {PLAYERS} {flags} --out r")).refused(&["keep one"]);
     }
+    for flags in ["--benchmark a=1 --benchmark a=2", "--ta a --benchmark a=2"] {
+        scene.run(&format!("grade r {flags}")).refused(&["keep one"]);
+    }
+    scene.run("analyze f --player SearchPlayer:threads=2 --threads 1").refused(&["keep one"]);
+    scene.run(&format!("{PLAYERS} -q --isolate --no-isolate")).ended_with(0, &["the later one"]);
     scene.write("f.toml", "clock = '9s'\nopenings = 'balanced'");
     let flags = "--clock 1s --clock 1s --opening f5";
     scene.run(&format!("tournament f.toml {PLAYERS} {flags} --plan-only --out r")).succeeded();
@@ -94,9 +102,109 @@ fn a_command_names_the_settings_of_a_file_that_it_does_not_use() {
 }
 
 #[test]
+fn a_flag_that_would_have_no_effect_is_refused() {
+    let scene = Scene::new();
+    for line in [
+        "analyze f --leaves 2 --seed 1",
+        "analyze f --solve --seed 1",
+        "check a --json --format csv",
+        "tournament a b --out r --plan-only --drain",
+        "tournament a b --out r --plan-only --engine slurm",
+        "standings r --history --round 1",
+        "grade r --column c --format csv",
+        "grade r --column c --by student",
+        "grade r --column c --team a",
+        "mark r a --late-days 1 --points 2",
+        "mark r --from f --points 2",
+        "mark r a --objective o --points 2 --undo",
+        "mark r a --objective o --comment c --undo",
+        "withdraw r a --undo --reason why",
+    ] {
+        scene.run(line).refused(&["cannot be used with"]);
+    }
+    scene.run("starter game g").succeeded();
+    scene.run(&format!("tournament {PLAYERS} --plan-only --out r")).succeeded();
+    for (line, saying) in [
+        ("analyze f --seed 1", "leave out --seed"),
+        ("check --game ./g --clock 1s", "--clock would have no effect"),
+        ("check --game ./g --jobs 1", "--jobs would have no effect"),
+        ("check --game ./g --format csv", "--format json"),
+        ("export r --graphs", "are for --format html"),
+        ("export r --format ggf --out o", "are for --format html"),
+        ("init settings.txt", "ends in .toml"),
+    ] {
+        scene.run(line).refused(&[saying]);
+    }
+}
+
+#[test]
+fn what_cannot_be_refused_is_named_when_it_is_not_used() {
+    let scene = Scene::new();
+    scene.write("f.toml", "engine = 'slurm'\nsbatch = '--partition=class'");
+    scene.rogue("team/player", &[]);
+    let planned = scene.run(&format!("tournament f.toml team {PLAYERS} --plan-only --out r"));
+    planned.ended_with(0, &["--plan-only` does not use", ": engine, sbatch\n"]);
+
+    let objective = "[[objective]]\nname = 'a'\npoints = 1\nfinishes = true\ngames = 1\n";
+    scene.write("r.toml", format!("clock = '5s'\n{objective}[late]\nper-day = '10%'"));
+    scene.run("grade r --rubric r.toml").ended_with(0, &["only `autograde` uses", ": clock\n"]);
+    scene.run("mark r team --late-days 2").succeeded();
+    scene.run("mark r team --late-days 1 --undo").ended_with(0, &["whatever number"]);
+
+    scene.write("r.toml", format!("clock = '5s'\n{objective}"));
+    scene.write("f.toml", "entrants = 'a=SimplePlayer'\nclock = '9s'");
+    let graded = scene.run("autograde f.toml --rubric r.toml --submission-metadata m --out s");
+    graded.ended_with(0, &["both set clock", "--submission-metadata is not used"]);
+    assert_eq!(scene.standings("s")["settings"]["clock_ms"], 9000);
+
+    let traced = scene.shell("RUST_LOG=testgame=loud $TESTGAME schema game 2>&1");
+    assert_has(&traced, &["RUST_LOG is not used"]);
+}
+
+#[test]
+fn two_files_cannot_give_one_setting_two_values() {
+    let scene = Scene::new();
+    scene.write("a.toml", "seed = 3\nclock = '1s'");
+    scene.write("b.toml", "clock = '2s'\nseed = 3");
+    let line = format!("tournament a.toml b.toml {PLAYERS} --plan-only --out r");
+    scene.run(&line).refused(&["b.toml line 1", "a.toml line 2", "choose with --clock"]);
+    scene.run(&format!("{line} --clock 3s")).succeeded();
+    scene.write("b.toml", "opening = 'f5'\nopenings = 'balanced'");
+    scene.run(&line).refused(&["b.toml line 2", "b.toml line 1"]);
+    scene.write("b.toml", "build = []");
+    scene.run(&line).refused(&["b.toml line 1", "empty list"]);
+}
+
+#[test]
+fn a_path_in_a_file_never_starts_from_the_current_folder() {
+    let scene = Scene::new();
+    scene.write("here/file", "f5\n");
+    scene.write("lab", "lab1\n");
+    for setting in [
+        "openings = 'here/file'",
+        "members = 'here/file'",
+        "overlay = 'here'",
+        "share = 'here'",
+        "game = './here'",
+        "hosts = 'lab'",
+        "out = '~/r'",
+        "overlay = ''",
+    ] {
+        scene.write("course/f.toml", setting);
+        let saying = ["f.toml line 1: there is no", "from this file's folder"];
+        scene.run(&format!("tournament course/f.toml {PLAYERS}")).refused(&saying);
+    }
+    scene.write("course/f.toml", "openings = 'gone'\nout = 'r'");
+    scene.run(&format!("tournament course/f.toml {PLAYERS} --opening f5 --plan-only")).succeeded();
+    assert!(scene.path("course/r").exists());
+}
+
+#[test]
 fn a_quotation_that_is_never_closed_swallows_no_team() {
     let scene = Scene::new();
     scene.write("r.csv", "path,name\nSimplePlayer,a\nSimplePlayer,\"b\nSimplePlayer,c\n");
+    scene.run("tournament r.csv --out r").refused(&["r.csv line 3", "never closed"]);
+    scene.write("r.csv", "path,name\nSimplePlayer,a\nSimplePlayer,\"b\nSimplePlayer,\"c\n");
     scene.run("tournament r.csv --out r").refused(&["r.csv line 3", "never closed"]);
 }
 
