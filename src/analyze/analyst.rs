@@ -13,7 +13,7 @@ use bots::othello::search_player::SearchSettings;
 use serde_json::{Value, json};
 
 use crate::games::othello::{BUILTINS, analysis_settings};
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
 /// The most empty squares that may be solved. More would take days.
 pub const MOST_SOLVED_EMPTIES: u32 = 36;

@@ -16,10 +16,8 @@ use bots::othello::search::leaves;
 use serde_json::json;
 
 use self::analyst::{Analysis, Analyst, MOST_SOLVED_EMPTIES, milliseconds, side};
-use crate::games::othello::collection::{self, Item};
-use crate::support::input::read_text;
-use crate::support::refusal::{refusal, refuse};
-use crate::support::text::printable;
+use crate::games::othello::collection::{self, CollectionItem};
+use crate::support::{printable, read_text, refusal, refuse};
 
 pub struct AnalysisRequest {
     pub file: PathBuf,
@@ -74,7 +72,7 @@ pub fn write_all(
 impl AnalysisRequest {
     /// Reads and checks the whole file first, so that a mistake near its end does not waste a long
     /// run.
-    fn read(&self, notify: fn(InferredTurn)) -> Result<Vec<Item>> {
+    fn read(&self, notify: fn(InferredTurn)) -> Result<Vec<CollectionItem>> {
         let name = self.file.to_string_lossy();
         let name = if name == "-" { "standard input".into() } else { printable(&name) };
         let items = collection::parse(&read_text(&self.file)?)
@@ -99,14 +97,14 @@ impl AnalysisRequest {
         Ok(items)
     }
 
-    fn reviews(&self, item: &Item) -> bool {
+    fn reviews(&self, item: &CollectionItem) -> bool {
         !item.moves.is_empty() && (self.review || item.has_result || item.end().outcome().is_some())
     }
 }
 
 fn write_analysis(
     out: &mut impl Write,
-    item: &Item,
+    item: &CollectionItem,
     analysis: &Analysis,
     json: bool,
 ) -> Result<()> {
@@ -133,7 +131,7 @@ fn write_analysis(
     Ok(())
 }
 
-fn count_leaves(out: &mut impl Write, item: &Item, depth: u32, json: bool) -> Result<()> {
+fn count_leaves(out: &mut impl Write, item: &CollectionItem, depth: u32, json: bool) -> Result<()> {
     let (line, started) = (item.line, Instant::now());
     let leaves = leaves::count(item.end().board, depth);
     let ms = milliseconds(started.elapsed());

@@ -8,8 +8,8 @@ use bots::othello::eval::DISC;
 use bots::othello::rules::Move;
 
 use super::analyst::{Analysis, Analyst, Estimate, discs, side};
-use crate::games::othello::collection::Item;
-use crate::support::text::printable;
+use crate::games::othello::collection::CollectionItem;
+use crate::support::printable;
 
 struct ReviewedMove {
     /// The move's number, counted from 1 with passes included.
@@ -28,7 +28,12 @@ impl ReviewedMove {
     }
 }
 
-pub fn write(out: &mut impl Write, analyst: &mut Analyst, game: &Item, json: bool) -> Result<()> {
+pub fn write(
+    out: &mut impl Write,
+    analyst: &mut Analyst,
+    game: &CollectionItem,
+    json: bool,
+) -> Result<()> {
     if !json {
         writeln!(out, "{}", title(game))?;
         writeln!(out, " ply  side   played  best    score   loss")?;
@@ -70,7 +75,7 @@ fn turning_point(steps: &[ReviewedMove]) -> Option<&ReviewedMove> {
     mistakes().rfind(changed_the_result).or_else(|| mistakes().max_by_key(|step| step.loss))
 }
 
-fn title(game: &Item) -> String {
+fn title(game: &CollectionItem) -> String {
     let [black, white] = Seat::BOTH.map(|seat| match game.names[seat].as_str() {
         "" => side(seat).to_owned(),
         name => format!("{} ({})", printable(name), side(seat)),

@@ -10,7 +10,7 @@ use clap::value_parser;
 use crate::analyze::{self, AnalysisRequest, InferredTurn};
 use crate::games::othello::analysis_settings;
 use crate::support::output::note;
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
 /// Find the best move in Othello positions, or the mistakes in whole games
 #[derive(clap::Args)]

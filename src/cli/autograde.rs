@@ -10,7 +10,7 @@ use super::schedule::OpeningFlags;
 use crate::grading::autograde::{AutogradeRequest, Autograded};
 use crate::grading::rubric::RubricFile;
 use crate::grading::services::gradescope;
-use crate::model::units::Millis;
+use crate::model::Millis;
 use crate::process::scratch_folder;
 use crate::report::console::{Console, SCRATCH_RESULTS, note_draining};
 use crate::report::services;
@@ -19,8 +19,7 @@ use crate::runner::{TournamentChoices, signals};
 use crate::schedule::{ByRubric, Schedule, ScheduleChoices};
 use crate::support::files::{file_name, resolved};
 use crate::support::output::{note, print_json, warn};
-use crate::support::refusal::refuse;
-use crate::support::text::{list, quote};
+use crate::support::{list, quote, refuse};
 
 /// Gradescope's default timeout for an autograder.
 pub const SERVICE_BUDGET: Millis = Millis::seconds(600);

@@ -11,7 +11,7 @@ use crate::report::console::{Console, warn_if_unfinished};
 use crate::report::{self, grade_table};
 use crate::standings::Standings;
 use crate::support::output::{note, print, warn};
-use crate::support::text::{count, list, printable, quote};
+use crate::support::{count, list, printable, quote};
 
 /// Write a folder for each team, with its grade, games and logs and nothing of another team's
 #[derive(clap::Args)]

@@ -12,7 +12,7 @@ use crate::report::console::{Console, note_draining};
 use crate::runner::check::CheckRequest;
 use crate::runner::signals;
 use crate::support::output::{print, print_json, print_raw};
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
 const ABOUT: &str = "\
 The clock is 10s unless --clock gives another, and running out of it is only a warning.

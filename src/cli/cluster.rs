@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::flags::count;
 use crate::entrants::files::command::split;
 use crate::runner::cluster::{ClusterChoice, Scheduler};
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
 #[derive(Args)]
 #[command(next_help_heading = "Where to play")]

@@ -18,9 +18,8 @@ use crate::grading::autograde::stored_rule;
 use crate::grading::rubric::{BUILT_IN, RubricFile};
 use crate::support::files::extension;
 use crate::support::output::note;
-use crate::support::refusal::Refusal;
-use crate::support::text::{list, quote, quote_path, suggest};
 use crate::support::toml::{Setting, error_at, several_values};
+use crate::support::{Refusal, list, quote, quote_path, suggest};
 
 /// These flags concern a single run, so no file may give them.
 const NOT_SETTINGS: [&str; 7] =

@@ -9,11 +9,10 @@ use super::results::ResultsArgs;
 use super::serve::PageFlags;
 use crate::games::AnyGame;
 use crate::grading::sources::{self, Exported};
-use crate::model::record::GameRecord;
+use crate::model::GameRecord;
 use crate::store::Ledger;
 use crate::support::output::{print, print_lines, warn};
-use crate::support::refusal::refuse;
-use crate::support::text::{count, list, quote, shell_word};
+use crate::support::{count, list, quote, refuse, shell_word};
 use crate::web::write_site;
 
 const EXAMPLES: &str = "\

@@ -4,18 +4,17 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Result;
-use clap::builder::BoolishValueParser;
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Args, ValueEnum, value_parser};
 
 use crate::entrants::Deadline;
+use crate::entrants::read::platform_names;
 use crate::games;
-use crate::model::class::{ClassSettings, Given, Platform};
-use crate::model::settings::{Charge, IsolationChoices, LimitChoices};
-use crate::model::units::{Bytes, Millis};
+use crate::model::{Bytes, Charge, ClassSettings, Given, IsolationChoices, LimitChoices, Millis};
 use crate::process::{View, without_dots};
 use crate::runner::GameChoices;
 use crate::support::files::resolved;
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
 /// The limit on `--share` and on `--pass-env`. Each shared path costs a mount in every sandbox.
 const MOST_GIVEN: usize = 200;
@@ -115,8 +114,8 @@ impl GameFlags {
 #[command(next_help_heading = "Submissions")]
 pub struct SubmissionFlags {
     /// How a download is laid out, where that cannot be told
-    #[arg(long, value_name = "canvas|moodle|gradescope|blackboard|brightspace|folders", value_parser = platform)]
-    platform: Option<Platform>,
+    #[arg(long, ignore_case = true, value_parser = platform())]
+    platform: Option<String>,
 
     /// A CSV of who is in which team, for a download that names only one of each
     #[arg(long, value_name = "FILE")]
@@ -150,7 +149,7 @@ pub struct SubmissionFlags {
 impl SubmissionFlags {
     pub fn choices(&self) -> Result<ClassSettings> {
         Ok(ClassSettings {
-            platform: self.platform,
+            platform: self.platform.clone(),
             members: self.members.as_deref().map(resolved).transpose()?,
             build: self.build.clone(),
             run: self.run.clone(),
@@ -262,9 +261,8 @@ fn increment(text: &str) -> Result<TimeLimit, String> {
     if ["0", "0s", "0ms"].contains(&text.trim()) { Ok(TimeLimit(None)) } else { text.parse() }
 }
 
-fn platform(text: &str) -> Result<Platform, &'static str> {
-    serde_json::from_value(text.trim().to_lowercase().into())
-        .map_err(|_| "write canvas, moodle, gradescope, blackboard, brightspace or folders")
+fn platform() -> impl TypedValueParser<Value = String> {
+    PossibleValuesParser::new(platform_names()).map(|name| name.to_lowercase())
 }
 
 fn game_help() -> String {

@@ -10,13 +10,13 @@ use super::grades_output::GradesOutput;
 use super::results::ResultsArgs;
 use crate::grading::rubric::RubricFile;
 use crate::grading::{self, CS2_TA_POINTS, Graded, RuleChoices, gradebook};
-use crate::report;
 use crate::report::console::{Console, warn_if_unfinished};
 use crate::standings::Standings;
 use crate::store::Ledger;
-use crate::support::input::{Encoding, Verbatim, read_verbatim};
 use crate::support::output::{note, print_raw, warn};
-use crate::support::text::{list, printable, quote_path};
+use crate::support::{
+    Encoding, Verbatim, count, list, printable, quote, quote_path, read_verbatim,
+};
 
 const ABOUT: &str = "\
 The folder keeps the rubric, and the changes that --benchmark and --ta make to it, so give each once.
@@ -134,8 +134,14 @@ fn fill_in(sheet: &Path, column: &str, graded: &Graded) -> Result<()> {
         note(&format!("note: {file} is not in UTF-8; the filled-in sheet is"));
     }
     for remark in &filled.remarks {
-        warn(&report::gradebook::remark(remark, &file));
+        warn(&printable(remark));
     }
-    note(&report::gradebook::summary(&filled));
+    note(&format!(
+        "Filled in {} for {} of the sheet's {}, matched by {}.",
+        quote(&filled.heading),
+        filled.filled,
+        count(filled.students, "student"),
+        list(filled.matched_by.iter().map(quote))
+    ));
     print_raw(&encoding.encode(&filled.text))
 }

@@ -7,13 +7,12 @@ use serde_json::json;
 
 use super::flags::TableFormat;
 use crate::grading::{self, Concern, Graded, identical_teams};
-use crate::model::policy::Policy;
+use crate::model::Policy;
 use crate::report::concerns::{self, Place};
 use crate::report::{grade_table, grades};
 use crate::store::Ledger;
 use crate::support::output::{note, print, print_json, print_raw, warn};
-use crate::support::refusal::refuse;
-use crate::support::text::{quote, shell_word};
+use crate::support::{quote, refuse, shell_word};
 
 pub struct GradesOutput {
     pub graded: Graded,

@@ -8,12 +8,11 @@ use super::autograde::{self, SERVICE_BUDGET};
 use super::config;
 use crate::grading::rubric::RubricFile;
 use crate::grading::services::gradescope::ZipRequest;
-use crate::model::units::Millis;
+use crate::model::Millis;
 use crate::report::console::Console;
 use crate::support::files::extension;
 use crate::support::output::{print, warn};
-use crate::support::refusal::refuse;
-use crate::support::text::{list, printable};
+use crate::support::{list, printable, refuse};
 
 /// Write the zip that Gradescope takes as an autograder, with testgame and a rubric inside
 #[derive(clap::Args)]

@@ -9,8 +9,7 @@ use anyhow::Result;
 use crate::grading::rubric::{BUILT_IN, RubricFile};
 use crate::support::files::extension;
 use crate::support::output::{print, print_raw};
-use crate::support::refusal::refuse;
-use crate::support::text::shell_word;
+use crate::support::{refuse, shell_word};
 
 /// Write a commented TOML file of a tournament's entrants and settings, or print a rubric
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::flags::SwitchArg;
 use super::serve::ServerFlags;
 use super::tournament::ContestFlags;
-use crate::model::units::{Millis, as_ms, readable_ms};
+use crate::model::{Millis, as_ms, readable_ms};
 use crate::report;
 use crate::report::console::{Console, note_draining};
 use crate::runner::ladder::{self, LadderRound};
@@ -17,8 +17,7 @@ use crate::standings::Standings;
 use crate::store::Ledger;
 use crate::support::interrupt::Interrupted;
 use crate::support::output::{note, print, warn};
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::printable_lines;
+use crate::support::{Refusal, printable_lines, refuse};
 use crate::web::{BoundServer, Server};
 
 const ABOUT: &str = "\

@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{ArgGroup, value_parser};
 
-use crate::grading::marking::{self, MOST_DAYS_LATE, Marked, Request, What};
+use crate::grading::marking::{self, MOST_DAYS_LATE, MarkFor, MarkRequest, Marked};
 use crate::report::grade_table;
 use crate::runner::play::open_results;
 use crate::support::output::{note, print, warn};
-use crate::support::refusal::refuse;
-use crate::support::text::{count, list, printable};
+use crate::support::{count, list, printable, refuse};
 
 const ABOUT: &str = "\
 A mark takes the place of what the rubric gives, and outlasts new builds, games and rubrics.
@@ -80,15 +79,15 @@ pub fn run(args: Args) -> Result<()> {
                         "a mark needs its points and a reason for the student; add --points N --comment TEXT"
                     )
                 }
-                (Some(objective), _) => What::Points { objective, points: args.points },
-                (None, Some(days)) => What::DaysLate(days),
-                (None, None) if args.undo => What::Last,
+                (Some(objective), _) => MarkFor::Points { objective, points: args.points },
+                (None, Some(days)) => MarkFor::DaysLate(days),
+                (None, None) if args.undo => MarkFor::Last,
                 (None, None) => {
                     refuse!("there is nothing to mark; add --objective NAME or --late-days N")
                 }
             };
             let (who, comment) = (team.unwrap_or_default(), args.comment.unwrap_or_default());
-            vec![Request { line: 0, who, member: None, what, comment }]
+            vec![MarkRequest { line: 0, who, member: None, what, comment }]
         }
     };
     let asked = requests.len();

@@ -47,8 +47,7 @@ use self::config::FileFlags;
 use self::typed::Typed;
 use crate::support::interrupt::Interrupted;
 use crate::support::output::{note, warn};
-use crate::support::refusal::Refusal;
-use crate::support::text::{closest, printable_lines, quote};
+use crate::support::{Refusal, closest, printable_lines, quote};
 
 const EXAMPLES: &str = "\
 Examples:

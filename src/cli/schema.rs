@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use schemars::generate::SchemaSettings;
 
-use crate::model::record::GameRecord;
+use crate::model::GameRecord;
 use crate::standings::Standings;
 use crate::support::output::print_json;
 

@@ -9,7 +9,7 @@ use crate::report::standings::{csv, text};
 use crate::standings::Standings;
 use crate::standings::history::History;
 use crate::support::output::{print, print_json, print_raw};
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
 /// Show the standings, during a run too
 #[derive(clap::Args)]

@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use crate::games::custom::PYTHON_MODULE;
 use crate::support::files::claim_empty_folder;
 use crate::support::output::print;
-use crate::support::text::shell_word;
+use crate::support::shell_word;
 
 const CPP: &[(&str, &str)] = &[
     ("Makefile", include_str!("starters/cpp/Makefile")),

@@ -8,7 +8,7 @@ use super::cluster::ClusterFlags;
 use super::flags::{GameFlags, SubmissionFlags, SwitchArg};
 use super::schedule::ScheduleFlags;
 use super::serve::ServerFlags;
-use crate::model::class::ClassSettings;
+use crate::model::ClassSettings;
 use crate::report;
 use crate::report::console::{Console, note_draining};
 use crate::runner::enrol::{PlainTournament, RerunRequest};
@@ -17,8 +17,7 @@ use crate::runner::tournament::TournamentRequest;
 use crate::standings::Standings;
 use crate::store::Ledger;
 use crate::support::output::{note, print};
-use crate::support::refusal::refuse;
-use crate::support::text::shell_word;
+use crate::support::{refuse, shell_word};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -14,8 +14,7 @@ use clap::{Arg, ArgAction, Command};
 
 use super::flags::rule_key;
 use crate::support::output::warn;
-use crate::support::refusal::refuse;
-use crate::support::text::quote;
+use crate::support::{quote, refuse};
 
 pub struct Typed {
     pub command: String,

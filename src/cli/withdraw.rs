@@ -8,7 +8,7 @@ use crate::report::console::Console;
 use crate::runner::decisions;
 use crate::runner::play::open_results;
 use crate::support::output::print;
-use crate::support::text::printable;
+use crate::support::printable;
 
 /// Take a team out of the standings. Its games stay on record
 #[derive(clap::Args)]

@@ -9,7 +9,7 @@ use crate::process::host_name;
 use crate::report::console::{Console, note_draining};
 use crate::runner::cluster::Piece;
 use crate::runner::play::Shard;
-use crate::runner::play::worker::{self, Assignment};
+use crate::runner::play::worker::{self, WorkerShare};
 use crate::runner::signals;
 use crate::support::output::note;
 
@@ -42,7 +42,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     signals::listen(args.drain, note_draining)?;
     let share = args.piece.map_or(args.shard.to_string(), |piece| piece.index.to_string());
-    let assignment = args.piece.map_or(Assignment::Shard(args.shard), Assignment::Piece);
+    let assignment = args.piece.map_or(WorkerShare::Shard(args.shard), WorkerShare::Piece);
     worker::work(&args.dir, assignment, args.jobs, &Console::default())?;
     note(&format!("Share {share} is played as far as the plan goes, on {}.", host_name()));
     Ok(())

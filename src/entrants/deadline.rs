@@ -8,7 +8,7 @@ use jiff::fmt::strtime::BrokenDownTime;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
 
-use crate::support::text::quote;
+use crate::support::quote;
 
 /// A moment in ISO 8601, which may end with a time zone's name in brackets. A moment that has no
 /// zone and no offset is in local time.

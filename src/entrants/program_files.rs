@@ -8,12 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::files::command::{locate, seat_commands};
-use super::files::kind::{Kind, interpreters_on, kind};
-use crate::model::entrant::Entrant;
-use crate::model::spec::{Contestant, Launch};
+use super::files::kind::{FileKind, interpreters_on, kind};
+use crate::model::{Contestant, Entrant, Launch};
 use crate::process::{Lack, host_name};
-use crate::support::files;
-use crate::support::text::{quote, shell_word};
+use crate::support::{files, quote, shell_word};
 
 /// One entrant's files, as a run in the results folder `root` sees them.
 #[derive(Clone, Copy)]
@@ -90,7 +88,7 @@ impl ProgramFiles<'_> {
                 ),
             };
             interpreters.push(command[0].clone());
-            if let Kind::Script(line) = kind(&file) {
+            if let FileKind::Script(line) = kind(&file) {
                 interpreters.extend(interpreters_on(&line));
             }
         }

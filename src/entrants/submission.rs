@@ -4,11 +4,8 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use super::deadline::Deadline;
-use crate::model::class::Student;
-use crate::model::entrant::Origin;
-use crate::model::spec::Program;
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::quote;
+use crate::model::{Origin, Program, Student};
+use crate::support::{Refusal, quote, refuse};
 
 /// The file in which a team gives its own commands.
 pub const TEAM_FILE: &str = "testgame.toml";

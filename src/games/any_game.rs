@@ -10,11 +10,10 @@ use super::builtins::AnyBuiltins;
 use super::definition::Info;
 use super::package::Package;
 use super::picture::{Frame, Scenery};
-use crate::model::record::{GameRecord, GameSoFar};
-use crate::model::spec::{GameSpec, Protocol, Rules};
+use crate::model::{GameRecord, GameSoFar, GameSpec, Protocol, Rules};
 use crate::process::Channel;
 use crate::referee::{Launcher, Observer, Played};
-use crate::support::refusal::Refusal;
+use crate::support::Refusal;
 
 pub type SharedGame = Arc<dyn AnyGame>;
 

@@ -10,13 +10,11 @@ use super::builtins::{AnyBuiltins, Builtins};
 use super::definition::{GameDefinition, Info};
 use super::picture::{Frame, Scenery};
 use super::settings;
-use crate::model::record::{GameRecord, GameSoFar, MoveRecord};
-use crate::model::spec::{GameSpec, Launch, Program, Protocol, Rules};
+use crate::model::{GameRecord, GameSoFar, GameSpec, Launch, MoveRecord, Program, Protocol, Rules};
 use crate::process::Channel;
 use crate::referee::player::Player;
 use crate::referee::{Human, Launcher, Lineup, Observer, Played, referee};
-use crate::support::refusal::{Refusal, refusal};
-use crate::support::text::quote;
+use crate::support::{Refusal, quote, refusal};
 
 /// A compiled game. Its rules are in the type `G`.
 pub struct Compiled<G: GameDefinition> {

@@ -7,8 +7,7 @@ use serde_json::Value;
 
 use super::picture::{Frame, Gesture};
 use super::{AnyGame, all, find};
-use crate::model::record::{GameSoFar, MoveRecord};
-use crate::model::spec::Rules;
+use crate::model::{GameSoFar, MoveRecord, Rules};
 
 macro_rules! so_far {
     ($rules:expr, $moves:expr) => {
@@ -68,7 +67,7 @@ proptest! {
         for game in all() {
             match game.read_moves(&Rules::new(), &text) {
                 Ok(moves) => prop_assert!(game.movers(so_far!(&Rules::new(), &moves)).is_ok()),
-                Err(cause) => prop_assert!(cause.is::<crate::support::refusal::Refusal>()),
+                Err(cause) => prop_assert!(cause.is::<crate::support::Refusal>()),
             }
         }
     }

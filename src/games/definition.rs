@@ -5,11 +5,9 @@ use std::net::SocketAddr;
 use anyhow::Result;
 
 use super::picture::Pictured;
-use crate::model::record::GameRecord;
-use crate::model::spec::{Limits, Protocol, Rules};
+use crate::model::{GameRecord, Limits, Protocol, Rules};
 use crate::referee::player::Player;
-use crate::support::refusal::{Refusal, refusal};
-use crate::support::text::{list, quote};
+use crate::support::{Refusal, list, quote, refusal};
 
 /// The fixed facts about a game.
 pub struct Info {

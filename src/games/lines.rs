@@ -3,10 +3,10 @@
 use bots::game::{Game, Seat};
 
 use super::GameDefinition;
-use crate::model::spec::Rules;
+use crate::model::Rules;
 use crate::referee::fault::Fault;
 use crate::referee::player::{Finale, Player, Situation, Stop, Wire, illegal};
-use crate::support::text::quote;
+use crate::support::quote;
 
 pub struct Lines {
     start_line: String,
@@ -73,7 +73,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::record::Reason;
+    use crate::model::Reason;
 
     fn read(line: &[u8]) -> Result<String, Reason> {
         let read = parse_reply(line, &Nim::new(100, 4, 3));

@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::model::settings::CustomSettings;
+use crate::model::CustomSettings;
 use crate::support::files::{self, file_name, resolved, stable_hash};
-use crate::support::input::read_text;
-use crate::support::refusal::refuse;
-use crate::support::text::quote;
+use crate::support::{quote, read_text, refuse};
 
 pub const MANIFEST: &str = "game.toml";
 

@@ -10,9 +10,8 @@ use super::compiled::Compiled;
 use super::custom::{CustomGame, openspiel};
 use super::package::{MANIFEST, Package};
 use super::{gomoku, network, nim, othello};
-use crate::model::settings::Settings;
-use crate::support::refusal::refusal;
-use crate::support::text::{quote, suggest};
+use crate::model::Settings;
+use crate::support::{quote, refusal, suggest};
 
 /// The default game comes first.
 pub fn all() -> Vec<SharedGame> {

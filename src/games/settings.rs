@@ -5,9 +5,8 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::definition::Info;
-use crate::model::spec::{Protocol, Rules};
-use crate::support::refusal::{Refusal, refusal, refuse};
-use crate::support::text::{quote, suggest};
+use crate::model::{Protocol, Rules};
+use crate::support::{Refusal, quote, refusal, refuse, suggest};
 
 /// The setting as `read` parses it. `expected` describes a valid value, for the error message.
 pub fn get<T>(

@@ -12,18 +12,15 @@ use super::mark::Unplayed;
 use super::rubric::RubricFile;
 use super::rule::{AppliedRule, Rule, RuleChoices};
 use crate::entrants::Submission;
-use crate::model::hand_in::HandIn;
-use crate::model::rubric::Rubric;
-use crate::model::tournament::Tournament;
-use crate::model::units::Millis;
+use crate::model::{HandIn, Millis, Rubric, Tournament};
 use crate::process::Mechanisms;
 use crate::runner::enrol::{Autograder, RubricChoice};
 use crate::runner::tournament::{Planned, TournamentRequest};
-use crate::runner::{Event, GameSettings, Reporter, TimeBudget};
+use crate::runner::{GameSettings, Reporter, TimeBudget};
 use crate::standings::Standings;
 use crate::store::{Folder, Ledger};
 use crate::support::interrupt::{self, Interrupted};
-use crate::support::refusal::{Refusal, refuse};
+use crate::support::{Refusal, list, refuse};
 
 /// The longest time that is kept back from the budget for ending the bots and writing the result.
 const LONGEST_RESERVE: Duration = Duration::from_secs(20);
@@ -196,13 +193,13 @@ impl AutogradeRequest {
                 let dropped = rule.played_by.as_ref().map(|played| played.dropped_in(file));
                 let dropped = dropped.unwrap_or_default();
                 if !dropped.is_empty() {
-                    reporter.report(Event::SettingsKept(&dropped));
+                    reporter.warn(&format!("the rubric no longer sets {}, and the folder keeps what it had; give the value that you want", list(&dropped)));
                 }
                 Box::new(GivenRubric(file.clone(), rule.clone()))
             }
             (None, Some(ledger)) => {
                 if let Some(edited) = rule.edited(ledger.tournament()) {
-                    reporter.report(Event::RubricEdited(&edited.path));
+                    reporter.warn(&edited.edit_warning());
                 }
                 Box::new(StoredRubric(rule.applied_to(ledger)?.rubric))
             }

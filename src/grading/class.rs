@@ -8,9 +8,10 @@ use super::commands;
 use super::grade::{Grade, Sum};
 use super::judge::{self, Evidence};
 use super::mark::Unplayed;
+use super::rubric::left_out_note;
 use super::rule::{AppliedRule, Rule, RuleChoices, students};
-use crate::model::rubric::{Rubric, Visibility};
-use crate::runner::{Event, Reporter, Setup};
+use crate::model::{Rubric, Visibility};
+use crate::runner::{Reporter, Setup};
 use crate::standings::Standings;
 use crate::store::{HandMark, Ledger};
 
@@ -48,16 +49,20 @@ pub fn grade(
     let rule = stored.with(choices, ledger, true)?;
     let applied = rule.applied_to(ledger)?;
     if is_chosen && let Err(cause) = rule.keep(ledger.folder(), has_new_rubric) {
-        reporter.report(Event::RubricNotKept(&cause));
+        reporter.warn(&format!(
+            "the rubric is not kept for later commands, so give them the same flags: {cause:#}"
+        ));
     }
     if !has_new_rubric && let Some(edited) = rule.edited(tournament) {
-        reporter.report(Event::RubricEdited(&edited.path));
+        reporter.warn(&edited.edit_warning());
     }
     for name in &applied.left_out {
-        reporter.report(Event::OpponentLeftOut(name));
+        reporter.note(&left_out_note(name));
     }
     if !tournament.settings.schedule.kind().treats_students_alike() {
-        reporter.report(Event::UnevenSchedule);
+        reporter.warn(
+            "this was no round robin, so who met or outranked a benchmark owes much to the draw",
+        );
     }
     // An earlier round's builds are gone.
     if !ledger.is_past() && !commands::due(ledger, &applied.rubric).is_empty() {
@@ -67,7 +72,7 @@ pub fn grade(
     let mut graded = Graded::of(ledger, standings, applied, Unplayed::NotYet)?;
     graded.compare_with(before.flatten().as_ref());
     if graded.grades.is_empty() {
-        reporter.report(Event::NobodyToGrade);
+        reporter.warn("every entrant is a built-in or a benchmark, so there is nobody to grade");
     }
     Ok(graded)
 }

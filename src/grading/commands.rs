@@ -7,12 +7,12 @@ use anyhow::Result;
 
 use super::rule::students;
 use crate::entrants::build::run_staff_command;
-use crate::model::rubric::{CommandResult, Rubric};
+use crate::model::{CommandResult, Rubric};
 use crate::process::Cores;
-use crate::runner::{Event, Reporter, Setup, TimeBudget, in_parallel};
+use crate::runner::{Reporter, Setup, TimeBudget, in_parallel};
 use crate::store::Ledger;
 use crate::support::files::{self, Durability};
-use crate::support::interrupt;
+use crate::support::{count, interrupt};
 
 fn file(ledger: &Ledger, team: usize) -> PathBuf {
     let build = ledger.folder().path.join(ledger.tournament().entrants[team].build_dir());
@@ -51,7 +51,7 @@ pub fn run_missing(
     let due = due(ledger, rubric);
     let class = ledger.tournament().class.clone().unwrap_or_default();
     if !due.is_empty() {
-        reporter.report(Event::RunningCommands(due.len()));
+        reporter.note(&format!("Running the rubric's tests for {}.", count(due.len(), "team")));
     }
     let run = |_, team: usize| {
         let entrant = &ledger.tournament().entrants[team];
@@ -71,7 +71,7 @@ pub fn run_missing(
             };
             // The host's failure with one team must not keep the others from being tested.
             results.push(ran.unwrap_or_else(|cause| {
-                reporter.report(Event::CommandVoid { entrant, cause: &cause });
+                reporter.warn(&format!("a test of {} is not graded: {cause:#}", entrant.team()));
                 CommandResult {
                     command: command.clone(),
                     failure: Some(format!("{cause:#}")),

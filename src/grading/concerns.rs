@@ -10,9 +10,8 @@ use super::copied::{identical_teams, likenesses};
 use super::grade::{DaysLate, Grade, is_for};
 use super::mark::{MarkStatus, Undecided};
 use super::rule::students;
-use crate::model::entrant::Entrant;
 use crate::model::identifier::personal_keys;
-use crate::model::spec::Launch;
+use crate::model::{Entrant, Launch};
 use crate::store::Ledger;
 
 pub struct Concern {

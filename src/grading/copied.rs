@@ -8,8 +8,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use anyhow::Result;
 use bots::game::Seat;
 
-use crate::model::entrant::Entrant;
-use crate::model::spec::Launch;
+use crate::model::{Entrant, Launch};
 use crate::store::{Ledger, Summary};
 
 /// How many of a team's games are compared, which bounds the work for a large class.

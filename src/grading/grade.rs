@@ -5,11 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use super::mark::{Mark, Undecided, Unplayed};
-use crate::model::class::Student;
-use crate::model::entrant::Entrant;
-use crate::model::hand_in::HandIn;
-use crate::model::identifier::{Kind, keys};
-use crate::model::rubric::{LatePenalty, Rubric};
+use crate::model::identifier::{IdentifierKind, keys};
+use crate::model::{Entrant, HandIn, LatePenalty, Rubric, Student};
 use crate::store::HandMark;
 
 #[derive(Clone, Default, Serialize)]
@@ -242,7 +239,7 @@ fn days_late(entrant: &Entrant) -> DaysLate {
 /// A team's columns, with the identifiers of just these members in them.
 fn columns_of(members: &[Student], columns: &[(String, String)]) -> Vec<(String, String)> {
     let narrowed = |(heading, all): &(String, String)| {
-        if !Kind::of(heading).is_personal() {
+        if !IdentifierKind::of(heading).is_personal() {
             return (heading.clone(), all.clone());
         }
         let own = members.iter().flat_map(|member| &member.identifiers);

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::rubric::Objective;
+use crate::model::Objective;
 use crate::store::HandMark;
 
 #[derive(Clone, Serialize)]
@@ -60,7 +60,7 @@ pub enum Undecided {
     BothForfeited,
     /// The host kept the test from running.
     TestVoid,
-    /// See [`CommandResult::is_unclear`](crate::model::rubric::CommandResult::is_unclear).
+    /// See [`CommandResult::is_unclear`](crate::model::CommandResult::is_unclear).
     TestUnclear,
     /// A person gave more points than the objective now has.
     MarkTooHigh,

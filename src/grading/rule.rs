@@ -11,15 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::rubric::{PlayedBy, RubricFile, StaffBot, no_objective_left};
 use crate::entrants::files::digest::file_digest;
-use crate::model::entrant::Entrant;
 use crate::model::identifier::personal_keys;
-use crate::model::rubric::{Goal, Objective, Rubric};
-use crate::model::spec::Launch;
-use crate::model::tournament::Tournament;
+use crate::model::{Entrant, Goal, Launch, Objective, Rubric, Tournament};
 use crate::store::{Folder, Ledger};
 use crate::support::files::{file_name, resolved};
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::{quote, shell_word};
+use crate::support::{Refusal, quote, refuse, shell_word};
 
 const USUAL_RUBRIC: &str = "cs2-week2";
 /// What each TA's bot is worth in CS2.

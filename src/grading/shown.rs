@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::grade::{Grade, Sum};
 use super::mark::Mark;
-use crate::model::rubric::{Objective, Rubric, Visibility};
+use crate::model::{Objective, Rubric, Visibility};
 
 pub struct ShownGrade {
     /// If a failed build or a crash cost several objectives, only the first has its output.

@@ -9,11 +9,10 @@ use anyhow::{Context, Result};
 use super::rule::{Rule, students};
 use super::team_folders::{self, cannot_write};
 use crate::entrants::files::digest::{file_digest, is_submitted};
-use crate::entrants::files::kind::{Kind, kind};
+use crate::entrants::files::kind::{FileKind, kind};
 use crate::entrants::files::project::project_root;
 use crate::entrants::read::check_unchanged;
-use crate::model::entrant::Entrant;
-use crate::model::spec::Launch;
+use crate::model::{Entrant, Launch};
 use crate::store::Ledger;
 use crate::support::files::{self, distinct_name, extension, file_name};
 
@@ -64,7 +63,8 @@ pub fn export(ledger: &Ledger, only: Option<usize>, out: &Path) -> Result<Export
 }
 
 fn is_source(file: &Path) -> bool {
-    let is_text = matches!(kind(file), Kind::Text | Kind::Script(_) | Kind::Interpreted(_));
+    let is_text =
+        matches!(kind(file), FileKind::Text | FileKind::Script(_) | FileKind::Interpreted(_));
     // A link is left out, since it could lead to a file that is not the team's.
     let is_small =
         file.symlink_metadata().is_ok_and(|own| own.is_file() && own.len() <= MOST_BYTES);

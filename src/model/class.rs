@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::units::Millis;
+use crate::support::list;
 
 /// How submissions are read, fetched and built. A team's row in a roster overrides these settings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ClassSettings {
-    pub platform: Option<Platform>,
+    /// The layout of the download, as `--platform` names it in lower case.
+    pub platform: Option<String>,
     /// A table of who is in which team.
     pub members: Option<PathBuf>,
     pub build: Option<String>,
@@ -77,19 +79,6 @@ impl Given {
     }
 }
 
-/// How a class's download is laid out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Platform {
-    Canvas,
-    Moodle,
-    Gradescope,
-    Blackboard,
-    Brightspace,
-    /// A folder, an archive or a program for each team.
-    Folders,
-}
-
 /// One student of a team. None of this is published.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Student {
@@ -115,4 +104,14 @@ impl Student {
     pub const BRIGHTSPACE_ID: &str = "Brightspace ID";
     /// Whether Canvas flagged the upload as late, as `yes` or `no`. It describes the whole team.
     pub const LATE: &str = "Late";
+
+    /// The student's name and identifiers, for messages to the staff.
+    pub fn label(&self) -> String {
+        let known = self.identifiers.iter().filter(|(_, value)| !value.is_empty());
+        match (list(known.map(|(key, value)| format!("{key} {value}"))), self.name.as_str()) {
+            (identifiers, "") => identifiers,
+            (identifiers, name) if identifiers.is_empty() => name.into(),
+            (identifiers, name) => format!("{name} ({identifiers})"),
+        }
+    }
 }

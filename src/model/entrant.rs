@@ -9,7 +9,7 @@ use super::hand_in::HandIn;
 use super::members::members;
 use super::spec::{Contestant, Launch};
 use crate::support::files::stable_hash;
-use crate::support::text::slug;
+use crate::support::slug;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entrant {

@@ -4,7 +4,7 @@ use super::class::Student;
 
 /// Identifiers can be compared only if they are of one kind.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum IdentifierKind {
     /// Canvas's number for a user, or whatever else both sides call `ID`.
     Id,
     /// Moodle's `Participant N`.
@@ -21,37 +21,37 @@ pub enum Kind {
 }
 
 /// An identifier in the form in which it is compared.
-pub type Key = (Kind, String);
+pub type Key = (IdentifierKind, String);
 
 /// A heading or a name with only its letters and digits, in lower case.
 pub fn plain(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-impl Kind {
-    pub fn of(heading: &str) -> Kind {
+impl IdentifierKind {
+    pub fn of(heading: &str) -> IdentifierKind {
         match plain(heading).as_str() {
-            "id" | "canvasid" | "canvasuserid" => Kind::Id,
-            "identifier" => Kind::Participant,
+            "id" | "canvasid" | "canvasuserid" => IdentifierKind::Id,
+            "identifier" => IdentifierKind::Participant,
             "sid" | "studentid" | "studentnumber" | "sisuserid" | "sisid" | "idnumber"
-            | "orgdefinedid" => Kind::StudentNumber,
-            "brightspaceid" => Kind::Brightspace,
-            "email" | "emailaddress" | "studentemail" => Kind::Email,
-            "username" | "login" | "loginid" | "sisloginid" | "netid" => Kind::Login,
-            "group" => Kind::Group,
-            other => Kind::Other(other.into()),
+            | "orgdefinedid" => IdentifierKind::StudentNumber,
+            "brightspaceid" => IdentifierKind::Brightspace,
+            "email" | "emailaddress" | "studentemail" => IdentifierKind::Email,
+            "username" | "login" | "loginid" | "sisloginid" | "netid" => IdentifierKind::Login,
+            "group" => IdentifierKind::Group,
+            other => IdentifierKind::Other(other.into()),
         }
     }
 
     /// Whether an identifier of this kind is known to stand for one person.
     pub fn is_personal(&self) -> bool {
-        !matches!(self, Kind::Group | Kind::Other(_))
+        !matches!(self, IdentifierKind::Group | IdentifierKind::Other(_))
     }
 
     /// The form in which an identifier of this kind is compared. `None` for an empty cell.
     pub fn key(&self, value: &str) -> Option<Key> {
         let mut value = value.replace(['\u{feff}', '\u{200b}'], "").to_lowercase();
-        if *self == Kind::Group {
+        if *self == IdentifierKind::Group {
             // Moodle puts the group's name into a folder's name, which cannot hold every character.
             value = value.replace('_', " ").replace(|c| "&<>\"`|':\\/".contains(c), "");
         }
@@ -67,21 +67,21 @@ impl Kind {
             return Some((self.clone(), whole.trim_start_matches('0').into()));
         }
         // Many schools log in with the email address.
-        let is_address = *self == Kind::Login && value.contains('@');
-        Some((if is_address { Kind::Email } else { self.clone() }, value))
+        let is_address = *self == IdentifierKind::Login && value.contains('@');
+        Some((if is_address { IdentifierKind::Email } else { self.clone() }, value))
     }
 }
 
 /// The forms in which the value under this heading is compared.
 pub fn keys(heading: &str, value: &str) -> Vec<Key> {
-    let kinds = match Kind::of(heading) {
+    let kinds = match IdentifierKind::of(heading) {
         // GitHub Classroom has this heading over whichever identifier the course chose.
-        Kind::Other(heading) if heading == "rosteridentifier" => vec![
-            Kind::StudentNumber,
-            Kind::Email,
-            Kind::Login,
-            Kind::Participant,
-            Kind::Other(heading),
+        IdentifierKind::Other(heading) if heading == "rosteridentifier" => vec![
+            IdentifierKind::StudentNumber,
+            IdentifierKind::Email,
+            IdentifierKind::Login,
+            IdentifierKind::Participant,
+            IdentifierKind::Other(heading),
         ],
         kind => vec![kind],
     };

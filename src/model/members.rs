@@ -1,7 +1,7 @@
 //! The students who get a team's grade.
 
 use super::class::Student;
-use super::identifier::{Kind, plain};
+use super::identifier::{IdentifierKind, plain};
 
 /// The members of the team with this name, of whom there is at least one. `columns` are the whole
 /// team's, and `listed` are the students that a roster or a download names. Each member also gets
@@ -10,8 +10,9 @@ pub fn members(team: &str, columns: &[(String, String)], listed: &[Student]) -> 
     let mut members = if listed.is_empty() {
         partners(team, columns)
     } else {
-        let shares_a_cell =
-            |(key, cell): &(String, String)| Kind::of(key).is_personal() && cell.contains(';');
+        let shares_a_cell = |(key, cell): &(String, String)| {
+            IdentifierKind::of(key).is_personal() && cell.contains(';')
+        };
         let apart = |member: &Student| {
             if member.identifiers.iter().any(shares_a_cell) {
                 partners(&member.name, &member.identifiers)
@@ -23,7 +24,7 @@ pub fn members(team: &str, columns: &[(String, String)], listed: &[Student]) -> 
     };
     let is_members_own = |heading: &str| {
         let mut own = members.iter().flat_map(|member| &member.identifiers);
-        Kind::of(heading).is_personal() || own.any(|(own, _)| own == heading)
+        IdentifierKind::of(heading).is_personal() || own.any(|(own, _)| own == heading)
     };
     let shared = columns.iter().filter(|(heading, _)| !is_members_own(heading));
     let shared: Vec<_> = shared.cloned().collect();
@@ -35,7 +36,7 @@ pub fn members(team: &str, columns: &[(String, String)], listed: &[Student]) -> 
 
 /// Splits a row into students. Partners can share a cell, as in `1001; 1002`.
 fn partners(name: &str, identifiers: &[(String, String)]) -> Vec<Student> {
-    let personal = identifiers.iter().filter(|(key, _)| Kind::of(key).is_personal());
+    let personal = identifiers.iter().filter(|(key, _)| IdentifierKind::of(key).is_personal());
     let columns: Vec<(&String, Vec<&str>)> =
         personal.map(|(key, cell)| (key, cell.split(';').map(str::trim).collect())).collect();
     let size = columns.iter().map(|(_, values)| values.len()).max().unwrap_or(1);

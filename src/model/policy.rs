@@ -18,6 +18,8 @@ pub struct Policy {
     pub students_meet: bool,
     /// Whether the games are only for practice, and have no grades until the staff choose a rubric.
     pub is_practice: bool,
+    /// Whether teams can join while nobody watches, so that it always needs isolation.
+    pub is_unattended: bool,
 }
 
 impl Policy {
@@ -27,6 +29,7 @@ impl Policy {
         keeps_last_good_build: false,
         students_meet: true,
         is_practice: false,
+        is_unattended: false,
     };
 
     pub const LADDER: Policy = Policy {
@@ -35,6 +38,7 @@ impl Policy {
         keeps_last_good_build: true,
         students_meet: true,
         is_practice: true,
+        is_unattended: true,
     };
 
     pub const AUTOGRADER: Policy = Policy {
@@ -43,5 +47,6 @@ impl Policy {
         keeps_last_good_build: false,
         students_meet: false,
         is_practice: false,
+        is_unattended: false,
     };
 }

@@ -4,8 +4,7 @@ use bots::game::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::settings::CustomSettings;
-use super::spec::{Limits, Rules};
+use super::settings::{CustomSettings, Limits, Rules};
 
 /// The version of game records and standings. Adding a field does not change it.
 pub const FORMAT: u32 = 1;

@@ -7,7 +7,7 @@
 use super::record::{FaultRecord, GameRecord, MoveRecord, Overruled, PlayerRecord, Verdict};
 
 #[derive(Clone, Copy)]
-pub enum Reader {
+pub enum RecordReader {
     /// The team in this seat. It gets all that is its own, and of its opponent only the moves, what
     /// they cost, and the kind of any fault.
     Team { seat: usize },
@@ -16,19 +16,19 @@ pub enum Reader {
     Spectator { logs: bool, aliases: bool },
 }
 
-impl Reader {
+impl RecordReader {
     fn owns(self, seat: Option<usize>) -> bool {
-        matches!(self, Reader::Team { seat: own } if Some(own) == seat)
+        matches!(self, RecordReader::Team { seat: own } if Some(own) == seat)
     }
 
     /// Whether this reader may see what the bot in this seat and its build printed.
     fn reads_logs_of(self, seat: usize) -> bool {
-        self.owns(Some(seat)) || matches!(self, Reader::Spectator { logs: true, .. })
+        self.owns(Some(seat)) || matches!(self, RecordReader::Spectator { logs: true, .. })
     }
 }
 
 impl GameRecord {
-    pub fn view(&self, reader: Reader) -> GameRecord {
+    pub fn view(&self, reader: RecordReader) -> GameRecord {
         let players = [0, 1].map(|seat| player_for(&self.players[seat], seat, reader));
         // The referee's verdict is made of the details of its faults.
         let faults = players.iter().filter_map(|player| player.fault.as_ref());
@@ -55,9 +55,9 @@ impl GameRecord {
         };
         let has_secret_seed = self.course.as_ref().is_some_and(|one| one.game.needs_secret_seed());
         let (seed, host) = match reader {
-            Reader::Team { .. } => (self.seed, self.host.clone()),
+            RecordReader::Team { .. } => (self.seed, self.host.clone()),
             // The pair's other game has the same deal, and may still be in play.
-            Reader::Spectator { logs, .. } => (
+            RecordReader::Spectator { logs, .. } => (
                 if has_secret_seed { 0 } else { self.seed },
                 if logs { self.host.clone() } else { String::new() },
             ),
@@ -82,11 +82,11 @@ impl GameRecord {
     }
 }
 
-fn player_for(player: &PlayerRecord, seat: usize, reader: Reader) -> PlayerRecord {
+fn player_for(player: &PlayerRecord, seat: usize, reader: RecordReader) -> PlayerRecord {
     let name = &player.name;
     let fault_for_reader = |fault: &FaultRecord| {
         let public_detail = match reader {
-            Reader::Team { seat: own } if own != seat => None,
+            RecordReader::Team { seat: own } if own != seat => None,
             _ => fault.public_detail.clone(),
         };
         let detail = if player.withdrawn && !reader.owns(Some(seat)) {
@@ -100,8 +100,8 @@ fn player_for(player: &PlayerRecord, seat: usize, reader: Reader) -> PlayerRecor
     };
     // `build` names a commit that can be looked up, and shows which teams have the same program.
     let build = match reader {
-        Reader::Team { seat: own } if own != seat => "withheld".into(),
-        Reader::Spectator { aliases: true, .. } => String::new(),
+        RecordReader::Team { seat: own } if own != seat => "withheld".into(),
+        RecordReader::Spectator { aliases: true, .. } => String::new(),
         _ => player.build.clone(),
     };
     PlayerRecord {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::units::{Bytes, Millis};
 use crate::schedule::Schedule;
 use crate::support::files::stable_hash;
-use crate::support::text::{list, quote};
+use crate::support::{list, quote};
 
 /// A game's own settings, such as `stones=200`.
 pub type Rules = BTreeMap<String, String>;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use bots::game::Seat;
 use serde::{Deserialize, Serialize};
 
-pub use super::settings::{Limits, Rules};
+use super::settings::{Limits, Rules};
 use super::units::Millis;
 
 #[derive(Clone, Debug)]

@@ -14,8 +14,7 @@ use super::settings::Settings;
 use super::spec::{GameSpec, Launch};
 use crate::schedule::{Field, Fixture, PairingRules, Plan, Results};
 use crate::support::files::stable_hash;
-use crate::support::refusal::{Refusal, refusal};
-use crate::support::text::{quote, slug, suggest};
+use crate::support::{Refusal, quote, refusal, slug, suggest};
 
 pub const MAX_ENTRANTS: usize = 2000;
 /// The format of `tournament.json` that this version writes. It reads the earlier ones too.

@@ -8,7 +8,7 @@ use jiff::{Span, SpanRelativeTo};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::support::text::quote;
+use crate::support::quote;
 use crate::support::toml::text_value;
 
 /// A length of time in whole milliseconds.

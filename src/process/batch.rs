@@ -12,7 +12,7 @@ use super::{
     Conduct, Excess, Exit, Invocation, LaunchError, Remains, Running, Sandbox, Unlaunchable, Usage,
     wait_for_any,
 };
-use crate::model::units::{Bytes, as_ms, readable_ms};
+use crate::model::{Bytes, as_ms, readable_ms};
 use crate::support::interrupt;
 
 const INSPECTION_INTERVAL: Duration = Duration::from_millis(50);

@@ -6,8 +6,8 @@ use std::mem::discriminant;
 use serde::{Deserialize, Serialize};
 
 use super::spec::{Mechanisms, SandboxSpec};
-use crate::model::spec::Access;
-use crate::support::text::{quote, quote_path};
+use crate::model::Access;
+use crate::support::{quote, quote_path};
 
 /// An action that works outside the sandbox, and that failed inside it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::os;
-use crate::model::units::Bytes;
+use crate::model::Bytes;
 
 /// The limits of an ordinary Linux machine, which a program may count on.
 pub const USUAL_STACK: u64 = 8 << 20;

@@ -16,7 +16,7 @@ use rustix::process::{Resource, getrlimit};
 use super::host::{USUAL_DESCRIPTORS, USUAL_STACK};
 use super::storage::LITTLE_ROOM;
 use super::{Cores, Remains, os};
-use crate::model::units::Bytes;
+use crate::model::Bytes;
 use crate::support::files::free_space;
 
 pub const NEARLY_FULL: u64 = 1 << 20;

@@ -13,8 +13,7 @@ use super::{
     BatchEnd, BatchLimits, Channel, Exit, Grants, Invocation, Mechanisms, Sandbox, SandboxSpec, os,
     own_executable, run_to_end,
 };
-use crate::model::spec::Access;
-use crate::model::units::Bytes;
+use crate::model::{Access, Bytes};
 
 /// Upper bounds on the processes that a trial needs, and on the descriptors in any one of them.
 const TRIAL_TASKS: u32 = 4;

@@ -10,7 +10,7 @@ use std::process::Command;
 use super::Lookups;
 use super::tools::{find_on_path, search_path};
 use crate::support::files::{self, extension, is_executable};
-use crate::support::text::quote;
+use crate::support::quote;
 
 /// CMake and rustup name what they lack after these words.
 const PACKAGE_SIGNS: [&str; 3] =

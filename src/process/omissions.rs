@@ -1,7 +1,6 @@
 //! Kernel features that the user asks us to do without, to see how a lesser machine would behave.
 
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::quote;
+use crate::support::{Refusal, quote, refuse};
 
 const VARIABLE: &str = "TESTGAME_WITHOUT";
 

@@ -17,7 +17,7 @@ use super::meter::Meter;
 use super::readings::Member;
 use super::usage::{self, Gauge, Usage};
 use super::{Channel, Exit, Invocation, LaunchError, Log, Sandbox, os};
-use crate::model::units::Bytes;
+use crate::model::Bytes;
 
 pub struct Running {
     /// Each of the three pipes is non-blocking, and is `None` once closed.

@@ -8,8 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::view::View;
-use crate::model::spec::Access;
-use crate::model::units::Bytes;
+use crate::model::{Access, Bytes};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SandboxSpec {

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use super::SandboxSpec;
 use super::view::within;
-use crate::model::spec::Access;
+use crate::model::Access;
 use crate::support::files::{self, extension};
 
 /// Whether the program needs a substitute, because it may not list or enter its real folder.

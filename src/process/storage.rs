@@ -11,7 +11,7 @@ use rustix::process::geteuid;
 use tempfile::{TempDir, TempPath};
 
 use super::{SandboxSpec, stand_in};
-use crate::model::spec::Access;
+use crate::model::Access;
 use crate::support::files;
 
 /// A socket's path has at most 107 bytes, of which Python adds 32 to `TMPDIR`.

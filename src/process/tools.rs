@@ -9,10 +9,9 @@ use super::{
     BatchEnd, BatchLimits, Channel, Exit, Invocation, Mechanisms, Sandbox, SandboxSpec, View,
     run_to_end,
 };
-use crate::model::settings::Limits;
-use crate::model::spec::Access;
+use crate::model::{Access, Limits};
 use crate::support::files::is_executable;
-use crate::support::text::quote;
+use crate::support::quote;
 
 pub fn search_path() -> impl Iterator<Item = PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();

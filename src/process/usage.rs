@@ -8,7 +8,7 @@ use rustix::process::Pid;
 
 use super::os;
 use super::readings::{Footprint, Member, SharedMemory};
-use crate::model::units::Bytes;
+use crate::model::Bytes;
 use crate::support::files;
 
 /// A limit that a tree has passed.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::fault::Fault;
-use crate::model::settings::{Charge, Limits};
+use crate::model::{Charge, Limits};
 use crate::process::Spent;
 
 pub struct Allowance {
@@ -69,7 +69,7 @@ impl Allowance {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::units::Millis;
+    use crate::model::Millis;
 
     fn spent(elapsed: u64, cpu: u64, starved: u64) -> Spent {
         let ms = Duration::from_millis;

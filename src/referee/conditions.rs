@@ -1,5 +1,5 @@
 //! The conditions of a game that depend on the host and the command, and so are not part of its
-//! [`GameSpec`](crate::model::spec::GameSpec).
+//! [`GameSpec`](crate::model::GameSpec).
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -3,11 +3,9 @@
 use std::fmt;
 
 use super::fault::{Fault, Moment};
-use crate::model::record::Reason;
-use crate::model::settings::Limits;
-use crate::model::units::{as_ms, readable_ms};
+use crate::model::{Limits, Reason, as_ms, readable_ms};
 use crate::process::{Denial, Spent};
-use crate::support::text::list;
+use crate::support::list;
 
 /// A fault with all that is needed to explain it.
 pub struct Explanation<'a> {

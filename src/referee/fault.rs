@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::record::Reason;
-use crate::model::units::Bytes;
+use crate::model::{Bytes, Reason};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {

@@ -15,8 +15,7 @@ use super::position::Position;
 use super::running_bot::RunningBot;
 use super::scoresheet::{Played, Scoresheet};
 use super::timed_wire::{SeatedBots, TimedWire};
-use crate::model::record::GameSoFar;
-use crate::model::spec::GameSpec;
+use crate::model::{GameSoFar, GameSpec};
 use crate::process::{Conduct, HostWatch, Spent};
 
 /// Plays a game to its result. An error means that the game is void, and counts against nobody.

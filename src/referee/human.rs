@@ -6,7 +6,7 @@ use bots::game::Game;
 
 use super::fault::Fault;
 use super::player::{Player, Situation, Stop, Wire};
-use crate::support::text::{list, quote};
+use crate::support::{list, quote};
 
 #[derive(Default)]
 pub struct Human {

@@ -9,7 +9,7 @@ use super::conditions::{Conditions, Purpose};
 use super::fault::Fault;
 use super::player::{Player, Situation, Stop};
 use super::position::Position;
-use crate::model::spec::{Access, GameSpec, Habits, Launch, Limits, Program, Protocol};
+use crate::model::{Access, GameSpec, Habits, Launch, Limits, Program, Protocol};
 use crate::process::{
     Channel, Endpoint, Exit, Invocation, Lack, LaunchError, Port, Running, Sandbox, SandboxSpec,
     host_name, own_executable,

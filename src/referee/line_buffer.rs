@@ -2,7 +2,7 @@
 //! whichever of them carries it.
 
 use super::fault::Fault;
-use crate::support::text::quote;
+use crate::support::quote;
 
 const MAX_LINE: usize = 64 << 10;
 

@@ -4,9 +4,7 @@ use std::net::SocketAddr;
 
 use bots::game::Seat;
 
-use crate::model::record::{GameSoFar, MoveRecord, Reason};
-use crate::model::spec::GameSpec;
-use crate::model::units::Millis;
+use crate::model::{GameSoFar, GameSpec, Millis, MoveRecord, Reason};
 
 #[derive(Clone, Copy)]
 pub enum GameEvent<'a> {

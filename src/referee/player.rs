@@ -11,7 +11,7 @@ use super::line_buffer::skip_blank_lines;
 use super::observer::Notice;
 use super::position::Position;
 pub use super::position::{against_the_rules, illegal};
-use crate::model::spec::Limits;
+use crate::model::Limits;
 use crate::process::{Channel, Endpoint};
 
 /// How long to wait for a bot's exit status after it has closed its pipe or socket.

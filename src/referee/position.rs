@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use bots::game::{Game, Outcome, Seat};
 
 use super::fault::Fault;
-use crate::model::record::{CustomRecord, MoveRecord};
+use crate::model::{CustomRecord, MoveRecord};
 
 /// The time that each seat may take over its next move. `None` if it is untimed.
 pub type TimesLeft = [Option<Duration>; 2];

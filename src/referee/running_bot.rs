@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::fault::Fault;
 use super::line_buffer::LineBuffer;
 use super::verdict;
-use crate::model::settings::Limits;
+use crate::model::Limits;
 use crate::process::{Member, Running};
 
 pub struct RunningBot {

@@ -10,11 +10,11 @@ use super::fault::{Fault, Moment};
 use super::player::{Finale, Lineup};
 use super::position::Position;
 use super::verdict::verdict;
-use crate::model::record::{self, FaultRecord, GameRecord, MoveRecord, PlayerRecord};
-use crate::model::spec::GameSpec;
-use crate::model::units::as_ms;
+use crate::model::{
+    FORMAT, FaultRecord, GameRecord, GameSpec, MoveRecord, PlayerRecord, as_ms, now_ms,
+};
 use crate::process::{self, Denial, Exit, Log, Lookups, Spent};
-use crate::support::text::{count, tail};
+use crate::support::{count, tail};
 
 const ADDRESS_SPACE_NOTE: &str =
     " It sizes itself by ulimit -v, so its allocations failed at the memory limit.";
@@ -190,7 +190,7 @@ impl<'a> Scoresheet<'a> {
             }
         });
         let record = GameRecord {
-            format: record::FORMAT,
+            format: FORMAT,
             id: spec.id.clone(),
             game: lineup.game.clone(),
             result: verdict(&players, outcome),
@@ -202,7 +202,7 @@ impl<'a> Scoresheet<'a> {
             limits: spec.limits,
             not_enforced,
             host: process::host_name(),
-            finished_at_ms: record::now_ms(),
+            finished_at_ms: now_ms(),
             ruling: None,
             course: lineup.position.custom_record(),
         };

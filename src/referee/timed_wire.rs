@@ -13,11 +13,10 @@ use super::allowance::Allowance;
 use super::player::{EXIT_PATIENCE, Stop, Wire};
 use super::running_bot::RunningBot;
 use super::{GameEvent, Notice, Observer, PersonAnswer};
-use crate::model::settings::Limits;
+use crate::model::Limits;
 use crate::process::stopwatch::own_cpu_time;
 use crate::process::{Spent, Timer, wait_for_any};
-use crate::support::interrupt;
-use crate::support::text::quote;
+use crate::support::{interrupt, quote};
 
 /// The time between inspections is set so that they take 1% of a core, within these bounds.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(20);

@@ -3,8 +3,7 @@
 use bots::game::{Outcome, Seat};
 
 use super::fault::Fault;
-use crate::model::record::{Ending, PlayerRecord, Verdict};
-use crate::model::settings::Limits;
+use crate::model::{Ending, Limits, PlayerRecord, Verdict};
 use crate::process::{Excess, Usage};
 
 /// The fault of a bot with this usage, if the usage is over a limit.
@@ -33,8 +32,8 @@ pub fn verdict(players: &[PlayerRecord; 2], outcome: Option<Outcome>) -> Verdict
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::record::{FaultRecord, Reason};
-    use crate::model::units::Bytes;
+    use crate::model::Bytes;
+    use crate::model::{FaultRecord, Reason};
 
     fn judge(faults: [Option<Reason>; 2], outcome: Option<Outcome>) -> Verdict {
         let player = |seat: Seat| PlayerRecord {

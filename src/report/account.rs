@@ -1,9 +1,9 @@
 //! Shows how the entrants were read, before anything is built.
 
 use crate::entrants::read::Account;
-use crate::model::class::Student;
+use crate::model::Student;
 use crate::support::output::{note, warn};
-use crate::support::text::{count, list, printable, quote};
+use crate::support::{count, list, printable, quote};
 
 /// A roster can have many columns, and this many are enough to identify a student.
 const IDENTIFIERS_SHOWN: usize = 2;

@@ -13,7 +13,7 @@ use super::hand_back::{HandBack, SHOWN};
 use super::progress::SharedProgress;
 use crate::grading::team_folders::{self, cannot_write};
 use crate::grading::{Grade, Graded};
-use crate::model::record_view::Reader;
+use crate::model::RecordReader;
 use crate::schedule::Tally;
 use crate::standings::Standings;
 use crate::store::{Ledger, Summary};
@@ -117,7 +117,7 @@ fn write_bundle(
         progress.count_game();
         let stored = ledger.load(game)?;
         let seat = usize::from(game.fixture.seats()[0] != team);
-        let record = stored.record.view(Reader::Team { seat });
+        let record = stored.record.view(RecordReader::Team { seat });
         let logs = [0, 1].map(|own| stored.logs[own].clone().filter(|_| own == seat));
         let text = game::in_full(ledger.game().as_ref(), &record, &ledger.folder().logs(&logs))?;
         fs::write(folder.join("games").join(format!("{}.txt", game.id)), text + "\n")?;

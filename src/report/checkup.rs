@@ -4,10 +4,9 @@ use console::style;
 
 use super::{programs, sheet};
 use crate::games::custom::trial::Findings;
-use crate::model::spec::Limits;
-use crate::model::units::{Bytes, readable_ms};
+use crate::model::{Bytes, Limits, readable_ms};
 use crate::runner::check::{CheckStatus, Checkup};
-use crate::support::text::{count, list, printable, printable_lines};
+use crate::support::{count, list, printable, printable_lines};
 
 pub fn text(checkup: &Checkup, limits: &Limits) -> String {
     let verdict = match checkup.status {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::grading::{Concern, Issue, Undecided, Unplayed};
-use crate::support::text::{capitalised, count, list, printable, quote, shell_word};
+use crate::support::{capitalised, count, list, printable, quote, shell_word};
 
 /// The results folder, as the suggested commands name it.
 pub struct Place {

@@ -6,12 +6,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::progress::GameProgress;
 use super::{account, checkup, programs};
-use crate::model::entrant::Entrant;
-use crate::model::record::{GameRecord, Reason};
+use crate::model::{Entrant, GameRecord, Reason};
 use crate::runner::{Event, Reporter};
 use crate::standings::Standings;
 use crate::support::output::{note, print, warn};
-use crate::support::text::{count, list, printable, quote, quote_path, shell_word};
+use crate::support::{list, printable};
 
 /// The name of a results folder that lasts only as long as its command.
 pub const SCRATCH_RESULTS: &str = "testgame-unkept";
@@ -57,10 +56,6 @@ impl Reporter for Console {
         let mut state = self.state();
         match event {
             Event::Read { account, is_routine } => account::print(account, is_routine),
-            Event::OpponentLeftOut(name) => note(&format!(
-                "note: {} is not there, so its optional objective is left out",
-                quote(name)
-            )),
             Event::Rejected { entrant, plays_on, results } => {
                 let outcome = plays_on.map_or("has nothing to play with".into(), |old| {
                     format!("plays on with version {}", old.version())
@@ -68,24 +63,6 @@ impl Reporter for Console {
                 let problem = entrant.problem().unwrap_or_default();
                 let (team, log) = (entrant.team(), log_of(entrant, results));
                 state.warn(&format!("{team} {outcome}: {problem}{log}"))
-            }
-            Event::RunningCommands(teams) => {
-                note(&format!("Running the rubric's tests for {}.", count(teams, "team")))
-            }
-            Event::SettingsKept(keys) => warn(&format!(
-                "the rubric no longer sets {}, and the folder keeps what it had; give the value that you want",
-                list(keys)
-            )),
-            Event::RubricEdited(path) => warn(&format!(
-                "these grades are by the folder's copy of {}, which has changed since; add --rubric {} to mark by the new one",
-                quote_path(path),
-                shell_word(path)
-            )),
-            Event::RubricNotKept(cause) => warn(&printable(&format!(
-                "the rubric is not kept for later commands, so give them the same flags: {cause:#}"
-            ))),
-            Event::CommandVoid { entrant, cause } => {
-                warn(&printable(&format!("a test of {} is not graded: {cause:#}", entrant.team())))
             }
             Event::Entered { entrants, fresh } => programs::print(entrants, fresh),
             Event::Built { entrant, results } => warn_of_build(entrant, results),
@@ -118,12 +95,6 @@ impl Reporter for Console {
                 }
             }
             Event::Ended => state.progress = None,
-            Event::UnevenSchedule => warn(
-                "this was no round robin, so who met or outranked a benchmark owes much to the draw",
-            ),
-            Event::NobodyToGrade => {
-                warn("every entrant is a built-in or a benchmark, so there is nobody to grade")
-            }
         }
     }
 }

@@ -5,11 +5,9 @@ use bots::game::Seat;
 
 use super::table::{Table, table};
 use crate::games::AnyGame;
-use crate::model::record::{Ending, GameRecord, PlayerRecord};
-use crate::model::settings::Charge;
-use crate::model::units::{Bytes, ReadableMs, readable_ms};
+use crate::model::{Bytes, Charge, Ending, GameRecord, PlayerRecord, ReadableMs, readable_ms};
 use crate::store::{Ledger, Summary};
-use crate::support::text::{capitalised, list, printable, printable_lines};
+use crate::support::{capitalised, list, printable, printable_lines};
 
 /// Who won and how, in one line.
 pub fn headline(record: &GameRecord) -> String {

@@ -1,10 +1,10 @@
 //! Grades for the staff to read: a class at a glance, one team in full, and what has changed.
 
-use super::grades::{student_label, students};
+use super::grades::students;
 use super::table::table;
 use super::{marks, programs};
 use crate::grading::{DaysLate, Grade, GradeChange, Graded, ShownGrade, Sum};
-use crate::support::text::{count, list, printable};
+use crate::support::{count, list, printable};
 
 /// If the objectives' names are longer than this together, the headings are numbers instead.
 const WIDEST_HEADINGS: usize = 60;
@@ -53,9 +53,7 @@ pub fn class(graded: &Graded, by_student: bool) -> String {
         cells
     };
     let rows: Vec<Vec<String>> = if by_student {
-        students(graded)
-            .map(|(one, grade)| [vec![student_label(one)], cells(grade)].concat())
-            .collect()
+        students(graded).map(|(one, grade)| [vec![one.label()], cells(grade)].concat()).collect()
     } else {
         graded.every_grade().map(cells).collect()
     };

@@ -5,22 +5,9 @@ use serde_json::{Value, json};
 
 use super::{marks, sheet};
 use crate::grading::{Grade, Graded, Mark};
-use crate::model::class::Student;
-use crate::model::hand_in::HandIn;
-use crate::model::rubric::{Goal, Objective};
-use crate::support::text::list;
+use crate::model::{Goal, HandIn, Objective, Student};
 
 const HAND_IN_COLUMNS: [&str; 3] = ["commit", "commit_date", "hours_late"];
-
-/// A student's name, if it is known, and identifiers.
-pub fn student_label(student: &Student) -> String {
-    let known = student.identifiers.iter().filter(|(_, value)| !value.is_empty());
-    match (list(known.map(|(key, value)| format!("{key} {value}"))), student.name.as_str()) {
-        (identifiers, "") => identifiers,
-        (identifiers, name) if identifiers.is_empty() => name.into(),
-        (identifiers, name) => format!("{name} ({identifiers})"),
-    }
-}
 
 /// Each student with the grade that is theirs.
 pub(super) fn students(graded: &Graded) -> impl Iterator<Item = (&Student, &Grade)> {

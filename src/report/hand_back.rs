@@ -2,11 +2,10 @@
 
 use super::marks;
 use crate::grading::{Grade, ShownGrade};
-use crate::model::hand_in::HandIn;
-use crate::model::rubric::{Rubric, Visibility};
+use crate::model::{HandIn, Rubric, Visibility};
 use crate::schedule::Tally;
 use crate::standings::{Row, Standings};
-use crate::support::text::{capitalised, count, printable};
+use crate::support::{capitalised, count, printable};
 
 /// Handing back publishes the grades, so only an objective that is hidden for good stays out.
 pub const SHOWN: Visibility = Visibility::AfterPublished;

@@ -1,7 +1,7 @@
 //! One team's marks in full: what was earned, why, and what to try next.
 
 use crate::grading::{Lateness, Mark, ShownGrade};
-use crate::support::text::{capitalised, count, printable, printable_lines};
+use crate::support::{capitalised, count, printable, printable_lines};
 
 /// The reason for a mark, as a sentence. It starts with "Not graded" if the mark has no points.
 pub fn reason(mark: &Mark) -> String {

@@ -11,7 +11,6 @@ pub mod concerns;
 pub mod console;
 pub mod game;
 pub mod grade_table;
-pub mod gradebook;
 pub mod grades;
 mod hand_back;
 pub mod history;

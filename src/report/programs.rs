@@ -2,10 +2,9 @@
 
 use super::table::table;
 use crate::grading::identical_teams;
-use crate::model::entrant::Entrant;
-use crate::model::hand_in::HandIn;
+use crate::model::{Entrant, HandIn};
 use crate::support::output::{note, warn};
-use crate::support::text::{list, quote};
+use crate::support::{list, quote};
 
 /// `fresh` has the positions of the entrants that were just enrolled. Only those are listed.
 pub fn print(entrants: &[Entrant], fresh: &[usize]) {

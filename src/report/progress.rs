@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::model::units::{as_ms, readable_ms};
+use crate::model::{as_ms, readable_ms};
 use crate::support::output::note;
 
 /// How often a log file gets a line, in place of the bar.

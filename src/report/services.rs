@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::marks;
 use crate::grading::{Grade, Mark, ShownGrade};
-use crate::model::rubric::{Objective, Rubric, Visibility};
-use crate::support::text::{capitalised, printable, printable_lines};
+use crate::model::{Objective, Rubric, Visibility};
+use crate::support::{capitalised, printable, printable_lines};
 
 /// Gradescope does not show a student a hidden test, or a total that includes one. The rest of the
 /// result is built from the visible objectives alone. `files_were_open` goes where only the staff

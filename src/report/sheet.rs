@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::support::text::printable;
+use crate::support::printable;
 
 /// A cell of someone else's text, which must not be taken for a formula.
 pub fn words(text: &str) -> String {

@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::sheet;
 use super::table::table;
-use crate::model::tournament::Tournament;
+use crate::model::Tournament;
 use crate::schedule::SprtAnswer;
 use crate::standings::{BracketTie, GameRerunNote, RejectedNote, Row, Standings};
-use crate::support::text::{count, list, printable};
+use crate::support::{count, list, printable};
 
 /// The most entrants for which the crosstable is printed. A wider table would wrap.
 const CROSSTABLE_ENTRANTS: usize = 20;

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use console::measure_text_width;
 
-use crate::support::text::printable;
+use crate::support::printable;
 
 const GAP: usize = 2;
 

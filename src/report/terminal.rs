@@ -15,12 +15,10 @@ use console::style;
 
 use super::keyboard::Keyboard;
 use crate::games::SharedGame;
-use crate::model::record::{GameSoFar, MoveRecord, Snapshot};
-use crate::model::spec::{Contestant, GameSpec, Launch};
-use crate::model::units::readable_ms;
+use crate::model::{Contestant, GameSoFar, GameSpec, Launch, MoveRecord, Snapshot, readable_ms};
 use crate::referee::{GameEvent, Notice, Observer, PersonAnswer};
 use crate::support::output::{note, warn};
-use crate::support::text::{capitalised, printable};
+use crate::support::{capitalised, printable};
 
 /// A bot that prints faster than the terminal takes it must not be slowed, or fill our memory.
 const MOST_UNSHOWN_BYTES: usize = 1 << 20;

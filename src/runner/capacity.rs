@@ -5,15 +5,12 @@ use anyhow::{Result, ensure};
 use super::event::Reporter;
 use super::settings::GameSettings;
 use super::setup::Setup;
-use crate::model::entrant::Entrant;
-use crate::model::settings::Limits;
-use crate::model::spec::Launch;
-use crate::model::units::Millis;
+use crate::model::{Entrant, Launch, Limits, Millis};
 use crate::process::{
     Channel, Cores, available_memory, lift_inherited_limits, raise_descriptor_limit,
 };
 use crate::store::Ledger;
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
 const DESCRIPTORS_PER_JOB: u64 = 16;
 const OTHER_DESCRIPTORS: u64 = 24;

@@ -4,10 +4,9 @@ use anyhow::Result;
 
 use super::event::Reporter;
 use super::play::standings_writer::publish_unless_running;
-use crate::model::record::GameRecord;
+use crate::model::GameRecord;
 use crate::store::{Decision, Entry, Journal, Ledger, Ruling, Withdrawal, stamp_after};
-use crate::support::refusal::refuse;
-use crate::support::text::{count, quote, shell_word, suggest};
+use crate::support::{count, quote, refuse, shell_word, suggest};
 
 /// A result as the staff give it.
 pub enum RuledResult {

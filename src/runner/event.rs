@@ -7,9 +7,7 @@ use std::path::Path;
 
 use super::check::findings::Checkup;
 use crate::entrants::read::Account;
-use crate::model::entrant::Entrant;
-use crate::model::record::GameRecord;
-use crate::model::settings::Limits;
+use crate::model::{Entrant, GameRecord, Limits};
 
 pub trait Reporter: Sync {
     /// Shows one line above any progress bar, with its control codes escaped.
@@ -61,23 +59,4 @@ pub enum Event<'a> {
     },
     /// No more `Progress` follows.
     Ended,
-
-    /// A rubric's optional opponent is not there, so its objectives are left out.
-    OpponentLeftOut(&'a str),
-    /// A mended rubric no longer has these settings, and the folder keeps the values that it has.
-    SettingsKept(&'a [&'a str]),
-    /// This rubric's file or tests have changed since the folder took its copy.
-    RubricEdited(&'a Path),
-    /// The folder cannot be written, so the rubric that was chosen holds for this command alone.
-    RubricNotKept(&'a anyhow::Error),
-    /// A rubric's commands are run for this many teams.
-    RunningCommands(usize),
-    /// The host kept a rubric's command from running for this entrant.
-    CommandVoid {
-        entrant: &'a Entrant,
-        cause: &'a anyhow::Error,
-    },
-    /// Grades are asked for from a schedule that is not a round robin.
-    UnevenSchedule,
-    NobodyToGrade,
 }

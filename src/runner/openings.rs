@@ -8,10 +8,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
 use crate::games::AnyGame;
-use crate::model::settings::Rules;
-use crate::support::input::{content_lines, read_text};
-use crate::support::refusal::{Refusal, refusal, refuse};
-use crate::support::text::quote;
+use crate::model::Rules;
+use crate::support::{Refusal, content_lines, quote, read_text, refusal, refuse};
 
 const MAX_OPENINGS: usize = 100_000;
 

@@ -8,12 +8,11 @@ use super::openings::OpeningChoice;
 use crate::entrants::Deadline;
 use crate::entrants::read::PlayerReader;
 use crate::games::{self, SharedGame};
-use crate::model::class::Given;
-use crate::model::rubric::Rubric;
-use crate::model::settings::{Isolation, IsolationChoices, LimitChoices, Limits, Rules, Settings};
-use crate::model::tournament::Tournament;
+use crate::model::{
+    Given, Isolation, IsolationChoices, LimitChoices, Limits, Rubric, Rules, Settings, Tournament,
+};
 use crate::schedule::ScheduleChoices;
-use crate::support::refusal::{Refusal, refusal, refuse};
+use crate::support::{Refusal, refusal, refuse};
 
 /// What the user said about each game. Whatever was not said is `None`.
 pub struct GameChoices {

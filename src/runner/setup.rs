@@ -11,14 +11,11 @@ use super::event::{Event, Reporter};
 use super::settings::GameSettings;
 use crate::entrants::build::BuildContext;
 use crate::games::{self, Package};
-use crate::model::class::{ClassSettings, Given};
-use crate::model::entrant::Origin;
-use crate::model::spec::{Contestant, GameSpec};
-use crate::model::tournament::Tournament;
+use crate::model::{ClassSettings, Contestant, GameSpec, Given, Origin, Tournament};
 use crate::process::{ClosedPlaces, Grants, Mechanisms, Places, host_name, lift_inherited_limits};
 use crate::referee::{Conditions, Launcher, Purpose};
 use crate::store::Ledger;
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
 #[derive(Clone)]
 pub struct Setup {
@@ -36,7 +33,7 @@ pub struct Setup {
 /// Whether the tournament runs work that is not the user's own, once `joining` more students are in
 /// it. A ladder always does, because teams can join it while nobody watches.
 pub fn runs_others_work(tournament: &Tournament, joining: usize) -> bool {
-    tournament.students().count() + joining > 1 || tournament.policy().is_practice
+    tournament.students().count() + joining > 1 || tournament.policy().is_unattended
 }
 
 /// Refuses to run other people's work, or to give a service a result, where a submission could read

@@ -20,17 +20,13 @@ use super::settings::{GameChoices, GameSettings, TournamentChoices, secret_seed}
 use super::setup::{Setup, require_guarded_files, runs_others_work};
 use super::time_budget::TimeBudget;
 use crate::entrants::Deadline;
-use crate::entrants::read::Reader;
+use crate::entrants::read::EntrantReader;
 use crate::games::AnyGame;
-use crate::model::class::ClassSettings;
-use crate::model::tournament::Tournament;
-use crate::model::units::readable_ms;
+use crate::model::{ClassSettings, Tournament, readable_ms};
 use crate::process::Mechanisms;
 use crate::standings::Standings;
 use crate::store::{Folder, Ledger, Lock, migrate};
-use crate::support::files;
-use crate::support::refusal::refuse;
-use crate::support::text::{count, list, quote, quote_path, shell_word};
+use crate::support::{count, files, list, quote, quote_path, refuse, shell_word};
 
 pub struct TournamentRequest {
     pub out: PathBuf,
@@ -100,7 +96,7 @@ impl TournamentRequest {
             self.resolve_class(contest, stored.as_mut(), &games, reporter)?;
 
         let deadline = own_settings.deadline.clone().or(class.deadline.clone());
-        let mut reader = Reader::new(games.player_reader(deadline.map(Deadline)), &class);
+        let mut reader = EntrantReader::new(games.player_reader(deadline.map(Deadline)), &class);
         let run = Run {
             arguments: &self.entrants,
             out,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::registry::Schedule;
 use super::sprt;
-use crate::support::refusal::{Refusal, refuse};
+use crate::support::{Refusal, refuse};
 
 #[derive(Default)]
 pub struct ScheduleChoices {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::first_moves;
 use super::kind::{Parameter, ScheduleKind};
 use super::plan::{Field, Plan};
-use crate::support::refusal::{Refusal, refuse};
+use crate::support::{Refusal, refuse};
 
 /// The first entrants play all the others.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

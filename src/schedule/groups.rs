@@ -7,7 +7,7 @@ use super::kind::{Parameter, ScheduleKind};
 use super::plan::{Field, Plan};
 use super::tally::{Tally, rank};
 use super::{first_moves, group_mates, knockout, round_robin};
-use crate::support::refusal::{Refusal, refuse};
+use crate::support::{Refusal, refuse};
 
 /// Round-robin groups, whose best go on to a knockout.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -2,7 +2,7 @@
 //! runner and the grader have about it. Most answers have a default.
 
 use super::plan::{Field, Plan};
-use crate::support::refusal::Refusal;
+use crate::support::Refusal;
 
 /// A number that the user can set for one kind of schedule.
 pub struct Parameter<'a> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::fixture::Match;
 use super::kind::ScheduleKind;
 use super::plan::{Field, Plan, SprtAnswer, SprtState};
-use crate::support::refusal::{Refusal, refusal};
+use crate::support::{Refusal, refusal};
 
 /// The chance of each wrong answer.
 const RISK: f64 = 0.05;

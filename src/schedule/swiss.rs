@@ -10,7 +10,7 @@ use super::first_moves::Leads;
 use super::kind::{Parameter, ScheduleKind};
 use super::plan::{Field, Plan};
 use super::tally::Tally;
-use crate::support::refusal::{Refusal, refuse};
+use crate::support::{Refusal, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline)]

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::crosstable::{Crosstable, Meeting};
-use crate::model::settings::Settings;
+use crate::model::Settings;
 use crate::schedule::SprtState;
 
 /// The table of a tournament, or of one round of a ladder.

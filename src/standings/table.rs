@@ -9,10 +9,7 @@ use super::document::{
     BracketTie, GameRerunNote, LadderNote, RejectedNote, RoundNote, Row, RulingNote, Standings,
 };
 use super::ratings::{self, Encounter, Rating};
-use crate::model::entrant::Entrant;
-use crate::model::ladder::Ladder;
-use crate::model::record::FORMAT;
-use crate::model::tournament::GameRerun;
+use crate::model::{Entrant, FORMAT, GameRerun, Ladder};
 use crate::schedule::{Fixture, Plan, Score, Tally, rank};
 use crate::store::Ledger;
 
@@ -49,7 +46,7 @@ impl Standings {
             undone: rerun.undone,
         };
         let mut rows = rated(rows, &ratings);
-        for old in ledger.round_before().iter().flat_map(|before| ranking(before)) {
+        for old in ledger.round_before().iter().flat_map(ranking) {
             if let Some(row) = rows.iter_mut().find(|row| row.name == old.name)
                 && let Some(note) = &mut row.ladder
             {

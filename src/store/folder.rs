@@ -10,10 +10,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::migrate;
-use crate::model::entrant::Entrant;
-use crate::model::tournament::{LATEST_FORMAT, Tournament, VERSION};
+use crate::model::{Entrant, LATEST_FORMAT, Tournament, VERSION};
 use crate::support::files::{self, Durability};
-use crate::support::refusal::{refusal, refuse};
+use crate::support::{refusal, refuse};
 
 pub(super) const INDEXES: &str = "index";
 pub(super) const JOURNALS: &str = "journal";

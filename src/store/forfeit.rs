@@ -6,10 +6,10 @@ use bots::game::Seat;
 
 use super::journal::{StoredGame, Withdrawal};
 use crate::games::AnyGame;
-use crate::model::record::{
-    Ending, FORMAT, FaultRecord, GameRecord, GameSoFar, MoveRecord, PlayerRecord, Reason, Verdict,
+use crate::model::{
+    Ending, FORMAT, FaultRecord, GameRecord, GameSoFar, MoveRecord, PlayerRecord, Reason,
+    Tournament, Verdict,
 };
-use crate::model::tournament::Tournament;
 use crate::schedule::Fixture;
 
 /// Makes up the record. `withdrawals` is indexed by seat, and at least one of them is present.

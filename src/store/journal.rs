@@ -10,11 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::{Folder, JOURNALS, LOGS};
 use super::migrate;
-use crate::model::record::{GameRecord, now_ms};
-use crate::model::tournament::Play;
+use crate::model::{GameRecord, Play, now_ms};
 use crate::schedule::Fixture;
 use crate::support::files::sync_folder;
-use crate::support::text::slug;
+use crate::support::slug;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -103,7 +102,7 @@ pub struct HandMark {
     /// The points, or the days. `None` takes back the subject's last mark.
     pub value: Option<f64>,
     pub comment: String,
-    /// The team's [`work`](crate::model::entrant::Entrant::work) when it was marked.
+    /// The team's [`work`](crate::model::Entrant::work) when it was marked.
     pub work: String,
     /// See [`stamp_after`].
     pub at_ms: u64,

@@ -19,10 +19,9 @@ use super::journal::{Entry, Line, Ruling, StoredGame, Withdrawal};
 use super::summary::{GameFacts, Summary, overruled};
 use super::tail::{self, Cursor, Intake};
 use crate::games::{self, SharedGame};
-use crate::model::rubric::Rubric;
-use crate::model::tournament::{Play, Tournament};
+use crate::model::{Play, Rubric, Tournament};
 use crate::schedule::{ByFixture, Fixture, Plan, Results};
-use crate::support::text::quote;
+use crate::support::quote;
 
 pub struct Ledger {
     folder: Folder,
@@ -34,8 +33,8 @@ pub struct Ledger {
     not_enforced: BTreeSet<String>,
     changes: u64,
     is_past: bool,
-    /// If this ledger shows a past round, the round before that one.
-    before: Option<Arc<Ledger>>,
+    /// If a user has asked for a past round, the whole ledger, which has the rounds before it too.
+    present: Option<Arc<Ledger>>,
     /// Every ruling, withdrawal and mark, in the order of reading.
     decisions: Vec<Entry>,
     /// The latest ruling for each game, play and value of [`Ruling::unplayed`].
@@ -79,7 +78,7 @@ impl Ledger {
             tournament: Arc::new(tournament),
             folder,
             is_past: false,
-            before: None,
+            present: None,
             tournament_stamp: None,
             results: Results::new(),
             summaries: ByFixture::new(),

@@ -8,8 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Folder;
-use crate::model::record::{GameSoFar, MoveRecord, Snapshot, now_ms};
-use crate::model::spec::{GameSpec, Rules};
+use crate::model::{GameSoFar, GameSpec, MoveRecord, Rules, Snapshot, now_ms};
 use crate::support::files::visible_entries;
 
 const FOLDER: &str = "live";

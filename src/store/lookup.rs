@@ -8,9 +8,8 @@ use super::journal::{Decision, Entry, Ruling, StoredGame};
 use super::ledger::Ledger;
 use super::summary::Summary;
 use super::tail;
-use crate::model::record::{Ending, Overruled, Verdict};
-use crate::support::refusal::refuse;
-use crate::support::text::{list, quote, shell_word};
+use crate::model::{Ending, Overruled, Verdict};
+use crate::support::{list, quote, refuse, shell_word};
 
 impl Ledger {
     /// The games that the standings count, in the order of the schedule: a team's, or everyone's.

@@ -10,10 +10,8 @@
 
 use serde_json::Value;
 
-use crate::model::class::ClassSettings;
-use crate::model::record::{GameRecord, Reason};
-use crate::model::tournament::Tournament;
-use crate::support::text::without_credentials;
+use crate::model::{ClassSettings, GameRecord, Reason, Tournament};
+use crate::support::without_credentials;
 
 /// Fills in `days_late`. Format 2 stored only the hours late, and counted a day for every 24 begun.
 pub(super) fn tournament(tournament: &mut Tournament) {

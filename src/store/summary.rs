@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::journal::{Decision, Line, StoredGame};
-use crate::model::record::{Ending, Reason};
-use crate::model::tournament::Play;
+use crate::model::{Ending, Play, Reason};
 use crate::schedule::{Fixture, Score};
 use crate::support::files::stable_hash;
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use super::refusal::{refusal, refuse};
+use super::errors::{refusal, refuse};
 
 /// Everything under `root`, parents first and in name order, as paths relative to it.
 /// Links are not followed, and a folder that `keep` turns down is not entered.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-use super::refusal::Refusal;
+use super::errors::Refusal;
 
 const MAX_BYTES: u64 = 16 << 20;
 

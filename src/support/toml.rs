@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::refusal::{Refusal, refusal};
+use super::errors::{Refusal, refusal};
 use super::text::{list, quote, suggest};
 
 type Result<T> = std::result::Result<T, Refusal>;

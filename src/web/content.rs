@@ -7,9 +7,7 @@ use serde::Serialize;
 use super::replay::GameReplay;
 use crate::games::AnyGame;
 use crate::games::picture::Scenery;
-use crate::model::record::GameRecord;
-use crate::model::settings::Charge;
-use crate::model::spec::{Limits, Rules};
+use crate::model::{Charge, GameRecord, Limits, Rules};
 
 /// What a server shows: a tournament or one game. Its methods may block.
 pub trait Content: Send + Sync {

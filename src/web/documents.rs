@@ -10,12 +10,12 @@ use super::content::{About, DocumentId, json};
 use super::overview::{GameLine, Overview, RunProgress, by_name};
 use super::publication::{Publication, require_no_hidden_matches};
 use super::replay::{GameReplay, Renderer};
-use crate::model::record::GameRecord;
+use crate::model::GameRecord;
 use crate::standings::history::History;
 use crate::standings::{Row, Standings};
 use crate::store::{Ledger, Summary};
+use crate::support::capitalised;
 use crate::support::files::stable_hash;
-use crate::support::text::capitalised;
 
 pub struct Documents {
     pub ledger: Ledger,

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::support::files::{claim_empty_folder, remove_folder};
-use crate::support::refusal::{refusal, refuse};
+use crate::support::{refusal, refuse};
 
 /// The folder of a site's documents. Its presence marks a site that an export may replace.
 pub const DATA: &str = "testgame-data";

@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 use super::content::json;
 use super::threads::spawn;
 use crate::games;
-use crate::model::record::GameRecord;
+use crate::model::GameRecord;
 use crate::process::stopwatch::own_cpu_time;
 use crate::process::{Cores, pin_this_thread, yield_to_everyone};
 

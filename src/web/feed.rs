@@ -10,7 +10,7 @@ use serde::Serialize;
 use tokio::sync::watch;
 
 use super::replay::LiveBoard;
-use crate::model::record::now_ms;
+use crate::model::now_ms;
 
 /// A cluster can have hundreds of games in play, and more boards than this would not fit a screen.
 pub const MOST_BOARDS: usize = 24;

@@ -13,11 +13,11 @@ use super::feed::{Boards, Feed, MOST_BOARDS};
 use super::publication::Publication;
 use super::replay::{GameReplay, Renderer};
 use super::threads::{lock, spawn};
-use crate::model::record::GameRecord;
+use crate::model::GameRecord;
 use crate::report::server::ServerEvent;
 use crate::store::live::{self, LiveGame};
 use crate::store::{Folder, Ledger};
-use crate::support::text::printable;
+use crate::support::printable;
 
 const RESULTS_INTERVAL: Duration = Duration::from_millis(40);
 const BOARDS_INTERVAL: Duration = Duration::from_millis(10);

@@ -8,12 +8,10 @@
 use anyhow::Result;
 
 use crate::grading::Rule;
-use crate::model::record::GameRecord;
-use crate::model::record_view::Reader;
-use crate::model::settings::Settings;
+use crate::model::{GameRecord, RecordReader, Settings};
 use crate::standings::{RejectedNote, RoundNote, Row, Standings};
 use crate::store::Ledger;
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
 /// What the person who publishes the pages has chosen.
 #[derive(Clone)]
@@ -110,6 +108,6 @@ impl Publication {
     }
 
     pub(super) fn record(&self, record: &GameRecord, aliases: bool) -> GameRecord {
-        record.view(Reader::Spectator { logs: self.logs, aliases })
+        record.view(RecordReader::Spectator { logs: self.logs, aliases })
     }
 }

@@ -8,8 +8,7 @@ use serde::Serialize;
 
 use crate::games::SharedGame;
 use crate::games::picture::{Frame, Gesture};
-use crate::model::record::{GameRecord, GameSoFar, MoveRecord};
-use crate::model::spec::Rules;
+use crate::model::{GameRecord, GameSoFar, MoveRecord, Rules};
 use crate::report::game::headline;
 use crate::store::live::LiveGame;
 

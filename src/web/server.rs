@@ -24,12 +24,12 @@ use super::routes::{App, REQUEST_TIMEOUT, router};
 use super::single::SingleGame;
 use super::threads::{lock, spawn};
 use crate::games::SharedGame;
-use crate::model::spec::GameSpec;
+use crate::model::GameSpec;
 use crate::process::{host_name, raise_descriptor_limit};
 use crate::report::server::ServerEvent;
 use crate::store::Ledger;
 use crate::support::interrupt::{self, Interrupted};
-use crate::support::refusal::refusal;
+use crate::support::refusal;
 
 const USUAL_PORT: u16 = 8080;
 const MOST_CONNECTIONS: u64 = 2000;

@@ -19,11 +19,10 @@ use super::replay::{Conclusion, GameReplay, Renderer};
 use super::threads::{lock, spawn};
 use crate::games::SharedGame;
 use crate::games::picture::Gesture;
-use crate::model::record::{GameRecord, GameSoFar, MoveRecord, now_ms};
-use crate::model::spec::GameSpec;
+use crate::model::{GameRecord, GameSoFar, GameSpec, MoveRecord, now_ms};
 use crate::referee::{Choice, GameEvent, Notice, Observer, PersonAnswer, Played};
 use crate::store::live::LiveGame;
-use crate::support::text::{capitalised, list, quote};
+use crate::support::{capitalised, list, quote};
 
 /// The least time between two events, so that a fast game's moves are published in batches.
 const EVENT_INTERVAL: Duration = Duration::from_millis(20);

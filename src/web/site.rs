@@ -16,9 +16,7 @@ use super::{assets, evaluation};
 use crate::process::{Cores, yield_to_everyone};
 use crate::report::progress::SharedProgress;
 use crate::store::Ledger;
-use crate::support::refusal::refuse;
-use crate::support::text::slug;
-use crate::support::threads;
+use crate::support::{refuse, slug, threads};
 
 /// Writes the site to `out`. Returns the files that were left as they are, because a person may
 /// have edited them.

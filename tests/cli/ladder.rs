@@ -247,3 +247,17 @@ fn a_new_overlay_is_a_new_version_of_every_team_and_is_kept() {
         assert_eq!(played(&scene), games);
     }
 }
+
+#[test]
+fn the_pages_of_a_past_round_show_the_rounds_before_it_as_they_were() {
+    let scene = Scene::new();
+    for orders in [&["1=exit 1"][..], &[], &["2=exit 1"]] {
+        scene.rogue("class/a/player", orders);
+        scene.run("ladder class/a SimplePlayer --out r").succeeded();
+    }
+    scene.run("export r --round 2 --format html --out www").succeeded();
+    let shown: serde_json::Value =
+        serde_json::from_str(&scene.read("www/testgame-data/history.json")).unwrap();
+    let all = scene.json("standings r --history --format json");
+    assert_eq!(shown["rounds"].as_array().unwrap()[..], all["rounds"].as_array().unwrap()[..2]);
+}

@@ -9,18 +9,14 @@ use super::diagnosis::{compilers_error, likeliest_cause};
 use super::error::CommandError;
 use super::failed_command::{FailedCommand, Missing};
 use super::warning::Warning;
-use crate::entrants::files::kind::{Kind, interpreters_on, kind};
+use crate::entrants::files::kind::{FileKind, interpreters_on, kind};
 use crate::games::AnyGame;
-use crate::model::class::ClassSettings;
-use crate::model::settings::{Limits, Rules};
-use crate::model::spec::Access;
-use crate::model::units::{Bytes, Millis};
+use crate::model::{Access, Bytes, ClassSettings, Limits, Millis, Rules};
 use crate::process::{
     BatchEnd, BatchLimits, Channel, Exit, FailedProgram, Grants, HostWatch, Invocation, Lack,
     Mechanisms, Places, Sandbox, SandboxSpec, Sighting, View, run_looking_for, tools, without_dots,
 };
-use crate::support::files;
-use crate::support::text::{printable, without_credentials};
+use crate::support::{files, printable, without_credentials};
 
 const BUILD_MEMORY: Bytes = Bytes::mebibytes(4096);
 const BUILD_DISK: Bytes = Bytes::mebibytes(4096);
@@ -229,7 +225,7 @@ impl<'a> BuildDir<'a> {
         let names = match is_own.then(|| kind(&own)) {
             // A command that leaves out the `./` is the team's mistake.
             Some(_) if !program.contains('/') => Vec::new(),
-            Some(Kind::Script(line)) => interpreters_on(&line),
+            Some(FileKind::Script(line)) => interpreters_on(&line),
             _ => vec![program.into()],
         };
         names.iter().find_map(|name| {

@@ -13,10 +13,7 @@ use super::{compile, copy, diagnosis, git, java};
 use crate::entrants::files::command::locate;
 use crate::entrants::files::digest::file_digest;
 use crate::entrants::submission::{Commands, Source, Submission};
-use crate::model::entrant::{Entrant, build_dir};
-use crate::model::hand_in::HandIn;
-use crate::model::spec::{Contestant, Launch, Program};
-use crate::model::tournament::VERSION;
+use crate::model::{Contestant, Entrant, HandIn, Launch, Program, VERSION, build_dir};
 use crate::support::files;
 
 /// What a game record gives as a built-in player's build.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use super::problem::Problem;
-use crate::entrants::files::kind::{Kind, kind};
+use crate::entrants::files::kind::{FileKind, kind};
 use crate::entrants::files::project::{
     could_be_bot, declared_bot, has_recipe, is_named_like_a_bot,
 };
@@ -42,12 +42,12 @@ fn strongest_sign(
     declared: Option<&Path>,
 ) -> Option<BotSign> {
     let kind = kind(file);
-    if matches!(kind, Kind::Foreign(_)) {
+    if matches!(kind, FileKind::Foreign(_)) {
         return Some(BotSign::AnyBinary);
     }
-    let (is_binary, at_top) = (kind == Kind::Native, file.parent() == Some(folder));
+    let (is_binary, at_top) = (kind == FileKind::Native, file.parent() == Some(folder));
     let is_named = at_top && is_named_like_a_bot(file, team);
-    let is_script = matches!(kind, Kind::Script(_)) && extension(file) != "py";
+    let is_script = matches!(kind, FileKind::Script(_)) && extension(file) != "py";
     let signs = [
         (BotSign::Declared, declared == Some(file) && is_fresh(file)),
         (BotSign::LauncherScript, is_named && is_script),

@@ -13,13 +13,12 @@ use super::warning::Warning;
 use super::{crates, java, overlay};
 use crate::entrants::files::config::team_commands;
 use crate::entrants::files::java::{bot_classes, checked_class};
-use crate::entrants::files::kind::{Kind, kind};
+use crate::entrants::files::kind::{FileKind, kind};
 use crate::entrants::files::{command, project};
 use crate::entrants::submission::{Commands, TEAM_FILE};
 use crate::games;
-use crate::model::spec::{Access, Program, Protocol};
-use crate::support::input::{TextError, load_text};
-use crate::support::refusal::Refusal;
+use crate::model::{Access, Program, Protocol};
+use crate::support::{Refusal, TextError, load_text};
 
 /// The folder within the copy where the build runs. `given` are the commands of the team's row.
 pub fn project_folder(dir: &mut BuildDir, given: &Commands) -> PathBuf {
@@ -172,7 +171,7 @@ fn compile(dir: &mut BuildDir, own: Option<&str>) -> Result<(), BuildError> {
     let Err(failure) = built else { return Ok(()) };
     let failure = failure.unless_host()?;
     let bot = project::declared_bot(&dir.folder);
-    if !bot.is_some_and(|bot| kind(&bot) == Kind::Native && is_fresh(&bot)) {
+    if !bot.is_some_and(|bot| kind(&bot) == FileKind::Native && is_fresh(&bot)) {
         dir.warnings.extend(unfetched);
         return Err(Problem::BuildFailed(failure).into());
     }

@@ -17,7 +17,7 @@ use super::build_dir::BuildDir;
 use super::warning::Warning;
 use crate::process::{Invocation, scratch_folder};
 use crate::support::files::{self, file_name};
-use crate::support::input::read_text;
+use crate::support::read_text;
 
 const REGISTRY: &str = "registry+https://github.com/rust-lang/crates.io-index";
 const MOST_MANIFESTS: usize = 200;

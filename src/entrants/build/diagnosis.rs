@@ -1,6 +1,6 @@
 //! Finds the cause of a failure in what compilers and `make` print.
 
-use crate::support::text::{printable, tail};
+use crate::support::{printable, tail};
 
 const CAUSES: [&str; 13] = [
     "error:",

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::entrants::submission::TEAM_FILE;
 use crate::process::{BatchEnd, Defect, Excess, Lack, Unlaunchable};
-use crate::support::text::quote_path;
+use crate::support::quote_path;
 
 /// Something that a submission needs, and that only the staff can give it.
 #[derive(Clone, Debug, thiserror::Error)]

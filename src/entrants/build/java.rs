@@ -10,7 +10,7 @@ use super::error::BuildError;
 use super::problem::Problem;
 use super::warning::Warning;
 use crate::entrants::files::java::{ROOTS, bot_classes, files_of, jars};
-use crate::model::spec::{Access, Program, Protocol};
+use crate::model::{Access, Program, Protocol};
 use crate::support::files::{self, extension};
 
 /// The folder for compiled classes. The bot's go in `entry`, and ours in `adapter`.

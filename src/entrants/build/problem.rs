@@ -8,8 +8,7 @@ use crate::entrants::deadline::Deadline;
 use crate::entrants::files::archive::{BadArchive, SUBMISSION_LIMITS};
 use crate::entrants::submission::TEAM_FILE;
 use crate::process::complains_of_a_file;
-use crate::support::refusal::Refusal;
-use crate::support::text::{list, printable, quote};
+use crate::support::{Refusal, list, printable, quote};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use super::choose_bot::HANDED_IN;
-use crate::entrants::files::kind::{Kind, kind};
+use crate::entrants::files::kind::{FileKind, kind};
 use crate::support::files::{self, extension, file_name};
 
 /// A longer script carries data, whose bytes must stay as they are.
@@ -17,16 +17,16 @@ pub fn repair_files(folder: &Path) -> io::Result<()> {
     {
         let path = folder.join(inner);
         let kind = kind(&path);
-        if matches!(kind, Kind::Native | Kind::Script(_)) {
+        if matches!(kind, FileKind::Native | FileKind::Script(_)) {
             fs::set_permissions(&path, Permissions::from_mode(0o755))?;
         }
         // A checkout makes an old binary look as new as its source.
-        if matches!(kind, Kind::Native | Kind::Foreign(_)) || extension(&path) == "o" {
+        if matches!(kind, FileKind::Native | FileKind::Foreign(_)) || extension(&path) == "o" {
             File::open(&path)?.set_modified(std::time::UNIX_EPOCH + HANDED_IN)?;
         }
         let is_commands = match kind {
-            Kind::Script(line) => line.ends_with('\r'),
-            Kind::Text => {
+            FileKind::Script(line) => line.ends_with('\r'),
+            FileKind::Text => {
                 extension(&path) == "sh" || file_name(&path).to_lowercase().ends_with("makefile")
             }
             _ => false,

@@ -6,10 +6,9 @@ use super::build_dir::{BuildContext, BuildDir};
 use super::failed_command::FailedCommand;
 use crate::entrants::files::project;
 use crate::games::SelfTest;
-use crate::model::entrant::Entrant;
-use crate::model::spec::{Access, Launch};
+use crate::model::{Access, Entrant, Launch};
 use crate::process::Sighting;
-use crate::support::input::read_text;
+use crate::support::read_text;
 
 pub enum SelfTestResult {
     Passed,

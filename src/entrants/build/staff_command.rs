@@ -5,12 +5,9 @@ use anyhow::{Context, Result, bail};
 use super::build_dir::{BuildContext, BuildDir, cargo_home};
 use super::overlay;
 use crate::entrants::files::project::project_root;
-use crate::model::entrant::Entrant;
-use crate::model::rubric::{CommandResult, StaffCommand};
-use crate::model::spec::{Access, Launch};
+use crate::model::{Access, CommandResult, Entrant, Launch, StaffCommand};
 use crate::process::{Sighting, scratch_folder};
-use crate::support::files;
-use crate::support::text::{quote, tail};
+use crate::support::{files, quote, tail};
 
 /// Runs the command even if the team's bot did not build. An error means that the host has failed.
 pub fn run_staff_command(

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::failed_command::FailedCommand;
 use crate::entrants::submission::TEAM_FILE;
-use crate::support::text::{count, list, quote, quote_path};
+use crate::support::{count, list, quote, quote_path};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Warning {

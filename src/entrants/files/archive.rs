@@ -5,10 +5,9 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
-use crate::model::units::Bytes;
+use crate::model::Bytes;
 use crate::support::files::{extension, file_name};
-use crate::support::interrupt;
-use crate::support::text::quote_path;
+use crate::support::{interrupt, quote_path};
 
 #[derive(Clone, Copy)]
 pub struct SizeLimits {

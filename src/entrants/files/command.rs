@@ -4,13 +4,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::kind::{Kind, kind};
+use super::kind::{FileKind, kind};
 use crate::games::Info;
-use crate::model::spec::{Program, Protocol};
+use crate::model::{Program, Protocol};
 use crate::process::tools;
 use crate::support::files::{file_name, is_executable};
-use crate::support::refusal::{Refusal, refusal, refuse};
-use crate::support::text::quote;
+use crate::support::{Refusal, quote, refusal, refuse};
 
 type Result<T> = std::result::Result<T, Refusal>;
 
@@ -22,16 +21,16 @@ pub fn words(folder: &Path, file: &Path) -> Result<Vec<String>> {
     };
     let name = quote(file_name(file));
     match kind(&path) {
-        Kind::Interpreted(interpreter) => Ok(under(interpreter.to_vec())),
+        FileKind::Interpreted(interpreter) => Ok(under(interpreter.to_vec())),
         // The kernel would take the CR of a Windows line end for part of the interpreter's name.
-        Kind::Script(line) if line.ends_with('\r') || !is_executable(&path) => {
+        FileKind::Script(line) if line.ends_with('\r') || !is_executable(&path) => {
             Ok(under(line.split_whitespace().collect()))
         }
-        Kind::Native | Kind::Script(_) | Kind::Text => Ok(vec![here]),
-        Kind::Foreign(system) => {
+        FileKind::Native | FileKind::Script(_) | FileKind::Text => Ok(vec![here]),
+        FileKind::Foreign(system) => {
             refuse!("{name} was built for {system}; build it on this machine")
         }
-        Kind::Data => refuse!("{name} is not a program; give the bot's executable"),
+        FileKind::Data => refuse!("{name} is not a program; give the bot's executable"),
     }
 }
 

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::entrants::submission::Commands;
-use crate::support::input::read_text;
-use crate::support::refusal::Refusal;
 use crate::support::toml::{self, Setting, TomlFile};
+use crate::support::{Refusal, read_text};
 
 /// A `[[team]]`, or a row of a roster.
 #[derive(Deserialize)]

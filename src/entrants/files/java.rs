@@ -7,9 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::games::{Info, JavaAdapter};
 use crate::support::files::{self, extension, file_name, visible_entries};
-use crate::support::input::read_text;
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::{quote, suggest};
+use crate::support::{Refusal, quote, read_text, refuse, suggest};
 
 /// Where a submission's classes and sources may start.
 pub const ROOTS: [&str; 3] = ["java", ".", "src"];

@@ -8,7 +8,7 @@ use crate::support::files::extension;
 
 /// What a file is, by its first bytes and then by its name.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum FileKind {
     Native,
     /// A binary for the named system, which is not ours.
     Foreign(&'static str),
@@ -20,26 +20,26 @@ pub enum Kind {
     Data,
 }
 
-pub fn kind(file: &Path) -> Kind {
+pub fn kind(file: &Path) -> FileKind {
     let mut head = Vec::new();
     let _ = File::open(file).and_then(|file| file.take(256).read_to_end(&mut head));
     let on_mac = cfg!(target_os = "macos");
     let is_mach_o =
         matches!(head[..], [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..]);
     match (&head[..], extension(file).as_str()) {
-        (_, "o" | "so" | "a" | "dylib" | "dll" | "class" | "d") => Kind::Data,
-        ([0x7f, b'E', b'L', b'F', ..], _) if on_mac => Kind::Foreign("Linux"),
-        ([0x7f, b'E', b'L', b'F', ..], _) => Kind::Native,
-        _ if is_mach_o && on_mac => Kind::Native,
-        _ if is_mach_o => Kind::Foreign("macOS"),
-        ([b'M', b'Z', ..], "exe") => Kind::Foreign("Windows"),
-        ([b'#', b'!', line @ ..], _) => Kind::Script(
+        (_, "o" | "so" | "a" | "dylib" | "dll" | "class" | "d") => FileKind::Data,
+        ([0x7f, b'E', b'L', b'F', ..], _) if on_mac => FileKind::Foreign("Linux"),
+        ([0x7f, b'E', b'L', b'F', ..], _) => FileKind::Native,
+        _ if is_mach_o && on_mac => FileKind::Native,
+        _ if is_mach_o => FileKind::Foreign("macOS"),
+        ([b'M', b'Z', ..], "exe") => FileKind::Foreign("Windows"),
+        ([b'#', b'!', line @ ..], _) => FileKind::Script(
             String::from_utf8_lossy(line).split('\n').next().unwrap_or_default().into(),
         ),
-        (_, "py") => Kind::Interpreted(&["python3"]),
-        (_, "jar") => Kind::Interpreted(&["java", "-jar"]),
-        _ if head.contains(&0) || head.is_empty() => Kind::Data,
-        _ => Kind::Text,
+        (_, "py") => FileKind::Interpreted(&["python3"]),
+        (_, "jar") => FileKind::Interpreted(&["java", "-jar"]),
+        _ if head.contains(&0) || head.is_empty() => FileKind::Data,
+        _ => FileKind::Text,
     }
 }
 

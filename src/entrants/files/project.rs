@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::kind::{Kind, kind};
+use super::kind::{FileKind, kind};
 use super::{archive, java};
 use crate::entrants::submission::{Commands, TEAM_FILE};
 use crate::games::Info;
 use crate::support::files::{file_name, visible_entries};
-use crate::support::input::read_text;
+use crate::support::read_text;
 
 /// How many wrapping folders are looked through.
 const MAX_DEPTH: usize = 4;
@@ -41,7 +41,9 @@ pub fn is_named_like_a_bot(file: &Path, team: &str) -> bool {
 }
 
 pub fn could_be_bot(file: &Path) -> bool {
-    file.is_file() && !is_course_tool(file) && !matches!(kind(file), Kind::Text | Kind::Data)
+    file.is_file()
+        && !is_course_tool(file)
+        && !matches!(kind(file), FileKind::Text | FileKind::Data)
 }
 
 pub fn holds_bot(folder: &Path, game: &Info) -> bool {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::model::class::Student;
+use crate::model::Student;
 use crate::model::identifier::personal_keys;
 use crate::support::files::file_name;
-use crate::support::text::{list, quote};
+use crate::support::{list, quote};
 
 #[derive(Default)]
 pub struct Account {

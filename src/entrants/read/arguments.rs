@@ -15,17 +15,13 @@ use crate::entrants::files::archive::{self, UnpackError};
 use crate::entrants::files::config::{Config, TeamRow};
 use crate::entrants::submission::{Source, Submission};
 use crate::games;
-use crate::model::class::ClassSettings;
-use crate::model::entrant::Entrant;
-use crate::model::tournament::MAX_ENTRANTS;
+use crate::model::{ClassSettings, Entrant, MAX_ENTRANTS};
 use crate::support::files::{extension, file_name, resolved};
-use crate::support::interrupt;
-use crate::support::refusal::{Refusal, refusal, refuse};
-use crate::support::text::{quote, suggest, without_credentials};
+use crate::support::{Refusal, interrupt, quote, refusal, refuse, suggest, without_credentials};
 
 const ROSTER: &str = "a roster";
 
-pub struct Reader<'a> {
+pub struct EntrantReader<'a> {
     players: PlayerReader<'a>,
     class: &'a ClassSettings,
     pub account: Account,
@@ -35,10 +31,10 @@ pub struct Reader<'a> {
     pub known_teams: Vec<String>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> EntrantReader<'a> {
     pub fn new(players: PlayerReader<'a>, class: &'a ClassSettings) -> Self {
         let (unpacked, known_teams) = Default::default();
-        Reader { players, class, account: Account::default(), unpacked, known_teams }
+        EntrantReader { players, class, account: Account::default(), unpacked, known_teams }
     }
 
     /// Reads the arguments of this command line.
@@ -356,9 +352,8 @@ impl<'a> Reader<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::class::Platform;
-    use crate::model::settings::Rules;
-    use crate::model::units::Millis;
+    use crate::model::Millis;
+    use crate::model::Rules;
 
     /// Reads a file that lies beside a team's folder `a`. Returns the doubts, or the refusal.
     fn said_of(file: &str, text: &str, class: &ClassSettings) -> String {
@@ -367,7 +362,7 @@ mod tests {
         std::fs::write(folder.path().join(file), text).unwrap();
         let (games, rules) = (games::all(), Rules::new());
         let players = PlayerReader { game: &*games[0], rules: &rules, deadline: None };
-        let mut reader = Reader::new(players, class);
+        let mut reader = EntrantReader::new(players, class);
         let read = reader.read_sources(&[(file.into(), folder.path().into())]);
         read.map_or_else(|cause| cause.to_string(), |_| reader.account.doubts.join("\n"))
     }
@@ -392,7 +387,7 @@ mod tests {
         let members = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&members, "team,name\n").unwrap();
         let class = ClassSettings {
-            platform: Some(Platform::Canvas),
+            platform: Some("canvas".into()),
             grace: Some(Millis::seconds(60)),
             members: Some(members.path().into()),
             ..ClassSettings::default()

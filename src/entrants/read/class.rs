@@ -6,22 +6,18 @@ use anyhow::Result;
 
 use super::account::Account;
 use super::folders::{self, Contents};
-use super::platforms::{Download, Naming, PLATFORMS, PlatformReader};
+use super::platforms::{Download, FOLDERS, Naming, PLATFORMS, PlatformReader, platform_names};
 use super::{names, unknown_download};
 use crate::entrants::files::{archive, project};
 use crate::entrants::submission::Submission;
 use crate::games::Info;
-use crate::model::class::ClassSettings;
+use crate::model::ClassSettings;
 use crate::store::Folder;
 use crate::support::files::visible_entries;
-use crate::support::refusal::{refusal, refuse};
-
-/// The value of `--platform` for a class that came from no platform.
-const FOLDERS: &str = "folders";
+use crate::support::{refusal, refuse};
 
 fn ask_for_platform() -> String {
-    let names: Vec<_> = PLATFORMS.iter().map(|platform| platform.name.to_lowercase()).collect();
-    format!("say which with --platform {}|{FOLDERS}", names.join("|"))
+    format!("say which with --platform {}", platform_names().join("|"))
 }
 
 /// Why a file or folder of a class is not even looked at. A link that leads out of the class is
@@ -93,7 +89,7 @@ pub fn teams(
     all.retain(|entry| !Folder::is_ours(entry));
     let entries: Vec<PathBuf> =
         all.iter().filter(|entry| why_unread(folder, entry).is_none()).cloned().collect();
-    let is_said = |name: &str| serde_json::json!(settings.platform) == name.to_lowercase();
+    let is_said = |name: &str| settings.platform == Some(name.to_lowercase());
     let is_class = is_said(FOLDERS);
     let said = PLATFORMS.iter().find(|platform| is_said(platform.name));
     let found = match settings.platform {

@@ -12,11 +12,9 @@ use crate::entrants::deadline::Deadline;
 use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::entrants::files::java;
 use crate::entrants::submission::{Commands, Repository, Source, Submission};
-use crate::model::class::ClassSettings;
-use crate::model::entrant::{Entrant, Origin};
+use crate::model::{ClassSettings, Entrant, Origin};
 use crate::support::files::{file_name, stable_hash};
-use crate::support::refusal::refuse;
-use crate::support::text::{quote, shell_word};
+use crate::support::{quote, refuse, shell_word};
 
 /// A fingerprint hashes this text in place of the contents of a submission that is too large. It is
 /// never shown. Old results folders hashed their error message there, so these exact words must
@@ -25,7 +23,7 @@ const OVERSIZED: &str =
     "it is over the limit of 1024 MiB or 50000 files; hand in only what the bot needs";
 
 /// A submission that has to be built.
-pub struct Change {
+pub struct PendingBuild {
     pub submission: Submission,
     /// The position of the entrant that this is a new revision of.
     pub replaces: Option<usize>,
@@ -40,7 +38,7 @@ pub fn enrol(
     mut submissions: Vec<Submission>,
     reruns: &[usize],
     exception: &ClassSettings,
-) -> Result<Vec<Change>> {
+) -> Result<Vec<PendingBuild>> {
     let mut given = HashSet::new();
     for submission in &mut submissions {
         if submission.name_is_given && !given.insert(submission.name.clone()) {
@@ -87,7 +85,7 @@ pub fn enrol(
                 );
             }
         }
-        changes.push(Change { submission, replaces });
+        changes.push(PendingBuild { submission, replaces });
     }
     Ok(changes)
 }

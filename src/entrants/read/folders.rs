@@ -6,14 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::account::Account;
-use crate::entrants::files::kind::{Kind, kind};
+use crate::entrants::files::kind::{FileKind, kind};
 use crate::entrants::files::{archive, project};
 use crate::entrants::submission::{Source, Submission};
 use crate::games::Info;
 use crate::support::files::{extension, file_name, is_executable, visible_entries};
-use crate::support::input::read_text;
-use crate::support::refusal::refuse;
-use crate::support::text::{list, quote};
+use crate::support::{list, quote, read_text, refuse};
 
 /// Folders with these names are parts of a project, unless they hold a bot and lie among teams.
 const PROJECT_PARTS: [&str; 17] = [
@@ -153,7 +151,7 @@ pub fn teams(
         };
         if is_team(entry) || is_project_part(entry) && holds_bot() {
             teams.push(folder_or_archive_team(entry));
-        } else if is_team_program(entry) && kind(entry) == Kind::Native {
+        } else if is_team_program(entry) && kind(entry) == FileKind::Native {
             loose.push(flat_team(entry, &[entry], &[]));
         } else if with_scripts && project::could_be_bot(entry) {
             let files = vec![(entry.clone(), file_name(entry))];
@@ -196,9 +194,9 @@ pub fn flat_teams(entries: &[PathBuf], account: &mut Account) -> Vec<Submission>
 fn is_team_program(file: &Path) -> bool {
     let runs = file.is_file()
         && match kind(file) {
-            Kind::Native | Kind::Foreign(_) => true,
-            Kind::Script(_) => is_executable(file) || extension(file).is_empty(),
-            Kind::Interpreted(_) | Kind::Text | Kind::Data => false,
+            FileKind::Native | FileKind::Foreign(_) => true,
+            FileKind::Script(_) => is_executable(file) || extension(file).is_empty(),
+            FileKind::Interpreted(_) | FileKind::Text | FileKind::Data => false,
         };
     runs && !project::is_course_tool(file)
 }

@@ -10,11 +10,9 @@ use super::roster::{GROUP, STUDENT};
 use super::table::{RowErrors, cell, column, table};
 use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::entrants::submission::{Source, Submission, checked_name};
-use crate::model::class::Student;
-use crate::model::identifier::{Key, Kind, personal_keys, plain, share_a_student};
-use crate::support::input::read_text;
-use crate::support::refusal::refuse;
-use crate::support::text::{list, quote};
+use crate::model::Student;
+use crate::model::identifier::{IdentifierKind, Key, personal_keys, plain, share_a_student};
+use crate::support::{list, quote, read_text, refuse};
 
 struct ListedTeam {
     line: u64,
@@ -138,11 +136,11 @@ fn merged(name: &str, team: &ListedTeam, known: Vec<Student>) -> Vec<Student> {
     for student in known {
         let is_group = |(heading, _): &(String, String)| heading == Student::GROUP;
         let stands_for_team = plain(&student.name) == plain(name);
-        let is_moodle = keys(&student).iter().any(|(kind, _)| *kind == Kind::Participant);
+        let is_moodle = keys(&student).iter().any(|(kind, _)| *kind == IdentifierKind::Participant);
         if let Some(member) = members.iter_mut().find(|member| is_same(member, &student)) {
             // The download's own spelling of an identifier has not been through a spreadsheet.
             for (heading, value) in student.identifiers {
-                let kind = Kind::of(&heading);
+                let kind = IdentifierKind::of(&heading);
                 match member.identifiers.iter_mut().find(|(own, _)| *own == heading) {
                     Some((_, own)) if kind.key(own) == kind.key(&value) => *own = value,
                     Some(_) => {}

@@ -23,7 +23,8 @@ mod team_row;
 mod unknown_download;
 
 pub use account::Account;
-pub use arguments::Reader;
-pub use enrol::{Change, check_unchanged, enrol, keep_moves, no_longer_listed};
+pub use arguments::EntrantReader;
+pub use enrol::{PendingBuild, check_unchanged, enrol, keep_moves, no_longer_listed};
+pub use platforms::platform_names;
 pub use player::{PlayerReader, split_name};
 pub use recognise::recognise;

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::account::Account;
 use crate::entrants::submission::Submission;
-use crate::model::class::Student;
+use crate::model::Student;
 use crate::support::files::stable_hash;
-use crate::support::text::quote;
+use crate::support::quote;
 
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())

@@ -9,8 +9,8 @@ use super::roster::RosterRow;
 use super::table::RowErrors;
 use crate::entrants::files::config::TeamRow;
 use crate::entrants::submission::checked_name;
-use crate::model::class::Student;
-use crate::support::text::{list, quote};
+use crate::model::Student;
+use crate::support::{list, quote};
 
 pub struct RosterTeam {
     /// The line of the row that says where the work is.

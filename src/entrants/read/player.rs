@@ -10,10 +10,9 @@ use crate::entrants::deadline::Deadline;
 use crate::entrants::files::{archive, command, java};
 use crate::entrants::submission::{Source, Submission, checked_name};
 use crate::games::{self, AnyGame};
-use crate::model::settings::Rules;
+use crate::model::Rules;
 use crate::support::files::{file_name, resolved, visible_entries};
-use crate::support::refusal::{refusal, refuse};
-use crate::support::text::{closest, list, quote};
+use crate::support::{closest, list, quote, refusal, refuse};
 
 pub struct PlayerReader<'a> {
     pub game: &'a dyn AnyGame,

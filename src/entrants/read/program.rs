@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::entrants::files::command::{locate, seat_commands, words};
-use crate::entrants::files::kind::{Kind, kind};
+use crate::entrants::files::kind::{FileKind, kind};
 use crate::entrants::submission::{Source, Submission};
-use crate::model::spec::{Access, Program, Protocol};
+use crate::model::{Access, Program, Protocol};
 use crate::support::files::{extension, file_name, is_executable, resolved};
-use crate::support::refusal::refuse;
-use crate::support::text::quote;
+use crate::support::{quote, refuse};
 
 const SPREADSHEETS: [&str; 4] = ["xlsx", "xls", "ods", "numbers"];
 
@@ -19,7 +18,7 @@ pub fn from_file(path: &Path, typed: &str) -> Result<Submission> {
     let is_interpreted = ["py", "jar"].contains(&extension(path).as_str());
     if !is_interpreted && !is_executable(path) {
         let way_out = match kind(path) {
-            Kind::Native | Kind::Script(_) => "run chmod +x on it",
+            FileKind::Native | FileKind::Script(_) => "run chmod +x on it",
             _ if SPREADSHEETS.contains(&extension(path).as_str()) => "save a roster as CSV",
             _ => "give the built program or its folder or, if this is the bot, run chmod +x on it",
         };

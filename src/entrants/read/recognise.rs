@@ -5,9 +5,8 @@
 //! work of a namesake with another identifier never is.
 
 use crate::entrants::submission::Submission;
-use crate::model::entrant::Entrant;
 use crate::model::identifier::{Key, personal_keys, share_a_student};
-use crate::model::members::members;
+use crate::model::{Entrant, members};
 
 /// A submission and an entrant that it may be.
 struct Pair<'a> {

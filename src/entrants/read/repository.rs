@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::entrants::deadline::Deadline;
 use crate::entrants::submission::{Repository, Source, Submission};
-use crate::support::text::without_credentials;
+use crate::support::without_credentials;
 
 /// Whether the text is a repository's URL, or a local repository followed by `#COMMIT`.
 pub fn is_repository(text: &str, base: &Path) -> bool {

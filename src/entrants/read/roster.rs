@@ -10,9 +10,7 @@ use super::table::{RowErrors, TITLE_ROWS, cell, column, table};
 use crate::entrants::files::config::TeamRow;
 use crate::model::identifier::plain;
 use crate::support::files::extension;
-use crate::support::input::read_text;
-use crate::support::refusal::refuse;
-use crate::support::text::{closest, quote};
+use crate::support::{closest, quote, read_text, refuse};
 
 /// The headings that each column goes by, best first. The long ones are GitHub Classroom's.
 const NAME: &[&str] = &["name", "team", "teamname"];

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::model::identifier::plain;
 use crate::support::csv::{self, OpenQuote};
-use crate::support::refusal::{Refusal, refuse};
+use crate::support::{Refusal, refuse};
 
 /// How far down the header may be, under a title.
 pub const TITLE_ROWS: usize = 20;

@@ -9,8 +9,7 @@ use super::repository;
 use crate::entrants::files::command;
 use crate::entrants::files::config::TeamRow;
 use crate::entrants::submission::{Source, Submission, checked_name};
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::quote;
+use crate::support::{Refusal, quote, refuse};
 
 pub fn submission(team: &TeamRow, reader: &PlayerReader, base: &Path) -> Result<Submission> {
     let deadline = team.deadline.as_deref().map(str::parse).transpose().map_err(Refusal)?;

@@ -8,7 +8,7 @@ use super::folders::{has_own_code, is_code};
 use crate::entrants::files::project;
 use crate::games::Info;
 use crate::support::files::file_name;
-use crate::support::input::read_text;
+use crate::support::read_text;
 
 /// One team may well keep a second script beside its bot.
 const FEWEST_SCRIPTS: usize = 3;

@@ -7,9 +7,8 @@ use bots::Bot;
 
 use super::requests;
 use crate::games::{GameDefinition, settings};
-use crate::model::spec::Rules;
-use crate::support::refusal::refuse;
-use crate::support::text::quote;
+use crate::model::Rules;
+use crate::support::{quote, refuse};
 
 const USAGE: &str = "send `start KEY=VALUE ...`, `play MOVE` or `go MILLISECONDS`";
 

@@ -16,8 +16,7 @@ use rand::SeedableRng;
 
 use self::options::Options;
 use super::GameDefinition;
-use crate::support::refusal::refusal;
-use crate::support::text::{quote, suggest};
+use crate::support::{quote, refusal, suggest};
 
 /// Makes a player. This is also called just to check options, so slow work belongs in
 /// [`Bot::prepare`].

@@ -7,8 +7,7 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 
 use crate::games::settings;
-use crate::support::refusal::{Refusal, refusal, refuse};
-use crate::support::text::{quote, suggest};
+use crate::support::{Refusal, quote, refusal, refuse, suggest};
 
 /// Splits `SearchPlayer:depth=4` into the player's name and the text of its options.
 pub fn split(spec: &str) -> (&str, &str) {

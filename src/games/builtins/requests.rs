@@ -4,8 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use anyhow::Result;
 
-use crate::support::refusal::{refusal, refuse};
-use crate::support::text::quote;
+use crate::support::{quote, refusal, refuse};
 
 /// The longest real request, an Othello opening of a whole game, takes about 400 bytes.
 const MOST_LINE_BYTES: usize = 4096;

@@ -12,8 +12,7 @@ use serde::Deserialize;
 
 use crate::games::builtins::options::{self, Options};
 use crate::games::builtins::{AnyBuiltins, LeadEstimator};
-use crate::support::refusal::refuse;
-use crate::support::text::{quote, suggest};
+use crate::support::{quote, refuse, suggest};
 
 const NAMES: [&str; 2] = ["SimplePlayer", "MctsPlayer"];
 const MOST_PLAYOUTS: u32 = 100_000;

@@ -4,8 +4,8 @@ use bots::game::Seat;
 use console::{measure_text_width, style};
 
 use crate::games::picture::{Frame, Picture};
-use crate::model::record::{GameSoFar, Snapshot};
-use crate::support::text::{printable, printable_lines};
+use crate::model::{GameSoFar, Snapshot};
+use crate::support::{printable, printable_lines};
 
 /// The snapshot before each move and after the last. When two moves are made at once, only the
 /// second has a snapshot, so the one before it is repeated.

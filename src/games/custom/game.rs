@@ -22,18 +22,14 @@ use crate::games::definition::{Info, JavaAdapter};
 use crate::games::package::Package;
 use crate::games::picture::{Frame, Scenery, Shade};
 use crate::games::settings;
-use crate::model::record::{GameRecord, GameSoFar};
-use crate::model::spec::{GameSpec, Launch, Protocol, Rules};
-use crate::model::units::Millis;
+use crate::model::{GameRecord, GameSoFar, GameSpec, Launch, Millis, Protocol, Rules};
 use crate::process::Channel;
 use crate::referee::player::Player;
 use crate::referee::position::Position;
 use crate::referee::{Launcher, Lineup, Observer, Played, referee};
 use crate::support::files::{extension, file_name, stable_hash, visible_entries};
-use crate::support::input::read_text;
 use crate::support::interrupt::Interrupted;
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::{list, quote};
+use crate::support::{Refusal, list, quote, read_text, refuse};
 
 /// The least time that the rules get for starting, since imports can be slow on a cold disk.
 const TIME_TO_START: Millis = Millis::seconds(60);

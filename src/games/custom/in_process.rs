@@ -12,7 +12,7 @@ use super::protocol::{CustomReply, Legal, RulesRequest};
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop, Wire};
 use crate::referee::{Choice, Human, Notice};
-use crate::support::text::{printable, printable_lines};
+use crate::support::{printable, printable_lines};
 
 pub struct Builtin {
     player: CustomPlayer,

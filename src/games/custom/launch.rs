@@ -7,7 +7,7 @@ use bots::game::Seat;
 
 use super::each_move;
 use super::manifest::Transport;
-use crate::model::spec::Program;
+use crate::model::Program;
 use crate::process::own_executable;
 
 const PYTHON_ADAPTER: &str = include_str!("python/class_adapter.py");

@@ -7,11 +7,9 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use crate::model::settings::{Charge, Limits, Rules};
-use crate::model::units::{Bytes, Millis, Time};
-use crate::support::refusal::Refusal;
-use crate::support::text::{printable, quote};
+use crate::model::{Bytes, Charge, Limits, Millis, Rules, Time};
 use crate::support::toml::{Spanned, Switch, TomlFile, is_on, text_value};
+use crate::support::{Refusal, printable, quote};
 
 type Result<T> = std::result::Result<T, Refusal>;
 

@@ -5,9 +5,8 @@ use serde::Deserialize;
 
 use super::rules_process::RulesProcess;
 use crate::games::package::Package;
-use crate::model::units::Millis;
-use crate::support::refusal::refuse;
-use crate::support::text::{printable, quote};
+use crate::model::Millis;
+use crate::support::{printable, quote, refuse};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]

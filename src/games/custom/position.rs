@@ -14,12 +14,10 @@ use super::protocol::{
     CustomReply, End, Illegal, Legal, Message, RulesRequest, RulesStep, SeatReply,
 };
 use super::rules_process::RulesProcess;
-use crate::model::record::{CustomRecord, MoveRecord, Snapshot};
-use crate::model::settings::{CustomSettings, Rules};
+use crate::model::{CustomRecord, CustomSettings, MoveRecord, Rules, Snapshot};
 use crate::referee::fault::Fault;
 use crate::referee::position::{Advance, Position, TimesLeft};
-use crate::support::refusal::refuse;
-use crate::support::text::{printable, printable_lines, quote};
+use crate::support::{printable, printable_lines, quote, refuse};
 
 const MAX_SIDE: usize = 100;
 const MAX_CAPTION: usize = 4000;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::model::settings::Rules;
+use crate::model::Rules;
 
 pub const VERSION: u32 = 1;
 

@@ -10,15 +10,12 @@ use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
 use super::protocol::RulesRequest;
-use crate::model::settings::Limits;
-use crate::model::spec::Access;
-use crate::model::units::Millis;
+use crate::model::{Access, Limits, Millis};
 use crate::process::{
     Channel, Invocation, LaunchError, Log, Mechanisms, Running, Sandbox, SandboxSpec, View,
     scratch_folder, wait_for_any,
 };
-use crate::support::interrupt;
-use crate::support::text::{quote, tail};
+use crate::support::{interrupt, quote, tail};
 
 /// The source of the module that a rules program gets with `import testgame`.
 pub const PYTHON_MODULE: &str = include_str!("python/testgame.py");

@@ -11,7 +11,7 @@ use crate::process::Port;
 use crate::referee::fault::Fault;
 use crate::referee::line_buffer::{LineBuffer, skip_blank_lines};
 use crate::referee::player::{Stop, Wire, disconnection_fault};
-use crate::support::text::quote;
+use crate::support::quote;
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(2);
 

@@ -18,7 +18,7 @@ use super::socket::Socket;
 use crate::process::{Channel, Endpoint, Port};
 use crate::referee::fault::Fault;
 use crate::referee::player::{Finale, Player, Situation, Stop, Wire};
-use crate::support::text::{printable, quote};
+use crate::support::{printable, quote};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]

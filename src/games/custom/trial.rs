@@ -15,11 +15,10 @@ use super::game::CustomGame;
 use super::position::CustomPosition;
 use super::protocol::{CustomReply, Message, RulesRequest, RulesStep};
 use crate::games::package::Package;
-use crate::model::settings::Rules;
+use crate::model::Rules;
 use crate::referee::position::{Advance, Position, TimesLeft};
 use crate::support::interrupt::Interrupted;
-use crate::support::refusal::Refusal;
-use crate::support::text::quote;
+use crate::support::{Refusal, quote};
 
 const MOST_GAMES: u64 = 100;
 const FEWEST_GAMES: u64 = 3;

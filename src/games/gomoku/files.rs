@@ -9,13 +9,11 @@ use bots::gomoku::rules::{Gomoku, Point};
 
 use super::folder::BotFolder;
 use crate::games::settings;
-use crate::model::record::Reason;
-use crate::model::spec::Protocol;
+use crate::model::{Protocol, Reason};
 use crate::process::{Channel, Endpoint};
 use crate::referee::fault::Fault;
 use crate::referee::player::{Finale, Player, Situation, Stop, Wire, against_the_rules, illegal};
-use crate::support::refusal::Refusal;
-use crate::support::text::quote;
+use crate::support::{Refusal, quote};
 
 const MOVE_FILE: &str = "move_file";
 const END_FILE: &str = "end_game";

@@ -11,7 +11,7 @@ use rustix::io::Errno;
 use crate::process::{NEARLY_FULL, ensure_free_space};
 use crate::referee::fault::Fault;
 use crate::referee::player::Stop;
-use crate::support::text::quote;
+use crate::support::quote;
 
 const MOST_READ: u64 = 4096;
 const TEMPORARY_FILE: &str = ".testgame-draft";

@@ -2,10 +2,10 @@
 
 use bots::gomoku::rules::{Gomoku, Point, has_takeover};
 
-use crate::model::record::Reason;
+use crate::model::Reason;
 use crate::referee::fault::Fault;
 use crate::referee::player::{Finale, Player, Situation, Stop, Wire, illegal};
-use crate::support::text::quote;
+use crate::support::quote;
 
 const UNLIMITED: u128 = i32::MAX as u128;
 

@@ -6,10 +6,9 @@ use bots::network::rules::{Move, Network};
 use super::draw;
 use crate::games::lines::Lines;
 use crate::games::{GameDefinition, Info, JavaAdapter, settings};
-use crate::model::spec::{Limits, Protocol, Rules};
-use crate::model::units::Millis;
+use crate::model::{Limits, Millis, Protocol, Rules};
 use crate::referee::player::Player;
-use crate::support::refusal::Refusal;
+use crate::support::Refusal;
 
 const USUAL_MAX_PLIES: u16 = 200;
 

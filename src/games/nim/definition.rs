@@ -12,10 +12,9 @@ use super::lobby::Lobby;
 use super::messages::Edition;
 use crate::games::lines::Lines;
 use crate::games::{GameDefinition, Info, settings};
-use crate::model::spec::{Limits, Protocol, Rules};
-use crate::model::units::Millis;
+use crate::model::{Limits, Millis, Protocol, Rules};
 use crate::referee::player::Player;
-use crate::support::refusal::Refusal;
+use crate::support::Refusal;
 
 const LINES: &str = "lines";
 

@@ -4,7 +4,7 @@ use bots::game::Seat;
 use bots::nim::rules::{Move, Nim};
 
 use crate::games::picture::{Gesture, Picture, Pictured, Scenery, Shade};
-use crate::support::text::count;
+use crate::support::count;
 
 /// In a larger game each counter stands for several stones.
 const MOST_COUNTERS: usize = 400;

@@ -11,7 +11,7 @@ use bots::game::Seat;
 
 use super::connection::Connection;
 use super::messages::{Greeting, read_greeting};
-use crate::model::units::Millis;
+use crate::model::Millis;
 use crate::process::Port;
 use crate::referee::Notice;
 use crate::referee::fault::Fault;

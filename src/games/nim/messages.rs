@@ -6,9 +6,9 @@ use bots::game::{Game, Seat};
 use bots::nim::rules::{Move, Nim};
 use serde_json::Value;
 
-use crate::model::record::Reason;
+use crate::model::Reason;
 use crate::referee::fault::Fault;
-use crate::support::text::quote;
+use crate::support::quote;
 
 pub const LONGEST_MESSAGE: usize = 4096;
 /// The longest name, in bytes of JSON. A state has up to four names, and clients read 1024 bytes.

@@ -6,13 +6,13 @@ use bots::othello::rules::{Move, Othello};
 use super::diagram::{self, LEGEND, Occupant};
 use super::transcript::{self, ParsedGame, SyntaxError};
 use super::{ggf, pgn};
-use crate::support::text::{count, quote};
+use crate::support::{count, quote};
 
 const MOST_ITEMS: usize = 100_000;
 
 /// A position, with the moves that were played from it if it starts a game.
 #[derive(Debug, PartialEq)]
-pub struct Item {
+pub struct CollectionItem {
     /// The line of the file that the item starts on, counted from 1.
     pub line: usize,
     pub start: Othello,
@@ -31,10 +31,17 @@ pub struct Unreadable {
     pub cause: String,
 }
 
-impl Item {
-    fn at(line: usize, start: Othello) -> Item {
+impl CollectionItem {
+    fn at(line: usize, start: Othello) -> CollectionItem {
         let names = Default::default();
-        Item { line, start, moves: Vec::new(), names, has_result: false, turn_inferred: false }
+        CollectionItem {
+            line,
+            start,
+            moves: Vec::new(),
+            names,
+            has_result: false,
+            turn_inferred: false,
+        }
     }
 
     pub fn end(&self) -> Othello {
@@ -46,7 +53,7 @@ impl Item {
     }
 }
 
-pub fn parse(text: &str) -> Result<Vec<Item>, Unreadable> {
+pub fn parse(text: &str) -> Result<Vec<CollectionItem>, Unreadable> {
     let mut parser = CollectionParser { rest: text, line: 1 };
     let mut items = Vec::new();
     while let Some(item) = parser.next_item()? {
@@ -93,7 +100,7 @@ impl<'a> CollectionParser<'a> {
         Unreadable { line: self.line, cause }
     }
 
-    fn next_item(&mut self) -> Result<Option<Item>, Unreadable> {
+    fn next_item(&mut self) -> Result<Option<CollectionItem>, Unreadable> {
         // Thousands of games may share a line, which must not be scanned again for each.
         if self.rest.trim_start().starts_with("(;") {
             self.skip_to(self.rest.trim_start());
@@ -105,7 +112,7 @@ impl<'a> CollectionParser<'a> {
         self.peek().map(|line| self.item(line)).transpose()
     }
 
-    fn item(&mut self, line: &str) -> Result<Item, Unreadable> {
+    fn item(&mut self, line: &str) -> Result<CollectionItem, Unreadable> {
         // Servers' archives put a count before each game.
         if line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with("(;") {
             return self.ggf();
@@ -117,12 +124,14 @@ impl<'a> CollectionParser<'a> {
         // A typo early in a position line should not make it look like another form.
         let marks = line.chars().take(64).filter(|&mark| "XOxo-.*".contains(mark)).count();
         let item = if cells > 24 || marks > 48 {
-            diagram::parse_line(line).map(|position| Item::at(self.line, position))
+            diagram::parse_line(line).map(|position| CollectionItem::at(self.line, position))
         } else if diagram::parse_row(line).0.len() > 2 || diagram::side_named(line).is_some() {
             return self.diagram();
         } else if transcript::starts_like_one(line) {
-            transcript::parse(line)
-                .map(|moves| Item { moves, ..Item::at(self.line, Othello::START) })
+            transcript::parse(line).map(|moves| CollectionItem {
+                moves,
+                ..CollectionItem::at(self.line, Othello::START)
+            })
         } else {
             Err(format!(
                 "{} is not a position line, a diagram, a transcript, GGF or PGN; start a comment with #",
@@ -134,11 +143,11 @@ impl<'a> CollectionParser<'a> {
         Ok(item)
     }
 
-    fn ggf(&mut self) -> Result<Item, Unreadable> {
+    fn ggf(&mut self) -> Result<CollectionItem, Unreadable> {
         self.take_game(ggf::parse(&self.rest[self.rest.find("(;").unwrap_or(0)..]))
     }
 
-    fn pgn(&mut self) -> Result<Item, Unreadable> {
+    fn pgn(&mut self) -> Result<CollectionItem, Unreadable> {
         self.skip_to(self.rest.trim_start());
         self.take_game(pgn::parse(self.rest))
     }
@@ -147,12 +156,12 @@ impl<'a> CollectionParser<'a> {
     fn take_game(
         &mut self,
         parsed: Result<(ParsedGame, &'a str), SyntaxError<'a>>,
-    ) -> Result<Item, Unreadable> {
+    ) -> Result<CollectionItem, Unreadable> {
         let line = self.line;
         match parsed {
             Ok((ParsedGame { start, moves, names, has_result }, after)) => {
                 self.skip_to(after);
-                Ok(Item { moves, names, has_result, ..Item::at(line, start) })
+                Ok(CollectionItem { moves, names, has_result, ..CollectionItem::at(line, start) })
             }
             Err((cause, from_error)) => {
                 self.skip_to(from_error);
@@ -162,7 +171,7 @@ impl<'a> CollectionParser<'a> {
     }
 
     /// Reads eight rows. The side to move may be named above them, beside one, or below them.
-    fn diagram(&mut self) -> Result<Item, Unreadable> {
+    fn diagram(&mut self) -> Result<CollectionItem, Unreadable> {
         let line = self.line;
         let mut to_move = self.side();
         let mut rows = Vec::new();
@@ -190,8 +199,11 @@ impl<'a> CollectionParser<'a> {
         let cells: Vec<_> =
             rows.iter().flat_map(|row| diagram::parse_row(&row.replace('*', star)).0).collect();
         Ok(match to_move.or_else(|| self.side()) {
-            Some(to_move) => Item::at(line, diagram::position(&cells, to_move)),
-            None => Item { turn_inferred: true, ..Item::at(line, without_passes(&cells)) },
+            Some(to_move) => CollectionItem::at(line, diagram::position(&cells, to_move)),
+            None => CollectionItem {
+                turn_inferred: true,
+                ..CollectionItem::at(line, without_passes(&cells))
+            },
         })
     }
 

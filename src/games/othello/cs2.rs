@@ -8,7 +8,7 @@ use bots::othello::rules::{Move, Othello};
 
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop, Wire, against_the_rules, illegal};
-use crate::support::text::quote;
+use crate::support::quote;
 
 const OPT_IN: &str = "to opt in, end its ready line with the word +openings and play out the \
                       \"opening x y x y ...\" line that it then gets (see docs/protocol.md)";

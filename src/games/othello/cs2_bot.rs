@@ -11,8 +11,7 @@ use bots::othello::rules::{Move, Othello};
 
 use super::cs2::coordinates;
 use crate::games::builtins::requests;
-use crate::support::refusal::{refusal, refuse};
-use crate::support::text::quote;
+use crate::support::{quote, refusal, refuse};
 
 const USAGE: &str = "send `x y msLeft`, or `opening x y x y ...`";
 

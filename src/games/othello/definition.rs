@@ -6,12 +6,9 @@ use bots::othello::rules::{Move, Othello};
 
 use super::{cs2, draw, ggf, gtp, nboard, transcript};
 use crate::games::{GameDefinition, Info, JavaAdapter, SelfTest};
-use crate::model::record::{Ending, GameRecord, Reason};
-use crate::model::spec::{Limits, Protocol, Rules};
-use crate::model::units::Millis;
+use crate::model::{Ending, GameRecord, Limits, Millis, Protocol, Reason, Rules};
 use crate::referee::player::Player;
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::quote;
+use crate::support::{Refusal, quote, refuse};
 
 impl GameDefinition for Othello {
     fn info() -> Info {

@@ -4,7 +4,7 @@ use bots::game::Seat;
 use bots::othello::board::Board;
 use bots::othello::rules::Othello;
 
-use crate::support::text::quote;
+use crate::support::quote;
 
 /// The owner of the disc on a square, or `None` if the square is empty.
 pub type Occupant = Option<Seat>;

@@ -8,7 +8,7 @@ use bots::othello::rules::{Move, Othello};
 
 use super::diagram;
 use super::transcript::{MoveChecker, ParsedGame, SyntaxError};
-use crate::support::text::{printable, quote};
+use crate::support::{printable, quote};
 
 const START: &str = "---------------------------O*------*O--------------------------- *";
 

@@ -5,7 +5,7 @@ use bots::othello::rules::{Move, Othello};
 
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop, Wire};
-use crate::support::text::quote;
+use crate::support::quote;
 
 const COLOURS: [&str; 2] = ["b", "w"];
 

@@ -9,8 +9,7 @@ use bots::othello::rules::{Move, Othello};
 use super::ggf;
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop, Wire};
-use crate::support::refusal::{Refusal, refusal, refuse};
-use crate::support::text::{quote, suggest};
+use crate::support::{Refusal, quote, refusal, refuse, suggest};
 
 const DEFAULT_DEPTH: u8 = 8;
 

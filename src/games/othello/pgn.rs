@@ -5,7 +5,7 @@ use bots::othello::rules::Move;
 
 use super::diagram;
 use super::transcript::{self, MoveChecker, ParsedGame, SyntaxError};
-use crate::support::text::quote;
+use crate::support::quote;
 
 /// Reads the game that `text` starts with, and returns the text after it. Its moves end at a
 /// result, at the next game's tags, or at a blank line that no later move number follows.

@@ -8,7 +8,7 @@ use bots::othello::{balanced_openings, benchmarks, evaluate_line, mcts_player};
 use super::cs2_bot;
 use crate::games::builtins::options::{self, Options};
 use crate::games::builtins::{self, Builtins};
-use crate::model::units::Millis;
+use crate::model::Millis;
 
 pub const BUILTINS: Builtins<Othello> = Builtins {
     players: &[

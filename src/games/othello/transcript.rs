@@ -3,7 +3,7 @@
 use bots::game::{Game, Seat};
 use bots::othello::rules::{Move, Othello};
 
-use crate::support::text::{list, quote};
+use crate::support::{list, quote};
 
 /// The moves of a game from the start, with any passes that were left out between them.
 pub fn parse(line: &str) -> Result<Vec<Move>, String> {

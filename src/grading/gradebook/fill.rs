@@ -6,11 +6,9 @@ use std::ops::Range;
 use super::layout::{Importer, Sheet};
 use super::matching::{Found, RowFinder};
 use super::moodle::number;
-use super::remark::{Remark, SheetRow, TeamMember};
 use crate::grading::grade::Grade;
 use crate::support::csv::Row;
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::{list, quote};
+use crate::support::{Refusal, list, quote, refuse};
 
 pub struct Filled {
     pub text: String,
@@ -22,7 +20,8 @@ pub struct Filled {
     /// How many of the sheet's students were given a grade, and how many it has.
     pub filled: usize,
     pub students: usize,
-    pub remarks: Vec<Remark>,
+    /// What the staff must know before they upload the sheet, one line each.
+    pub remarks: Vec<String>,
 }
 
 /// The teams that claim one row.
@@ -37,8 +36,8 @@ struct Claims {
 pub fn fill(text: &str, file: &str, column: &str, grades: &[&Grade]) -> Result<Filled, Refusal> {
     let sheet = Sheet::read(text, file, column)?;
     let mut finder = RowFinder::of(&sheet, grades.iter().flat_map(|grade| &grade.members));
-    let mut remarks = sheet_remarks(&sheet);
-    let claims = claims(&sheet, &mut finder, grades, &mut remarks);
+    let mut remarks = sheet_remarks(&sheet, file);
+    let claims = claims(&sheet, file, &mut finder, grades, &mut remarks);
     let heading = |at: usize| sheet.header.get(at).to_owned();
     if finder.used.is_empty() {
         let members = grades.iter().flat_map(|grade| &grade.members);
@@ -55,9 +54,10 @@ pub fn fill(text: &str, file: &str, column: &str, grades: &[&Grade]) -> Result<F
     let decimal_mark = if has_decimal_commas(&sheet) { "," } else { "." };
     let (mut output, mut copied, mut filled) = (String::new(), 0, 0);
     for (row, claims) in sheet.students.iter().zip(claims) {
-        let who = || {
-            let cells = naming.iter().map(|&at| row.get(at)).filter(|cell| !cell.is_empty());
-            SheetRow { line: row.line, who: cells.collect::<Vec<_>>().join(", ") }
+        let who: Vec<_> =
+            naming.iter().map(|&at| row.get(at)).filter(|one| !one.is_empty()).collect();
+        let mut remark = |what: &str| {
+            remarks.push(format!("{file} line {} ({}) {what}", row.line, who.join(", ")))
         };
         let old = row.get(sheet.column);
         let mut teams: Vec<_> = claims.teams.iter().map(|&team| grades[team]).collect();
@@ -66,33 +66,41 @@ pub fn fill(text: &str, file: &str, column: &str, grades: &[&Grade]) -> Result<F
             teams.retain(|grade| !grade.is_withdrawn());
         }
         match teams[..] {
-            _ if claims.is_doubtful => remarks.push(Remark::Doubtful(who())),
-            [] => remarks.push(Remark::NoTeam(who())),
-            [_] if old.eq_ignore_ascii_case("EX") => remarks.push(Remark::Excused(who())),
+            _ if claims.is_doubtful => {
+                remark("cannot be told from another student; left as it was")
+            }
+            [] => remark("is in no graded team; left as it was"),
+            [_] if old.eq_ignore_ascii_case("EX") => {
+                remark("is excused; left as it was, so clear the cell to grade it")
+            }
             [grade] => {
                 let Some(points) = grade.sum.grade else {
-                    let remark =
-                        if grade.is_withdrawn() { Remark::Withdrawn } else { Remark::NotGraded };
-                    remarks.push(remark(who()));
+                    let why = if grade.is_withdrawn() { "withdrawn" } else { "not graded" };
+                    remark(&format!("is {why}; left as it was"));
                     continue;
                 };
                 let new = points.to_string().replace('.', decimal_mark);
                 if !["", "-"].contains(&old) && number(old) != Some(points) {
-                    remarks.push(Remark::Replaced {
-                        row: who(),
-                        old: old.into(),
-                        new: new.clone(),
-                    });
+                    remark(&format!("had {}, and now has {new}", quote(old)));
                 }
-                remarks.extend(not_taken(&sheet, row, points, who));
+                let maximum = sheet.maximum(row).unwrap_or_default();
+                if number(maximum).is_some_and(|maximum| points > maximum) {
+                    remark(&format!(
+                        "has {points}, over the maximum of {maximum}, so the platform will skip it or cut it down; raise the assignment's maximum grade"
+                    ));
+                } else if sheet.worksheet.as_ref().is_some_and(|moodle| moodle.is_locked(row)) {
+                    remark("has a locked grade, so Moodle will skip it; unlock it first");
+                }
                 let (span, cell) = replacement(text, &sheet, row, &new);
                 output.extend([&text[copied..span.start], &cell]);
                 copied = span.end;
                 filled += 1;
             }
             _ => {
-                let names = teams.iter().map(|grade| grade.team.clone()).collect();
-                remarks.push(Remark::SeveralTeams(who(), names));
+                let names = list(teams.iter().map(|grade| quote(&grade.team)));
+                remark(&format!(
+                    "is in several teams: {names}; left as it was, so enter that grade by hand"
+                ));
             }
         }
     }
@@ -110,16 +118,24 @@ pub fn fill(text: &str, file: &str, column: &str, grades: &[&Grade]) -> Result<F
 /// The claims on each row of [`Sheet::students`], in the same order.
 fn claims(
     sheet: &Sheet,
+    file: &str,
     finder: &mut RowFinder,
     grades: &[&Grade],
-    remarks: &mut Vec<Remark>,
+    remarks: &mut Vec<String>,
 ) -> Vec<Claims> {
     let mut claims = vec![Claims::default(); sheet.students.len()];
     for (team, grade) in grades.iter().enumerate() {
         for student in &grade.members {
-            let member = || TeamMember { team: grade.team.clone(), student: student.clone() };
+            let member = match student.label() {
+                label if label.is_empty() || label == grade.team => {
+                    format!("the team {}", quote(&grade.team))
+                }
+                label => format!("{label} of the team {}", quote(&grade.team)),
+            };
             match finder.find(student) {
-                Found::Nowhere => remarks.push(Remark::NotInSheet(member())),
+                Found::Nowhere => {
+                    remarks.push(format!("{member} has no row in {file}; enter that grade by hand"))
+                }
                 Found::Rows(rows) => {
                     for row in rows {
                         claims[row].teams.insert(team);
@@ -129,8 +145,8 @@ fn claims(
                     for &row in &rows {
                         claims[row].is_doubtful = true;
                     }
-                    let lines = rows.iter().map(|&row| sheet.students[row].line).collect();
-                    remarks.push(Remark::SeveralRows(member(), lines));
+                    let lines = list(rows.iter().map(|&row| sheet.students[row].line));
+                    remarks.push(format!("{member} fits different students, on lines {lines} of {file}; correct the identifiers"));
                 }
             }
         }
@@ -159,24 +175,19 @@ fn has_decimal_commas(sheet: &Sheet) -> bool {
     sheet.separator == b';' && cells.any(|cell| cell.contains(',') && number(cell).is_some())
 }
 
-fn sheet_remarks(sheet: &Sheet) -> Vec<Remark> {
+fn sheet_remarks(sheet: &Sheet, file: &str) -> Vec<String> {
     let is_odd = match sheet.importer {
         Importer::Canvas => sheet.separator == b'\t',
         Importer::Moodle | Importer::Brightspace => sheet.separator != b',',
         Importer::Other => false,
     };
     let worksheet = sheet.worksheet.as_ref().zip(sheet.students.first());
-    let has_scale = worksheet.is_some_and(|(worksheet, row)| worksheet.has_scale(row));
-    let separator = is_odd.then_some(Remark::Separator(sheet.separator.into()));
-    separator.into_iter().chain(has_scale.then_some(Remark::GradedOnScale)).collect()
-}
-
-/// Why the platform will not take this grade as it is.
-fn not_taken(sheet: &Sheet, row: &Row, grade: f64, who: impl Fn() -> SheetRow) -> Option<Remark> {
-    let maximum = sheet.maximum(row).unwrap_or_default();
-    if number(maximum).is_some_and(|maximum| grade > maximum) {
-        let (grade, maximum) = (grade.to_string(), maximum.into());
-        return Some(Remark::OverMaximum { row: who(), grade, maximum });
+    let mut remarks = Vec::new();
+    if is_odd {
+        remarks.push(format!("{file} has {:?} between its cells, where the platform expects commas; fill in the sheet as it was downloaded", char::from(sheet.separator)));
     }
-    sheet.worksheet.as_ref()?.is_locked(row).then(|| Remark::Locked(who()))
+    if worksheet.is_some_and(|(worksheet, row)| worksheet.has_scale(row)) {
+        remarks.push(format!("{file} is graded on a scale, so Moodle will skip numbers; grade the assignment in points"));
+    }
+    remarks
 }

@@ -1,10 +1,9 @@
 //! Finds a sheet's headings, its students and the column to fill, as its platform's importer does.
 
 use super::moodle::Worksheet;
-use crate::model::identifier::{Kind, plain};
+use crate::model::identifier::{IdentifierKind, plain};
 use crate::support::csv::{self, OpenQuote, Row};
-use crate::support::refusal::{Refusal, refusal, refuse};
-use crate::support::text::{list, quote, suggest};
+use crate::support::{Refusal, list, quote, refusal, refuse, suggest};
 
 const MAX_ROWS: usize = 100_000;
 /// How far down the headings may be, under a title.
@@ -113,7 +112,7 @@ impl Sheet {
             // Canvas does import a score that overrides the final one.
             row.get(self.column).contains("read only") && !heading.starts_with("Override Score")
         });
-        let is_students = !matches!(Kind::of(heading), Kind::Other(_))
+        let is_students = !matches!(IdentifierKind::of(heading), IdentifierKind::Other(_))
             || is_name(heading)
             || self.importer == Importer::Canvas && Some(self.column) <= self.position("section");
         let shown = quote(heading);
@@ -157,7 +156,8 @@ fn find_header(text: &str, wanted: &str) -> Option<(u8, usize)> {
     let best_row = |separator: u8| {
         let rows = csv::rows(text, separator).take(TITLE_ROWS).map_while(Result::ok);
         let rate = |(at, row): (usize, Row)| {
-            let has_identifier = row.values().any(|heading| Kind::of(heading).is_personal());
+            let has_identifier =
+                row.values().any(|heading| IdentifierKind::of(heading).is_personal());
             let has_column = row.values().any(|heading| is_titled(heading, wanted));
             let width = row.values().filter(|heading| !heading.is_empty()).count();
             let signs = u8::from(has_identifier) + u8::from(has_column);

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::layout::{Importer, Sheet, is_name};
 use super::moodle::participant;
-use crate::model::class::Student;
-use crate::model::identifier::{Key, Kind, keys};
+use crate::model::Student;
+use crate::model::identifier::{IdentifierKind, Key, keys};
 
 pub enum Found {
     Nowhere,
@@ -18,7 +18,7 @@ pub enum Found {
 pub struct RowFinder<'a> {
     sheet: &'a Sheet,
     /// The columns that identify students.
-    pub columns: Vec<(usize, Kind)>,
+    pub columns: Vec<(usize, IdentifierKind)>,
     /// The row and the column of each identifier.
     places: HashMap<Key, Vec<(usize, usize)>>,
     /// The columns in which someone has been found.
@@ -29,10 +29,13 @@ impl<'a> RowFinder<'a> {
     /// `students` are those who will be looked for.
     pub fn of<'s>(sheet: &'a Sheet, students: impl Iterator<Item = &'s Student>) -> RowFinder<'a> {
         let names = students.flat_map(|student| {
-            let groups = student.identifiers.iter().filter(|(own, _)| Kind::of(own) == Kind::Group);
+            let groups = student
+                .identifiers
+                .iter()
+                .filter(|(own, _)| IdentifierKind::of(own) == IdentifierKind::Group);
             groups.map(|(_, name)| name).chain([&student.name])
         });
-        let groups = names.filter_map(|name| Kind::Group.key(name)).collect();
+        let groups = names.filter_map(|name| IdentifierKind::Group.key(name)).collect();
         let kinds = (0..sheet.header.cells.len()).map(|at| (at, kind_of(sheet, at, &groups)));
         let columns: Vec<_> = kinds.filter(|(at, kind)| identifies(sheet, *at, kind)).collect();
         let mut places: HashMap<_, Vec<_>> = HashMap::new();
@@ -41,7 +44,7 @@ impl<'a> RowFinder<'a> {
                 let mut cell = row.get(*column).to_owned();
                 // A Moodle download has only the participant's number, and testgame stores that
                 // after the English word. The sheet's word may be in any language.
-                if *kind == Kind::Participant
+                if *kind == IdentifierKind::Participant
                     && sheet.importer == Importer::Moodle
                     && let Some((_, number)) = participant(&cell)
                 {
@@ -59,10 +62,10 @@ impl<'a> RowFinder<'a> {
         let keys = student.identifiers.iter().flat_map(|(heading, value)| keys(heading, value));
         let (personal, rest): (Vec<_>, Vec<_>) = keys.partition(|(kind, _)| kind.is_personal());
         let (groups, others): (Vec<_>, Vec<_>) =
-            rest.into_iter().partition(|(kind, _)| *kind == Kind::Group);
+            rest.into_iter().partition(|(kind, _)| *kind == IdentifierKind::Group);
         // Moodle's downloads name groups like students, but a group's number is no participant's.
-        let named_group = self.places_of(Kind::Group.key(&student.name).as_slice());
-        if matches!(personal[..], [(Kind::Participant, _)]) && !named_group.is_empty() {
+        let named_group = self.places_of(IdentifierKind::Group.key(&student.name).as_slice());
+        if matches!(personal[..], [(IdentifierKind::Participant, _)]) && !named_group.is_empty() {
             self.used.insert(named_group[0].1);
             return Found::Rows(named_group.iter().map(|&(row, _)| row).collect());
         }
@@ -100,29 +103,32 @@ impl<'a> RowFinder<'a> {
 
 /// The kind of identifier in a column. A worksheet's headings may be in any language, so its
 /// columns are told by what they hold. `groups` are those that the teams are named after.
-fn kind_of(sheet: &Sheet, column: usize, groups: &HashSet<Key>) -> Kind {
-    let by_heading = Kind::of(sheet.header.get(column));
+fn kind_of(sheet: &Sheet, column: usize, groups: &HashSet<Key>) -> IdentifierKind {
+    let by_heading = IdentifierKind::of(sheet.header.get(column));
     let Some(worksheet) = &sheet.worksheet else { return by_heading };
     let cells = || sheet.students.iter().map(|row| row.get(column)).filter(|cell| !cell.is_empty());
-    let is_a_group = |cell: &str| Kind::Group.key(cell).is_some_and(|key| groups.contains(&key));
+    let is_a_group =
+        |cell: &str| IdentifierKind::Group.key(cell).is_some_and(|key| groups.contains(&key));
     match by_heading {
-        _ if column == 0 => Kind::Participant,
-        Kind::Other(_) if column >= worksheet.grade => by_heading,
-        Kind::Other(_) if cells().next().is_some() && cells().all(|cell| cell.contains('@')) => {
-            Kind::Email
+        _ if column == 0 => IdentifierKind::Participant,
+        IdentifierKind::Other(_) if column >= worksheet.grade => by_heading,
+        IdentifierKind::Other(_)
+            if cells().next().is_some() && cells().all(|cell| cell.contains('@')) =>
+        {
+            IdentifierKind::Email
         }
         // The first two columns are the identifier and the student's name.
-        Kind::Other(_) if column > 2 && cells().any(is_a_group) => Kind::Group,
+        IdentifierKind::Other(_) if column > 2 && cells().any(is_a_group) => IdentifierKind::Group,
         _ => by_heading,
     }
 }
 
 /// Whether a column identifies students. A column with an unknown heading does so only if it looks
 /// like identifiers and has no value twice.
-fn identifies(sheet: &Sheet, column: usize, kind: &Kind) -> bool {
+fn identifies(sheet: &Sheet, column: usize, kind: &IdentifierKind) -> bool {
     const ENDINGS: [&str; 6] = ["id", "identifier", "number", "username", "login", "email"];
-    let Kind::Other(heading) = kind else {
-        return *kind != Kind::Group || sheet.importer == Importer::Moodle;
+    let IdentifierKind::Other(heading) = kind else {
+        return *kind != IdentifierKind::Group || sheet.importer == Importer::Moodle;
     };
     let values =
         || sheet.students.iter().map(|row| row.get(column)).filter(|cell| !cell.is_empty());

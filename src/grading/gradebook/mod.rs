@@ -3,14 +3,11 @@
 //!
 //! A plain CSV with a known identifier needs no code. A platform with rules of its own touches
 //! `layout.rs` (`Importer`, `importer`, `is_titled`, `objection` and `maximum`), `sheet_remarks` in
-//! `fill.rs`, and `docs/grading.md`. A new heading for an identifier goes in `model/identifier.rs`,
-//! and a new warning in `remark.rs` and `report/gradebook.rs`.
+//! `fill.rs`, and `docs/grading.md`. A new heading for an identifier goes in `model/identifier.rs`.
 
 mod fill;
 mod layout;
 mod matching;
 mod moodle;
-mod remark;
 
-pub use fill::{Filled, fill};
-pub use remark::{Remark, SheetRow, TeamMember};
+pub use fill::fill;

@@ -4,7 +4,7 @@
 //! their places and by what they hold. The identifier is first. The grade is followed by its
 //! maximum or its scale, and later by whether it can be changed and when it last was.
 
-use crate::model::identifier::{Kind, plain};
+use crate::model::identifier::{IdentifierKind, plain};
 use crate::support::csv::Row;
 
 /// A worksheet always has the identifier, the status, the grade, its maximum, whether the grade can
@@ -36,8 +36,10 @@ impl Worksheet {
     pub fn of(header: &Row, students: &[Row]) -> Option<Worksheet> {
         let (word, _) = participant(students.first()?.get(0))?;
         let has_word = |row: &Row| participant(row.get(0)).is_some_and(|(own, _)| own == word);
-        let is_its_own =
-            matches!(Kind::of(header.get(0)), Kind::Participant | Kind::Id | Kind::Other(_));
+        let is_its_own = matches!(
+            IdentifierKind::of(header.get(0)),
+            IdentifierKind::Participant | IdentifierKind::Id | IdentifierKind::Other(_)
+        );
         if !is_its_own || !students.iter().all(has_word) {
             return None;
         }

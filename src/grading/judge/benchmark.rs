@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Judge;
 use super::meetings::{Ending, Meetings};
 use crate::grading::mark::{Mark, Undecided};
-use crate::support::text::count;
+use crate::support::count;
 
 impl Judge<'_> {
     /// The objective is not graded while a ruling or a missing game could still change its mark.

@@ -5,9 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Result;
 
 use crate::grading::mark::Unplayed;
-use crate::model::entrant::Entrant;
-use crate::model::record::Reason;
-use crate::model::rubric::Rubric;
+use crate::model::{Entrant, Reason, Rubric};
 use crate::schedule::Score;
 use crate::standings::{Row, Standings};
 use crate::store::{Ledger, Summary};

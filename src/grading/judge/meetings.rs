@@ -1,9 +1,9 @@
 //! How each game between a student and a benchmark was decided, and the words for that.
 
 use super::evidence::TeamGame;
-use crate::model::record::Reason;
+use crate::model::Reason;
 use crate::store::Ledger;
-use crate::support::text::count;
+use crate::support::count;
 
 /// How a game ended for the student.
 #[derive(Clone, Copy, PartialEq)]

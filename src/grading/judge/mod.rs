@@ -16,9 +16,8 @@ use super::commands;
 use super::mark::{Mark, Undecided};
 use crate::entrants::build::log_excerpt;
 use crate::games;
-use crate::model::rubric::{Band, Goal, Objective, StaffCommand};
-use crate::model::spec::Launch;
-use crate::support::text::count;
+use crate::model::{Band, Goal, Launch, Objective, StaffCommand};
+use crate::support::{count, shell_word};
 
 pub fn mark(objective: &Objective, team: &TeamEvidence, evidence: &Evidence) -> Result<Mark> {
     let judge = Judge { objective, team, evidence };
@@ -220,7 +219,7 @@ impl<'a> Judge<'a> {
         if game.package().is_some() && !name.starts_with("openspiel:") {
             " --game ./FOLDER_OF_THE_GAME".into()
         } else if *name != games::default().info().name {
-            format!(" --game {name}")
+            format!(" --game {}", shell_word(name))
         } else {
             String::new()
         }
@@ -250,6 +249,7 @@ impl<'a> Judge<'a> {
             &ledger.tournament().entrants[game.opponent].contestant.launch
             && !ledger.game().needs_secret_seed()
         {
+            let builtin = &shell_word(builtin);
             let [first, second] = if game.seat == 0 { [".", builtin] } else { [builtin, "."] };
             mark.advice.push(format!(
                 "Watch a game that went wrong: in your folder, run `testgame play {first} {second} --seed {}{flag}`.",

@@ -4,18 +4,16 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::record::{MOST_COMMENT_CHARS, MOST_DAYS_LATE, Request, What};
+use super::record::{MOST_COMMENT_CHARS, MOST_DAYS_LATE, MarkFor, MarkRequest};
 use crate::entrants::read::table::{RowErrors, cell, column, table};
-use crate::model::identifier::Kind;
-use crate::support::input::read_text;
-use crate::support::refusal::refuse;
-use crate::support::text::quote;
+use crate::model::identifier::IdentifierKind;
+use crate::support::{quote, read_text, refuse};
 
 const TEAM: &[&str] = &["team", "teamname", "group", "name"];
 const LATE_DAYS: &[&str] = &["latedays", "dayslate"];
 
 /// Returns the marks, and the numbers of the lines that name a team but have nothing filled in.
-pub fn read(path: &Path) -> Result<(Vec<Request>, Vec<u64>)> {
+pub fn read(path: &Path) -> Result<(Vec<MarkRequest>, Vec<u64>)> {
     let text = read_text(path)?;
     let shown = path.display();
     let usual = "start with the row team,objective,points,comment";
@@ -23,7 +21,7 @@ pub fn read(path: &Path) -> Result<(Vec<Request>, Vec<u64>)> {
         refuse!("{shown} line 1: no column is headed \"objective\" or \"late-days\"; {usual}");
     };
     let (header_line, header) = &head;
-    let student = header.iter().position(|heading| Kind::of(heading).is_personal());
+    let student = header.iter().position(|heading| IdentifierKind::of(heading).is_personal());
     let student = student.or(column(header, &["student"]));
     // Beside a student's identifier, a name is the student's and not a team's.
     let team = column(header, if student.is_some() { &TEAM[..3] } else { TEAM });
@@ -55,7 +53,7 @@ pub fn read(path: &Path) -> Result<(Vec<Request>, Vec<u64>)> {
             (Ok(marks), Some(who), member) | (Ok(marks), member @ None, Some(who)) => {
                 for what in marks {
                     let (who, member, comment) = (who.clone(), member.clone(), comment.clone());
-                    requests.push(Request { line, who, member, what, comment });
+                    requests.push(MarkRequest { line, who, member, what, comment });
                 }
             }
         }
@@ -67,9 +65,14 @@ pub fn read(path: &Path) -> Result<(Vec<Request>, Vec<u64>)> {
     Ok((requests, unfilled))
 }
 
-/// A spreadsheet may write a decimal comma.
+/// A spreadsheet may write a decimal comma. `1,000` is not read, since it may as well be a thousand.
 fn number(cell: &str) -> Option<f64> {
-    cell.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+    let may_be_thousands =
+        cell.split_once(',').is_some_and(|(whole, rest)| whole != "0" && rest.len() == 3);
+    cell.replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && !may_be_thousands)
 }
 
 /// What one row's cells give, or what is wrong with them.
@@ -78,7 +81,7 @@ fn marks_in(
     points: Option<String>,
     late_days: Option<String>,
     comment: &str,
-) -> Result<Vec<What>, String> {
+) -> Result<Vec<MarkFor>, String> {
     let mut marks = Vec::new();
     if comment.chars().count() > MOST_COMMENT_CHARS {
         return Err(format!(
@@ -92,7 +95,7 @@ fn marks_in(
         if comment.is_empty() {
             return Err("these points have no comment; say why, for the student to read".into());
         }
-        marks.push(What::Points { objective, points: Some(points) });
+        marks.push(MarkFor::Points { objective, points: Some(points) });
     }
     if let Some(typed) = late_days {
         let is_whole =
@@ -101,7 +104,7 @@ fn marks_in(
             "{} is not a number of days; write a whole number up to {MOST_DAYS_LATE}",
             quote(&typed)
         ))?;
-        marks.push(What::DaysLate(days as u32));
+        marks.push(MarkFor::DaysLate(days as u32));
     }
     Ok(marks)
 }

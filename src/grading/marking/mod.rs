@@ -8,4 +8,4 @@ mod record;
 mod subject;
 
 pub use file::read;
-pub use record::{MOST_DAYS_LATE, Marked, Request, What, mark};
+pub use record::{MOST_DAYS_LATE, MarkFor, MarkRequest, Marked, mark};

@@ -10,29 +10,28 @@ use super::subject::{self, ClassList};
 use crate::entrants::read::table::RowErrors;
 use crate::grading::class::Graded;
 use crate::grading::rule::Rule;
-use crate::model::rubric::Rubric;
+use crate::model::Rubric;
 use crate::standings::Standings;
 use crate::store::{Entry, HandMark, Journal, Ledger, MarkSubject};
-use crate::support::refusal::{Refusal, refusal, refuse};
-use crate::support::text::{quote, suggest};
+use crate::support::{Refusal, quote, refusal, refuse, suggest};
 
 /// No course runs for longer than this, so a larger number is a slip.
 pub const MOST_DAYS_LATE: u32 = 366;
 pub const MOST_COMMENT_CHARS: usize = 2000;
 
 /// One mark as it was typed.
-pub struct Request {
+pub struct MarkRequest {
     /// The mark's line in its file, or 0 if it was typed on the command line.
     pub line: u64,
     /// A team's name or alias, or a member's identifier.
     pub who: String,
     /// The identifier of a member of that team, if a file names both.
     pub member: Option<String>,
-    pub what: What,
+    pub what: MarkFor,
     pub comment: String,
 }
 
-pub enum What {
+pub enum MarkFor {
     Points {
         objective: String,
         points: Option<f64>,
@@ -42,12 +41,12 @@ pub enum What {
     Last,
 }
 
-impl What {
+impl MarkFor {
     fn value(&self) -> Option<f64> {
         match *self {
-            What::Points { points, .. } => points,
-            What::DaysLate(days) => Some(days.into()),
-            What::Last => None,
+            MarkFor::Points { points, .. } => points,
+            MarkFor::DaysLate(days) => Some(days.into()),
+            MarkFor::Last => None,
         }
     }
 }
@@ -65,7 +64,7 @@ pub struct Marked {
 /// where they come from, if they were not typed.
 pub fn mark(
     ledger: &mut Ledger,
-    requests: Vec<Request>,
+    requests: Vec<MarkRequest>,
     undo: bool,
     file: Option<&Path>,
 ) -> Result<Marked> {
@@ -115,29 +114,29 @@ pub fn mark(
 }
 
 fn resolve(
-    request: Request,
+    request: MarkRequest,
     undo: bool,
     class: &ClassList,
     rubric: &Rubric,
 ) -> Result<HandMark, Refusal> {
-    let Request { who, member, what, comment, .. } = request;
+    let MarkRequest { who, member, what, comment, .. } = request;
     let (entrant, student) = class.find(&who, member.as_deref())?;
     let own = class.marks_of(entrant).iter().map(|mark| &mark.subject);
     let own: Vec<_> = own.filter(|one| one.student == student).collect();
     let (objective, value) = match what {
-        What::Last => (own.last().and_then(|last| last.objective.clone()), None),
-        What::DaysLate(_) if undo => (None, None),
-        What::DaysLate(_) if rubric.late.is_none() => {
+        MarkFor::Last => (own.last().and_then(|last| last.objective.clone()), None),
+        MarkFor::DaysLate(_) if undo => (None, None),
+        MarkFor::DaysLate(_) if rubric.late.is_none() => {
             refuse!("the rubric has no late penalty; add [late] to it, and grade by it again")
         }
-        What::DaysLate(days) => (None, Some(days.into())),
+        MarkFor::DaysLate(days) => (None, Some(days.into())),
         // The rubric may have lost the objective since it was marked.
-        What::Points { objective, .. }
+        MarkFor::Points { objective, .. }
             if undo && own.iter().any(|one| one.objective.as_ref() == Some(&objective)) =>
         {
             (Some(objective), None)
         }
-        What::Points { objective, points } => {
+        MarkFor::Points { objective, points } => {
             let found = subject::objective(&objective, rubric).ok_or_else(|| {
                 let names: Vec<_> = rubric.objectives.iter().map(|one| &one.name).collect();
                 let way_out = suggest(&objective, &names);

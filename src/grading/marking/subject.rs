@@ -4,14 +4,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::grading::grade::is_for;
 use crate::grading::rule::students;
-use crate::model::class::Student;
-use crate::model::entrant::Entrant;
-use crate::model::identifier::{Key, Kind, keys, plain};
-use crate::model::rubric::{Objective, Rubric};
-use crate::model::tournament::Tournament;
+use crate::model::identifier::{IdentifierKind, Key, keys, plain};
+use crate::model::{Entrant, Objective, Rubric, Student, Tournament};
 use crate::store::{HandMark, Ledger};
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::{list, quote};
+use crate::support::{Refusal, list, quote, refuse};
 
 /// An identifier's heading and value.
 type Identifier = (String, String);
@@ -110,7 +106,7 @@ fn identifiers_like(
     let members = entrant.students();
     let is_typed = |(heading, value): &&Identifier| {
         // A column such as a section or a score says nothing of who a student is.
-        let says_who = Kind::of(heading).is_personal() || {
+        let says_who = IdentifierKind::of(heading).is_personal() || {
             let heading = plain(heading);
             ["id", "identifier", "number", "username"].iter().any(|end| heading.ends_with(end))
         };

@@ -8,11 +8,9 @@ use super::objective::{self, ObjectiveTable};
 use super::opponents::{self, StaffBot};
 use super::test_files::{self, TestFiles, file_named_by};
 use crate::entrants::build::keep_test_files;
-use crate::model::rubric::{Goal, LatePenalty, Objective};
-use crate::support::input::read_text;
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::{list, quote};
+use crate::model::{Goal, LatePenalty, Objective};
 use crate::support::toml::{self, Setting, TomlFile, text_value};
+use crate::support::{Refusal, list, quote, quote_path, read_text, refuse, shell_word};
 
 /// The name and the text of each built-in rubric.
 pub const BUILT_IN: [(&str, &str); 2] =
@@ -95,6 +93,15 @@ impl RubricFile {
         self.objectives.push(new);
         self.objective_lines.push(line);
         Ok(())
+    }
+
+    /// The warning for a folder whose copy of this rubric is older than the file.
+    pub fn edit_warning(&self) -> String {
+        format!(
+            "these grades are by the folder's copy of {}, which has changed since; add --rubric {} to mark by the new one",
+            quote_path(&self.path),
+            shell_word(&self.path)
+        )
     }
 
     pub fn is_built_in(&self) -> bool {

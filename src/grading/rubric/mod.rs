@@ -18,4 +18,4 @@ mod test_files;
 pub use file::{BUILT_IN, RubricFile};
 pub use opponents::StaffBot;
 pub use played_by::PlayedBy;
-pub use staff::no_objective_left;
+pub use staff::{left_out_note, no_objective_left};

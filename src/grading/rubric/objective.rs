@@ -9,12 +9,10 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::opponents::{self, StaffBot};
-use crate::model::rubric::{Band, Goal, Objective, StaffCommand, Visibility};
-use crate::model::units::{Millis, Time};
+use crate::model::{Band, Goal, Millis, Objective, StaffCommand, Time, Visibility};
 use crate::process::tools;
-use crate::support::refusal::Refusal;
-use crate::support::text::list;
 use crate::support::toml::{Spanned, Switch, TomlFile, error_at, text_value};
+use crate::support::{Refusal, list};
 
 type Result<T> = std::result::Result<T, Refusal>;
 type Given<T> = Option<Spanned<T>>;

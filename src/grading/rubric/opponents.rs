@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::entrants::read::split_name;
 use crate::games;
-use crate::model::rubric::{Goal, Objective};
+use crate::model::{Goal, Objective};
 use crate::support::files::file_name;
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::quote;
+use crate::support::{Refusal, quote, refuse};
 
 const USUAL_OPPONENT: &str = "SimplePlayer";
 

@@ -8,10 +8,10 @@ use super::file::RubricFile;
 use super::opponents::StaffBot;
 use crate::entrants::read::PlayerReader;
 use crate::entrants::{Source, Submission};
-use crate::model::rubric::{Goal, Objective, Rubric};
-use crate::runner::{Event, Reporter};
+use crate::model::{Goal, Objective, Rubric};
+use crate::runner::Reporter;
 use crate::support::files::resolved;
-use crate::support::refusal::{Refusal, refusal};
+use crate::support::{Refusal, quote, refusal};
 
 fn is_misspelt_builtin(player: &str, players: &PlayerReader) -> bool {
     let is_near =
@@ -34,7 +34,7 @@ impl RubricFile {
                 Err(cause) if !cause.is::<Refusal>() => return Err(cause),
                 // A misspelt built-in can never be found, so it is refused even if it is optional.
                 Err(_) if *optional && !is_misspelt_builtin(player, players) => {
-                    reporter.report(Event::OpponentLeftOut(name));
+                    reporter.note(&left_out_note(name));
                     continue;
                 }
                 Err(cause) => bail!(self.error(*line, cause)),
@@ -87,4 +87,8 @@ pub fn no_objective_left() -> Refusal {
     refusal!(
         "none of the rubric's opponents is there, so it has nothing to give points for; check their names, and enter them"
     )
+}
+
+pub fn left_out_note(opponent: &str) -> String {
+    format!("note: {} is not there, so its optional objective is left out", quote(opponent))
 }

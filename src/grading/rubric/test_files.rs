@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::process::tools;
 use crate::support::files::{self, resolved, stable_hash};
-use crate::support::refusal::{Refusal, refusal};
-use crate::support::text::quote;
 use crate::support::toml::Setting;
+use crate::support::{Refusal, quote, refusal};
 
 /// The folders of test files, by the SHA-256 of their contents. Each has the rubric's line that
 /// names it.

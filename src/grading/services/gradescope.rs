@@ -16,16 +16,12 @@ use crate::entrants::build::prepare;
 use crate::entrants::files::digest::is_submitted;
 use crate::entrants::{Deadline, Source, Submission};
 use crate::grading::rubric::RubricFile;
-use crate::model::class::ClassSettings;
-use crate::model::hand_in::HandIn;
-use crate::model::units::Millis;
+use crate::model::{ClassSettings, HandIn, Millis};
 use crate::process::{own_executable, scratch_folder};
 use crate::runner::enrol::class_settings;
 use crate::runner::{GameChoices, GameSettings, OpeningChoice, Reporter, Setup, secret_seed};
 use crate::support::files::{self, Durability, resolved};
-use crate::support::input::read_text;
-use crate::support::refusal::refusal;
-use crate::support::text::quote;
+use crate::support::{quote, read_text, refusal};
 
 /// The rubric's folder within the zip. Isolation hides it from submissions.
 const STAFF: &str = "staff";

@@ -20,8 +20,7 @@ use anyhow::Result;
 
 use self::toolchains::Toolchains;
 use super::{View, own_executable};
-use crate::model::class::Given;
-use crate::model::spec::{Access, Program};
+use crate::model::{Access, Given, Program};
 
 pub use places::Places;
 

@@ -9,7 +9,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::Places;
-use crate::model::spec::Program;
+use crate::model::Program;
 use crate::process::view::within;
 use crate::support::files::{file_name, visible_entries};
 

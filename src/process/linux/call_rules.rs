@@ -5,7 +5,7 @@ use libc::*;
 use super::namespaces::Namespaces;
 use super::seccomp::{Action, CallRule, Test};
 use super::{file_calls, landlock, own_processes};
-use crate::model::spec::Access;
+use crate::model::Access;
 use crate::process::{Channel, Denial, Mechanisms, SandboxSpec};
 
 /// Skips a call that programs expect to succeed.

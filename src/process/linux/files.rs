@@ -16,7 +16,7 @@ use super::call::{Call, CallAnswer, checked};
 use super::file_calls::{FileCall, Operation, SETTING_MODES};
 use super::own_folders::{NameInFolder, OwnFolders, path_of, refer_to};
 use super::own_processes::open_own_file;
-use crate::model::spec::Access as FolderAccess;
+use crate::model::Access as FolderAccess;
 use crate::process::storage::Storage;
 use crate::process::{Denial, Lookups, Mechanisms, SandboxSpec, View, denial};
 

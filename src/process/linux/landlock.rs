@@ -11,7 +11,7 @@ use landlock::{
 };
 
 use super::mounts::HARMLESS_DEVICES;
-use crate::model::spec::Access;
+use crate::model::Access;
 use crate::process::omissions::is_omitted;
 use crate::process::storage::Storage;
 use crate::process::view::within;

@@ -14,7 +14,7 @@ use rustix::mount::{
 };
 
 use super::mount_flags;
-use crate::model::spec::Access;
+use crate::model::Access;
 use crate::process::SandboxSpec;
 use crate::process::storage::Storage;
 use crate::support::files;

@@ -13,7 +13,7 @@ use rustix::thread::{
     set_thread_res_uid,
 };
 
-use crate::model::spec::Access;
+use crate::model::Access;
 use crate::process::SandboxSpec;
 use crate::process::storage::{Storage, open_scratch_root};
 use crate::support::files::{self, stable_hash};

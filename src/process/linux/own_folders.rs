@@ -10,7 +10,7 @@ use rustix::fs::{Mode, OFlags, StatVfsMountFlags, fstatvfs, open};
 use rustix::io::{Errno, Result};
 
 use super::mounts::{SHARED_MEMORY, TMP};
-use crate::model::spec::Access;
+use crate::model::Access;
 use crate::process::SandboxSpec;
 use crate::process::storage::Storage;
 use crate::process::view::within;

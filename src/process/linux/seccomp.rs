@@ -174,7 +174,7 @@ mod tests {
     use super::super::call_rules::rules;
     use super::super::namespaces::Namespaces;
     use super::*;
-    use crate::model::spec::Access;
+    use crate::model::Access;
     use crate::process::{Channel, Mechanisms, SandboxSpec, View};
 
     #[test]

@@ -4,7 +4,7 @@ use anyhow::Result;
 use bots::game::Seat;
 
 use super::GameInPlay;
-use crate::model::settings::Limits;
+use crate::model::Limits;
 use crate::process::{Conduct, Exit, FailedProgram, Remains, Usage};
 use crate::referee::conditions::Purpose;
 use crate::referee::fault::{Fault, Moment};

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use bots::game::Seat;
 
 use super::GameInPlay;
-use crate::model::record::MoveRecord;
+use crate::model::MoveRecord;
 use crate::process::Spent;
 use crate::referee::allowance::Allowance;
 use crate::referee::fault::Moment;

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::hand_in::HandIn;
-use crate::model::record::{FaultRecord, Reason};
+use crate::model::{FaultRecord, HandIn, Reason};
 
 /// All that `check` found out about one entrant: its status, what is wrong, and what its games
 /// measured.

@@ -20,19 +20,14 @@ use super::parallel::in_parallel;
 use super::settings::GameChoices;
 use super::setup::{Setup, require_guarded_files};
 use crate::entrants::build::Problem;
-use crate::entrants::read::{Change, Reader, enrol};
+use crate::entrants::read::{EntrantReader, PendingBuild, enrol};
 use crate::entrants::{Deadline, Source, Submission};
 use crate::games::custom::trial::{Findings, try_rules};
 use crate::games::{self, SharedGame};
-use crate::model::class::ClassSettings;
-use crate::model::entrant::Entrant;
-use crate::model::spec::Habits;
-use crate::model::units::Millis;
+use crate::model::{ClassSettings, Entrant, Habits, Millis};
 use crate::process::{Cores, scratch_folder};
 use crate::referee::Purpose;
-use crate::support::interrupt;
-use crate::support::refusal::refuse;
-use crate::support::text::count;
+use crate::support::{count, interrupt, refuse};
 
 const CLOCK: Millis = Millis::seconds(10);
 
@@ -71,14 +66,17 @@ impl CheckRequest {
 
         let class = self.class;
         class_settings::validate(&class)?;
-        let mut reader =
-            Reader::new(settings.player_reader(class.deadline.clone().map(Deadline)), &class);
+        let mut reader = EntrantReader::new(
+            settings.player_reader(class.deadline.clone().map(Deadline)),
+            &class,
+        );
         let changes = enrol(&mut [], reader.read_all(&self.entrants)?, &[], &Default::default())?;
         reporter.report(Event::Read { account: &reader.account, is_routine: false });
         if let Some(who) = changes.iter().find_map(|change| change.submission.source.attended()) {
             refuse!("{who} cannot be checked; give a bot");
         }
-        let is_builtin = |change: &&Change| matches!(change.submission.source, Source::Builtin(_));
+        let is_builtin =
+            |change: &&PendingBuild| matches!(change.submission.source, Source::Builtin(_));
         let is_class = changes.iter().filter(|change| !is_builtin(change)).count() > 1;
         if is_class {
             require_guarded_files(&settings)?;
@@ -92,7 +90,7 @@ impl CheckRequest {
         let cores = Cores::claim(jobs, settings.isolation.cores_per_game);
 
         reporter.note(&format!("Checking {}.", count(changes.len(), "entrant")));
-        let checked = in_parallel(changes, jobs, |job, Change { submission, .. }| {
+        let checked = in_parallel(changes, jobs, |job, PendingBuild { submission, .. }| {
             let context = setup.build_context(&class);
             let submission = Submission { alias: None, ..submission };
             let candidate = Candidate {

@@ -1,6 +1,6 @@
 //! Tells a bot that is stuck from one that is slow, once its clock has run out.
 
-use crate::model::record::PlayerRecord;
+use crate::model::PlayerRecord;
 
 /// A wait is out of the ordinary once it is this many times the bot's longest move.
 const UNUSUAL: f64 = 10.0;

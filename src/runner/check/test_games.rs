@@ -10,15 +10,11 @@ use super::findings::{CheckStatus, Checkup, explain_forfeit};
 use super::stuck::TimeoutCause;
 use crate::entrants::build::{self, BuildContext, SelfTestResult, builtin_build};
 use crate::games::AnyGame;
-use crate::model::entrant::Entrant;
-use crate::model::record::{GameRecord, Reason};
-use crate::model::settings::Limits;
-use crate::model::spec::{Contestant, Launch};
-use crate::model::units::Millis;
+use crate::model::{Contestant, Entrant, GameRecord, Launch, Limits, Millis, Reason};
 use crate::referee::fault::Fault;
 use crate::referee::{Launcher, Played, Purpose, Unobserved};
 use crate::runner::setup::Setup;
-use crate::support::text::{count, quote, tail};
+use crate::support::{count, quote, tail};
 
 const SIMPLE: &str = "SimplePlayer";
 /// A stronger opponent, since SimplePlayer seldom forces a good bot to pass.

@@ -7,10 +7,8 @@ use anyhow::{Context, Result};
 use super::interface::{Cluster, Worker};
 use super::parallel::Parallel;
 use super::slurm::Slurm;
-use crate::model::settings::Settings;
-use crate::support::input::{content_lines, read_text};
-use crate::support::refusal::refuse;
-use crate::support::text::quote;
+use crate::model::Settings;
+use crate::support::{content_lines, quote, read_text, refuse};
 
 pub struct ClusterChoice {
     pub scheduler: Scheduler,

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 
 use super::interface::Cluster;
 use super::pieces::{Batch, LOGS};
-use crate::model::units::Millis;
+use crate::model::Millis;
 use crate::runner::capacity::longest_game;
 use crate::runner::event::Reporter;
 use crate::runner::play::standings_writer::StandingsWriter;
@@ -19,7 +19,7 @@ use crate::schedule::Fixture;
 use crate::store::Ledger;
 use crate::support::files::{extension, visible_entries};
 use crate::support::interrupt::{self, Interrupted};
-use crate::support::text::{count, printable};
+use crate::support::{count, printable};
 
 /// The run gives up after this many batches in a row that add no game.
 const FRUITLESS_SUBMISSIONS: u32 = 3;

@@ -13,7 +13,7 @@ use super::pieces::Batch;
 use super::tool::{ToolOutput, ask, cannot_start};
 use crate::process::host_name;
 use crate::runner::event::Reporter;
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
 pub struct Parallel {
     worker: Worker,

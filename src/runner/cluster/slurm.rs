@@ -11,11 +11,10 @@ use super::interface::{Cluster, Worker};
 use super::pieces::Batch;
 use super::slurm_facts::{Partition, option, rows, tool};
 use super::tool::{ToolOutput, ask};
-use crate::model::settings::Settings;
+use crate::model::Settings;
 use crate::runner::event::Reporter;
 use crate::support::files::stable_hash;
-use crate::support::interrupt;
-use crate::support::refusal::refuse;
+use crate::support::{interrupt, refuse};
 
 /// A controller can be away for a restart without its jobs coming to harm.
 const CONTROLLER_PATIENCE: Duration = Duration::from_secs(600);

@@ -5,8 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, anyhow};
 
-use crate::support::refusal::refusal;
-use crate::support::text::printable;
+use crate::support::{printable, refusal};
 
 /// What a tool that ran had to say.
 pub enum ToolOutput {

@@ -11,13 +11,11 @@ use super::preflight::start_once;
 use super::rehearsal::{Rehearsal, rehearse};
 use crate::entrants::build::{self, BuildContext, Missing, Problem, Warning};
 use crate::entrants::{ProgramFiles, Submission};
-use crate::model::entrant::Entrant;
-use crate::model::spec::{Habits, Launch};
+use crate::model::{Entrant, Habits, Launch};
 use crate::process::{Lack, tools};
 use crate::referee::fault::Fault;
 use crate::runner::setup::Setup;
-use crate::support::interrupt;
-use crate::support::refusal::Refusal;
+use crate::support::{Refusal, interrupt};
 
 pub struct Admitted {
     pub entrant: Entrant,

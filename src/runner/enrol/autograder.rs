@@ -9,18 +9,12 @@ use super::contest::{Contest, Run};
 use super::enrolment::{Enrolment, still_playing};
 use super::renewal::{self, Built};
 use crate::entrants::Submission;
-use crate::entrants::read::{Reader, keep_moves, no_longer_listed, recognise};
-use crate::model::class::ClassSettings;
-use crate::model::entrant::Entrant;
-use crate::model::policy::Policy;
-use crate::model::rubric::Rubric;
-use crate::model::settings::Settings;
-use crate::model::tournament::Tournament;
+use crate::entrants::read::{EntrantReader, keep_moves, no_longer_listed, recognise};
+use crate::model::{ClassSettings, Entrant, Policy, Rubric, Settings, Tournament};
 use crate::runner::event::Reporter;
 use crate::runner::settings::{GameSettings, other_settings};
 use crate::store::Folder;
-use crate::support::refusal::refuse;
-use crate::support::text::quote;
+use crate::support::{quote, refuse};
 
 /// The rubric that an autograder is to play by. `grading/` reads it from a file or from the folder.
 pub trait RubricChoice {
@@ -68,7 +62,7 @@ impl Contest for Autograder {
             return Ok(own);
         }
         let class = class_settings::for_reading(run.arguments, run.class, run.stored);
-        let mut reader = Reader::new(run.games.player_reader(None), &class);
+        let mut reader = EntrantReader::new(run.games.player_reader(None), &class);
         let known = recognise(&stored.entrants, &reader.read_all(run.arguments)?);
         let are_few = 2 * known.iter().flatten().count() <= stored.students().count();
         Ok(if are_few { own } else { ClassSettings::default() })
@@ -78,7 +72,7 @@ impl Contest for Autograder {
         &self,
         run: Run,
         own: &ClassSettings,
-        reader: &mut Reader,
+        reader: &mut EntrantReader,
         reporter: &dyn Reporter,
     ) -> Result<Enrolment> {
         let Run { arguments, out, stored, games, class } = run;

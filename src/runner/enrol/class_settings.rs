@@ -12,12 +12,9 @@ use crate::entrants::Deadline;
 use crate::entrants::build::keep_overlay;
 use crate::entrants::files::command;
 use crate::entrants::files::digest::{file_digest, is_too_large};
-use crate::model::class::{ClassSettings, Given};
-use crate::model::entrant::Origin;
-use crate::model::tournament::Tournament;
+use crate::model::{ClassSettings, Given, Origin, Tournament};
 use crate::support::files::stable_hash;
-use crate::support::refusal::{refusal, refuse};
-use crate::support::text::list;
+use crate::support::{list, refusal, refuse};
 
 /// Refuses what would otherwise fail in every team's build, and be blamed on each.
 pub fn validate(class: &ClassSettings) -> Result<()> {
@@ -47,7 +44,7 @@ pub fn for_reading(
     // A late team's folder is not laid out as the class's download was.
     let mut origins = stored.into_iter().flat_map(Tournament::origins);
     if !arguments.is_empty() && !origins.any(|origin| arguments.contains(&origin.argument)) {
-        class.platform = typed.platform;
+        class.platform = typed.platform.clone();
     }
     class
 }

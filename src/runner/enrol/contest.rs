@@ -8,11 +8,8 @@ use anyhow::Result;
 
 use super::enrolment::Enrolment;
 use super::renewal::{self, Built};
-use crate::entrants::read::Reader;
-use crate::model::class::ClassSettings;
-use crate::model::policy::Policy;
-use crate::model::settings::Settings;
-use crate::model::tournament::Tournament;
+use crate::entrants::read::EntrantReader;
+use crate::model::{ClassSettings, Policy, Settings, Tournament};
 use crate::runner::event::Reporter;
 use crate::runner::settings::{GameSettings, other_settings};
 use crate::store::Folder;
@@ -51,7 +48,7 @@ pub trait Contest {
         &self,
         run: Run,
         own_settings: &ClassSettings,
-        reader: &mut Reader,
+        reader: &mut EntrantReader,
         reporter: &dyn Reporter,
     ) -> Result<Enrolment>;
 

@@ -4,28 +4,25 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::entrants::read::{Change, Reader, check_unchanged, enrol, keep_moves, no_longer_listed};
+use crate::entrants::read::{
+    EntrantReader, PendingBuild, check_unchanged, enrol, keep_moves, no_longer_listed,
+};
 use crate::entrants::{Source, Submission};
-use crate::model::class::{ClassSettings, Student};
-use crate::model::entrant::Entrant;
-use crate::model::ladder::Ladder;
-use crate::model::rubric::Rubric;
-use crate::model::tournament::{MAX_ENTRANTS, Tournament};
+use crate::model::{ClassSettings, Entrant, Ladder, MAX_ENTRANTS, Rubric, Student, Tournament};
 use crate::store::Ledger;
-use crate::support::refusal::{Refusal, refuse};
-use crate::support::text::{list, quote};
+use crate::support::{Refusal, list, quote, refuse};
 
 #[derive(Default)]
 pub struct Enrolment {
     /// The entrants that the folder already has.
     pub entrants: Vec<Entrant>,
     /// The late entrants and the reruns.
-    pub changes: Vec<Change>,
+    pub changes: Vec<PendingBuild>,
     /// Entrants that were read again, and are built again only if they have changed.
-    pub read_again: Vec<Change>,
+    pub read_again: Vec<PendingBuild>,
     /// Reruns that an earlier command began. They are built again only if this host cannot run
     /// them.
-    pub under_way: Vec<Change>,
+    pub under_way: Vec<PendingBuild>,
     /// Whether all of `read_again` is built even if unchanged, so that every game is played again.
     pub replays: bool,
     /// The teams that have left their roster or class, and have not been withdrawn.
@@ -45,7 +42,7 @@ impl Enrolment {
         exception: &ClassSettings,
         out: &Path,
         stored: Option<&Tournament>,
-        reader: &mut Reader,
+        reader: &mut EntrantReader,
     ) -> Result<Enrolment> {
         let (mut arguments, mut rerun_names) = (arguments.to_vec(), Vec::new());
         for typed in reruns {
@@ -76,7 +73,7 @@ impl Enrolment {
         let submissions = keep_moves(&mut entrants, submissions, &reruns, &mut reader.account);
         let mut changes = enrol(&mut entrants, submissions, &reruns, exception)?;
         let is_replaced =
-            |changes: &[Change], at| changes.iter().any(|change| change.replaces == Some(at));
+            |changes: &[PendingBuild], at| changes.iter().any(|change| change.replaces == Some(at));
         let mut enrol_again = |at, reruns: &[usize]| {
             let again = Submission { alias: None, ..reader.read_again(&stored.entrants, at)? };
             enrol(&mut entrants, vec![again], reruns, exception)
@@ -190,7 +187,7 @@ pub(super) fn still_playing(mut entrants: Vec<usize>, out: &Path) -> Result<Vec<
 
 /// Whether this rerun was begun earlier and still has games missing. Repeating the command then
 /// goes on with it, and does not begin another.
-fn is_under_way(change: &Change, ledger: &Ledger) -> bool {
+fn is_under_way(change: &PendingBuild, ledger: &Ledger) -> bool {
     let Some(at) = change.replaces else { return false };
     let entrant = &ledger.tournament().entrants[at];
     let is_same = entrant.problem().is_none()

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::model::entrant::Entrant;
+use crate::model::Entrant;
 use crate::process::{Lookups, Mechanisms, instruction_set, tools};
 use crate::runner::setup::Setup;
 use crate::support::files::{self, Durability};

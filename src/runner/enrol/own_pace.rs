@@ -10,9 +10,7 @@ use bots::game::Seat;
 
 use super::rehearsal::{play_practice, practice_game};
 use crate::entrants::ProgramFiles;
-use crate::model::entrant::Entrant;
-use crate::model::spec::Habits;
-use crate::model::units::Millis;
+use crate::model::{Entrant, Habits, Millis};
 use crate::runner::setup::Setup;
 use crate::support::interrupt;
 

@@ -8,14 +8,11 @@ use super::class_settings;
 use super::contest::{Contest, Run};
 use super::enrolment::Enrolment;
 use super::reruns::RerunRequest;
-use crate::entrants::read::Reader;
-use crate::model::class::ClassSettings;
-use crate::model::policy::Policy;
-use crate::model::tournament::Tournament;
+use crate::entrants::read::EntrantReader;
+use crate::model::{ClassSettings, Policy, Tournament};
 use crate::runner::event::Reporter;
 use crate::store::Ledger;
-use crate::support::refusal::refuse;
-use crate::support::text::shell_word;
+use crate::support::{refuse, shell_word};
 
 pub struct PlainTournament {
     /// Teams to build and play again, each as a name or as `NAME=PATH`.
@@ -58,7 +55,7 @@ impl Contest for PlainTournament {
         &self,
         run: Run,
         own_settings: &ClassSettings,
-        reader: &mut Reader,
+        reader: &mut EntrantReader,
         _: &dyn Reporter,
     ) -> Result<Enrolment> {
         let Run { arguments, out, stored, .. } = run;

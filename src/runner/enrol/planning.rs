@@ -8,12 +8,10 @@ use super::enrolment::Enrolment;
 use super::preflight::require_working_host;
 use super::renewal::{self, Built};
 use crate::entrants::build::Problem;
-use crate::entrants::read::Change;
-use crate::model::class::ClassSettings;
-use crate::model::entrant::Entrant;
-use crate::model::record::{GameSoFar, MoveRecord};
-use crate::model::spec::Launch;
-use crate::model::tournament::{LATEST_FORMAT, Tournament, VERSION};
+use crate::entrants::read::PendingBuild;
+use crate::model::{
+    ClassSettings, Entrant, GameSoFar, LATEST_FORMAT, Launch, MoveRecord, Tournament, VERSION,
+};
 use crate::process::Cores;
 use crate::runner::event::{Event, Reporter};
 use crate::runner::parallel::in_parallel;
@@ -21,8 +19,7 @@ use crate::runner::settings::GameSettings;
 use crate::runner::setup::Setup;
 use crate::runner::time_budget::TimeBudget;
 use crate::store::Folder;
-use crate::support::refusal::refuse;
-use crate::support::text::{count, list, quote};
+use crate::support::{count, list, quote, refuse};
 
 /// Builds what the `enrolment` calls for, and stores the `tournament` with it in one last step, so
 /// that a kill changes nothing. Also gives the positions of the entrants that were just built.
@@ -54,7 +51,7 @@ pub fn build_and_store(
     if contest.policy().takes_new_versions && !replays {
         changes.retain(|change| renewal::needs_building(&mut tournament, change));
     }
-    let is_broken = |change: &Change| {
+    let is_broken = |change: &PendingBuild| {
         let entrant = change.replaces.map(|at| &tournament.entrants[at]);
         entrant
             .is_some_and(|old| require_working_host(&setup, old, old.starts == Some(true)).is_err())
@@ -68,7 +65,7 @@ pub fn build_and_store(
     // One team that lacks openings must not stop an autograder, or a ladder that is under way.
     let goes_on =
         !policy.students_meet || policy.takes_new_versions && !tournament.entrants.is_empty();
-    let admit_one = |_, Change { submission, replaces }| {
+    let admit_one = |_, PendingBuild { submission, replaces }| {
         let own = submission.origin.own_settings.clone().unwrap_or_default().over(class.clone());
         let is_graded_alone = !policy.students_meet && !tournament.is_staff(&submission.name);
         let candidate = Candidate {

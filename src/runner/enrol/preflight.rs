@@ -7,8 +7,7 @@ use bots::game::Seat;
 
 use super::host_record::HostRecord;
 use crate::entrants::ProgramFiles;
-use crate::model::entrant::Entrant;
-use crate::model::spec::{Contestant, Launch};
+use crate::model::{Contestant, Entrant, Launch};
 use crate::process::{Cores, Exit, host_name};
 use crate::referee::fault::Fault;
 use crate::referee::{Played, Purpose, Unobserved};
@@ -16,8 +15,7 @@ use crate::runner::event::Reporter;
 use crate::runner::parallel::in_parallel;
 use crate::runner::setup::Setup;
 use crate::store::Ledger;
-use crate::support::interrupt;
-use crate::support::text::{printable, quote};
+use crate::support::{interrupt, printable, quote};
 
 /// A bot that fails to start only now and then must not pass for a broken host.
 const TRIES: usize = 5;

@@ -8,9 +8,7 @@ use anyhow::Result;
 use bots::game::Seat;
 
 use crate::entrants::build::builtin_build;
-use crate::model::settings::{Charge, Limits};
-use crate::model::spec::{Contestant, GameSpec, Habits, Launch};
-use crate::model::units::Millis;
+use crate::model::{Charge, Contestant, GameSpec, Habits, Launch, Limits, Millis};
 use crate::referee::fault::Fault;
 use crate::referee::{Played, Purpose, Unobserved};
 use crate::runner::setup::Setup;

@@ -6,10 +6,8 @@ use anyhow::Result;
 use super::class_settings;
 use crate::entrants::Source;
 use crate::entrants::build::{BuildContext, branches};
-use crate::entrants::read::Change;
-use crate::model::class::{ClassSettings, Given};
-use crate::model::entrant::{Entrant, Origin};
-use crate::model::tournament::Tournament;
+use crate::entrants::read::PendingBuild;
+use crate::model::{ClassSettings, Entrant, Given, Origin, Tournament};
 use crate::runner::parallel::in_parallel;
 
 /// Asking a git server for its branches is mostly waiting, so several are asked at once.
@@ -19,7 +17,7 @@ const SERVERS_AT_ONCE: usize = 8;
 pub type Built = (Entrant, Option<usize>);
 
 /// A built-in player, or a program that is run where it lies, has no build of its own.
-pub fn has_build(change: &Change) -> bool {
+pub fn has_build(change: &PendingBuild) -> bool {
     !matches!(change.submission.source, Source::Builtin(_) | Source::InPlace(_))
 }
 
@@ -28,8 +26,8 @@ pub fn has_build(change: &Change) -> bool {
 pub fn look_at_sources(
     context: BuildContext,
     given: &Given,
-    changes: Vec<Change>,
-) -> Result<Vec<Change>> {
+    changes: Vec<PendingBuild>,
+) -> Result<Vec<PendingBuild>> {
     let hash = |class: &ClassSettings| class_settings::hash(class, given, context.root);
     let usual_hash = hash(context.class);
     in_parallel(changes, SERVERS_AT_ONCE, |_, mut change| {
@@ -49,7 +47,7 @@ pub fn look_at_sources(
 /// brought up to date, since the work may have moved.
 pub fn needs_building(
     tournament: &mut Tournament,
-    Change { submission, replaces }: &Change,
+    PendingBuild { submission, replaces }: &PendingBuild,
 ) -> bool {
     let Some(playing) = replaces.map(|at| &mut tournament.entrants[at]) else { return true };
     let new = &submission.origin;

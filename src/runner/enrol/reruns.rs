@@ -3,10 +3,9 @@
 
 use anyhow::Result;
 
-use crate::model::tournament::{GameRerun, Tournament};
+use crate::model::{GameRerun, Tournament};
 use crate::store::Ledger;
-use crate::support::refusal::{Refusal, refusal, refuse};
-use crate::support::text::{quote, suggest};
+use crate::support::{Refusal, quote, refusal, refuse, suggest};
 
 pub enum RerunRequest {
     /// Play these games again with the same builds. Each is an id, or a part that fits only one.

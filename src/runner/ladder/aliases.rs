@@ -8,13 +8,11 @@ use rand::seq::IndexedRandom;
 
 use crate::entrants::Source;
 use crate::entrants::read::recognise;
-use crate::model::entrant::Entrant;
-use crate::model::ladder::Ladder;
+use crate::model::{Entrant, Ladder};
 use crate::runner::enrol::enrolment::Enrolment;
 use crate::runner::event::Reporter;
 use crate::schedule::Schedule;
-use crate::support::refusal::refuse;
-use crate::support::text::quote;
+use crate::support::{quote, refuse};
 
 const COLOURS: &str = "amber azure beige black blue bronze brown cobalt copper coral cream crimson cyan \
     golden green grey hazel indigo ivory jade khaki lemon lilac lime maroon mauve mint navy ochre olive \

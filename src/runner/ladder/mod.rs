@@ -17,17 +17,11 @@ use super::enrol::enrolment::Enrolment;
 use super::enrol::renewal::Built;
 use super::event::Reporter;
 use super::signals;
-use crate::entrants::read::Reader;
-use crate::model::class::ClassSettings;
-use crate::model::ladder::Round;
-use crate::model::policy::Policy;
-use crate::model::record::now_ms;
-use crate::model::settings::Settings;
-use crate::model::tournament::Tournament;
+use crate::entrants::read::EntrantReader;
+use crate::model::{ClassSettings, Policy, Round, Settings, Tournament, now_ms};
 use crate::store::{Folder, Ledger};
 use crate::support::interrupt::Interrupted;
-use crate::support::refusal::refuse;
-use crate::support::text::without_credentials;
+use crate::support::{refuse, without_credentials};
 
 /// The contest of one round of `testgame ladder`.
 pub struct LadderRound {
@@ -46,7 +40,7 @@ impl Contest for LadderRound {
         &self,
         run: Run,
         _: &ClassSettings,
-        reader: &mut Reader,
+        reader: &mut EntrantReader,
         reporter: &dyn Reporter,
     ) -> Result<Enrolment> {
         let Run { arguments, out, stored, .. } = run;
@@ -112,7 +106,7 @@ impl Contest for LadderRound {
 fn sources(
     arguments: &[String],
     mut earlier: Vec<(String, PathBuf)>,
-    reader: &mut Reader,
+    reader: &mut EntrantReader,
 ) -> Result<Vec<(String, PathBuf)>> {
     let here = std::env::current_dir().context("cannot find the current folder")?;
     let typed: Vec<_> = arguments.iter().map(|argument| (argument.clone(), here.clone())).collect();

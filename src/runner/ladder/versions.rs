@@ -6,8 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::entrants::build::cargo_home;
 use crate::entrants::read::check_unchanged;
-use crate::model::entrant::Entrant;
-use crate::model::tournament::Tournament;
+use crate::model::{Entrant, Tournament};
 use crate::runner::enrol::renewal::{Built, is_same_work};
 use crate::runner::event::{Event, Reporter};
 use crate::schedule::PairingRules;

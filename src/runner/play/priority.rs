@@ -2,8 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::model::entrant::Entrant;
-use crate::model::spec::Launch;
+use crate::model::{Entrant, Launch};
 use crate::store::Ledger;
 
 /// The least that a game is expected to take, which is a little more than refereeing costs.

@@ -7,8 +7,7 @@ use tempfile::TempDir;
 use crate::entrants::build;
 use crate::entrants::read::enrol;
 use crate::games::SharedGame;
-use crate::model::class::ClassSettings;
-use crate::model::spec::{Contestant, GameSpec, Habits, Launch};
+use crate::model::{ClassSettings, Contestant, GameSpec, Habits, Launch};
 use crate::process::{Cores, scratch_folder};
 use crate::referee::fault::Fault;
 use crate::referee::{self, Notice, Observer, Played, Purpose};
@@ -17,8 +16,7 @@ use crate::runner::event::Reporter;
 use crate::runner::openings::typed_opening;
 use crate::runner::settings::GameChoices;
 use crate::runner::setup::Setup;
-use crate::support::refusal::refuse;
-use crate::support::text::{printable_lines, quote, slug};
+use crate::support::{printable_lines, quote, refuse, slug};
 
 /// A game whose players are built.
 pub struct PreparedGame {

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::model::ladder::Ladder;
+use crate::model::Ladder;
 use crate::process::stopwatch::own_cpu_time;
 use crate::runner::event::{Event, Reporter};
 use crate::standings::Standings;
 use crate::store::{Ledger, migrate};
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(200);
 const LONGEST_INTERVAL: Duration = Duration::from_secs(30);
@@ -125,7 +125,7 @@ pub fn open_round(path: &Path, round: Option<u32>) -> Result<Ledger> {
     let ledger = open_results(path)?;
     let latest = ledger.tournament().ladder.as_ref().map(Ladder::round);
     let Some(round) = round.filter(|_| round != latest) else { return Ok(ledger) };
-    match (ledger.past_round_in_full(round), latest) {
+    match (ledger.into_past_round(round), latest) {
         (Some(past), _) => Ok(past),
         (None, Some(latest)) => {
             refuse!("there is no round {round}; give --round from 1 to {latest}")

@@ -6,15 +6,13 @@ use anyhow::{Result, ensure};
 use bots::game::Seat;
 
 use crate::entrants::ProgramFiles;
-use crate::model::entrant::Entrant;
-use crate::model::tournament::Tournament;
+use crate::model::{Entrant, Tournament};
 use crate::referee::Played;
 use crate::referee::fault::Fault;
 use crate::runner::enrol::preflight::{have_started, require_working_host};
 use crate::runner::setup::Setup;
 use crate::store::Ledger;
-use crate::support::interrupt;
-use crate::support::text::quote;
+use crate::support::{interrupt, quote};
 
 /// The entrants as they were when the run began. An entrant that has joined since is not watched.
 pub struct EntrantWatch {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::dispatcher;
 use super::queue::{Shard, Share};
 use crate::entrants::read::check_unchanged;
-use crate::model::tournament::VERSION;
+use crate::model::VERSION;
 use crate::process::{Cores, host_name};
 use crate::runner::capacity::{fitting_jobs, jobs_for_entrants};
 use crate::runner::cluster::Piece;
@@ -15,16 +15,16 @@ use crate::runner::enrol::preflight;
 use crate::runner::event::Reporter;
 use crate::runner::setup::Setup;
 use crate::store::{Folder, Ledger};
-use crate::support::refusal::refuse;
+use crate::support::refuse;
 
-pub enum Assignment {
+pub enum WorkerShare {
     Shard(Shard),
     Piece(Piece),
 }
 
 pub fn work(
     dir: &Path,
-    assignment: Assignment,
+    assignment: WorkerShare,
     jobs: Option<usize>,
     reporter: &dyn Reporter,
 ) -> Result<()> {
@@ -44,8 +44,8 @@ pub fn work(
     let mut ledger = Ledger::read(folder)?;
     let given = cores_from_slurm(&assignment);
     let share = match assignment {
-        Assignment::Shard(shard) => Share::Shard(shard),
-        Assignment::Piece(piece) => Share::Listed(piece.games(&ledger)?),
+        WorkerShare::Shard(shard) => Share::Shard(shard),
+        WorkerShare::Piece(piece) => Share::Listed(piece.games(&ledger)?),
     };
     let is_needed = |team: &usize| match &share {
         Share::Shard(_) => true,
@@ -69,10 +69,10 @@ pub fn work(
 
 /// How many cores Slurm has given this worker, since not every cluster enforces that. A piece has
 /// its Slurm job to itself, so it uses all of the job's cores, which can be a whole node.
-fn cores_from_slurm(assignment: &Assignment) -> Option<usize> {
+fn cores_from_slurm(assignment: &WorkerShare) -> Option<usize> {
     let number = |name| std::env::var(name).ok()?.parse::<usize>().ok();
     let threads_a_core = (Cores::allowed().len() / Cores::capacity()).clamp(1, 2);
     let whole_job =
-        number("SLURM_CPUS_ON_NODE").filter(|_| matches!(assignment, Assignment::Piece(_)));
+        number("SLURM_CPUS_ON_NODE").filter(|_| matches!(assignment, WorkerShare::Piece(_)));
     number("SLURM_CPUS_PER_TASK").max(whole_job.map(|threads| threads / threads_a_core))
 }

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Ledger;
-use crate::model::ladder::Round;
-use crate::model::tournament::Play;
+use crate::model::{Play, Round};
 use crate::schedule::{Fixture, Results};
 use crate::store::journal::{Entry, stamp_after};
 use crate::store::summary::Summary;
@@ -17,6 +16,9 @@ impl Ledger {
     pub fn past_round(&self, round: u32) -> Option<Ledger> {
         let next =
             self.tournament.ladder.as_ref()?.rounds.get(round as usize).filter(|_| round > 0)?;
+        if let Some(present) = &self.present {
+            return present.past_round(round);
+        }
         let mut past =
             Ledger::empty(self.folder.clone(), self.tournament.in_round(round), self.game.clone());
         for decision in self.decisions.iter().filter(|one| one.at_ms() < next.began_at_ms) {
@@ -35,17 +37,17 @@ impl Ledger {
         Some(Ledger { is_past: true, not_enforced: self.not_enforced.clone(), ..past })
     }
 
-    /// Like [`Ledger::past_round`], but [`Ledger::round_before`] works on the result too.
-    pub fn past_round_in_full(&self, round: u32) -> Option<Ledger> {
+    /// Like [`Ledger::past_round`], but the result can also give the rounds before its own.
+    pub fn into_past_round(self, round: u32) -> Option<Ledger> {
         let past = self.past_round(round)?;
-        Some(Ledger { before: self.past_round(round - 1).map(Arc::new), ..past })
+        Some(Ledger { present: Some(Arc::new(self)), ..past })
     }
 
-    pub fn round_before(&self) -> Option<Arc<Ledger>> {
-        if self.is_past {
-            return self.before.clone();
+    pub fn round_before(&self) -> Option<Ledger> {
+        if self.is_past && self.present.is_none() {
+            return None;
         }
-        self.past_round(self.tournament.ladder.as_ref()?.round() - 1).map(Arc::new)
+        self.past_round(self.tournament.ladder.as_ref()?.round() - 1)
     }
 
     fn play(&self, fixture: Fixture, play: Play) -> Option<&Summary> {

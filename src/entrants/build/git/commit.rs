@@ -13,7 +13,7 @@ use crate::entrants::build::problem::Problem;
 use crate::entrants::build::warning::Warning;
 use crate::entrants::deadline::Deadline;
 use crate::entrants::submission::Repository;
-use crate::model::hand_in::HandIn;
+use crate::model::HandIn;
 
 /// How many merges after a deadline are undone. Beyond that, only first parents are followed.
 const MAX_LATE_MERGES: usize = 200;

@@ -21,9 +21,9 @@ use super::warning::Warning;
 use crate::entrants::files::digest::{file_digest, is_too_large};
 use crate::entrants::files::project::is_plain_file;
 use crate::entrants::submission::Repository;
-use crate::model::hand_in::HandIn;
+use crate::model::HandIn;
 use crate::support::files::{self, file_name, stable_hash};
-use crate::support::text::without_credentials;
+use crate::support::without_credentials;
 
 pub use large_files::warn_of_pointers;
 

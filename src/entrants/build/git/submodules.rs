@@ -11,8 +11,7 @@ use crate::entrants::build::build_dir::BuildDir;
 use crate::entrants::build::error::CommandError;
 use crate::entrants::build::warning::Warning;
 use crate::process::without_dots;
-use crate::support::files;
-use crate::support::text::without_credentials;
+use crate::support::{files, without_credentials};
 
 /// How many folders deep a submodule may lie. A repository that holds itself would never end.
 const MAX_DEPTH: usize = 16;

@@ -10,9 +10,9 @@ use super::reader::{Download, Naming, PlatformReader};
 use crate::entrants::read::account::Account;
 use crate::entrants::read::names::{is_file_name, is_number, is_private, pseudonym, student};
 use crate::entrants::submission::{Source, Submission, checked_name};
-use crate::model::class::Student;
+use crate::model::Student;
 use crate::support::files::file_name;
-use crate::support::input::read_text;
+use crate::support::read_text;
 
 pub const READER: PlatformReader = PlatformReader {
     name: "Blackboard",

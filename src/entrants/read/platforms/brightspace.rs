@@ -11,10 +11,9 @@ use super::reader::{Download, Naming, PlatformReader};
 use crate::entrants::read::account::Account;
 use crate::entrants::read::names::{is_file_name, is_number, is_private, pseudonym, student};
 use crate::entrants::submission::{Source, Submission};
-use crate::model::class::Student;
+use crate::model::Student;
 use crate::support::files::file_name;
-use crate::support::refusal::refuse;
-use crate::support::text::quote;
+use crate::support::{quote, refuse};
 
 pub const READER: PlatformReader = PlatformReader {
     name: "Brightspace",

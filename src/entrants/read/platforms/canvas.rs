@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::reader::{Download, Naming, PlatformReader};
-use crate::entrants::files::kind::{Kind, kind};
+use crate::entrants::files::kind::{FileKind, kind};
 use crate::entrants::read::account::Account;
 use crate::entrants::read::names::{is_file_name, is_number, student};
 use crate::entrants::submission::{Source, Submission};
-use crate::model::class::Student;
+use crate::model::Student;
 use crate::support::files::file_name;
-use crate::support::input::read_text;
-use crate::support::text::quote;
+use crate::support::{quote, read_text};
 
 pub const READER: PlatformReader =
     PlatformReader { name: "Canvas", naming: Naming::Loose, marker: None, is_upload, teams };
@@ -147,7 +146,8 @@ fn own_names(
     }
     let is_mentioned = |own: &Path, name: &str| {
         let others = uploads.iter().take(SEARCHED_FILES).filter(|(path, _)| *path != own);
-        let mut code = others.filter(|(path, _)| !matches!(kind(path), Kind::Data | Kind::Native));
+        let mut code =
+            others.filter(|(path, _)| !matches!(kind(path), FileKind::Data | FileKind::Native));
         code.any(|(path, _)| read_text(path).is_ok_and(|text| text.contains(name)))
     };
     let named = |(path, Upload { name, .. }): &(&PathBuf, Upload)| {

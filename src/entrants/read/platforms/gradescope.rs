@@ -12,11 +12,9 @@ use crate::entrants::read::account::Account;
 use crate::entrants::read::folders;
 use crate::entrants::read::names::{is_number, student};
 use crate::entrants::submission::{Source, Submission};
-use crate::model::class::Student;
+use crate::model::Student;
 use crate::support::files::file_name;
-use crate::support::input::read_up_to;
-use crate::support::refusal::refusal;
-use crate::support::text::{printable, quote};
+use crate::support::{printable, quote, read_up_to, refusal};
 
 pub const READER: PlatformReader = PlatformReader {
     name: "Gradescope",

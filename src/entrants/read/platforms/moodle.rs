@@ -11,7 +11,7 @@ use crate::entrants::read::account::Account;
 use crate::entrants::read::folders;
 use crate::entrants::read::names::{is_file_name, is_number, student};
 use crate::entrants::submission::{Source, Submission};
-use crate::model::class::Student;
+use crate::model::Student;
 use crate::model::identifier::plain;
 use crate::support::files::file_name;
 

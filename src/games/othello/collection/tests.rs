@@ -8,9 +8,9 @@ use super::*;
 use crate::games::othello::draw;
 
 /// The start of a random game, or all of it.
-fn games() -> impl Strategy<Value = Item> {
+fn games() -> impl Strategy<Value = CollectionItem> {
     prop::collection::vec(any::<Index>(), 1..70).prop_map(|choices| {
-        let mut game = Item::at(1, Othello::START);
+        let mut game = CollectionItem::at(1, Othello::START);
         let mut position = game.start;
         for choice in choices {
             if position.outcome().is_none() {
@@ -25,7 +25,7 @@ fn games() -> impl Strategy<Value = Item> {
 }
 
 /// As a position line, two kinds of diagram, a transcript, GGF and PGN.
-fn forms(game: &Item) -> [String; 6] {
+fn forms(game: &CollectionItem) -> [String; 6] {
     let end = game.end();
     let holder = |at: usize| Seat::BOTH.iter().position(|&seat| end.discs(seat) >> at & 1 == 1);
     let cells: String = (0..64).map(|at| ['X', 'O', '-'][holder(at).unwrap_or(2)]).collect();
@@ -44,7 +44,7 @@ fn forms(game: &Item) -> [String; 6] {
 }
 
 /// As WTHOR's games are published: two moves on a line, and no passes.
-fn pgn(game: &Item) -> String {
+fn pgn(game: &CollectionItem) -> String {
     let squares = game.moves.iter().filter(|&&played| played != Move::Pass);
     let squares: Vec<_> = squares.map(|played| played.to_string().to_uppercase()).collect();
     let lines =
@@ -94,7 +94,7 @@ proptest! {
             }
             let text = String::from_iter(marks);
             match parse(&text) {
-                Ok(items) => for Item { mut start, moves, .. } in items {
+                Ok(items) => for CollectionItem { mut start, moves, .. } in items {
                     prop_assert_eq!(start.board.mover & start.board.opponent, 0);
                     prop_assert!(moves.into_iter().all(|played| start.try_play(played)));
                 },

@@ -13,14 +13,14 @@ pub struct Refusal(pub String);
 /// Makes a [`Refusal`] from a format string, as `anyhow!` makes an error.
 macro_rules! refusal {
     ($($message:tt)*) => {
-        $crate::support::refusal::Refusal(format!($($message)*))
+        $crate::support::Refusal(format!($($message)*))
     };
 }
 
 /// Returns early with a [`Refusal`], as `bail!` does with an error.
 macro_rules! refuse {
     ($($message:tt)*) => {
-        return Err($crate::support::refusal::refusal!($($message)*).into())
+        return Err($crate::support::refusal!($($message)*).into())
     };
 }
 
