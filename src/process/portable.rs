@@ -196,7 +196,7 @@ pub fn is_claimed(_core: usize) -> bool {
 pub fn pin_this_thread(_cores: &[usize]) {}
 
 pub fn yield_to_everyone() {
-    let _ = thread_priority::ThreadPriority::Min.set_for_current();
+    super::unix::take_lowest_priority();
 }
 
 pub fn available_memory() -> Option<u64> {

@@ -39,6 +39,19 @@ pub fn limit_address_space(command: &mut std::process::Command, bytes: u64) {
     unsafe { command.pre_exec(move || lower_limit(Resource::As, bytes)) };
 }
 
+/// Gives this thread the lowest priority of its scheduling policy.
+#[cfg(any(test, not(target_os = "linux")))]
+pub fn take_lowest_priority() {
+    // SAFETY: all zeros is a valid `sched_param`, and the pointers are valid for each call.
+    unsafe {
+        let (mut policy, mut settings) = (0, zeroed::<libc::sched_param>());
+        if libc::pthread_getschedparam(libc::pthread_self(), &mut policy, &mut settings) == 0 {
+            settings.sched_priority = libc::sched_get_priority_min(policy);
+            libc::pthread_setschedparam(libc::pthread_self(), policy, &settings);
+        }
+    }
+}
+
 /// Keeps a keeper alive to clean up. It uses handlers, since a bot would inherit ignored signals.
 pub fn survive_termination_signals() -> io::Result<()> {
     for signal in [libc::SIGTERM, libc::SIGINT, libc::SIGHUP, libc::SIGQUIT, libc::SIGUSR1] {

@@ -2,15 +2,12 @@
 
 use std::fs;
 use std::io::ErrorKind;
+use std::mem::zeroed;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::path::{Path, PathBuf};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
-use thread_priority::{
-    NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy,
-    set_thread_priority_and_policy, thread_native_id,
-};
 
 use super::tree::field;
 use crate::process::readings::Core;
@@ -40,8 +37,12 @@ pub fn pin_this_thread(cores: &[usize]) {
 
 /// From now on this thread runs only on a core that would otherwise be idle.
 pub fn yield_to_everyone() {
-    let idle = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Idle);
-    let _ = set_thread_priority_and_policy(thread_native_id(), ThreadPriority::Min, idle);
+    // SAFETY: all zeros is a valid `sched_param`, which is only read.
+    unsafe {
+        if libc::pthread_setschedparam(libc::pthread_self(), libc::SCHED_IDLE, &zeroed()) == 0 {
+            libc::setpriority(libc::PRIO_PROCESS, 0, 0);
+        }
+    }
 }
 
 /// A lock on a core. It is an abstract socket name, which the kernel frees however we exit.
@@ -81,9 +82,8 @@ pub fn available_memory() -> Option<u64> {
         let limit = number(folder, "memory.max").or(number(folder, "memory.limit_in_bytes"))?;
         // The rest of a group's memory is cache, which the kernel frees when it is needed.
         let stat = fs::read_to_string(folder.join("memory.stat")).unwrap_or_default();
-        Some(
-            limit.saturating_sub(field(&stat, "anon ").or(field(&stat, "total_rss ")).unwrap_or(0)),
-        )
+        let used = field(&stat, "anon ").or(field(&stat, "total_rss ")).unwrap_or(0);
+        Some(limit.saturating_sub(used))
     };
     control_groups("memory")
         .iter()
