@@ -1,6 +1,5 @@
 //! Runs a command that takes no input, such as a build, to its end.
 
-use std::fmt;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -23,25 +22,16 @@ pub struct BatchLimits {
     pub memory: Bytes,
 }
 
+#[derive(Debug, thiserror::Error)]
 pub enum BatchEnd {
+    #[error("{0}")]
     Exited(Exit),
+    #[error("could not start: {0}")]
     Unlaunchable(Unlaunchable),
+    #[error("was stopped after {}", readable_ms(as_ms(*.0)))]
     OutOfTime(Duration),
+    #[error("{0}")]
     Stopped(Excess),
-}
-
-impl fmt::Display for BatchEnd {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            BatchEnd::Exited(exit) => exit.fmt(f),
-            BatchEnd::Unlaunchable(cause) => write!(f, "could not start: {cause}"),
-            BatchEnd::OutOfTime(limit) => {
-                write!(f, "was stopped after {}", readable_ms(as_ms(*limit)))
-            }
-            BatchEnd::Stopped(Excess::Memory(used)) => write!(f, "was stopped at {used} of memory"),
-            BatchEnd::Stopped(Excess::Processes) => f.write_str("started too many processes"),
-        }
-    }
 }
 
 /// Runs a command until it ends or passes a limit. The returned log holds stdout and stderr.

@@ -1,6 +1,5 @@
 //! What the sandbox kept a program from doing, so that a verdict can say so.
 
-use std::fmt;
 use std::mem::discriminant;
 
 use serde::{Deserialize, Serialize};
@@ -10,32 +9,58 @@ use crate::model::Access;
 use crate::support::{quote, quote_path};
 
 /// An action that works outside the sandbox, and that failed inside it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A denial is worded as a whole sentence, which follows the sentence about the bot's fault.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub enum Denial {
     /// A write outside the places where the program may write, with the path if it is known.
+    #[error("The sandbox refused a write {}; use $TMPDIR.", outside_own_folders(.0))]
     Write(Option<String>),
     /// A file or folder of the host's that the program looked for, and was not given.
+    #[error("It looked for {}, which the sandbox does not show; hand that in with the bot, or the staff can give it with --share.", quote_path(.0))]
     Outside(String),
     /// A write past the disk limit, which the kernel refused.
+    #[error("The sandbox refused a write past the limit on bytes written to disk; write less.")]
     Space,
     /// A freeze made a wait such as `epoll_wait` fail with EINTR.
+    #[error(
+        "The sandbox freezes a bot on its opponent's turn, which makes epoll_wait fail with EINTR; call it again then."
+    )]
     InterruptedWait,
     /// A socket for the Internet protocols, even one for this machine only.
+    #[error(
+        "The sandbox refused a network socket; between its own processes, use pipes or a Unix socket in $TMPDIR."
+    )]
     Network,
     /// A Unix socket of another kind than a stream.
+    #[error("The sandbox refused a datagram socket; use SOCK_STREAM.")]
     DatagramSocket,
     /// A Unix socket at this address, which is not in the program's own folders.
+    #[error("The sandbox refused the socket {}, which is outside its own folders; put it in $TMPDIR.", quote(.0))]
     ForeignSocket(String),
     /// Any Unix socket with an address, on a host where the keeper cannot check addresses.
+    #[error(
+        "The sandbox refused a Unix socket, whose address it cannot check on this machine; use pipes or socketpair."
+    )]
     NamedSocket,
     /// More System V shared memory than the limit.
+    #[error(
+        "The sandbox refused more System V shared memory than the disk limit; use mmap with MAP_SHARED."
+    )]
     SharedMemory,
     /// System V semaphores, or message queues.
+    #[error("The sandbox refused a message queue or a System V semaphore; use pipes or sem_open.")]
     MessageQueue,
+    #[error("The sandbox refused a change of scheduling priority; leave that call out.")]
     Priority,
     /// Tracing or signalling another process, setting its limits, or making namespaces.
+    #[error(
+        "The sandbox refused a call that controls or signals another process, or makes a namespace; run without debuggers, leak checkers and containers."
+    )]
     ProcessControl,
     /// The log shows a denied call, on a host where the keeper cannot see which call it was.
+    #[error(
+        "The sandbox refused a call, if the error in its log does not also come without isolation; write only in $TMPDIR, and use pipes in place of sockets and System V objects."
+    )]
     Unidentified,
 }
 
@@ -85,59 +110,7 @@ pub fn add_from_log(
     denials
 }
 
-/// A denial is worded as a whole sentence, which follows the sentence about the bot's fault.
-impl fmt::Display for Denial {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (what, way_out) = match self {
-            Denial::InterruptedWait => {
-                return f.write_str(
-                    "The sandbox freezes a bot on its opponent's turn, which makes epoll_wait fail with EINTR; call it again then.",
-                );
-            }
-            Denial::Outside(path) => {
-                return write!(
-                    f,
-                    "It looked for {}, which the sandbox does not show; hand that in with the bot, or the staff can give it with --share.",
-                    quote_path(path)
-                );
-            }
-            Denial::Unidentified => (
-                "a call, if the error in its log does not also come without isolation".into(),
-                "write only in $TMPDIR, and use pipes in place of sockets and System V objects",
-            ),
-            Denial::Write(None) => ("a write outside its own folders".into(), "use $TMPDIR"),
-            Denial::Write(Some(path)) => {
-                (format!("a write to {}, outside its own folders", quote(path)), "use $TMPDIR")
-            }
-            Denial::Space => {
-                ("a write past the limit on bytes written to disk".into(), "write less")
-            }
-            Denial::Network => (
-                "a network socket".into(),
-                "between its own processes, use pipes or a Unix socket in $TMPDIR",
-            ),
-            Denial::DatagramSocket => ("a datagram socket".into(), "use SOCK_STREAM"),
-            Denial::ForeignSocket(address) => (
-                format!("the socket {}, which is outside its own folders", quote(address)),
-                "put it in $TMPDIR",
-            ),
-            Denial::NamedSocket => (
-                "a Unix socket, whose address it cannot check on this machine".into(),
-                "use pipes or socketpair",
-            ),
-            Denial::SharedMemory => (
-                "more System V shared memory than the disk limit".into(),
-                "use mmap with MAP_SHARED",
-            ),
-            Denial::MessageQueue => {
-                ("a message queue or a System V semaphore".into(), "use pipes or sem_open")
-            }
-            Denial::Priority => ("a change of scheduling priority".into(), "leave that call out"),
-            Denial::ProcessControl => (
-                "a call that controls or signals another process, or makes a namespace".into(),
-                "run without debuggers, leak checkers and containers",
-            ),
-        };
-        write!(f, "The sandbox refused {what}; {way_out}.")
-    }
+fn outside_own_folders(path: &Option<String>) -> String {
+    let target = path.as_ref().map(|path| format!("to {}, ", quote(path)));
+    format!("{}outside its own folders", target.unwrap_or_default())
 }

@@ -83,18 +83,24 @@ impl From<anyhow::Error> for LaunchError {
 }
 
 /// A program that the kernel refuses to execute.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{} {defect}", quote(.program))]
 pub struct Unlaunchable {
     pub program: String,
     pub defect: Defect,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub enum Defect {
+    #[error("needs an interpreter or loader that is missing; check its #! line and line ends")]
     NoInterpreter,
+    #[error("was not found; check the path")]
     NotFound,
+    #[error("is not executable; run chmod +x on it")]
     NotExecutable,
+    #[error("is not a program for this machine; build it here")]
     WrongFormat,
+    #[error("has a command line that cannot be passed on; shorten it")]
     BadCommandLine,
 }
 
@@ -112,20 +118,5 @@ impl Unlaunchable {
             Some(_) => return None,
         };
         Some(Unlaunchable { program: program.into(), defect })
-    }
-}
-
-impl fmt::Display for Unlaunchable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let what = match self.defect {
-            Defect::NoInterpreter => {
-                "needs an interpreter or loader that is missing; check its #! line and line ends"
-            }
-            Defect::NotFound => "was not found; check the path",
-            Defect::NotExecutable => "is not executable; run chmod +x on it",
-            Defect::WrongFormat => "is not a program for this machine; build it here",
-            Defect::BadCommandLine => "has a command line that cannot be passed on; shorten it",
-        };
-        write!(f, "{} {what}", quote(&self.program))
     }
 }

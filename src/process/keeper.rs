@@ -164,7 +164,7 @@ impl<'a> Keeper<'a> {
 
     fn disk_is_full(&self) -> bool {
         let unlinked = if self.storage.needs_watching() {
-            os::unlinked_bytes(self.storage.folders_on_disk(), self.spec.processes)
+            os::unlinked_bytes(&self.storage.on_disk, self.spec.processes)
         } else {
             0
         };
@@ -221,11 +221,8 @@ impl<'a> Keeper<'a> {
         self.exit_reported = false;
         supervised.context("cannot supervise a process")?;
         let pipes = [to_stdin.as_fd(), from_stdout.as_fd(), from_stderr.as_fd()];
-        Ok(control::send(
-            self.socket,
-            &KeeperReport::Launched { pid: leader.as_raw_pid() },
-            &pipes,
-        )?)
+        let report = KeeperReport::Launched { pid: leader.as_raw_pid() };
+        Ok(control::send(self.socket, &report, &pipes)?)
     }
 
     fn environment(&self, invocation: &Invocation) -> BTreeMap<OsString, OsString> {

@@ -3,7 +3,6 @@
 //! A failure's output only suggests what to check, since a team can print anything. The keeper
 //! must also have seen the program look for that very thing.
 
-use std::fmt;
 use std::path::Path;
 use std::process::Command;
 
@@ -16,14 +15,20 @@ use crate::support::quote;
 const PACKAGE_SIGNS: [&str; 3] =
     ["  Could NOT find ", "configuration file provided by ", "error: toolchain "];
 
-#[derive(Clone, Debug, PartialEq)]
+/// A lack is worded to follow "it needs".
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Lack {
+    #[error("the program {}", quote(.0))]
     Program(String),
+    #[error("the header {}", quote(.0))]
     Header(String),
     /// A library, named by its file.
+    #[error("the library {}", quote(.0.trim_end_matches(".a")))]
     Library(String),
+    #[error("the Python module {}", quote(.0))]
     PythonModule(String),
     /// A package that CMake looks for, or a release of Rust.
+    #[error("the package {}", quote(.0))]
     Package(String),
 }
 
@@ -119,19 +124,6 @@ fn claims(output: &str) -> impl Iterator<Item = Lack> {
             .or(line.strip_suffix(": No such file or directory").filter(|_| is_from_launcher))?;
         Lack::of_program(start.rsplit(' ').next()?.trim_matches(['\'', '‘', '’']))
     })
-}
-
-/// A lack is worded to follow "it needs".
-impl fmt::Display for Lack {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Lack::Program(name) => write!(f, "the program {}", quote(name)),
-            Lack::PythonModule(name) => write!(f, "the Python module {}", quote(name)),
-            Lack::Package(name) => write!(f, "the package {}", quote(name)),
-            Lack::Header(name) => write!(f, "the header {}", quote(name)),
-            Lack::Library(name) => write!(f, "the library {}", quote(name.trim_end_matches(".a"))),
-        }
-    }
 }
 
 #[cfg(test)]

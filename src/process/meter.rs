@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::os;
 use super::readings::{CoreTimes, Member, ThreadTimes};
 use super::starvation::Window;
+use super::{Cores, os};
 
 /// If the living threads leave more processor time than this unexplained, a thread has ended.
 const ROUNDING: Duration = Duration::from_micros(200);
@@ -33,7 +33,7 @@ pub struct Meter {
     earlier_cpu: Option<Duration>,
     /// `cpu` at the last full reading. The fields below date from that reading too.
     cpu_when_read: Duration,
-    read_at: Instant,
+    pub read_at: Instant,
     threads: HashMap<Pid, ThreadTimes>,
     reaped_faults: u64,
     core_times: Option<CoreTimes>,
@@ -43,8 +43,7 @@ pub struct Meter {
 impl Meter {
     /// With no `cores`, the program may use any.
     pub fn new(keeper: Pid, leader: Pid, cores: &[usize]) -> Meter {
-        static ALL: LazyLock<Vec<usize>> =
-            LazyLock::new(|| os::allowed_cores().iter().map(|core| core.id).collect());
+        static ALL: LazyLock<Vec<usize>> = LazyLock::new(Cores::allowed);
         Meter {
             keeper,
             discards_children: false,
@@ -68,10 +67,6 @@ impl Meter {
 
     pub fn knows_waits(&self) -> bool {
         self.own_wait.is_some()
-    }
-
-    pub fn since_full_reading(&self) -> Duration {
-        self.read_at.elapsed()
     }
 
     /// How long the calling thread has waited for a core since the last full reading.

@@ -30,7 +30,6 @@ mod readings;
 mod running;
 mod sandbox;
 mod spec;
-mod stand_in;
 mod starvation;
 pub mod stopwatch;
 mod storage;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::BorrowedFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -95,7 +95,7 @@ impl Running {
             exit: None,
             peak_memory: Bytes(0),
             launch_time,
-            meter: Meter::new(sandbox.keeper(), leader, &sandbox.spec.cores),
+            meter: Meter::new(sandbox.keeper, leader, &sandbox.spec.cores),
             gauge,
             leader,
             strays: Vec::new(),
@@ -111,7 +111,7 @@ impl Running {
 
     /// Becomes readable when the program ends, even if a child of it keeps the pipes open.
     pub fn reports(&self) -> BorrowedFd<'_> {
-        self.sandbox.reports()
+        self.sandbox.socket.as_fd()
     }
 
     pub fn take_report(&mut self) -> Result<()> {
@@ -175,7 +175,7 @@ impl Running {
         // A failure means that the processes have ended, which the keeper reports.
         let _ = kill_process_group(self.leader, signal);
         for &stray in &self.strays {
-            if usage::descends_from(stray, self.sandbox.keeper()) {
+            if usage::descends_from(stray, self.sandbox.keeper) {
                 let _ = kill_process(stray, signal);
             }
         }
@@ -183,13 +183,13 @@ impl Running {
 
     /// Lists the program's processes, or enough of them to show that it has too many.
     pub fn members(&self) -> Result<Vec<Member>> {
-        os::descendants(self.sandbox.keeper(), self.sandbox.spec.processes)
+        os::descendants(self.sandbox.keeper, self.sandbox.spec.processes)
             .context("cannot list a bot's processes")
     }
 
     /// Measures the whole tree, given its [`Running::members`].
     pub fn measure(&mut self, members: &[Member]) -> Result<Usage> {
-        let usage = self.gauge.measure(self.sandbox.keeper(), members);
+        let usage = self.gauge.measure(self.sandbox.keeper, members);
         let usage = usage.context("cannot measure a bot's memory")?;
         self.peak_memory = self.peak_memory.max(usage.memory);
         self.peak_tasks = self.peak_tasks.max(usage.tasks);

@@ -1,6 +1,6 @@
 //! The referee's handle on a sandbox: a keeper process, and the isolation that it has set up.
 
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -27,10 +27,10 @@ pub struct Sandbox {
     pub spec: SandboxSpec,
     /// The referee's end of the channel, if that is a folder or a port that the keeper opened.
     pub endpoint: Option<Endpoint>,
-    socket: UnixStream,
+    pub(super) socket: UnixStream,
     child: Child,
     /// The parent of the programs: `child`, or its child inside a PID namespace.
-    keeper: Pid,
+    pub(super) keeper: Pid,
 }
 
 /// A path that starts this program again, even after a rebuild has replaced its file.
@@ -93,14 +93,6 @@ impl Sandbox {
     /// Tells the keeper to end. Dropping the sandbox does so too, and then waits until it has.
     pub fn close(&self) {
         let _ = self.socket.shutdown(std::net::Shutdown::Both);
-    }
-
-    pub(super) fn keeper(&self) -> Pid {
-        self.keeper
-    }
-
-    pub(super) fn reports(&self) -> BorrowedFd<'_> {
-        self.socket.as_fd()
     }
 
     pub(super) fn send(&self, request: &KeeperRequest) -> Result<()> {

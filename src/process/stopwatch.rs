@@ -23,8 +23,8 @@ pub struct Stopwatch {
     has_stood_still: bool,
 }
 
-impl Stopwatch {
-    pub fn start() -> Stopwatch {
+impl Default for Stopwatch {
+    fn default() -> Stopwatch {
         Stopwatch {
             last_lap: Instant::now(),
             elapsed: Duration::ZERO,
@@ -32,7 +32,9 @@ impl Stopwatch {
             has_stood_still: false,
         }
     }
+}
 
+impl Stopwatch {
     /// Adds the time since the last lap, in which we meant to wait for at most `planned`.
     ///
     /// A much longer lap means Ctrl-Z, a sleeping laptop or a paused virtual machine. We cannot
@@ -80,7 +82,7 @@ mod tests {
 
     #[test]
     fn a_long_stop_is_always_excused_and_a_stall_only_a_few_times() {
-        let mut stopwatch = Stopwatch::start();
+        let mut stopwatch = Stopwatch::default();
         for millis in [[50; 10], [60_000; 10], [300; 10]].concat() {
             stopwatch.count(Duration::from_millis(millis), Duration::from_millis(millis));
         }

@@ -10,9 +10,10 @@ use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::geteuid;
 use tempfile::{TempDir, TempPath};
 
-use super::{SandboxSpec, stand_in};
+use super::SandboxSpec;
+use super::view::within;
 use crate::model::Access;
-use crate::support::files;
+use crate::support::files::{self, extension};
 
 /// A socket's path has at most 107 bytes, of which Python adds 32 to `TMPDIR`.
 const LONGEST_TMPDIR: usize = 64;
@@ -20,6 +21,7 @@ const LONGEST_TMPDIR: usize = 64;
 /// A disk with less room than this may have been full a moment before we looked.
 pub const LITTLE_ROOM: u64 = 64 << 20;
 
+#[derive(Default)]
 pub struct Storage {
     /// The working directory: the sandbox's folder, or a copy of it.
     pub folder: PathBuf,
@@ -36,7 +38,7 @@ pub struct Storage {
     /// Folders of one file system in memory, whose size the kernel limits.
     in_memory: Vec<PathBuf>,
     /// Folders on a real disk, which we have to measure, and how large they may grow together.
-    on_disk: Vec<PathBuf>,
+    pub on_disk: Vec<PathBuf>,
     ceiling: Option<u64>,
     /// The folder of `on_disk` that we made, and have to remove.
     scratch: Option<PathBuf>,
@@ -137,9 +139,9 @@ impl Storage {
             if spec.access == Access::Private {
                 storage.folder = scratch.join("bot");
                 files::copy_folder(&spec.folder, &storage.folder, |_| true).with_context(advice)?;
-            } else if stand_in::is_needed(spec) {
+            } else if needs_stand_in(spec) {
                 storage.folder = scratch.join("bot");
-                stand_in::fill(spec, &storage.folder).with_context(advice)?;
+                fill_stand_in(spec, &storage.folder).with_context(advice)?;
             }
         }
         Ok(storage.with_baseline(spec))
@@ -181,20 +183,12 @@ impl Storage {
     }
 
     fn in_place(spec: &SandboxSpec) -> Storage {
-        let watched = spec.access == Access::Writable && spec.disk.is_some();
-        Storage {
-            folder: spec.folder.clone(),
-            temporary: None,
-            short_name: None,
-            home: None,
-            cramped: None,
-            shared_memory: None,
-            in_memory: Vec::new(),
-            on_disk: if watched { vec![spec.folder.clone()] } else { Vec::new() },
-            ceiling: None,
-            scratch: None,
-            fresh: 0,
+        let mut storage = Storage::default();
+        storage.folder = spec.folder.clone();
+        if spec.access == Access::Writable && spec.disk.is_some() {
+            storage.on_disk.push(spec.folder.clone());
         }
+        storage
     }
 
     /// Takes the present state as the one that writes are counted from.
@@ -215,10 +209,6 @@ impl Storage {
 
     pub fn needs_watching(&self) -> bool {
         self.ceiling.is_some() && !self.on_disk.is_empty()
-    }
-
-    pub fn folders_on_disk(&self) -> &[PathBuf] {
-        &self.on_disk
     }
 
     /// `unlinked` is the space of the open files on disk that no longer have a name.
@@ -263,4 +253,35 @@ impl Drop for Storage {
             let _ = files::remove_folder(scratch);
         }
     }
+}
+
+/// Whether a bare program needs a substitute working folder, because it may not list or enter its
+/// real one. Without mounts we cannot show a program just a part of its real folder.
+fn needs_stand_in(spec: &SandboxSpec) -> bool {
+    let SandboxSpec { folder, view, mechanisms, .. } = spec;
+    let has_own_files = within(&view.own, folder).next().is_some();
+    spec.access == Access::ReadOnly
+        && folder.parent().is_some()
+        && (mechanisms.landlock && !view.shows(folder) || mechanisms.other_user && has_own_files)
+}
+
+/// Makes the folder `stand_in`, and fills it with what the program may see of its real folder.
+fn fill_stand_in(spec: &SandboxSpec, stand_in: &Path) -> Result<()> {
+    let view = &spec.view;
+    fs::create_dir(stand_in)?;
+    for shown in within(&view.shown, &spec.folder) {
+        let inside = stand_in.join(shown.strip_prefix(&spec.folder).unwrap_or(shown));
+        // Python follows a link to a script, and then has to list the real folder to import from it.
+        let needs_copy =
+            spec.mechanisms.other_user && view.own.contains(shown) || extension(shown) == "py";
+        fs::create_dir_all(inside.parent().unwrap_or(stand_in))?;
+        if !needs_copy {
+            symlink(shown, inside)?;
+        } else if shown.is_dir() {
+            files::copy_folder(shown, &inside, |inner| view.shows(&shown.join(inner)))?;
+        } else {
+            fs::copy(shown, inside)?;
+        }
+    }
+    Ok(())
 }

@@ -62,6 +62,7 @@ impl Spent {
     }
 }
 
+#[derive(Default)]
 pub struct Timer {
     stopwatch: Stopwatch,
     starvation: Starvation,
@@ -81,15 +82,7 @@ impl Timer {
     /// A timer of elapsed time alone: for a person, a guest, or a wait whose start need not be
     /// exact.
     pub fn unmetered() -> Timer {
-        Timer {
-            stopwatch: Stopwatch::start(),
-            starvation: Starvation::default(),
-            cpu_before: Duration::ZERO,
-            sampled: Spent::default(),
-            head_start: Duration::ZERO,
-            served: Duration::ZERO,
-            distracted: Duration::ZERO,
-        }
+        Timer::default()
     }
 
     /// Starts timing. Any work that the program did while frozen is charged to this stretch.
@@ -199,7 +192,7 @@ impl Timer {
 /// that children with discarded accounts may have used since the last reading.
 fn skip_to_now(running: &mut Running) -> Result<(Option<Duration>, Duration)> {
     let mut unaccounted = None;
-    if running.meter.since_full_reading() > FRESH {
+    if running.meter.read_at.elapsed() > FRESH {
         let members = running.members()?;
         unaccounted = running.meter.read(&members).0.unaccounted;
     }

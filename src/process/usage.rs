@@ -12,9 +12,11 @@ use crate::model::Bytes;
 use crate::support::files;
 
 /// A limit that a tree has passed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
 pub enum Excess {
+    #[error("was stopped at {0} of memory")]
     Memory(Bytes),
+    #[error("started too many processes")]
     Processes,
 }
 

@@ -54,8 +54,52 @@ impl ScheduleKind for Sprt {
         true
     }
 
+    /// Judges the games in their order, two at a time, so the answer does not depend on how many are
+    /// played at once.
     fn plan(&self, field: &Field) -> Plan {
-        plan(field, self.elo0, self.elo1)
+        let whole = field.pairing(0, [0, 1]);
+        let [p0, p1] = [self.elo0, self.elo1].map(|elo| 1.0 / (1.0 + 10f64.powf(-elo / 400.0)));
+        let mut state = SprtState {
+            hypotheses: [self.elo0, self.elo1],
+            llr: 0.0,
+            bound: ((1.0 - RISK) / RISK).ln(),
+            answer: None,
+        };
+        let (mut seen, mut repeats, mut judged) = (HashSet::new(), 0, 0);
+        while let (None, Some(score)) = (state.answer, field.results.get(&whole.fixture(judged))) {
+            let seat = usize::from(whole.fixture(judged).seats()[1] == 0);
+            if seen.insert((seat, score.moves_hash)) {
+                let [own, others] =
+                    [seat, 1 - seat].map(|seat| f64::from(score.half_points[seat]) / 2.0);
+                state.llr += own * (p1 / p0).ln() + others * ((1.0 - p1) / (1.0 - p0)).ln();
+                repeats = 0;
+            } else {
+                repeats += 1;
+            }
+            judged += 1;
+            let colours_are_even = judged % 2 == 0;
+            state.answer = match state.llr {
+                llr if colours_are_even && llr >= state.bound => Some(SprtAnswer::Better),
+                llr if colours_are_even && llr <= -state.bound => Some(SprtAnswer::NotBetter),
+                _ if colours_are_even && repeats >= REPEATS_TO_GIVE_UP => {
+                    Some(SprtAnswer::Repeating)
+                }
+                _ => (judged == whole.games).then_some(SprtAnswer::Unclear),
+            };
+        }
+        let (games, later_games) = match state.answer {
+            Some(_) => (judged, 0),
+            None => {
+                let offered = whole.games.min(judged + LOOKAHEAD);
+                (offered, u64::from(whole.games - offered))
+            }
+        };
+        Plan {
+            matches: vec![Match { games, ..whole }],
+            later_games,
+            sprt: Some(state),
+            ..Plan::default()
+        }
     }
 }
 
@@ -63,50 +107,4 @@ pub fn not_a_match_of_two() -> Refusal {
     refusal!(
         "a sequential test is a match of two; give the new bot and then the old one, and no --schedule"
     )
-}
-
-/// Judges the games in their order, two at a time, so the answer does not depend on how many are
-/// played at once.
-fn plan(field: &Field, elo0: f64, elo1: f64) -> Plan {
-    let whole = field.pairing(0, [0, 1]);
-    let [p0, p1] = [elo0, elo1].map(|elo| 1.0 / (1.0 + 10f64.powf(-elo / 400.0)));
-    let mut state = SprtState {
-        hypotheses: [elo0, elo1],
-        llr: 0.0,
-        bound: ((1.0 - RISK) / RISK).ln(),
-        answer: None,
-    };
-    let (mut seen, mut repeats, mut judged) = (HashSet::new(), 0, 0);
-    while let (None, Some(score)) = (state.answer, field.results.get(&whole.fixture(judged))) {
-        let seat = usize::from(whole.fixture(judged).seats()[1] == 0);
-        if seen.insert((seat, score.moves_hash)) {
-            let [own, others] =
-                [seat, 1 - seat].map(|seat| f64::from(score.half_points[seat]) / 2.0);
-            state.llr += own * (p1 / p0).ln() + others * ((1.0 - p1) / (1.0 - p0)).ln();
-            repeats = 0;
-        } else {
-            repeats += 1;
-        }
-        judged += 1;
-        let colours_are_even = judged % 2 == 0;
-        state.answer = match state.llr {
-            llr if colours_are_even && llr >= state.bound => Some(SprtAnswer::Better),
-            llr if colours_are_even && llr <= -state.bound => Some(SprtAnswer::NotBetter),
-            _ if colours_are_even && repeats >= REPEATS_TO_GIVE_UP => Some(SprtAnswer::Repeating),
-            _ => (judged == whole.games).then_some(SprtAnswer::Unclear),
-        };
-    }
-    let (games, later_games) = match state.answer {
-        Some(_) => (judged, 0),
-        None => {
-            let offered = whole.games.min(judged + LOOKAHEAD);
-            (offered, u64::from(whole.games - offered))
-        }
-    };
-    Plan {
-        matches: vec![Match { games, ..whole }],
-        later_games,
-        sprt: Some(state),
-        ..Plan::default()
-    }
 }

@@ -48,7 +48,35 @@ impl ScheduleKind for Swiss {
     }
 
     fn plan(&self, field: &Field) -> Plan {
-        plan(field, self.rounds as u32)
+        let (count, rounds) = (field.names.len(), self.rounds as u32);
+        // In an odd field, meeting this extra entrant is the bye.
+        let nobody = count;
+        let mut plan = Plan::default();
+        let mut met = HashSet::new();
+        let mut leads = Leads::after(field, &[]);
+        for round in 1..=rounds {
+            if !field.are_over(&plan.matches) {
+                let unpaired = u64::from(rounds - round + 1) * (count / 2) as u64;
+                plan.later_games = unpaired * u64::from(field.games_per_pair);
+                break;
+            }
+            let mut order = pairing_order(field, &plan);
+            if count % 2 == 1 {
+                order.push(nobody);
+            }
+            let may_meet = |one, other| !met.contains(&[one, other]);
+            let stay_balanced =
+                |one: usize, other| one.max(other) == nobody || leads.stay_balanced(one, other);
+            for [one, other] in pair_up(order, may_meet, stay_balanced) {
+                met.extend([[one, other], [other, one]]);
+                if one.max(other) == nobody {
+                    plan.byes.push(one.min(other));
+                } else {
+                    plan.matches.push(leads.pairing(field, round, [one, other]));
+                }
+            }
+        }
+        plan
     }
 }
 
@@ -56,38 +84,6 @@ impl ScheduleKind for Swiss {
 /// field to meet, so by Dirac's theorem a pairing exists.
 pub fn most_rounds(entrants: usize) -> usize {
     entrants.div_ceil(2)
-}
-
-fn plan(field: &Field, rounds: u32) -> Plan {
-    let count = field.names.len();
-    // In an odd field, meeting this extra entrant is the bye.
-    let nobody = count;
-    let mut plan = Plan::default();
-    let mut met = HashSet::new();
-    let mut leads = Leads::after(field, &[]);
-    for round in 1..=rounds {
-        if !field.are_over(&plan.matches) {
-            let unpaired = u64::from(rounds - round + 1) * (count / 2) as u64;
-            plan.later_games = unpaired * u64::from(field.games_per_pair);
-            break;
-        }
-        let mut order = pairing_order(field, &plan);
-        if count % 2 == 1 {
-            order.push(nobody);
-        }
-        let may_meet = |one, other| !met.contains(&[one, other]);
-        let stay_balanced =
-            |one: usize, other| one.max(other) == nobody || leads.stay_balanced(one, other);
-        for [one, other] in pair_up(order, may_meet, stay_balanced) {
-            met.extend([[one, other], [other, one]]);
-            if one.max(other) == nobody {
-                plan.byes.push(one.min(other));
-            } else {
-                plan.matches.push(leads.pairing(field, round, [one, other]));
-            }
-        }
-    }
-    plan
 }
 
 /// Orders the entrants by score, and interleaves the top and bottom halves of each score group.

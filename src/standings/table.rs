@@ -104,16 +104,8 @@ fn round_note(ladder: &Ladder) -> Option<RoundNote> {
 pub(super) fn ranking(ledger: &Ledger) -> Vec<Row> {
     let plan = ledger.plan();
     let scores: Vec<_> = plan.played(ledger.results()).collect();
-    rated(
-        unrated_rows(ledger, &plan, &scores),
-        &rate(ledger.tournament().entrants.len(), &scores).0,
-    )
-}
-
-/// Each entrant's rating, and how many different games there were.
-fn rate(entrants: usize, scores: &[(Fixture, &Score)]) -> (Vec<Option<Rating>>, u64) {
-    let (encounters, distinct_games) = encounters(scores);
-    (ratings::fit(entrants, &encounters), distinct_games)
+    let rows = unrated_rows(ledger, &plan, &scores);
+    rated(rows, &rate(ledger.tournament().entrants.len(), &scores).0)
 }
 
 fn rated(rows: Vec<(usize, Row)>, ratings: &[Option<Rating>]) -> Vec<Row> {
@@ -198,9 +190,9 @@ fn stages(ledger: &Ledger, plan: &Plan) -> Vec<i64> {
     stages
 }
 
-/// The evidence for the ratings, and how many different games there were. A repeated game counts
-/// once, and a double forfeit adds no points.
-fn encounters(scores: &[(Fixture, &Score)]) -> (Vec<Encounter>, u64) {
+/// Each entrant's rating, and how many different games there were. A repeated game counts once, and
+/// a double forfeit adds no points.
+fn rate(entrants: usize, scores: &[(Fixture, &Score)]) -> (Vec<Option<Rating>>, u64) {
     // Without rounds a pair has one match, so a game can repeat only one of that match.
     let has_rounds = scores.iter().any(|(fixture, _)| fixture.round > 0);
     let (mut seen, mut distinct_games, mut encounters) = (FxHashSet::default(), 0, Vec::new());
@@ -221,5 +213,5 @@ fn encounters(scores: &[(Fixture, &Score)]) -> (Vec<Encounter>, u64) {
             encounters.push(Encounter { pair, points });
         }
     }
-    (encounters, distinct_games)
+    (ratings::fit(entrants, &encounters), distinct_games)
 }

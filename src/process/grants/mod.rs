@@ -19,6 +19,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 
 use self::toolchains::Toolchains;
+use super::tools::search_path;
 use super::{View, own_executable};
 use crate::model::{Access, Given, Program};
 
@@ -42,7 +43,9 @@ impl Grants {
         let mut common = View { home: places.home.clone(), ..View::default() };
         common.show_all(system::paths());
         let mut toolchains = Toolchains::new(&mut common, &places);
-        toolchains.add_search_path();
+        for folder in search_path().filter(|folder| folder.is_absolute()) {
+            toolchains.add_folder_of_programs(&folder);
+        }
         variables::pass_on(&mut toolchains, &given.pass_env);
         for shared in &given.share {
             common.show(shared);

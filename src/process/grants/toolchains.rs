@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 
 use super::{Places, system};
 use crate::process::View;
-use crate::process::tools::search_path;
 use crate::support::files::{file_name, is_executable, visible_entries};
 
 /// Each pair is a path that marks a tool's installation, and the extra parts that the tool needs.
@@ -51,12 +50,6 @@ fn holds_python(prefix: &Path) -> bool {
 impl<'a> Toolchains<'a> {
     pub fn new(view: &'a mut View, places: &'a Places) -> Self {
         Toolchains { view, places, folders_seen: HashSet::new() }
-    }
-
-    pub fn add_search_path(&mut self) {
-        for folder in search_path().filter(|folder| folder.is_absolute()) {
-            self.add_folder_of_programs(&folder);
-        }
     }
 
     /// Adds a program that the staff have named, or that a link on the `PATH` leads to.

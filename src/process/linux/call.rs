@@ -23,7 +23,7 @@ pub struct CallQueue(Arc<OwnedFd>);
 pub struct Call {
     listener: Arc<OwnedFd>,
     id: u64,
-    thread: i32,
+    pub thread: i32,
     pub number: libc::c_long,
     pub arguments: [u64; 6],
 }
@@ -89,10 +89,6 @@ impl Call {
     /// An argument whose type is `int`.
     pub fn int(&self, index: usize) -> i32 {
         self.arguments[index] as i32
-    }
-
-    pub fn has_same_caller(&self, other: &Call) -> bool {
-        self.thread == other.thread
     }
 
     /// Sends the answer, and returns whether the caller was still waiting for it.

@@ -136,7 +136,7 @@ impl Confinement {
     /// Becomes readable when a program waits for [`Confinement::answer_call`], and hangs up when
     /// no process is left to call.
     pub fn calls(&self) -> Option<BorrowedFd<'_>> {
-        self.supervisor.as_ref()?.calls()
+        self.supervisor.as_ref()?.queue.as_ref().map(CallQueue::descriptor)
     }
 
     pub fn answer_call(&mut self) {

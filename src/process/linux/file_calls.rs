@@ -50,51 +50,25 @@ const SYS_FCHMODAT2: c_long = 452;
 /// The `libc` crate lacks this number for ARM64.
 const SYS_RENAMEAT: c_long = if cfg!(target_arch = "x86_64") { 264 } else { 38 };
 
-pub struct FileCall {
-    /// An absolute path. For a link or a rename it is the new name.
-    pub path: PathBuf,
-    pub operation: Operation,
-}
-
+/// Each `result` is an address in the caller.
 pub enum Operation {
-    Open {
-        flags: OFlags,
-        mode: Mode,
-    },
-    MakeFolder {
-        mode: Mode,
-    },
-    Remove {
-        flags: u32,
-    },
-    Link {
-        from: PathBuf,
-    },
-    Rename {
-        from: PathBuf,
-        flags: u32,
-    },
-    SetMode {
-        mode: Mode,
-    },
+    Open { flags: OFlags, mode: Mode },
+    MakeFolder { mode: Mode },
+    Remove { flags: u32 },
+    Link { from: PathBuf },
+    Rename { from: PathBuf, flags: u32 },
+    SetMode { mode: Mode },
     Execute,
-    Access {
-        mode: u32,
-    },
-    /// `result` is an address in the caller.
-    Stat {
-        result: u64,
-    },
-    Statx {
-        mask: u32,
-        result: u64,
-    },
+    Access { mode: u32 },
+    Stat { result: u64 },
+    Statx { mask: u32, result: u64 },
 }
 
-impl FileCall {
+impl Operation {
+    /// Also returns an absolute path. For a link or a rename it is the new name.
     /// `None` for another kind of call, or if a path cannot be read.
     #[allow(non_upper_case_globals)]
-    pub fn of(call: &Call) -> Option<FileCall> {
+    pub fn of(call: &Call) -> Option<(PathBuf, Operation)> {
         use Operation::*;
         let word = |index| call.int(index) as u32;
         let mode = |index| Mode::from_raw_mode(word(index) & 0o777);
@@ -135,11 +109,9 @@ impl FileCall {
             #[cfg(not(target_arch = "x86_64"))]
             _ => return None,
         };
-        Some(FileCall { path: path?, operation })
+        Some((path?, operation))
     }
-}
 
-impl Operation {
     /// Whether the operation may make a file at the path.
     pub fn creates(&self) -> bool {
         match self {

@@ -1,8 +1,8 @@
 //! The keeper's answers to calls on files. Without namespaces it keeps `/tmp` and `/dev/shm` private.
 //! It also notes what a program looks for, and the writes that the kernel is about to refuse.
 
-use std::ffi::CString;
-use std::os::fd::AsRawFd;
+use std::ffi::{CString, OsStr};
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
@@ -13,7 +13,7 @@ use rustix::fs::{
 use rustix::io::{Errno, Result};
 
 use super::call::{Call, CallAnswer, checked};
-use super::file_calls::{FileCall, Operation, SETTING_MODES};
+use super::file_calls::{Operation, SETTING_MODES};
 use super::own_folders::{NameInFolder, OwnFolders, path_of, refer_to};
 use super::own_processes::open_own_file;
 use crate::model::Access as FolderAccess;
@@ -48,7 +48,7 @@ impl FileSupervisor {
     }
 
     pub fn answer(&mut self, call: &Call, denials: &mut Vec<Denial>) -> CallAnswer {
-        let Some(FileCall { path, operation }) = FileCall::of(call) else {
+        let Some((path, operation)) = Operation::of(call) else {
             // Nothing but the keeper guards the modes of files.
             let sets_mode = SETTING_MODES.contains(&call.number);
             return if sets_mode { CallAnswer::Fail(Errno::NOENT) } else { CallAnswer::Proceed };
@@ -145,8 +145,7 @@ impl FileSupervisor {
                 let flags = flags - OFlags::PATH;
                 // Opening a named pipe would block.
                 let careful = OFlags::NONBLOCK | OFlags::NOFOLLOW | OFlags::NOCTTY;
-                let makes_file = operation.creates();
-                let mode = if makes_file { mode } else { Mode::empty() };
+                let mode = if operation.creates() { mode } else { Mode::empty() };
                 let file = openat(folder, name, flags | careful | OFlags::CLOEXEC, mode)?;
                 fcntl_setfl(&file, flags)?;
                 return Ok(CallAnswer::Open {
@@ -161,11 +160,9 @@ impl FileSupervisor {
             Operation::Access { mode } => {
                 accessat(folder, name, Access::from_bits_retain(mode as _), no_follow)?;
             }
-            Operation::Stat { result } => {
-                call.write(result, &status(&NameInFolder { folder, name }, None)?)?
-            }
+            Operation::Stat { result } => call.write(result, &status(&folder, &name, None)?)?,
             Operation::Statx { mask, result } => {
-                call.write(result, &status(&NameInFolder { folder, name }, Some(mask))?)?;
+                call.write(result, &status(&folder, &name, Some(mask))?)?;
             }
             Operation::Link { .. } | Operation::Rename { .. } => return Err(Errno::XDEV),
             Operation::SetMode { .. } | Operation::Execute => return Ok(CallAnswer::Proceed),
@@ -205,10 +202,9 @@ fn link_or_rename(operation: &Operation, from: &NameInFolder, to: &NameInFolder)
 }
 
 /// The bytes that `stat` gives, or `statx` with this mask.
-fn status(entry: &NameInFolder, statx_mask: Option<u32>) -> Result<Vec<u8>> {
-    let name = CString::new(entry.name.as_bytes()).map_err(|_| Errno::INVAL)?;
-    let (folder, name, flags) =
-        (entry.folder.as_raw_fd(), name.as_ptr(), libc::AT_SYMLINK_NOFOLLOW);
+fn status(folder: &OwnedFd, name: &OsStr, statx_mask: Option<u32>) -> Result<Vec<u8>> {
+    let name = CString::new(name.as_bytes()).map_err(|_| Errno::INVAL)?;
+    let (folder, name, flags) = (folder.as_raw_fd(), name.as_ptr(), libc::AT_SYMLINK_NOFOLLOW);
     let mut bytes = vec![0u8; statx_mask.map_or(size_of::<libc::stat>(), |_| 256)];
     // SAFETY: `name` is a C string, and `bytes` has the size of the structure that each call fills.
     checked(unsafe {

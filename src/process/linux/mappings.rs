@@ -1,12 +1,11 @@
 //! A process tree's memory, mapping by mapping. It is slow, so it only confirms a suspicion.
 
 use std::collections::HashMap;
-use std::fs;
 use std::os::unix::fs::MetadataExt;
 
 use rustix::process::Pid;
 
-use super::tree::{field, parent, read};
+use super::tree::{field, open_files, parent, read};
 use crate::process::readings::{Footprint, Member, SharedMemory};
 
 /// The first line of an entry in `maps` or `smaps`.
@@ -95,13 +94,8 @@ fn same_memory(one: Pid, other: Pid) -> bool {
 pub fn shared_memory(members: &[Member]) -> SharedMemory {
     let (mut measured, mut reserved) = (HashMap::new(), HashMap::<u64, u64>::new());
     for member in members {
-        let descriptors = fs::read_dir(format!("/proc/{}/fd", member.pid)).into_iter().flatten();
-        for path in descriptors.flatten().map(|entry| entry.path()) {
-            let is_memfd =
-                fs::read_link(&path).is_ok_and(|to| to.to_string_lossy().starts_with("/memfd:"));
-            if is_memfd && let Ok(file) = fs::metadata(&path) {
-                measured.insert(file.ino(), file.blocks() * 512);
-            }
+        for file in open_files(member.pid, |to| to.to_string_lossy().starts_with("/memfd:")) {
+            measured.insert(file.ino(), file.blocks() * 512);
         }
         let maps = read_of(member, "maps").unwrap_or_default();
         let mut own = HashMap::<u64, u64>::new();

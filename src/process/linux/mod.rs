@@ -28,11 +28,9 @@ mod spawn;
 mod supervisor;
 mod times;
 mod tree;
-mod unlinked;
 
 pub use self::confinement::{Confinement, enter};
 pub use self::landlock::landlock_guards_signals;
-pub use self::unlinked::unlinked_bytes;
 pub use machine::{
     CoreClaim, allocatable_memory, allowed_cores, available_memory, claim, current_core,
     instruction_set, is_claimed, out_of_memory_kills, pin_this_thread, reserve,
@@ -40,4 +38,4 @@ pub use machine::{
 };
 pub use mappings::{footprint, shared_memory};
 pub use times::{core_times, is_runnable, own_wait, process_cpu_time, thread_times, totals};
-pub use tree::{children, command_line, descendants, own_executable, parent};
+pub use tree::{children, command_line, descendants, own_executable, parent, unlinked_bytes};

@@ -40,7 +40,7 @@ impl OtherUser {
         let own = FIRST_ID + IDS_OF_A_KIND + getpid().as_raw_pid().unsigned_abs();
         let user = if spec.access == Access::Writable { group } else { own };
         open_scratch_root()?;
-        for folder in storage.folders_on_disk() {
+        for folder in &storage.on_disk {
             hand_over(folder, user, group)?;
         }
         storage.take_as_fresh();

@@ -1,7 +1,6 @@
 //! Answers the system calls that the filter leaves to the keeper, and remembers what it refused.
 
 use std::fs;
-use std::os::fd::BorrowedFd;
 
 use rustix::io::Errno;
 
@@ -46,10 +45,6 @@ impl Supervisor {
         }
     }
 
-    pub fn calls(&self) -> Option<BorrowedFd<'_>> {
-        self.queue.as_ref().map(CallQueue::descriptor)
-    }
-
     pub fn answer_call(&mut self) {
         let Some(call) = self.queue.as_ref().and_then(CallQueue::receive) else { return };
         let Some(answer) = self.missed_answer(&call).or_else(|| self.decide(&call)) else { return };
@@ -68,7 +63,7 @@ impl Supervisor {
     }
 
     fn missed_answer(&mut self, call: &Call) -> Option<CallAnswer> {
-        let at = self.undelivered.iter().position(|(missed, _)| missed.has_same_caller(call))?;
+        let at = self.undelivered.iter().position(|(missed, _)| missed.thread == call.thread)?;
         let (missed, answer) = self.undelivered.swap_remove(at);
         (missed.number == call.number && missed.arguments == call.arguments).then_some(answer)
     }

@@ -1,11 +1,13 @@
 //! A process tree, as `/proc` shows it.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use rustix::process::Pid;
+use rustix::process::{Pid, getpid};
 
 use crate::process::readings::Member;
 
@@ -118,6 +120,25 @@ pub fn descendants(root: Pid, task_cap: u32) -> io::Result<Vec<Member>> {
 fn ignored_signals(status: &str) -> u64 {
     let digits = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap_or_default();
     u64::from_str_radix(digits.trim(), 16).unwrap_or(0)
+}
+
+/// The open files of a process whose paths pass `test`.
+pub fn open_files(pid: Pid, test: impl Fn(PathBuf) -> bool) -> impl Iterator<Item = fs::Metadata> {
+    let entries = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
+    let links = entries.map(|entry| entry.path());
+    links.filter(move |link| fs::read_link(link).is_ok_and(&test)).flat_map(fs::metadata)
+}
+
+/// The space of the nameless files in `folders` that this process's descendants hold open.
+pub fn unlinked_bytes(folders: &[PathBuf], task_cap: u32) -> u64 {
+    let is_inside = |path: PathBuf| folders.iter().any(|folder| path.starts_with(folder));
+    let mut sizes = HashMap::new();
+    for member in descendants(getpid(), task_cap).unwrap_or_default() {
+        for file in open_files(member.pid, is_inside).filter(|file| file.nlink() == 0) {
+            sizes.insert((file.dev(), file.ino()), file.blocks() * 512);
+        }
+    }
+    sizes.values().sum()
 }
 
 pub fn own_executable() -> io::Result<PathBuf> {
