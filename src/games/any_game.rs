@@ -22,7 +22,9 @@ pub trait AnyGame: Send + Sync {
     fn info(&self) -> &Info;
     fn builtins(&self) -> &dyn AnyBuiltins;
     /// How a pass is written, in a game that has one.
-    fn pass(&self) -> Option<String>;
+    fn pass(&self) -> Option<String> {
+        None
+    }
     fn check_rules(&self, rules: &Rules) -> Result<()>;
     fn check_protocol(&self, protocol: &Protocol, rules: &Rules) -> Result<(), Refusal>;
     /// Fails unless a guest, which someone else starts, can play by connecting to `address`.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::picture::Pictured;
 use crate::model::{GameRecord, Limits, Protocol, Rules};
 use crate::referee::player::Player;
-use crate::support::{Refusal, list, quote, refusal};
+use crate::support::{Refusal, list, quote, refuse};
 
 /// The fixed facts about a game.
 pub struct Info {
@@ -77,15 +77,8 @@ pub trait GameDefinition: Pictured {
     /// Players for the seats whose clients are started by someone else and connect to these
     /// addresses.
     fn guests(_: [Option<SocketAddr>; 2], _: &Rules) -> Result<[Option<Box<dyn Player<Self>>>; 2]> {
-        Err(refusal!(
-            "{} bots do not connect to a port; give the program itself",
-            Self::info().name
-        )
-        .into())
+        refuse!("{} bots do not connect to a port; give the program itself", Self::info().name)
     }
-
-    /// The board as lines of text.
-    fn draw(&self, last: Option<Self::Move>, mark_legal: bool) -> String;
 
     /// Reads the moves of a game from this position, or says what is wrong with them.
     fn read_moves(mut self, line: &str) -> Result<Vec<Self::Move>, String> {

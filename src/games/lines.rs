@@ -5,7 +5,7 @@ use bots::game::{Game, Seat};
 use super::GameDefinition;
 use crate::model::Rules;
 use crate::referee::fault::Fault;
-use crate::referee::player::{Finale, Player, Situation, Stop, Wire, illegal};
+use crate::referee::player::{Forfeit, Player, Situation, Stop, Wire, illegal};
 use crate::support::quote;
 
 pub struct Lines {
@@ -49,7 +49,7 @@ impl<G: GameDefinition> Player<G> for Lines {
         Ok(parse_reply(&wire.read_reply()?, now.position)?)
     }
 
-    fn finish(&mut self, wire: &mut dyn Wire, now: &Situation<G>, _: Finale) -> Result<(), Stop> {
+    fn finish(&mut self, wire: &mut dyn Wire, now: &Situation<G>, _: Forfeit) -> Result<(), Stop> {
         self.unsent_moves(now).iter().try_for_each(|line| wire.send(line))
     }
 }

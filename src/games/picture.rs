@@ -6,8 +6,11 @@
 use bots::game::{Game, Seat};
 use serde::Serialize;
 
-/// A game that the web pages can draw, and that a person can play by clicking.
+/// A game that a terminal and the web pages can draw, and that a person can play by clicking.
 pub trait Pictured: Game {
+    /// The board as lines of text.
+    fn draw(&self, last: Option<Self::Move>, mark_legal: bool) -> String;
+
     /// What stays the same all through the game that starts from this position.
     fn scenery(&self) -> Scenery;
 

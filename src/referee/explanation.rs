@@ -83,13 +83,8 @@ impl fmt::Display for Explanation<'_> {
             Fault::Resigned => format!("resigned {when}"),
         };
         // A protocol's advice may quote the bot.
-        let advice = self
-            .advice
-            .as_deref()
-            .filter(|_| !is_public)
-            .or(general_advice(fault))
-            .map(|way| format!("; {way}"))
-            .unwrap_or_default();
+        let advice = self.advice.as_deref().filter(|_| !is_public).or(general_advice(fault));
+        let advice = advice.map(|way| format!("; {way}")).unwrap_or_default();
         let note = match fault {
             Fault::IllegalMove { .. } | Fault::BadReply { .. } if unasked => {
                 " (that line came unasked: print exactly one line for each request)"

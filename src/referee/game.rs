@@ -102,12 +102,8 @@ impl<P: Position> GameInPlay<'_, P> {
             Ok(running) => self.bots.seats[seat] = running.map(RunningBot::new),
             Err(stop) => return self.blame(seat, stop, Moment::Starting),
         }
-        let mut wire = TimedWire::begin(
-            &mut self.bots,
-            seat,
-            Some(Allowance::to_get_ready(now.limits)),
-            &|| false,
-        )?;
+        let allowance = Some(Allowance::to_get_ready(now.limits));
+        let mut wire = TimedWire::begin(&mut self.bots, seat, allowance, &|| false)?;
         let ready = player.start(&mut wire, &now);
         let (ready, waited) = wire.finish(ready);
         // A bot that has been started shows measured zeros, even if it never gets to move.

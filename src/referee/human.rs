@@ -45,10 +45,6 @@ impl Human {
 }
 
 impl<G: Game> Player<G> for Human {
-    fn start(&mut self, _: &mut dyn Wire, _: &Situation<G>) -> Result<(), Stop> {
-        Ok(())
-    }
-
     fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<G>) -> Result<G::Move, Stop> {
         let legal = now.position.legal_moves();
         if let Some(pass) = G::PASS.filter(|&pass| legal == [pass]) {

@@ -92,11 +92,8 @@ impl Launcher {
         let address_space =
             spec.players[seat].launch.limits_address_space().then_some(spec.limits.memory);
         let is_ours = program.protocol.name == Protocol::BUILTIN;
-        match Running::launch(
-            sandbox,
-            Invocation { words, environment, address_space, inherits_only: None },
-            spec.limits.memory,
-        ) {
+        let invocation = Invocation { words, environment, address_space, inherits_only: None };
+        match Running::launch(sandbox, invocation, spec.limits.memory) {
             Ok(running) => Ok(Some(running)),
             Err(LaunchError::Program(defect)) if is_ours => {
                 Err(anyhow!("testgame's own executable {defect}").into())

@@ -1,10 +1,8 @@
 //! How a terminal or a browser follows a game, and how a person takes part in one.
 
-use std::net::SocketAddr;
-
 use bots::game::Seat;
 
-use crate::model::{GameSoFar, GameSpec, Millis, MoveRecord, Reason};
+use crate::model::{GameSoFar, GameSpec, MoveRecord};
 
 #[derive(Clone, Copy)]
 pub enum GameEvent<'a> {
@@ -37,26 +35,15 @@ pub enum Notice {
     StartingAgain {
         name: String,
     },
-    AwaitingClients {
-        clients: usize,
-        address: SocketAddr,
-        patience: Millis,
-    },
+    Note(String),
+    Warning(String),
     /// The moves that a person may play in a custom game, and what only that person may see.
     Choices {
         moves: Vec<Choice>,
         view: String,
     },
     /// A fault was excused. Spectators may know its reason, but not its details.
-    Warned {
-        name: String,
-        reason: Reason,
-    },
-    /// A connection was closed because it did not speak the protocol.
-    CallerDropped {
-        sent: String,
-        expected: String,
-    },
+    Excused(String),
 }
 
 #[derive(Clone)]

@@ -92,13 +92,8 @@ impl<P: Position> Situation<'_, P> {
     }
 }
 
-/// How a game has ended.
-#[derive(Clone, Copy)]
-pub enum Finale<'a> {
-    PlayedOut,
-    /// This seat forfeited. If both did, this is the first seat.
-    Forfeit(Seat, &'a Fault),
-}
+/// The seat that forfeited, or `None` if the game was played out. If both did, this is the first.
+pub type Forfeit<'a> = Option<(Seat, &'a Fault)>;
 
 /// The starting position and the players of one game.
 pub struct Lineup<P: Position> {
@@ -137,7 +132,9 @@ pub trait Player<P: Position> {
     }
 
     /// Returns when the bot is ready.
-    fn start(&mut self, wire: &mut dyn Wire, now: &Situation<P>) -> Result<(), Stop>;
+    fn start(&mut self, _wire: &mut dyn Wire, _now: &Situation<P>) -> Result<(), Stop> {
+        Ok(())
+    }
 
     /// The name that a ready bot goes by in its protocol.
     fn alias(&self) -> Option<String> {
@@ -158,7 +155,7 @@ pub trait Player<P: Position> {
     fn choose(&mut self, wire: &mut dyn Wire, now: &Situation<P>) -> Result<P::Reply, Stop>;
 
     /// Tells a ready bot that the game is over. A fault here changes nothing.
-    fn finish(&mut self, _: &mut dyn Wire, _: &Situation<P>, _: Finale) -> Result<(), Stop> {
+    fn finish(&mut self, _: &mut dyn Wire, _: &Situation<P>, _: Forfeit) -> Result<(), Stop> {
         Ok(())
     }
 

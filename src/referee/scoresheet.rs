@@ -7,7 +7,7 @@ use bots::game::Seat;
 use super::allowance::{Allowance, charged};
 use super::explanation::Explanation;
 use super::fault::{Fault, Moment};
-use super::player::{Finale, Lineup};
+use super::player::{Forfeit, Lineup};
 use super::position::Position;
 use super::verdict::verdict;
 use crate::model::{
@@ -30,6 +30,7 @@ pub struct Played {
 }
 
 /// What a bot's keeper saw of it, beyond what goes into the record.
+#[derive(Default)]
 pub struct Trace {
     /// How the bot ended, if it did so before it was dismissed.
     pub exit: Option<Exit>,
@@ -61,9 +62,7 @@ pub struct SeatTally {
     pub warnings: Vec<(Fault, Moment, Spent)>,
     pub log: Log,
     pub denials: Vec<Denial>,
-    pub lookups: Option<Lookups>,
-    pub exit: Option<Exit>,
-    pub command_lines: Vec<Vec<String>>,
+    pub trace: Trace,
 }
 
 impl SeatTally {
@@ -97,9 +96,8 @@ impl<'a> Scoresheet<'a> {
         self.sides.each_ref().map(|side| charged(&side.spent, self.spec.limits.charge))
     }
 
-    pub fn finale(&self) -> Finale<'_> {
-        let forfeit = |seat: Seat| Some(Finale::Forfeit(seat, &self.sides[seat].fault.as_ref()?.0));
-        Seat::BOTH.into_iter().find_map(forfeit).unwrap_or(Finale::PlayedOut)
+    pub fn forfeit(&self) -> Forfeit<'_> {
+        Seat::BOTH.into_iter().find_map(|seat| Some((seat, &self.sides[seat].fault.as_ref()?.0)))
     }
 
     pub fn has_fault(&self) -> bool {
@@ -107,11 +105,8 @@ impl<'a> Scoresheet<'a> {
     }
 
     pub fn move_allowance(&self, seat: Seat) -> Option<Allowance> {
-        Allowance::for_move(
-            &self.spec.limits_on(seat),
-            &self.sides[seat].spent,
-            self.sides[seat].moves,
-        )
+        let side = &self.sides[seat];
+        Allowance::for_move(&self.spec.limits_on(seat), &side.spent, side.moves)
     }
 
     /// What a player is told is on its clock.
@@ -206,20 +201,12 @@ impl<'a> Scoresheet<'a> {
             ruling: None,
             course: lineup.position.custom_record(),
         };
-        let logs = sides.each_ref().map(|side| side.log.text());
-        let was_ready = sides.each_ref().map(|side| side.is_ready);
-        let traces = sides.each_mut().map(|side| Trace {
-            exit: side.exit,
-            lookups: side.lookups.take(),
-            command_lines: std::mem::take(&mut side.command_lines),
-            outside_path: side.denials.iter().find_map(Denial::outside_path).map(String::from),
-        });
         Played {
-            traces,
             record,
-            logs,
-            was_ready,
-            faults: sides.map(|side| side.fault.map(|(fault, _)| fault)),
+            logs: sides.each_ref().map(|side| side.log.text()),
+            was_ready: sides.each_ref().map(|side| side.is_ready),
+            faults: sides.each_mut().map(|side| side.fault.take().map(|(fault, _)| fault)),
+            traces: sides.map(|side| side.trace),
         }
     }
 }

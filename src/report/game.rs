@@ -41,19 +41,24 @@ pub fn headline(record: &GameRecord) -> String {
     })
 }
 
-/// The final board, what each side used, and the verdict.
-fn summary(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
-    let board = game.draw(record.so_far(), false)?;
-    let mut verdict = vec![headline(record)];
-    verdict.extend(record.result.detail.as_deref().map(printable));
+/// What follows the headline: the faults, the warnings, and any result that a ruling replaced.
+pub fn details(record: &GameRecord) -> Vec<String> {
+    let mut details: Vec<_> = record.result.detail.iter().cloned().collect();
     let warnings = record.players.iter().flat_map(|player| &player.warnings);
-    verdict.extend(warnings.map(|warning| printable(&format!("Warning: {}", warning.detail))));
+    details.extend(warnings.map(|warning| format!("Warning: {}", warning.detail)));
     if let Some(ruling) = &record.ruling {
         let played = GameRecord { result: ruling.replaced.clone(), ruling: None, ..record.clone() };
-        verdict.push(format!("As played: {}", headline(&played)));
-        verdict.extend(played.result.detail.as_deref().map(printable));
+        details.push(format!("As played: {}", headline(&played)));
+        details.extend(played.result.detail);
     }
-    Ok([board, usage(record), verdict.join("\n")].join("\n\n"))
+    details
+}
+
+/// The final board, what each side used, and the verdict.
+fn summary(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
+    let mut verdict = vec![headline(record)];
+    verdict.extend(details(record).iter().map(|detail| printable(detail)));
+    Ok([game.draw(record.so_far(), false)?, usage(record), verdict.join("\n")].join("\n\n"))
 }
 
 fn usage(record: &GameRecord) -> String {
@@ -79,11 +84,11 @@ fn usage(record: &GameRecord) -> String {
 
 /// The summary, and the end of the stderr of each bot that crashed.
 pub fn result(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
-    let tail = |player: &PlayerRecord| {
-        log(player, "The end of the stderr", player.stderr_tail.as_deref()?)
-    };
     let mut parts = vec![summary(game, record)?];
-    parts.extend(record.players.iter().filter_map(tail));
+    for player in &record.players {
+        let tail = player.stderr_tail.as_deref().unwrap_or_default();
+        parts.extend(log(player, "The end of the stderr", tail));
+    }
     Ok(parts.join("\n\n"))
 }
 
@@ -118,13 +123,9 @@ pub fn in_full(game: &dyn AnyGame, record: &GameRecord, logs: &[String; 2]) -> R
         parts.push(moves(game, record)?);
     }
     parts.push(summary(game, record)?);
-    parts.extend(
-        record
-            .players
-            .iter()
-            .zip(logs)
-            .filter_map(|(player, text)| log(player, "The stderr", text)),
-    );
+    for (player, text) in record.players.iter().zip(logs) {
+        parts.extend(log(player, "The stderr", text));
+    }
     Ok(parts.join("\n\n"))
 }
 

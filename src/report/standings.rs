@@ -22,15 +22,14 @@ pub fn text(standings: &Standings, tournament: &Tournament) -> String {
     };
     parts.push((1..).zip(&standings.groups).map(group).collect::<Vec<_>>().join("\n"));
     parts.push(bracket(&standings.bracket));
-    parts.push(
-        notes(standings, tournament)
-            .iter()
-            .map(|note| printable(note))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    );
+    let notes: Vec<_> = notes(standings, tournament).iter().map(|note| printable(note)).collect();
+    parts.push(notes.join("\n"));
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
+}
+
+fn counts(row: &Row) -> [String; 5] {
+    [row.played, row.wins, row.draws, row.losses, row.forfeits].map(|number| number.to_string())
 }
 
 fn ranking(standings: &Standings) -> String {
@@ -42,10 +41,7 @@ fn ranking(standings: &Standings) -> String {
     }
     let row = |row: &Row| {
         let mut cells = vec![row.rank.to_string(), row.name.clone(), format!("{:.1}", row.points)];
-        cells.extend(
-            [row.played, row.wins, row.draws, row.losses, row.forfeits]
-                .map(|number| number.to_string()),
-        );
+        cells.extend(counts(row));
         cells.push(format!("{:+}", row.score_diff));
         let rating = row.rating.zip(row.rating_high);
         cells.push(rating.map_or("-".into(), |(rating, high)| {
@@ -69,16 +65,12 @@ fn crosstable(standings: &Standings) -> String {
     let mut headings = vec![String::new(), "<Points against".into()];
     headings.extend((1..=rows.len()).map(|place| place.to_string()));
     let row = |(place, row): (usize, &Row)| {
-        let against = |other: &Row| {
-            standings
-                .crosstable
-                .meeting(&row.name, &other.name)
-                .map_or(".".into(), |met| met.points.to_string())
-        };
-        [place.to_string(), row.name.clone()]
-            .into_iter()
-            .chain(rows.iter().map(against))
-            .collect::<Vec<_>>()
+        let mut cells = vec![place.to_string(), row.name.clone()];
+        for other in rows {
+            let meeting = standings.crosstable.meeting(&row.name, &other.name);
+            cells.push(meeting.map_or(".".into(), |met| met.points.to_string()));
+        }
+        cells
     };
     table(&headings, (1..).zip(rows).map(row))
 }
@@ -219,10 +211,7 @@ pub fn csv(standings: &Standings, tournament: &Tournament) -> Result<Vec<u8>> {
     let headings = "rank name points played wins draws losses forfeits score_diff rating rating_low rating_high note";
     let row = |row: &Row| {
         let mut cells = vec![row.rank.to_string(), sheet::words(&row.name), row.points.to_string()];
-        cells.extend(
-            [row.played, row.wins, row.draws, row.losses, row.forfeits]
-                .map(|number| number.to_string()),
-        );
+        cells.extend(counts(row));
         cells.push(row.score_diff.to_string());
         cells.extend(
             [row.rating, row.rating_low, row.rating_high]

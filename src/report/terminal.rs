@@ -62,6 +62,7 @@ impl Terminal {
         let keyboard = has_person.then(Keyboard::new).transpose()?;
         // A bot's log would show a person its cards.
         let has_secrets = game.has_hidden_information() && has_person;
+        let shows_stderr = !quiet && !has_secrets;
         let printer = Printer {
             game,
             spec: spec.clone(),
@@ -75,14 +76,7 @@ impl Terminal {
         let printer = thread::Builder::new()
             .spawn(move || printer.print_all(received, quiet))
             .context("cannot start a thread")?;
-        Ok(Terminal {
-            updates,
-            backlog,
-            printer,
-            keyboard,
-            quiet,
-            shows_stderr: !quiet && !has_secrets,
-        })
+        Ok(Terminal { updates, backlog, printer, keyboard, quiet, shows_stderr })
     }
 
     /// Returns when everything has been shown.
@@ -101,23 +95,13 @@ impl Observer for Terminal {
             GameEvent::Notice(Notice::StartingAgain { name }) => TerminalUpdate::Note(format!(
                 "{name} passed the memory limit. The game starts again with its allocations failing at the limit, as under ulimit -v."
             )),
-            GameEvent::Notice(Notice::Warned { .. }) if self.quiet => return,
-            GameEvent::Notice(Notice::Warned { name, reason }) => TerminalUpdate::Note(format!(
-                "{name} {}. That is a warning, and the rules move in its place.",
-                reason.in_words()
-            )),
+            GameEvent::Notice(Notice::Excused(_)) if self.quiet => return,
+            GameEvent::Notice(Notice::Excused(text)) => TerminalUpdate::Note(text.clone()),
             GameEvent::Notice(Notice::Choices { view, .. }) => {
                 TerminalUpdate::PrivateText(view.clone())
             }
-            GameEvent::Notice(Notice::AwaitingClients { clients, address, patience }) => {
-                let whom = if *clients == 1 { "a client" } else { "two clients" };
-                return note(&format!("Waiting up to {patience} for {whom} at {address}."));
-            }
-            GameEvent::Notice(Notice::CallerDropped { sent, expected }) => {
-                return warn(&format!(
-                    "a caller sent {sent} instead of {expected}, and was dropped"
-                ));
-            }
+            GameEvent::Notice(Notice::Note(text)) => return note(text),
+            GameEvent::Notice(Notice::Warning(text)) => return warn(text),
             GameEvent::Ready => return,
             GameEvent::Stderr { .. } if !self.shows_stderr => return,
             GameEvent::Stderr { text, .. }

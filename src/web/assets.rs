@@ -47,18 +47,12 @@ const MODULES: &[&str] = &[
     include_str!("assets/main.js"),
 ];
 
-pub struct Asset {
-    pub name: &'static str,
-    pub media_type: &'static str,
-    pub text: String,
-}
-
-pub fn files() -> [Asset; 3] {
-    let icon = include_str!("assets/icon.svg").into();
+/// The name, media type and text of each file beside the page.
+pub fn files() -> [(&'static str, &'static str, String); 3] {
     [
-        Asset { name: "app.css", media_type: "text/css; charset=utf-8", text: STYLES.concat() },
-        Asset { name: "app.js", media_type: "text/javascript; charset=utf-8", text: script() },
-        Asset { name: "icon.svg", media_type: "image/svg+xml", text: icon },
+        ("app.css", "text/css; charset=utf-8", STYLES.concat()),
+        ("app.js", "text/javascript; charset=utf-8", script()),
+        ("icon.svg", "image/svg+xml", include_str!("assets/icon.svg").into()),
     ]
 }
 

@@ -56,12 +56,10 @@ impl Documents {
         self.may_show_games = allowed.is_ok();
         allowed?;
         if changed {
-            self.has_aliases = self.ledger.tournament().has_aliases();
+            let tournament = self.ledger.tournament();
+            self.has_aliases = tournament.has_aliases();
             // The folder may have been deleted, and used for another game.
-            self.renderer = Renderer::new(
-                self.ledger.game().clone(),
-                &self.ledger.tournament().settings.rules,
-            )?;
+            self.renderer = Renderer::new(self.ledger.game().clone(), &tournament.settings.rules)?;
             self.standings = self.publication.standings(&self.ledger);
             self.version = self.ledger.changes();
             self.cached.clear();

@@ -76,7 +76,7 @@ impl FollowedFolder {
             drop(documents);
             let problem = refreshed.err().map(|cause| printable(&format!("{cause:#}")));
             if let Some(new) = problem.as_ref().filter(|_| problem != last_problem) {
-                notify(ServerEvent::RefreshFailed { cause: new });
+                notify(ServerEvent::Warning(format!("the pages may be out of date: {new}")));
             }
             last_problem = problem;
             sleep((began.elapsed() * RESULTS_BACKOFF).clamp(RESULTS_INTERVAL, LONGEST_WAIT));

@@ -1,12 +1,11 @@
-//! Access checks for reading and for moving, and the security headers on every response.
+//! Access checks, the response to a request that fails, and the security headers on every response.
 
 use std::net::IpAddr;
 
 use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use axum::http::{StatusCode, uri::Authority};
+use axum::response::{IntoResponse, Response};
 use sha2::{Digest, Sha256};
-
-use super::http_error::HttpError;
 
 const SECURITY_HEADERS: [(HeaderName, &str); 4] = [
     (
@@ -17,6 +16,34 @@ const SECURITY_HEADERS: [(HeaderName, &str); 4] = [
     (header::REFERRER_POLICY, "same-origin"),
     (header::CACHE_CONTROL, "no-store"),
 ];
+
+/// An HTTP error with a plain-text message that a page can show as it is.
+pub struct HttpError(StatusCode, String);
+
+impl HttpError {
+    pub fn new(status: StatusCode, why: impl Into<String>) -> HttpError {
+        HttpError(status, why.into())
+    }
+
+    pub fn not_found() -> HttpError {
+        HttpError::new(StatusCode::NOT_FOUND, "There is no such page, team or game here.")
+    }
+}
+
+/// The cause can hold local paths, so it is logged and not sent.
+impl From<anyhow::Error> for HttpError {
+    fn from(cause: anyhow::Error) -> HttpError {
+        tracing::error!("cannot answer a spectator: {cause:#}");
+        let why = "The results cannot be read; the server says why when it is started with -v.";
+        HttpError::new(StatusCode::INTERNAL_SERVER_ERROR, why)
+    }
+}
+
+impl IntoResponse for HttpError {
+    fn into_response(self) -> Response {
+        (self.0, self.1).into_response()
+    }
+}
 
 pub fn add_security_headers(headers: &mut HeaderMap) {
     headers.extend(SECURITY_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));

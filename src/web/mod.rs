@@ -6,7 +6,6 @@
 
 mod assets;
 mod audience;
-mod checksums;
 mod content;
 mod documents;
 mod draft;
@@ -14,7 +13,6 @@ mod evaluation;
 mod feed;
 mod follow;
 mod guard;
-mod http_error;
 mod overview;
 mod publication;
 mod replay;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::games::SharedGame;
 use crate::games::picture::{Frame, Gesture};
 use crate::model::{GameRecord, GameSoFar, MoveRecord, Rules};
-use crate::report::game::headline;
+use crate::report::game::{details, headline};
 use crate::store::live::LiveGame;
 
 /// A position as a page draws it. It is kept small, because a site holds hundreds of thousands.
@@ -62,20 +62,11 @@ pub struct Conclusion {
 
 impl Conclusion {
     pub fn of(record: &GameRecord, logs: [String; 2]) -> Conclusion {
-        let mut details: Vec<_> = record.result.detail.iter().cloned().collect();
-        let warnings = record.players.iter().flat_map(|player| &player.warnings);
-        details.extend(warnings.map(|warning| format!("Warning: {}", warning.detail)));
-        if let Some(ruling) = &record.ruling {
-            let played =
-                GameRecord { result: ruling.replaced.clone(), ruling: None, ..record.clone() };
-            details.push(format!("As played: {}", headline(&played)));
-            details.extend(played.result.detail);
-        }
         let players = record.players.each_ref();
         Conclusion {
             winner: record.winner().map(|seat| seat as usize),
             headline: headline(record),
-            details,
+            details: details(record),
             used_ms: players.map(|player| player.time_ms),
             cpu_ms: players.map(|player| player.cpu_ms),
             starved_ms: players.map(|player| player.starved_ms),

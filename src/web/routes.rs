@@ -12,14 +12,14 @@ use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 
+use super::assets;
 use super::audience::Audience;
 use super::content::{Content, DocumentId, json};
 use super::evaluation::GraphWorker;
 use super::feed::Feed;
-use super::http_error::HttpError;
+use super::guard::{self, HttpError};
 use super::single::SingleGame;
 use super::threads::lock;
-use super::{assets, guard};
 
 /// The time allowed for a request's headers, and again for its body.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
@@ -46,9 +46,9 @@ type HttpResult = Result<Response, HttpError>;
 pub fn router(app: Arc<App>) -> Router {
     let fixed = |which| get(move |State(app): AppState| document(app, which));
     let mut router = Router::new();
-    for asset in assets::files() {
-        let reply = ([(header::CONTENT_TYPE, asset.media_type)], Bytes::from(asset.text));
-        router = router.route(&format!("/{}", asset.name), get(reply));
+    for (name, media_type, text) in assets::files() {
+        let reply = ([(header::CONTENT_TYPE, media_type)], Bytes::from(text));
+        router = router.route(&format!("/{name}"), get(reply));
     }
     router
         .route("/", get(Html(assets::PAGE)))
@@ -125,15 +125,13 @@ async fn team(State(app): AppState, Path(place): Path<usize>) -> HttpResult {
 }
 
 async fn record(State(app): AppState, Path(id): Path<String>) -> HttpResult {
-    look_up(&app, move |content| content.record(&id)?.as_ref().map(json).transpose())
-        .await
-        .map(as_json)
+    let read = move |content: &dyn Content| content.record(&id)?.as_ref().map(json).transpose();
+    look_up(&app, read).await.map(as_json)
 }
 
 async fn replay(State(app): AppState, Path(id): Path<String>) -> HttpResult {
-    look_up(&app, move |content| content.replay(&id)?.as_ref().map(json).transpose())
-        .await
-        .map(as_json)
+    let read = move |content: &dyn Content| content.replay(&id)?.as_ref().map(json).transpose();
+    look_up(&app, read).await.map(as_json)
 }
 
 /// Only finished games have graphs, so that a player cannot use one for hints.

@@ -74,19 +74,14 @@ impl BoundServer {
         // The backlog is long, since a whole class connects in the same second.
         rustix::net::listen(&listener, MOST_CONNECTIONS as i32)?;
         listener.set_nonblocking(true)?;
-        Ok(BoundServer {
-            address: listener.local_addr()?,
-            listener,
-            host_names,
-            publication,
-            notify,
-        })
+        let address = listener.local_addr()?;
+        Ok(BoundServer { address, listener, host_names, publication, notify })
     }
 
     pub fn show_tournament(self, ledger: Ledger) -> Result<Server> {
         let feed = Arc::default();
         let followed = FollowedFolder::start(ledger, self.publication.clone(), &feed, self.notify)?;
-        (self.notify)(ServerEvent::Serving { link: &self.link() });
+        (self.notify)(ServerEvent::Note(format!("Watch at {}", self.link())));
         self.serve(followed, None, feed)
     }
 
@@ -96,7 +91,10 @@ impl BoundServer {
         let link = self.link();
         let single = SingleGame::start(game, spec, self.publication.clone(), &feed)?;
         let has_person = Seat::BOTH.into_iter().any(|seat| spec.is_person(seat));
-        (self.notify)(ServerEvent::AwaitingStart { link: &link, key: &single.key, has_person });
+        let (verb, key) = (if has_person { "Play" } else { "Watch" }, &single.key);
+        (self.notify)(ServerEvent::Note(format!(
+            "{verb} at {link}#key={key}\nThe game starts when that link is opened. Others can watch at {link}"
+        )));
         let server = self.serve(single.clone(), Some(Arc::clone(&single)), feed)?;
         wait_until(|| single.may_start())?;
         Ok((server, single))
@@ -149,7 +147,8 @@ impl Server {
     /// The command has done its job, so Ctrl-C is not a failure here.
     pub fn linger(self) {
         let has_terminal = io::stdin().is_terminal() && io::stderr().is_terminal();
-        (self.notify)(ServerEvent::Lingering { until_interrupted: has_terminal });
+        let until = if has_terminal { "Ctrl-C" } else { "the last one is closed" };
+        (self.notify)(ServerEvent::Note(format!("The pages stay up until {until}.")));
         let mut watched_at = Instant::now();
         let _ = wait_until(|| {
             if has_terminal || self.app.feed.has_spectators() {
@@ -184,10 +183,8 @@ async fn accept(listener: tokio::net::TcpListener, router: Router) {
             let _ = tune(&stream);
             let mut http = http1::Builder::new();
             http.timer(TokioTimer::new()).header_read_timeout(REQUEST_TIMEOUT);
-            let _ = http
-                .max_buf_size(LONGEST_HEAD)
-                .serve_connection(TokioIo::new(stream), service)
-                .await;
+            http.max_buf_size(LONGEST_HEAD);
+            let _ = http.serve_connection(TokioIo::new(stream), service).await;
             drop(permit);
         });
     }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content::{About, Content, DocumentId, json, limits_in_words};
 use super::feed::{Boards, Feed};
-use super::http_error::HttpError;
+use super::guard::HttpError;
 use super::overview::RunProgress;
 use super::publication::Publication;
 use super::replay::{Conclusion, GameReplay, Renderer};

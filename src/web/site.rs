@@ -1,12 +1,12 @@
 //! Exports the pages as a static site, which needs no server. `draft.rs` puts it in place.
 
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::checksums::{Checksums, FileState};
 use super::content::{About, DocumentId, json};
 use super::documents::Documents;
 use super::draft::{DATA, SiteDraft};
@@ -17,6 +17,10 @@ use crate::process::{Cores, yield_to_everyone};
 use crate::report::progress::SharedProgress;
 use crate::store::Ledger;
 use crate::support::{refuse, slug, threads};
+
+/// The checksums of `index.html` and the assets, which tell a file that an export wrote from one
+/// that a person edited. They lie among the documents, and so are replaced in the same step.
+const CHECKSUMS: &str = "written.json";
 
 /// Writes the site to `out`. Returns the files that were left as they are, because a person may
 /// have edited them.
@@ -63,21 +67,35 @@ pub fn write_site(
 /// Adds the front page and the assets to the draft, and publishes it. Returns the edited files.
 fn publish_keeping_edits(draft: SiteDraft, out: &Path, page: String) -> Result<Vec<PathBuf>> {
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-    let mut checksums = Checksums::read(&out.join(DATA));
+    let stored = fs::read(out.join(DATA).join(CHECKSUMS)).unwrap_or_default();
+    let mut checksums: BTreeMap<String, u32> = serde_json::from_slice(&stored).unwrap_or_default();
     let (mut outdated, mut edited) = (Vec::new(), Vec::new());
-    let assets = assets::files().map(|asset| (asset.name, asset.text));
+    let assets = assets::files().map(|(name, _, text)| (name, text));
     for (name, text) in assets.into_iter().chain([("index.html", page)]) {
-        let path = out.join(name);
-        match checksums.update(out, name, &text).with_context(|| cannot_write(&path))? {
-            FileState::UpToDate => {}
-            FileState::Edited => edited.push(path),
-            FileState::Outdated => {
-                fs::write(draft.folder.join(name), text).with_context(|| cannot_write(&path))?;
-                outdated.push(name);
+        let (path, new) = (out.join(name), crc32fast::hash(text.as_bytes()));
+        let found = match fs::read(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+            read => Some(crc32fast::hash(&read.with_context(|| cannot_write(&path))?)),
+        };
+        if let Some(found) = found.filter(|&found| found != new) {
+            // An export can be killed after it publishes the checksums and before it replaces the
+            // file, so the checksum of the file that is being replaced is recorded too.
+            let before = format!("{name} before");
+            let is_recorded = [name, &before].iter().any(|&key| checksums.get(key) == Some(&found));
+            if !is_recorded || path.is_symlink() {
+                edited.push(path);
+                continue;
             }
+            checksums.insert(before, found);
+        }
+        checksums.insert(name.into(), new);
+        if found != Some(new) {
+            fs::write(draft.folder.join(name), text).with_context(|| cannot_write(&path))?;
+            outdated.push(name);
         }
     }
-    checksums.store(&draft.folder.join(DATA)).with_context(|| cannot_write(out))?;
+    fs::write(draft.folder.join(DATA).join(CHECKSUMS), serde_json::to_vec(&checksums)?)
+        .with_context(|| cannot_write(out))?;
     draft.publish(&outdated).with_context(|| cannot_write(out))?;
     Ok(edited)
 }

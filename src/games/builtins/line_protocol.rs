@@ -5,22 +5,35 @@ use std::time::Duration;
 use anyhow::Result;
 use bots::Bot;
 
-use super::requests;
+use super::{Build, Builtins, answer_each};
 use crate::games::{GameDefinition, settings};
 use crate::model::Rules;
 use crate::support::{quote, refuse};
 
 const USAGE: &str = "send `start KEY=VALUE ...`, `play MOVE` or `go MILLISECONDS`";
 
+/// The built-ins of a game that has only its players, which speak this protocol.
+pub const fn builtins<G: GameDefinition>(
+    players: &'static [(&'static str, Build<G>)],
+) -> Builtins<G> {
+    Builtins {
+        players,
+        protocol: serve,
+        balanced_openings: None,
+        lead_estimator: None,
+        lookalikes: None,
+    }
+}
+
 /// Answers requests until stdin closes.
-pub fn serve<G: GameDefinition>(bot: &mut dyn Bot<G>, seat: &str) -> Result<()> {
+fn serve<G: GameDefinition>(bot: &mut dyn Bot<G>, seat: &str) -> Result<()> {
     let [first, second] = G::info().seats;
     if !G::info().seats.iter().any(|name| name.eq_ignore_ascii_case(seat)) {
         refuse!("no side {} in {}; write {first} or {second}", quote(seat), G::info().name);
     }
     bot.prepare();
     let mut position = G::start(&Rules::new())?;
-    requests::answer_each(USAGE, |words| respond(bot, &mut position, words))
+    answer_each(USAGE, |words| respond(bot, &mut position, words))
 }
 
 fn respond<G: GameDefinition>(

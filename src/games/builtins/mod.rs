@@ -5,9 +5,9 @@
 
 pub mod line_protocol;
 pub mod options;
-pub mod requests;
 
 use std::env;
+use std::io::{self, BufRead, Read, Write};
 
 use anyhow::Result;
 use bots::game::{Game, Seat};
@@ -16,7 +16,10 @@ use rand::SeedableRng;
 
 use self::options::Options;
 use super::GameDefinition;
-use crate::support::{quote, refusal, suggest};
+use crate::support::{quote, refusal, refuse, suggest};
+
+/// The longest real request, an Othello opening of a whole game, takes about 400 bytes.
+const MOST_LINE_BYTES: usize = 4096;
 
 /// Makes a player. This is also called just to check options, so slow work belongs in
 /// [`Bot::prepare`].
@@ -64,8 +67,12 @@ impl<G: GameDefinition> Builtins<G> {
 /// [`Builtins`] without the game's type. A `spec` is a player's name with any options.
 pub trait AnyBuiltins {
     fn names(&self) -> Vec<&str>;
-    fn balanced_openings(&self) -> Option<&str>;
-    fn lead_estimator(&self) -> Option<LeadEstimator>;
+    fn balanced_openings(&self) -> Option<&str> {
+        None
+    }
+    fn lead_estimator(&self) -> Option<LeadEstimator> {
+        None
+    }
     fn lookalikes(&self) -> Option<Lookalikes> {
         None
     }
@@ -118,4 +125,26 @@ pub fn seed_from_environment() -> Result<u64> {
 /// SimplePlayer, for any game.
 pub fn simple<G: Game>(_: &mut Options, random: Random) -> Result<Box<dyn Bot<G>>> {
     Ok(bots::simple::player(random))
+}
+
+/// Gives `respond` the words of each line until stdin closes, and prints any reply. `usage` says
+/// what the protocol's requests are, for the refusal of a line that is too long.
+pub fn answer_each(
+    usage: &str,
+    mut respond: impl FnMut(&[&str]) -> Result<Option<String>>,
+) -> Result<()> {
+    let (mut stdin, mut stdout) = (io::stdin().lock(), io::stdout().lock());
+    while let Some(line) = stdin.by_ref().take(MOST_LINE_BYTES as u64 + 1).split(b'\n').next() {
+        let line = line?;
+        if line.len() > MOST_LINE_BYTES {
+            refuse!("a line is over the limit of {MOST_LINE_BYTES} bytes; {usage}");
+        }
+        let text = String::from_utf8_lossy(&line);
+        let reply = respond(&text.split_whitespace().collect::<Vec<_>>())
+            .map_err(|cause| refusal!("cannot follow {}: {cause}", quote(&line)))?;
+        if let Some(reply) = reply {
+            writeln!(stdout, "{reply}")?;
+        }
+    }
+    Ok(())
 }

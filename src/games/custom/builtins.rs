@@ -10,8 +10,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::Deserialize;
 
+use crate::games::builtins::AnyBuiltins;
 use crate::games::builtins::options::{self, Options};
-use crate::games::builtins::{AnyBuiltins, LeadEstimator};
 use crate::support::{quote, refuse, suggest};
 
 const NAMES: [&str; 2] = ["SimplePlayer", "MctsPlayer"];
@@ -54,14 +54,6 @@ impl CustomPlayer {
 impl AnyBuiltins for CustomBuiltins {
     fn names(&self) -> Vec<&str> {
         NAMES.into()
-    }
-
-    fn balanced_openings(&self) -> Option<&str> {
-        None
-    }
-
-    fn lead_estimator(&self) -> Option<LeadEstimator> {
-        None
     }
 
     fn canonical(&self, spec: &str) -> Result<String> {
@@ -124,11 +116,8 @@ pub fn search(
             nodes[leaf].children = expand(&mut nodes, legal, random);
         }
     }
-    Ok(nodes[root]
-        .iter()
-        .max_by_key(|node| node.visits)
-        .map(|node| node.played.clone())
-        .unwrap_or_default())
+    let best = nodes[root].iter().max_by_key(|node| node.visits);
+    Ok(best.map(|node| node.played.clone()).unwrap_or_default())
 }
 
 fn select(nodes: &[LineNode], mut children: Range<usize>, mut visits: u32) -> Vec<usize> {

@@ -6,16 +6,18 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use bots::Random;
 use bots::game::Seat;
+use rand::SeedableRng;
 
 use super::builtins::{CustomBuiltins, CustomPlayer};
-use super::in_process::{Builtin, CustomHuman};
+use super::drawing;
+use super::in_process::{Builtin, find_move};
 use super::manifest::{Manifest, Transport};
 use super::position::CustomPosition;
 use super::protocol::{CustomReply, Hello, RulesRequest, VERSION};
 use super::rules_process::{RulesProcess, python_path};
 use super::transport::{self, CustomBot};
-use super::{drawing, launch};
 use crate::games::any_game::AnyGame;
 use crate::games::builtins::AnyBuiltins;
 use crate::games::definition::{Info, JavaAdapter};
@@ -26,7 +28,7 @@ use crate::model::{GameRecord, GameSoFar, GameSpec, Launch, Millis, Protocol, Ru
 use crate::process::Channel;
 use crate::referee::player::Player;
 use crate::referee::position::Position;
-use crate::referee::{Launcher, Lineup, Observer, Played, referee};
+use crate::referee::{Human, Launcher, Lineup, Observer, Played, referee};
 use crate::support::files::{extension, file_name, stable_hash, visible_entries};
 use crate::support::interrupt::Interrupted;
 use crate::support::{Refusal, list, quote, read_text, refuse};
@@ -128,9 +130,10 @@ impl CustomGame {
     fn lineup(&self, spec: &GameSpec, seed: u64) -> Result<Lineup<CustomPosition>> {
         let player = |seat: Seat| -> Result<Box<dyn Player<CustomPosition>>> {
             Ok(match &spec.players[seat].launch {
-                Launch::Human => Box::new(CustomHuman::default()),
+                Launch::Human => Box::new(Human::default()),
                 Launch::Builtin(name) => {
-                    Box::new(Builtin::new(CustomPlayer::read(name)?.0, 2 * spec.seed + seat as u64))
+                    let random = Random::seed_from_u64(2 * spec.seed + seat as u64);
+                    Box::new(Builtin { player: CustomPlayer::read(name)?.0, random })
                 }
                 _ => {
                     let mut environment = Vec::new();
@@ -187,10 +190,6 @@ impl AnyGame for CustomGame {
         &CustomBuiltins
     }
 
-    fn pass(&self) -> Option<String> {
-        None
-    }
-
     fn check_rules(&self, rules: &Rules) -> Result<()> {
         settings::refuse_rules_but(&self.info, rules)?;
         self.package.require_unchanged()?;
@@ -228,11 +227,7 @@ impl AnyGame for CustomGame {
                 )
             };
             let legal = position.legal(seat, false)?.moves;
-            let Some(found) = legal
-                .iter()
-                .find(|name| *name == word)
-                .or(legal.iter().find(|name| name.eq_ignore_ascii_case(word)))
-            else {
+            let Some(found) = find_move(&legal, word).map(|at| &legal[at]) else {
                 refuse!("{} is not legal there; choose from {}", quote(word), list(&legal))
             };
             position.advance(&[(seat, Some(CustomReply::Move(found.clone())))], [None; 2])?;
@@ -251,7 +246,7 @@ impl AnyGame for CustomGame {
         let shared = self.package.shared();
         for seat in Seat::BOTH {
             if let Launch::Program(program) = &mut for_bots.players[seat].launch {
-                launch::adapt(program, seat, &self.manifest.bots.transport, shared.as_deref())?;
+                transport::adapt(program, seat, &self.manifest.bots.transport, shared.as_deref())?;
             }
         }
         let lineup = self.lineup(&for_bots, spec.seed);

@@ -3,7 +3,6 @@
 //! They cannot speak a course's protocol, so they choose from the rules' list of legal moves.
 
 use bots::Random;
-use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
 use super::builtins::{self, CustomPlayer};
@@ -15,23 +14,13 @@ use crate::referee::{Choice, Human, Notice};
 use crate::support::{printable, printable_lines};
 
 pub struct Builtin {
-    player: CustomPlayer,
-    random: Random,
-}
-
-impl Builtin {
-    pub fn new(player: CustomPlayer, seed: u64) -> Builtin {
-        Builtin { player, random: Random::seed_from_u64(seed) }
-    }
+    pub player: CustomPlayer,
+    pub random: Random,
 }
 
 impl Player<CustomPosition> for Builtin {
     fn is_launched(&self) -> bool {
         false
-    }
-
-    fn start(&mut self, _: &mut dyn Wire, _: &Situation<CustomPosition>) -> Result<(), Stop> {
-        Ok(())
     }
 
     fn choose(
@@ -52,14 +41,7 @@ impl Player<CustomPosition> for Builtin {
     }
 }
 
-#[derive(Default)]
-pub struct CustomHuman(Human);
-
-impl Player<CustomPosition> for CustomHuman {
-    fn start(&mut self, _: &mut dyn Wire, _: &Situation<CustomPosition>) -> Result<(), Stop> {
-        Ok(())
-    }
-
+impl Player<CustomPosition> for Human {
     fn choose(
         &mut self,
         wire: &mut dyn Wire,
@@ -73,19 +55,21 @@ impl Player<CustomPosition> for CustomHuman {
             (row < rows.len() && column < width).then_some(row * width + column)
         };
         let shown: Vec<_> = moves.iter().map(|name| printable(name)).collect();
-        let choices = shown
-            .iter()
-            .enumerate()
-            .map(|(at, name)| Choice { notation: name.clone(), cell: cell(at) });
-        wire.notify(Notice::Choices { moves: choices.collect(), view: printable_lines(&view) });
-        let read = |answer: &str| {
-            let exact = shown.iter().position(|name| name == answer);
-            exact.or_else(|| shown.iter().position(|name| name.eq_ignore_ascii_case(answer)))
-        };
-        Ok(CustomReply::Move(moves[self.0.ask(wire, &shown, read)?].clone()))
+        let choice =
+            |(at, name): (usize, &String)| Choice { notation: name.clone(), cell: cell(at) };
+        let choices = shown.iter().enumerate().map(choice).collect();
+        wire.notify(Notice::Choices { moves: choices, view: printable_lines(&view) });
+        let read = |answer: &str| find_move(&shown, answer);
+        Ok(CustomReply::Move(moves[self.ask(wire, &shown, read)?].clone()))
     }
 
     fn advice(&self, _: &Fault) -> Option<String> {
-        self.0.why_it_resigned()
+        self.why_it_resigned()
     }
+}
+
+/// The index of the move that a person typed. Case matters only where it tells two moves apart.
+pub fn find_move(legal: &[String], typed: &str) -> Option<usize> {
+    let exact = legal.iter().position(|name| name == typed);
+    exact.or_else(|| legal.iter().position(|name| name.eq_ignore_ascii_case(typed)))
 }

@@ -10,7 +10,6 @@ mod drawing;
 pub mod each_move;
 mod game;
 mod in_process;
-mod launch;
 mod manifest;
 pub mod openspiel;
 mod position;

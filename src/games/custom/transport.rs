@@ -3,6 +3,7 @@
 //! A class, or a program that is started for each move, sits behind an adapter in its sandbox. An
 //! adapter takes a JSON request on each line, and answers with an [`AdapterReply`].
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -10,15 +11,22 @@ use bots::game::Seat;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::each_move::MoveRequest;
+use super::each_move::{self, MoveRequest};
 use super::manifest::{Manifest, Transport};
 use super::position::CustomPosition;
 use super::protocol::{CustomReply, Message};
 use super::socket::Socket;
-use crate::process::{Channel, Endpoint, Port};
+use crate::model::Program;
+use crate::process::{Channel, Endpoint, Port, own_executable};
 use crate::referee::fault::Fault;
-use crate::referee::player::{Finale, Player, Situation, Stop, Wire};
+use crate::referee::player::{Forfeit, Player, Situation, Stop, Wire};
 use crate::support::{printable, quote};
+
+const PYTHON_ADAPTER: &str = include_str!("python/class_adapter.py");
+/// Runs the adapter without the bot's folder on Python's path. A team's `random.py` would otherwise
+/// be imported in place of the standard module.
+const PYTHON_LOADER: &str =
+    "import sys; sys.path[:] = filter(None, sys.path); exec(sys.argv.pop(1))";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -97,16 +105,6 @@ impl CustomBot {
     fn has_adapter(&self) -> bool {
         !matches!(self.manifest.bots.transport, Transport::Pipes | Transport::Tcp { .. })
     }
-
-    fn tell_news(
-        &mut self,
-        wire: &mut dyn Wire,
-        now: &Situation<CustomPosition>,
-    ) -> Result<(), Stop> {
-        let news = &now.position.told[now.seat][self.told..];
-        self.told += news.len();
-        news.iter().try_for_each(|message| self.send(wire, message, false))
-    }
 }
 
 impl Player<CustomPosition> for CustomBot {
@@ -161,7 +159,9 @@ impl Player<CustomPosition> for CustomBot {
     }
 
     fn follow(&mut self, wire: &mut dyn Wire, now: &Situation<CustomPosition>) -> Result<(), Stop> {
-        self.tell_news(wire, now)
+        let news = &now.position.told[now.seat][self.told..];
+        self.told += news.len();
+        news.iter().try_for_each(|message| self.send(wire, message, false))
     }
 
     fn needs_relaunch(&self, _: &[CustomReply]) -> bool {
@@ -200,9 +200,9 @@ impl Player<CustomPosition> for CustomBot {
         &mut self,
         wire: &mut dyn Wire,
         now: &Situation<CustomPosition>,
-        _: Finale,
+        _: Forfeit,
     ) -> Result<(), Stop> {
-        self.tell_news(wire, now)
+        self.follow(wire, now)
     }
 
     fn advice(&self, fault: &Fault) -> Option<String> {
@@ -220,4 +220,33 @@ impl Player<CustomPosition> for CustomBot {
             _ => return None,
         })
     }
+}
+
+/// Rewrites the program's command, and lets it read `shared`, the course's code for bots. A Java
+/// class needs no change here, since it gets its adapter when it is built.
+pub fn adapt(
+    program: &mut Program,
+    seat: Seat,
+    transport: &Transport,
+    shared: Option<&Path>,
+) -> anyhow::Result<()> {
+    let own = program.command(seat).to_vec();
+    program.shown.extend(shared.map(Path::to_owned));
+    program.words = match (transport, own.iter().rposition(|word| word.ends_with(".py"))) {
+        (Transport::Arguments | Transport::Files { .. }, _) => {
+            [vec![own_executable()?.to_string_lossy().into(), each_move::COMMAND.into()], own]
+                .concat()
+        }
+        (Transport::Python(classes), Some(file)) => {
+            let interpreter = if file == 0 { &["python3".into()] } else { &own[..file] };
+            [
+                interpreter,
+                &["-c", PYTHON_LOADER, PYTHON_ADAPTER, &own[file]].map(String::from),
+                classes,
+            ]
+            .concat()
+        }
+        _ => own,
+    };
+    Ok(())
 }

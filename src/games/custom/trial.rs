@@ -75,8 +75,8 @@ struct GamePlan {
 }
 
 impl GamePlan {
-    fn plain(nth: u64) -> GamePlan {
-        GamePlan { seeds: [nth; 2], with_playouts: false, most_moves: usize::MAX }
+    fn plain(nth: u64, most_moves: usize) -> GamePlan {
+        GamePlan { seeds: [nth; 2], with_playouts: false, most_moves }
     }
 }
 
@@ -89,7 +89,7 @@ impl RulesTrial<'_> {
         for nth in
             (0..MOST_GAMES).take_while(|&nth| nth < FEWEST_GAMES || began.elapsed() < PATIENCE)
         {
-            let steps = self.play(GamePlan { most_moves, ..GamePlan::plain(nth) })?.1;
+            let steps = self.play(GamePlan::plain(nth, most_moves))?.1;
             self.count(&steps);
             games.push(steps);
         }
@@ -101,16 +101,16 @@ impl RulesTrial<'_> {
         let again = || (0..).zip(&games).take(20).collect::<Vec<(u64, _)>>().into_iter().rev();
         for (nth, first) in again() {
             let problem = "the same seed and moves gave another game; take every random choice from the seed, and keep nothing from one game to the next";
-            self.compare(first, GamePlan { most_moves, ..GamePlan::plain(nth) }, problem)?;
+            self.compare(first, GamePlan::plain(nth, most_moves), problem)?;
         }
         for (nth, first) in again().filter(|_| !self.game.manifest.chance) {
             let plan =
-                GamePlan { seeds: [nth + MOST_GAMES, nth], most_moves, ..GamePlan::plain(0) };
+                GamePlan { seeds: [nth + MOST_GAMES, nth], ..GamePlan::plain(0, most_moves) };
             let problem = "another seed gave another game; add chance = true to game.toml";
             self.compare(first, plan, problem)?;
         }
         if hello.playouts && !self.game.manifest.hidden {
-            let plan = GamePlan { with_playouts: true, ..GamePlan::plain(0) };
+            let plan = GamePlan { with_playouts: true, ..GamePlan::plain(0, usize::MAX) };
             let problem =
                 "a playout on a copy changed the game itself; copy all that a move changes";
             self.compare(&games[0], plan, problem)?;
@@ -121,7 +121,7 @@ impl RulesTrial<'_> {
                     .into(),
             );
         }
-        let position = self.play(GamePlan { most_moves: 0, ..GamePlan::plain(0) })?.0;
+        let position = self.play(GamePlan::plain(0, 0))?.0;
         let is_told = |one: &Message| one.text.is_some() || one.call.is_some();
         let is_left_out =
             |seat| !is_told(position.question(seat)) && position.told[seat].is_empty();
@@ -196,15 +196,25 @@ impl RulesTrial<'_> {
 
     /// Sends the rules garbage. A bot that could crash them could void any game that it is losing.
     fn send_replies(&self, after_moves: usize, lists_moves: bool) -> Result<()> {
-        let mut replies: Vec<_> = if self.game.manifest.bots.transport.is_class() {
+        let is_class = self.game.manifest.bots.transport.is_class();
+        let mut replies: Vec<_> = if is_class {
             let garbage = json!([null, -1, "?", [], [99999, 99999], [0.5, "a"], { "a": [] }]);
             serde_json::from_value::<Vec<_>>(garbage)?.into_iter().map(CustomReply::Value).collect()
         } else {
             GARBAGE.map(|text| CustomReply::Text(text.into())).into()
         };
-        let plan = GamePlan { most_moves: after_moves, ..GamePlan::plain(0) };
+        let plan = GamePlan::plain(0, after_moves);
+        // The rules must not crash on the name of a legal move either.
         if lists_moves {
-            replies.extend(self.name_of_a_legal_move(plan)?);
+            let (position, _) = self.play(plan)?;
+            if let Some(&seat) = position.asked().first() {
+                let name = position.legal(seat, false)?.moves.swap_remove(0);
+                replies.push(if is_class {
+                    CustomReply::Value(name.into())
+                } else {
+                    CustomReply::Text(name)
+                });
+            }
         }
         for reply in replies {
             let (mut position, _) = self.play(plan)?;
@@ -226,17 +236,6 @@ impl RulesTrial<'_> {
             }
         }
         Ok(())
-    }
-
-    /// A legal move after the planned game, as a bot would send it. The rules must not crash on it.
-    fn name_of_a_legal_move(&self, plan: GamePlan) -> Result<Option<CustomReply>> {
-        let (position, _) = self.play(plan)?;
-        let Some(&seat) = position.asked().first() else { return Ok(None) };
-        let name = position.legal(seat, false)?.moves.into_iter().next();
-        let is_class = self.game.manifest.bots.transport.is_class();
-        Ok(name.map(|name| {
-            if is_class { CustomReply::Value(name.into()) } else { CustomReply::Text(name) }
-        }))
     }
 }
 

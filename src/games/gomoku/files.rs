@@ -12,7 +12,7 @@ use crate::games::settings;
 use crate::model::{Protocol, Reason};
 use crate::process::{Channel, Endpoint};
 use crate::referee::fault::Fault;
-use crate::referee::player::{Finale, Player, Situation, Stop, Wire, against_the_rules, illegal};
+use crate::referee::player::{Forfeit, Player, Situation, Stop, Wire, against_the_rules, illegal};
 use crate::support::{Refusal, quote};
 
 const MOVE_FILE: &str = "move_file";
@@ -189,19 +189,19 @@ impl Player<Gomoku> for FileProtocol {
         &mut self,
         wire: &mut dyn Wire,
         now: &Situation<Gomoku>,
-        finale: Finale,
+        forfeit: Forfeit,
     ) -> Result<(), Stop> {
         let won = |winner: Seat, reason| {
             let [winner, loser] = [winner, winner.other()].map(|seat| self.name(seat, now));
             format!("END: {winner} WINS!  {loser} LOSES!  {reason}\n")
         };
-        let verdict = match (finale, now.position.outcome()) {
-            (Finale::Forfeit(loser, fault), _) => match fault.reason() {
+        let verdict = match (forfeit, now.position.outcome()) {
+            (Some((loser, fault)), _) => match fault.reason() {
                 Reason::IllegalMove | Reason::BadReply => won(loser.other(), "invalid move"),
                 _ => won(loser.other(), "out of time"),
             },
-            (Finale::PlayedOut, Some(Outcome::Won(winner))) => won(winner, "5 in a row!"),
-            (Finale::PlayedOut, _) => "END: TIE! board full!\n".into(),
+            (None, Some(Outcome::Won(winner))) => won(winner, "5 in a row!"),
+            (None, _) => "END: TIE! board full!\n".into(),
         };
         self.write_last_move(now)?;
         let folder = self.folder()?;

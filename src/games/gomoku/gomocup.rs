@@ -4,7 +4,7 @@ use bots::gomoku::rules::{Gomoku, Point, has_takeover};
 
 use crate::model::Reason;
 use crate::referee::fault::Fault;
-use crate::referee::player::{Finale, Player, Situation, Stop, Wire, illegal};
+use crate::referee::player::{Forfeit, Player, Situation, Stop, Wire, illegal};
 use crate::support::quote;
 
 const UNLIMITED: u128 = i32::MAX as u128;
@@ -107,7 +107,7 @@ impl Player<Gomoku> for Gomocup {
         &mut self,
         wire: &mut dyn Wire,
         _: &Situation<Gomoku>,
-        _: Finale,
+        _: Forfeit,
     ) -> Result<(), Stop> {
         self.send(wire, &["END".into()])
     }

@@ -36,39 +36,38 @@ fn caption(position: &Network) -> String {
     }
 }
 
-/// White is `O` and Black `X`. The squares of the last move are in brackets.
-pub fn board(position: &Network, last: Option<Move>) -> String {
-    let (last, chain) = (last.map(touched).unwrap_or_default(), winning_chain(position));
-    let cell = |square: usize| {
-        let mark =
-            match [position.chips[0], position.chips[1], CORNERS].map(|set| set >> square & 1) {
+impl Pictured for Network {
+    /// White is `O` and Black `X`. The squares of the last move are in brackets.
+    fn draw(&self, last: Option<Move>, _: bool) -> String {
+        let (last, chain) = (last.map(touched).unwrap_or_default(), winning_chain(self));
+        let cell = |square: usize| {
+            let mark = match [self.chips[0], self.chips[1], CORNERS].map(|set| set >> square & 1) {
                 [1, ..] => style('O').bold(),
                 [_, 1, _] => style('X').cyan().bold(),
                 [.., 1] => style(' '),
                 _ => style('.').dim(),
             };
-        let mark = if chain.contains(&square) { mark.reverse() } else { mark };
-        if last.contains(&square) { format!("[{mark}]") } else { format!(" {mark} ") }
-    };
-    let mut lines = vec!["   0  1  2  3  4  5  6  7".to_owned()];
-    for y in 0..8 {
-        let cells: String = (8 * y..8 * y + 8).map(cell).collect();
-        let note = match y {
-            3 => "  O White, left to right",
-            4 => "  X Black, top to bottom",
-            _ => "",
+            let mark = if chain.contains(&square) { mark.reverse() } else { mark };
+            if last.contains(&square) { format!("[{mark}]") } else { format!(" {mark} ") }
         };
-        lines.push(format!("{y} {cells}{note}").trim_end().to_owned());
+        let mut lines = vec!["   0  1  2  3  4  5  6  7".to_owned()];
+        for y in 0..8 {
+            let cells: String = (8 * y..8 * y + 8).map(cell).collect();
+            let note = match y {
+                3 => "  O White, left to right",
+                4 => "  X Black, top to bottom",
+                _ => "",
+            };
+            lines.push(format!("{y} {cells}{note}").trim_end().to_owned());
+        }
+        if !chain.is_empty() {
+            let names = chain.iter().rev().map(|square| format!("{}{}", square % 8, square / 8));
+            lines.push(format!("The network: {}.", names.collect::<Vec<_>>().join(" ")));
+        }
+        lines.push(caption(self));
+        lines.join("\n").trim_end().into()
     }
-    if !chain.is_empty() {
-        let names = chain.iter().rev().map(|square| format!("{}{}", square % 8, square / 8));
-        lines.push(format!("The network: {}.", names.collect::<Vec<_>>().join(" ")));
-    }
-    lines.push(caption(position));
-    lines.join("\n").trim_end().into()
-}
 
-impl Pictured for Network {
     fn scenery(&self) -> Scenery {
         let areas = [(0, 0, INK), (0, 1, WHITE_GOAL), (1, 0, BLACK_GOAL), (1, 1, FIELD)];
         let centred = |(x, y, fill): (u8, u8, &str)| {

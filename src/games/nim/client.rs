@@ -11,7 +11,7 @@ use super::lobby::{Lobby, SharedLobby};
 use super::messages::{Edition, StateMessage, initial_message, read_move};
 use crate::process::{Channel, Endpoint};
 use crate::referee::fault::Fault;
-use crate::referee::player::{Finale, Player, Situation, Stop, Wire};
+use crate::referee::player::{Forfeit, Player, Situation, Stop, Wire};
 
 /// The clock that is reported in an untimed game, which the protocol cannot express.
 const USUAL_CLOCK: Duration = Duration::from_secs(120);
@@ -29,16 +29,8 @@ pub struct Client {
 }
 
 impl Client {
-    fn new(edition: Edition, port: Option<u16>, lobby: Option<SharedLobby>) -> Client {
+    pub fn new(edition: Edition, port: Option<u16>, lobby: Option<SharedLobby>) -> Client {
         Client { edition, port, lobby, seated: None, moves_known: None, took_one_too_many: false }
-    }
-
-    pub fn launched(edition: Edition, port: u16) -> Client {
-        Client::new(edition, Some(port), None)
-    }
-
-    pub fn guest(edition: Edition, lobby: SharedLobby) -> Client {
-        Client::new(edition, None, Some(lobby))
     }
 
     fn connection(&mut self) -> Result<&mut Connection> {
@@ -65,7 +57,7 @@ impl Player<Nim> for Client {
         let Endpoint::Port(port) = endpoint else {
             return Err(anyhow!("a client has no port").into());
         };
-        self.lobby = Some(Lobby::for_bot(port));
+        self.lobby = Some(Lobby::new(None, Some(port), 1));
         Ok(())
     }
 
@@ -106,10 +98,10 @@ impl Player<Nim> for Client {
         &mut self,
         wire: &mut dyn Wire,
         now: &Situation<Nim>,
-        finale: Finale,
+        forfeit: Forfeit,
     ) -> Result<(), Stop> {
         self.follow(wire, now)?;
-        if let (Finale::Forfeit(loser, fault), None) = (finale, now.position.outcome()) {
+        if let (Some((loser, fault)), None) = (forfeit, now.position.outcome()) {
             self.send_state(wire, StateMessage::forfeit(loser, fault, *now.position), now)?;
         }
         self.connection()?.flush(wire)

@@ -39,17 +39,18 @@ fn caption(position: &Nim, last: Option<Move>) -> String {
     parts.join(" ")
 }
 
-/// A stone is `o`, and `.` once it is taken.
-pub fn pile(position: &Nim, last: Option<Move>) -> String {
-    let mut marks = "o".repeat(counters(position, position.pile));
-    marks += &".".repeat(counters(position, position.stones_at_start) - marks.len());
-    let line =
-        |marks: &[u8]| marks.chunks(10).map(String::from_utf8_lossy).collect::<Vec<_>>().join(" ");
-    let lines = marks.as_bytes().chunks(COUNTERS_A_LINE).map(line);
-    lines.chain([caption(position, last)]).collect::<Vec<_>>().join("\n")
-}
-
 impl Pictured for Nim {
+    /// A stone is `o`, and `.` once it is taken.
+    fn draw(&self, last: Option<Move>, _: bool) -> String {
+        let mut marks = "o".repeat(counters(self, self.pile));
+        marks += &".".repeat(counters(self, self.stones_at_start) - marks.len());
+        let line = |marks: &[u8]| {
+            marks.chunks(10).map(String::from_utf8_lossy).collect::<Vec<_>>().join(" ")
+        };
+        let lines = marks.as_bytes().chunks(COUNTERS_A_LINE).map(line);
+        lines.chain([caption(self, last)]).collect::<Vec<_>>().join("\n")
+    }
+
     fn scenery(&self) -> Scenery {
         let side = (counters(self, self.stones_at_start) - 1).isqrt().max(7) + 1;
         Scenery {

@@ -35,17 +35,13 @@ pub struct Lobby {
 pub type SharedLobby = Rc<RefCell<Lobby>>;
 
 impl Lobby {
-    fn new(public_address: Option<SocketAddr>, port: Option<Port>, seats: usize) -> SharedLobby {
+    pub fn new(
+        public_address: Option<SocketAddr>,
+        port: Option<Port>,
+        seats: usize,
+    ) -> SharedLobby {
         let lobby = Lobby { public_address, port, seats, seats_left: seats, callers: Vec::new() };
         Rc::new(RefCell::new(lobby))
-    }
-
-    pub fn for_guests(address: SocketAddr, seats: &[Seat]) -> SharedLobby {
-        Lobby::new(Some(address), None, seats.len())
-    }
-
-    pub fn for_bot(port: Port) -> SharedLobby {
-        Lobby::new(None, Some(port), 1)
     }
 
     /// Waits for this seat's client, and returns its connection and its name.
@@ -58,7 +54,8 @@ impl Lobby {
         if let (Some(address), None) = (self.public_address, &self.port) {
             let port = self.port.insert(Port::open(address, Duration::from_secs(1))?);
             let address = port.listener.local_addr().context("cannot listen")?;
-            wire.notify(Notice::AwaitingClients { clients: self.seats, address, patience });
+            let whom = if self.seats == 1 { "a client" } else { "two clients" };
+            wire.notify(Notice::Note(format!("Waiting up to {patience} for {whom} at {address}.")));
         }
         let waited = self.wait_for_clients(wire);
         self.seats_left -= 1;
@@ -122,7 +119,9 @@ impl Lobby {
                 Ok(heard) => *greeting = heard,
                 // Anyone can connect to a public port, so this may not be the player.
                 Err(Fault::BadReply { sent, expected }) if self.public_address.is_some() => {
-                    wire.notify(Notice::CallerDropped { sent, expected });
+                    let text =
+                        format!("a caller sent {sent} instead of {expected}, and was dropped");
+                    wire.notify(Notice::Warning(text));
                     connection.is_closed = true;
                 }
                 Err(fault) => return Err(fault),

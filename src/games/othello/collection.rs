@@ -1,56 +1,21 @@
 //! Parses a file of positions and games: position lines, diagrams, transcripts, GGF and PGN.
 
-use bots::game::{Game, Seat};
-use bots::othello::rules::{Move, Othello};
+use bots::game::Seat;
+use bots::othello::rules::Othello;
 
-use super::diagram::{self, LEGEND, Occupant};
-use super::transcript::{self, ParsedGame, SyntaxError};
+use super::diagram::{self, LEGEND};
+pub use super::transcript::CollectionItem;
+use super::transcript::{self, SyntaxError};
 use super::{ggf, pgn};
 use crate::support::{count, quote};
 
 const MOST_ITEMS: usize = 100_000;
-
-/// A position, with the moves that were played from it if it starts a game.
-#[derive(Debug, PartialEq)]
-pub struct CollectionItem {
-    /// The line of the file that the item starts on, counted from 1.
-    pub line: usize,
-    pub start: Othello,
-    pub moves: Vec<Move>,
-    pub names: [String; 2],
-    /// The file gives a result, so the game is over even if moves are left.
-    pub has_result: bool,
-    /// The file does not say whose turn it is, so that was worked out from the discs.
-    pub turn_inferred: bool,
-}
 
 #[derive(Debug)]
 pub struct Unreadable {
     pub line: usize,
     /// What is wrong, and the way out.
     pub cause: String,
-}
-
-impl CollectionItem {
-    fn at(line: usize, start: Othello) -> CollectionItem {
-        let names = Default::default();
-        CollectionItem {
-            line,
-            start,
-            moves: Vec::new(),
-            names,
-            has_result: false,
-            turn_inferred: false,
-        }
-    }
-
-    pub fn end(&self) -> Othello {
-        let mut position = self.start;
-        for &played in &self.moves {
-            position.play(played);
-        }
-        position
-    }
 }
 
 pub fn parse(text: &str) -> Result<Vec<CollectionItem>, Unreadable> {
@@ -155,13 +120,13 @@ impl<'a> CollectionParser<'a> {
     /// Moves past a game that starts on the current line, or to the place of its error.
     fn take_game(
         &mut self,
-        parsed: Result<(ParsedGame, &'a str), SyntaxError<'a>>,
+        parsed: Result<(CollectionItem, &'a str), SyntaxError<'a>>,
     ) -> Result<CollectionItem, Unreadable> {
         let line = self.line;
         match parsed {
-            Ok((ParsedGame { start, moves, names, has_result }, after)) => {
+            Ok((game, after)) => {
                 self.skip_to(after);
-                Ok(CollectionItem { moves, names, has_result, ..CollectionItem::at(line, start) })
+                Ok(CollectionItem { line, ..game })
             }
             Err((cause, from_error)) => {
                 self.skip_to(from_error);
@@ -198,13 +163,11 @@ impl<'a> CollectionParser<'a> {
         let star = if rows.iter().any(|row| diagram::has_crosses(row)) { "-" } else { "*" };
         let cells: Vec<_> =
             rows.iter().flat_map(|row| diagram::parse_row(&row.replace('*', star)).0).collect();
-        Ok(match to_move.or_else(|| self.side()) {
-            Some(to_move) => CollectionItem::at(line, diagram::position(&cells, to_move)),
-            None => CollectionItem {
-                turn_inferred: true,
-                ..CollectionItem::at(line, without_passes(&cells))
-            },
-        })
+        let to_move = to_move.or_else(|| self.side());
+        // If nobody has passed, Black is to move when the number of discs is even.
+        let inferred = Seat::BOTH[cells.iter().flatten().count() % 2];
+        let start = diagram::position(&cells, to_move.unwrap_or(inferred));
+        Ok(CollectionItem { turn_inferred: to_move.is_none(), ..CollectionItem::at(line, start) })
     }
 
     fn side(&mut self) -> Option<Seat> {
@@ -212,11 +175,6 @@ impl<'a> CollectionParser<'a> {
         self.next_line();
         Some(side)
     }
-}
-
-/// If nobody has passed, Black is to move when the number of discs is even.
-fn without_passes(cells: &[Occupant]) -> Othello {
-    diagram::position(cells, Seat::BOTH[cells.iter().flatten().count() % 2])
 }
 
 #[cfg(test)]

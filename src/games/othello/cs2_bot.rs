@@ -10,7 +10,7 @@ use bots::othello::board::Square;
 use bots::othello::rules::{Move, Othello};
 
 use super::cs2::coordinates;
-use crate::games::builtins::requests;
+use crate::games::builtins::answer_each;
 use crate::support::{quote, refusal, refuse};
 
 const USAGE: &str = "send `x y msLeft`, or `opening x y x y ...`";
@@ -25,9 +25,7 @@ pub fn serve(bot: &mut dyn Bot<Othello>, seat: &str) -> Result<()> {
     bot.prepare();
     writeln!(io::stdout(), "ready +openings")?;
     let mut position = Othello::START;
-    requests::answer_each(USAGE, |words| {
-        Ok(respond(bot, seat, &mut position, words)?.map(coordinates))
-    })
+    answer_each(USAGE, |words| Ok(respond(bot, seat, &mut position, words)?.map(coordinates)))
 }
 
 /// Brings the position up to date with one line, and makes our move if it asks for one.
@@ -71,12 +69,11 @@ fn follow(position: &mut Othello, played: Move) -> Result<()> {
 }
 
 fn read_move(x: &str, y: &str) -> Result<Move> {
-    match (read_number(x)?, read_number(y)?) {
-        (x, y) if x < 0 || y < 0 => Ok(Move::Pass),
-        (x, y) => {
-            Ok(Move::Place(Square::at(x, y).ok_or_else(|| refusal!("x and y go from 0 to 7"))?))
-        }
+    let (x, y) = (read_number(x)?, read_number(y)?);
+    if x < 0 || y < 0 {
+        return Ok(Move::Pass);
     }
+    Ok(Move::Place(Square::at(x, y).ok_or_else(|| refusal!("x and y go from 0 to 7"))?))
 }
 
 fn read_number(word: &str) -> Result<i64> {

@@ -7,7 +7,7 @@ use bots::game::{Game, Seat};
 use bots::othello::rules::{Move, Othello};
 
 use super::diagram;
-use super::transcript::{MoveChecker, ParsedGame, SyntaxError};
+use super::transcript::{CollectionItem, MoveChecker, SyntaxError};
 use crate::support::{printable, quote};
 
 const START: &str = "---------------------------O*------*O--------------------------- *";
@@ -19,19 +19,10 @@ pub struct Record<'a> {
     pub names: [&'a str; 2],
     /// Each side's time for the whole game.
     pub clock: Option<Duration>,
-    /// `None` while the game goes on.
-    pub ending: Option<Termination>,
+    /// Black's margin in discs, and GGF's mark for how the game ended. `None` while it goes on.
+    pub ending: Option<(i32, &'a str)>,
     /// Every move, passes included, with the seconds that it took if they are known.
     pub moves: Vec<(Move, Option<f64>)>,
-}
-
-/// How a game ended, with Black's margin in discs.
-#[derive(Clone, Copy)]
-pub enum Termination {
-    PlayedOut(i32),
-    Timeout(i32),
-    /// Any other forfeit, which GGF can only call a resignation.
-    Forfeit(i32),
 }
 
 impl fmt::Display for Record<'_> {
@@ -44,9 +35,7 @@ impl fmt::Display for Record<'_> {
         }
         f.write_str("TY[8]")?;
         match self.ending {
-            Some(Termination::PlayedOut(margin)) => write!(f, "RE[{margin:+}.000]")?,
-            Some(Termination::Timeout(margin)) => write!(f, "RE[{margin:+}.000:t]")?,
-            Some(Termination::Forfeit(margin)) => write!(f, "RE[{margin:+}.000:r]")?,
+            Some((margin, mark)) => write!(f, "RE[{margin:+}.000{mark}]")?,
             None => f.write_str("RE[?]")?,
         }
         write!(f, "BO[8 {START}]")?;
@@ -70,14 +59,14 @@ fn escaped(name: &str) -> String {
 }
 
 /// Reads the game that `text` starts with, and returns the text after it too.
-pub fn parse(text: &str) -> Result<(ParsedGame, &str), SyntaxError<'_>> {
-    let mut game = ParsedGame::empty();
+pub fn parse(text: &str) -> Result<(CollectionItem, &str), SyntaxError<'_>> {
+    let mut game = CollectionItem::at(1, Othello::START);
     let mut checker = MoveChecker::from(game.start);
     let mut rest = text.strip_prefix("(;").ok_or(("a game starts with (;".into(), text))?;
     loop {
         rest = rest.trim_start();
         if let Some(after) = rest.strip_prefix(";)") {
-            return Ok((ParsedGame { moves: checker.moves, ..game }, after));
+            return Ok((CollectionItem { moves: checker.moves, ..game }, after));
         }
         let Some((key, value, after)) = property(rest) else {
             return Err(match rest.lines().next() {
@@ -101,7 +90,7 @@ fn property(text: &str) -> Option<(&str, &str, &str)> {
 fn apply(
     key: &str,
     value: &str,
-    game: &mut ParsedGame,
+    game: &mut CollectionItem,
     checker: &mut MoveChecker,
 ) -> Result<(), String> {
     match key {

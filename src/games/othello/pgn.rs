@@ -1,16 +1,16 @@
 //! Reads PGN, in which the WTHOR collection is published: tags such as `[Black "one"]`, then moves.
 
 use bots::game::Game;
-use bots::othello::rules::Move;
+use bots::othello::rules::{Move, Othello};
 
 use super::diagram;
-use super::transcript::{self, MoveChecker, ParsedGame, SyntaxError};
+use super::transcript::{self, CollectionItem, MoveChecker, SyntaxError};
 use crate::support::quote;
 
 /// Reads the game that `text` starts with, and returns the text after it. Its moves end at a
 /// result, at the next game's tags, or at a blank line that no later move number follows.
-pub fn parse(text: &str) -> Result<(ParsedGame, &str), SyntaxError<'_>> {
-    let mut game = ParsedGame::empty();
+pub fn parse(text: &str) -> Result<(CollectionItem, &str), SyntaxError<'_>> {
+    let mut game = CollectionItem::at(1, Othello::START);
     let (mut rest, mut has_event) = (text.trim_start(), false);
     while rest.starts_with('[') {
         let (name, value, after) = tag(rest)?;
@@ -49,7 +49,7 @@ pub fn parse(text: &str) -> Result<(ParsedGame, &str), SyntaxError<'_>> {
             break;
         }
     }
-    Ok((ParsedGame { moves: checker.moves, ..game }, rest))
+    Ok((CollectionItem { moves: checker.moves, ..game }, rest))
 }
 
 /// Reads `[Name "value"]`. Published files leave quotation marks within a value unescaped.

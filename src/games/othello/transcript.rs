@@ -51,19 +51,39 @@ fn skip_separators(text: &str) -> &str {
     }
 }
 
-/// A game that was read from GGF or PGN.
-pub struct ParsedGame {
+/// A position, with the moves that were played from it if it starts a game.
+#[derive(Debug, PartialEq)]
+pub struct CollectionItem {
+    /// The line of the file that the item starts on, counted from 1.
+    pub line: usize,
     pub start: Othello,
-    /// The moves, with any omitted passes put back.
     pub moves: Vec<Move>,
     pub names: [String; 2],
+    /// The file gives a result, so the game is over even if moves are left.
     pub has_result: bool,
+    /// The file does not say whose turn it is, so that was worked out from the discs.
+    pub turn_inferred: bool,
 }
 
-impl ParsedGame {
-    pub fn empty() -> ParsedGame {
+impl CollectionItem {
+    pub fn at(line: usize, start: Othello) -> CollectionItem {
         let names = Default::default();
-        ParsedGame { start: Othello::START, moves: Vec::new(), names, has_result: false }
+        CollectionItem {
+            line,
+            start,
+            moves: Vec::new(),
+            names,
+            has_result: false,
+            turn_inferred: false,
+        }
+    }
+
+    pub fn end(&self) -> Othello {
+        let mut position = self.start;
+        for &played in &self.moves {
+            position.play(played);
+        }
+        position
     }
 }
 

@@ -5,7 +5,7 @@ use bots::game::Seat;
 
 use super::GameInPlay;
 use crate::model::Limits;
-use crate::process::{Conduct, Exit, FailedProgram, Remains, Usage};
+use crate::process::{Conduct, Denial, Exit, FailedProgram, Remains, Usage};
 use crate::referee::conditions::Purpose;
 use crate::referee::fault::{Fault, Moment};
 use crate::referee::observer::GameEvent;
@@ -23,7 +23,7 @@ impl<P: Position> GameInPlay<'_, P> {
                 let now = situation!(self, seat);
                 let mut wire = TimedWire::off_turn(&mut self.bots, seat);
                 // The result stands, whatever keeps a bot from hearing it.
-                let _ = self.lineup.players[seat].finish(&mut wire, &now, self.sheet.finale());
+                let _ = self.lineup.players[seat].finish(&mut wire, &now, self.sheet.forfeit());
             }
         }
     }
@@ -38,7 +38,7 @@ impl<P: Position> GameInPlay<'_, P> {
             };
             let members = bot.running.members()?;
             if self.launcher.purpose == Purpose::Rehearsal {
-                self.sheet.sides[seat].command_lines =
+                self.sheet.sides[seat].trace.command_lines =
                     members.iter().map(|member| crate::process::command_line(member.pid)).collect();
             }
             if let Some(excess) = bot.inspect(&members, limits)?.filter(|_| played_out) {
@@ -65,8 +65,10 @@ impl<P: Position> GameInPlay<'_, P> {
             side.peak_memory = remains.peak_memory.0;
             side.log = remains.log;
             side.denials = remains.denials;
-            side.lookups = remains.lookups;
-            side.exit = exit;
+            side.trace.outside_path =
+                side.denials.iter().find_map(Denial::outside_path).map(String::from);
+            side.trace.lookups = remains.lookups;
+            side.trace.exit = exit;
             self.launcher.keep(remains.reusable);
         }
         Ok(())

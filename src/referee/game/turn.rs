@@ -111,10 +111,10 @@ impl<P: Position> GameInPlay<'_, P> {
             Stop::Fault(fault)
                 if fault.is_excusable() && side.warnings.len() < self.lineup.warnings =>
             {
-                let name = self.spec.players[seat].name.clone();
-                self.bots
-                    .observer
-                    .notice(GameEvent::Notice(&Notice::Warned { name, reason: fault.reason() }));
+                let (name, how) = (&self.spec.players[seat].name, fault.reason().in_words());
+                let text =
+                    format!("{name} {how}. That is a warning, and the rules move in its place.");
+                self.bots.observer.notice(GameEvent::Notice(&Notice::Excused(text)));
                 side.warnings.push((fault, moment, side.last_turn));
                 Ok(())
             }

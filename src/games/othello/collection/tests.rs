@@ -1,11 +1,13 @@
 //! Whatever is written in any of the five forms is read back, and no damage causes a panic.
 
+use bots::game::Game;
+use bots::othello::rules::Move;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::games::othello::draw;
+use crate::games::picture::Pictured;
 
 /// The start of a random game, or all of it.
 fn games() -> impl Strategy<Value = CollectionItem> {
@@ -31,7 +33,7 @@ fn forms(game: &CollectionItem) -> [String; 6] {
     let cells: String = (0..64).map(|at| ['X', 'O', '-'][holder(at).unwrap_or(2)]).collect();
     let rows: Vec<_> = (0..8).map(|row| cells[8 * row..][..8].replace('X', "*")).collect();
     let side = ["Black", "White"][end.to_move];
-    let drawn = draw::board(&end, game.moves.last().copied(), true);
+    let drawn = end.draw(game.moves.last().copied(), true);
     let moves = game.moves.iter().map(|&played| (played, Some(0.5))).collect();
     [
         format!("{cells} {}; a1:+2;", ["X", "O"][end.to_move]),
