@@ -9,7 +9,7 @@ pub const UNTIMED_MOVE: Duration = Duration::from_secs(1);
 const RESERVE: Duration = Duration::from_millis(100);
 const RESERVE_PER_MOVE: Duration = Duration::from_millis(4);
 
-/// The time that may go on thinking in all of the player's remaining moves.
+/// The total time that the player can spend on its remaining moves, after keeping a reserve.
 pub(crate) fn spendable(time_left: Duration, moves_left: u32) -> Duration {
     let reserve = RESERVE + RESERVE_PER_MOVE * moves_left + time_left / 50;
     time_left.saturating_sub(reserve).max(time_left / 16)

@@ -177,7 +177,8 @@ mod tests {
     #[test]
     fn it_finds_the_win_in_a_game_whose_turns_do_not_alternate() {
         let mut player = MctsPlayer { random: Random::seed_from_u64(1), playouts: Some(2000) };
-        // Moving with three left loses, so four is lost, and so is seven.
+        // The player to move loses with 3, 4 or 7 stones left. Each pair is a pile and its winning
+        // take.
         for (left, winning) in [(2, 2), (5, 1), (6, 2), (8, 1), (9, 2)] {
             assert_eq!(player.choose(&Stones { left, to_move: Seat::First }, None), winning);
         }

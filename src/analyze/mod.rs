@@ -34,19 +34,8 @@ pub struct AnalysisRequest {
     pub json: bool,
 }
 
-/// A diagram did not say who is to move, so `side` was inferred from the number of discs.
-pub struct InferredTurn<'a> {
-    pub file: &'a str,
-    pub line: usize,
-    pub side: &'static str,
-}
-
 /// Writes the answer for each position or game as soon as it is known.
-pub fn write_all(
-    out: &mut impl Write,
-    request: &AnalysisRequest,
-    notify: fn(InferredTurn),
-) -> Result<()> {
+pub fn write_all(out: &mut impl Write, request: &AnalysisRequest, notify: fn(&str)) -> Result<()> {
     if let Some(depth) = request.leaves {
         for item in request.read(notify)? {
             count_leaves(out, &item, depth, request.json)?;
@@ -72,7 +61,7 @@ pub fn write_all(
 impl AnalysisRequest {
     /// Reads and checks the whole file first, so that a mistake near its end does not waste a long
     /// run.
-    fn read(&self, notify: fn(InferredTurn)) -> Result<Vec<CollectionItem>> {
+    fn read(&self, notify: fn(&str)) -> Result<Vec<CollectionItem>> {
         let name = self.file.to_string_lossy();
         let name = if name == "-" { "standard input".into() } else { printable(&name) };
         let items = collection::parse(&read_text(&self.file)?)
@@ -91,7 +80,10 @@ impl AnalysisRequest {
                 );
             }
             if item.turn_inferred {
-                notify(InferredTurn { file: &name, line, side: side(end.to_move) });
+                notify(&format!(
+                    "note: {name}, line {line}: taking {} to move, from the number of discs; to choose, put \"Black to move\" or \"White to move\" under the diagram",
+                    side(end.to_move)
+                ));
             }
         }
         Ok(items)

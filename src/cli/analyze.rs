@@ -7,7 +7,7 @@ use anyhow::Result;
 use bots::othello::search_player::MOST_THREADS;
 use clap::value_parser;
 
-use crate::analyze::{self, AnalysisRequest, InferredTurn};
+use crate::analyze::{self, AnalysisRequest};
 use crate::games::othello::analysis_settings;
 use crate::support::output::note;
 use crate::support::refuse;
@@ -69,16 +69,9 @@ pub fn run(args: Args) -> Result<()> {
     let seed = seed.unwrap_or(0);
     let request = AnalysisRequest { file, player, solve, threads, review, leaves, seed, json };
     let is_closed = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
-    match analyze::write_all(&mut io::stdout().lock(), &request, note_inferred_turn) {
+    match analyze::write_all(&mut io::stdout().lock(), &request, note) {
         // A reader such as `head` may close the pipe early.
         Err(error) if error.downcast_ref().is_some_and(is_closed) => Ok(()),
         done => done,
     }
-}
-
-fn note_inferred_turn(InferredTurn { file, line, side }: InferredTurn) {
-    note(&format!(
-        "note: {file}, line {line}: taking {side} to move, from the number of discs; to choose, \
-         put \"Black to move\" or \"White to move\" under the diagram"
-    ));
 }

@@ -1,14 +1,15 @@
 //! `testgame serve`: a tournament's pages, and the flags of every command that has pages.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::LazyLock;
 
 use anyhow::Result;
 
 use super::results::ResultsArgs;
+use crate::report::console::Console;
 use crate::report::console::note_draining;
-use crate::report::server::ServerEvent;
 use crate::runner::signals;
-use crate::support::output::{note, warn};
+use crate::support::output::warn;
 use crate::web::{BoundServer, Publication};
 
 const LONGEST_TITLE: usize = 200;
@@ -20,6 +21,9 @@ Examples:
   testgame serve results/final --listen 0.0.0.0:8080 --title \"CS2 Othello\"    for the whole room";
 
 /// Show a tournament in the browser, while it runs or afterwards
+/// The server reports from threads of its own, which can outlive any command.
+static CONSOLE: LazyLock<Console> = LazyLock::new(Console::default);
+
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -59,12 +63,7 @@ pub struct PageFlags {
 
 impl ServerFlags {
     pub fn open(&self) -> Result<BoundServer> {
-        BoundServer::open(
-            self.listen,
-            self.allow_host.clone(),
-            self.pages.publication(),
-            print_event,
-        )
+        BoundServer::open(self.listen, self.allow_host.clone(), self.pages.publication(), &*CONSOLE)
     }
 
     /// Binds the socket if `wanted`, which the user asks for with `flag`. Otherwise warns of any
@@ -92,11 +91,6 @@ pub fn run(args: Args) -> Result<()> {
     signals::listen(false, note_draining)?;
     let ledger = args.results.open()?;
     args.server.open()?.show_tournament(ledger)?.until_interrupted()
-}
-
-fn print_event(event: ServerEvent) {
-    let print = if event.is_warning() { warn } else { note };
-    print(&event.to_string());
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {

@@ -150,7 +150,7 @@ fn warn_of_build(entrant: &Entrant, results: &Path) {
     }
 }
 
-/// Says where the build log is. It is empty for a scratch folder, which is soon deleted.
+/// Gives ` (log: PATH)`, or nothing if there is no log or its scratch folder will soon be gone.
 fn log_of(entrant: &Entrant, results: &Path) -> String {
     let log = results.join(entrant.build_log());
     let lasts = log.is_file() && !results.ends_with(SCRATCH_RESULTS);

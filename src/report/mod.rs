@@ -18,7 +18,6 @@ mod keyboard;
 pub mod marks;
 mod programs;
 pub mod progress;
-pub mod server;
 pub mod services;
 mod sheet;
 pub mod standings;

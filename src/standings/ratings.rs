@@ -75,7 +75,8 @@ pub fn fit(entrants: usize, encounters: &[Encounter]) -> Vec<Option<Rating>> {
         }
     };
 
-    // The games say nothing of the mean, so its share of the variance is the prior's alone.
+    // Games fix only the differences between ratings. The variance of their mean comes from the
+    // prior alone, and is subtracted below.
     let variance_of_mean = 1.0 / (precision * rated.len() as f64);
     let mut ratings = vec![None; entrants];
     for (slot, &entrant) in rated.iter().enumerate() {

@@ -14,7 +14,7 @@ use super::publication::Publication;
 use super::replay::{GameReplay, Renderer};
 use super::threads::{lock, spawn};
 use crate::model::GameRecord;
-use crate::report::server::ServerEvent;
+use crate::runner::Reporter;
 use crate::store::live::{self, LiveGame};
 use crate::store::{Folder, Ledger};
 use crate::support::printable;
@@ -40,7 +40,7 @@ impl FollowedFolder {
         ledger: Ledger,
         publication: Publication,
         feed: &Arc<Feed>,
-        notify: fn(ServerEvent),
+        reporter: &'static dyn Reporter,
     ) -> Result<Arc<FollowedFolder>> {
         let folder = ledger.folder().clone();
         let documents = Documents::new(ledger, publication)?;
@@ -54,13 +54,13 @@ impl FollowedFolder {
         // Results and boards have a thread each, so that publishing a move never waits for the
         // ratings to be computed.
         let (this, thread_feed) = (Arc::clone(&followed), Arc::clone(feed));
-        spawn("web-results", move || this.follow_results(&thread_feed, notify))?;
+        spawn("web-results", move || this.follow_results(&thread_feed, reporter))?;
         let (this, thread_feed) = (Arc::clone(&followed), Arc::clone(feed));
         spawn("web-boards", move || this.follow_boards(&folder, &thread_feed))?;
         Ok(followed)
     }
 
-    fn follow_results(&self, feed: &Feed, notify: fn(ServerEvent)) {
+    fn follow_results(&self, feed: &Feed, reporter: &'static dyn Reporter) {
         let mut last_problem = None;
         loop {
             let mut documents = lock(&self.documents);
@@ -76,7 +76,7 @@ impl FollowedFolder {
             drop(documents);
             let problem = refreshed.err().map(|cause| printable(&format!("{cause:#}")));
             if let Some(new) = problem.as_ref().filter(|_| problem != last_problem) {
-                notify(ServerEvent::Warning(format!("the pages may be out of date: {new}")));
+                reporter.warn(&format!("the pages may be out of date: {new}"));
             }
             last_problem = problem;
             sleep((began.elapsed() * RESULTS_BACKOFF).clamp(RESULTS_INTERVAL, LONGEST_WAIT));

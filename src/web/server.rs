@@ -26,7 +26,7 @@ use super::threads::{lock, spawn};
 use crate::games::SharedGame;
 use crate::model::GameSpec;
 use crate::process::{host_name, raise_descriptor_limit};
-use crate::report::server::ServerEvent;
+use crate::runner::Reporter;
 use crate::store::Ledger;
 use crate::support::interrupt::{self, Interrupted};
 use crate::support::refusal;
@@ -44,13 +44,13 @@ pub struct BoundServer {
     address: SocketAddr,
     host_names: Vec<String>,
     publication: Publication,
-    notify: fn(ServerEvent),
+    reporter: &'static dyn Reporter,
 }
 
 /// A running server. It serves until the process ends.
 pub struct Server {
     app: Arc<App>,
-    notify: fn(ServerEvent),
+    reporter: &'static dyn Reporter,
 }
 
 impl BoundServer {
@@ -58,7 +58,7 @@ impl BoundServer {
         address: Option<SocketAddr>,
         host_names: Vec<String>,
         publication: Publication,
-        notify: fn(ServerEvent),
+        reporter: &'static dyn Reporter,
     ) -> Result<BoundServer> {
         let usual = SocketAddr::from((Ipv4Addr::LOCALHOST, USUAL_PORT));
         let listener = match TcpListener::bind(address.unwrap_or(usual)) {
@@ -75,13 +75,14 @@ impl BoundServer {
         rustix::net::listen(&listener, MOST_CONNECTIONS as i32)?;
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
-        Ok(BoundServer { address, listener, host_names, publication, notify })
+        Ok(BoundServer { address, listener, host_names, publication, reporter })
     }
 
     pub fn show_tournament(self, ledger: Ledger) -> Result<Server> {
         let feed = Arc::default();
-        let followed = FollowedFolder::start(ledger, self.publication.clone(), &feed, self.notify)?;
-        (self.notify)(ServerEvent::Note(format!("Watch at {}", self.link())));
+        let followed =
+            FollowedFolder::start(ledger, self.publication.clone(), &feed, self.reporter)?;
+        self.reporter.note(&format!("Watch at {}", self.link()));
         self.serve(followed, None, feed)
     }
 
@@ -92,9 +93,9 @@ impl BoundServer {
         let single = SingleGame::start(game, spec, self.publication.clone(), &feed)?;
         let has_person = Seat::BOTH.into_iter().any(|seat| spec.is_person(seat));
         let (verb, key) = (if has_person { "Play" } else { "Watch" }, &single.key);
-        (self.notify)(ServerEvent::Note(format!(
+        self.reporter.note(&format!(
             "{verb} at {link}#key={key}\nThe game starts when that link is opened. Others can watch at {link}"
-        )));
+        ));
         let server = self.serve(single.clone(), Some(Arc::clone(&single)), feed)?;
         wait_until(|| single.may_start())?;
         Ok((server, single))
@@ -134,7 +135,7 @@ impl BoundServer {
             runtime.block_on(async { tokio::net::TcpListener::from_std(self.listener) })?;
         let accepting = accept(listener, router(Arc::clone(&app)));
         spawn("web-server", move || runtime.block_on(accepting))?;
-        Ok(Server { app, notify: self.notify })
+        Ok(Server { app, reporter: self.reporter })
     }
 }
 
@@ -148,7 +149,7 @@ impl Server {
     pub fn linger(self) {
         let has_terminal = io::stdin().is_terminal() && io::stderr().is_terminal();
         let until = if has_terminal { "Ctrl-C" } else { "the last one is closed" };
-        (self.notify)(ServerEvent::Note(format!("The pages stay up until {until}.")));
+        self.reporter.note(&format!("The pages stay up until {until}."));
         let mut watched_at = Instant::now();
         let _ = wait_until(|| {
             if has_terminal || self.app.feed.has_spectators() {

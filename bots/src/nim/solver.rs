@@ -71,7 +71,8 @@ impl Solution {
         let all_states = solution.all_states();
         solution.lost = vec![0; (all_states.len() * (usize::from(root.pile) + 1)).div_ceil(64)];
 
-        // Keeping the largest lost pile so far for each state lets one comparison test every take.
+        // For each state, the largest pile so far at which the mover loses. A winning take exists
+        // if it can reach that pile.
         let mut last_lost = vec![0; all_states.len()];
         let mut newly_lost = Vec::new();
         for pile in 1..=usize::from(root.pile) {

@@ -93,7 +93,7 @@ impl<'a> EntrantReader<'a> {
                 }
                 found => found?,
             };
-            // A team that was given again by another argument is read from that one alone.
+            // A team that was entered by another argument is read from that argument instead.
             let known = recognise(entrants, &found);
             let own = found.into_iter().zip(known);
             let own = own.filter(|(_, known)| known.is_none_or(|at| source(&entrants[at]) == read));

@@ -96,7 +96,7 @@ impl<'a> Meetings<'a> {
         alike.into_iter().map(clause).collect::<Vec<_>>().join(", ")
     }
 
-    /// What to add to a reason for the rulings that changed nothing.
+    /// Text to append to a mark's explanation, which lists the rulings that upheld a game's result.
     pub fn upheld(&self) -> String {
         let note =
             |(reason, times)| format!("; a ruling upheld {} ({reason})", count(times, "game"));

@@ -135,7 +135,8 @@ impl ObjectiveTable {
                 overlay: None,
                 outside_files: None,
             }),
-            _ => Goal::Manual,
+            "manual" => Goal::Manual,
+            other => unreachable!("{other} is in KINDS, and needs an arm here"),
         };
         let (name, points) = (self.name.0.clone(), self.points.0);
         Ok(Objective { name, points, goal, hint: self.hint.clone(), visibility: self.visibility })

@@ -17,7 +17,8 @@ use crate::support::interrupt;
 /// Stands for the whole clock in a game that has none.
 const LONGEST: Millis = Millis::seconds(3600);
 
-/// Records the longest such clock among the entrant's habits, if it is longer than the pace.
+/// Finds the longest clock that the bot can be told while it still plays within the pace, and
+/// stores it in the bot's habits if it is longer than the pace.
 pub fn learn(setup: &Setup, entrant: &mut Entrant) -> Result<()> {
     let (limits, habits) = (setup.settings.limits, entrant.contestant.launch.habits());
     let whole = limits.clock.unwrap_or(LONGEST);

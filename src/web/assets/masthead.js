@@ -26,7 +26,7 @@ export function staleness() {
 }
 
 function tabs() {
-  const hasBracket = ["knockout", "groups"].includes(known.overview.schedule.kind);
+  const hasBracket = known.overview.bracket.length + known.overview.groups.length > 0;
   const [current = ""] = addressParts();
   const kinds = {
     "": "Standings",

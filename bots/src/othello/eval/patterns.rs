@@ -124,7 +124,8 @@ pub(crate) fn mirror_images() -> Vec<usize> {
 }
 
 struct Layout {
-    /// What a digit of 1 on each square adds to each placement.
+    /// For each square, its base-3 place value in every pattern, or 0 where a pattern does not
+    /// cover it.
     place_values: [Patterns; 64],
     highest: Patterns,
     offsets: [usize; PLACEMENTS],

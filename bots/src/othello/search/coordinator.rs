@@ -12,7 +12,8 @@ use super::table::hash;
 use super::task::Task;
 use crate::othello::board::Board;
 
-/// The least depth at which threads divide the moves, in the midgame and in a search to the end.
+/// Threads share out the moves of a node from this depth in the midgame, and from `SHARED_EMPTIES`
+/// empty squares in a search to the end.
 const SHARED_DEPTH: u32 = 5;
 const SHARED_EMPTIES: u32 = 14;
 
