@@ -14,9 +14,7 @@ use crate::report::console::{Console, warn_if_unfinished};
 use crate::standings::Standings;
 use crate::store::Ledger;
 use crate::support::output::{note, print_raw, warn};
-use crate::support::{
-    Encoding, Verbatim, count, list, printable, quote, quote_path, read_verbatim,
-};
+use crate::support::{Encoding, count, list, printable, quote, quote_path, read_verbatim};
 
 const ABOUT: &str = "\
 The folder keeps the rubric, and the changes that --benchmark and --ta make to it, so give each once.
@@ -126,7 +124,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn fill_in(sheet: &Path, column: &str, graded: &Graded) -> Result<()> {
-    let Verbatim { text, mut encoding } = read_verbatim(sheet)?;
+    let (text, mut encoding) = read_verbatim(sheet)?;
     let file = printable(&sheet.display().to_string());
     let filled = gradebook::fill(&text, &file, column, &graded.every_grade().collect::<Vec<_>>())?;
     if encoding == Encoding::Other || encoding == Encoding::MarkedUtf16 && filled.needs_utf8 {

@@ -16,12 +16,10 @@ pub struct Completions {
     shell: Shell,
 }
 
-impl Completions {
-    pub fn run(self, mut testgame: clap::Command) -> Result<()> {
-        let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut testgame, "testgame", &mut script);
-        print_raw(&script)
-    }
+pub fn completions(args: Completions, mut testgame: clap::Command) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut testgame, "testgame", &mut script);
+    print_raw(&script)
 }
 
 /// Print the man page
@@ -29,29 +27,27 @@ impl Completions {
 #[command(after_help = "Example:\n  testgame man > ~/.local/share/man/man1/testgame.1")]
 pub struct Man {}
 
-impl Man {
-    /// Prints a single man page, with a section for each command.
-    pub fn run(self, testgame: clap::Command) -> Result<()> {
-        let mut page = Vec::new();
-        let whole = Page::new(testgame.clone());
-        whole.render_title(&mut page)?;
-        whole.render_name_section(&mut page)?;
-        whole.render_synopsis_section(&mut page)?;
-        whole.render_options_section(&mut page)?;
-        let mut page = String::from_utf8(page)?;
+/// Prints a single man page, with a section for each command.
+pub fn man(testgame: clap::Command) -> Result<()> {
+    let mut page = Vec::new();
+    let whole = Page::new(testgame.clone());
+    whole.render_title(&mut page)?;
+    whole.render_name_section(&mut page)?;
+    whole.render_synopsis_section(&mut page)?;
+    whole.render_options_section(&mut page)?;
+    let mut page = String::from_utf8(page)?;
+    page += &verbatim(
+        "EXAMPLES",
+        &testgame.get_after_help().map(ToString::to_string).unwrap_or_default(),
+    );
+    for command in testgame.get_subcommands().filter(|command| !command.is_hide_set()) {
+        let name = format!("testgame {}", command.get_name());
         page += &verbatim(
-            "EXAMPLES",
-            &testgame.get_after_help().map(ToString::to_string).unwrap_or_default(),
+            &name.to_uppercase(),
+            &command.clone().bin_name(&name).term_width(72).render_long_help().to_string(),
         );
-        for command in testgame.get_subcommands().filter(|command| !command.is_hide_set()) {
-            let name = format!("testgame {}", command.get_name());
-            page += &verbatim(
-                &name.to_uppercase(),
-                &command.clone().bin_name(&name).term_width(72).render_long_help().to_string(),
-            );
-        }
-        print_raw(page.as_bytes())
     }
+    print_raw(page.as_bytes())
 }
 
 /// A section of roff that shows `text` exactly as it is.

@@ -198,8 +198,8 @@ fn run(words: Vec<OsString>) -> Result<ExitCode> {
         Command::Init(args) => init::run(args),
         Command::Starter(args) => starter::run(args),
         Command::Schema(args) => schema::run(args),
-        Command::Completions(args) => args.run(Cli::command()),
-        Command::Man(args) => args.run(Cli::command()),
+        Command::Completions(args) => manual::completions(args, Cli::command()),
+        Command::Man(_) => manual::man(Cli::command()),
     }
     .map(|()| ExitCode::SUCCESS)
 }

@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use anyhow::Result;
 
 use super::results::ResultsArgs;
-use crate::report::console::Console;
-use crate::report::console::note_draining;
+use crate::report::console::{Console, note_draining};
 use crate::runner::signals;
 use crate::support::output::warn;
 use crate::web::{BoundServer, Publication};

@@ -12,13 +12,8 @@ fn member(student: &Student) -> String {
     let telling = student.identifiers.iter().filter(|(heading, value)| {
         *value != student.name && !heading.starts_with("assignment_") && !heading.ends_with("_url")
     });
-    let shown =
-        telling.take(IDENTIFIERS_SHOWN).map(|(heading, value)| format!("{heading} {value}"));
-    match (student.name.as_str(), list(shown)) {
-        ("", identifiers) => identifiers,
-        (name, identifiers) if identifiers.is_empty() => name.into(),
-        (name, identifiers) => format!("{name} ({identifiers})"),
-    }
+    let identifiers = telling.take(IDENTIFIERS_SHOWN).cloned().collect();
+    Student { name: student.name.clone(), identifiers }.label()
 }
 
 fn print_teams(teams: &[(String, Vec<Student>)]) {

@@ -87,7 +87,7 @@ pub fn csv(checkups: &[Checkup]) -> anyhow::Result<Vec<u8>> {
         ];
         (cells, checkup.identifiers.clone())
     });
-    sheet::with_identifiers(headings.map(String::from).into(), rows)
+    sheet::with_identifiers(headings.map(String::from).into(), &[], rows)
 }
 
 /// What `check` found by playing a custom game with random moves.

@@ -45,11 +45,11 @@ impl Console {
 
 impl Reporter for Console {
     fn note(&self, line: &str) {
-        self.state().note(line);
+        self.state().above_bar(note, line);
     }
 
     fn warn(&self, line: &str) {
-        self.state().warn(line);
+        self.state().above_bar(warn, line);
     }
 
     fn report(&self, event: Event) {
@@ -62,7 +62,7 @@ impl Reporter for Console {
                 });
                 let problem = entrant.problem().unwrap_or_default();
                 let (team, log) = (entrant.team(), log_of(entrant, results));
-                state.warn(&format!("{team} {outcome}: {problem}{log}"))
+                state.above_bar(warn, &format!("{team} {outcome}: {problem}{log}"))
             }
             Event::Entered { entrants, fresh } => programs::print(entrants, fresh),
             Event::Built { entrant, results } => warn_of_build(entrant, results),
@@ -91,7 +91,7 @@ impl Reporter for Console {
                 let told = format!("{game} is void, and counts against nobody: {cause:#}");
                 let is_new = state.causes_seen.insert(format!("{cause:#}"));
                 for line in told.lines().take(if is_new { usize::MAX } else { 1 }) {
-                    state.note(line);
+                    state.above_bar(note, line);
                 }
             }
             Event::Ended => state.progress = None,
@@ -100,15 +100,7 @@ impl Reporter for Console {
 }
 
 impl ConsoleState {
-    fn note(&self, line: &str) {
-        self.print_above_bar(note, line);
-    }
-
-    fn warn(&self, line: &str) {
-        self.print_above_bar(warn, line);
-    }
-
-    fn print_above_bar(&self, print: fn(&str), line: &str) {
+    fn above_bar(&self, print: fn(&str), line: &str) {
         let line = printable(line);
         match &self.progress {
             Some(progress) => progress.suspend(|| print(&line)),
@@ -118,7 +110,7 @@ impl ConsoleState {
 
     fn mention_starvation(&mut self, record: &GameRecord) {
         if record.is_starved() && !std::mem::replace(&mut self.has_said_starved, true) {
-            self.warn(&format!(
+            self.above_bar(warn, &format!(
                 "other programs are taking the bots' cores, as in {}. Nobody is charged for that, but bots that pace themselves search less.",
                 record.id
             ));
@@ -129,7 +121,7 @@ impl ConsoleState {
         for player in &record.players {
             let Some(fault) = &player.fault else { continue };
             if self.forfeits_seen.insert((player.name.clone(), fault.reason)) {
-                self.note(&format!("forfeit in {}: {}", record.id, fault.detail));
+                self.above_bar(note, &format!("forfeit in {}: {}", record.id, fault.detail));
             }
         }
     }

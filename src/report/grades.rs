@@ -115,5 +115,5 @@ fn csv_of<'a>(
         cells.extend(hand_in_cells(grade.hand_in.as_ref()).into_iter().take(last.len()));
         (cells, identifiers)
     });
-    sheet::around_identifiers(headings, last, rows)
+    sheet::with_identifiers(headings, last, rows)
 }

@@ -55,5 +55,5 @@ pub fn csv(history: &History) -> Result<Vec<u8>> {
         }
     }
     let headings = ["round", "began", "name", "rank", "points", "rating", "version"];
-    sheet::with_identifiers(headings.map(String::from).into(), rows.into_iter())
+    sheet::with_identifiers(headings.map(String::from).into(), &[], rows.into_iter())
 }

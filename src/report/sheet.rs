@@ -12,16 +12,8 @@ pub fn words(text: &str) -> String {
 
 /// Writes CSV in which each row ends with its team's identifiers. There is a column for each kind
 /// of identifier that any team has.
+/// The columns headed `last` come after the identifiers, and take the last cells of each row.
 pub fn with_identifiers(
-    headings: Vec<String>,
-    rows: impl Iterator<Item = (Vec<String>, Vec<(String, String)>)>,
-) -> Result<Vec<u8>> {
-    around_identifiers(headings, &[], rows)
-}
-
-/// Like [`with_identifiers`], with the columns `last` after the identifiers. Each row has its
-/// cells for `headings`, and then those for `last`.
-pub fn around_identifiers(
     mut headings: Vec<String>,
     last: &[&str],
     rows: impl Iterator<Item = (Vec<String>, Vec<(String, String)>)>,

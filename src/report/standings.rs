@@ -223,6 +223,7 @@ pub fn csv(standings: &Standings, tournament: &Tournament) -> Result<Vec<u8>> {
     };
     sheet::with_identifiers(
         headings.split(' ').map(String::from).collect(),
+        &[],
         standings.standings.iter().map(row),
     )
 }

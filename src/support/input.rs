@@ -43,13 +43,6 @@ pub fn read_text(path: &Path) -> Result<String, Refusal> {
     load_text(path).map_err(|cause| cause.about(path))
 }
 
-/// A file's text with its line ends and spaces as they were saved, for writing it out again.
-pub struct Verbatim {
-    /// The text without its byte-order mark.
-    pub text: String,
-    pub encoding: Encoding,
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Encoding {
     Utf8,
@@ -71,12 +64,14 @@ impl Encoding {
     }
 }
 
-pub fn read_verbatim(path: &Path) -> Result<Verbatim, Refusal> {
+/// Reads a file's text with its line ends and spaces as they were saved, for writing it out again.
+/// The text has no byte-order mark.
+pub fn read_verbatim(path: &Path) -> Result<(String, Encoding), Refusal> {
     let bytes = read_up_to(path, MAX_BYTES).map_err(|cause| cause.about(path))?;
     let text = to_utf8(&bytes).ok_or_else(|| TextError::NotText.about(path))?;
     let mut known = [Encoding::Utf8, Encoding::MarkedUtf8, Encoding::MarkedUtf16].into_iter();
     let encoding = known.find(|known| known.encode(&text) == bytes).unwrap_or(Encoding::Other);
-    Ok(Verbatim { text, encoding })
+    Ok((text, encoding))
 }
 
 /// The lines that say something, trimmed and numbered from 1. `#` starts a comment line.

@@ -16,7 +16,7 @@ pub mod toml;
 pub use errors::Refusal;
 pub(crate) use errors::{refusal, refuse};
 pub use input::{
-    Encoding, TextError, Verbatim, content_lines, load_text, read_text, read_up_to, read_verbatim,
+    Encoding, TextError, content_lines, load_text, read_text, read_up_to, read_verbatim,
 };
 pub use text::{
     capitalised, closest, count, list, printable, printable_lines, quote, quote_path, shell_word,

@@ -11,13 +11,13 @@ use super::problem::Problem;
 use super::repair::repair_files;
 use super::warning::Warning;
 use super::{crates, java, overlay};
-use crate::entrants::files::config::team_commands;
 use crate::entrants::files::java::{bot_classes, checked_class};
 use crate::entrants::files::kind::{FileKind, kind};
 use crate::entrants::files::{command, project};
 use crate::entrants::submission::{Commands, TEAM_FILE};
 use crate::games;
 use crate::model::{Access, Program, Protocol};
+use crate::support::toml::TomlFile;
 use crate::support::{Refusal, TextError, load_text};
 
 /// The folder within the copy where the build runs. `given` are the commands of the team's row.
@@ -55,7 +55,10 @@ pub fn project_folder(dir: &mut BuildDir, given: &Commands) -> PathBuf {
 /// the class's win over those in the team's `testgame.toml`.
 pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program, BuildError> {
     let (game, class) = (dir.context.game.info(), dir.context.class);
-    overlay::lay(dir)?;
+    if let Some(overlay) = dir.context.overlay() {
+        dir.log += "[the staff's files were laid over the submission]\n";
+        overlay::lay_over(&overlay, &dir.folder)?;
+    }
     let own = own_commands(&dir.folder)?;
     for (key, given, class, own) in [
         ("build", &given.build, &class.build, &own.build),
@@ -124,7 +127,8 @@ fn own_commands(folder: &Path) -> Result<Commands, BuildError> {
         TextError::Unreadable(cause) => BuildError::from(cause),
         cause => Problem::Instructions(cause.about(shown)).into(),
     })?;
-    Ok(team_commands(&text, shown).map_err(Problem::Instructions)?)
+    let commands = TomlFile::parse(&text, shown, &[]).and_then(|file| file.read());
+    Ok(commands.map_err(Problem::Instructions)?)
 }
 
 fn meant_for_another_game(folder: &Path) -> Option<Problem> {

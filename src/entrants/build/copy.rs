@@ -9,7 +9,7 @@ use super::build_dir::BuildDir;
 use super::error::BuildError;
 use super::problem::Problem;
 use super::warning::Warning;
-use crate::entrants::files::archive::{self, SUBMISSION_LIMITS, UnpackError};
+use crate::entrants::files::archive::{self, UnpackError};
 use crate::entrants::files::digest::{is_submitted, is_too_large};
 use crate::entrants::files::project;
 use crate::support::files::{self, file_name};
@@ -68,9 +68,9 @@ fn unpack(packed: &Path, folder: &Path) -> Result<(), BuildError> {
     if fs::create_dir(&into).is_err() {
         into = tempfile::Builder::new().prefix("unpacked").tempdir_in(folder)?.keep();
     }
-    let problem = match archive::unpack(packed, &into, SUBMISSION_LIMITS) {
-        Ok(()) if is_too_large(folder) => Problem::TooLarge,
-        Ok(()) => return Ok(()),
+    let problem = match archive::unpack(packed, &into, false) {
+        Ok(_) if is_too_large(folder) => Problem::TooLarge,
+        Ok(_) => return Ok(()),
         Err(UnpackError::Archive(cause)) => Problem::Archive { name: file_name(packed), cause },
         Err(UnpackError::Host(cause)) => return Err(BuildError::Host(cause)),
     };

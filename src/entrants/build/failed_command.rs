@@ -1,6 +1,5 @@
 //! A command of a build that has failed, and the advice that its team is given.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use crate::entrants::submission::TEAM_FILE;
@@ -18,6 +17,8 @@ pub enum Missing {
     FromSandbox(PathBuf),
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("{program} {end}{}", .clue.as_ref().map(|clue| format!(": {clue}")).unwrap_or_default())]
 pub struct FailedCommand {
     pub program: String,
     pub end: BatchEnd,
@@ -70,18 +71,5 @@ impl FailedCommand {
     /// Says what is missing, if anything is, and otherwise gives `fix`.
     pub(super) fn advice(&self, fix: &str) -> String {
         self.missing.as_ref().map_or(fix.into(), ToString::to_string)
-    }
-}
-
-impl fmt::Display for FailedCommand {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let clue = self.clue.as_ref().map(|clue| format!(": {clue}")).unwrap_or_default();
-        write!(f, "{} {}{clue}", self.program, self.end)
-    }
-}
-
-impl fmt::Debug for FailedCommand {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }

@@ -5,7 +5,6 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
-use super::build_dir::BuildDir;
 use crate::entrants::files::digest::is_submitted;
 use crate::entrants::files::project;
 use crate::support::files;
@@ -31,12 +30,6 @@ fn keep(folder: &Path, copy: &Path) -> Result<()> {
         .and_then(|()| fs::create_dir_all(copy))
         .and_then(|()| copy_over(folder, copy))
         .with_context(|| format!("cannot copy {} to {}", folder.display(), copy.display()))
-}
-
-pub fn lay(dir: &mut BuildDir) -> Result<()> {
-    let Some(overlay) = dir.context.overlay() else { return Ok(()) };
-    dir.log += "[the staff's files were laid over the submission]\n";
-    lay_over(&overlay, &dir.folder)
 }
 
 pub fn lay_over(overlay: &Path, folder: &Path) -> Result<()> {

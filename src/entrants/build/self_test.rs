@@ -3,26 +3,18 @@
 use anyhow::Result;
 
 use super::build_dir::{BuildContext, BuildDir};
-use super::failed_command::FailedCommand;
 use crate::entrants::files::project;
 use crate::games::SelfTest;
 use crate::model::{Access, Entrant, Launch};
 use crate::process::Sighting;
-use crate::support::read_text;
+use crate::support::{quote, read_text};
 
-pub enum SelfTestResult {
-    Passed,
-    /// The test ran and did not report success. Holds the last line that it printed.
-    WrongAnswer(String),
-    DidNotRun(FailedCommand),
-}
-
-/// `None` if the entrant's Makefile does not have the test.
+/// `None` if the entrant's Makefile does not have the test. The inner error says why it failed.
 pub fn self_test(
     context: BuildContext,
     entrant: &Entrant,
     test: &SelfTest,
-) -> Result<Option<SelfTestResult>> {
+) -> Result<Option<Result<(), String>>> {
     let Launch::Program(program) = &entrant.contestant.launch else { return Ok(None) };
     let folder = context.root.join(&program.folder);
     let recipes = project::makefile(&folder).and_then(|makefile| read_text(&makefile).ok());
@@ -37,10 +29,11 @@ pub fn self_test(
     dir.wanted_line = Some(test.success);
     let built = dir.run(&["make", test.target], &[]);
     Ok(Some(match built.and_then(|_| dir.run(&[&format!("./{}", test.target)], &[])) {
-        Ok(_) if dir.sighting == Sighting::StartOfLine => SelfTestResult::Passed,
+        Ok(_) if dir.sighting == Sighting::StartOfLine => Ok(()),
         Ok(output) => {
-            SelfTestResult::WrongAnswer(output.trim_end().lines().last().unwrap_or_default().into())
+            let last_line = output.trim_end().lines().last().unwrap_or_default();
+            Err(format!("it printed {}", quote(last_line)))
         }
-        Err(failure) => SelfTestResult::DidNotRun(failure.unless_host()?),
+        Err(failure) => Err(failure.unless_host()?.to_string()),
     }))
 }

@@ -74,21 +74,10 @@ fn damaged(cause: impl std::fmt::Display) -> UnpackError {
 /// A member that was not unpacked, and what is wrong with it. `None` means that it is a link.
 pub type Skipped = (PathBuf, Option<BadArchive>);
 
-pub fn unpack(archive: &Path, into: &Path, limits: SizeLimits) -> Result<(), UnpackError> {
-    unpack_members(archive, into, limits, false).map(drop)
-}
-
-/// Unpacks a whole class. A bad member is skipped, since it must not stop the other teams.
-pub fn unpack_class(archive: &Path, into: &Path) -> Result<Vec<Skipped>, UnpackError> {
-    unpack_members(archive, into, CLASS_LIMITS, true)
-}
-
-fn unpack_members(
-    archive: &Path,
-    into: &Path,
-    mut limits: SizeLimits,
-    is_class: bool,
-) -> Result<Vec<Skipped>, UnpackError> {
+/// Unpacks an archive, and returns the members that it skipped. Links are always skipped.
+/// A class's archive has higher limits, and its bad members must not stop the other teams.
+pub fn unpack(archive: &Path, into: &Path, is_class: bool) -> Result<Vec<Skipped>, UnpackError> {
+    let mut limits = if is_class { CLASS_LIMITS } else { SUBMISSION_LIMITS };
     let host = |cause: anyhow::Error| {
         UnpackError::Host(cause.context(format!("cannot unpack {}", archive.display())))
     };

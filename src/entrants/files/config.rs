@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::entrants::submission::Commands;
 use crate::support::toml::{self, Setting, TomlFile};
 use crate::support::{Refusal, read_text};
 
@@ -45,9 +44,4 @@ impl Config {
     pub fn error(&self, line: usize, cause: impl std::fmt::Display) -> Refusal {
         toml::error_at(&self.path, line, cause)
     }
-}
-
-/// Parses a team's `testgame.toml`. `path` is the name that errors give the file.
-pub fn team_commands(text: &str, path: &Path) -> Result<Commands, Refusal> {
-    TomlFile::parse(text, path, &[])?.read()
 }

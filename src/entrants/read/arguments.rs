@@ -200,7 +200,10 @@ impl<'a> EntrantReader<'a> {
         match base.join(argument) {
             path if roster::is_roster(&path) => self.read_roster(&path),
             path if path.is_dir() && !argument.is_empty() && !games::is_builtin(argument) => {
-                self.read_folder(&path)
+                let folder = resolved(&path)?;
+                Ok(self.read_class(&folder, &path)?.unwrap_or_else(|| {
+                    vec![Submission::new(folder_name(&path, &folder), Source::Folder(folder))]
+                }))
             }
             path if archive::is_archive(&path) => self.read_archive(&path),
             _ => {
@@ -301,18 +304,11 @@ impl<'a> EntrantReader<'a> {
         }))
     }
 
-    fn read_folder(&mut self, path: &Path) -> Result<Vec<Submission>> {
-        let folder = resolved(path)?;
-        Ok(self.read_class(&folder, path)?.unwrap_or_else(|| {
-            vec![Submission::new(folder_name(path, &folder), Source::Folder(folder))]
-        }))
-    }
-
     fn read_archive(&mut self, path: &Path) -> Result<Vec<Submission>> {
         let unpacked = crate::process::scratch_folder()?;
         let folder = resolved(unpacked.path())?.join(archive::stem(path).replace('.', "_"));
         std::fs::create_dir_all(&folder).context("cannot make a folder to unpack into")?;
-        let skipped = match archive::unpack_class(path, &folder) {
+        let skipped = match archive::unpack(path, &folder, true) {
             Ok(skipped) => skipped,
             Err(UnpackError::Archive(cause)) => refuse!("cannot use {}: {cause}", path.display()),
             Err(UnpackError::Host(cause)) => return Err(cause),
@@ -352,8 +348,7 @@ impl<'a> EntrantReader<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Millis;
-    use crate::model::Rules;
+    use crate::model::{Millis, Rules};
 
     /// Reads a file that lies beside a team's folder `a`. Returns the doubts, or the refusal.
     fn said_of(file: &str, text: &str, class: &ClassSettings) -> String {

@@ -8,13 +8,13 @@ use bots::game::Seat;
 
 use super::findings::{CheckStatus, Checkup, explain_forfeit};
 use super::stuck::TimeoutCause;
-use crate::entrants::build::{self, BuildContext, SelfTestResult, builtin_build};
+use crate::entrants::build::{self, BuildContext, builtin_build};
 use crate::games::AnyGame;
 use crate::model::{Contestant, Entrant, GameRecord, Launch, Limits, Millis, Reason};
 use crate::referee::fault::Fault;
 use crate::referee::{Launcher, Played, Purpose, Unobserved};
 use crate::runner::setup::Setup;
-use crate::support::{count, quote, tail};
+use crate::support::{count, tail};
 
 const SIMPLE: &str = "SimplePlayer";
 /// A stronger opponent, since SimplePlayer seldom forces a good bot to pass.
@@ -277,12 +277,8 @@ impl Checker<'_> {
     fn run_self_test(&mut self, context: BuildContext) -> Result<()> {
         let Some(wanted) = &self.game.info().self_test else { return Ok(()) };
         let Some(result) = build::self_test(context, self.entrant, wanted)? else { return Ok(()) };
-        self.found.minimax_test = Some(matches!(result, SelfTestResult::Passed));
-        let cause = match result {
-            SelfTestResult::Passed => return Ok(()),
-            SelfTestResult::WrongAnswer(last_line) => format!("it printed {}", quote(last_line)),
-            SelfTestResult::DidNotRun(cause) => cause.to_string(),
-        };
+        self.found.minimax_test = Some(result.is_ok());
+        let Err(cause) = result else { return Ok(()) };
         self.found.warnings.push(format!("{} failed: {cause}; {}", wanted.target, wanted.fix));
         Ok(())
     }
