@@ -36,11 +36,9 @@ mod cli;
 /// Runs the command that this process was started with, and gives its exit code.
 pub fn main() -> std::process::ExitCode {
     // A keeper has to stay small and single-threaded, so nothing is set up before it.
-    if std::env::args_os().nth(1).is_some_and(|first| first == process::keeper::COMMAND) {
-        return process::keeper::main();
-    }
     let words: Vec<_> = std::env::args_os().skip(1).collect();
     match words.split_first() {
+        Some((first, _)) if first == process::keeper::COMMAND => process::keeper::main(),
         Some((first, bot)) if first == games::custom::each_move::COMMAND => {
             games::custom::each_move::main(bot)
         }

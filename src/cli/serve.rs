@@ -19,10 +19,10 @@ Examples:
   testgame serve results/final
   testgame serve results/final --listen 0.0.0.0:8080 --title \"CS2 Othello\"    for the whole room";
 
-/// Show a tournament in the browser, while it runs or afterwards
 /// The server reports from threads of its own, which can outlive any command.
 static CONSOLE: LazyLock<Console> = LazyLock::new(Console::default);
 
+/// Show a tournament in the browser, while it runs or afterwards
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -91,14 +91,6 @@ impl RubricChoice for StoredRubric {
     ) -> Result<(Vec<Submission>, Rubric)> {
         Ok((Vec::new(), self.0.clone()))
     }
-
-    fn keep_test_files(&self, _: &Path) -> Result<Vec<PathBuf>> {
-        Ok(Vec::new())
-    }
-
-    fn newly_sets(&self, _: &str) -> bool {
-        false
-    }
 }
 
 /// The rule of the autograder at `out`. It is `None` if there is no results folder there yet.

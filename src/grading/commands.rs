@@ -9,9 +9,10 @@ use super::rule::students;
 use crate::entrants::build::run_staff_command;
 use crate::model::{CommandResult, Rubric};
 use crate::process::Cores;
-use crate::runner::{Reporter, Setup, TimeBudget, in_parallel};
+use crate::runner::{Reporter, Setup, TimeBudget};
 use crate::store::Ledger;
 use crate::support::files::{self, Durability};
+use crate::support::threads::in_parallel;
 use crate::support::{count, interrupt};
 
 fn file(ledger: &Ledger, team: usize) -> PathBuf {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::progress::GameProgress;
 use super::{account, checkup, programs};
@@ -10,6 +10,7 @@ use crate::model::{Entrant, GameRecord, Reason};
 use crate::runner::{Event, Reporter};
 use crate::standings::Standings;
 use crate::support::output::{note, print, warn};
+use crate::support::threads::lock;
 use crate::support::{list, printable};
 
 /// The name of a results folder that lasts only as long as its command.
@@ -39,7 +40,7 @@ impl Console {
     }
 
     fn state(&self) -> MutexGuard<'_, ConsoleState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 }
 

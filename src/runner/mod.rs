@@ -15,7 +15,6 @@ pub mod enrol;
 mod event;
 pub mod ladder;
 mod openings;
-mod parallel;
 pub mod play;
 mod settings;
 mod setup;
@@ -25,7 +24,6 @@ pub mod tournament;
 
 pub use event::{Event, Reporter};
 pub use openings::OpeningChoice;
-pub use parallel::in_parallel;
 pub use settings::{GameChoices, GameSettings, TournamentChoices, secret_seed};
 pub use setup::Setup;
 pub use time_budget::TimeBudget;

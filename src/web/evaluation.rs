@@ -8,11 +8,11 @@ use axum::body::Bytes;
 use tokio::sync::oneshot;
 
 use super::content::json;
-use super::threads::spawn;
 use crate::games;
 use crate::model::GameRecord;
 use crate::process::stopwatch::own_cpu_time;
 use crate::process::{Cores, pin_this_thread, yield_to_everyone};
+use crate::support::threads::spawn;
 
 const MOST_WAITING: usize = 32;
 const MOST_CACHED: usize = 1000;

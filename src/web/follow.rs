@@ -12,12 +12,12 @@ use super::documents::Documents;
 use super::feed::{Boards, Feed, MOST_BOARDS};
 use super::publication::Publication;
 use super::replay::{GameReplay, Renderer};
-use super::threads::{lock, spawn};
 use crate::model::GameRecord;
 use crate::runner::Reporter;
 use crate::store::live::{self, LiveGame};
 use crate::store::{Folder, Ledger};
 use crate::support::printable;
+use crate::support::threads::{lock, spawn};
 
 const RESULTS_INTERVAL: Duration = Duration::from_millis(40);
 const BOARDS_INTERVAL: Duration = Duration::from_millis(10);

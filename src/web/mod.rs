@@ -20,7 +20,6 @@ mod routes;
 mod server;
 mod single;
 mod site;
-mod threads;
 
 pub use publication::Publication;
 pub use server::{BoundServer, Server};

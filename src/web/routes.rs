@@ -19,7 +19,7 @@ use super::evaluation::GraphWorker;
 use super::feed::Feed;
 use super::guard::{self, HttpError};
 use super::single::SingleGame;
-use super::threads::lock;
+use crate::support::threads::lock;
 
 /// The time allowed for a request's headers, and again for its body.
 pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);

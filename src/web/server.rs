@@ -22,7 +22,6 @@ use super::follow::FollowedFolder;
 use super::publication::Publication;
 use super::routes::{App, REQUEST_TIMEOUT, router};
 use super::single::SingleGame;
-use super::threads::{lock, spawn};
 use crate::games::SharedGame;
 use crate::model::GameSpec;
 use crate::process::{host_name, raise_descriptor_limit};
@@ -30,6 +29,7 @@ use crate::runner::Reporter;
 use crate::store::Ledger;
 use crate::support::interrupt::{self, Interrupted};
 use crate::support::refusal;
+use crate::support::threads::{lock, spawn};
 
 const USUAL_PORT: u16 = 8080;
 const MOST_CONNECTIONS: u64 = 2000;

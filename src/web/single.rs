@@ -16,12 +16,12 @@ use super::guard::HttpError;
 use super::overview::RunProgress;
 use super::publication::Publication;
 use super::replay::{Conclusion, GameReplay, Renderer};
-use super::threads::{lock, spawn};
 use crate::games::SharedGame;
 use crate::games::picture::Gesture;
 use crate::model::{GameRecord, GameSoFar, GameSpec, MoveRecord, now_ms};
 use crate::referee::{Choice, GameEvent, Notice, Observer, PersonAnswer, Played};
 use crate::store::live::LiveGame;
+use crate::support::threads::{lock, spawn};
 use crate::support::{capitalised, list, quote};
 
 /// The least time between two events, so that a fast game's moves are published in batches.

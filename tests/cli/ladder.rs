@@ -256,8 +256,9 @@ fn the_pages_of_a_past_round_show_the_rounds_before_it_as_they_were() {
         scene.run("ladder class/a SimplePlayer --out r").succeeded();
     }
     scene.run("export r --round 2 --format html --out www").succeeded();
-    let shown: serde_json::Value =
-        serde_json::from_str(&scene.read("www/testgame-data/history.json")).unwrap();
+    let script = scene.read("www/testgame-data/history.js");
+    let json = script.split_once(" = ").unwrap().1.trim_end_matches([';', '\n']);
+    let shown: serde_json::Value = serde_json::from_str(json).unwrap();
     let all = scene.json("standings r --history --format json");
     assert_eq!(shown["rounds"].as_array().unwrap()[..], all["rounds"].as_array().unwrap()[..2]);
 }

@@ -15,9 +15,9 @@ use bots::gomoku::rules::{Gomoku, LARGEST_SIZE};
 
 use self::files::FileProtocol;
 use self::gomocup::Gomocup;
-use crate::games::builtins::{self, Builtins, line_protocol};
-use crate::games::lines::Lines;
-use crate::games::{GameDefinition, Info, settings};
+use super::builtins::{self, Builtins, line_protocol};
+use super::lines::Lines;
+use super::{GameDefinition, Info, settings};
 use crate::model::{Limits, Millis, Protocol, Rules};
 use crate::referee::player::Player;
 use crate::support::Refusal;

@@ -8,9 +8,9 @@ mod draw;
 use anyhow::Result;
 use bots::network::rules::Network;
 
-use crate::games::builtins::{self, Builtins, line_protocol};
-use crate::games::lines::Lines;
-use crate::games::{GameDefinition, Info, JavaAdapter, settings};
+use super::builtins::{self, Builtins, line_protocol};
+use super::lines::Lines;
+use super::{GameDefinition, Info, JavaAdapter, settings};
 use crate::model::{Limits, Millis, Protocol, Rules};
 use crate::referee::player::Player;
 use crate::support::Refusal;

@@ -21,7 +21,7 @@ use bots::game::Seat;
 use bots::othello::rules::{Move, Othello};
 
 pub use self::players::{BUILTINS, analysis_settings};
-use crate::games::{GameDefinition, Info, JavaAdapter, SelfTest};
+use super::{GameDefinition, Info, JavaAdapter, SelfTest};
 use crate::model::{Ending, GameRecord, Limits, Millis, Protocol, Reason, Rules};
 use crate::referee::player::Player;
 use crate::support::{Refusal, quote, refuse};

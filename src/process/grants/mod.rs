@@ -14,7 +14,7 @@ mod variables;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
@@ -22,6 +22,7 @@ use self::toolchains::Toolchains;
 use super::tools::search_path;
 use super::{View, own_executable};
 use crate::model::{Access, Given, Program};
+use crate::support::threads::lock;
 
 pub use places::Places;
 
@@ -79,7 +80,7 @@ impl Grants {
         let folder = root.join(&program.folder);
         let shown: Vec<_> = program.shown.iter().map(|path| root.join(path)).collect();
         let key = (folder.clone(), program.words.clone(), shown.clone());
-        let mut known = self.of_programs.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.of_programs);
         let work_out = || {
             let mut view = self.common.clone();
             // Built-in players and some adapters are testgame itself, with a word that says which.

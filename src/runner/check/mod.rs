@@ -16,7 +16,6 @@ use super::capacity::{fitting_jobs, jobs_for_channel};
 use super::enrol::admission::{Admitted, Candidate, admit};
 use super::enrol::class_settings;
 use super::event::{Event, Reporter};
-use super::parallel::in_parallel;
 use super::settings::GameChoices;
 use super::setup::{Setup, require_guarded_files};
 use crate::entrants::build::Problem;
@@ -27,6 +26,7 @@ use crate::games::{self, SharedGame};
 use crate::model::{ClassSettings, Entrant, Habits, Millis};
 use crate::process::{Cores, scratch_folder};
 use crate::referee::Purpose;
+use crate::support::threads::in_parallel;
 use crate::support::{count, interrupt, refuse};
 
 const CLOCK: Millis = Millis::seconds(10);

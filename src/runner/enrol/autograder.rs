@@ -28,10 +28,14 @@ pub trait RubricChoice {
     ) -> Result<(Vec<Submission>, Rubric)>;
 
     /// Copies the rubric's test files into the results folder, and gives the places they came from.
-    fn keep_test_files(&self, results: &Path) -> Result<Vec<PathBuf>>;
+    fn keep_test_files(&self, _results: &Path) -> Result<Vec<PathBuf>> {
+        Ok(Vec::new())
+    }
 
     /// Whether the rubric gives this setting a value that no earlier rubric gave the folder.
-    fn newly_sets(&self, key: &str) -> bool;
+    fn newly_sets(&self, _key: &str) -> bool {
+        false
+    }
 }
 
 pub struct Autograder(pub Box<dyn RubricChoice>);

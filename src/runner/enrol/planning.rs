@@ -14,11 +14,11 @@ use crate::model::{
 };
 use crate::process::Cores;
 use crate::runner::event::{Event, Reporter};
-use crate::runner::parallel::in_parallel;
 use crate::runner::settings::GameSettings;
 use crate::runner::setup::Setup;
 use crate::runner::time_budget::TimeBudget;
 use crate::store::Folder;
+use crate::support::threads::in_parallel;
 use crate::support::{count, list, quote, refuse};
 
 /// Builds what the `enrolment` calls for, and stores the `tournament` with it in one last step, so

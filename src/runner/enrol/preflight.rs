@@ -12,9 +12,9 @@ use crate::process::{Cores, Exit, host_name};
 use crate::referee::fault::Fault;
 use crate::referee::{Played, Purpose, Unobserved};
 use crate::runner::event::Reporter;
-use crate::runner::parallel::in_parallel;
 use crate::runner::setup::Setup;
 use crate::store::Ledger;
+use crate::support::threads::in_parallel;
 use crate::support::{interrupt, printable, quote};
 
 /// A bot that fails to start only now and then must not pass for a broken host.

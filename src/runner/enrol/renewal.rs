@@ -8,7 +8,7 @@ use crate::entrants::Source;
 use crate::entrants::build::{BuildContext, branches};
 use crate::entrants::read::PendingBuild;
 use crate::model::{ClassSettings, Entrant, Given, Origin, Tournament};
-use crate::runner::parallel::in_parallel;
+use crate::support::threads::in_parallel;
 
 /// Asking a git server for its branches is mostly waiting, so several are asked at once.
 const SERVERS_AT_ONCE: usize = 8;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -23,6 +23,7 @@ use crate::schedule::Fixture;
 use crate::store::Ledger;
 use crate::store::live::LiveGame;
 use crate::support::interrupt::{self, Halt};
+use crate::support::threads::lock;
 
 /// A game that has been handed to the slots.
 pub struct DealtGame {
@@ -137,7 +138,7 @@ impl Slots {
     }
 
     pub fn set_withdrawn(&self, entrants: BTreeSet<usize>) {
-        *self.shared.withdrawn.lock().unwrap_or_else(PoisonError::into_inner) = entrants;
+        *lock(&self.shared.withdrawn) = entrants;
     }
 
     /// Lets only this many slots begin games.
@@ -185,8 +186,7 @@ impl SlotsState {
                 thread::park();
                 continue;
             }
-            let Ok(dealt) = self.waiting.lock().unwrap_or_else(PoisonError::into_inner).recv()
-            else {
+            let Ok(dealt) = lock(&self.waiting).recv() else {
                 return;
             };
             let finished = if self.is_skipped(&dealt) {
@@ -206,7 +206,7 @@ impl SlotsState {
     }
 
     fn is_skipped(&self, dealt: &DealtGame) -> bool {
-        let withdrawn = self.withdrawn.lock().unwrap_or_else(PoisonError::into_inner);
+        let withdrawn = lock(&self.withdrawn);
         signals::is_stopping()
             || self.abandoned.load(Relaxed)
             || dealt.fixture.pair.iter().any(|entrant| withdrawn.contains(entrant))
@@ -234,7 +234,7 @@ struct LiveSlot {
 
 impl LiveSlot {
     fn game(&self) -> MutexGuard<'_, Option<LiveGame>> {
-        self.game.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.game)
     }
 
     fn update_game(&self, change: impl FnOnce(&mut LiveGame)) {
