@@ -93,9 +93,9 @@ impl BoundServer {
         let single = SingleGame::start(game, spec, self.publication.clone(), &feed)?;
         let has_person = Seat::BOTH.into_iter().any(|seat| spec.is_person(seat));
         let (verb, key) = (if has_person { "Play" } else { "Watch" }, &single.key);
-        self.reporter.note(&format!(
-            "{verb} at {link}#key={key}\nThe game starts when that link is opened. Others can watch at {link}"
-        ));
+        self.reporter.note(&format!("{verb} at {link}#key={key}"));
+        self.reporter
+            .note(&format!("The game starts when that link is opened. Others can watch at {link}"));
         let server = self.serve(single.clone(), Some(Arc::clone(&single)), feed)?;
         wait_until(|| single.may_start())?;
         Ok((server, single))
