@@ -55,7 +55,7 @@ pub struct JavaAdapter {
 impl JavaAdapter {
     /// The class that every adapter extends, which each lists among its `stand_ins`.
     pub fn base() -> (String, String) {
-        ("AdapterBase.java".into(), include_str!("java/AdapterBase.java").into())
+        ("TestgameAdapterBase.java".into(), include_str!("java/TestgameAdapterBase.java").into())
     }
 }
 

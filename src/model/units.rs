@@ -57,7 +57,11 @@ impl FromStr for Millis {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let span = text.trim().to_lowercase().parse::<Span>();
+        // People write `.5s` and `0.3333333333s`, where jiff wants `0.5s` and at most nine decimals.
+        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        let tidy = number.trim().parse::<f64>().map(|number| (number * 1e9).round() / 1e9);
+        let tidy = tidy.map_or(text.into(), |number| format!("{number}{unit}"));
+        let span = tidy.trim().to_lowercase().parse::<Span>();
         let Ok(duration) =
             span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()))
         else {
@@ -162,7 +166,10 @@ mod tests {
         }
         assert_eq!(Millis::of_bot_limit("960000"), Ok(Millis(960_000)));
         assert_eq!("2d".parse(), Ok(Millis::seconds(2 * 24 * 3600)));
-        assert_eq!("1.5s".parse(), Ok(Millis(1500)));
+        for (text, millis) in [("1.5s", 1500), (".5s", 500), ("5.s", 5000), ("0.3333333333s", 333)]
+        {
+            assert_eq!(text.parse(), Ok(Millis(millis)), "{text}");
+        }
         for text in ["768M", "768MB", "768MiB", "0.75g", "805306368"] {
             assert_eq!(text.parse(), Ok(Bytes(768 << 20)));
         }

@@ -99,6 +99,11 @@ impl<'a> TomlFile<'a> {
                 self.tidy_value(&name, value, if name == "rules" { &[] } else { lists })?;
             if lists.contains(&name.as_str()) && !value.get_ref().is_array() {
                 value = Spanned::new(value.span(), DeValue::Array([value].into_iter().collect()));
+            } else if !lists.contains(&name.as_str())
+                && let Some([only]) = value.get_ref().as_array().map(|items| &items[..])
+                && only.get_ref().is_str()
+            {
+                value = only.clone();
             }
             if tidy.insert(Spanned::new(key.span(), name.clone().into()), value).is_some() {
                 return Err(self.error(key.span(), format!("{name} is given twice; remove one")));
@@ -158,7 +163,11 @@ impl<'a> TomlFile<'a> {
         let rules: Option<BTreeMap<String, Spanned<String>>> = self.take("rules")?;
         for (rule, value) in rules.unwrap_or_default() {
             let line = self.line(value.span());
-            settings.push(Setting { line, key: "rule".into(), value: format!("{rule}={value}") });
+            settings.push(Setting {
+                line,
+                key: "rule".into(),
+                value: format!("{}={value}", rule.replace('-', "_")),
+            });
         }
         for (key, value) in &self.top {
             let key = key.get_ref();

@@ -61,6 +61,9 @@ fn a_list_is_taken_whole_or_refused() {
     scene.run("autograde . --rubric r.toml").refused(&["r.toml line 4", "takes one value"]);
 
     scene.rogue("team/player", &[]);
+    scene.write("team/testgame.toml", "run = ['./player']");
+    let game = scene.json("play team SimplePlayer --json");
+    assert_eq!(game["result"]["kind"], "finished");
     scene.write("team/testgame.toml", "build = ['touch one', 'touch two']");
     scene.write("f.toml", "pass-env = ['PATH', 'TESTGAME']");
     scene.run("tournament f.toml team SimplePlayer --plan-only --out r").succeeded();

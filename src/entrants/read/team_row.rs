@@ -15,7 +15,8 @@ pub fn submission(team: &TeamRow, reader: &PlayerReader, base: &Path) -> Result<
     let deadline = team.deadline.as_deref().map(str::parse).transpose().map_err(Refusal)?;
     let pin = team.path.as_ref().or(team.url.as_ref()).and_then(|place| place.split_once('#'));
     if let (Some((_, pin)), Some(commit)) = (pin, &team.commit)
-        && pin != commit
+        && !pin.starts_with(commit)
+        && !commit.starts_with(pin)
     {
         refuse!("this team has two commits, {} and {}; keep one", quote(pin), quote(commit));
     }

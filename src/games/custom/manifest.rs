@@ -192,7 +192,9 @@ impl GameTable {
     }
 
     fn seats(&self, file: &TomlFile) -> Result<[String; 2]> {
-        let Some(seats) = &self.seats else { return Ok(["first", "second"].map(String::from)) };
+        let Some(seats) = self.seats.as_ref().filter(|seats| !seats.get_ref().is_empty()) else {
+            return Ok(["first", "second"].map(String::from));
+        };
         let cause = match &seats.get_ref()[..] {
             [Label(first), Label(second)] if first != second => {
                 return Ok([first.clone(), second.clone()]);

@@ -5,7 +5,7 @@ import java.lang.reflect.Method;
  * Plays an OthelloPlayer class over the CS2 protocol: {@code OthelloAdapter CLASS Black|White}.
  * It works by reflection, because each submission brings its own copy of the course's classes.
  */
-public final class OthelloAdapter extends AdapterBase {
+public final class OthelloAdapter extends TestgameAdapterBase {
     public static void main(String[] arguments) {
         new OthelloAdapter().run(arguments);
     }

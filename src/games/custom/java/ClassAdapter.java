@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Calls the methods of a student's class as the rules ask: {@code ClassAdapter CLASS}. */
-public final class ClassAdapter extends AdapterBase {
+public final class ClassAdapter extends TestgameAdapterBase {
     public static void main(String[] arguments) {
         new ClassAdapter().run(arguments);
     }

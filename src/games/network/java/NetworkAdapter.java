@@ -3,7 +3,7 @@ import player.Move;
 import player.Player;
 
 /** Plays a MachinePlayer class over the line protocol: {@code NetworkAdapter CLASS white|black}. */
-public final class NetworkAdapter extends AdapterBase {
+public final class NetworkAdapter extends TestgameAdapterBase {
     public static void main(String[] arguments) {
         new NetworkAdapter().run(arguments);
     }

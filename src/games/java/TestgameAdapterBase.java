@@ -6,7 +6,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.nio.charset.StandardCharsets;
 
 /** What every adapter does around its protocol: keeps the pipes to itself, and ends the JVM. */
-abstract class AdapterBase {
+abstract class TestgameAdapterBase {
     final BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     final PrintStream replies = System.out;
 
