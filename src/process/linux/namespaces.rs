@@ -2,7 +2,7 @@
 
 use std::{fs, io};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rustix::io::retry_on_intr;
 use rustix::process::{
     Pid, Resource, Signal, WaitOptions, getegid, geteuid, set_parent_process_death_signal, waitpid,
@@ -37,7 +37,7 @@ pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Namespaces)> {
 
     // SAFETY: the keeper has one thread so far, so the child's memory is in a consistent state.
     match unsafe { libc::fork() } {
-        ..0 => return Err(io::Error::last_os_error().into()),
+        ..0 => return Err(io::Error::last_os_error()).context("cannot start a process"),
         0 => set_parent_process_death_signal(Some(Signal::KILL))?,
         child => {
             let _ = retry_on_intr(|| waitpid(Pid::from_raw(child), WaitOptions::empty()));
