@@ -14,9 +14,16 @@ use crate::support::shell_word;
 const CPP: &[(&str, &str)] = &[
     ("Makefile", include_str!("starters/cpp/Makefile")),
     ("board.hpp", include_str!("starters/cpp/board.hpp")),
+    ("minimax.hpp", include_str!("starters/cpp/minimax.hpp")),
     ("player.cpp", include_str!("starters/cpp/player.cpp")),
+    ("testminimax.cpp", include_str!("starters/cpp/testminimax.cpp")),
 ];
-const PYTHON: &[(&str, &str)] = &[("bot.py", include_str!("starters/python/bot.py"))];
+const PYTHON: &[(&str, &str)] = &[
+    ("Makefile", include_str!("starters/python/Makefile")),
+    ("bot.py", include_str!("starters/python/bot.py")),
+    ("testgame.toml", include_str!("starters/python/testgame.toml")),
+    ("testminimax.py", include_str!("starters/python/testminimax.py")),
+];
 
 const GAME: &[(&str, &str)] = &[
     ("game.toml", include_str!("../../examples/games/connect/game.toml")),
@@ -26,7 +33,7 @@ const GAME: &[(&str, &str)] = &[
     ("testgame.pyi", PYTHON_MODULE),
 ];
 
-/// Write a small Othello bot that works, or a small game, to build your own from
+/// Write a small bot, or a small game, to build your own from
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  testgame starter cpp mybot\n  testgame check mybot")]
 pub struct Args {
@@ -67,6 +74,9 @@ pub fn run(args: Args) -> Result<()> {
             "Wrote a game to {shown}. Try it with:\n  testgame check --game {0}\n  testgame play {0}/bots/starter SimplePlayer --game {0}",
             shell_word(game)
         ),
-        _ => format!("Wrote a bot to {shown}. Try it with: testgame check {}", shell_word(&dir)),
+        _ => format!(
+            "Wrote a bot to {shown}. It plays legal moves; each TODO in it marks what is yours to write.\nTry it with: testgame check {}",
+            shell_word(&dir)
+        ),
     })
 }

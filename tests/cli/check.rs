@@ -101,18 +101,19 @@ fn the_minimax_test_is_run_where_the_makefile_has_it() {
     }
     let found = findings(&scene, "class", 0);
     assert_eq!([&found[0]["minimax_test"], &found[1]["minimax_test"]], [true, false]);
-    assert_has(&found[1]["warnings"].to_string(), &["Wrong move: got (6, 3)", "two plies"]);
+    assert_has(&found[1]["warnings"].to_string(), &["Wrong move: got (6, 3)", "two moves ahead"]);
 }
 
 #[test]
 #[ignore = "needs make, a C++ compiler and Python"]
-fn the_starter_bots_pass_and_accept_openings() {
+fn the_starter_bots_are_sound_and_accept_openings() {
     let scene = Scene::new();
     scene.run("starter cpp class/cpp").succeeded();
     scene.run("starter python class/python").succeeded();
-    assert!(
-        findings(&scene, "class", 0).iter().all(|found| found["warnings"] == serde_json::json!([]))
-    );
+    for found in findings(&scene, "class", 0) {
+        assert_eq!(found["minimax_test"], false);
+        assert_eq!(found["warnings"].as_array().unwrap().len(), 1, "{found}");
+    }
     scene.write("openings.txt", "f5\nf5 d6\nd3 c3 b3 b2 f5 a3 a1 c1\nd3 c3 b3 b2 f5 a3 a1 c1 e3\n");
     scene.run("tournament class --openings openings.txt --out r").succeeded();
     assert_eq!(

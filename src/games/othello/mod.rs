@@ -54,7 +54,7 @@ impl GameDefinition for Othello {
             self_test: Some(SelfTest {
                 target: "testminimax",
                 success: "Correct move: (1, 1)",
-                fix: "when testingMinimax is set, search two plies and score by disc difference",
+                fix: "look two moves ahead, yours and the reply, and score a board by the difference in discs",
             }),
         }
     }

@@ -23,6 +23,13 @@ public:
         discs[3][4] = discs[4][3] = Disc::Black;
     }
 
+    // An empty board, on which put() can set up any position.
+    explicit Board(Disc mover) : toMove(mover) {}
+
+    void put(Disc disc, const std::vector<Move>& squares) {
+        for (const Move at : squares) discs[at.x][at.y] = disc;
+    }
+
     // The discs that the side to move would turn over. A move is legal if there are any.
     [[nodiscard]] std::vector<Move> flips(Move move) const {
         std::vector<Move> turned;
@@ -56,11 +63,19 @@ public:
         toMove = waiting();
     }
 
+    [[nodiscard]] int count(Disc disc) const {
+        int found = 0;
+        for (const auto& column : discs) {
+            for (const Disc held : column) found += held == disc ? 1 : 0;
+        }
+        return found;
+    }
+
     [[nodiscard]] Disc mover() const { return toMove; }
 
-private:
     [[nodiscard]] Disc waiting() const { return toMove == Disc::Black ? Disc::White : Disc::Black; }
 
+private:
     [[nodiscard]] bool holds(Move at, Disc disc) const {
         return at.x >= 0 && at.x < 8 && at.y >= 0 && at.y < 8 && discs[at.x][at.y] == disc;
     }

@@ -43,13 +43,33 @@ class Board:
                 self.discs[square] = self.mover
         self.mover = OTHER[self.mover]
 
+    def after(self, move: Move) -> "Board":
+        """A copy of the board with the move made on it."""
+        copy = Board()
+        copy.discs, copy.mover = dict(self.discs), self.mover
+        copy.play(move)
+        return copy
+
+    def count(self, colour: str) -> int:
+        return list(self.discs.values()).count(colour)
+
+
+def minimax(board: Board, depth: int) -> Move:
+    """The best move for the side to move, looking `depth` moves ahead and scoring a board by the
+    difference in discs. A depth of 2 is your move and the opponent's reply.
+
+    Test it with: python3 testminimax.py
+    """
+    # TODO: write this. To try a move, use board.after(move).
+    return PASS
+
 
 def choose(board: Board, ms_left: int) -> Move:
     """ms_left is the time for the whole rest of the game, or -1 if there is no clock."""
 
     def worth(move: Move) -> int:
-        # Corners are worth having, since nothing can turn them over.
-        return (100 if move in CORNERS else 0) + len(board.flips(move))
+        # TODO: this avoids the corners, and so loses nearly every game. Weigh the squares better.
+        return -1 if move in CORNERS else 0
 
     return max(board.legal_moves(), key=worth, default=PASS)
 
