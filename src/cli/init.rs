@@ -11,23 +11,30 @@ use crate::support::files::extension;
 use crate::support::output::{print, print_raw};
 use crate::support::{refuse, shell_word};
 
-/// Write a commented TOML file of a tournament's entrants and settings, or print a rubric
+/// Write a class's settings file, a rubric, or a launcher for the skeleton
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  testgame init\n  testgame tournament class.toml --out results/final\n  testgame init --rubric cs2-week1 > week1.toml"
+    after_help = "Examples:\n  testgame init\n  testgame tournament class.toml --out results/final\n  testgame init --rubric cs2-week1 > week1.toml\n  testgame init --launcher > skeleton/testgame.cpp"
 )]
 pub struct Args {
-    /// The file to write [default: class.toml]
+    /// The commented TOML file of entrants and settings to write [default: class.toml]
     file: Option<PathBuf>,
 
     /// Print this built-in rubric instead, to start your own from
     #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with = "file", value_parser = BUILT_IN.map(|(name, _)| name))]
     rubric: Option<String>,
+
+    /// Print a testgame.cpp for CS2's skeleton, with which its ./testgame runs this program
+    #[arg(long, conflicts_with_all = ["file", "rubric"])]
+    launcher: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
     if let Some(name) = args.rubric {
         return print_raw(RubricFile::read(&name)?.text.as_bytes());
+    }
+    if args.launcher {
+        return print_raw(include_bytes!("starters/launcher.cpp"));
     }
     let file = args.file.unwrap_or("class.toml".into());
     let file = if file.is_dir() { file.join("class.toml") } else { file };
