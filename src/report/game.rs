@@ -54,37 +54,47 @@ pub fn details(record: &GameRecord) -> Vec<String> {
     details
 }
 
-/// The final board, what each side used, and the verdict.
-fn summary(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
+/// The final board, what each side used, and the verdict. `shows_waiting` adds the time for which
+/// other programs kept each bot from running.
+fn summary(game: &dyn AnyGame, record: &GameRecord, shows_waiting: bool) -> Result<String> {
     let mut verdict = vec![headline(record)];
     verdict.extend(details(record).iter().map(|detail| printable(detail)));
-    Ok([game.draw(record.so_far(), false)?, usage(record), verdict.join("\n")].join("\n\n"))
+    let board = game.draw(record.so_far(), false)?;
+    Ok([board, usage(record, shows_waiting), verdict.join("\n")].join("\n\n"))
 }
 
-fn usage(record: &GameRecord) -> String {
+fn usage(record: &GameRecord, shows_waiting: bool) -> String {
+    let measured = |ms: Option<f64>| ms.map_or("-".into(), readable_ms);
     let row = |player: &PlayerRecord| {
         let clock = record.limits.clock.map(|clock| format!(" of {clock}")).unwrap_or_default();
         let increment = record.limits.increment.map(|more| format!("+{more}")).unwrap_or_default();
-        let measured = |ms: Option<f64>| ms.map_or("-".into(), readable_ms);
         vec![
             capitalised(&player.seat),
             player.name.clone(),
             format!("{}{clock}{increment}", readable_ms(player.time_ms)),
             measured(player.cpu_ms),
-            measured(player.starved_ms),
             readable_ms(player.init_ms),
             Bytes(player.peak_memory_bytes).to_string(),
         ]
     };
-    table(
-        &["<", "<Name", "Time used", "CPU", "Starved", "Start-up", "Memory"],
-        record.players.iter().map(row),
-    )
+    let headings = ["<", "<Name", "Time used", "CPU", "Start-up", "Memory"];
+    let figures = table(&headings, record.players.iter().map(row));
+    match record.players.each_ref().map(|player| player.starved_ms) {
+        [None, None] => figures,
+        _ if !shows_waiting => figures,
+        waits => {
+            let [first, second] = record.players.each_ref().map(|one| capitalised(&one.seat));
+            let [one, other] = waits.map(measured);
+            format!(
+                "{figures}\nKept waiting by other programs, and not charged: {first} {one}, {second} {other}."
+            )
+        }
+    }
 }
 
 /// The summary, and the end of the stderr of each bot that crashed.
 pub fn result(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
-    let mut parts = vec![summary(game, record)?];
+    let mut parts = vec![summary(game, record, record.is_starved())?];
     for player in &record.players {
         let tail = player.stderr_tail.as_deref().unwrap_or_default();
         parts.extend(log(player, "The end of the stderr", tail));
@@ -122,7 +132,7 @@ pub fn in_full(game: &dyn AnyGame, record: &GameRecord, logs: &[String; 2]) -> R
     if !record.moves.is_empty() {
         parts.push(moves(game, record)?);
     }
-    parts.push(summary(game, record)?);
+    parts.push(summary(game, record, true)?);
     for (player, text) in record.players.iter().zip(logs) {
         parts.extend(log(player, "The stderr", text));
     }

@@ -34,7 +34,17 @@ fn counts(row: &Row) -> [String; 5] {
 
 fn ranking(standings: &Standings) -> String {
     let mut headings = vec![
-        "#", "<Name", "Points", "Played", "Won", "Drawn", "Lost", "Forfeits", "Diff", "Rating",
+        "#",
+        "<Name",
+        "Points",
+        "Played",
+        "Won",
+        "Drawn",
+        "Lost",
+        "Forfeits",
+        "Diff",
+        "Rating",
+        "<Likely range",
     ];
     if standings.round.is_some() {
         headings.extend(["Moved", "Version"]);
@@ -43,10 +53,12 @@ fn ranking(standings: &Standings) -> String {
         let mut cells = vec![row.rank.to_string(), row.name.clone(), format!("{:.1}", row.points)];
         cells.extend(counts(row));
         cells.push(format!("{:+}", row.score_diff));
-        let rating = row.rating.zip(row.rating_high);
-        cells.push(rating.map_or("-".into(), |(rating, high)| {
-            format!("{:+} ±{:<3.0}", rating.round() as i64, high - rating)
-        }));
+        let signed = |elo: f64| format!("{:+}", elo.round() as i64);
+        cells.push(row.rating.map_or("-".into(), signed));
+        let range = row.rating_low.zip(row.rating_high);
+        cells.push(
+            range.map_or("-".into(), |(low, high)| format!("{} to {}", signed(low), signed(high))),
+        );
         if let Some(note) = &row.ladder {
             let moved = match note.previous_rank.map(|before| before as i64 - row.rank as i64) {
                 None => "new".into(),
@@ -201,7 +213,9 @@ pub fn sprt(standings: &Standings, tournament: &Tournament) -> Option<String> {
             format!("{new} is not {elo1} Elo better than {old}, after {games} ({evidence}).")
         }
         Some(SprtAnswer::Repeating) => {
-            format!("No answer: {new} and {old} keep playing the same games; add --openings.")
+            format!(
+                "No answer: {new} and {old} keep playing the same games; use `testgame compare`, or add --openings."
+            )
         }
         Some(SprtAnswer::Unclear) | None => format!("No clear answer after {games} ({evidence})."),
     })

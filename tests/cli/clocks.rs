@@ -159,7 +159,7 @@ fn a_run_warns_of_starved_games_and_the_standings_count_them() {
     assert_eq!(scene.standings("r")["starved_games"], 2);
     assert_has(
         &scene.run(&format!("show r {}", scene.games("r")[0]["id"])).succeeded(),
-        &["CPU", "Starved"],
+        &["CPU", "Kept waiting by other programs"],
     );
 }
 

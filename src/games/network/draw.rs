@@ -25,7 +25,7 @@ fn winning_chain(position: &Network) -> Vec<usize> {
 fn caption(position: &Network) -> String {
     let name = |seat: Seat| ["White", "Black"][seat];
     match position.outcome() {
-        Some(Outcome::Drawn) => format!("The limit of {} plies is reached.", position.max_plies),
+        Some(Outcome::Drawn) => format!("The limit of {} moves is reached.", position.max_plies),
         Some(Outcome::Won(winner)) if winning_chain(position).is_empty() => {
             format!("{} has no legal move.", name(winner.other()))
         }

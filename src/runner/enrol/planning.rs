@@ -119,7 +119,7 @@ fn require_playable(
     if let Some(how_to_opt_in) = admitted.iter().find_map(|(one, _)| one.how_to_opt_in) {
         let names = list(refusing.map(|(one, _)| quote(one.entrant.name())));
         refuse!(
-            "openings were asked for, but {names} cannot start from one; leave them out or, {how_to_opt_in}"
+            "openings were asked for, but {names} cannot start from one; leave them out or, {how_to_opt_in}. `testgame compare NEW OLD` needs no openings"
         );
     }
     let is_student = |one: &Entrant| {

@@ -28,7 +28,7 @@ export function standingsTable(rows) {
     heading("th.record", "W–D–L", "Wins, draws and losses"),
     known.about.scenery.score_unit && heading("th.margin", "Diff", "Score difference"),
     heading("th.rating", "Rating", "On the Elo scale, where the field's mean is 0"),
-    heading("th.interval", "95% interval"),
+    heading("th.interval", "Likely range", "The 95% interval of the rating"),
   ];
   return html(
     "table.standings",

@@ -54,7 +54,7 @@ export function timeTable({ used_ms: charged, cpu_ms: cpu, starved_ms: starved }
       {},
       row("Charged", charged),
       row("On a processor", cpu),
-      row("Starved by others, not charged", starved),
+      row("Kept waiting by other programs, not charged", starved),
     ),
   );
 }
