@@ -1,55 +1,23 @@
-//! The README and the docs are true.
+//! The README and the docs are true. `walk_throughs.rs` runs their examples.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::common::{Scene, assert_has, testgame};
+use crate::common::{Scene, assert_has};
 
-fn in_project(path: &str) -> PathBuf {
+pub fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-/// The lines of a page's shell examples.
-fn examples(page: &str) -> Vec<String> {
-    let text = fs::read_to_string(in_project(page)).unwrap();
-    let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    blocks.flat_map(str::lines).map(String::from).collect()
-}
-
-fn run_example(scene: &Scene, line: &str) -> String {
-    let path = format!("{}:$PATH", testgame().parent().unwrap().display());
-    scene.shell(&format!("PATH={path}; {}", line.replace("cargo run --release --", "testgame")))
 }
 
 #[test]
 fn the_readmes_first_command_plays_the_four_built_ins() {
-    let (scene, first) = (Scene::new(), &examples("README.md")[0]);
+    let (scene, readme) = (Scene::new(), fs::read_to_string(in_project("README.md")).unwrap());
+    let first = readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- "));
     assert_has(
-        &run_example(&scene, first),
+        &scene.run(first.unwrap()).succeeded(),
         &["SearchPlayer", "BetterPlayer", "ConstantTimePlayer", "SimplePlayer"],
     );
     assert_eq!(scene.standings("results/first")["games_played"], 12);
-}
-
-#[test]
-#[ignore = "needs make, a C++ compiler and Python"]
-fn the_other_examples_of_the_readme_and_the_walk_throughs_work() {
-    for page in [
-        "README.md",
-        "docs/students.md",
-        "docs/assistants.md",
-        "docs/rubrics.md",
-        "docs/ladder.md",
-        "docs/own-game.md",
-    ] {
-        let scene = Scene::new();
-        scene.run("starter cpp class/alpha").succeeded();
-        scene.run("starter python class/beta").succeeded();
-        let lines: Vec<_> =
-            examples(page).into_iter().filter(|line| !line.starts_with("cargo ")).collect();
-        assert!(lines.len() > 3, "{page}");
-        lines.iter().for_each(|line| _ = run_example(&scene, line));
-    }
 }
 
 /// The anchors that GitHub makes of a page's headings.
@@ -62,9 +30,10 @@ fn anchors(page: &str) -> Vec<String> {
     headings.map(anchor).collect()
 }
 
-fn pages() -> impl Iterator<Item = PathBuf> {
-    let docs = fs::read_dir(in_project("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.filter(|page| page.extension().is_some_and(|ending| ending == "md"))
+pub fn pages() -> impl Iterator<Item = PathBuf> {
+    let docs = walkdir::WalkDir::new(in_project("docs")).sort_by_file_name().into_iter();
+    docs.map(|entry| entry.unwrap().into_path())
+        .filter(|page| page.extension().is_some_and(|ending| ending == "md"))
         .chain(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(in_project))
 }
 
