@@ -77,7 +77,7 @@ fn a_review_finds_the_move_that_lost_the_game() {
     assert!(turns[0]["loss"].as_f64().unwrap() > 40.0);
 
     let ran = Scene::new().run_with_input("analyze - --player SearchPlayer:depth=4", WIPE_OUT);
-    assert_has(&ran.succeeded(), &["Black 13, White 0", "turned at ply 8: White played f5"]);
+    assert_has(&ran.succeeded(), &["Black 13, White 0", "turned at move 8: White played f5"]);
 }
 
 #[test]

@@ -51,6 +51,9 @@ impl Analyst {
     pub fn new(player: &str, solve: bool, threads: Option<u32>, seed: u64) -> Result<Analyst> {
         let bot = BUILTINS.build(player, seed)?;
         match analysis_settings(player)? {
+            Some(settings) if settings.random_moves > 0 => {
+                refuse!("SearchPlayer analyses without chance; leave out its option random")
+            }
             Some(mut settings) => {
                 settings.threads = threads.unwrap_or(settings.threads);
                 if solve {

@@ -1,9 +1,12 @@
-//! The `analyze` command: asks a built-in Othello player about the positions and games in a file.
+//! Asks a built-in Othello player about positions and games.
 //!
-//! The player runs in this process, because a bot's protocol carries no scores. Start with
-//! [`write_all`]. `analyst.rs` analyses one position, and `review.rs` a whole game.
+//! The player runs in this process, because a bot's protocol carries no scores. [`write_all`]
+//! answers for a file: `analyst.rs` analyses one position, and `review.rs` every move of a game.
+//! `mistakes.rs` is the short review that students get, and `losses.rs` gives it for a team's games.
 
 mod analyst;
+mod losses;
+mod mistakes;
 mod review;
 
 use std::io::Write;
@@ -16,6 +19,8 @@ use bots::othello::search::leaves;
 use serde_json::json;
 
 use self::analyst::{Analysis, Analyst, MOST_SOLVED_EMPTIES, milliseconds, side};
+pub use self::losses::LossesRequest;
+pub use self::mistakes::{Review, is_reviewable, require_reviewable};
 use crate::games::othello::collection::{self, CollectionItem};
 use crate::support::{printable, read_text, refusal, refuse};
 

@@ -5,24 +5,34 @@ use std::io::Write;
 use anyhow::Result;
 use bots::game::{Game, Seat};
 use bots::othello::eval::DISC;
-use bots::othello::rules::Move;
+use bots::othello::rules::{Move, Othello};
 
 use super::analyst::{Analysis, Analyst, Estimate, discs, side};
 use crate::games::othello::collection::CollectionItem;
 use crate::support::printable;
 
-struct ReviewedMove {
-    /// The move's number, counted from 1 with passes included.
-    ply: usize,
-    mover: Seat,
-    played: Move,
-    analysis: Analysis,
-    loss: Option<i32>,
+pub struct ReviewedMove {
+    /// Counted from 1, with passes included.
+    pub number: usize,
+    pub before: Othello,
+    pub played: Move,
+    pub analysis: Analysis,
+    pub loss: Option<i32>,
 }
 
 impl ReviewedMove {
+    pub fn of(analyst: &mut Analyst, number: usize, before: Othello, played: Move) -> ReviewedMove {
+        let (analysis, loss) = analyst.review_move(&before, played);
+        ReviewedMove { number, before, played, analysis, loss }
+    }
+
+    /// Whether the move gave away a win or a draw.
+    pub fn changed_the_result(&self) -> bool {
+        self.scores().is_some_and(|(best, played)| played.score.signum() < best.score.signum())
+    }
+
     /// The mover's score with the best move, and with the one played.
-    fn scores(&self) -> Option<(Estimate, Estimate)> {
+    pub fn scores(&self) -> Option<(Estimate, Estimate)> {
         let best = self.analysis.estimate?;
         Some((best, best.with_score(best.score - self.loss?)))
     }
@@ -36,13 +46,12 @@ pub fn write(
 ) -> Result<()> {
     if !json {
         writeln!(out, "{}", title(game))?;
-        writeln!(out, " ply  side   played  best    score   loss")?;
+        writeln!(out, "move  side   played  best    score   loss")?;
     }
     let mut position = game.start;
     let mut steps = Vec::new();
-    for (ply, &played) in (1..).zip(&game.moves) {
-        let (analysis, loss) = analyst.review_move(&position, played);
-        let step = ReviewedMove { ply, mover: position.to_move, played, analysis, loss };
+    for (number, &played) in (1..).zip(&game.moves) {
+        let step = ReviewedMove::of(analyst, number, position, played);
         if !json {
             writeln!(out, "{}", row(&step).trim_end())?;
         }
@@ -56,23 +65,22 @@ pub fn write(
     for step in &steps {
         let mut row = step.analysis.to_json();
         row["line"] = game.line.into();
-        row["ply"] = step.ply.into();
-        row["side"] = side(step.mover).to_lowercase().into();
+        row["ply"] = step.number.into();
+        row["side"] = side(step.before.to_move).to_lowercase().into();
         row["played"] = step.played.to_string().into();
         row["loss"] = step.loss.map(discs).into();
-        row["turning_point"] = turn.is_some_and(|turn| turn.ply == step.ply).into();
+        row["turning_point"] = turn.is_some_and(|turn| turn.number == step.number).into();
         writeln!(out, "{row}")?;
     }
     Ok(())
 }
 
 /// The last move that gave away a win or a draw; failing that, the one that lost most.
-fn turning_point(steps: &[ReviewedMove]) -> Option<&ReviewedMove> {
-    let changed_the_result = |step: &&ReviewedMove| {
-        step.scores().is_some_and(|(best, played)| played.score.signum() < best.score.signum())
-    };
+pub fn turning_point(steps: &[ReviewedMove]) -> Option<&ReviewedMove> {
     let mistakes = || steps.iter().filter(|step| step.loss >= Some(DISC));
-    mistakes().rfind(changed_the_result).or_else(|| mistakes().max_by_key(|step| step.loss))
+    mistakes()
+        .rfind(|step| step.changed_the_result())
+        .or_else(|| mistakes().max_by_key(|step| step.loss))
 }
 
 fn title(game: &CollectionItem) -> String {
@@ -93,8 +101,8 @@ fn row(step: &ReviewedMove) -> String {
     };
     format!(
         "{:>4}  {}  {:<6}  {:<5}  {:>6}  {loss:>5}",
-        step.ply,
-        side(step.mover),
+        step.number,
+        side(step.before.to_move),
         step.played.to_string(),
         step.analysis.best.map_or(String::new(), |best| best.to_string()),
         step.analysis.estimate.map_or("-".into(), |estimate| estimate.to_string()),
@@ -110,16 +118,17 @@ fn write_summary(
         return Ok(writeln!(out, "This player gives no scores; SearchPlayer shows the losses.\n")?);
     }
     let [black, white] = Seat::BOTH.map(|seat| {
-        let losses = steps.iter().filter(|step| step.mover == seat).filter_map(|step| step.loss);
+        let losses =
+            steps.iter().filter(|step| step.before.to_move == seat).filter_map(|step| step.loss);
         f64::from(losses.sum::<i32>()) / f64::from(DISC)
     });
     writeln!(out, "Discs lost in all: Black {black:.1}, White {white:.1}.")?;
     match turn.and_then(|step| Some((step, step.analysis.best?, step.scores()?))) {
         Some((step, best_move, (best, played))) => writeln!(
             out,
-            "The game turned at ply {}: {} played {} ({played}) instead of {best_move} ({best}).\n",
-            step.ply,
-            side(step.mover),
+            "The game turned at move {}: {} played {} ({played}) instead of {best_move} ({best}).\n",
+            step.number,
+            side(step.before.to_move),
             step.played,
         )?,
         None => writeln!(out, "The game never turned: no move lost as much as a disc.\n")?,

@@ -34,7 +34,7 @@ Examples:
   testgame autograde --out results/week1           go on, with the same class and rubric
   testgame init --rubric cs2-week1 > week1.toml    a rubric to start from";
 
-/// Build submissions, play what a rubric needs, and say what each objective earned
+/// Mark a bot or a class by a rubric, and say why
 #[derive(clap::Args)]
 #[command(after_help = ABOUT)]
 pub struct Args {

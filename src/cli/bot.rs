@@ -4,9 +4,11 @@ use anyhow::Result;
 
 use crate::games;
 
-/// Run a built-in player on stdin and stdout: as a CS2 bot, or in other games by the line protocol
+/// Run a built-in player as a program, on stdin and stdout
 #[derive(clap::Args)]
-#[command(after_help = "TESTGAME_SEED, a whole number, makes the player's random choices repeat.")]
+#[command(
+    after_help = "It speaks CS2's protocol in Othello, and the line protocol in other games. TESTGAME_SEED, a whole number, makes the player's random choices repeat."
+)]
 pub struct Args {
     /// The player and its options, such as BetterPlayer or SearchPlayer:depth=4
     builtin: String,

@@ -13,7 +13,7 @@ use crate::standings::Standings;
 use crate::support::output::{note, print, warn};
 use crate::support::{count, list, printable, quote};
 
-/// Write a folder for each team, with its grade, games and logs and nothing of another team's
+/// Write a folder for each team, with its own grade, games and logs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  testgame bundle results/final --out handback")]
 pub struct Args {

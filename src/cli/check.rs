@@ -24,7 +24,7 @@ Examples:
   testgame check class/ --json
   testgame check --game ./mygame";
 
-/// Build entrants and play a few games with each, as a tournament would
+/// Build a bot and look for what would lose it a game
 #[derive(clap::Args)]
 #[command(after_help = ABOUT)]
 pub struct Args {

@@ -21,7 +21,7 @@ Examples:
   testgame export results/final --format html --out public_html/final
   testgame export results/final --format sources --out sources";
 
-/// Print the games that count, one on each line, or write them as a web site, or write the teams' sources
+/// Write out the games, a web site of them, or the teams' sources
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
 
-    /// Work out an evaluation graph for each game of the site
+    /// Give each Othello game of the site its review and its evaluation graph
     #[arg(long, help_heading = "Web pages")]
     graphs: bool,
 

@@ -14,7 +14,7 @@ use crate::support::files::extension;
 use crate::support::output::{print, warn};
 use crate::support::{list, printable, refuse};
 
-/// Write the zip that Gradescope takes as an autograder, with testgame and a rubric inside
+/// Write the zip that Gradescope takes as an autograder
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  testgame gradescope --rubric cs2-week1 --out autograder.zip")]
 pub struct Args {

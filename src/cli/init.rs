@@ -11,7 +11,7 @@ use crate::support::files::extension;
 use crate::support::output::{print, print_raw};
 use crate::support::{refuse, shell_word};
 
-/// Write a class's settings file, a rubric, or a launcher for the skeleton
+/// Write a class's settings, a rubric, or the skeleton's launcher
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  testgame init\n  testgame tournament class.toml --out results/final\n  testgame init --rubric cs2-week1 > week1.toml\n  testgame init --launcher > skeleton/testgame.cpp"

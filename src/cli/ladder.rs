@@ -29,7 +29,7 @@ Examples:
   testgame ladder --out results/ladder --every 1h --serve
   testgame standings results/ladder --history";
 
-/// Play a practice round of the teams that have changed, and keep the other games
+/// Play a practice round of the teams that have changed
 #[derive(clap::Args)]
 #[command(after_help = ABOUT)]
 pub struct Args {

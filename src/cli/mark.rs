@@ -22,7 +22,7 @@ Examples:
   testgame mark results/final --from marks.csv      headed team,objective,points,comment
   testgame mark results/final alpha --objective README --undo";
 
-/// Set an objective's points by hand, for a team or for one partner
+/// Set an objective's points by hand, for a team or one partner
 #[derive(clap::Args)]
 #[command(after_help = ABOUT, group = ArgGroup::new("what").args(["objective", "late_days", "from"]))]
 pub struct Args {

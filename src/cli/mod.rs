@@ -10,12 +10,14 @@ mod bot;
 mod bundle;
 mod check;
 mod cluster;
+mod compare;
 mod config;
 mod export;
 mod flags;
 mod grade;
 mod grades_output;
 mod gradescope;
+mod help;
 mod init;
 mod ladder;
 mod manual;
@@ -39,6 +41,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::error::ErrorKind;
 use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
@@ -49,19 +52,8 @@ use crate::support::interrupt::Interrupted;
 use crate::support::output::{note, warn};
 use crate::support::{Refusal, closest, printable_lines, quote};
 
-const EXAMPLES: &str = "\
-Examples:
-  testgame player SimplePlayer 60000      one game, with a minute a side
-  testgame check .                        is this folder ready to hand in?
-  testgame autograde . --rubric cs2-week1
-  testgame tournament class/ BetterPlayer --out results/final
-  testgame grade results/final --format csv > grades.csv
-
-Exit codes: 0 done (a forfeit is a result), 1 the referee or the host failed, or check found a
-broken entrant, 2 bad usage or input, 130 interrupted.";
-
 #[derive(Parser)]
-#[command(version, about, after_help = EXAMPLES, args_override_self = true)]
+#[command(version, about, after_help = help::EXAMPLES, args_override_self = true)]
 #[command(override_usage = "testgame BLACK WHITE [MS]\n       testgame <COMMAND> [OPTIONS]")]
 struct Cli {
     #[command(subcommand)]
@@ -76,6 +68,7 @@ struct Cli {
 enum Command {
     Play(play::Args),
     Check(check::Args),
+    Compare(compare::Args),
     Tournament(Box<tournament::Args>),
     Autograde(Box<autograde::Args>),
     Gradescope(gradescope::Args),
@@ -129,7 +122,7 @@ pub fn main() -> ExitCode {
 
 /// Parses a command line, with the settings of the TOML files that it names.
 fn parse(words: &[OsString]) -> Result<Cli> {
-    let cli = Cli::try_parse_from(words)?;
+    let cli = Cli::try_parse_from(words).map_err(|cause| with_our_help(cause, words))?;
     let testgame = Cli::command();
     let typed = Typed::read(&testgame, words)?;
     let mut files = FileFlags::new(&testgame, &typed);
@@ -160,6 +153,17 @@ fn parse(words: &[OsString]) -> Result<Cli> {
     Ok(Cli::try_parse_from(files.inserted_in(words))?)
 }
 
+/// The parser reports a request for help as an error. This gives it the layout that was asked for.
+fn with_our_help(cause: clap::Error, words: &[OsString]) -> clap::Error {
+    let asks_for_all = || words.iter().all(|word| word != "-h");
+    let layout = match cause.kind() {
+        ErrorKind::DisplayHelp if asks_for_all() => help::grouped,
+        ErrorKind::DisplayHelp | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => help::brief,
+        _ => return cause,
+    };
+    layout(Cli::command()).try_get_matches_from(words).err().unwrap_or(cause)
+}
+
 /// The arguments that `autograde` has when it is given only this rubric.
 fn autograde_by(rubric: &str) -> Result<autograde::Args> {
     let words = ["testgame", "autograde", &format!("--rubric={rubric}")].map(OsString::from);
@@ -177,6 +181,7 @@ fn run(words: Vec<OsString>) -> Result<ExitCode> {
     match cli.command {
         Command::Check(args) => return check::run(args),
         Command::Play(args) => play::run(args),
+        Command::Compare(args) => compare::run(args),
         Command::Tournament(args) => tournament::run(*args),
         Command::Autograde(args) => autograde::run(*args),
         Command::Gradescope(args) => {

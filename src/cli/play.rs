@@ -1,9 +1,12 @@
 //! `testgame play`: one game, shown as it goes.
 
 use anyhow::Result;
+use serde::Serialize;
 
 use super::flags::{GameFlags, TimeLimit};
 use super::serve::ServerFlags;
+use crate::analyze::{Review, require_reviewable};
+use crate::model::GameRecord;
 use crate::report;
 use crate::report::console::{Console, note_draining};
 use crate::report::terminal::Terminal;
@@ -21,6 +24,7 @@ A player is:
 
 Examples:
   testgame player SimplePlayer 60000
+  testgame mybot BetterPlayer --review
   testgame play Human BetterPlayer --web
   testgame play player SearchPlayer --clock 30s --json";
 
@@ -34,13 +38,17 @@ pub struct Args {
     /// The other player
     white: String,
 
-    /// Each side's clock, as for --clock. Without either the game is untimed
+    /// Each side's clock, such as 60000 or 1m [default: no clock]
     #[arg(conflicts_with = "clock", allow_negative_numbers = true)]
     ms: Option<TimeLimit>,
 
     /// Forced first moves, as in "f5 d6"
     #[arg(long, value_name = "MOVES")]
     opening: Option<String>,
+
+    /// Afterwards, show the few moves that cost most, and what to play instead
+    #[arg(long)]
+    review: bool,
 
     /// Print the game record
     #[arg(long)]
@@ -61,14 +69,26 @@ pub struct Args {
     server: ServerFlags,
 }
 
+#[derive(Serialize)]
+struct ReviewedGame<'a> {
+    #[serde(flatten)]
+    record: &'a GameRecord,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    review: Option<Review>,
+}
+
 pub fn run(mut args: Args) -> Result<()> {
     signals::listen(false, note_draining)?;
     args.game.clock = args.game.clock.or(args.ms);
+    let choices = args.game.choices()?;
+    if args.review {
+        require_reviewable(&*choices.defaults().game)?;
+    }
     let listener = args.server.open_if(args.web, "--web")?;
     let prepared = single_game::prepare(
         [&args.black, &args.white],
         args.opening.as_deref().unwrap_or_default(),
-        &args.game.choices()?,
+        &choices,
         &Console::default(),
     )?;
     let (game, spec) = (prepared.game.clone(), &prepared.spec);
@@ -84,10 +104,15 @@ pub fn run(mut args: Args) -> Result<()> {
     if let Some(page) = page {
         page.finish(&played);
     }
+    let record = &played.record;
+    let review = || args.review.then(|| Review::of(record, None, || ())).transpose();
     if args.json {
-        print(&serde_json::to_string(&played.record)?)?;
+        print(&serde_json::to_string(&ReviewedGame { record, review: review()? })?)?;
     } else {
-        print(&report::game::result(&*game, &played.record)?)?;
+        print(&report::game::result(&*game, record)?)?;
+        if let Some(review) = review()? {
+            print(&format!("\n{}", review.text()))?;
+        }
     }
     if let Some(server) = server {
         server.linger();

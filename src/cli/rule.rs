@@ -15,7 +15,7 @@ use crate::support::output::print;
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("result").required(true))]
 #[command(
-    after_help = "Example:\n  testgame rule results/final 3fa9c2 --winner alpha --reason \"our data file was missing\""
+    after_help = "Example:\n  testgame rule results/final 3fa9c2 --winner alpha --reason \"our fault\""
 )]
 pub struct Args {
     /// The results folder

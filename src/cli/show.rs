@@ -6,7 +6,7 @@ use super::results::ResultsArgs;
 use crate::report;
 use crate::support::output::print;
 
-/// Show a game's moves, clocks, board, verdict and logs, or list the games
+/// Show a game's moves, clocks, verdict and logs, or list the games
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  testgame show results/final --team alpha\n  testgame show results/final 3fa9c2"

@@ -23,10 +23,9 @@ const EXAMPLES: &str = "\
 Examples:
   testgame tournament class/ BetterPlayer --out results/final
   testgame tournament --out results/final                  play what is missing
-  testgame tournament --out results/final --rerun alpha    replay one team after a fix
-  testgame tournament new/ old/ --sprt --clock 2s --openings balanced --out results/new";
+  testgame tournament --out results/final --rerun alpha    replay one team after a fix";
 
-/// Build the entrants and play a tournament, or go on with one
+/// Play a tournament, or go on with one
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -13,10 +13,10 @@ use crate::runner::play::worker::{self, WorkerShare};
 use crate::runner::signals;
 use crate::support::output::note;
 
-/// Play a share of a planned tournament. It is safe to repeat, to kill, and to run twice at once
+/// Play a share of a planned tournament
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  testgame tournament class/ --out results/final --plan-only\n  testgame work results/final --shard 0/4"
+    after_help = "It is safe to repeat, to kill, and to run twice at once.\n\nExample:\n  testgame tournament class/ --out results/final --plan-only\n  testgame work results/final --shard 0/4"
 )]
 pub struct Args {
     /// The results folder

@@ -98,11 +98,12 @@ impl fmt::Display for Explanation<'_> {
             match spent.starved.map(|starved| readable_ms(as_ms(starved))) {
                 Some(starved) => write!(
                     f,
-                    "; others kept it off its core for {starved}, which was not charged."
+                    "; other programs kept it waiting for {starved}, which was not charged."
                 )?,
-                None => {
-                    write!(f, "; this machine does not tell whether others kept it off its core.")?
-                }
+                None => write!(
+                    f,
+                    "; this machine does not tell whether other programs kept it waiting."
+                )?,
             }
         }
         if fault.reason() == Reason::Timeout && !spent.off_turn.is_zero() {

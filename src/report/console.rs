@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use super::progress::GameProgress;
-use super::{account, checkup, programs};
+use super::{account, checkup, comparison, programs};
 use crate::model::{Entrant, GameRecord, Reason};
 use crate::runner::{Event, Reporter};
 use crate::standings::Standings;
@@ -15,6 +16,9 @@ use crate::support::{list, printable};
 
 /// The name of a results folder that lasts only as long as its command.
 pub const SCRATCH_RESULTS: &str = "testgame-unkept";
+
+/// How often a long comparison says how it stands.
+const SCORES_INTERVAL: Duration = Duration::from_secs(20);
 
 #[derive(Default)]
 pub struct Console {
@@ -30,6 +34,8 @@ struct ConsoleState {
     forfeits_seen: HashSet<(String, Reason)>,
     /// The causes of void games, so that each traceback is shown in full only once.
     causes_seen: HashSet<String>,
+    /// When a comparison's scores were last given, or its first round ended.
+    scores_given: Option<Instant>,
     has_said_not_enforced: bool,
     has_said_starved: bool,
 }
@@ -71,6 +77,14 @@ impl Reporter for Console {
             // A failure to write shows again when the summary is printed.
             Event::Checked { checkup, limits } => {
                 _ = print(&(checkup::text(checkup, limits) + "\n"))
+            }
+            Event::Compared(so_far) => {
+                if state.scores_given.get_or_insert_with(Instant::now).elapsed() >= SCORES_INTERVAL
+                {
+                    state.scores_given = Some(Instant::now());
+                    state
+                        .above_bar(note, &format!("Not clear yet. {}", comparison::scores(so_far)));
+                }
             }
             Event::NotEnforced(promises) => {
                 if !std::mem::replace(&mut state.has_said_not_enforced, true) {

@@ -7,6 +7,7 @@
 mod account;
 pub mod bundle;
 pub mod checkup;
+pub mod comparison;
 pub mod concerns;
 pub mod console;
 pub mod game;

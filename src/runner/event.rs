@@ -6,6 +6,7 @@
 use std::path::Path;
 
 use super::check::findings::Checkup;
+use super::compare::tally::Comparison;
 use crate::entrants::read::Account;
 use crate::model::{Entrant, GameRecord, Limits};
 
@@ -44,6 +45,8 @@ pub enum Event<'a> {
         checkup: &'a Checkup,
         limits: &'a Limits,
     },
+    /// `compare` has played another round, and has no answer yet.
+    Compared(&'a Comparison),
     /// This machine cannot keep these promises of isolation.
     NotEnforced(&'a [&'a str]),
     Progress {

@@ -10,6 +10,7 @@
 mod capacity;
 pub mod check;
 pub mod cluster;
+pub mod compare;
 pub mod decisions;
 pub mod enrol;
 mod event;

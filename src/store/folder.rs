@@ -53,6 +53,14 @@ impl Folder {
 
     pub fn open(path: &Path) -> Result<Folder> {
         if !path.join(TOURNAMENT).is_file() {
+            let inside = files::visible_entries(path).unwrap_or_default();
+            if let Some(inner) = inside.iter().find(|inner| inner.join(TOURNAMENT).is_file()) {
+                refuse!(
+                    "{} holds no tournament itself; give a folder in it, such as {}",
+                    path.display(),
+                    inner.display()
+                );
+            }
             let lack = if path.is_dir() { "holds no tournament" } else { "is not a folder here" };
             refuse!(
                 "{} {lack}; give the folder that was `testgame tournament`'s --out",

@@ -38,6 +38,7 @@ const MODULES: &[&str] = &[
     include_str!("assets/game_list.js"),
     include_str!("assets/team.js"),
     include_str!("assets/charts.js"),
+    include_str!("assets/review.js"),
     include_str!("assets/controls.js"),
     include_str!("assets/players.js"),
     include_str!("assets/story.js"),

@@ -15,7 +15,7 @@ use axum::routing::{get, post};
 use super::assets;
 use super::audience::Audience;
 use super::content::{Content, DocumentId, json};
-use super::evaluation::GraphWorker;
+use super::evaluation::{Study, StudyWorker};
 use super::feed::Feed;
 use super::guard::{self, HttpError};
 use super::single::SingleGame;
@@ -32,7 +32,7 @@ pub struct App {
     /// The same object as `content` if that is a single game. Only a single game takes moves.
     pub single: Option<Arc<SingleGame>>,
     pub feed: Arc<Feed>,
-    pub graphs: GraphWorker,
+    pub studies: StudyWorker,
     /// The allowed host names besides `localhost` and IP addresses. `None` allows any name.
     pub host_names: Option<Vec<String>>,
     pub audience: Mutex<Audience>,
@@ -50,6 +50,10 @@ pub fn router(app: Arc<App>) -> Router {
         let reply = ([(header::CONTENT_TYPE, media_type)], Bytes::from(text));
         router = router.route(&format!("/{name}"), get(reply));
     }
+    for kind in Study::ALL {
+        let handler = move |State(app): AppState, Path(id): Path<String>| study(app, kind, id);
+        router = router.route(&format!("/api/{}/{{id}}", kind.folder()), get(handler));
+    }
     router
         .route("/", get(Html(assets::PAGE)))
         .route("/api/standings", fixed(DocumentId::Standings))
@@ -61,7 +65,6 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/history", fixed(DocumentId::History))
         .route("/api/teams/{place}", get(team))
         .route("/api/replays/{id}", get(replay))
-        .route("/api/graphs/{id}", get(graph))
         .route("/api/move", post(make_move))
         .route("/api/hand", post(hand))
         .route("/api/start", post(start))
@@ -134,11 +137,11 @@ async fn replay(State(app): AppState, Path(id): Path<String>) -> HttpResult {
     look_up(&app, read).await.map(as_json)
 }
 
-/// Only finished games have graphs, so that a player cannot use one for hints.
-async fn graph(State(app): AppState, Path(id): Path<String>) -> HttpResult {
+/// Only finished games are studied, so that a player cannot get hints.
+async fn study(app: Arc<App>, kind: Study, id: String) -> HttpResult {
     let record = look_up(&app, move |content| content.record(&id)).await?;
-    let Some(answer) = app.graphs.ask(record) else {
-        let why = "Many graphs are waiting for a free core; try again in a moment.";
+    let Some(answer) = app.studies.ask(kind, record) else {
+        let why = "Many games are waiting for a free core; try again in a moment.";
         return Err(HttpError::new(StatusCode::SERVICE_UNAVAILABLE, why));
     };
     let lacking = |_| HttpError::new(StatusCode::NOT_FOUND, "This game has no evaluation.");

@@ -16,7 +16,7 @@ use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 
 use super::content::Content;
-use super::evaluation::GraphWorker;
+use super::evaluation::StudyWorker;
 use super::feed::Feed;
 use super::follow::FollowedFolder;
 use super::publication::Publication;
@@ -122,7 +122,7 @@ impl BoundServer {
             content,
             single,
             feed,
-            graphs: GraphWorker::start()?,
+            studies: StudyWorker::start()?,
             host_names: checks_names.then_some(self.host_names),
             audience: Mutex::default(),
             id: format!("{:016x}", rand::random::<u64>()),

@@ -7,12 +7,13 @@ use std::{fs, io};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use super::assets;
 use super::content::{About, DocumentId, json};
 use super::documents::Documents;
 use super::draft::{DATA, SiteDraft};
+use super::evaluation::Study;
 use super::overview::by_name;
 use super::publication::Publication;
-use super::{assets, evaluation};
 use crate::process::{Cores, yield_to_everyone};
 use crate::report::progress::SharedProgress;
 use crate::store::Ledger;
@@ -49,7 +50,8 @@ pub fn write_site(
     for (name, which) in shared {
         write_document(&data, name, &documents.document(which)?.unwrap_or_default())?;
     }
-    for folder in ["teams", "replays"].into_iter().chain(graphs.then_some("graphs")) {
+    let studies = if graphs { &Study::ALL[..] } else { &[] };
+    for folder in ["teams", "replays"].into_iter().chain(studies.iter().map(|one| one.folder())) {
         fs::create_dir(data.join(folder))
             .with_context(|| format!("cannot write {}", data.display()))?;
     }
@@ -58,7 +60,7 @@ pub fn write_site(
         by_name(&documents.ledger).par_iter().enumerate().try_for_each(|(place, &team)| {
             write_document(&data, &format!("teams/{place}"), &documents.game_list(&games[team])?)
         })?;
-        write_games(&documents, &data, graphs)
+        write_games(&documents, &data, studies)
     })?;
     // Edits are looked for last, since a person may make one while a long export runs.
     publish_keeping_edits(draft, out, page)
@@ -100,7 +102,7 @@ fn publish_keeping_edits(draft: SiteDraft, out: &Path, page: String) -> Result<V
     Ok(edited)
 }
 
-fn write_games(documents: &Documents, data: &Path, graphs: bool) -> Result<()> {
+fn write_games(documents: &Documents, data: &Path, studies: &[Study]) -> Result<()> {
     let (games, cores) = (documents.ledger.counted_of(None), Cores::allowed());
     let progress = SharedProgress::start(games.len());
     games.into_par_iter().try_for_each(|game| {
@@ -112,10 +114,10 @@ fn write_games(documents: &Documents, data: &Path, graphs: bool) -> Result<()> {
         }
         progress.count_game();
         write_document(data, &format!("replays/{}", game.id), &json(&documents.replay(game)?)?)?;
-        if graphs {
+        for study in studies {
             yield_to_everyone();
-            let graph = evaluation::graph(&documents.record(game)?, &cores);
-            write_document(data, &format!("graphs/{}", game.id), &json(&graph)?)?;
+            let found = study.of(&documents.record(game)?, &cores).unwrap_or("null".into());
+            write_document(data, &format!("{}/{}", study.folder(), game.id), &found)?;
         }
         Ok(())
     })

@@ -85,7 +85,7 @@ fn a_slow_or_hung_bot_still_loses_on_a_crowded_core() {
     {
         assert_timeout(
             &play(&[order], "--clock 600ms"),
-            &["of processor time", "others kept it off its core for"],
+            &["of processor time", "other programs kept it waiting for"],
         );
     }
 }
@@ -169,6 +169,6 @@ fn starvation_that_the_kernel_does_not_count_is_null_and_the_verdict_says_so() {
     scene.rogue("bot", &["2=sleep 600000"]);
     let game = scene.shell("TESTGAME_WITHOUT=schedstat $TESTGAME ./bot SimplePlayer 300 --json");
     let game: Value = serde_json::from_str(&game).unwrap();
-    assert_timeout(&game, &["does not tell whether others kept it off its core"]);
+    assert_timeout(&game, &["does not tell whether other programs kept it waiting"]);
     assert_eq!(game["players"][0]["starved_ms"], Value::Null);
 }

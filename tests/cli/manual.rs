@@ -124,6 +124,39 @@ fn help_completions_and_the_man_page_cover_the_commands() {
 }
 
 #[test]
+fn short_help_fits_a_screen_and_long_help_groups_the_commands() {
+    let scene = Scene::new();
+    let all = scene.run("--help").succeeded();
+    let groups = ["For students:", "For staff:", "Tools:"].map(|group| all.find(group).unwrap());
+    assert!(groups.is_sorted() && (groups[0]..groups[1]).contains(&all.find("compare ").unwrap()));
+    let listed = all[groups[0]..all.find("Options:").unwrap()].lines();
+    let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    for command in commands.chain([""]) {
+        let help = scene.shell(&format!("COLUMNS=80 $TESTGAME {command} -h"));
+        let fits = help.lines().count() <= 24 && help.lines().all(|line| line.len() <= 80);
+        assert!(fits && help.contains("--help"), "{help}");
+    }
+    assert!(!scene.run("play -h").succeeded().contains("--memory"));
+    assert_has(&scene.run("play --help").succeeded(), &["--memory"]);
+}
+
+#[test]
+fn a_students_commands_use_no_jargon() {
+    let scene = Scene::new();
+    scene.rogue("bot", &[]);
+    scene.write("game.txt", "e6f4e3f6g5d6e7f5c5");
+    let said = scene.shell(
+        "exec 2>&1; testgame --help; testgame bot SimplePlayer -h; testgame play ./bot BetterPlayer --review
+        testgame check ./bot; testgame tournament ./bot BetterPlayer --out r; testgame show r bot-better
+        testgame analyze game.txt --player SearchPlayer:depth=2; testgame compare ./bot BetterPlayer",
+    );
+    let said = said.to_lowercase();
+    let mut words = said.split(|c: char| !c.is_alphabetic());
+    assert!(!words.any(|word| ["ply", "plies", "starved"].contains(&word)), "{said}");
+    assert!(!said.contains('±'), "{said}");
+}
+
+#[test]
 #[ignore = "needs util-linux's script"]
 fn a_terminal_gets_colour_unless_no_color_is_set() {
     let on_terminal = |variables: &str| {

@@ -7,6 +7,13 @@ use crate::common::{Background, Scene, assert_has, moves, wait_until};
 const SHORTEST_GAME: &str = "e6 f4 e3 f6 g5 d6 e7 f5 c5";
 
 #[test]
+fn a_program_that_has_not_been_built_is_pointed_to_make() {
+    let scene = Scene::new();
+    scene.run("starter cpp .").succeeded();
+    scene.run("player SimplePlayer").refused(&["run `make`"]);
+}
+
+#[test]
 fn the_java_command_line_shows_boards_clocks_and_stderr_and_then_the_result() {
     let scene = Scene::new();
     scene.rogue("player", &["2=sh printf 'thinking \\033[2J hard\\n' >&2"]);

@@ -19,8 +19,15 @@ use crate::common::{Background, Scene};
 use crate::manual::{in_project, pages};
 
 /// Parts of the lines that depend on how busy the machine is, or on its kernel.
-const ABOUT_THE_MACHINE: [&str; 4] =
-    ["other programs", "another testgame is using", "not enforced", "games, about"];
+const ABOUT_THE_MACHINE: [&str; 7] = [
+    "are taking the bots' cores",
+    "took much of a bot's core",
+    "kept waiting by",
+    "another testgame is using",
+    "not enforced",
+    "games, about",
+    "not clear yet",
+];
 const UNITS: [&str; 8] = ["ms", "s", "min", "h", "B", "KiB", "MiB", "GiB"];
 
 enum Step {

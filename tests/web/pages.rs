@@ -51,6 +51,33 @@ fn a_knockout_is_watched_to_its_end_without_a_reload() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn a_games_page_shows_the_review_that_the_terminal_prints() {
+    let scene = Scene::new();
+    scene
+        .run("tournament '<b>ant=SimplePlayer' BetterPlayer --games-per-pair 1 --out r")
+        .succeeded();
+    let game = scene.games("r").remove(0);
+    let review = scene.json(&format!("analyze r {} --json", id(&game)));
+    let mistakes = review["mistakes"].as_array().unwrap();
+    scene.run("export r --format html --graphs --out site").succeeded();
+    let served = Served::start(&scene, "serve r");
+    let folder = format!("file://{}", scene.path("site/index.html").display());
+    let browser = Browser::open("about:blank");
+    for front in [&served.link, &folder] {
+        browser.visit(&format!("{front}#/game/{}", id(&game)));
+        browser.expect_text(".review .summary", "cost <b>ant");
+        let choices: Vec<_> = mistakes.iter().map(|one| one["choice"].as_str().unwrap()).collect();
+        assert_eq!(browser.texts(".mistake .choice"), choices);
+        browser.expect_count(".mistake .remark.better", 3);
+        browser.click(".mistake button");
+        let before = mistakes[0]["number"].as_u64().unwrap() - 1;
+        browser.expect_text(".position", &format!("{before} / "));
+    }
+    assert_eq!(browser.errors(), [] as [serde_json::Value; 0]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn a_replay_steps_by_keys_slider_and_link_from_a_server_and_from_a_folder() {
     let scene = Scene::new();
     let game = small_tournament(&scene).remove(0);

@@ -41,7 +41,7 @@ fn serve_follows_the_moves_results_and_rulings_of_other_processes() {
     let news = events.until("boards", |news| news["boards"][0]["ply"].as_u64() >= Some(4));
     let board = &news["boards"][0];
     assert!(served.json(&format!("/api/replays/{}", id(board)))["ending"].is_null());
-    for unfinished in ["games", "graphs"] {
+    for unfinished in ["games", "graphs", "reviews"] {
         assert_eq!(served.get(&format!("/api/{unfinished}/{}", id(board))).status, 404);
     }
     scene.write("go", "");

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::board::{Square, squares};
 use super::book::BOOK;
@@ -26,6 +26,8 @@ pub struct SearchSettings {
     pub table_mib: u32,
     /// A handicap: what remains of a self-imposed time limit for the whole game.
     pub budget: Option<Duration>,
+    /// How many more of its moves it chooses at random, so that its games differ.
+    pub random_moves: u32,
     pub book: bool,
     pub probcut: bool,
     pub eval: Eval,
@@ -48,6 +50,7 @@ impl SearchSettings {
             threads: 1,
             table_mib: if depth.is_some_and(|depth| depth <= 8) { 2 } else { 64 },
             budget: None,
+            random_moves: 0,
             // A depth or a simple evaluation turns the book off, so that it applies from move one.
             book: depth.is_none() && is_learnt,
             // ProbCut's margins fit only the learnt evaluations.
@@ -107,7 +110,10 @@ impl SearchPlayer {
 
     fn without_thinking(&mut self, position: &Othello) -> Option<Square> {
         let moves = position.board.moves();
-        if moves.count_ones() == 1 {
+        if self.settings.random_moves > 0 {
+            self.settings.random_moves -= 1;
+            squares(moves).choose(&mut self.random)
+        } else if moves.count_ones() == 1 {
             squares(moves).next()
         } else if self.settings.book {
             BOOK.moves(position.board).choose(&mut self.random).copied()

@@ -10,7 +10,7 @@ use crate::support::quote_path;
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Missing {
     #[error(
-        "it needs {0}, which this machine lacks; check the name, or the staff can install it and run the same command again"
+        "it needs {0}, which this machine lacks; check the name, or have it installed and run the same command again"
     )]
     FromHost(Lack),
     #[error("it needs {}, which the sandbox does not show; hand that in, or the staff can give it with --share", quote_path(.0))]
@@ -61,15 +61,20 @@ impl FailedCommand {
             MISSING_FILE.into()
         }
         (_, BatchEnd::OutOfTime(_) | BatchEnd::Stopped(Excess::Memory(_))) => {
-            "the build has to stay within its limits, which --build-limit and docs/limits.md give"
+            "the build has to stay within its limits (see docs/limits.md; in a class, --build-limit sets the time)"
                 .into()
         }
+        _ if clue.contains("error:") => "fix that error first".into(),
         _ => format!("mend that, or give a \"build\" command in {TEAM_FILE}"),
     }
     }
 
-    /// Says what is missing, if anything is, and otherwise gives `fix`.
-    pub(super) fn advice(&self, fix: &str) -> String {
-        self.missing.as_ref().map_or(fix.into(), ToString::to_string)
+    /// The failure, and then what is missing if anything is, or else `fix`.
+    pub(super) fn with_advice(&self, fix: &str) -> String {
+        match (&self.missing, &self.end) {
+            (Some(missing), BatchEnd::Unlaunchable(_)) => missing.to_string(),
+            (Some(missing), _) => format!("{self}; {missing}"),
+            (None, _) => format!("{self}; {fix}"),
+        }
     }
 }

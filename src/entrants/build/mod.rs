@@ -28,6 +28,6 @@ pub use failed_command::Missing;
 pub use git::branches;
 pub use overlay::{keep_overlay, keep_test_files};
 pub use problem::Problem;
-pub use self_test::self_test;
+pub use self_test::{SelfTestEnd, self_test};
 pub use staff_command::run_staff_command;
 pub use warning::Warning;

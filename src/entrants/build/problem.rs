@@ -43,9 +43,9 @@ pub enum Problem {
     /// The team's `testgame.toml`, or one of its commands, cannot be followed.
     #[error(transparent)]
     Instructions(Refusal),
-    #[error("the build failed: {0}; {advice}", advice = .0.advice(&.0.usual_fix()))]
+    #[error("the build failed: {}", .0.with_advice(&.0.usual_fix()))]
     BuildFailed(FailedCommand),
-    #[error("the build failed: {0}; {advice}", advice = .0.advice("mend that"))]
+    #[error("the build failed: {}", .0.with_advice("mend that"))]
     JavaFailed(FailedCommand),
     #[error(
         "it has no Makefile, Cargo.toml, executable or script; add one, or give build and run commands in {TEAM_FILE}"

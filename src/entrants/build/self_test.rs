@@ -3,18 +3,26 @@
 use anyhow::Result;
 
 use super::build_dir::{BuildContext, BuildDir};
+use super::failed_command::FailedCommand;
 use crate::entrants::files::project;
 use crate::games::SelfTest;
 use crate::model::{Access, Entrant, Launch};
 use crate::process::Sighting;
 use crate::support::{quote, read_text};
 
-/// `None` if the entrant's Makefile does not have the test. The inner error says why it failed.
+pub enum SelfTestEnd {
+    Passed,
+    Failed(String),
+    /// The machine lacks something that the test needs, which says nothing of the bot.
+    NotRun(String),
+}
+
+/// `None` if the entrant's Makefile does not have the test.
 pub fn self_test(
     context: BuildContext,
     entrant: &Entrant,
     test: &SelfTest,
-) -> Result<Option<Result<(), String>>> {
+) -> Result<Option<SelfTestEnd>> {
     let Launch::Program(program) = &entrant.contestant.launch else { return Ok(None) };
     let folder = context.root.join(&program.folder);
     let recipes = project::makefile(&folder).and_then(|makefile| read_text(&makefile).ok());
@@ -29,11 +37,16 @@ pub fn self_test(
     dir.wanted_line = Some(test.success);
     let built = dir.run(&["make", test.target], &[]);
     Ok(Some(match built.and_then(|_| dir.run(&[&format!("./{}", test.target)], &[])) {
-        Ok(_) if dir.sighting == Sighting::StartOfLine => Ok(()),
+        Ok(_) if dir.sighting == Sighting::StartOfLine => SelfTestEnd::Passed,
         Ok(output) => {
             let last_line = output.trim_end().lines().last().unwrap_or_default();
-            Err(format!("it printed {}", quote(last_line)))
+            SelfTestEnd::Failed(format!("it printed {}", quote(last_line)))
         }
-        Err(failure) => Err(failure.unless_host()?.to_string()),
+        Err(failure) => match failure.unless_host()? {
+            FailedCommand { missing: Some(missing), .. } => {
+                SelfTestEnd::NotRun(missing.to_string())
+            }
+            failure => SelfTestEnd::Failed(failure.to_string()),
+        },
     }))
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{program, repository};
 use crate::entrants::deadline::Deadline;
-use crate::entrants::files::{archive, command, java};
+use crate::entrants::files::{archive, command, java, project};
 use crate::entrants::submission::{Source, Submission, checked_name};
 use crate::games::{self, AnyGame};
 use crate::model::Rules;
@@ -91,14 +91,22 @@ impl PlayerReader<'_> {
     fn unknown(&self, player: &str, path: &Path) -> anyhow::Error {
         let mut builtins = self.game.builtins().names();
         builtins.push("Human");
-        let neighbours = visible_entries(path.parent().unwrap_or(path)).unwrap_or_default();
+        let folder = path.parent().unwrap_or(path);
+        let neighbours = visible_entries(folder).unwrap_or_default();
         let known = neighbours.iter().map(|path| file_name(path));
         let known = known.chain(builtins.iter().map(|&name| name.into()));
         let typed = file_name(path);
+        // `player.cpp` is near to `player`, but it is the source of the program that is missing.
+        let known = known.filter(|name| {
+            !name.starts_with(&format!("{typed}.")) || project::could_be_bot(&folder.join(name))
+        });
         let way_out = match closest(typed.split(':').next().unwrap_or(&typed), known) {
             Some(likely) => format!("did you mean {}?", quote(likely)),
             None if player.contains(' ') => {
                 format!("a command line is written {}", quote(format!("cmd:{player}")))
+            }
+            None if project::makefile(folder).is_some() => {
+                "run `make` if you have not built it yet, or name its whole folder, such as . for this one".into()
             }
             None => format!("give a program, a folder, cmd:COMMAND, or one of {}", list(builtins)),
         };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use bots::Bot;
 
-use super::{Build, Builtins, answer_each};
+use super::{Build, Builtins, GENERAL_OPPONENTS, answer_each};
 use crate::games::{GameDefinition, settings};
 use crate::model::Rules;
 use crate::support::{quote, refuse};
@@ -22,6 +22,7 @@ pub const fn builtins<G: GameDefinition>(
         balanced_openings: None,
         lead_estimator: None,
         lookalikes: None,
+        varied_opponents: GENERAL_OPPONENTS,
     }
 }
 

@@ -21,6 +21,16 @@ use crate::support::{quote, refusal, refuse, suggest};
 /// The longest real request, an Othello opening of a whole game, takes about 400 bytes.
 const MOST_LINE_BYTES: usize = 4096;
 
+/// Opponents for a game with none of its own. Tree search plays any game, and gains from each step.
+pub const GENERAL_OPPONENTS: &[&str] = &[
+    "SimplePlayer",
+    "MctsPlayer:playouts=16",
+    "MctsPlayer:playouts=64",
+    "MctsPlayer:playouts=256",
+    "MctsPlayer:playouts=1024",
+    "MctsPlayer:playouts=4096",
+];
+
 /// Makes a player. This is also called just to check options, so slow work belongs in
 /// [`Bot::prepare`].
 pub type Build<G> = fn(&mut Options, Random) -> Result<Box<dyn Bot<G>>>;
@@ -42,6 +52,8 @@ pub struct Builtins<G: Game> {
     pub lead_estimator: Option<LeadEstimator>,
     /// Lets the staff be told of a team that plays like a built-in.
     pub lookalikes: Option<Lookalikes>,
+    /// See [`AnyBuiltins::varied_opponents`].
+    pub varied_opponents: &'static [&'static str],
 }
 
 impl<G: GameDefinition> Builtins<G> {
@@ -76,6 +88,9 @@ pub trait AnyBuiltins {
     fn lookalikes(&self) -> Option<Lookalikes> {
         None
     }
+    /// Quick players whose games differ with the seed, from the weakest to the strongest. `compare`
+    /// measures bots against them.
+    fn varied_opponents(&self) -> &[&str];
     /// Checks the name and options, and spells them in the standard way.
     fn canonical(&self, spec: &str) -> Result<String>;
     /// Plays one game on stdin and stdout.
@@ -102,6 +117,10 @@ impl<G: GameDefinition> AnyBuiltins for Builtins<G> {
 
     fn lookalikes(&self) -> Option<Lookalikes> {
         self.lookalikes
+    }
+
+    fn varied_opponents(&self) -> &[&str] {
+        self.varied_opponents
     }
 
     fn canonical(&self, spec: &str) -> Result<String> {

@@ -10,8 +10,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::Deserialize;
 
-use crate::games::builtins::AnyBuiltins;
 use crate::games::builtins::options::{self, Options};
+use crate::games::builtins::{AnyBuiltins, GENERAL_OPPONENTS};
 use crate::support::{quote, refuse, suggest};
 
 const NAMES: [&str; 2] = ["SimplePlayer", "MctsPlayer"];
@@ -54,6 +54,11 @@ impl CustomPlayer {
 impl AnyBuiltins for CustomBuiltins {
     fn names(&self) -> Vec<&str> {
         NAMES.into()
+    }
+
+    /// Each playout is a call to the rules program, so the strongest levels would be too slow.
+    fn varied_opponents(&self) -> &[&str] {
+        &GENERAL_OPPONENTS[..4]
     }
 
     fn canonical(&self, spec: &str) -> Result<String> {

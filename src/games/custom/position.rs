@@ -121,7 +121,8 @@ impl CustomPosition {
         } else if ask.len() > 2 || ask.len() == 2 && ask[0].seat == ask[1].seat {
             "asked a seat twice at once".into()
         } else if messages().any(|message| message.call.is_some() != transport.is_class()) {
-            let form = if transport.is_class() { "a call" } else { "text" };
+            let form =
+                if transport.is_class() { "a call (in Python, a testgame.Call)" } else { "text" };
             format!("have to give a bot {form}, since the transport is {}", transport.name())
         } else if ask.iter().any(|question| {
             question.lines.is_some_and(|lines| !(1..=MAX_REPLY_LINES).contains(&lines))

@@ -64,6 +64,10 @@ impl Player<Othello> for Cs2 {
 
     fn advice(&self, fault: &Fault) -> Option<String> {
         let ready = self.ready_line.as_ref().filter(|_| matches!(fault, Fault::BadReply { .. }))?;
+        // The skeleton's and the starters' own lines were rightly taken to mean ready.
+        if ["\"Init done", "\"ready"].iter().any(|usual| ready.starts_with(usual)) {
+            return None;
+        }
         Some(format!(
             "debug output belongs on stderr, and its first line, {ready}, was taken to mean ready"
         ))

@@ -15,7 +15,8 @@ fn cell(mark: char) -> Option<Occupant> {
     match mark.to_ascii_lowercase() {
         'x' | 'b' | '*' | '●' => Some(Some(Seat::First)),
         'o' | 'w' | '○' => Some(Some(Seat::Second)),
-        '-' | '.' | '_' | '·' => Some(None),
+        // A review marks the move that was played with `?`, and a better one with `!`.
+        '-' | '.' | '_' | '·' | '?' | '!' => Some(None),
         _ => None,
     }
 }

@@ -20,6 +20,7 @@ use anyhow::Result;
 use bots::game::Seat;
 use bots::othello::rules::{Move, Othello};
 
+pub use self::draw::draw_marked;
 pub use self::players::{BUILTINS, analysis_settings};
 use super::{GameDefinition, Info, JavaAdapter, SelfTest};
 use crate::model::{Ending, GameRecord, Limits, Millis, Protocol, Reason, Rules};

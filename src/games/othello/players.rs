@@ -26,6 +26,18 @@ pub const BUILTINS: Builtins<Othello> = Builtins {
     balanced_openings: Some(balanced_openings()),
     lead_estimator: Some(evaluate_line),
     lookalikes: Some(benchmarks::lookalikes),
+    varied_opponents: &[
+        "SimplePlayer",
+        "MctsPlayer:playouts=16",
+        "ConstantTimePlayer",
+        "SearchPlayer:depth=2,eval=squares,random=4",
+        "SearchPlayer:depth=4,eval=squares,random=4",
+        "SearchPlayer:depth=1,random=4",
+        "SearchPlayer:depth=2,random=4",
+        "SearchPlayer:depth=3,random=4",
+        "SearchPlayer:depth=5,random=4",
+        "SearchPlayer:depth=8,random=4",
+    ],
 };
 
 /// The settings with which `spec` analyses a position, or `None` if it does not name SearchPlayer.
@@ -56,6 +68,7 @@ fn read_settings(options: &mut Options, default_eval: Eval) -> Result<SearchSett
         budget: options.get("budget", "a duration, such as 500ms", |text| {
             Millis::of_bot_limit(text).ok().map(Millis::duration)
         })?,
+        random_moves: options.number("random", 0..=30)?.unwrap_or(usual.random_moves),
         book: options.switch("book")?.unwrap_or(usual.book),
         probcut: options.switch("probcut")?.unwrap_or(usual.probcut),
         ..usual

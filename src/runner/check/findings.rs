@@ -29,7 +29,7 @@ pub struct Checkup {
     /// The games against SimplePlayer, apart from those in which the entrant's clock ran out.
     pub games_against_simple: usize,
     pub points_against_simple: f64,
-    /// Null if the submission has no such test.
+    /// Null if the submission has no such test, or the machine cannot run it.
     pub minimax_test: Option<bool>,
     /// The end of the build log or the stderr that goes with the first problem.
     pub evidence: String,

@@ -8,7 +8,7 @@ use bots::game::Seat;
 
 use super::findings::{CheckStatus, Checkup, explain_forfeit};
 use super::stuck::TimeoutCause;
-use crate::entrants::build::{self, BuildContext, builtin_build};
+use crate::entrants::build::{self, BuildContext, SelfTestEnd, builtin_build};
 use crate::games::AnyGame;
 use crate::model::{Contestant, Entrant, GameRecord, Launch, Limits, Millis, Reason};
 use crate::referee::fault::Fault;
@@ -276,10 +276,18 @@ impl Checker<'_> {
 
     fn run_self_test(&mut self, context: BuildContext) -> Result<()> {
         let Some(wanted) = &self.game.info().self_test else { return Ok(()) };
-        let Some(result) = build::self_test(context, self.entrant, wanted)? else { return Ok(()) };
-        self.found.minimax_test = Some(result.is_ok());
-        let Err(cause) = result else { return Ok(()) };
-        self.found.warnings.push(format!("{} failed: {cause}; {}", wanted.target, wanted.fix));
+        let (found, test) = (&mut self.found, wanted.target);
+        match build::self_test(context, self.entrant, wanted)? {
+            None => {}
+            Some(SelfTestEnd::Passed) => found.minimax_test = Some(true),
+            Some(SelfTestEnd::Failed(cause)) => {
+                found.minimax_test = Some(false);
+                found.warnings.push(format!("{test} failed: {cause}; {}", wanted.fix));
+            }
+            Some(SelfTestEnd::NotRun(cause)) => {
+                found.warnings.push(format!("{test} could not be run: {cause}"))
+            }
+        }
         Ok(())
     }
 }

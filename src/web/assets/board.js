@@ -5,6 +5,8 @@ import { known } from "./source.js";
 
 /** @import {Grid, Diagram} from "./types.js" */
 
+/** @typedef {{square: string, mark: string, look: string}} Remark A sign on an empty square. */
+
 /** @type {Element | undefined} */
 let backdrop;
 
@@ -43,9 +45,10 @@ export function token(seat) {
 
 /**
  * @param {Diagram} shot
- * @param {{large?: boolean, hints?: boolean}} [detail] A large board has coordinates.
+ * @param {{large?: boolean, hints?: boolean, remarks?: Remark[]}} [detail] A large board has
+ *   coordinates.
  */
-export function boardPicture(shot, { large = false, hints = false } = {}) {
+export function boardPicture(shot, { large = false, hints = false, remarks = [] } = {}) {
   const { side, shades } = known.about.scenery;
   const grid = gridOf(shot);
   if (grid.height === 0) return html("pre.board.plaque", {}, shot.caption ?? "");
@@ -69,6 +72,12 @@ export function boardPicture(shot, { large = false, hints = false } = {}) {
     const look = { class: !isOnPiece && "vacated", r: isOnPiece ? 0.13 : 0.36 };
     return svg("circle.last", { ...look, cx, cy });
   };
+  const remark = (/** @type {Remark} */ { square, mark, look }) => {
+    const cell = marks.findIndex((_, at) => cellName(at, grid) === square);
+    const transform = `translate(${centre(cell, grid).join(" ")})`;
+    const sign = svg("text", { transform: "scale(0.04)" }, mark);
+    return svg("g.remark", { class: look, transform }, svg("circle", { r: 0.42 }), sign);
+  };
   const rim = large ? grid.rim : 0;
   const box = { x: -rim, y: -rim, width: grid.width + 2 * rim, height: grid.height + 2 * rim };
   const frame = {
@@ -83,7 +92,7 @@ export function boardPicture(shot, { large = false, hints = false } = {}) {
     large && coordinates(rim),
     svg("g.pieces", {}, marks.map(piece)),
     svg("polyline.line", { points: (shot.line ?? []).map((at) => centre(at, grid)).join(" ") }),
-    (shot.last ?? []).map(lastMark),
+    remarks.length > 0 ? remarks.map(remark) : (shot.last ?? []).map(lastMark),
   );
 }
 

@@ -8,10 +8,11 @@ import { hasKey, postWithKey } from "./key.js";
 import { Mover } from "./mover.js";
 import { replaceAddress } from "./place.js";
 import { playerCard } from "./players.js";
+import { reviewPanel } from "./review.js";
 import { explain, known, load, throttled } from "./source.js";
 import { logPanel, story, timeTable, verdictDetails } from "./story.js";
 
-/** @import {Choice, GameReplay, View} from "./types.js" */
+/** @import {Choice, GameReplay, Review, View} from "./types.js" */
 
 const AUTOPLAY_MS = 700;
 /** How long a person sees their own move before a quick reply is shown. */
@@ -25,6 +26,8 @@ export class GameView {
   replay = null;
   /** The graph, or what to say in its place. @type {number[] | string | null} */
   graph = null;
+  /** The review, or what to say in its place. @type {Review | string | null} */
+  review = null;
   /** @type {Element | null} */
   revealed = null;
   autoplay = 0;
@@ -53,6 +56,11 @@ export class GameView {
     return known.live.boards.find(({ id, stamp }) => id === this.id && stamp === replay.stamp);
   }
 
+  /** Whether the engine can give this game a graph and a review. */
+  get canStudy() {
+    return known.about.has_graphs && Boolean(this.replay?.ending);
+  }
+
   get ply() {
     const held = Date.now() < this.hold.until ? this.hold.ply : Infinity;
     return Math.min(this.chosenPly, held, this.replay?.moves.length ?? 0);
@@ -75,14 +83,17 @@ export class GameView {
     } catch (error) {
       lack = explain(error);
     }
+    // While games are in play, a review would take a core from them, so the reader has to ask.
+    const isIdle = known.about.only_game || known.live.in_play === 0;
+    if (this.canStudy && isIdle && this.review === null) this.requestReview();
     if (this.replay) this.draw();
     else paint(this.element, notice(lack));
   }
 
-  /** A rerun's replay also resets the graph and the hand. @param {GameReplay | null} replay */
+  /** A rerun's replay also resets the studies and the hand. @param {GameReplay | null} replay */
   take(replay) {
     if (replay?.stamp !== this.replay?.stamp) {
-      this.graph = null;
+      this.graph = this.review = null;
       Object.assign(this.mover, { answered: -1, handPly: -1 });
     }
     this.replay = replay;
@@ -163,6 +174,15 @@ export class GameView {
     this.draw();
   }
 
+  async requestReview() {
+    const stamp = this.replay?.stamp;
+    this.review = "Looking for the moves that cost most…";
+    this.draw();
+    const review = await load(`reviews/${encodeURIComponent(this.id)}`).catch(explain);
+    if (stamp === this.replay?.stamp) this.review = review ?? "This game has no review.";
+    this.draw();
+  }
+
   draw() {
     const { replay, ply, board, mover } = this;
     if (!replay) return;
@@ -188,6 +208,7 @@ export class GameView {
         "div.sheet.stack",
         {},
         html("section.panel", {}, stepping, this.status(replay, choices, view)),
+        this.canStudy && reviewPanel(cursor, this.review, () => this.requestReview()),
         html(
           "section.panel",
           {},
@@ -244,7 +265,7 @@ export class GameView {
   /** @param {import("./charts.js").Cursor} cursor */
   evaluation(cursor) {
     const { graph } = this;
-    if (!known.about.has_graphs || !cursor.replay.ending) return null;
+    if (!this.canStudy) return null;
     if (Array.isArray(graph)) return evaluationChart(cursor, graph);
     const ask = html("button", { onclick: () => this.requestGraph() }, "Show the evaluation graph");
     return html("div.ask-graph", {}, ask, html("span", { "aria-live": "polite" }, graph));

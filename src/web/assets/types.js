@@ -171,4 +171,15 @@
  * @property {() => void} [close]
  */
 
+/**
+ * @typedef {object} Mistake
+ * @property {number} number
+ * @property {string} played
+ * @property {string} better
+ * @property {string} choice
+ * @property {string} effect
+ */
+
+/** @typedef {{summary: string, mistakes: Mistake[]}} Review */
+
 export {};
