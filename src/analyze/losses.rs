@@ -91,7 +91,7 @@ impl LossesRequest<'_> {
             lines.push(format!(
                 "The {} closest are reviewed. For all of them: testgame analyze {} --team {} --games {}",
                 self.most_games,
-                shell_word(&self.ledger.folder().path),
+                shell_word(&self.ledger.folder().shown),
                 shell_word(name),
                 others.len()
             ));

@@ -19,8 +19,8 @@ fn the_better_of_two_deterministic_bots_is_named_in_either_order_and_with_any_jo
     scene.run("tournament deep shallow --openings balanced --out r").refused(&["testgame compare"]);
     let said = scene.run("compare deep shallow").succeeded();
     assert_eq!(said.lines().last(), Some("deep is better than shallow."));
-    let [one_job, two] =
-        [1, 2].map(|jobs| scene.json(&format!("compare shallow deep --json -j {jobs}")));
+    let [one_job, two] = [1, 2]
+        .map(|jobs| scene.json(&format!("compare shallow deep --pace none --json -j {jobs}")));
     assert_eq!([&one_job["better"], &one_job["answer"]], ["deep", "better"]);
     assert_eq!(one_job, two);
 }

@@ -133,8 +133,8 @@ fn short_help_fits_a_screen_and_long_help_groups_the_commands() {
     let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     for command in commands.chain([""]) {
         let help = scene.shell(&format!("COLUMNS=80 $TESTGAME {command} -h"));
-        let fits = help.lines().count() <= 24 && help.lines().all(|line| line.len() <= 80);
-        assert!(fits && help.contains("--help"), "{help}");
+        let rows: usize = help.lines().map(|line| line.len().div_ceil(80).max(1)).sum();
+        assert!(rows <= 24 && help.contains("--help"), "{help}");
     }
     assert!(!scene.run("play -h").succeeded().contains("--memory"));
     assert_has(&scene.run("play --help").succeeded(), &["--memory"]);

@@ -28,7 +28,7 @@ pub const BUILTINS: Builtins<Othello> = Builtins {
     lookalikes: Some(benchmarks::lookalikes),
     varied_opponents: &[
         "SimplePlayer",
-        "MctsPlayer:playouts=16",
+        "MctsPlayer:playouts=8",
         "ConstantTimePlayer",
         "SearchPlayer:depth=2,eval=squares,random=4",
         "SearchPlayer:depth=4,eval=squares,random=4",
