@@ -10,7 +10,6 @@ use std::time::Instant;
 
 use common::scene::{Scene, moves, rogue};
 use common::{instant_bot, measure, median};
-use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
 const GAMES: usize = 1000;
 /// Each figure is the median of this many runs, taken in turn with the others.
@@ -80,9 +79,12 @@ fn main() {
 
 /// No rules, limits or records. Like a job slot it keeps to one core, which is the faster way.
 fn floor_ms(plies: usize) -> f64 {
-    let mut one_core = CpuSet::new();
-    one_core.set(sched_getcpu());
-    sched_setaffinity(None, &one_core).unwrap();
+    #[cfg(target_os = "linux")]
+    {
+        let mut one_core = rustix::thread::CpuSet::new();
+        one_core.set(rustix::thread::sched_getcpu());
+        rustix::thread::sched_setaffinity(None, &one_core).unwrap();
+    }
     let (began, mut line) = (Instant::now(), String::new());
     for _ in 0..GAMES {
         let mut bots = ["Black", "White"].map(|side| {

@@ -16,10 +16,7 @@ impl Cores {
     /// How many games can have cores of their own. Two hyperthreads count as one core.
     pub fn capacity() -> usize {
         let allowed = std::thread::available_parallelism().map_or(1, usize::from);
-        match os::allowed_cores().iter().filter(|core| !core.is_second_thread).count() {
-            0 => allowed,
-            whole => whole.min(allowed),
-        }
+        os::full_speed_cores().map_or(allowed, |whole| whole.min(allowed))
     }
 
     /// Empty where the operating system cannot pin.

@@ -114,6 +114,8 @@ impl Unlaunchable {
             }
             Some(libc::EACCES | libc::EISDIR) => Defect::NotExecutable,
             Some(libc::ENOEXEC) => Defect::WrongFormat,
+            #[cfg(target_os = "macos")]
+            Some(libc::EBADARCH | libc::EBADEXEC | libc::EBADMACHO) => Defect::WrongFormat,
             Some(libc::E2BIG) | None => Defect::BadCommandLine,
             Some(_) => return None,
         };

@@ -5,8 +5,9 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use super::os;
 use crate::model::Bytes;
 
-/// The limits of an ordinary Linux machine, which a program may count on.
-pub const USUAL_STACK: u64 = 8 << 20;
+/// The limits of an ordinary machine, which a program may count on. Apple's processors take a guard
+/// page out of the stack.
+pub const USUAL_STACK: u64 = (8 << 20) - if cfg!(target_os = "macos") { 16 << 10 } else { 0 };
 pub const USUAL_DESCRIPTORS: u64 = 1024;
 
 pub fn host_name() -> String {

@@ -77,7 +77,8 @@ impl HostWatch {
         } else {
             u64::MAX
         };
-        let could_have_run = self.began.elapsed().as_secs_f64() * Cores::allowed().len() as f64;
+        let cores = Cores::allowed().len().max(Cores::capacity());
+        let could_have_run = self.began.elapsed().as_secs_f64() * cores as f64;
         let limits = [
             (Resource::Nofile, 'n', "open files", USUAL_DESCRIPTORS),
             (Resource::Stack, 's', "bytes of stack", USUAL_STACK),

@@ -28,7 +28,7 @@ impl Mechanisms {
             return Ok(found);
         }
         omissions::refuse_unknown_words()?;
-        let worth_trying = |name| cfg!(target_os = "linux") && !is_omitted(name);
+        let worth_trying = |name| os::ABILITIES.isolates && !is_omitted(name);
         let mut sets = Vec::new();
         let guards = [
             (worth_trying("namespaces"), Mechanisms { namespaces: true, ..Mechanisms::NONE }),

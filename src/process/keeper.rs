@@ -33,6 +33,8 @@ const DISK_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 const SHELL_CANNOT_EXECUTE: Exit = Exit::Status(126);
 
 pub fn main() -> ExitCode {
+    #[cfg(any(feature = "portable", not(target_os = "linux")))]
+    unix::close_inherited_descriptors();
     let Ok(socket) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else {
         return ExitCode::FAILURE;
     };
@@ -176,7 +178,7 @@ impl<'a> Keeper<'a> {
         while let Some((pid, exit)) = unix::peek_at_ended_child().filter(|_| !self.exit_reported) {
             if Some(pid) == self.leader {
                 if exit == SHELL_CANNOT_EXECUTE {
-                    self.storage.ensure_programs_run(&self.storage.folder)?;
+                    self.ensure_programs_run(&self.storage.folder)?;
                 }
                 let out_of_space = exit != Exit::Status(0) && self.disk_is_full();
                 let too_large = exit == Exit::Signal(libc::SIGXFSZ);
@@ -255,17 +257,29 @@ impl<'a> Keeper<'a> {
     fn report_unlaunchable(&mut self, file: &str, cause: io::Error) -> Result<()> {
         self.confinement.finish();
         if cause.kind() == io::ErrorKind::PermissionDenied {
-            self.storage.ensure_programs_run(Path::new(file))?;
+            self.ensure_programs_run(Path::new(file))?;
         }
         let blame =
             Unlaunchable::of(file, &cause).ok_or(cause).context("cannot start a process")?;
         Ok(control::send(self.socket, &KeeperReport::Unlaunchable(blame), &[])?)
     }
 
+    /// Fails if the host lets no program run from where `path` is.
+    fn ensure_programs_run(&self, path: &Path) -> Result<()> {
+        if os::forbids_programs(path) { Err(self.storage.mounted_noexec(path)) } else { Ok(()) }
+    }
+
     fn signal_tree(&self) {
         if self.spec.mechanisms.namespaces {
             unix::kill_namespace();
         } else if let Some(leader) = self.leader {
+            // A process that has left the group cannot be found once its parent is dead, unless it
+            // then passes to us.
+            if !os::ABILITIES.adopts_orphans {
+                for member in os::descendants(leader, u32::MAX).unwrap_or_default() {
+                    self.kill_with_its_group(member.pid);
+                }
+            }
             let _ = kill_process_group(leader, Signal::KILL);
             let _ = kill_process(leader, Signal::KILL);
         }

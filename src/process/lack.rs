@@ -6,14 +6,20 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::Lookups;
 use super::tools::{find_on_path, search_path};
+use super::{ABILITIES, Lookups};
 use crate::support::files::{self, extension, is_executable};
 use crate::support::quote;
 
 /// CMake and rustup name what they lack after these words.
 const PACKAGE_SIGNS: [&str; 3] =
     ["  Could NOT find ", "configuration file provided by ", "error: toolchain "];
+
+/// A Mac has `make`, `clang`, `git`, `python3` and `java` in `/usr/bin` even if they are not installed.
+/// They are then stubs, which fail with these words.
+const DEVELOPER_TOOLS_SIGNS: [&str; 3] =
+    ["xcode-select: ", "xcrun: error: ", "agreed to the Xcode"];
+const JAVA_SIGNS: [&str; 2] = ["Unable to locate a Java Runtime", "No Java runtime present"];
 
 /// A lack is worded to follow "it needs".
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -30,6 +36,11 @@ pub enum Lack {
     /// A package that CMake looks for, or a release of Rust.
     #[error("the package {}", quote(.0))]
     Package(String),
+    #[error("Apple's developer tools (xcode-select --install)")]
+    DeveloperTools,
+    /// The host has a program called `java`, but it is a stub.
+    #[error("a JDK")]
+    Java,
 }
 
 impl Lack {
@@ -75,8 +86,15 @@ impl Lack {
                 let first_word = name.split(' ').next().unwrap_or(name);
                 was_sought(&|path| path.contains(first_word))
             }
+            Lack::DeveloperTools => starts_and_fails("xcrun", &["clang", "--version"]),
+            Lack::Java => starts_and_fails("java", &["-version"]),
         })
     }
+}
+
+fn starts_and_fails(program: &str, arguments: &[&str]) -> bool {
+    let asked = Command::new(program).args(arguments).current_dir("/").output();
+    asked.is_ok_and(|answer| answer.status.code().is_some_and(|code| code != 0))
 }
 
 /// Asks the host's Python to find the module. None of the module's code runs.
@@ -93,8 +111,16 @@ fn claims(output: &str) -> impl Iterator<Item = Lack> {
     (0..lines.len()).filter_map(move |at| {
         let (line, next) = (lines[at], lines.get(at + 1).copied().unwrap_or_default());
         let after = |start| line.split_once(start).and_then(|(_, rest)| rest.split(':').next());
-        if let Some(name) = after("cannot find -l").filter(|name| !name.is_empty()) {
+        let by_linker = after("cannot find -l")
+            .or(after("ld: library not found for -l"))
+            .or(after("ld: library '").and_then(|rest| rest.strip_suffix("' not found")));
+        if let Some(name) = by_linker.filter(|name| !name.is_empty()) {
             return Some(Lack::Library(format!("lib{name}.a")));
+        } else if !ABILITIES.isolates && DEVELOPER_TOOLS_SIGNS.iter().any(|one| line.contains(one))
+        {
+            return Some(Lack::DeveloperTools);
+        } else if !ABILITIES.isolates && JAVA_SIGNS.iter().any(|one| line.contains(one)) {
+            return Some(Lack::Java);
         } else if let Some(name) = after("error while loading shared libraries: ") {
             return Some(Lack::Library(name.into()));
         } else if line.contains("fatal error: ") {
@@ -145,6 +171,12 @@ mod tests {
         let libraries = ["libgmp.a", "libz.so.9"].map(|name| Lack::Library(name.into()));
         let expected = [&programs[..], &[Lack::Header("gmp/z.h".into())], &libraries].concat();
         assert_eq!(claims(output).collect::<Vec<_>>(), expected);
+
+        let of_apple = "ld: library not found for -lgmp\nld: library 'z' not found\n\
+            a.cpp:1:10: fatal error: 'bits/stdc++.h' file not found\n#include <bits/stdc++.h>";
+        let libraries = ["libgmp.a", "libz.a"].map(|name| Lack::Library(name.into()));
+        let expected = [&libraries[..], &[Lack::Header("bits/stdc++.h".into())]].concat();
+        assert_eq!(claims(of_apple).collect::<Vec<_>>(), expected);
 
         let output = "ModuleNotFoundError: No module named 'numpy.core'\npyenv: python2: command not found\n\
             -- Could NOT find Doxygen (missing: X)\n  Could NOT find GSL (missing: GSL_LIBRARY)\n\

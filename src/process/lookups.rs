@@ -11,10 +11,6 @@ use super::SandboxSpec;
 use super::view::without_dots;
 use crate::support::files::file_name;
 
-/// A large build looks for a few thousand paths.
-const MOST_PATHS: usize = 50_000;
-const LONGEST_PATH: usize = 1024;
-
 /// Libraries look in these folders as a matter of course, and do without what they do not find.
 const ROUTINE_FOLDERS: [&str; 5] = ["/etc", "/run", "/var/run", "/var/db", "/usr/local/etc"];
 
@@ -33,7 +29,11 @@ struct Lookup {
 }
 
 impl Lookups {
+    #[cfg(all(target_os = "linux", not(feature = "portable")))]
     pub fn note(&mut self, path: &Path, was_used: bool) {
+        /// A large build looks for a few thousand paths.
+        const MOST_PATHS: usize = 50_000;
+        const LONGEST_PATH: usize = 1024;
         let order = self.0.len();
         if order < MOST_PATHS && path.as_os_str().len() <= LONGEST_PATH {
             let path = without_dots(path).to_string_lossy().into_owned();

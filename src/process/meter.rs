@@ -101,8 +101,12 @@ impl Meter {
         let (before, mut threads) = (std::mem::take(&mut self.threads), Vec::new());
         for member in members.iter().filter(|_| self.own_wait.is_some()) {
             for &id in &member.threads {
-                let Some(now) = os::thread_times(member.pid, id) else { continue };
+                let Some(mut now) = os::thread_times(member.pid, id) else { continue };
                 let then = before.get(&id).copied().unwrap_or_default();
+                if !os::ABILITIES.has_exact_cpu_times {
+                    // The wait can seem to shrink for a moment, and its recovery is no new wait.
+                    now.waited = now.waited.max(then.waited);
+                }
                 let (ran, waited) =
                     (now.ran.saturating_sub(then.ran), now.waited.saturating_sub(then.waited));
                 threads.push(ThreadTimes { ran, waited });

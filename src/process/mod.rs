@@ -3,7 +3,7 @@
 //! The referee never starts a submission itself. It starts a *keeper*, a small process that sets up
 //! the isolation, starts the program and kills its whole tree afterwards. That way nothing outlives
 //! a referee that is killed. Code that depends on the operating system is behind `os`, which is
-//! `linux/` or `portable.rs`.
+//! `linux/` or `portable/`.
 //!
 //! Start with `spec.rs`, which describes a sandbox. `sandbox.rs` and `running.rs` are the referee's
 //! side, and `keeper.rs` is the other. `grants/` decides what a program may see, and `timer.rs`
@@ -40,14 +40,14 @@ mod usage;
 mod view;
 mod wanted_line;
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod linux;
-#[cfg(any(test, not(target_os = "linux")))]
+#[cfg(any(feature = "portable", not(target_os = "linux")))]
 mod portable;
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 use linux as os;
-#[cfg(not(target_os = "linux"))]
+#[cfg(any(feature = "portable", not(target_os = "linux")))]
 use portable as os;
 
 pub use batch::{BatchEnd, BatchLimits, run_looking_for, run_to_end};
@@ -65,7 +65,7 @@ pub use host_watch::{FailedProgram, HostWatch, NEARLY_FULL, ensure_free_space};
 pub use lack::Lack;
 pub use log::Log;
 pub use lookups::{Conduct, Lookups, complains_of_a_file};
-pub use os::command_line;
+pub use os::{ABILITIES, command_line};
 pub use readings::Member;
 pub use running::{Remains, Running};
 pub use sandbox::{Sandbox, own_executable};

@@ -4,6 +4,18 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
+/// What a back end can do, where the code above it has to know.
+pub struct Abilities {
+    /// Whether any mechanism of isolation is worth trying.
+    pub isolates: bool,
+    /// Whether a keeper becomes the parent of a process whose own parent has ended.
+    pub adopts_orphans: bool,
+    /// Whether a program can be started as under `ulimit -v`.
+    pub limits_address_space: bool,
+    /// Whether a reading of processor time includes all the work up to that moment.
+    pub has_exact_cpu_times: bool,
+}
+
 pub struct Core {
     pub id: usize,
     /// Whether this is the second hyperthread of a core whose first we may also use.
@@ -27,6 +39,20 @@ pub struct Member {
     pub peak_reserved: u64,
     /// Whether the process ignores SIGCHLD, so that the kernel discards its children's times.
     pub discards_children: bool,
+}
+
+/// All that the portable back end can learn about one process. Sizes are in bytes.
+#[cfg(any(feature = "portable", not(target_os = "linux")))]
+pub struct Account {
+    /// The memory that is backed by no file.
+    pub private: u64,
+    pub peak_private: u64,
+    /// All the memory that is resident, with mapped files.
+    pub resident: u64,
+    /// The sums over its threads.
+    pub times: ThreadTimes,
+    /// The processor time of the children that it has reaped.
+    pub children_cpu: Duration,
 }
 
 /// Resident memory without mapped files, with each page counted once.

@@ -74,7 +74,7 @@ impl Remains {
 impl Running {
     /// Starts a program. Its memory is counted more exactly once it seems to pass `memory_cap`.
     pub fn launch(
-        sandbox: Sandbox,
+        mut sandbox: Sandbox,
         invocation: Invocation,
         memory_cap: Bytes,
     ) -> Result<Running, LaunchError> {
@@ -83,6 +83,7 @@ impl Running {
         let asked = Instant::now();
         let (leader, pipes) = sandbox.spawn(invocation)?;
         let launch_time = asked.elapsed();
+        sandbox.group = Some(leader);
         for pipe in &pipes {
             ioctl_fionbio(pipe, true).context("cannot set up a bot's pipes")?;
         }
@@ -148,7 +149,8 @@ impl Running {
 
     /// Counts work done while frozen. A bot can undo a freeze, say with a timer that sends SIGCONT.
     fn count_off_turn(&mut self) {
-        if self.frozen {
+        // A late account of its own turn must not pass for work on its opponent's.
+        if self.frozen && os::ABILITIES.has_exact_cpu_times {
             let now = self.meter.recent_cpu().unwrap_or_default();
             self.off_turn += now.saturating_sub(std::mem::replace(&mut self.cpu_when_frozen, now));
         }
@@ -227,6 +229,7 @@ impl Running {
                 _ => bail!("a keeper sent an unexpected message"),
             }
         };
+        self.sandbox.group = None;
         let mut buffer = [0; 1 << 13];
         while let text @ [_, ..] = self.read_stderr(&mut buffer)? {
             last_words(text);

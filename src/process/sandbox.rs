@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use rustix::event::{PollFd, PollFlags};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::control::{self, KeeperReport, KeeperRequest};
 use super::endpoint::{Endpoint, Port};
@@ -31,6 +31,8 @@ pub struct Sandbox {
     child: Child,
     /// The parent of the programs: `child`, or its child inside a PID namespace.
     pub(super) keeper: Pid,
+    /// The process group of the program that is running, if one is.
+    pub(super) group: Option<Pid>,
 }
 
 /// A path that starts this program again, even after a rebuild has replaced its file.
@@ -49,8 +51,8 @@ impl Sandbox {
             .stderr(Stdio::null())
             .spawn()
             .context("cannot start a process")?;
-        let mut sandbox =
-            Sandbox { spec, endpoint: None, socket, keeper: Pid::from_child(&child), child };
+        let keeper = Pid::from_child(&child);
+        let mut sandbox = Sandbox { spec, endpoint: None, socket, keeper, child, group: None };
         control::send(&sandbox.socket, &sandbox.spec, &[])
             .context("cannot reach a keeper process")?;
         let (KeeperReport::Ready, mut opened) = sandbox.receive()? else {
@@ -134,6 +136,11 @@ impl Drop for Sandbox {
             }
             std::thread::sleep(nap);
             nap = (nap * 3 / 2).min(Duration::from_millis(20));
+        }
+        // Only Linux ends a program along with a keeper that was killed.
+        let was_killed = matches!(self.child.try_wait(), Ok(Some(end)) if end.code().is_none());
+        if let Some(group) = self.group.filter(|_| was_killed && !os::ABILITIES.adopts_orphans) {
+            let _ = kill_process_group(group, Signal::KILL);
         }
     }
 }

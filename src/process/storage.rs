@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use rustix::fs::{StatVfsMountFlags, statvfs};
+use anyhow::{Context, Result, anyhow, ensure};
+use rustix::fs::statvfs;
 use rustix::process::geteuid;
 use tempfile::{TempDir, TempPath};
 
@@ -15,7 +15,7 @@ use super::view::within;
 use crate::model::Access;
 use crate::support::files::{self, extension};
 
-/// A socket's path has at most 107 bytes, of which Python adds 32 to `TMPDIR`.
+/// A socket's path has at most 103 bytes on a Mac, of which Python adds 32 to `TMPDIR`.
 const LONGEST_TMPDIR: usize = 64;
 
 /// A disk with less room than this may have been full a moment before we looked.
@@ -80,7 +80,7 @@ pub fn scratch_folder() -> Result<TempDir> {
 
 impl Storage {
     /// The storage of a sandbox that has its own mounts. The `in_memory` mounts are writable.
-    #[cfg(target_os = "linux")]
+    #[cfg(all(target_os = "linux", not(feature = "portable")))]
     pub fn mounted(
         spec: &SandboxSpec,
         temporary: PathBuf,
@@ -168,18 +168,15 @@ impl Storage {
         self.short_name.as_deref().or(self.temporary.as_deref())
     }
 
-    /// Fails if the host lets no program run from where `path` is.
-    pub fn ensure_programs_run(&self, path: &Path) -> Result<()> {
-        let forbidden =
-            statvfs(path).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC));
+    /// The error for a program at `path`, whose disk lets no program run.
+    pub fn mounted_noexec(&self, path: &Path) -> anyhow::Error {
         let path = path.canonicalize().unwrap_or(path.into());
         let way_out = if self.scratch.as_ref().is_some_and(|scratch| path.starts_with(scratch)) {
             "set TMPDIR to a folder where programs may run"
         } else {
             "keep the bots, the results and TMPDIR where programs may run"
         };
-        ensure!(!forbidden, "{} is on a disk that is mounted noexec; {way_out}", path.display());
-        Ok(())
+        anyhow!("{} is on a disk that is mounted noexec; {way_out}", path.display())
     }
 
     fn in_place(spec: &SandboxSpec) -> Storage {

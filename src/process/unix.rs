@@ -31,16 +31,24 @@ pub fn lower_limit(resource: Resource, limit: u64) -> io::Result<()> {
     Ok(setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
 }
 
-/// Starts the command as `ulimit -v` would, with allocations past `bytes` failing.
-#[cfg(any(test, not(target_os = "linux")))]
-pub fn limit_address_space(command: &mut std::process::Command, bytes: u64) {
-    use std::os::unix::process::CommandExt;
-    // SAFETY: the closure makes only system calls, and allocates nothing.
-    unsafe { command.pre_exec(move || lower_limit(Resource::As, bytes)) };
+/// Closes every descriptor but the standard three. A keeper calls this before it opens anything.
+///
+/// A Mac cannot make or receive a pipe or a socket and mark it close-on-exec in one step. So a keeper
+/// that starts between those steps inherits another game's, and would keep its end from being seen.
+#[cfg(any(feature = "portable", not(target_os = "linux")))]
+pub fn close_inherited_descriptors() {
+    let entries = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let numbers: Vec<i32> =
+        entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    for number in numbers.into_iter().filter(|&number| number >= 3) {
+        // SAFETY: nothing in this process owns these. The listing's own is closed already, and no
+        // other thread exists to have opened its number again.
+        unsafe { libc::close(number) };
+    }
 }
 
 /// Gives this thread the lowest priority of its scheduling policy.
-#[cfg(any(test, not(target_os = "linux")))]
+#[cfg(any(feature = "portable", not(target_os = "linux")))]
 pub fn take_lowest_priority() {
     // SAFETY: all zeros is a valid `sched_param`, and the pointers are valid for each call.
     unsafe {
@@ -93,8 +101,17 @@ pub fn peek_at_ended_child() -> Option<(Pid, Exit)> {
         libc::waitid(libc::P_ALL, 0, &mut info, libc::WEXITED | libc::WNOHANG | libc::WNOWAIT);
         (info.si_pid(), info.si_code, info.si_status())
     };
-    let exit = if code == libc::CLD_EXITED { Exit::Status(status) } else { Exit::Signal(status) };
-    Some((Pid::from_raw(pid)?, exit))
+    Some((Pid::from_raw(pid)?, exit_of(code, status)?))
+}
+
+/// `None` if the child has not ended. Asked only for ended children, a Mac reports stopped ones too,
+/// and a frozen bot must not pass for one that was killed.
+fn exit_of(code: i32, status: i32) -> Option<Exit> {
+    match code {
+        libc::CLD_EXITED => Some(Exit::Status(status)),
+        libc::CLD_KILLED | libc::CLD_DUMPED => Some(Exit::Signal(status)),
+        _ => None,
+    }
 }
 
 pub enum Reaped {
@@ -130,4 +147,15 @@ pub fn kill_namespace() {
 /// Ends this process as that signal would, whatever handler it has.
 pub fn die_of(signal: i32) {
     _ = signal_hook::low_level::emulate_default_handler(signal);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_child_that_is_only_stopped_has_not_ended() {
+        assert_eq!(exit_of(libc::CLD_STOPPED, libc::SIGSTOP), None);
+        assert_eq!(exit_of(libc::CLD_DUMPED, libc::SIGSEGV), Some(Exit::Signal(libc::SIGSEGV)));
+    }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::fault::{Fault, Moment};
 use crate::model::{Limits, Reason, as_ms, readable_ms};
-use crate::process::{Denial, Spent};
+use crate::process::{ABILITIES, Denial, Spent};
 use crate::support::list;
 
 /// A fault with all that is needed to explain it.
@@ -118,6 +118,11 @@ impl fmt::Display for Explanation<'_> {
             write!(
                 f,
                 " It ignores SIGCHLD, which hides its children's time, so {time} of other work on its core counted as theirs; wait for children instead."
+            )?;
+        }
+        if matches!(fault, Fault::Memory { .. }) && !ABILITIES.limits_address_space {
+            f.write_str(
+                " On Linux, a bot that asks for less memory until it gets some has a second try, which this machine cannot give.",
             )?;
         }
         if is_public && !self.denials.is_empty() {

@@ -7,6 +7,7 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use super::tree::field;
@@ -24,6 +25,12 @@ pub fn allowed_cores() -> Vec<Core> {
         Core { id, is_second_thread }
     };
     (0..CpuSet::MAX_CPU).filter(|&id| allowed.is_set(id)).map(core).collect()
+}
+
+/// How many of the cores that we may use are not second hyperthreads. `None` if that is unknown.
+pub fn full_speed_cores() -> Option<usize> {
+    let whole = allowed_cores().iter().filter(|core| !core.is_second_thread).count();
+    (whole > 0).then_some(whole)
 }
 
 /// Keeps this thread to `cores`. An empty list changes nothing.
@@ -135,6 +142,11 @@ fn number(folder: &Path, file: &str) -> Option<u64> {
 
 pub fn out_of_memory_kills() -> u64 {
     fs::read_to_string("/proc/vmstat").ok().and_then(|text| field(&text, "oom_kill ")).unwrap_or(0)
+}
+
+/// Whether the disk that holds `path` is mounted `noexec`.
+pub fn forbids_programs(path: &Path) -> bool {
+    statvfs(path).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
 /// Takes disk space for a file without writing to it.

@@ -9,6 +9,7 @@ use bots::game::Seat;
 
 use crate::entrants::build::builtin_build;
 use crate::model::{Charge, Contestant, GameSpec, Habits, Launch, Limits, Millis};
+use crate::process::ABILITIES;
 use crate::referee::fault::Fault;
 use crate::referee::{Played, Purpose, Unobserved};
 use crate::runner::setup::Setup;
@@ -30,7 +31,9 @@ pub fn rehearse(setup: &Setup, bot: &Contestant) -> Result<Rehearsal> {
     let mut limits_address_space = false;
     // Shared memory is left out: if a bot's shared table cannot be made, its workers crash unseen,
     // and it would seem to have sized itself.
-    if matches!(played.faults[Seat::First], Some(Fault::Memory { is_shared: false, .. })) {
+    if matches!(played.faults[Seat::First], Some(Fault::Memory { is_shared: false, .. }))
+        && ABILITIES.limits_address_space
+    {
         played = play(setup, bot, true)?;
         // A bot that still fails gets no limit, so that its forfeits name memory and not a crash.
         limits_address_space = played.was_ready[Seat::First]
