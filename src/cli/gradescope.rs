@@ -37,6 +37,11 @@ pub struct Args {
 
 /// `graded_as` holds the rubric's settings, parsed as the flags of `autograde`.
 pub fn run(args: Args, graded_as: autograde::Args) -> Result<()> {
+    if !crate::process::ABILITIES.isolates {
+        refuse!(
+            "the zip has to hold a testgame for Linux, which Gradescope runs, and this one is not; give this command on Linux, with a static testgame (see docs/install.md)"
+        );
+    }
     if args.out.is_file() && extension(&args.out) != "zip" {
         refuse!("{} exists, and is no zip; give another --out", args.out.display());
     }
@@ -56,6 +61,9 @@ pub fn run(args: Args, graded_as: autograde::Args) -> Result<()> {
         warn(
             "this testgame needs this machine's C library, which Gradescope's image may lack; write the zip with a static one (see docs/install.md)",
         );
+    }
+    if !cfg!(target_arch = "x86_64") {
+        warn("the zip holds this testgame, which is not for x86-64; Gradescope may not run it");
     }
     let inside = ["testgame".into(), "the rubric".into()]
         .into_iter()

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use anyhow::{Result, ensure};
 
@@ -12,10 +12,15 @@ use super::settings::GameSettings;
 use crate::entrants::build::BuildContext;
 use crate::games::{self, Package};
 use crate::model::{ClassSettings, Contestant, GameSpec, Given, Origin, Tournament};
-use crate::process::{ClosedPlaces, Grants, Mechanisms, Places, host_name, lift_inherited_limits};
+use crate::process::{
+    ABILITIES, ClosedPlaces, Grants, Mechanisms, Places, host_name, lift_inherited_limits,
+};
 use crate::referee::{Conditions, Launcher, Purpose};
 use crate::store::Ledger;
 use crate::support::refuse;
+
+const NO_SANDBOX: &str =
+    "note: this machine has no sandbox, so bots run like any other program that you start";
 
 #[derive(Clone)]
 pub struct Setup {
@@ -30,18 +35,33 @@ pub struct Setup {
     _closed: Option<Arc<ClosedPlaces>>,
 }
 
-/// Whether the tournament runs work that is not the user's own, once `joining` more students are in
-/// it. A ladder always does, because teams can join it while nobody watches.
-pub fn runs_others_work(tournament: &Tournament, joining: usize) -> bool {
-    tournament.students().count() + joining > 1 || tournament.policy().is_unattended
+/// Whether these submissions are taken for the user's own. One always is. So are two that were named
+/// one by one, as `play` takes them, since that is how a student compares two versions of a bot.
+pub fn are_own_work(origins: &[&Origin]) -> bool {
+    match origins {
+        [] | [_] => true,
+        [one, other] => one.argument != other.argument,
+        _ => false,
+    }
+}
+
+/// Whether the tournament runs work that is not the user's own, once the students who are `joining`
+/// are in it. A ladder always does, because teams can join it while nobody watches. So does an
+/// autograder of two, since only the staff grade more than one submission.
+pub fn runs_others_work(tournament: &Tournament, joining: &[&Origin]) -> bool {
+    let entered = tournament.students().map(|at| &tournament.entrants[at].origin);
+    let students: Vec<_> = entered.chain(joining.iter().copied()).collect();
+    let policy = tournament.policy();
+    policy.is_unattended || !are_own_work(&students) || !policy.students_meet && students.len() > 1
 }
 
 /// Refuses to run other people's work, or to give a service a result, where a submission could read
 /// the staff's files and write its own grade. The user can accept that with `--no-isolate`.
 pub fn require_guarded_files(settings: &GameSettings) -> Result<()> {
     if settings.isolation.isolate && !Mechanisms::available()?.guard_files() {
+        let as_root = if ABILITIES.isolates { " run as root," } else { "" };
         refuse!(
-            "nothing on this machine can keep a submission from reading the course's files or writing its own grade; use a Linux that has user namespaces or Landlock, run as root, or accept that with --no-isolate (see docs/isolation.md)"
+            "nothing on this machine can keep a submission from reading the course's files or writing its own grade; use a Linux that has user namespaces or Landlock,{as_root} or accept that with --no-isolate, which is safe if the bots are all your own (see docs/isolation.md)"
         );
     }
     Ok(())
@@ -67,7 +87,11 @@ impl Setup {
         if settings.isolation.isolate {
             mechanisms = Mechanisms::available()?;
             let promises = mechanisms.not_enforced();
-            if !promises.is_empty() {
+            if !ABILITIES.isolates {
+                // Nothing is amiss with such a machine, and its user can mend nothing.
+                static SAID: Once = Once::new();
+                SAID.call_once(|| reporter.note(NO_SANDBOX));
+            } else if !promises.is_empty() {
                 reporter.report(Event::NotEnforced(&promises));
             }
         }
@@ -93,7 +117,7 @@ impl Setup {
     pub fn of_tournament(ledger: &Ledger, reporter: &dyn Reporter) -> Result<Setup> {
         let (tournament, root) = (ledger.tournament(), &ledger.folder().path);
         let settings = GameSettings::stored(tournament, root)?;
-        if runs_others_work(tournament, 0) {
+        if runs_others_work(tournament, &[]) {
             require_guarded_files(&settings)?;
         }
         let staff_files = tournament.game_source.iter().cloned().collect();

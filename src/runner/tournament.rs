@@ -140,7 +140,7 @@ impl TournamentRequest {
         tournament.rubric = enrolment.rubric.take().or(tournament.rubric);
         tournament.given = games.given.clone();
         let joining = enrolment.new_students(&tournament);
-        if !accepts_no_isolation && (self.is_for_service || runs_others_work(&tournament, joining))
+        if !accepts_no_isolation && (self.is_for_service || runs_others_work(&tournament, &joining))
         {
             require_guarded_files(&games)?;
         }

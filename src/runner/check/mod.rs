@@ -17,7 +17,7 @@ use super::enrol::admission::{Admitted, Candidate, admit};
 use super::enrol::class_settings;
 use super::event::{Event, Reporter};
 use super::settings::GameChoices;
-use super::setup::{Setup, require_guarded_files};
+use super::setup::{Setup, are_own_work, require_guarded_files};
 use crate::entrants::build::Problem;
 use crate::entrants::read::{EntrantReader, PendingBuild, enrol};
 use crate::entrants::{Deadline, Source, Submission};
@@ -77,8 +77,10 @@ impl CheckRequest {
         }
         let is_builtin =
             |change: &&PendingBuild| matches!(change.submission.source, Source::Builtin(_));
-        let is_class = changes.iter().filter(|change| !is_builtin(change)).count() > 1;
-        if is_class {
+        let programs = changes.iter().filter(|change| !is_builtin(change));
+        let programs: Vec<_> = programs.map(|change| &change.submission.origin).collect();
+        let is_class = programs.len() > 1;
+        if !are_own_work(&programs) {
             require_guarded_files(&settings)?;
         }
         let builds = scratch_folder()?;

@@ -8,7 +8,9 @@ use crate::entrants::read::{
     EntrantReader, PendingBuild, check_unchanged, enrol, keep_moves, no_longer_listed,
 };
 use crate::entrants::{Source, Submission};
-use crate::model::{ClassSettings, Entrant, Ladder, MAX_ENTRANTS, Rubric, Student, Tournament};
+use crate::model::{
+    ClassSettings, Entrant, Ladder, MAX_ENTRANTS, Origin, Rubric, Student, Tournament,
+};
 use crate::store::Ledger;
 use crate::support::{Refusal, list, quote, refuse};
 
@@ -136,10 +138,10 @@ impl Enrolment {
         self.entrants.iter().map(|one| (one.team(), &*one.members)).chain(late).collect()
     }
 
-    /// How many of the new entrants are neither built in nor a rubric's opponents.
-    pub fn new_students(&self, tournament: &Tournament) -> usize {
+    /// The origins of the new entrants that are neither built in nor a rubric's opponents.
+    pub fn new_students(&self, tournament: &Tournament) -> Vec<&Origin> {
         let programs = self.newcomers().filter(|one| !matches!(one.source, Source::Builtin(_)));
-        programs.filter(|one| !tournament.is_staff(&one.name)).count()
+        programs.filter(|one| !tournament.is_staff(&one.name)).map(|one| &one.origin).collect()
     }
 
     /// Counts the entrants, old and new. Refuses too few, too many, and any that come too late.
