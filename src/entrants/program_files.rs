@@ -54,8 +54,11 @@ impl ProgramFiles<'_> {
     pub fn is_as_built(self) -> bool {
         let recorded =
             self.entrant.contestant.build.rsplit_once("sha256:").map_or("", |(_, hash)| hash);
-        let matches =
-            |copy: PathBuf| files::digest(&copy, |_| true).is_ok_and(|hash| hash == recorded);
+        // A Mac's Finder leaves this file in the folders that it shows.
+        let parts: [fn(&Path) -> bool; 2] = [|_| true, |inner| !inner.ends_with(".DS_Store")];
+        let matches = |copy: PathBuf| {
+            parts.iter().any(|keep| files::digest(&copy, keep).is_ok_and(|hash| hash == recorded))
+        };
         recorded.is_empty() || self.copy().is_none_or(matches)
     }
 

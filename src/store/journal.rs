@@ -12,7 +12,7 @@ use super::folder::{Folder, JOURNALS, LOGS};
 use super::migrate;
 use crate::model::{GameRecord, Play, now_ms};
 use crate::schedule::Fixture;
-use crate::support::files::sync_folder;
+use crate::support::files::{or_fsync, sync_folder};
 use crate::support::slug;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -213,7 +213,7 @@ impl Journal {
             fs::create_dir_all(self.folder.path.join(LOGS))?;
             let mut file = File::create_new(self.folder.path.join(&path))?;
             file.write_all(log.as_bytes())?;
-            file.sync_data()
+            or_fsync(&file, File::sync_data)
         };
         write().with_context(|| self.cannot_write())?;
         self.has_unsynced_logs = true;
@@ -235,7 +235,7 @@ impl Journal {
             None => self.file.insert(create(&self.folder.path, &self.path())?),
         };
         file.write_all(lines)?;
-        file.sync_data()
+        or_fsync(file, File::sync_data)
     }
 
     fn cannot_write(&self) -> String {

@@ -178,7 +178,7 @@ pub fn replace(path: &Path, contents: &[u8], durability: Durability) -> io::Resu
         .tempfile_in(folder)?;
     draft.write_all(contents)?;
     if durability == Durability::Synced {
-        draft.as_file().sync_all()?;
+        or_fsync(draft.as_file(), File::sync_all)?;
     }
     draft.persist(path)?;
     if durability == Durability::Synced {
@@ -187,13 +187,24 @@ pub fn replace(path: &Path, contents: &[u8], durability: Durability) -> io::Resu
     Ok(())
 }
 
+/// Syncs a file with `sync`, which is `File::sync_all` or `File::sync_data`. On a Mac both ask for
+/// `F_FULLFSYNC`, which a network's disk may not offer. A plain `fsync` is the best to be had there.
+pub fn or_fsync(file: &File, sync: fn(&File) -> io::Result<()>) -> io::Result<()> {
+    sync(file).or_else(|cause| match cause.raw_os_error() {
+        Some(libc::ENOTSUP | libc::ENOTTY | libc::EINVAL) => Ok(rustix::fs::fsync(file)?),
+        _ => Err(cause),
+    })
+}
+
 /// Makes a new folder, with all that is in it, safe from a power cut.
 pub fn sync_all_in(home: &Path) -> io::Result<()> {
     for (inner, entry) in walk(home, |_| true).flatten() {
         if (entry.is_file() || entry.is_dir())
             && let Ok(file) = File::open(home.join(inner))
         {
-            file.sync_all()?;
+            // On a Mac this skips the slow flush of the drive's cache. The folders' flush below
+            // covers every file that was synced before it.
+            rustix::io::retry_on_intr(|| rustix::fs::fsync(&file))?;
         }
     }
     home.ancestors().take(2).try_for_each(sync_folder)
@@ -201,7 +212,7 @@ pub fn sync_all_in(home: &Path) -> io::Result<()> {
 
 /// A new file is safe from a power cut only once its folder is.
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    match File::open(folder)?.sync_all() {
+    match or_fsync(&File::open(folder)?, File::sync_all) {
         // Some network file systems cannot sync a folder, and have no need to.
         Err(cause) if cause.kind() == io::ErrorKind::InvalidInput => Ok(()),
         done => done,

@@ -2,7 +2,7 @@
 
 use crate::support::{printable, tail};
 
-const CAUSES: [&str; 13] = [
+const CAUSES: [&str; 16] = [
     "error:",
     "Error:",
     "error[",
@@ -10,6 +10,10 @@ const CAUSES: [&str; 13] = [
     "undefined reference",
     "multiple definition",
     "cannot find -l",
+    // Apple's linker has its own words for those three.
+    ", referenced from:",
+    "duplicate symbol",
+    "ld: library ",
     "No such file",
     "No rule to make target",
     "missing separator",
@@ -69,6 +73,10 @@ pub fn likeliest_cause(output: &str) -> Option<String> {
     // javac names what it cannot find a few lines further on.
     let symbol = lines[at..].iter().take(4).find_map(|line| line.trim().strip_prefix("symbol:"));
     let symbol = symbol.map(|symbol| format!(" ({})", symbol.trim())).unwrap_or_default();
+    // Apple's linker says what is wrong on one line, and lists the symbols under it.
+    if let Some(undefined) = lines[at].trim().strip_suffix(", referenced from:") {
+        return Some(printable(&shortened(&format!("undefined symbol {undefined}"))));
+    }
     Some(printable(&(shortened(lines[at].trim()) + &symbol)))
 }
 
@@ -105,6 +113,15 @@ mod tests {
             ),
             ("the book is damaged\nmake: *** [book] Error 1", "the book is damaged"),
             ("ld: cannot find -lz\ncollect2: error: ld returned 1", "ld: cannot find -lz"),
+            (
+                "Undefined symbols for architecture arm64:\n  \"f()\", referenced from:\n      _main in a.o\n\
+                ld: symbol(s) not found for architecture arm64\nclang: error: linker command failed",
+                "undefined symbol \"f()\"",
+            ),
+            (
+                "ld: library 'z' not found\nclang: error: linker command failed",
+                "ld: library 'z' not found",
+            ),
             ("rm: x: No such file\nmake: [a] Error 1 (ignored)\nb.c: error: z", "b.c: error: z"),
             (
                 "A.java:3: error: cannot find symbol\n Foo f;\n ^\n  symbol:   class Foo",

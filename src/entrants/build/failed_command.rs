@@ -43,11 +43,14 @@ const FIXES: [(&[&str], &str); 5] = [
         "a file or folder that it needs was not handed in (git leaves out empty folders)",
     ),
     (
-        &["cannot find -l"],
+        &["cannot find -l", "ld: library "],
         "the library is not on this machine, so do without it or ask for it to be installed",
     ),
     (&["No such file", "not found"], MISSING_FILE),
-    (&["undefined reference"], "define it, or add its source file to the Makefile"),
+    (
+        &["undefined reference", "undefined symbol"],
+        "define it, or add its source file to the Makefile",
+    ),
 ];
 
 impl FailedCommand {

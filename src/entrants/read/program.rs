@@ -85,6 +85,8 @@ fn with_live_file(mut submission: Submission, file: PathBuf) -> Submission {
 fn is_installed(file: &Path) -> bool {
     let parts = ["bin", "sbin", "lib", "libexec", "games"];
     let is_in = |prefix| parts.iter().any(|part| file.starts_with(Path::new(prefix).join(part)));
-    ["/", "/usr", "/usr/local"].into_iter().any(is_in)
-        || ["/nix", "/proc", "/dev"].iter().any(|system| file.starts_with(system))
+    ["/", "/usr", "/usr/local", "/opt/homebrew", "/opt/local"].into_iter().any(is_in)
+        || ["/nix", "/proc", "/dev", "/System/Library", "/opt/homebrew/Cellar", "/usr/local/Cellar"]
+            .iter()
+            .any(|system| file.starts_with(system))
 }

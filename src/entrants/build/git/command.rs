@@ -12,10 +12,12 @@ use crate::process::Invocation;
 pub const CLONE: [&str; 5] = ["clone", "--quiet", "--no-checkout", "--template=", "--"];
 
 /// Git needs these to run, to read a deadline, and to reach a public server from this network.
-const HARMLESS_VARIABLES: [&str; 17] = [
+const HARMLESS_VARIABLES: [&str; 18] = [
     "PATH",
     "LD_LIBRARY_PATH",
     "GIT_EXEC_PATH",
+    // A Mac's `/usr/bin/git` starts the git of the developer tools that this names.
+    "DEVELOPER_DIR",
     "TZ",
     "http_proxy",
     "https_proxy",
