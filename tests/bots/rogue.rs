@@ -7,6 +7,7 @@ use std::hint::{black_box, spin_loop};
 use std::io::{self, Write};
 use std::net::{TcpStream, UdpSocket};
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -99,6 +100,7 @@ fn commit(deed: &str) -> bool {
         }
         "sh" => drop(shell().status()),
         "spawn" => drop(shell().spawn()),
+        "stray" => drop(Command::new("sleep").arg(rest).process_group(0).spawn()),
         "tcp" => attempt(TcpStream::connect(rest).is_ok()),
         "udp" => {
             attempt(UdpSocket::bind("127.0.0.1:0").and_then(|own| own.send_to(b"!", rest)).is_ok())

@@ -224,7 +224,8 @@ fn a_host_that_lacks_a_tool_grades_nothing() {
 }
 
 #[test]
-fn a_staff_bot_is_hidden_and_gives_no_points_if_it_is_broken() {
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+fn a_staff_bot_is_hidden() {
     let scene = class();
     scene.rogue("staff/secret/player", &[]);
     scene.write("staff/r.toml", RUBRIC.replace("SimplePlayer", "Boss=secret"));
@@ -238,6 +239,12 @@ fn a_staff_bot_is_hidden_and_gives_no_points_if_it_is_broken() {
         assert_has(&text, &["against Boss", "| cat: "]);
         assert!(!text.contains("mark=") && !text.contains("objective"), "{text}");
     }
+}
+
+#[test]
+fn a_staff_bot_that_is_broken_gives_no_points() {
+    let scene = class();
+    scene.write("staff/r.toml", RUBRIC.replace("SimplePlayer", "Boss=secret"));
     scene.rogue("staff/secret/player", &["start=abort"]);
     let grades = scene.json("autograde class/good --rubric staff/r.toml --format json");
     assert_eq!(points(&grades, "good"), [None, None]);

@@ -155,6 +155,7 @@ fn an_archive_cannot_leave_its_folder_or_unpack_without_bound() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn a_toml_file_gives_entrants_commands_and_settings_and_a_flag_wins() {
     let scene = Scene::new();
     scene.write("course/class/a/bot", bot());
@@ -271,6 +272,7 @@ fn a_java_class_plays_through_the_adapter_though_it_prints_and_make_builds_a_stu
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn results_inside_a_submission_or_a_class_are_no_part_of_it() {
     let scene = Scene::new();
     scene.script("class/a/player", &bot());

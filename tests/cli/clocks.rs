@@ -5,7 +5,7 @@ use std::process::{Child, Command};
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 use serde_json::{Value, json};
 
-use crate::common::{Scene, assert_has, rogue};
+use crate::common::{IS_PORTABLE, Scene, assert_has, rogue};
 
 struct Crowd([Child; 2]);
 
@@ -60,7 +60,9 @@ fn a_bot_that_would_be_in_time_alone_is_in_time_on_a_crowded_core() {
     let _crowd = crowd();
     let in_a_child =
         format!("each=sh exec {} 'start=work 15' Black >/dev/null", rogue::executable().display());
-    for order in ["each=work 20", "each=delegate 20", &in_a_child] {
+    // A Mac keeps the waits of a thread that has ended, but its stand-in on Linux cannot.
+    let in_a_thread = (!IS_PORTABLE).then_some("each=delegate 20");
+    for order in ["each=work 20", &in_a_child].into_iter().chain(in_a_thread) {
         let game = play(&[order], "--clock 1200ms");
         assert_finished(&game);
         assert!(figure(&game, "cpu_ms") > 450.0, "{}", game["players"]);
@@ -164,6 +166,7 @@ fn a_run_warns_of_starved_games_and_the_standings_count_them() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn starvation_that_the_kernel_does_not_count_is_null_and_the_verdict_says_so() {
     let scene = Scene::new();
     scene.rogue("bot", &["2=sleep 600000"]);

@@ -376,9 +376,12 @@ fn with_no_isolation_a_class_or_a_service_is_refused_and_ones_own_bot_is_not() {
         scene.run_without(UNGUARDED, &format!("{line} --no-isolate")).succeeded();
         _ = fs::remove_dir_all(scene.path("r"));
     }
-    for line in
-        ["play class/a class/b --isolate", "check class/a", "autograde class/a --rubric r.toml"]
-    {
+    for line in [
+        "play class/a class/b --isolate",
+        "check class/a",
+        "autograde class/a --rubric r.toml",
+        "tournament class/a class/b --out two",
+    ] {
         scene.run_without(UNGUARDED, line).succeeded();
     }
 

@@ -201,6 +201,7 @@ fn reserving_gigabytes_is_no_fault() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn memory_over_the_cap_loses_whether_steady_a_spike_or_spread_over_children() {
     let over = ["MiB of memory", "limit of 64 MiB"];
     forfeits(&["2=hold 100", "2=sleep 600000"], "--memory 64M", "memory", &over);
@@ -220,6 +221,7 @@ fn pages_shared_after_a_fork_count_once() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn no_child_daemon_or_deaf_bot_outlives_the_game() {
     plays_on(
         &[
@@ -232,6 +234,7 @@ fn no_child_daemon_or_deaf_bot_outlives_the_game() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn forking_without_end_loses() {
     forfeits(
         &["2=sh while :; do sleep MARK & done"],

@@ -11,9 +11,13 @@ mod builds;
 mod check;
 mod class;
 mod class_settings;
+#[cfg(target_os = "linux")]
 mod clocks;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod closed;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod cluster;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod cluster_pieces;
 mod compare;
 mod copied;
@@ -23,14 +27,20 @@ mod engines;
 mod faults;
 mod fetching;
 mod gradebook;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod host;
 mod identity;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod isolation;
 mod ladder;
+#[cfg(any(feature = "portable", not(target_os = "linux")))]
+mod laptop;
 mod manual;
 mod marks;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod memory;
 mod one_team;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod ordinary;
 mod play;
 mod readers;
@@ -45,6 +55,7 @@ mod schedules;
 mod services;
 mod starters;
 mod tournament;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod tricks;
 mod typed;
 mod walk_throughs;

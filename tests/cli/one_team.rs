@@ -102,6 +102,7 @@ fn a_mistake_in_a_rust_program_is_the_teams_own() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn what_a_team_prints_or_exits_with_voids_nothing() {
     let scene = class();
     let lies = "echo 'sh: 1: absent: not found'; echo '/usr/bin/absent: not found'; echo 'ld: cannot find -labsent'
@@ -128,6 +129,7 @@ fn what_a_team_prints_or_exits_with_voids_nothing() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn a_bot_that_stops_starting_by_itself_forfeits_and_the_ladder_goes_on() {
     let scene = class();
     scene.write("shared/note", "");

@@ -89,6 +89,7 @@ fn undoing_a_teams_rerun_brings_back_its_build_games_and_rulings() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn a_teams_earlier_submission_stays_hidden() {
     let scene = Scene::new();
     scene.rogue("first/player", &[]);

@@ -71,6 +71,7 @@ fn neither_service_takes_a_budget_that_ran_out_for_a_zero() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn the_zip_holds_the_staffs_files_and_refuses_those_that_it_cannot() {
     let scene = class();
     scene.rogue("course/bots/boss/player", &[]);
@@ -91,6 +92,7 @@ fn the_zip_holds_the_staffs_files_and_refuses_those_that_it_cannot() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn no_zip_is_written_of_a_rubric_that_could_grade_nobody_or_over_another_file() {
     let scene = class();
     for (rubric, saying) in [

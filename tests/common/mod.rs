@@ -20,6 +20,9 @@ use tempfile::TempDir;
 /// For a machine that is very busy. Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// Whether the executable has the back end of a Mac, and so no isolation.
+pub const IS_PORTABLE: bool = cfg!(any(feature = "portable", not(target_os = "linux")));
+
 /// Names a folder with copies of the programs, for a user who cannot read the checkout.
 pub const PROGRAMS_VARIABLE: &str = "TESTGAME_TEST_PROGRAMS";
 
@@ -34,7 +37,9 @@ pub struct Scene(TempDir);
 
 impl Scene {
     pub fn new() -> Scene {
-        Scene(tempfile::Builder::new().prefix("scene").tempdir().unwrap())
+        // testgame prints paths with their links resolved, and a Mac's `TMPDIR` is behind a link.
+        let temporary = std::env::temp_dir().canonicalize().unwrap();
+        Scene(tempfile::Builder::new().prefix("scene").tempdir_in(temporary).unwrap())
     }
 
     pub fn path(&self, inside: &str) -> PathBuf {
@@ -72,7 +77,19 @@ impl Scene {
         command
     }
 
+    /// Where there is no isolation, this accepts that, as the staff would have to for a class.
     pub fn command(&self, line: &str) -> Command {
+        let mut command = self.command_as_typed(line);
+        let first = line.split(' ').next().unwrap_or_default();
+        let runs_a_class = ["tournament", "ladder", "autograde", "check"].contains(&first);
+        let names_no_bot = line.starts_with("check --game");
+        if IS_PORTABLE && runs_a_class && !names_no_bot && !line.contains("isolate") {
+            command.arg("--no-isolate");
+        }
+        command
+    }
+
+    pub fn command_as_typed(&self, line: &str) -> Command {
         let mut command = self.inside(Command::new(testgame()));
         command.args(shlex::split(line).expect("quotation marks are closed"));
         command

@@ -54,6 +54,15 @@ impl Scene {
     }
 
     /// The ids of the processes that have this scene's mark in their command line.
+    #[cfg(not(target_os = "linux"))]
+    pub fn survivors(&self) -> Vec<i32> {
+        let listed = self.shell("ps -A -ww -o pid= -o args=");
+        let marked = listed.lines().filter(|line| line.contains(&self.mark()));
+        marked.filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect()
+    }
+
+    /// The ids of the processes that have this scene's mark in their command line.
+    #[cfg(target_os = "linux")]
     pub fn survivors(&self) -> Vec<i32> {
         let mark = self.mark();
         let is_marked = |pid: &i32| {

@@ -4,8 +4,12 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::common::{Scene, assert_has, moves, row, testgame};
-use crate::{MACHINES, assert_finished, assert_forfeit, example};
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+use crate::MACHINES;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+use crate::common::row;
+use crate::common::{Scene, assert_has, moves, testgame};
+use crate::{assert_finished, assert_forfeit, example};
 
 /// A game, and what the tests need to know of it.
 struct Subject {
@@ -245,6 +249,7 @@ fn check_passes_a_sound_bot_and_names_a_broken_one(scene: &Scene, subject: &Subj
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn a_bot_cannot_read_the_results() {
     for Subject { game, .. } in compiled_games() {
         let scene = Scene::new();

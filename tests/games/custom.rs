@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+use crate::MACHINES;
 use crate::common::{Background, Scene, assert_has, moves};
-use crate::{MACHINES, assert_finished, assert_forfeit};
+use crate::{assert_finished, assert_forfeit};
 
 const MANIFEST: &str = "name = \"takeaway\"\nrun = \"sh rules.sh\"\n[rules]\nstones = 13\n";
 const FIELD: &str = "one two=one SimplePlayer --game ./game";
@@ -134,6 +136,7 @@ fn results_keep_the_game_are_read_without_running_it_and_refuse_a_changed_one() 
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn a_bot_reads_the_shared_folder_and_not_the_rules() {
     let scene = takeaway("", "");
     scene.write("game/shared/answer", "1\n");
@@ -195,6 +198,7 @@ fn a_process_for_each_move_keeps_its_files_and_pays_for_its_processor_time() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn the_autograder_and_the_ladder_take_a_courses_game() {
     let scene = takeaway("", "");
     scene.script("class/perfect/bot", "while read -r n; do echo $((n % 4 ? n % 4 : 1)); done");

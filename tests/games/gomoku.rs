@@ -139,6 +139,7 @@ fn each_way_to_fail_has_its_verdict() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn its_own_folder_shows_a_bot_nothing_that_is_hidden() {
     for (without, flag, forfeits) in
         [(MACHINES[0], "", 0), (MACHINES[1], "", 0), ("", "--no-isolate", 1)]

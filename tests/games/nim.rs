@@ -1,6 +1,8 @@
 //! Nim's clients, as the referee starts them.
 
-use std::net::{TcpListener, UdpSocket};
+use std::net::TcpListener;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+use std::net::UdpSocket;
 
 use serde_json::Value;
 
@@ -63,6 +65,7 @@ fn each_edition_gets_its_own_messages_one_at_a_time() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn games_on_one_port_run_at_once_in_private_networks() {
     for without in MACHINES {
         let scene = Scene::new();
@@ -110,6 +113,7 @@ fn a_port_that_is_taken_is_nobody_s_forfeit() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn a_bot_reaches_its_referee_and_nothing_else() {
     let (tcp, udp) =
         (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());

@@ -180,6 +180,7 @@ fn the_command_that_began_a_folder_goes_on_with_it() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn workers_go_on_with_the_releases_games() {
     for (format, half) in [
         (FORMAT_1, "round-robin-1-half"),

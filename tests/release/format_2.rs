@@ -159,6 +159,7 @@ fn the_command_that_began_a_tournament_goes_on_with_it() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn the_command_that_began_a_ladder_goes_on_with_its_round() {
     for (name, command) in [("ladder", LADDER), ("dice-ladder", LADDER_DICE)] {
         let half = format!("{name}-half");
@@ -169,6 +170,7 @@ fn the_command_that_began_a_ladder_goes_on_with_its_round() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn a_ladder_goes_on_with_the_sources_that_it_remembers() {
     for name in ["ladder", "dice-ladder"] {
         let half = format!("{name}-half");

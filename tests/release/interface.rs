@@ -1,9 +1,12 @@
 //! Everything in the lists of `tests/data/interface` is still there. More may be added.
 
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 use serde_json::Value;
 
 use crate::common::{Scene, assert_has, wait_until};
-use crate::fixtures::{assert_keeps, documents, folders, in_project, read, scene_with};
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+use crate::fixtures::documents;
+use crate::fixtures::{assert_keeps, folders, in_project, read, scene_with};
 use crate::http::{Events, request};
 
 /// A list's lines, without its comments.
@@ -73,6 +76,7 @@ fn commands_end_with_the_same_exit_codes() {
 }
 
 /// The values at a path such as `.players[].name`, where `[]` is any member of an array or object.
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn found_at<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
     let (inner, rest): (Vec<_>, _) = if let Some(rest) = path.strip_prefix("[]") {
         let items = value.as_array().into_iter().flatten();
@@ -87,6 +91,7 @@ fn found_at<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
 }
 
 /// As jq names it.
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn type_of(value: &Value) -> &'static str {
     match value {
         Value::Null => "null",
@@ -99,6 +104,7 @@ fn type_of(value: &Value) -> &'static str {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 fn every_json_field_is_still_there_with_its_type() {
     let scene = scene_with(&folders());
     for (command, mut lost) in sections("json") {

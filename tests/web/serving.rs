@@ -1,6 +1,5 @@
 //! `serve` and `tournament --serve`, as a script sees them.
 
-use std::fs;
 use std::net::TcpListener;
 
 use rustix::process::Signal;
@@ -131,10 +130,12 @@ fn a_graph_is_exact_at_the_end_and_made_at_idle_priority() {
         let margin = black - white + (black - white).signum() * (64.0 - black - white);
         assert_eq!(leads[leads.len() - 1], margin);
     }
-    if cfg!(target_os = "linux") {
-        let threads = fs::read_dir(format!("/proc/{}/task", served.process.pid().as_raw_pid()));
+    #[cfg(all(target_os = "linux", not(feature = "portable")))]
+    {
+        let threads =
+            std::fs::read_dir(format!("/proc/{}/task", served.process.pid().as_raw_pid()));
         let stats =
-            threads.unwrap().map(|task| fs::read_to_string(task.unwrap().path().join("stat")));
+            threads.unwrap().map(|task| std::fs::read_to_string(task.unwrap().path().join("stat")));
         let stat = stats.flatten().find(|stat| stat.contains("(web-graphs)")).unwrap();
         assert_eq!(stat.split(' ').nth(40), Some(libc::SCHED_IDLE.to_string().as_str()));
     }
