@@ -67,7 +67,7 @@ pub struct GameFlags {
     #[arg(long, value_name = "SIZE")]
     disk: Option<Bytes>,
 
-    /// Makes a game's dice and the built-in players' random choices repeat
+    /// Repeats the built-in players' random choices, and any dice
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 

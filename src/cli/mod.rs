@@ -114,8 +114,12 @@ pub fn main() -> ExitCode {
             "\"{name}\" was taken as a command; write ./{name} to play the one in this folder"
         ));
     }
-    if code == 2 && typed.get(1).is_some_and(|word| word == "rerun" || word == "resume") {
-        note("`testgame tournament --out DIR` resumes, and with --rerun NAME replays a team");
+    match typed.get(1).and_then(|word| word.to_str()).filter(|_| code == 2) {
+        Some("rerun" | "resume") => {
+            note("`testgame tournament --out DIR` resumes, and with --rerun NAME replays a team")
+        }
+        Some("review") => note("`testgame . BetterPlayer --review` plays a game and reviews it"),
+        _ => {}
     }
     ExitCode::from(code)
 }

@@ -23,8 +23,8 @@ A player is:
   NAME=PLAYER                                 any of these under a name
 
 Examples:
+  testgame . BetterPlayer --review
   testgame player SimplePlayer 60000
-  testgame mybot BetterPlayer --review
   testgame play Human BetterPlayer --web
   testgame play player SearchPlayer --clock 30s --json";
 
@@ -32,10 +32,10 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = PLAYERS)]
 pub struct Args {
-    /// The player who moves first
+    /// The player who moves first: a folder, a program or a built-in
     black: String,
 
-    /// The other player
+    /// The other player, such as SimplePlayer
     white: String,
 
     /// Each side's clock, such as 60000 or 1m [default: no clock]
@@ -54,7 +54,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Show only the result
+    /// Show only the last board and the result
     #[arg(short, long)]
     quiet: bool,
 

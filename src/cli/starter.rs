@@ -75,7 +75,7 @@ pub fn run(args: Args) -> Result<()> {
             shell_word(game)
         ),
         _ => format!(
-            "Wrote a bot to {shown}. It plays legal moves; each TODO in it marks what is yours to write.\nTry it with: testgame check {}",
+            "Wrote a bot to {shown}. It plays legal moves; each TODO in it marks what is yours to write.\nTry it with:\n  cd {}\n  testgame . SimplePlayer",
             shell_word(&dir)
         ),
     })

@@ -55,7 +55,10 @@ pub fn summary(checkups: &[Checkup]) -> String {
         (!names.is_empty())
             .then(|| format!("{label}, {} of {}: {}", names.len(), checkups.len(), list(names)))
     };
-    let broken = line("Broken", CheckStatus::Broken).unwrap_or("Nothing is broken.".into());
+    let has_warnings = checkups.iter().any(|checkup| !checkup.warnings.is_empty());
+    let reminder = if has_warnings { " Read the warnings above, though." } else { "" };
+    let broken =
+        line("Broken", CheckStatus::Broken).unwrap_or(format!("Nothing is broken.{reminder}"));
     line("Unproven", CheckStatus::Unproven).map(|line| line + "\n").unwrap_or_default() + &broken
 }
 

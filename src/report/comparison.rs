@@ -3,11 +3,11 @@
 use crate::runner::compare::{Answer, BotTally, Comparison, SMALL_DIFFERENCE};
 use crate::support::{count, printable};
 
-/// Each bot's share of the points so far.
+/// Each bot's share of the points so far, in which a draw is half a win.
 pub fn scores(Comparison { games, bots: [new, old], .. }: &Comparison) -> String {
     let share = |bot: &BotTally| 100.0 * bot.points / *games as f64;
     format!(
-        "In {} each, {} scored {:.0}% and {} scored {:.0}%.",
+        "In {} each against built-in players, {} won {:.0}% and {} won {:.0}%.",
         count(*games, "game"),
         new.name,
         share(new),
@@ -30,10 +30,15 @@ pub fn text(comparison: &Comparison) -> String {
 fn answer(comparison: &Comparison) -> String {
     let [new, old] = comparison.bots.each_ref().map(|bot| &bot.name);
     match comparison.answer {
-        Answer::Better if comparison.better.as_ref() == Some(new) => {
-            format!("{new} is better than {old}.")
+        Answer::Better => {
+            let at = usize::from(comparison.better.as_ref() == Some(old));
+            let (better, worse) = (&comparison.bots[at], &comparison.bots[1 - at]);
+            let caveat = match worse.forfeits {
+                0 => String::new(),
+                lost => format!(", which forfeited {lost} of its {} games", comparison.games),
+            };
+            format!("{} is better than {}{caveat}.", better.name, worse.name)
         }
-        Answer::Better => format!("{old} is better than {new}."),
         Answer::Close => format!(
             "{new} and {old} are about equal: neither wins as many as {:.0} more games in 100.",
             SMALL_DIFFERENCE * 100.0

@@ -5,7 +5,9 @@ use bots::game::Seat;
 
 use super::table::{Table, table};
 use crate::games::AnyGame;
-use crate::model::{Bytes, Charge, Ending, GameRecord, PlayerRecord, ReadableMs, readable_ms};
+use crate::model::{
+    Bytes, Charge, Ending, GameRecord, PlayerRecord, ReadableMs, Reason, readable_ms,
+};
 use crate::store::{Ledger, Summary};
 use crate::support::{capitalised, list, printable, printable_lines};
 
@@ -54,13 +56,16 @@ pub fn details(record: &GameRecord) -> Vec<String> {
     details
 }
 
+fn verdict(record: &GameRecord) -> String {
+    let details = details(record).into_iter().map(|detail| printable(&detail));
+    [headline(record)].into_iter().chain(details).collect::<Vec<_>>().join("\n")
+}
+
 /// The final board, what each side used, and the verdict. `shows_waiting` adds the time for which
 /// other programs kept each bot from running.
 fn summary(game: &dyn AnyGame, record: &GameRecord, shows_waiting: bool) -> Result<String> {
-    let mut verdict = vec![headline(record)];
-    verdict.extend(details(record).iter().map(|detail| printable(detail)));
     let board = game.draw(record.so_far(), false)?;
-    Ok([board, usage(record, shows_waiting), verdict.join("\n")].join("\n\n"))
+    Ok([board, usage(record, shows_waiting), verdict(record)].join("\n\n"))
 }
 
 fn usage(record: &GameRecord, shows_waiting: bool) -> String {
@@ -94,7 +99,13 @@ fn usage(record: &GameRecord, shows_waiting: bool) -> String {
 
 /// The summary, and the end of the stderr of each bot that crashed.
 pub fn result(game: &dyn AnyGame, record: &GameRecord) -> Result<String> {
-    let mut parts = vec![summary(game, record, record.is_starved())?];
+    // A board and a table of times would only come between a compiler's errors and the verdict.
+    let never_began = record.result.reason == Some(Reason::LaunchFailed);
+    let mut parts = vec![if never_began {
+        verdict(record)
+    } else {
+        summary(game, record, record.is_starved())?
+    }];
     for player in &record.players {
         let tail = player.stderr_tail.as_deref().unwrap_or_default();
         parts.extend(log(player, "The end of the stderr", tail));

@@ -42,7 +42,7 @@ fn a_bot_that_forfeits_is_worse_than_one_that_only_loses_and_is_told_why() {
     scene.rogue("old/player", &[]);
     assert_has(
         &scene.run("compare new old").succeeded(),
-        &["new forfeited ", "SIGABRT", "\nold is better than new."],
+        &["new forfeited ", "SIGABRT", "\nold is better than new, which forfeited "],
     );
 }
 

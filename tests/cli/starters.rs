@@ -37,6 +37,16 @@ fn an_untouched_starter_earns_only_the_points_for_legal_play_until_its_minimax_i
 }
 
 #[test]
+#[ignore = "needs make and a C++ compiler"]
+fn a_program_that_is_older_than_its_source_plays_with_a_warning() {
+    let scene = Scene::new();
+    scene.shell("testgame starter cpp .; make; touch -t 203701010000 testminimax.cpp");
+    assert_eq!(scene.run("player SimplePlayer -q").stderr, "");
+    scene.shell("touch -t 203701010000 board.hpp");
+    scene.run("player SimplePlayer -q").ended_with(0, &["older than \"board.hpp\"; run make"]);
+}
+
+#[test]
 #[ignore = "needs a C++ compiler"]
 fn the_launcher_runs_the_installed_testgame_and_never_itself() {
     let scene = Scene::new();

@@ -12,6 +12,7 @@ use super::warning::Warning;
 use super::{compile, copy, diagnosis, git, java};
 use crate::entrants::files::command::locate;
 use crate::entrants::files::digest::file_digest;
+use crate::entrants::files::project;
 use crate::entrants::submission::{Commands, Source, Submission};
 use crate::model::{Contestant, Entrant, HandIn, Launch, Program, VERSION, build_dir};
 use crate::support::files;
@@ -48,6 +49,7 @@ pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> 
                 Some(file) => file.clone(),
                 None => locate(&program.words[0], &program.folder)?,
             };
+            dir.warnings.extend(project::newer_source(&file).map(Warning::OlderThanSource));
             (Launch::Program(program), format!("sha256:{}", file_digest(&file)?))
         }
         source => {

@@ -8,6 +8,8 @@ use crate::support::{count, list, quote, quote_path};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Warning {
+    #[error("its program is older than {}; run make, or your latest changes will not play", path(.0))]
+    OlderThanSource(PathBuf),
     #[error("the bot was built, but {0}")]
     PartlyBuilt(FailedCommand),
     #[error("the Java class {chosen} plays, because it is longer than {}; to choose, put run = \"java:CLASS\" in {TEAM_FILE}", list(.others))]

@@ -6,7 +6,7 @@ use super::kind::{FileKind, kind};
 use super::{archive, java};
 use crate::entrants::submission::{Commands, TEAM_FILE};
 use crate::games::Info;
-use crate::support::files::{file_name, visible_entries};
+use crate::support::files::{extension, file_name, visible_entries};
 use crate::support::read_text;
 
 /// How many wrapping folders are looked through.
@@ -94,6 +94,24 @@ pub fn unwrapped(handed_in: &Path, commands: &Commands) -> PathBuf {
         [wrapper] if !has_own_files && !is_named(wrapper) => unwrapped(wrapper, commands),
         _ => handed_in.to_owned(),
     }
+}
+
+/// The name of a C or C++ file that has changed since `make` built this program beside it. The
+/// course's own tools are not part of a bot, so their sources do not count.
+pub fn newer_source(program: &Path) -> Option<PathBuf> {
+    let changed = |file: &Path| file.metadata().and_then(|file| file.modified()).ok();
+    let folder = program.parent().filter(|folder| makefile(folder).is_some())?;
+    let built = changed(program).filter(|_| kind(program) == FileKind::Native)?;
+    let is_newer_source = |file: &PathBuf| {
+        ["c", "cc", "cpp", "h", "hpp"].contains(&&*extension(file))
+            && !is_course_tool(&file.with_extension(""))
+            && changed(file) > Some(built)
+    };
+    visible_entries(folder)
+        .ok()?
+        .into_iter()
+        .find(is_newer_source)
+        .map(|file| file_name(&file).into())
 }
 
 /// The file that the Makefile's `PLAYERNAME` names, if it exists.

@@ -106,7 +106,7 @@ impl PlayerReader<'_> {
                 format!("a command line is written {}", quote(format!("cmd:{player}")))
             }
             None if project::makefile(folder).is_some() => {
-                "run `make` if you have not built it yet, or name its whole folder, such as . for this one".into()
+                "write . for the bot in the current folder, or run `make` if this is a program that you have not built yet".into()
             }
             None => format!("give a program, a folder, cmd:COMMAND, or one of {}", list(builtins)),
         };

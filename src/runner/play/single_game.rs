@@ -55,7 +55,7 @@ pub fn prepare(
     let build = |seat: Seat| -> Result<Contestant> {
         let entrant = build::prepare(setup.build_context(&class), submissions[seat].clone(), 0)?;
         for warning in &entrant.warnings {
-            reporter.warn(warning);
+            reporter.warn(&format!("{}: {warning}", entrant.name()));
         }
         // The log goes with the scratch folder, so this is the only chance to read it.
         if entrant.problem().is_some() {

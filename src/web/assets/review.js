@@ -31,6 +31,11 @@ function mistakeCard({ replay, goTo }, { number, played, better, choice, effect 
     { square: played, mark: "?", look: "played" },
     { square: better, mark: "!", look: "better" },
   ];
+  const show = () => {
+    goTo(number - 1);
+    // On a phone the main board is a few screens above the review.
+    document.querySelector(".table-top")?.scrollIntoView({ block: "nearest" });
+  };
   return html(
     "div.mistake",
     {},
@@ -41,7 +46,7 @@ function mistakeCard({ replay, goTo }, { number, played, better, choice, effect 
       html("p.choice", {}, choice),
       html("p", {}, effect),
       html("p.footnote", {}, `? marks ${played}, and ! marks ${better}.`),
-      html("button", { onclick: () => goTo(number - 1) }, "Go to this move"),
+      html("button", { onclick: show }, "Go to this move"),
     ),
   );
 }

@@ -32,7 +32,8 @@ int main(int argc, char** argv) {
     }
     const Disc own = std::string(argv[1]) == "Black" ? Disc::Black : Disc::White;
     Board board;
-    // The referee sees a line only once it is flushed.
+    // The referee sees a line only once it is flushed. "+openings" tells it that this bot can start
+    // from moves that were chosen for it.
     std::cout << "ready +openings\n" << std::flush;
 
     for (std::string line; std::getline(std::cin, line);) {

@@ -77,7 +77,8 @@ def choose(board: Board, ms_left: int) -> Move:
 def main() -> None:
     own = sys.argv[1]
     board = Board()
-    # The referee sees a line only once it is flushed.
+    # The referee sees a line only once it is flushed. "+openings" tells it that this bot can start
+    # from moves that were chosen for it.
     print("ready +openings", flush=True)
     for line in sys.stdin:
         numbers = [int(word) for word in line.removeprefix("opening").split()]
