@@ -32,7 +32,7 @@ pub struct GameFlags {
     rule: Vec<(String, String)>,
 
     /// Each side's time for the whole game: 960000 (milliseconds), 500ms, 30s, 16m, or none
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, value_name = "TIME", value_parser = clock)]
     pub clock: Option<TimeLimit>,
 
     /// The time for one move, or none [default: the game's own]
@@ -254,6 +254,17 @@ fn variable_name(text: &str) -> Result<String, &'static str> {
         }
         _ if is_name => Ok(text.into()),
         _ => Err("give only a variable's name, and set its value in your shell"),
+    }
+}
+
+/// A bare number is milliseconds, as in the Java tool. But whoever writes `--clock 10` means seconds or
+/// minutes, and a class would forfeit on time.
+fn clock(text: &str) -> Result<TimeLimit, String> {
+    match text.trim().parse::<f64>() {
+        Ok(number @ 1.0..100.0) => Err(format!(
+            "a bare number is milliseconds; write {number}s, {number}m or, if you mean it, {number}ms"
+        )),
+        _ => text.parse(),
     }
 }
 

@@ -5,6 +5,18 @@ use crate::common::{Scene, assert_has, row};
 const PLAYERS: &str = "SimplePlayer BetterPlayer";
 
 #[test]
+fn a_clock_that_was_surely_not_meant_as_milliseconds_is_refused() {
+    let scene = Scene::new();
+    scene.write("class.toml", "clock = 16\nentrants = ['SimplePlayer', 'BetterPlayer']\n");
+    scene.run("tournament class.toml --out r").refused(&["class.toml", "16s, 16m"]);
+    scene.run("tournament SimplePlayer BetterPlayer --clock 10 --out r").refused(&["10s, 10m"]);
+    assert_eq!(
+        scene.json("SimplePlayer SimplePlayer --clock 10ms --json")["limits"]["clock_ms"],
+        10
+    );
+}
+
+#[test]
 fn a_bare_number_is_a_time_only_for_a_bots_limits() {
     let scene = Scene::new();
     for line in [

@@ -182,7 +182,7 @@ fn team(mut uploads: Vec<(&PathBuf, Upload)>, account: &mut Account) -> Submissi
     });
     let source = match own_names(&owner, &uploads, account) {
         files if files.is_empty() => Source::Unusable(
-            "only a link or a text entry was handed in; fetch the work, and enter it by name"
+            "only a link or a text entry was handed in; fetch the work, and enter it as NAME=PATH"
                 .into(),
         ),
         files => Source::Files(files),

@@ -65,7 +65,7 @@ fn source(parts: &[HandedIn], account: &mut Account) -> Source {
     match (&uploads[..], &texts[..]) {
         ([only], _) | ([], [only]) if only.path.is_dir() => folder(only.path),
         ([], _) => Source::Unusable(
-            "only online text was handed in; fetch the work, and enter it by name".into(),
+            "only online text was handed in; fetch the work, and enter it as NAME=PATH".into(),
         ),
         _ => {
             // A lone archive keeps Moodle's long name, since stored fingerprints include that name.
