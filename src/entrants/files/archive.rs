@@ -1,8 +1,9 @@
 //! Unpacks zip and tar archives, never outside their folder and never without bound.
 
+use std::collections::HashMap;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
 use crate::model::Bytes;
@@ -84,7 +85,15 @@ pub fn unpack(archive: &Path, into: &Path, is_class: bool) -> Result<Vec<Skipped
     let file = File::open(archive).map_err(|cause| host(cause.into()))?;
     let packed = file.metadata().map_err(|cause| host(cause.into()))?.len();
     limits.bytes = limits.bytes.min(BOMB_FLOOR.max(Bytes(packed.saturating_mul(BOMB_RATIO))));
-    let mut unpacker = Unpacker { into, limits, is_class, bytes: 0, files: 0, skipped: Vec::new() };
+    let mut unpacker = Unpacker {
+        into,
+        limits,
+        is_class,
+        bytes: 0,
+        files: 0,
+        skipped: Vec::new(),
+        spellings: HashMap::new(),
+    };
     let unpacked = match ending(&file_name(archive)) {
         Some(".zip") => unpacker.zip(file),
         Some(".tar") => unpacker.tar(file),
@@ -103,6 +112,8 @@ struct Unpacker<'a> {
     bytes: u64,
     files: usize,
     skipped: Vec<Skipped>,
+    /// How each file and folder was first spelt, by its path in lower case.
+    spellings: HashMap<String, PathBuf>,
 }
 
 impl Unpacker<'_> {
@@ -179,6 +190,25 @@ impl Unpacker<'_> {
         }
     }
 
+    /// A Mac's disk ignores case, so one member could replace another, or two teams could share a
+    /// folder. The archive is sound, so that is the host's failure.
+    fn require_own_place(&mut self, name: &Path) -> Result<(), UnpackError> {
+        let identity =
+            |inner: &Path| self.into.join(inner).metadata().ok().map(|one| (one.dev(), one.ino()));
+        for inner in name.ancestors() {
+            let folded = inner.to_string_lossy().to_lowercase();
+            let first = self.spellings.entry(folded).or_insert_with(|| inner.into());
+            if first != inner && identity(inner).is_some_and(|own| Some(own) == identity(first)) {
+                return Err(UnpackError::Host(anyhow::anyhow!(
+                    "it holds both {} and {}, which this disk cannot tell apart; use Linux",
+                    quote_path(&*first),
+                    quote_path(inner)
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// Links are never made, so no later member can be led outside by one.
     fn write(
         &mut self,
@@ -191,6 +221,7 @@ impl Unpacker<'_> {
         if !name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
             return Err(BadArchive::Escapes(name.into()).into());
         }
+        self.require_own_place(name)?;
         let path = self.into.join(name);
         let failure = |cause: io::Error| match cause.raw_os_error() {
             Some(libc::EEXIST | libc::ENOTDIR | libc::EISDIR | libc::ENAMETOOLONG) | None => {
@@ -210,5 +241,32 @@ impl Unpacker<'_> {
             file.write_all(&block[..length]).map_err(failure)?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_the_disk_cannot_tell_apart_are_not_merged() {
+        let scratch = tempfile::tempdir().unwrap();
+        let (archive, into) = (scratch.path().join("class.zip"), scratch.path().join("class"));
+        let mut zip = zip::ZipWriter::new(File::create(&archive).unwrap());
+        for name in ["ann/player", "Ann/player"] {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        }
+        zip.finish().unwrap();
+        fs::create_dir_all(into.join("ann")).unwrap();
+        // Where the disk tells the names apart, a link makes them one folder.
+        if !into.join("Ann").exists() {
+            assert!(unpack(&archive, &scratch.path().join("apart"), true).unwrap().is_empty());
+            std::os::unix::fs::symlink("ann", into.join("Ann")).unwrap();
+        }
+        let Err(UnpackError::Host(cause)) = unpack(&archive, &into, true) else { panic!() };
+        assert!(
+            format!("{cause:#}").contains(r#"both "ann/player" and "Ann/player""#),
+            "{cause:#}"
+        );
     }
 }
