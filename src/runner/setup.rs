@@ -35,12 +35,13 @@ pub struct Setup {
     _closed: Option<Arc<ClosedPlaces>>,
 }
 
-/// Whether these submissions are taken for the user's own. One always is. So are two that were named
-/// one by one, as `play` takes them, since that is how a student compares two versions of a bot.
+/// Whether these submissions are taken for the user's own. One always is. On a system that never has
+/// a sandbox, such as a student's Mac, so are two that were named one by one, as `play` takes them.
+/// A Linux that lacks one may be the staff's server, so there two are still refused.
 pub fn are_own_work(origins: &[&Origin]) -> bool {
     match origins {
         [] | [_] => true,
-        [one, other] => one.argument != other.argument,
+        [one, other] => !ABILITIES.isolates && one.argument != other.argument,
         _ => false,
     }
 }

@@ -366,6 +366,7 @@ fn with_no_isolation_a_class_or_a_service_is_refused_and_ones_own_bot_is_not() {
         "tournament class --out r",
         "ladder class/a SimplePlayer --out l",
         "check class",
+        "tournament class/a class/b --out r",
         "autograde class --rubric r.toml",
         "autograde class/a --rubric r.toml --format gradescope",
         "autograde class/a --rubric r.toml --format prairielearn",
@@ -376,12 +377,9 @@ fn with_no_isolation_a_class_or_a_service_is_refused_and_ones_own_bot_is_not() {
         scene.run_without(UNGUARDED, &format!("{line} --no-isolate")).succeeded();
         _ = fs::remove_dir_all(scene.path("r"));
     }
-    for line in [
-        "play class/a class/b --isolate",
-        "check class/a",
-        "autograde class/a --rubric r.toml",
-        "tournament class/a class/b --out two",
-    ] {
+    for line in
+        ["play class/a class/b --isolate", "check class/a", "autograde class/a --rubric r.toml"]
+    {
         scene.run_without(UNGUARDED, line).succeeded();
     }
 

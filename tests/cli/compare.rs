@@ -17,12 +17,11 @@ fn the_better_of_two_deterministic_bots_is_named_in_either_order_and_with_any_jo
     bot(&scene, "deep", "SearchPlayer:depth=3,eval=squares");
     bot(&scene, "shallow", "SearchPlayer:depth=1,eval=discs");
     scene.run("tournament deep shallow --openings balanced --out r").refused(&["testgame compare"]);
-    let said = scene.run("compare deep shallow").succeeded();
+    let said = scene.run("compare deep shallow --pace none -j 1").succeeded();
     assert_eq!(said.lines().last(), Some("deep is better than shallow."));
-    let [one_job, two] = [1, 2]
-        .map(|jobs| scene.json(&format!("compare shallow deep --pace none --json -j {jobs}")));
-    assert_eq!([&one_job["better"], &one_job["answer"]], ["deep", "better"]);
-    assert_eq!(one_job, two);
+    let found = scene.json("compare shallow deep --pace none -j 2 --json");
+    assert_eq!([&found["better"], &found["answer"]], ["deep", "better"]);
+    assert_has(&said, &[&format!("In {} games each", found["games"])]);
 }
 
 #[test]

@@ -5,8 +5,9 @@
 //! - In a `console` block, a line that starts with `$ ` is a command, and the lines under it are
 //!   what it prints on stdout and stderr. A line `...` stands for any lines, and `...` at the end
 //!   of a line for the rest of that line. Spacing, times and sizes may differ.
-//! - Each line of an `sh` block is a command that has to succeed. Other blocks are not run.
+//! - Other blocks are not run, so a command that installs something goes in an `sh` block.
 //! - `<!-- run: COMMAND -->` does something that the page asks its reader to do by hand.
+//!   `$PROJECT` is the checkout.
 //! - `<!-- file: NAME -->` saves the next block as that file.
 //!
 //! `MANUAL_PAGE=students` runs only the pages with that in their path.
@@ -37,17 +38,16 @@ enum Step {
 
 fn steps(page: &str) -> Vec<Step> {
     let (mut steps, mut lines, mut file) = (Vec::new(), page.lines(), None);
-    let unchecked = |command: &str| Step::Run { command: command.into(), shown: None };
     while let Some(line) = lines.next() {
         let comment = |word| line.strip_prefix(&format!("<!-- {word}: "))?.strip_suffix(" -->");
-        steps.extend(comment("run").map(unchecked));
+        steps.extend(
+            comment("run").map(|command| Step::Run { command: command.into(), shown: None }),
+        );
         file = comment("file").or(file);
         let Some(language) = line.strip_prefix("```") else { continue };
         let block: Vec<_> = lines.by_ref().take_while(|line| *line != "```").collect();
         if let Some(file) = file.take() {
             steps.push(Step::Save { file: file.into(), text: block.join("\n") + "\n" });
-        } else if language == "sh" {
-            steps.extend(block.into_iter().map(unchecked));
         } else if language == "console" {
             for example in block.chunk_by(|_, next| !next.starts_with("$ ")) {
                 let command = example[0].strip_prefix("$ ").expect("a block starts with a command");
@@ -116,10 +116,9 @@ fn follow(page: &Path) -> Vec<String> {
                 continue;
             }
         };
-        let command = command.replace("cargo run --release --", "testgame");
         if let Some(inner) = command.strip_prefix("cd ") {
             folder.push(inner);
-        } else if !command.starts_with("cargo ") {
+        } else {
             let mut shell = scene.inside(Command::new("sh"));
             shell.current_dir(&folder).env("PROJECT", in_project(""));
             let ran =

@@ -81,7 +81,7 @@ pub fn enrol(
             if !is_same && !before.is_empty() {
                 let (name, rerun) = (quote(&submission.name), shell_word(&submission.name));
                 refuse!(
-                    "{name} has changed since its games were played; put it back, or replay them with --rerun {rerun}, or give --out a new folder"
+                    "{name} has changed since its games were played; give --out a new folder, or put it back, or replay them with --rerun {rerun}"
                 );
             }
         }
