@@ -89,7 +89,7 @@ impl LossesRequest<'_> {
         }
         if others.len() > self.most_games {
             lines.push(format!(
-                "The {} closest are reviewed. For all of them: testgame analyze {} --team {} --games {}",
+                "This reviews the closest {}. For all of them: testgame analyze {} --team {} --games {}",
                 self.most_games,
                 shell_word(&self.ledger.folder().shown),
                 shell_word(name),

@@ -11,9 +11,10 @@ use serde_json::Value;
 
 use super::analyst::{Analyst, discs, side};
 use super::review::{ReviewedMove, turning_point};
+use crate::entrants::build::is_builtin_build;
 use crate::games::othello::draw_marked;
 use crate::games::{self, AnyGame, GameDefinition};
-use crate::model::{GameRecord, Reason};
+use crate::model::{GameRecord, PlayerRecord, Reason};
 use crate::report::game::headline;
 use crate::support::{count, interrupt, printable, refuse};
 
@@ -82,10 +83,15 @@ impl Review {
         if record.players.iter().any(|player| player.withdrawn)
             || reasons.any(|reason| reason != Reason::Resigned)
         {
-            let summary = "A forfeit decided this game, so its moves are not reviewed.".into();
+            let summary = "This game ended in a forfeit, so its moves are not reviewed.".into();
             return Ok(Review { game, summary, mistakes: Vec::new() });
         }
-        let seat = wanted.unwrap_or_else(|| likely_subject(record));
+        // A ruling changes the result, but not what the moves did.
+        let verdict = record.ruling.as_ref().map_or(&record.result, |ruling| &ruling.replaced);
+        let has_won = |seat: Seat| verdict.winner.as_ref() == Some(&record.players[seat].seat);
+        // By default the loser is reviewed, unless only the winner is somebody's own bot.
+        let claim = |&seat: &Seat| (is_builtin(&record.players[seat]), has_won(seat));
+        let seat = wanted.or(Seat::BOTH.into_iter().min_by_key(claim)).unwrap_or(Seat::First);
         let mut analyst = Analyst::new("SearchPlayer", false, None, 0)?;
         let (mut position, mut steps) = (Othello::START, Vec::new());
         for (at, stored) in record.moves.iter().enumerate() {
@@ -105,9 +111,11 @@ impl Review {
             costliest(&steps).into_iter().filter_map(|step| Mistake::of(step, name)).collect();
         let who = format!("{name} ({})", record.players[seat].seat);
         let moves = if mistakes.len() == 1 { "move".into() } else { count(mistakes.len(), "move") };
-        let summary = match (mistakes.len(), record.winner() == Some(seat)) {
+        let summary = match (mistakes.len(), has_won(seat)) {
             (0, _) => format!("No single move by {who} cost as much as 2 discs."),
-            (_, true) => format!("{who} won. The {moves} that cost it most all the same:"),
+            (_, true) => {
+                format!("{who} won on the board. The {moves} that cost it most all the same:")
+            }
             (_, false) => format!("The {moves} that cost {who} most:"),
         };
         Ok(Review { game, summary, mistakes })
@@ -128,12 +136,9 @@ impl Review {
     }
 }
 
-/// The loser, unless only the other side is somebody's own bot. Nobody can mend a built-in player.
-fn likely_subject(record: &GameRecord) -> Seat {
-    let claim = |seat: &Seat| {
-        (games::is_builtin(&record.players[*seat].name), record.winner() == Some(*seat))
-    };
-    Seat::BOTH.into_iter().min_by_key(claim).unwrap_or(Seat::First)
+/// Pages that hide teams behind aliases leave out the build, and there the name has to do.
+fn is_builtin(player: &PlayerRecord) -> bool {
+    is_builtin_build(&player.build) || player.build.is_empty() && games::is_builtin(&player.name)
 }
 
 /// Ranks moves by the chance of winning that they gave away. By discs alone, the top places would go

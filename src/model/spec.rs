@@ -22,6 +22,8 @@ pub struct GameSpec {
     /// Whether the move limit applies to a person too. It does only if the user asked for the
     /// limit, since a game's default is meant for bots.
     pub limits_a_persons_move: bool,
+    /// A seat that is told its real clock in spite of any pace.
+    pub unpaced_seat: Option<Seat>,
 }
 
 impl GameSpec {

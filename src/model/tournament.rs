@@ -193,6 +193,7 @@ impl Tournament {
         let seeded_by = self.seeded_by(fixture).unwrap_or_else(|| id.clone());
         GameSpec {
             limits_a_persons_move: false,
+            unpaced_seat: None,
             // The shift keeps the seed small enough for JavaScript to read exactly.
             seed: stable_hash(&[&seeded_by, &settings.seed.to_string()]) >> 12,
             id,

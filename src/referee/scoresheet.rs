@@ -119,7 +119,8 @@ impl<'a> Scoresheet<'a> {
     /// A twentieth of the pace always remains, since a bot with no time may give up its search.
     pub fn paced(&self, seat: Seat, time: Option<Duration>) -> Option<Duration> {
         let own = self.spec.players[seat].launch.habits().and_then(|habits| habits.pace);
-        let pace = self.spec.limits.pace.map(|pace| own.unwrap_or(pace).duration());
+        let pace = self.spec.limits.pace.filter(|_| self.spec.unpaced_seat != Some(seat));
+        let pace = pace.map(|pace| own.unwrap_or(pace).duration());
         let left = pace.map(|pace| pace.saturating_sub(self.used()[seat]).max(pace / 20));
         time.into_iter().chain(left).min()
     }

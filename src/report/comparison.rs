@@ -46,6 +46,11 @@ fn answer(comparison: &Comparison) -> String {
         Answer::SameMoves => format!(
             "{new} and {old} made exactly the same moves in every game, so your change had no effect here."
         ),
+        Answer::OneSided
+            if comparison.bots.iter().all(|bot| 2 * bot.forfeits > comparison.games) =>
+        {
+            format!("The games cannot tell, since {new} and {old} both forfeit most of them.")
+        }
         Answer::OneSided if comparison.points() > comparison.games as f64 => format!(
             "The games cannot tell, since {new} and {old} both beat even the strongest opponent."
         ),

@@ -169,6 +169,7 @@ impl Setup {
             opening,
             players,
             limits_a_persons_move: false,
+            unpaced_seat: None,
         }
     }
 }

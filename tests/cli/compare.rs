@@ -62,6 +62,15 @@ fn a_slow_bot_does_not_forfeit_and_a_lack_of_time_gives_no_answer() {
 }
 
 #[test]
+fn a_short_pace_hurries_only_the_two_bots_and_not_their_opponents() {
+    let scene = Scene::new();
+    scene.rogue("first", &[]);
+    let [hurried, calm] = ["1ms", "none"]
+        .map(|pace| scene.json(&format!("compare ./first BetterPlayer --pace {pace} --json")));
+    assert_eq!(hurried, calm);
+}
+
+#[test]
 fn other_games_can_be_compared_too() {
     let found = Scene::new().json("compare SimplePlayer SearchPlayer --game nim --json");
     assert_eq!(found["better"], "SearchPlayer");

@@ -40,9 +40,9 @@ fn a_review_shows_the_losing_move_with_a_board_that_can_be_analysed_again() {
 fn a_students_bot_is_reviewed_even_when_it_beats_a_built_in() {
     let scene = Scene::new();
     scene.script("mine", "exec testgame bot BetterPlayer $1");
-    let game = scene.json("SimplePlayer mine --seed 1 --review --json");
+    let game = scene.json("easy=SimplePlayer mine --seed 1 --review --json");
     let mistakes = game["review"]["mistakes"].as_array().unwrap();
-    assert_has(game["review"]["summary"].as_str().unwrap(), &["mine (white) won."]);
+    assert_has(game["review"]["summary"].as_str().unwrap(), &["mine (white) won on the board."]);
     assert_eq!(mistakes.len(), 3);
     for mistake in mistakes {
         let number = mistake["number"].as_u64().unwrap() as usize;
@@ -67,12 +67,21 @@ fn a_teams_losses_are_all_accounted_for() {
     let lost_by = |team: &str| scene.run(&format!("analyze r --team {team}")).succeeded();
     let (said, alone) = (lost_by("bee"), scene.run("ant bee --review -q").succeeded());
     assert_has(&said, &["bee lost 4 of 4 games.", "2 were forfeits", "1 game repeated", "illegal"]);
-    assert_has(&said, &[&alone[alone.find("The ").unwrap()..], "A forfeit decided this game"]);
+    assert_has(&said, &[&alone[alone.find("The ").unwrap()..], "This game ended in a forfeit"]);
     assert_eq!(lost_by("ant").trim(), "ant lost 0 of 4 games.");
 
     let lines = scene.run("analyze r --team bee --json").succeeded();
     let last: Value = serde_json::from_str(lines.lines().nth(1).unwrap()).unwrap();
     assert_eq!(scene.json(&format!("analyze r {} --json", last["game"])), last);
+}
+
+#[test]
+fn a_ruling_does_not_turn_the_winners_moves_into_the_cause_of_a_loss() {
+    let scene = shortest_game();
+    scene.run("tournament ant bee --games-per-pair 1 --out r").succeeded();
+    scene.run("rule r ant-bee --winner bee --reason late").succeeded();
+    let review = scene.json("analyze r ant-bee --json");
+    assert_has(review["summary"].as_str().unwrap(), &["cost bee (white) most"]);
 }
 
 #[test]

@@ -56,6 +56,7 @@ fn the_launcher_runs_the_installed_testgame_and_never_itself() {
     let played = scene.shell("PATH=.::$PWD:$PATH ./testgame 'my player' SimplePlayer 300000");
     assert_has(&played, &["my player (black)", "of 5m"]);
     assert_eq!(scene.shell("./testgame nobody SimplePlayer || echo $?"), "2\n");
-    let lacking = scene.shell("PATH=.:$PWD ./testgame player SimplePlayer 2>&1 || echo $?");
+    scene.shell("mkdir bin; cp testgame bin");
+    let lacking = scene.shell("PATH=.:$PWD/bin ./testgame player SimplePlayer 2>&1 || echo $?");
     assert_has(&lacking, &["testgame is not installed", "127"]);
 }

@@ -8,14 +8,18 @@
 #include <string>
 
 int main(int, char** argv) {
-    const char* path = std::getenv("PATH");
-    std::istringstream folders(path ? path : "");
-    for (std::string folder; std::getline(folders, folder, ':');) {
-        // A folder with this source in it holds a copy of this launcher, which would start itself
-        // for ever. An empty entry in PATH means the current folder.
-        if (!folder.empty() && access((folder + "/testgame.cpp").c_str(), F_OK) != 0) {
-            execv((folder + "/testgame").c_str(), argv);
-        }
+    // A copy of this launcher may be on the PATH too. So that it does not start itself for ever, this
+    // variable tells the next copy how many of the PATH's folders have been tried.
+    const char* const TRIED = "TESTGAME_LAUNCHER_TRIED";
+    const long tried = std::getenv(TRIED) ? std::strtol(std::getenv(TRIED), NULL, 10) : 0;
+    std::istringstream folders(std::getenv("PATH") ? std::getenv("PATH") : "");
+    std::string folder;
+    for (long number = 1; std::getline(folders, folder, ':'); number++) {
+        if (number <= tried) continue;
+        std::ostringstream count;
+        count << number;
+        setenv(TRIED, count.str().c_str(), 1);
+        execv((folder + "/testgame").c_str(), argv);
     }
     std::fputs("testgame is not installed, or its folder is not on your PATH. Install it as your\n"
                "course says, check that `testgame --version` works, and try again.\n",

@@ -22,6 +22,11 @@ pub fn builtin_build() -> String {
     format!("testgame {VERSION}")
 }
 
+/// Whether a game's record gives this build to a built-in player, of any release.
+pub fn is_builtin_build(build: &str) -> bool {
+    build.starts_with("testgame ")
+}
+
 /// Builds a submission. A team whose build fails comes back as an entrant that forfeits, so an
 /// error always means that the host has failed.
 pub fn prepare(context: BuildContext, submission: Submission, revision: u32) -> Result<Entrant> {

@@ -1,9 +1,8 @@
 //! Unpacks zip and tar archives, never outside their folder and never without bound.
 
-use std::collections::HashMap;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use crate::model::Bytes;
@@ -85,15 +84,7 @@ pub fn unpack(archive: &Path, into: &Path, is_class: bool) -> Result<Vec<Skipped
     let file = File::open(archive).map_err(|cause| host(cause.into()))?;
     let packed = file.metadata().map_err(|cause| host(cause.into()))?.len();
     limits.bytes = limits.bytes.min(BOMB_FLOOR.max(Bytes(packed.saturating_mul(BOMB_RATIO))));
-    let mut unpacker = Unpacker {
-        into,
-        limits,
-        is_class,
-        bytes: 0,
-        files: 0,
-        skipped: Vec::new(),
-        spellings: HashMap::new(),
-    };
+    let mut unpacker = Unpacker { into, limits, is_class, bytes: 0, files: 0, skipped: Vec::new() };
     let unpacked = match ending(&file_name(archive)) {
         Some(".zip") => unpacker.zip(file),
         Some(".tar") => unpacker.tar(file),
@@ -112,8 +103,6 @@ struct Unpacker<'a> {
     bytes: u64,
     files: usize,
     skipped: Vec<Skipped>,
-    /// How each file and folder was first spelt, by its path in lower case.
-    spellings: HashMap<String, PathBuf>,
 }
 
 impl Unpacker<'_> {
@@ -191,22 +180,33 @@ impl Unpacker<'_> {
     }
 
     /// A Mac's disk ignores case, so one member could replace another, or two teams could share a
-    /// folder. The archive is sound, so that is the host's failure.
-    fn require_own_place(&mut self, name: &Path) -> Result<(), UnpackError> {
-        let identity =
-            |inner: &Path| self.into.join(inner).metadata().ok().map(|one| (one.dev(), one.ino()));
-        for inner in name.ancestors() {
-            let folded = inner.to_string_lossy().to_lowercase();
-            let first = self.spellings.entry(folded).or_insert_with(|| inner.into());
-            if first != inner && identity(inner).is_some_and(|own| Some(own) == identity(first)) {
-                return Err(UnpackError::Host(anyhow::anyhow!(
-                    "it holds both {} and {}, which this disk cannot tell apart; use Linux",
-                    quote_path(&*first),
-                    quote_path(inner)
-                )));
+    /// folder. The archive is sound, so that is the host's failure. A Mac's `realpath` gives a name as
+    /// it was first spelt.
+    fn require_own_place(&self, name: &Path) -> Result<(), UnpackError> {
+        let mut existing = PathBuf::new();
+        for part in name.components().filter(|part| *part != Component::CurDir) {
+            if !self.into.join(&existing).join(part).exists() {
+                break;
             }
+            existing.push(part);
         }
-        Ok(())
+        let real =
+            |path: &Path| path.canonicalize().map_err(|cause| UnpackError::Host(cause.into()));
+        if existing.as_os_str().is_empty() {
+            return Ok(());
+        }
+        let (top, found) = (real(self.into)?, real(&self.into.join(&existing))?);
+        let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+        match found.strip_prefix(top) {
+            Ok(first) if first != existing && folded(first) == folded(&existing) => {
+                Err(UnpackError::Host(anyhow::anyhow!(
+                    "it holds both {} and {}, which this disk cannot tell apart; use Linux",
+                    quote_path(first),
+                    quote_path(&existing)
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Links are never made, so no later member can be led outside by one.
@@ -247,6 +247,19 @@ impl Unpacker<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_of_very_many_folders_is_the_archives_fault_and_takes_no_memory() {
+        let scratch = tempfile::tempdir().unwrap();
+        let archive = scratch.path().join("team.tar");
+        let (mut tar, mut header) =
+            (tar::Builder::new(File::create(&archive).unwrap()), tar::Header::new_gnu());
+        header.set_size(0);
+        tar.append_data(&mut header, "a/".repeat(500_000) + "x", io::empty()).unwrap();
+        tar.finish().unwrap();
+        let unpacked = unpack(&archive, &scratch.path().join("team"), false);
+        assert!(unpacked.is_err_and(|cause| !matches!(cause, UnpackError::Host(_))));
+    }
 
     #[test]
     fn names_that_the_disk_cannot_tell_apart_are_not_merged() {

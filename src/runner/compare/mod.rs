@@ -120,7 +120,7 @@ impl CompareRequest {
         let mut defaults = self.games.defaults();
         let limits = &mut defaults.limits;
         // A clock that the user gives is meant as it stands.
-        if self.games.limits.clock.is_none() && limits.clock.is_some_and(|clock| clock > PACE) {
+        if self.games.limits.clock.is_none() && limits.clock.is_none_or(|clock| clock > PACE) {
             limits.pace = Some(PACE);
             limits.move_limit.get_or_insert(MOVE_LIMIT);
         }
@@ -200,6 +200,8 @@ fn play(
     players[seat] = bot.clone();
     let mut spec = setup.game_spec("compare".into(), players, Vec::new());
     spec.seed = seed;
+    // An opponent that was short of time would play differently in the two games of a pair.
+    spec.unpaced_seat = Some(seat.other());
     let mut attempt = || {
         interrupt::check()?;
         let record = setup.settings.game.play(&spec, launcher, &Unobserved)?.record;
