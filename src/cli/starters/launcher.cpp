@@ -11,8 +11,10 @@ int main(int, char** argv) {
     // A copy of this launcher may be on the PATH too. So that it does not start itself for ever, this
     // variable tells the next copy how many of the PATH's folders have been tried.
     const char* const TRIED = "TESTGAME_LAUNCHER_TRIED";
-    const long tried = std::getenv(TRIED) ? std::strtol(std::getenv(TRIED), NULL, 10) : 0;
-    std::istringstream folders(std::getenv("PATH") ? std::getenv("PATH") : "");
+    const char* const earlier = std::getenv(TRIED);
+    const char* const path = std::getenv("PATH");
+    const long tried = earlier ? std::strtol(earlier, NULL, 10) : 0;
+    std::istringstream folders(path ? path : "");
     std::string folder;
     for (long number = 1; std::getline(folders, folder, ':'); number++) {
         if (number <= tried) continue;
