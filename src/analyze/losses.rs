@@ -8,6 +8,7 @@ use bots::game::Seat;
 
 use super::mistakes::{Review, require_reviewable};
 use crate::model::{Launch, Reason};
+use crate::process::Cores;
 use crate::store::{Ledger, Summary};
 use crate::support::threads::in_parallel;
 use crate::support::{count, list, printable, quote, refuse, shell_word};
@@ -107,7 +108,7 @@ impl LossesRequest<'_> {
         games: &[&Summary],
         team: Option<usize>,
     ) -> Result<()> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let cores = Cores::capacity();
         for batch in games.chunks(cores) {
             let load = |game: &&Summary| Ok((self.ledger.load(game)?.record, seat_of(game, team)));
             let records = batch.iter().map(load).collect::<Result<_>>()?;

@@ -19,7 +19,7 @@ use crate::report::game::headline;
 use crate::support::{count, interrupt, printable, refuse};
 
 const MOST_SHOWN: usize = 3;
-/// A smaller loss is within the error of the search, unless the search is exact.
+/// A smaller loss is within the error of the search, so it is not shown.
 const LEAST_LOSS: i32 = 2 * DISC;
 /// A lead of this many discs is taken to win about three games in four.
 const CLEAR_LEAD: f64 = 8.0;
@@ -177,7 +177,7 @@ impl Mistake {
         };
         // Students' code names a square by its column and row, from 0.
         let [played_at, better_at] = [played, better]
-            .map(|square| format!("{square} ({}, {})", square.index() % 8, square.index() / 8));
+            .map(|square| format!("{square} ({}, {})", square.column(), square.row()));
         let (number, side) = (step.number, side(step.before.to_move).to_lowercase());
         Some(Mistake {
             choice: format!(

@@ -9,15 +9,15 @@ use anyhow::{Result, ensure};
 
 use super::event::{Event, Reporter};
 use super::settings::GameSettings;
-use crate::entrants::build::BuildContext;
+use crate::entrants::build::{BuildContext, log_excerpt};
 use crate::games::{self, Package};
-use crate::model::{ClassSettings, Contestant, GameSpec, Given, Origin, Tournament};
+use crate::model::{ClassSettings, Contestant, Entrant, GameSpec, Given, Origin, Tournament};
 use crate::process::{
     ABILITIES, ClosedPlaces, Grants, Mechanisms, Places, host_name, lift_inherited_limits,
 };
 use crate::referee::{Conditions, Launcher, Purpose};
 use crate::store::Ledger;
-use crate::support::refuse;
+use crate::support::{printable_lines, refuse};
 
 const NO_SANDBOX: &str =
     "note: this machine has no sandbox, so bots run like any other program that you start";
@@ -135,6 +135,19 @@ impl Setup {
             places: &self.places,
             addresses: &self.addresses,
             class,
+        }
+    }
+
+    /// Gives the warnings of a build in a scratch folder, and its log if it failed. The log goes with
+    /// that folder, so this is the only chance to read it.
+    pub fn report_build(&self, entrant: &Entrant, reporter: &dyn Reporter) {
+        for warning in &entrant.warnings {
+            reporter.warn(&format!("{}: {warning}", entrant.name()));
+        }
+        if entrant.problem().is_some() {
+            for line in printable_lines(&log_excerpt(&self.root, entrant)).lines() {
+                reporter.note(line);
+            }
         }
     }
 

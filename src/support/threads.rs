@@ -25,7 +25,15 @@ pub fn in_parallel<T: Send, R: Send>(
     if items.is_empty() {
         return Ok(Vec::new());
     }
-    let pool = pool(Some(jobs.min(items.len())))?;
+    in_pool(&pool(Some(jobs.min(items.len())))?, items, work)
+}
+
+/// Like [`in_parallel`], for a caller that keeps its threads from one batch to the next.
+pub fn in_pool<T: Send, R: Send>(
+    pool: &ThreadPool,
+    items: Vec<T>,
+    work: impl Fn(usize, T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
     let numbered = |(at, item)| Ok((at, work(rayon::current_thread_index().unwrap_or(0), item)?));
     let run = || items.into_iter().enumerate().par_bridge().map(numbered).collect::<Result<_>>();
     let done: std::collections::BTreeMap<usize, R> = pool.install(run)?;

@@ -22,6 +22,15 @@ pub fn builtin_build() -> String {
     format!("testgame {VERSION}")
 }
 
+/// A built-in player as an opponent outside any tournament, under its own name.
+pub fn builtin_contestant(player: &str) -> Contestant {
+    Contestant {
+        name: player.into(),
+        build: builtin_build(),
+        launch: Launch::Builtin(player.into()),
+    }
+}
+
 /// Whether a game's record gives this build to a built-in player, of any release.
 pub fn is_builtin_build(build: &str) -> bool {
     build.starts_with("testgame ")

@@ -23,7 +23,9 @@ mod staff_command;
 mod warning;
 
 pub use build_dir::{BuildContext, cargo_home};
-pub use builder::{builtin_build, is_builtin_build, log_excerpt, prepare, set_aside};
+pub use builder::{
+    builtin_build, builtin_contestant, is_builtin_build, log_excerpt, prepare, set_aside,
+};
 pub use failed_command::Missing;
 pub use git::branches;
 pub use overlay::{keep_overlay, keep_test_files};

@@ -8,9 +8,9 @@ use bots::game::Seat;
 
 use super::findings::{CheckStatus, Checkup, explain_forfeit};
 use super::stuck::TimeoutCause;
-use crate::entrants::build::{self, BuildContext, SelfTestEnd, builtin_build};
+use crate::entrants::build::{self, BuildContext, SelfTestEnd, builtin_contestant};
 use crate::games::AnyGame;
-use crate::model::{Contestant, Entrant, GameRecord, Launch, Limits, Millis, Reason};
+use crate::model::{Entrant, GameRecord, Limits, Millis, Reason};
 use crate::referee::fault::Fault;
 use crate::referee::{Launcher, Played, Purpose, Unobserved};
 use crate::runner::setup::Setup;
@@ -197,11 +197,7 @@ impl Checker<'_> {
 
     /// Plays on a clock that is `clocks` times as long as the check's.
     fn referee(&mut self, test: TestGame, clocks: u64) -> Result<Played> {
-        let opponent = Contestant {
-            name: test.opponent.into(),
-            build: builtin_build(),
-            launch: Launch::Builtin(test.opponent.into()),
-        };
+        let opponent = builtin_contestant(test.opponent);
         let opponent = if self.plays_itself { self.entrant.contestant.clone() } else { opponent };
         let mut players = [opponent.clone(), opponent];
         players[test.seat] = self.entrant.contestant.clone();

@@ -16,7 +16,6 @@ use anyhow::{Result, anyhow, ensure};
 use bots::Random;
 use bots::game::Seat;
 use rand::{RngExt, SeedableRng};
-use rayon::prelude::*;
 
 pub use self::evidence::SMALL_DIFFERENCE;
 use self::opponents::Opponents;
@@ -27,15 +26,15 @@ use super::event::{Event, Reporter};
 use super::settings::{GameChoices, GameSettings};
 use super::setup::Setup;
 use crate::entrants::Submission;
-use crate::entrants::build::{builtin_build, log_excerpt};
+use crate::entrants::build::builtin_contestant;
 use crate::entrants::read::enrol;
 use crate::games::AnyGame;
-use crate::model::{ClassSettings, Contestant, GameRecord, Launch, Millis};
+use crate::model::{ClassSettings, Contestant, GameRecord, Millis};
 use crate::process::{Cores, pin_this_thread, scratch_folder};
 use crate::referee::{Launcher, Purpose, Unobserved};
 use crate::support::interrupt::{self, Interrupted};
-use crate::support::threads::{in_parallel, lock, pool};
-use crate::support::{printable_lines, quote, refuse};
+use crate::support::threads::{in_parallel, in_pool, lock, pool};
+use crate::support::{quote, refuse};
 
 /// The clock that bots are told by default. Only the game's real clock is enforced, because a short
 /// one would make a deeper search look worse than a shallow one.
@@ -89,24 +88,19 @@ impl CompareRequest {
                 [0, 1].map(|bot| PairedGame { bot, seat, seed })
             });
             let games: Vec<_> = games.collect();
-            let play = |(at, game): (usize, &PairedGame)| {
-                let launcher = &launchers[rayon::current_thread_index().unwrap_or(0)];
-                let play = || play(&setup, &bots[game.bot], opponent, *game, &mut lock(launcher));
+            let records = in_pool(&pool, games.clone(), |job, game| {
+                let play =
+                    || play(&setup, &bots[game.bot], opponent, game, &mut lock(&launchers[job]));
                 match interrupt::until(Some(end), play) {
-                    Err(cause) if cause.is::<Interrupted>() => Ok((at, None)),
-                    played => Ok((at, played?)),
+                    Err(cause) if cause.is::<Interrupted>() => Ok(None),
+                    played => played,
                 }
-            };
-            // Games are begun in order, so that few are wasted when the time runs out.
-            let round =
-                || games.iter().enumerate().par_bridge().map(play).collect::<Result<Vec<_>>>();
-            let mut records = pool.install(round)?;
-            records.sort_by_key(|(at, _)| *at);
+            })?;
 
             let points_before = comparison.points();
-            for pair in records.chunks(2) {
-                let [(at, Some(new)), (_, Some(old))] = pair else { return Ok(comparison) };
-                comparison.add(games[*at].seat, [new, old]);
+            for (pair, dealt) in records.chunks(2).zip(games.chunks(2)) {
+                let [Some(new), Some(old)] = pair else { return Ok(comparison) };
+                comparison.add(dealt[0].seat, [new, old]);
                 if comparison.answer != Answer::Unfinished {
                     return Ok(comparison);
                 }
@@ -170,13 +164,8 @@ fn build(setup: &Setup, submission: Submission, reporter: &dyn Reporter) -> Resu
     let class = ClassSettings::default();
     let Admitted { entrant, failure, .. } = admit(setup, setup.build_context(&class), candidate)?;
     failure.map_or(Ok(()), Err)?;
-    for warning in &entrant.warnings {
-        reporter.warn(&format!("{}: {warning}", entrant.name()));
-    }
+    setup.report_build(&entrant, reporter);
     if let Some(problem) = entrant.problem() {
-        printable_lines(&log_excerpt(&setup.root, &entrant))
-            .lines()
-            .for_each(|line| reporter.note(line));
         let name = quote(entrant.name());
         ensure!(!entrant.waits_for_staff(), "{name} cannot play on this machine: {problem}");
         refuse!("{name} cannot play, so there is nothing to compare: {problem}");
@@ -194,8 +183,7 @@ fn play(
     launcher: &mut Launcher,
 ) -> Result<GameRecord> {
     pin_this_thread(&launcher.conditions.cores);
-    let launch = Launch::Builtin(opponent.into());
-    let opponent = Contestant { name: opponent.into(), build: builtin_build(), launch };
+    let opponent = builtin_contestant(opponent);
     let mut players = [opponent.clone(), opponent];
     players[seat] = bot.clone();
     let mut spec = setup.game_spec("compare".into(), players, Vec::new());

@@ -16,7 +16,7 @@ use crate::runner::event::Reporter;
 use crate::runner::openings::typed_opening;
 use crate::runner::settings::GameChoices;
 use crate::runner::setup::Setup;
-use crate::support::{printable_lines, quote, refuse, slug};
+use crate::support::{quote, refuse, slug};
 
 /// A game whose players are built.
 pub struct PreparedGame {
@@ -54,15 +54,7 @@ pub fn prepare(
     let setup = Setup::new(settings, builds.path(), origins, Vec::new(), reporter)?;
     let build = |seat: Seat| -> Result<Contestant> {
         let entrant = build::prepare(setup.build_context(&class), submissions[seat].clone(), 0)?;
-        for warning in &entrant.warnings {
-            reporter.warn(&format!("{}: {warning}", entrant.name()));
-        }
-        // The log goes with the scratch folder, so this is the only chance to read it.
-        if entrant.problem().is_some() {
-            for line in printable_lines(&build::log_excerpt(&setup.root, &entrant)).lines() {
-                reporter.note(line);
-            }
-        }
+        setup.report_build(&entrant, reporter);
         Ok(entrant.contestant)
     };
     let players = [build(Seat::First)?, build(Seat::Second)?];
