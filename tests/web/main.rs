@@ -13,6 +13,7 @@ mod privacy;
 mod serving;
 mod site;
 mod spectators;
+mod tournament_pages;
 
 use common::{Background, Scene, wait_until};
 use serde_json::Value;

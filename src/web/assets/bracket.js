@@ -6,7 +6,8 @@ import { teamLink } from "./names.js";
 import { known } from "./source.js";
 import { halves, roundName } from "./words.js";
 
-/** @import {Tie, View} from "./types.js" */
+/** @import {Tie} from "./tournament_types.js" */
+/** @import {View} from "./types.js" */
 
 /** @returns {View} */
 export function bracketView() {

@@ -6,7 +6,8 @@ import { teamName } from "./names.js";
 import { known, usedNow } from "./source.js";
 import { capitalised, clockFace } from "./words.js";
 
-/** @import {Board, GameLine, Diagram} from "./types.js" */
+/** @import {GameLine} from "./tournament_types.js" */
+/** @import {Board, Diagram} from "./types.js" */
 
 /**
  * The time left, or in an untimed game the time used.

@@ -5,7 +5,8 @@ import { teamLink, teamName } from "./names.js";
 import { load } from "./source.js";
 import { halves } from "./words.js";
 
-/** @import {Crosstable, View} from "./types.js" */
+/** @import {Crosstable} from "./tournament_types.js" */
+/** @import {View} from "./types.js" */
 
 /** A larger field is shown a block of this many rows and columns at a time. */
 const BLOCK = 100;

@@ -8,7 +8,7 @@ import { option, setOption } from "./place.js";
 import { known } from "./source.js";
 import { capitalised, count } from "./words.js";
 
-/** @import {GameLine} from "./types.js" */
+/** @import {GameLine} from "./tournament_types.js" */
 
 const GAMES_AT_A_TIME = 200;
 

@@ -5,7 +5,7 @@ import { teamLink } from "./names.js";
 import { known } from "./source.js";
 import { halves, signed } from "./words.js";
 
-/** @import {GroupRow} from "./types.js" */
+/** @import {GroupRow} from "./tournament_types.js" */
 
 export function whoGoesThrough() {
   return `The best ${known.overview.schedule.advance} of each go through`;

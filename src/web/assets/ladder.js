@@ -5,7 +5,7 @@ import { teamLink } from "./names.js";
 import { known } from "./source.js";
 import { count, halves, signed } from "./words.js";
 
-/** @import {History, Placing, Row} from "./types.js" */
+/** @import {History, Placing, Row} from "./tournament_types.js" */
 
 /** @typedef {Placing & {round: number, began: number, field: number}} Step */
 

@@ -4,7 +4,7 @@ import { address, html } from "./dom.js";
 import { known } from "./source.js";
 import { capitalised, count, halves, roundName } from "./words.js";
 
-/** @import {StaffDecision, Row} from "./types.js" */
+/** @import {StaffDecision, Row} from "./tournament_types.js" */
 
 /** @typedef {{brief: string, full: string, game?: string}} Note */
 

@@ -1,6 +1,7 @@
 // Loads the documents, from a server or from a static site's files.
 
-/** @import {About, Board, Boards, Overview, RunProgress} from "./types.js" */
+/** @import {Overview, RunProgress} from "./tournament_types.js" */
+/** @import {About, Board, Boards} from "./types.js" */
 
 const folder = document.documentElement.dataset.folder;
 export const isStatic = folder !== undefined;

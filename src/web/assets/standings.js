@@ -7,7 +7,7 @@ import { briefNotes } from "./notes.js";
 import { known } from "./source.js";
 import { halves, signed } from "./words.js";
 
-/** @import {Row} from "./types.js" */
+/** @import {Row} from "./tournament_types.js" */
 
 /** @param {Row[]} rows Some or all of the standings. */
 export function standingsTable(rows) {

@@ -9,7 +9,8 @@ import { known, load } from "./source.js";
 import { intervalText } from "./standings.js";
 import { count, halves, signed } from "./words.js";
 
-/** @import {GameLine, Row, View} from "./types.js" */
+/** @import {GameLine, Row} from "./tournament_types.js" */
+/** @import {View} from "./types.js" */
 
 /**
  * @param {string} name

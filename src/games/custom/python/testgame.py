@@ -18,7 +18,7 @@ import threading
 import time
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, Generic, TypeVar, Union
 
@@ -59,6 +59,41 @@ class Run:
 
     def __init__(self, *arguments: object, input: str = "") -> None:
         self.arguments, self.input = [str(argument) for argument in arguments], input
+
+
+Cell = tuple[int, int]
+"""A row and a column of `Game.rows`, each counted from 0."""
+
+
+class Squares:
+    """A board of square cells. `columns` and `rows` label them, and `colours` are the seats'."""
+
+    def __init__(
+        self, *, columns: Iterable[object] = (), rows: Iterable[object] = (), colours: Sequence[str] | None = None
+    ) -> None:
+        self.shape, self.colours = "squares", colours and list(colours)
+        self.columns, self.rows = [str(label) for label in columns], [str(label) for label in rows]
+
+
+class Hexagons(Squares):
+    """A board of hexagons. It takes the keywords of `Squares` too.
+
+    `indent` is "slanted" if each row starts half a cell further right, "alternate" if every second
+    row does, or "centred" if rows differ in length. `edges` are the seat that owns the top and
+    bottom, and the seat that owns the sides.
+    """
+
+    def __init__(self, *, indent: str = "slanted", edges: Sequence[int] | None = None, **others: Any) -> None:
+        super().__init__(**others)
+        self.shape, self.indent, self.edges = "hexagons", indent, edges and list(edges)
+
+
+class Points(Squares):
+    """A board of points. Each line joins its cells in order. It takes the keywords of `Squares` too."""
+
+    def __init__(self, lines: Iterable[Iterable[Cell]], **others: Any) -> None:
+        super().__init__(**others)
+        self.shape, self.lines = "points", [list(line) for line in lines]
 
 
 Message = Union[str, Call, Run]
@@ -131,6 +166,10 @@ class Game(ABC, Generic[Move]):
         """The board for anyone to see: `x` and `o` are the seats' pieces, and `.` is empty."""
         return []
 
+    def board_layout(self) -> Squares | None:
+        """How the rows are drawn: `Squares`, `Hexagons` or `Points`. It may change during a game."""
+        return None
+
     def caption(self) -> str:
         """What else anyone may see."""
         return ""
@@ -139,8 +178,8 @@ class Game(ABC, Generic[Move]):
         """What a person in this seat sees besides, such as a hand of cards."""
         return ""
 
-    def cell(self, move: Move) -> tuple[int, int] | None:
-        """The row and column that a person clicks for a move. Without them it is a button."""
+    def cell(self, move: Move) -> Cell | Sequence[Cell] | None:
+        """The cell that a person clicks for a move, or several in order. Without one it is a button."""
         return None
 
     def greeting(self, seat: int) -> Messages:
@@ -232,6 +271,8 @@ class _Server(Generic[Move]):
 
     game: Game[Move]
     chooser: Random
+    layout: Json | None
+    """The board's layout as it was last sent."""
 
     def __init__(self, kind: type[Game[Move]]) -> None:
         self.kind = kind
@@ -259,6 +300,7 @@ class _Server(Generic[Move]):
         _seed_modules(seed + 1)
         self.chooser = Random(seed + 2)
         self.game = game = self.kind()
+        self.layout = None
         game.settings, game.random = _Settings(request["settings"]), Random(seed)
         game.time_left_ms = request["time_left_ms"]
         try:
@@ -372,6 +414,9 @@ class _Server(Generic[Move]):
         tell = [self.encode(seat, one) for seat in (0, 1) for one in _each(told[seat])]
         answer: Json = {"rows": list(game.rows()), "caption": game.caption(), "tell": tell}
         answer["scores"] = [round(score) for score in game.scores()]
+        layout = game.board_layout()
+        if layout is not None and vars(layout) != self.layout:
+            answer["layout"] = self.layout = copy.deepcopy(vars(layout))
         if mover is None:
             tell += [self.encode(seat, one) for seat in (0, 1) for one in _each(game.farewell(seat))]
             answer["end"] = {"winner": _as_seat(game.winner())}
