@@ -1,16 +1,18 @@
 //! `testgame check`: builds entrants and plays trial games, whose results are not kept.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
 use super::flags::{GameFlags, SubmissionFlags, count};
 use super::typed::Typed;
-use crate::games::Info;
+use crate::games::{Info, Package};
 use crate::report;
 use crate::report::console::{Console, note_draining};
-use crate::runner::check::CheckRequest;
+use crate::runner::check::{CheckRequest, CheckStatus};
 use crate::runner::signals;
+use crate::support::files::file_name;
 use crate::support::output::{print, print_json, print_raw};
 use crate::support::refuse;
 
@@ -71,7 +73,7 @@ pub fn refuse_flags_for_bots(typed: &Typed) -> Result<()> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     signals::listen(false, note_draining)?;
-    let request = CheckRequest {
+    let mut request = CheckRequest {
         entrants: args.entrants,
         games: args.game.choices()?,
         class: args.submissions.choices()?,
@@ -83,19 +85,33 @@ pub fn run(args: Args) -> Result<ExitCode> {
             refuse!("CSV has a row for each entrant; name a bot to check, or give --format json");
         }
         let (game, found) = request.try_game()?;
-        let (Info { name, seats, .. }, is_ok) = (game.info(), found.problems.is_empty());
-        match format {
-            FindingsFormat::Json => {
-                let status = match (is_ok, found.games) {
-                    (false, _) => "broken",
-                    (true, 0) => "unproven",
-                    (true, _) => "ok",
-                };
-                print_json(
-                    &serde_json::json!({ "game": name, "ok": is_ok, "status": status, "findings": found }),
-                )?
-            }
-            _ => print(&report::checkup::of_game(name, seats, &found))?,
+        let Info { name, seats, .. } = game.info();
+        // Where the rules list no moves, only a real bot can play them through.
+        let is_unproven = found.problems.is_empty() && found.games == 0;
+        let examples = game.package().filter(|_| is_unproven).map(Package::example_bots);
+        let named = |bot: &PathBuf| {
+            format!("{}={}", file_name(bot).replace([':', '='], "_"), bot.display())
+        };
+        request.entrants = examples.unwrap_or_default().iter().map(named).collect();
+        let has_bots = !request.entrants.is_empty();
+        if format == FindingsFormat::Text {
+            print(&report::checkup::of_game(name, seats, &found, has_bots))?;
+        }
+        let console = Console::keeping_stdout(format != FindingsFormat::Text);
+        let checkups = if has_bots { request.run(&console)? } else { Vec::new() };
+        let is_ok = found.problems.is_empty() && checkups.iter().all(|checkup| checkup.ok);
+        if format == FindingsFormat::Json {
+            let has_finished = checkups.iter().any(|checkup| checkup.status == CheckStatus::Ok);
+            let status = match (is_ok, found.games > 0 || has_finished) {
+                (false, _) => "broken",
+                (true, false) => "unproven",
+                (true, true) => "ok",
+            };
+            print_json(&serde_json::json!({
+                "game": name, "ok": is_ok, "status": status, "findings": found, "entrants": checkups
+            }))?;
+        } else if has_bots {
+            print(&report::checkup::summary(&checkups))?;
         }
         return Ok(ExitCode::from(u8::from(!is_ok)));
     }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::flags::{GameFlags, count};
+use super::flags::{BuildFlags, GameFlags, count};
 use crate::model::Millis;
 use crate::report;
 use crate::report::console::{Console, note_draining};
@@ -43,6 +43,9 @@ pub struct Args {
 
     #[command(flatten)]
     game: GameFlags,
+
+    #[command(flatten)]
+    build: BuildFlags,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -50,6 +53,7 @@ pub fn run(args: Args) -> Result<()> {
     let request = CompareRequest {
         players: [args.new, args.old],
         games: args.game.choices()?,
+        class: args.build.choices()?,
         jobs: args.jobs,
         time_budget: args.time_budget,
     };

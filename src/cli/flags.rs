@@ -14,6 +14,7 @@ use crate::model::{Bytes, Charge, ClassSettings, Given, IsolationChoices, LimitC
 use crate::process::{View, without_dots};
 use crate::runner::GameChoices;
 use crate::support::files::resolved;
+use crate::support::output::note;
 use crate::support::refuse;
 
 /// The limit on `--share` and on `--pass-env`. Each shared path costs a mount in every sandbox.
@@ -83,8 +84,12 @@ impl GameFlags {
                 "--share and --pass-env may each be given {MOST_GIVEN} times; share the folder that holds the files"
             );
         }
+        let game = self.game.as_deref().map(games::find).transpose()?;
+        if let Some(game) = &game {
+            game.prepare_runtime(&note)?;
+        }
         Ok(GameChoices {
-            game: self.game.as_deref().map(games::find).transpose()?,
+            game,
             rules: self.rule.iter().cloned().collect(),
             limits: LimitChoices {
                 clock: self.clock.map(|limit| limit.0),
@@ -121,17 +126,8 @@ pub struct SubmissionFlags {
     #[arg(long, value_name = "FILE")]
     members: Option<PathBuf>,
 
-    /// The command that builds every submission; a team's own row wins
-    #[arg(long, value_name = "CMD")]
-    build: Option<String>,
-
-    /// The command that runs every submission; a team's own row wins
-    #[arg(long, value_name = "CMD")]
-    run: Option<String>,
-
-    /// The staff's files, laid over every submission before it is built
-    #[arg(long, value_name = "DIR")]
-    overlay: Option<PathBuf>,
+    #[command(flatten)]
+    build: BuildFlags,
 
     /// Take each git repository as it stood then, as in "2026-03-09 17:00"
     #[arg(long, value_name = "WHEN")]
@@ -151,12 +147,38 @@ impl SubmissionFlags {
         Ok(ClassSettings {
             platform: self.platform.clone(),
             members: self.members.as_deref().map(resolved).transpose()?,
-            build: self.build.clone(),
-            run: self.run.clone(),
-            overlay: self.overlay.as_deref().map(resolved).transpose()?,
             deadline: self.deadline.clone().map(|deadline| deadline.0),
             grace: self.grace,
             build_limit: self.build_limit,
+            ..self.build.choices()?
+        })
+    }
+}
+
+/// The flags for submissions that a single game needs too.
+#[derive(Args)]
+#[command(next_help_heading = "Submissions")]
+pub struct BuildFlags {
+    /// The command that builds every submission; a team's own row wins
+    #[arg(long, value_name = "CMD")]
+    build: Option<String>,
+
+    /// The command that runs every submission; a team's own row wins
+    #[arg(long, value_name = "CMD")]
+    run: Option<String>,
+
+    /// The staff's files, laid over every submission before it is built
+    #[arg(long, value_name = "DIR")]
+    overlay: Option<PathBuf>,
+}
+
+impl BuildFlags {
+    pub fn choices(&self) -> Result<ClassSettings> {
+        Ok(ClassSettings {
+            build: self.build.clone(),
+            run: self.run.clone(),
+            overlay: self.overlay.as_deref().map(resolved).transpose()?,
+            ..ClassSettings::default()
         })
     }
 }

@@ -33,6 +33,10 @@ pub struct Args {
     /// A package of the image's system to install besides g++, make, Python and Java
     #[arg(long, value_name = "NAME", value_parser = package)]
     package: Vec<String>,
+
+    /// Write no zip, and only show that a game can be played here. The zip's set-up gives this
+    #[arg(long, hide = true)]
+    prove: bool,
 }
 
 /// `graded_as` holds the rubric's settings, parsed as the flags of `autograde`.
@@ -56,6 +60,9 @@ pub fn run(args: Args, graded_as: autograde::Args) -> Result<()> {
         packages: args.package,
         out: args.out,
     };
+    if args.prove {
+        return request.prove(&Console::default());
+    }
     let staff_files = request.write(&Console::default())?;
     if !crate::process::is_statically_linked() {
         warn(

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::flags::{GameFlags, TimeLimit};
+use super::flags::{BuildFlags, GameFlags, TimeLimit};
 use super::serve::ServerFlags;
 use crate::analyze::{Review, require_reviewable};
 use crate::model::GameRecord;
@@ -66,6 +66,9 @@ pub struct Args {
     game: GameFlags,
 
     #[command(flatten)]
+    build: BuildFlags,
+
+    #[command(flatten)]
     server: ServerFlags,
 }
 
@@ -89,6 +92,7 @@ pub fn run(mut args: Args) -> Result<()> {
         [&args.black, &args.white],
         args.opening.as_deref().unwrap_or_default(),
         &choices,
+        &args.build.choices()?,
         &Console::default(),
     )?;
     let (game, spec) = (prepared.game.clone(), &prepared.spec);

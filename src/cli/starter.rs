@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use crate::games::custom::PYTHON_MODULE;
+use crate::games::custom::{DATA_MODULE, PYTHON_MODULE};
 use crate::support::files::claim_empty_folder;
 use crate::support::output::print;
 use crate::support::shell_word;
@@ -31,6 +31,7 @@ const GAME: &[(&str, &str)] = &[
     ("bots/starter/bot.py", include_str!("../../examples/games/connect/bots/starter/bot.py")),
     // This copy is for editors and type checkers. Python gets the module from the executable.
     ("testgame.pyi", PYTHON_MODULE),
+    ("testgame_data.pyi", DATA_MODULE),
 ];
 
 /// Write a small bot, or a small game, to build your own from

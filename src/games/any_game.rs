@@ -7,6 +7,7 @@ use anyhow::Result;
 use bots::game::Seat;
 
 use super::builtins::AnyBuiltins;
+use super::custom::Runtime;
 use super::definition::Info;
 use super::package::Package;
 use super::picture::{Frame, Scenery};
@@ -52,6 +53,16 @@ pub trait AnyGame: Send + Sync {
     /// The files of a custom game. `None` for a game that is compiled in.
     fn package(&self) -> Option<&Package> {
         None
+    }
+
+    /// What the game gives to builds and bots. If its packages have yet to be installed, that is
+    /// done now, and `note` is told first.
+    fn prepare_runtime(&self, _note: &dyn Fn(&str)) -> Result<Arc<Runtime>> {
+        Ok(Arc::default())
+    }
+
+    fn runtime(&self) -> Result<Arc<Runtime>> {
+        self.prepare_runtime(&|_| ())
     }
 
     /// Fails unless this host can run the rules.

@@ -1,9 +1,11 @@
 //! What a game defines besides its rules: names, default limits, settings and protocols.
 
 use std::net::SocketAddr;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::custom::python_entry::PythonEntry;
 use super::picture::Pictured;
 use crate::model::{GameRecord, Limits, Protocol, Rules};
 use crate::referee::player::Player;
@@ -23,10 +25,22 @@ pub struct Info {
     pub forfeit_margin: i32,
     /// The most moves that one side can be asked for.
     pub most_turns: u64,
-    /// The file names that a submission's bot may have, in a game that prescribes them.
-    pub bot_files: Vec<String>,
+    pub hand_in: HandInForm,
     pub java: Option<JavaAdapter>,
     pub self_test: Option<SelfTest>,
+}
+
+/// What a course's own game declares about its submissions. A compiled game declares nothing.
+#[derive(Default)]
+pub struct HandInForm {
+    /// The paths that the bot's file may have, from the best to the worst.
+    pub files: Vec<PathBuf>,
+    pub python: Option<PythonEntry>,
+    /// Whether every bot is a class behind the game's [`JavaAdapter`].
+    pub is_java: bool,
+    /// The command that builds each submission, and the whole path of the files laid over each.
+    pub build: Option<String>,
+    pub overlay: Option<PathBuf>,
 }
 
 /// A Makefile target that builds a program of the same name, which tests the student's search.
@@ -41,15 +55,17 @@ pub struct SelfTest {
 pub struct JavaAdapter {
     pub class: &'static str,
     pub source: &'static str,
-    /// The text after the class name that marks a student's entry, such as `extends Player`.
-    /// If it is empty, `entry_class` alone decides, in any package or none.
-    pub entry_mark: &'static str,
-    /// Classes that have that mark but came from the course, and so are not entries.
+    /// The name of the bot's class, or of what that class implements or extends. A name without a
+    /// package stands for that name in any package.
+    pub entry: String,
+    /// Whether a bot may lie in a package. One cannot if its interface is in none.
+    pub has_packages: bool,
+    /// Classes that came from the course, and so are not bots.
     pub handed_out: &'static [&'static str],
-    /// The class name of every entry, in a course that tells entries apart by package.
-    pub entry_class: Option<String>,
-    /// The file names and sources of the classes that entries build on. An entry's own copy wins.
+    /// The paths and sources of the classes that bots build on. A team's own copy wins.
     pub stand_ins: Vec<(String, String)>,
+    /// The course's libraries.
+    pub jars: Vec<PathBuf>,
 }
 
 impl JavaAdapter {

@@ -24,5 +24,5 @@ pub mod settings;
 
 pub use any_game::{AnyGame, SharedGame};
 pub use definition::{GameDefinition, Info, JavaAdapter, SelfTest};
-pub use package::Package;
+pub use package::{MANIFEST, Package, VERSIONS_FILE};
 pub use registry::{all, default, find, is_builtin, of_results};

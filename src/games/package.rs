@@ -1,8 +1,8 @@
 //! The files of a custom game: which they are, their hash, and their copy in a results folder.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 
@@ -11,6 +11,10 @@ use crate::support::files::{self, file_name, resolved, stable_hash};
 use crate::support::{quote, read_text, refuse};
 
 pub const MANIFEST: &str = "game.toml";
+
+/// The record of the installed packages, in a Python environment and in a copy of a game. The dot
+/// keeps it out of the game's hash.
+pub const VERSIONS_FILE: &str = ".testgame-versions";
 
 const SHARED: &str = "shared";
 const MAX_BYTES: u64 = 256 << 20;
@@ -99,15 +103,22 @@ impl Package {
         Ok(Package::new(Some(folder), read_text(&shown)?, shown, settings.hash.clone()))
     }
 
-    /// Copies the game into the results folder at `root`.
-    pub fn store(&self, root: &Path) -> Result<()> {
+    pub fn copy_to(&self, copy: &Path) -> io::Result<()> {
+        fs::create_dir_all(copy)?;
+        match &self.folder {
+            Some(folder) => files::copy_folder(folder, copy, |inner| is_part(folder, inner)),
+            None => fs::write(copy.join(MANIFEST), &self.manifest),
+        }
+    }
+
+    /// Copies the game into the results folder at `root`, with the `versions` of its packages.
+    pub fn store(&self, root: &Path, versions: Option<&str>) -> Result<()> {
         let copy = root.join("games").join(&self.settings.hash);
         let write = || {
             files::remove_folder(&copy)?;
-            fs::create_dir_all(&copy)?;
-            match &self.folder {
-                Some(folder) => files::copy_folder(folder, &copy, |inner| is_part(folder, inner))?,
-                None => fs::write(copy.join(MANIFEST), &self.manifest)?,
+            self.copy_to(&copy)?;
+            if let Some(versions) = versions {
+                fs::write(copy.join(VERSIONS_FILE), versions)?;
             }
             files::sync_all_in(&copy)
         };
@@ -143,6 +154,20 @@ impl Package {
             (self.folder.as_deref().map(contents).unwrap_or_default(), contents(other));
         let differing = own.symmetric_difference(&others).map(|(_, inner)| inner.clone());
         differing.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The whole path of `inner`, if a copy of the game would have it too.
+    pub fn part(&self, inner: &Path) -> Option<PathBuf> {
+        let folder = self.folder.as_ref()?;
+        let mut steps = inner.ancestors().filter(|step| step.file_name().is_some());
+        steps.all(|step| is_part(folder, step)).then(|| folder.join(inner))
+    }
+
+    /// The bots that come with the game, in its folder `bots`.
+    pub fn example_bots(&self) -> Vec<PathBuf> {
+        let folders =
+            self.folder.iter().flat_map(|folder| files::visible_entries(&folder.join("bots")));
+        folders.flatten().filter(|entry| entry.is_dir()).collect()
     }
 
     /// The folder of the course's code that bots may import, if it has one.

@@ -58,7 +58,7 @@ impl RubricChoice for GivenRubric {
         reporter: &dyn Reporter,
     ) -> Result<(Vec<Submission>, Rubric)> {
         let GivenRubric(file, rule) = self;
-        file.require_tests_apart_from(overlay, &games.given.share)?;
+        file.require_tests_apart_from(overlay, &games.given, &*games.game)?;
         let (bots, mut rubric) = file.staff_bots(&games.player_reader(None), reporter)?;
         if let Some(stored) = stored {
             rule.amend(&mut rubric, stored);

@@ -11,7 +11,8 @@ use super::grade::{DaysLate, Grade, is_for};
 use super::mark::{MarkStatus, Undecided};
 use super::rule::students;
 use crate::model::identifier::personal_keys;
-use crate::model::{Entrant, Launch};
+use crate::model::{Entrant, Launch, Reason};
+use crate::process::Lack;
 use crate::store::Ledger;
 
 pub struct Concern {
@@ -46,6 +47,8 @@ pub enum Issue {
     InSeveralTeams(String),
     /// The build had to choose among the files that were handed in. The text says what it chose.
     Guessed(String),
+    /// A game was forfeited for want of this Python module, which the bot imports only in play.
+    LacksModule(String),
     /// Every team failed the command of this objective.
     EveryoneFailed(String),
     /// This staff bot forfeited this many games.
@@ -117,6 +120,7 @@ pub fn concerns(ledger: Option<&Ledger>, graded: &Graded) -> Result<Vec<Concern>
     of_students_in_several_teams(graded, &mut found);
     if let Some(ledger) = ledger {
         of_guesses(ledger, graded, &mut found);
+        of_missing_modules(ledger, graded, &mut found)?;
         of_staff_bots(ledger, graded, &mut found);
         of_unused_marks(ledger, graded, &mut found);
         of_copied_work(ledger, graded, &mut found)?;
@@ -202,6 +206,26 @@ fn of_guesses(ledger: &Ledger, graded: &Graded, found: &mut Concerns) {
             found.add(Issue::Guessed(guess.clone()), entrant.team().into());
         }
     }
+}
+
+fn of_missing_modules(ledger: &Ledger, graded: &Graded, found: &mut Concerns) -> Result<()> {
+    for at in students(ledger.tournament(), graded.rubric()) {
+        for game in ledger.counted_of(Some(at)) {
+            let seat = usize::from(game.fixture.seats()[0] != at);
+            if game.reason != Some(Reason::Crash) || !game.score.forfeited[seat] {
+                continue;
+            }
+            let printed = &ledger.load(game)?.record.players[seat].stderr_tail;
+            if let Some(module) = printed.as_deref().and_then(Lack::module_named_by) {
+                found.add(
+                    Issue::LacksModule(module),
+                    ledger.tournament().entrants[at].team().into(),
+                );
+                break;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Reports a staff bot that sometimes forfeits, even if no grade depends on those games.

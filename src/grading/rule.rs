@@ -92,7 +92,11 @@ impl Rule {
             }
             let built_with = tournament.class.as_ref().and_then(|class| class.overlay.as_ref());
             let built_with = built_with.map(|overlay| ledger.folder().path.join(overlay));
-            file.require_tests_apart_from(built_with.as_deref(), &tournament.given.share)?;
+            file.require_tests_apart_from(
+                built_with.as_deref(),
+                &tournament.given,
+                &**ledger.game(),
+            )?;
             let is_another = only_marks
                 && file.overlay.as_ref().map(|(_, digest)| digest.clone())
                     != built_with.and_then(|overlay| file_digest(&overlay).ok());

@@ -86,6 +86,7 @@ fn sources_of(entrant: &Entrant, ledger: &Ledger) -> Vec<(PathBuf, PathBuf)> {
     };
     // The staff's files are the same in every team, and would make them all look alike.
     let overlay = class.and_then(|class| class.overlay.as_ref()).map(|overlay| root.join(overlay));
+    let overlay = overlay.or(ledger.game().info().hand_in.overlay.clone());
     let is_the_staffs = |inner: &Path| {
         let staffs = overlay.as_ref().and_then(|overlay| file_digest(&overlay.join(inner)).ok());
         staffs.is_some() && staffs == file_digest(&project.join(inner)).ok()

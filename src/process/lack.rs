@@ -43,7 +43,39 @@ pub enum Lack {
     Java,
 }
 
+/// The Python that a game's programs run under, and the variables that they are given.
+#[derive(Clone, Debug)]
+pub struct Python {
+    pub command: String,
+    pub variables: Vec<(String, String)>,
+}
+
+impl Default for Python {
+    fn default() -> Python {
+        Python { command: "python3".into(), variables: Vec::new() }
+    }
+}
+
+impl Python {
+    /// Asks this Python to find the module. None of the module's code runs.
+    fn lacks(&self, module: &str) -> bool {
+        const FINDS: &str =
+            "import importlib.util, sys; sys.exit(3 * (not importlib.util.find_spec(sys.argv[1])))";
+        let mut command = Command::new(&self.command);
+        command.args(["-c", FINDS, module]).envs(self.variables.clone()).current_dir("/");
+        command.output().is_ok_and(|answer| answer.status.code() == Some(3))
+    }
+}
+
 impl Lack {
+    /// The module that a Python traceback ends by missing. This is only what the program has said.
+    pub fn module_named_by(traceback: &str) -> Option<String> {
+        match claims(traceback.trim_end().lines().last()?).next()? {
+            Lack::PythonModule(name) => Some(name),
+            _ => None,
+        }
+    }
+
     /// Returns a lack if the host does not have the program that a command names. A path outside
     /// the system's folders is the team's own choice, so no host is expected to have it.
     pub fn of_program(program: &str) -> Option<Lack> {
@@ -57,7 +89,12 @@ impl Lack {
 
     /// The first thing that a failed program's `output` says is missing, and that really is. Files
     /// in the team's `folder` do not count. `lookups` is `None` where the keeper cannot see them.
-    pub fn shown_by(output: &str, lookups: Option<&Lookups>, folder: &Path) -> Option<Lack> {
+    pub fn shown_by(
+        output: &str,
+        lookups: Option<&Lookups>,
+        folder: &Path,
+        python: &Python,
+    ) -> Option<Lack> {
         let is_the_teams = |name: &str| {
             let steps: Vec<_> = Path::new(name).iter().collect();
             let mut own = files::walk(folder, |_| true).take(100_000).flatten();
@@ -80,7 +117,7 @@ impl Lack {
             Lack::PythonModule(name) => {
                 was_sought(&|path| path.contains("python"))
                     && !is_the_teams(name)
-                    && python_lacks(name)
+                    && python.lacks(name)
             }
             Lack::Package(name) => {
                 let first_word = name.split(' ').next().unwrap_or(name);
@@ -95,14 +132,6 @@ impl Lack {
 fn starts_and_fails(program: &str, arguments: &[&str]) -> bool {
     let asked = Command::new(program).args(arguments).current_dir("/").output();
     asked.is_ok_and(|answer| answer.status.code().is_some_and(|code| code != 0))
-}
-
-/// Asks the host's Python to find the module. None of the module's code runs.
-fn python_lacks(module: &str) -> bool {
-    const FINDS: &str =
-        "import importlib.util, sys; sys.exit(3 * (not importlib.util.find_spec(sys.argv[1])))";
-    let asked = Command::new("python3").args(["-c", FINDS, module]).current_dir("/").output();
-    asked.is_ok_and(|answer| answer.status.code() == Some(3))
 }
 
 /// What shells, `make`, compilers, linkers, interpreters and the loader say that they could not find.
@@ -194,7 +223,7 @@ mod tests {
             output in "((make: |fatal error: |cannot find -l|#include <|>|: not found|\n|[a-z/‘]{1,4})){0,12}",
         ) {
             let nowhere = Path::new("/nonexistent");
-            prop_assert_eq!(Lack::shown_by(&output, Some(&Lookups::default()), nowhere), None);
+            prop_assert_eq!(Lack::shown_by(&output, Some(&Lookups::default()), nowhere, &Python::default()), None);
         }
     }
 }

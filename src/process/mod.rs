@@ -62,7 +62,7 @@ pub use host::{
     raise_descriptor_limit,
 };
 pub use host_watch::{FailedProgram, HostWatch, NEARLY_FULL, ensure_free_space};
-pub use lack::Lack;
+pub use lack::{Lack, Python};
 pub use log::Log;
 pub use lookups::{Conduct, Lookups, complains_of_a_file};
 pub use os::{ABILITIES, command_line};

@@ -71,7 +71,7 @@ impl fmt::Display for Explanation<'_> {
                 let objection = objection.as_ref().filter(|_| !is_public || notation.is_some());
                 let why = objection.map(|why| format!(" ({why})")).unwrap_or_default();
                 let choice = if legal.is_empty() { "" } else { "; it could play " };
-                format!("played {played} {when}, which is not legal{why}{choice}{}", list(legal))
+                format!("played {played} {when}, which is not legal{why}{choice}{}", some_of(legal))
             }
             Fault::BadReply { sent, expected } => {
                 let sent = if is_public { "something else" } else { sent };
@@ -129,6 +129,16 @@ impl fmt::Display for Explanation<'_> {
             return f.write_str(" The sandbox refused it something; the staff can see what.");
         }
         self.denials.iter().try_for_each(|denial| write!(f, " {denial}"))
+    }
+}
+
+/// As many of the legal moves as fit on a line, and then how many more there are.
+fn some_of(legal: &[String]) -> String {
+    const MOST_CHARS: usize = 80;
+    let shown = (2..=legal.len()).find(|&count| list(&legal[..count]).len() > MOST_CHARS);
+    match shown.map(|too_many| too_many - 1) {
+        Some(shown) => format!("{} and {} more", list(&legal[..shown]), legal.len() - shown),
+        None => list(legal),
     }
 }
 

@@ -93,11 +93,17 @@ pub fn csv(checkups: &[Checkup]) -> anyhow::Result<Vec<u8>> {
     sheet::with_identifiers(headings.map(String::from).into(), &[], rows)
 }
 
-/// What `check` found by playing a custom game with random moves.
-pub fn of_game(name: &str, seats: &[String; 2], found: &Findings) -> String {
+/// What `check` found by playing a custom game with random moves. `has_bots` says that the game's
+/// own bots are checked next.
+pub fn of_game(name: &str, seats: &[String; 2], found: &Findings, has_bots: bool) -> String {
     let Findings { games, longest_game, wins: [first, second], ms_a_move, problems, warnings } =
         found;
-    let mut lines = vec![format!("{name}: {}", if problems.is_empty() { "ok" } else { "BROKEN" })];
+    let status = match (problems.is_empty(), has_bots) {
+        (false, _) => "BROKEN",
+        (true, false) => "ok",
+        (true, true) => "its rules list no legal moves, so the bots in its bots/ play it",
+    };
+    let mut lines = vec![format!("{name}: {status}")];
     if *games > 0 {
         lines.push(format!(
             "  {} of up to {longest_game} moves, at {} a move: {} won {first}, {} won {second}, {} drawn",
@@ -110,7 +116,7 @@ pub fn of_game(name: &str, seats: &[String; 2], found: &Findings) -> String {
     }
     lines.extend(problems.iter().map(|problem| format!("  problem: {problem}")));
     lines.extend(warnings.iter().map(|warning| format!("  warning: {warning}")));
-    if problems.is_empty() {
+    if problems.is_empty() && !has_bots {
         lines.push("  No bot has played. Name one after `check` to try what bots are sent, and how their replies are read.".into());
     }
     printable_lines(&lines.join("\n"))

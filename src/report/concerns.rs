@@ -119,6 +119,10 @@ fn words(issue: &Issue, Place { dir, command }: &Place) -> (String, String) {
             format!("the grade rests on a guess: {guess}"),
             format!("if it is wrong, give the right work with: testgame tournament --out {dir} --rerun TEAM=PATH"),
         ),
+        Issue::LacksModule(module) => (
+            format!("games were forfeited for want of the Python module {}", quote(module)),
+            format!("if the course allows it, install it and run `{}`; a game with requirements needs it there, and a new --out", replay("TEAM")),
+        ),
         Issue::EveryoneFailed(objective) => (
             format!("every team failed {}", quote(objective)),
             "check its command; a mended one is run again when you give --rubric".into(),

@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use super::event::{Event, Reporter};
 use super::settings::GameSettings;
 use crate::entrants::build::{BuildContext, log_excerpt};
+use crate::games::custom::Runtime;
 use crate::games::{self, Package};
 use crate::model::{ClassSettings, Contestant, Entrant, GameSpec, Given, Origin, Tournament};
 use crate::process::{
@@ -30,6 +31,7 @@ pub struct Setup {
     pub mechanisms: Mechanisms,
     /// What a sandbox lets a program use. `None` without isolation.
     pub grants: Option<Arc<Grants>>,
+    pub runtime: Arc<Runtime>,
     places: Arc<Places>,
     addresses: Arc<[String]>,
     _closed: Option<Arc<ClosedPlaces>>,
@@ -79,6 +81,7 @@ impl Setup {
         reporter: &dyn Reporter,
     ) -> Result<Setup> {
         lift_inherited_limits();
+        let runtime = settings.game.prepare_runtime(&|note| reporter.note(note))?;
         settings.game.require_runnable()?;
         let (root, package) = (root.canonicalize()?, settings.game.package());
         staff_files.extend(package.and_then(|package| package.folder.clone()));
@@ -98,8 +101,11 @@ impl Setup {
         }
         if mechanisms.any() {
             require_present(&settings.given)?;
-            let granted =
-                grants.insert(Arc::new(Grants::new(&settings.given, Arc::clone(&places))));
+            let granted = grants.insert(Arc::new(Grants::new(
+                &settings.given,
+                &runtime.python.command,
+                Arc::clone(&places),
+            )));
             if mechanisms.other_user {
                 reporter.note(
                     "note: submissions run as other users here, which closes the course's files and your home to them, but not the rest of the machine",
@@ -111,7 +117,16 @@ impl Setup {
             }
         }
         let addresses = origins.map(|origin| origin.place.clone()).collect();
-        Ok(Setup { settings, root, mechanisms, grants, places, addresses, _closed: closed })
+        Ok(Setup {
+            settings,
+            root,
+            mechanisms,
+            grants,
+            runtime,
+            places,
+            addresses,
+            _closed: closed,
+        })
     }
 
     /// Sets up for a results folder that has been planned already.
@@ -130,6 +145,7 @@ impl Setup {
             root: &self.root,
             game: &*self.settings.game,
             rules: &self.settings.rules,
+            runtime: &self.runtime,
             mechanisms: self.mechanisms,
             grants: self.grants.as_deref(),
             places: &self.places,

@@ -326,7 +326,8 @@ impl Enrolled<'_> {
             tournament.class = Some(class_settings::to_store(&self.class, &folder.path)?);
         }
         if let Some(package) = self.games.game.package().filter(|_| self.on_disk.is_none()) {
-            package.store(&folder.path)?;
+            let runtime = self.games.game.runtime()?;
+            package.store(&folder.path, runtime.environment.as_ref().map(|one| &*one.versions))?;
             tournament.game_source = package.folder.clone();
         }
         Ok(tournament)

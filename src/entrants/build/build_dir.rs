@@ -11,6 +11,7 @@ use super::failed_command::{FailedCommand, Missing};
 use super::warning::Warning;
 use crate::entrants::files::kind::{FileKind, interpreters_on, kind};
 use crate::games::AnyGame;
+use crate::games::custom::Runtime;
 use crate::model::{Access, Bytes, ClassSettings, Limits, Millis, Rules};
 use crate::process::{
     BatchEnd, BatchLimits, Channel, Exit, FailedProgram, Grants, HostWatch, Invocation, Lack,
@@ -40,6 +41,7 @@ pub struct BuildContext<'a> {
     pub root: &'a Path,
     pub game: &'a dyn AnyGame,
     pub rules: &'a Rules,
+    pub runtime: &'a Runtime,
     pub mechanisms: Mechanisms,
     /// `None` without isolation.
     pub grants: Option<&'a Grants>,
@@ -59,8 +61,15 @@ impl BuildContext<'_> {
         }
     }
 
+    /// The staff's files for every submission: those of the flag, or else the game's.
     pub fn overlay(&self) -> Option<PathBuf> {
-        self.class.overlay.as_ref().map(|overlay| self.root.join(overlay))
+        let flagged = self.class.overlay.as_ref().map(|overlay| self.root.join(overlay));
+        flagged.or(self.game.info().hand_in.overlay.clone())
+    }
+
+    /// The staff's build command: that of the flag, or else the game's.
+    pub fn build(&self) -> Option<String> {
+        self.class.build.clone().or(self.game.info().hand_in.build.clone())
     }
 }
 
@@ -81,6 +90,8 @@ pub struct BuildDir<'a> {
     /// Where the last command's output had `wanted_line`.
     pub sighting: Sighting,
     pub log: String,
+    /// What the log shows for the next command, in place of its words.
+    pub logged_as: Option<String>,
     pub warnings: Vec<Warning>,
 }
 
@@ -101,19 +112,23 @@ impl<'a> BuildDir<'a> {
             wanted_line: None,
             sighting: Sighting::None,
             log: String::new(),
+            logged_as: None,
             warnings: Vec::new(),
         }
     }
 
     /// What the sandbox shows to a command on the team's code, including the paths in `shown`.
     fn view(&self, shown: &[PathBuf]) -> View {
-        let shown = [shown, std::slice::from_ref(&self.cargo_home)].concat();
+        let shown =
+            [shown, std::slice::from_ref(&self.cargo_home), self.context.runtime.shared.as_slice()]
+                .concat();
         self.context.grants.map(|grants| grants.view_in(&self.folder, &shown)).unwrap_or_default()
     }
 
     /// Runs a command in the sandbox, and returns its output. The command may also read `shown`.
     pub fn run(&mut self, words: &[&str], shown: &[PathBuf]) -> Result<String, CommandError> {
-        let mut invocation = Invocation::default();
+        let environment = self.context.runtime.python.variables.clone();
+        let mut invocation = Invocation { environment, ..Invocation::default() };
         if self.cargo_home.is_dir() {
             let home = self.cargo_home.display().to_string();
             invocation.environment.push(("CARGO_HOME".into(), home));
@@ -183,7 +198,8 @@ impl<'a> BuildDir<'a> {
             run_looking_for(self.wanted_line, sandbox, invocation, limits)?;
         self.sighting = sighting;
         let output = remains.log.text();
-        self.log += &without_credentials(&format!("$ {}\n{output}[{end}]\n", words.join(" ")));
+        let command = self.logged_as.take().unwrap_or_else(|| words.join(" "));
+        self.log += &without_credentials(&format!("$ {command}\n{output}[{end}]\n"));
         let missing = match end {
             BatchEnd::Exited(Exit::Status(0)) => return Ok(output),
             BatchEnd::Exited(exit) => {
@@ -204,8 +220,9 @@ impl<'a> BuildDir<'a> {
                 });
                 let outside = outside.map(|path| Missing::FromSandbox(path.into()));
                 let complaint = cause.as_deref().unwrap_or(&output);
-                let lack = || Lack::shown_by(complaint, remains.lookups.as_ref(), &self.folder);
-                outside.or_else(|| lack().map(Missing::FromHost))
+                let (lookups, runtime) = (remains.lookups.as_ref(), self.context.runtime);
+                let lack = || Lack::shown_by(complaint, lookups, &self.folder, &runtime.python);
+                outside.or_else(|| lack().map(|lack| Missing::of(lack, runtime)))
             }
             BatchEnd::Unlaunchable(_) => self.missing_program(words[0], &self.view(&[])),
             _ => None,

@@ -161,7 +161,7 @@ fn fetch_and_build(
     }
     dir.remove_links_that_lead_out()?;
     git::warn_of_pointers(dir);
-    dir.folder = compile::project_folder(dir, &commands);
+    dir.folder = compile::project_folder(dir, &commands)?;
     if !files::visible_entries(&dir.folder)?.is_empty() {
         fetched.contents_hash = file_digest(&dir.folder).ok();
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use super::problem::Problem;
 use crate::entrants::files::kind::{FileKind, kind};
 use crate::entrants::files::project::{
-    could_be_bot, declared_bot, has_recipe, is_named_like_a_bot,
+    could_be_bot, declared_bot, files_named, has_recipe, is_named_like_a_bot,
 };
 use crate::support::files::{self, extension, file_name, is_executable};
 
@@ -62,17 +62,12 @@ fn strongest_sign(
     signs.into_iter().find_map(|(sign, holds)| holds.then_some(sign))
 }
 
-/// The path within `folder` of the file that has one of the names that the game gives its bots.
-pub fn named_bot(folder: &Path, names: &[String]) -> Result<PathBuf, Problem> {
-    let found = files::walk(folder, |inner| !file_name(inner).starts_with('.')).flatten();
-    let rank = |inner: &Path| {
-        let name = names.iter().position(|name| *name == file_name(inner))?;
-        Some((name, inner.components().count())).filter(|_| inner.to_str().is_some())
-    };
-    let ranked = found
-        .filter(|(_, entry)| entry.is_file())
-        .filter_map(|(inner, _)| Some((rank(&inner)?, inner)));
-    best_of(ranked.collect()).unwrap_or_else(|| Err(Problem::NoBotNamed(names.to_vec())))
+/// The path within `folder` of the file that has one of the paths that the game gives its bots.
+pub fn named_bot(folder: &Path, paths: &[PathBuf]) -> Result<PathBuf, Problem> {
+    let found = files_named(folder, paths);
+    let inner = found.iter().flat_map(|file| file.strip_prefix(folder));
+    best_of(inner.map(|file| ((), file.to_owned())).collect())
+        .unwrap_or_else(|| Err(Problem::NoBotNamed(paths.to_vec())))
 }
 
 /// The file with the lowest rank. A tie is a problem, and `None` means that there are no files.

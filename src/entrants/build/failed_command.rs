@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use crate::entrants::submission::TEAM_FILE;
-use crate::process::{BatchEnd, Defect, Excess, Lack, Unlaunchable};
+use crate::games::custom::Runtime;
+use crate::process::{BatchEnd, Defect, Excess, Exit, Lack, Unlaunchable};
 use crate::support::quote_path;
 
 /// Something that a submission needs, and that only the staff can give it.
@@ -15,6 +16,21 @@ pub enum Missing {
     FromHost(Lack),
     #[error("it needs {}, which the sandbox does not show; hand that in, or the staff can give it with --share", quote_path(.0))]
     FromSandbox(PathBuf),
+    /// Holds the advice on a Python module that the game's requirements do not bring.
+    #[error("{0}")]
+    Undeclared(String),
+    #[error("that is not the team's own code, so the staff have to look at it")]
+    OutsideItsCode,
+}
+
+impl Missing {
+    pub fn of(lack: Lack, runtime: &Runtime) -> Missing {
+        let advice = match &lack {
+            Lack::PythonModule(module) => runtime.advice_on_import(module),
+            _ => None,
+        };
+        advice.map_or(Missing::FromHost(lack), Missing::Undeclared)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -70,6 +86,24 @@ impl FailedCommand {
         _ if clue.contains("error:") => "fix that error first".into(),
         _ => format!("mend that, or give a \"build\" command in {TEAM_FILE}"),
     }
+    }
+
+    /// Why an import failed, and the way out. The command itself is ours, so it is not named.
+    pub(super) fn as_import(&self) -> String {
+        let cause = match (&self.end, &self.clue) {
+            (BatchEnd::Exited(Exit::Status(_)), Some(clue)) => {
+                clue.trim_start_matches("error: ").into()
+            }
+            (end, _) => format!("the import {end}"),
+        };
+        let fix = match (&self.missing, &self.end) {
+            (Some(missing), _) => missing.to_string(),
+            (_, BatchEnd::OutOfTime(_)) => {
+                "put what should not run then under `if __name__ == \"__main__\":`".into()
+            }
+            _ => "mend that".into(),
+        };
+        format!("{cause}; {fix}")
     }
 
     /// The failure, and then what is missing if anything is, or else `fix`.

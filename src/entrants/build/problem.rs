@@ -8,7 +8,7 @@ use crate::entrants::deadline::Deadline;
 use crate::entrants::files::archive::{BadArchive, SUBMISSION_LIMITS};
 use crate::entrants::submission::TEAM_FILE;
 use crate::process::complains_of_a_file;
-use crate::support::{Refusal, list, printable, quote};
+use crate::support::{Refusal, list, printable, quote, quote_path};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
@@ -47,6 +47,8 @@ pub enum Problem {
     BuildFailed(FailedCommand),
     #[error("the build failed: {}", .0.with_advice("mend that"))]
     JavaFailed(FailedCommand),
+    #[error("it cannot be imported: {}", .0.as_import())]
+    ImportFailed(FailedCommand),
     #[error(
         "it has no Makefile, Cargo.toml, executable or script; add one, or give build and run commands in {TEAM_FILE}"
     )]
@@ -55,8 +57,14 @@ pub enum Problem {
         "the build made no executable; build the bot in the first target, or give a run command in {TEAM_FILE}"
     )]
     NothingBuilt,
-    #[error("it has no file called {}; hand that in, or put run = \"COMMAND\" in {TEAM_FILE}", .0.iter().map(quote).collect::<Vec<_>>().join(" or "))]
-    NoBotNamed(Vec<String>),
+    #[error("it has no file called {}; hand that in, or put run = \"COMMAND\" in {TEAM_FILE}", .0.iter().map(quote_path).collect::<Vec<_>>().join(" or "))]
+    NoBotNamed(Vec<PathBuf>),
+    #[error(
+        "it has no Java class that is called {0}, or that implements or extends it; hand that in, or put run = \"java:CLASS\" in {TEAM_FILE}"
+    )]
+    NoJavaBot(String),
+    #[error("both it and the game's shared/ have {}; the staff have to remove theirs if it is a template, or rename it if it is their loader", quote_path(.0))]
+    EntryIsShared(PathBuf),
     #[error("any of {} could be the bot; set PLAYERNAME in the Makefile, or give a run command in {TEAM_FILE}", list(.0.iter().map(|file| quote(file.as_os_str().as_encoded_bytes()))))]
     SeveralBots(Vec<PathBuf>),
     #[error("it holds a Java entry for {0}; add --game {0}")]
@@ -70,11 +78,11 @@ impl Problem {
     /// Whether the staff have to act before anyone can say that the team is at fault.
     pub fn is_for_the_staff(&self) -> bool {
         match self {
-            Problem::BuildFailed(command) | Problem::JavaFailed(command) => {
-                command.missing.is_some()
-            }
+            Problem::BuildFailed(command)
+            | Problem::JavaFailed(command)
+            | Problem::ImportFailed(command) => command.missing.is_some(),
             Problem::CannotClone(_) | Problem::NoHistory | Problem::ShallowHistory => true,
-            Problem::Missing(_) | Problem::Host(_) => true,
+            Problem::Missing(_) | Problem::Host(_) | Problem::EntryIsShared(_) => true,
             _ => false,
         }
     }

@@ -16,6 +16,11 @@ pub enum Warning {
     SeveralJavaBots { chosen: String, others: Vec<String> },
     #[error("each of {} could be the bot, and the first was taken; hand in only one, or give build and run commands in a {TEAM_FILE} above them", paths(.0))]
     SeveralProjects(Vec<PathBuf>),
+    /// `was` is the folder's own name, and `is_all` says that it held the whole submission.
+    #[error("it has no folder {}, so {} imported as that package", path(.package), .was.as_ref().map_or("its files are".into(), |name| format!("{} is", quote(name))))]
+    PutInPackage { package: PathBuf, was: Option<String>, is_all: bool },
+    #[error("its own requirements.txt is not installed, so it has {} only if the course does", list(.0.iter().map(quote)))]
+    OwnRequirements(Vec<String>),
     #[error("only commits count, so the changes to {} were left out; commit them", paths(.0))]
     Uncommitted(Vec<PathBuf>),
     #[error("the classes that were handed in play, because {0}")]
@@ -55,7 +60,11 @@ impl Warning {
         use Warning::*;
         matches!(
             self,
-            SeveralJavaBots { .. } | SeveralProjects(_) | BranchChosen(_) | NewerSideChosen { .. }
+            SeveralJavaBots { .. }
+                | SeveralProjects(_)
+                | PutInPackage { is_all: false, .. }
+                | BranchChosen(_)
+                | NewerSideChosen { .. }
         )
     }
 

@@ -6,5 +6,6 @@ pub mod command;
 pub mod config;
 pub mod digest;
 pub mod java;
+mod java_source;
 pub mod kind;
 pub mod project;

@@ -85,6 +85,14 @@ pub fn shape<'a>(
     let names = list(could_play.iter().map(|entry| quote(file_name(entry))));
     let shown = quote(file_name(folder));
 
+    // Where the game declares the bot's file, that says more than the names of the folders do.
+    let with_entry = members.iter().filter(|member| project::holds_entry(member, game)).count();
+    let has_entry = project::holds_entry(folder, game);
+    if has_entry && with_entry < 2 && !is_class {
+        return Ok(Contents::OneTeam);
+    } else if !has_entry && with_entry >= 2 && !has_recipe {
+        return Ok(Contents::Folders);
+    }
     if is_class && (unlike_parts >= 2 || could_play.len() >= 2 && !has_own_code(folder, entries)) {
         return Ok(Contents::Folders);
     }

@@ -56,7 +56,7 @@ impl PlayerReader<'_> {
             Ok(Submission::new("client".into(), Source::Guest(address)))
         } else if let Some(class) = player.strip_prefix("java:") {
             let source = Source::JavaClass {
-                class: java::checked_class(class, base, info)?,
+                class: java::checked_class(class, base, info, java::Reach::UsualPlaces)?,
                 folder: resolved(base)?,
             };
             Ok(Submission::new(class.trim().into(), source))
@@ -71,6 +71,12 @@ impl PlayerReader<'_> {
         } else if archive::is_archive(&path) {
             let files = vec![(resolved(&path)?, file_name(&path))];
             Ok(Submission::new(archive::stem(&path), Source::Files(files)))
+        } else if path.is_file()
+            && info.hand_in.python.as_ref().is_some_and(|one| one.loader.is_some())
+        {
+            // A loader looks through the folder that it runs in, so the file gets one to itself.
+            let files = vec![(resolved(&path)?, file_name(&path))];
+            Ok(Submission::new(file_name(&path), Source::Files(files)))
         } else if path.is_file() {
             program::from_file(&path, player)
         } else {

@@ -58,7 +58,7 @@ pub fn is_a_script_for_each(folder: &Path, entries: &[PathBuf], game: &Info) -> 
             .filter_map(|other| other.file_stem()?.to_str());
         project::could_be_bot(script)
             && !project::is_named_like_a_bot(script, &file_name(folder))
-            && !game.bot_files.contains(&file_name(script))
+            && !game.hand_in.files.iter().any(|file| script.ends_with(file))
             && !others.any(|stem| text.contains(stem))
     };
     code.len() >= FEWEST_SCRIPTS && !project::has_recipe(folder) && code.iter().all(stands_alone)

@@ -3,35 +3,41 @@
 use std::cell::RefCell;
 use std::net::SocketAddr;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, bail};
 use bots::Random;
 use bots::game::Seat;
 use rand::SeedableRng;
 
+use super::bots_table::Transport;
 use super::builtins::{CustomBuiltins, CustomPlayer};
+use super::control::Control;
 use super::drawing;
 use super::in_process::{Builtin, find_move};
-use super::manifest::{Manifest, Transport};
+use super::manifest::Manifest;
 use super::position::CustomPosition;
 use super::protocol::{CustomReply, Hello, RulesRequest, VERSION};
-use super::rules_process::{RulesProcess, python_path};
-use super::transport::{self, CustomBot};
+use super::python_entry::AdapterPurpose;
+use super::rules_process::RulesProcess;
+use super::runtime::Runtime;
+use super::transport::{self, CustomBot, JAVA_ADAPTER, Unanswered};
 use crate::games::any_game::AnyGame;
 use crate::games::builtins::AnyBuiltins;
-use crate::games::definition::{Info, JavaAdapter};
+use crate::games::definition::{HandInForm, Info, JavaAdapter};
 use crate::games::package::Package;
 use crate::games::picture::{Frame, Scenery, Shade};
 use crate::games::settings;
-use crate::model::{GameRecord, GameSoFar, GameSpec, Launch, Millis, Protocol, Rules};
-use crate::process::Channel;
+use crate::model::{GameRecord, GameSoFar, GameSpec, Launch, Millis, Protocol, Reason, Rules};
+use crate::process::{Channel, Lack};
+use crate::referee::fault::Fault;
 use crate::referee::player::Player;
 use crate::referee::position::Position;
-use crate::referee::{Human, Launcher, Lineup, Observer, Played, referee};
-use crate::support::files::{extension, file_name, stable_hash, visible_entries};
+use crate::referee::{Human, Launcher, Lineup, Observer, Played, Purpose, Unobserved, referee};
+use crate::support::files::{self, extension, file_name, stable_hash};
 use crate::support::interrupt::Interrupted;
-use crate::support::{Refusal, list, quote, read_text, refuse};
+use crate::support::threads::lock;
+use crate::support::{Refusal, list, printable_lines, quote, read_text, refuse, tail};
 
 /// The least time that the rules get for starting, since imports can be slow on a cold disk.
 const TIME_TO_START: Millis = Millis::seconds(60);
@@ -40,6 +46,8 @@ pub struct CustomGame {
     package: Package,
     pub(super) manifest: Arc<Manifest>,
     info: Info,
+    /// Filled in when it is first needed, since reading results must not install anything.
+    runtime: Mutex<Option<Arc<Runtime>>>,
 }
 
 /// A rules program, and what it said that it can do.
@@ -53,7 +61,7 @@ thread_local! {
 
 impl CustomGame {
     pub fn new(mut package: Package) -> Result<CustomGame> {
-        let manifest = Manifest::parse(&package.manifest, &package.shown)?;
+        let manifest = Manifest::of(&package)?;
         (package.settings.chance, package.settings.hidden) = (manifest.chance, manifest.hidden);
         let java = match &manifest.bots.transport {
             Transport::Java(class) => Some(java_adapter(class, &package)?),
@@ -67,11 +75,20 @@ impl CustomGame {
             protocols: &[],
             forfeit_margin: 0,
             most_turns: manifest.most_moves.div_ceil(2) as u64,
-            bot_files: manifest.bots.files.clone(),
+            hand_in: HandInForm {
+                files: manifest.bots.files.clone(),
+                python: match &manifest.bots.transport {
+                    Transport::Python(entry) => Some(entry.clone()),
+                    _ => None,
+                },
+                is_java: java.is_some(),
+                build: manifest.build.clone(),
+                overlay: manifest.overlay.as_deref().and_then(|overlay| package.part(overlay)),
+            },
             java,
             self_test: None,
         };
-        Ok(CustomGame { package, manifest: manifest.into(), info })
+        Ok(CustomGame { package, manifest: manifest.into(), info, runtime: Mutex::default() })
     }
 
     /// Ends this thread's rules program, so that the next game starts a new one.
@@ -92,7 +109,7 @@ impl CustomGame {
         let mut process = RulesProcess::start(
             &self.manifest.run,
             self.package.folder.clone(),
-            self.package.shared(),
+            &*self.runtime()?,
         )?;
         let greeting = RulesRequest::Hello {
             protocol: VERSION,
@@ -127,7 +144,12 @@ impl CustomGame {
         Ok(CustomPosition::new(Arc::clone(&self.manifest), process, course, rules, seed))
     }
 
-    fn lineup(&self, spec: &GameSpec, seed: u64) -> Result<Lineup<CustomPosition>> {
+    fn lineup(
+        &self,
+        spec: &GameSpec,
+        seed: u64,
+        unanswered: &[Unanswered; 2],
+    ) -> Result<Lineup<CustomPosition>> {
         let player = |seat: Seat| -> Result<Box<dyn Player<CustomPosition>>> {
             Ok(match &spec.players[seat].launch {
                 Launch::Human => Box::new(Human::default()),
@@ -136,26 +158,81 @@ impl CustomGame {
                     Box::new(Builtin { player: CustomPlayer::read(name)?.0, random })
                 }
                 _ => {
-                    let mut environment = Vec::new();
-                    if let Some(shared) = self.package.shared() {
-                        environment.push(python_path([shared]));
-                    }
+                    let mut environment = self.runtime()?.python.variables.clone();
                     if self.needs_secret_seed() {
                         // The usual seed would let a bot work out its opponent's seed and moves.
                         let own = derived_seed(&format!("seat {}", seat as usize), seed);
                         environment.push(("TESTGAME_SEED".into(), own.to_string()));
                     }
-                    Box::new(CustomBot::new(Arc::clone(&self.manifest), environment))
+                    Box::new(CustomBot::new(
+                        Arc::clone(&self.manifest),
+                        environment,
+                        Rc::clone(&unanswered[seat]),
+                    ))
                 }
             })
         };
+        self.lineup_of([player(Seat::First)?, player(Seat::Second)?], spec, seed)
+    }
+
+    fn lineup_of(
+        &self,
+        players: [Box<dyn Player<CustomPosition>>; 2],
+        spec: &GameSpec,
+        seed: u64,
+    ) -> Result<Lineup<CustomPosition>> {
         Ok(Lineup {
             game: self.info.name.clone(),
             seat_names: self.info.seats.clone(),
             position: self.position(&spec.rules, seed)?,
-            players: [player(Seat::First)?, player(Seat::Second)?],
+            players,
             warnings: self.manifest.warnings,
         })
+    }
+
+    /// How the bot in this seat is started for this purpose. `None` unless it is a program that can be.
+    fn adapted(
+        &self,
+        spec: &GameSpec,
+        seat: Seat,
+        launcher: &Launcher,
+        purpose: AdapterPurpose,
+    ) -> Result<Option<Launch>> {
+        let Launch::Program(program) = &spec.players[seat].launch else { return Ok(None) };
+        let (place, transport) =
+            ((seat, &*launcher.conditions.root), &self.manifest.bots.transport);
+        Ok(transport::adapted(program, place, transport, &*self.runtime()?, purpose)?
+            .map(Launch::Program))
+    }
+
+    /// Fails if the adapter of the class in this seat cannot read these requests by itself.
+    fn rule_out_adapter(
+        &self,
+        spec: &GameSpec,
+        seat: Seat,
+        requests: Vec<String>,
+        launcher: &mut Launcher,
+    ) -> Result<()> {
+        let Some(launch) = self.adapted(spec, seat, launcher, AdapterPurpose::Control)? else {
+            return Ok(());
+        };
+        let mut alone = GameSpec { opening: Vec::new(), ..spec.clone() };
+        [alone.players[0].launch, alone.players[1].launch] = [launch, Launch::Human];
+        let control = Control { requests, environment: self.runtime()?.python.variables.clone() };
+        let lineup =
+            self.lineup_of([Box::new(control), Box::new(Human::default())], spec, spec.seed)?;
+        let purpose = std::mem::replace(&mut launcher.purpose, Purpose::StartOnly);
+        let played = referee(lineup, &alone, launcher, &Unobserved);
+        launcher.purpose = purpose;
+        let played = played?;
+        if let Some(Fault::Crash { .. }) = played.faults[0] {
+            let printed = printable_lines(&tail(&played.logs[0]));
+            let printed: String = printed.lines().map(|line| format!("\n  | {line}")).collect();
+            bail!(
+                "what the rules sent to a bot fails before it reaches the team's code; send what the classes in shared/ and the game's requirements can take{printed}"
+            );
+        }
+        Ok(())
     }
 }
 
@@ -164,21 +241,50 @@ fn derived_seed(purpose: &str, seed: u64) -> u64 {
     stable_hash(&[purpose, &seed.to_string()]) >> 12
 }
 
-/// The adapter for a Java class. Sources in the game's shared folder are compiled with each bot.
-fn java_adapter(class: &str, package: &Package) -> Result<JavaAdapter> {
-    let mut sources =
-        package.shared().and_then(|shared| visible_entries(&shared).ok()).unwrap_or_default();
-    sources.retain(|file| extension(file) == "java");
-    let stand_ins = sources.iter().map(|file| Ok((file_name(file), read_text(file)?)));
-    let json = ("AdapterJson.java".into(), include_str!("java/AdapterJson.java").into());
+/// The adapter for a Java class. The sources and jars in the game's shared folder go with each bot.
+fn java_adapter(entry: &str, package: &Package) -> Result<JavaAdapter> {
+    let ours = [
+        ("AdapterArguments.java", include_str!("java/AdapterArguments.java")),
+        ("AdapterJson.java", include_str!("java/AdapterJson.java")),
+        ("AdapterReply.java", include_str!("java/AdapterReply.java")),
+    ];
+    let mut stand_ins = vec![JavaAdapter::base()];
+    stand_ins.extend(ours.map(|(file, source)| (file.into(), source.into())));
+    let mut jars = Vec::new();
+    if let Some(shared) = package.shared() {
+        for (inner, _) in files::walk(&shared, |inner| !file_name(inner).starts_with('.')).flatten()
+        {
+            let file = shared.join(&inner);
+            match extension(&inner).as_str() {
+                "java" => stand_ins.push((inner.display().to_string(), read_text(&file)?)),
+                "jar" => jars.push(file),
+                _ => {}
+            }
+        }
+    }
     Ok(JavaAdapter {
-        class: "ClassAdapter",
-        source: include_str!("java/ClassAdapter.java"),
-        entry_mark: "",
+        class: JAVA_ADAPTER,
+        source: include_str!("java/TestgameClassAdapter.java"),
+        entry: entry.into(),
+        has_packages: true,
         handed_out: &[],
-        entry_class: Some(class.into()),
-        stand_ins: stand_ins.chain([Ok(JavaAdapter::base()), Ok(json)]).collect::<Result<_>>()?,
+        stand_ins,
+        jars,
     })
+}
+
+/// Tells a team whose bot crashed for want of a module which packages the course has.
+fn advise_on_imports(record: &mut GameRecord, runtime: &Runtime) {
+    for player in &mut record.players {
+        let module = player.stderr_tail.as_deref().and_then(Lack::module_named_by);
+        let advice = module.and_then(|module| runtime.advice_on_import(&module));
+        let Some((fault, advice)) = player.fault.as_mut().zip(advice) else { continue };
+        let advised = format!("{} {advice}.", fault.detail);
+        if let Some(whole) = &mut record.result.detail {
+            *whole = whole.replace(&fault.detail, &advised);
+        }
+        fault.detail = advised;
+    }
 }
 
 impl AnyGame for CustomGame {
@@ -243,13 +349,13 @@ impl AnyGame for CustomGame {
         observer: &dyn Observer,
     ) -> Result<Played> {
         let mut for_bots = GameSpec { seed: derived_seed("bots", spec.seed), ..spec.clone() };
-        let shared = self.package.shared();
         for seat in Seat::BOTH {
-            if let Launch::Program(program) = &mut for_bots.players[seat].launch {
-                transport::adapt(program, seat, &self.manifest.bots.transport, shared.as_deref())?;
+            if let Some(launch) = self.adapted(spec, seat, launcher, AdapterPurpose::Play)? {
+                for_bots.players[seat].launch = launch;
             }
         }
-        let lineup = self.lineup(&for_bots, spec.seed);
+        let unanswered = <[Unanswered; 2]>::default();
+        let lineup = self.lineup(&for_bots, spec.seed, &unanswered);
         let mut played =
             match lineup.and_then(|lineup| referee(lineup, &for_bots, launcher, observer)) {
                 // Settings were checked before any game, so this is no mistake of the user's.
@@ -257,6 +363,13 @@ impl AnyGame for CustomGame {
                 played => played?,
             };
         played.record.seed = spec.seed;
+        for seat in Seat::BOTH {
+            let player = &played.record.players[seat];
+            if player.fault.iter().chain(&player.warnings).any(|one| one.reason == Reason::Crash) {
+                self.rule_out_adapter(spec, seat, unanswered[seat].take(), launcher)?;
+            }
+        }
+        advise_on_imports(&mut played.record, &*self.runtime()?);
         Ok(played)
     }
 
@@ -293,6 +406,15 @@ impl AnyGame for CustomGame {
 
     fn package(&self) -> Option<&Package> {
         Some(&self.package)
+    }
+
+    fn prepare_runtime(&self, note: &dyn Fn(&str)) -> Result<Arc<Runtime>> {
+        let mut known = lock(&self.runtime);
+        let runtime = match known.take() {
+            Some(runtime) => runtime,
+            None => Runtime::prepare(&self.manifest, &self.package, note)?.into(),
+        };
+        Ok(Arc::clone(known.insert(runtime)))
     }
 
     fn require_runnable(&self) -> Result<()> {

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeBounds;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 
 use serde::Deserialize;
 
+use super::bots_table::{self, Bots, BotsTable};
+use super::runtime::is_python;
+use crate::games::package::Package;
 use crate::model::{Bytes, Charge, Limits, Millis, Rules, Time};
 use crate::support::toml::{Spanned, Switch, TomlFile, is_on, text_value};
-use crate::support::{Refusal, printable, quote};
+use crate::support::{Refusal, printable, quote, quote_path};
 
 type Result<T> = std::result::Result<T, Refusal>;
 
@@ -17,6 +20,12 @@ pub struct Manifest {
     pub name: String,
     /// The command that starts the rules program.
     pub run: Vec<String>,
+    /// The file that lists the Python packages of the rules and the bots, within the game's folder.
+    pub requirements: Option<PathBuf>,
+    /// The command that builds every submission.
+    pub build: Option<String>,
+    /// The folder of files that are laid over every submission, within the game's folder.
+    pub overlay: Option<PathBuf>,
     pub seats: [String; 2],
     pub chance: bool,
     pub hidden: bool,
@@ -32,55 +41,15 @@ pub struct Manifest {
     pub bots: Bots,
 }
 
-/// How the course's bots are found, started and spoken to.
-pub struct Bots {
-    pub transport: Transport,
-    /// The names that a submission's bot may have.
-    pub files: Vec<String>,
-    pub arguments: Vec<String>,
-    /// Whether a bot sends a line when it is ready.
-    pub says_ready: bool,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Transport {
-    Pipes,
-    Tcp {
-        port: u16,
-    },
-    Arguments,
-    Files {
-        input: String,
-        output: String,
-    },
-    /// A Python class, which has one of these names.
-    Python(Vec<String>),
-    Java(String),
-}
-
-impl Transport {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Transport::Pipes => "pipes",
-            Transport::Tcp { .. } => "tcp",
-            Transport::Arguments => "arguments",
-            Transport::Files { .. } => "files",
-            Transport::Python(_) => "python",
-            Transport::Java(_) => "java",
-        }
-    }
-
-    pub fn is_class(&self) -> bool {
-        matches!(self, Transport::Python(_) | Transport::Java(_))
-    }
-}
-
 /// The file as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct GameTable {
     name: Label,
     run: Spanned<RulesCommand>,
+    requirements: Option<Spanned<InnerPath>>,
+    build: Option<BuildCommand>,
+    overlay: Option<Spanned<InnerPath>>,
     seats: Option<Spanned<Vec<Label>>>,
     #[expect(dead_code, reason = "it is only checked")]
     players: Option<TwoPlayers>,
@@ -101,35 +70,16 @@ struct GameTable {
     bots: Option<Spanned<BotsTable>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct BotsTable {
-    transport: Option<TransportName>,
-    #[serde(default)]
-    file: Vec<FileName>,
-    arguments: Option<Spanned<Vec<String>>>,
-    ready: Option<Spanned<Switch>>,
-    port: Option<Spanned<PortNumber>>,
-    input: Option<Spanned<FileName>>,
-    output: Option<Spanned<FileName>>,
-    class: Option<Spanned<Vec<Label>>>,
-}
-
 const ONLY_TWO: &str = "testgame plays games of two entrants; one of them can play several hands";
 
-/// Each transport, and the keys of `[bots]` that it takes besides `file`.
-const TRANSPORTS: [(&str, &[&str]); 6] = [
-    ("pipes", &["arguments", "ready"]),
-    ("tcp", &["arguments", "ready", "port"]),
-    ("arguments", &["arguments"]),
-    ("files", &["arguments", "input", "output"]),
-    ("python", &["class"]),
-    ("java", &["class"]),
-];
-
 text_value!(Label(String), "a word or two", label);
-text_value!(FileName(String), "a file's name, with no folder", |text| {
-    label(text).filter(|name| !name.contains('/') && !name.starts_with('.'))
+text_value!(InnerPath(PathBuf), "a path that stays inside its folder", |text| {
+    let path = PathBuf::from(label(text)?.trim_start_matches("./"));
+    let is_plain = |step: Component| matches!(step, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b"."));
+    (path.components().all(is_plain) && path.file_name().is_some()).then_some(path)
+});
+text_value!(BuildCommand(String), "a command, like \"make\"", |text| {
+    shlex::split(text).map(|_| text.trim().to_owned())
 });
 text_value!(
     RulesCommand(Vec<String>),
@@ -141,38 +91,60 @@ text_value!(Warnings(usize), "a whole number up to 1000000", |text| number(text,
 text_value!(MostMoves(usize), "a whole number up to 100000", |text| number(text, ..=100_000));
 text_value!(ChargeName(Charge), "wall or cpu", |text| text.parse().ok());
 text_value!(Size(Bytes), "a size like \"768M\"", |text| text.parse().ok());
-text_value!(PortNumber(u16), "a number from 1024 to 65535", |text| number(text, 1024..));
-text_value!(TransportName(usize), "one of pipes, tcp, arguments, files, python, java", |text| {
-    TRANSPORTS.iter().position(|(name, _)| name.eq_ignore_ascii_case(text))
-});
-
-fn number<T: FromStr + PartialOrd>(text: &str, range: impl RangeBounds<T>) -> Option<T> {
+pub fn number<T: FromStr + PartialOrd>(text: &str, range: impl RangeBounds<T>) -> Option<T> {
     text.parse().ok().filter(|number| range.contains(number))
 }
 
-fn label(text: &str) -> Option<String> {
+pub fn label(text: &str) -> Option<String> {
     ((1..=100).contains(&text.chars().count()) && printable(text) == text).then(|| text.into())
 }
 
 impl Manifest {
-    /// `path` is the name that errors give the file.
-    pub fn parse(text: &str, path: &Path) -> Result<Manifest> {
-        let file = TomlFile::parse(text, path, &["seats", "file", "class", "arguments"])?;
+    pub fn of(package: &Package) -> Result<Manifest> {
+        let lists = ["seats", "file", "class", "entry", "arguments"];
+        let file = TomlFile::parse(&package.manifest, &package.shown, &lists)?;
         let game: GameTable = file.read()?;
+        let part = |key: &Option<Spanned<InnerPath>>, kind: &str, is_kind: fn(&Path) -> bool| {
+            let Some(key) = key else { return Ok(None) };
+            let inner = &key.get_ref().0;
+            if !package.part(inner).is_some_and(|path| is_kind(&path)) {
+                let cause = format!(
+                    "the game has no {kind} {}; put it in the game's folder, outside bots/",
+                    quote_path(inner)
+                );
+                return Err(file.error(key.span(), cause));
+            }
+            Ok(Some(inner.clone()))
+        };
+        let no_bots = || Spanned::new(0..0, BotsTable::default());
         Ok(Manifest {
             run: game.run(&file)?,
+            requirements: part(&game.requirements, "file", Path::is_file)?,
+            overlay: part(&game.overlay, "folder", Path::is_dir)?,
             seats: game.seats(&file)?,
             limits: game.limits(&file)?,
             rules: game.rules(&file)?,
             chance: is_on(&game.chance),
             hidden: is_on(&game.hidden),
             name: game.name.0,
+            build: game.build.map(|command| command.0),
             warnings: game.warnings.map_or(0, |count| count.0),
             most_moves: game.most_moves.map_or(1000, |count| count.0),
             score_unit: game.score_unit.map_or("points".into(), |unit| unit.0),
             rules_limit: game.rules_limit.map_or(Millis::seconds(10), |time| time.0),
-            bots: bots(&file, game.bots.unwrap_or(Spanned::new(0..0, BotsTable::default())))?,
+            bots: bots_table::read(
+                &file,
+                game.bots.unwrap_or_else(no_bots),
+                package.shared().as_deref(),
+            )?,
         })
+    }
+
+    /// The Python that `run` names, or else the usual one. Class bots run under it too.
+    pub fn python(&self) -> &str {
+        let first = self.run[0].as_str();
+        let is_usable = is_python(first) && (first.starts_with('/') || !first.contains('/'));
+        if is_usable { first } else { "python3" }
     }
 }
 
@@ -238,10 +210,16 @@ impl GameTable {
             ("move-limit", self.move_limit.is_some()),
             ("init-limit", self.init_limit.is_some()),
             ("rules-limit", self.rules_limit.is_some()),
+            ("requirements", self.requirements.is_some()),
+            ("overlay", self.overlay.is_some()),
+            ("build", self.build.is_some()),
         ];
         let mut rules = Rules::new();
         for (key, value) in &self.rules {
-            if top_keys.contains(&(key.get_ref(), false)) {
+            // A game may well have a rule about building, but its value is no command or path.
+            let is_a_rule = ["requirements", "overlay", "build"].contains(&key.get_ref().as_str())
+                && (value.parse::<f64>().is_ok() || value.parse::<bool>().is_ok());
+            if top_keys.contains(&(key.get_ref(), false)) && !is_a_rule {
                 let cause = format!("{key} has no effect under [rules]; move it above that line");
                 return Err(file.error(key.span(), cause));
             }
@@ -249,66 +227,6 @@ impl GameTable {
         }
         Ok(rules)
     }
-}
-
-fn bots(file: &TomlFile, table: Spanned<BotsTable>) -> Result<Bots> {
-    let (whole, table) = (table.span(), table.into_inner());
-    let (name, allowed) = TRANSPORTS[table.transport.map_or(0, |index| index.0)];
-    let given = [
-        ("arguments", table.arguments.as_ref().map(Spanned::span)),
-        ("ready", table.ready.as_ref().map(Spanned::span)),
-        ("port", table.port.as_ref().map(Spanned::span)),
-        ("input", table.input.as_ref().map(Spanned::span)),
-        ("output", table.output.as_ref().map(Spanned::span)),
-        ("class", table.class.as_ref().map(Spanned::span)),
-    ];
-    for (key, span) in given {
-        if let Some(span) = span.filter(|_| !allowed.contains(&key)) {
-            let cause = format!("{key} does not go with the transport {}; remove it", quote(name));
-            return Err(file.error(span, cause));
-        }
-    }
-
-    let lacks = |key| file.error(whole.clone(), format!("this needs the key {key}; add it"));
-    let mut files: Vec<_> = table.file.into_iter().map(|name| name.0).collect();
-    let classes = table.class.map(Spanned::into_inner).unwrap_or_default();
-    let classes: Vec<_> = classes.into_iter().map(|class| class.0).collect();
-    let transport = match (name, &classes[..]) {
-        ("tcp", _) => Transport::Tcp { port: table.port.ok_or_else(|| lacks("port"))?.get_ref().0 },
-        ("arguments", _) => Transport::Arguments,
-        ("files", _) => Transport::Files {
-            input: table.input.ok_or_else(|| lacks("input"))?.into_inner().0,
-            output: table.output.ok_or_else(|| lacks("output"))?.into_inner().0,
-        },
-        ("python" | "java", []) => return Err(lacks("class")),
-        ("python", _) => Transport::Python(classes),
-        ("java", [class]) => {
-            files = vec![format!("{class}.java")];
-            Transport::Java(class.clone())
-        }
-        ("java", _) => {
-            let cause = "a Java bot is one class; give only its name";
-            return Err(file.error(whole, cause));
-        }
-        _ => Transport::Pipes,
-    };
-
-    let arguments = table.arguments.unwrap_or(Spanned::new(0..0, Vec::new()));
-    let is_unfilled = |word: &&String| {
-        let name = word.split_once('{').and_then(|(_, rest)| Some(rest.split_once('}')?.0));
-        name.is_some_and(|name| match name {
-            "seat" => false,
-            "port" => !matches!(transport, Transport::Tcp { .. }),
-            other => !other.is_empty() && other.chars().all(char::is_alphabetic),
-        })
-    };
-    if let Some(word) = arguments.get_ref().iter().find(is_unfilled) {
-        let cause =
-            format!("{} would not be filled in; write {{seat}}, or {{port}} with tcp", quote(word));
-        return Err(file.error(arguments.span(), cause));
-    }
-    let says_ready = is_on(&table.ready.map(Spanned::into_inner));
-    Ok(Bots { transport, files, arguments: arguments.into_inner(), says_ready })
 }
 
 #[cfg(test)]
@@ -329,7 +247,7 @@ mod tests {
             let mut text = include_str!("../../../examples/games/bids/game.toml").to_owned();
             let at = at.index(text.len() - cut);
             text.replace_range(at..at + cut, &slip);
-            match Manifest::parse(&text, Path::new("game.toml")) {
+            match Manifest::of(&Package::generated(text, "game.toml")) {
                 Ok(game) => prop_assert!(game.seats[0] != game.seats[1] && !game.run.is_empty()),
                 Err(refusal) => prop_assert!(refusal.0.starts_with("game.toml line "), "{refusal}"),
             }

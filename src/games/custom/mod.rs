@@ -5,19 +5,25 @@
 //! so that clocks and verdicts work as in a compiled game. Start with `game.rs`. Then `position.rs`
 //! is the side that faces the rules, and `transport.rs` the side that faces a bot.
 
+mod bots_table;
 mod builtins;
+mod control;
 mod drawing;
 pub mod each_move;
+mod environment;
 mod game;
 mod in_process;
 mod manifest;
 pub mod openspiel;
 mod position;
 mod protocol;
+pub mod python_entry;
 mod rules_process;
+mod runtime;
 mod socket;
 mod transport;
 pub mod trial;
 
 pub use game::CustomGame;
-pub use rules_process::PYTHON_MODULE;
+pub use rules_process::{DATA_MODULE, PYTHON_MODULE};
+pub use runtime::Runtime;

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::rules_process::RulesProcess;
+use super::runtime::Runtime;
 use crate::games::package::Package;
 use crate::model::Millis;
 use crate::support::{printable, quote, refuse};
@@ -19,7 +20,9 @@ enum Description {
 pub fn package(name: &str) -> Result<Package> {
     let words = ["python3", "-m", "testgame_openspiel", "describe", name].map(String::from);
     let typed = format!("openspiel:{name}");
-    match RulesProcess::start(&words, None, None)?.exchange(&[], Millis::seconds(60))? {
+    match RulesProcess::start(&words, None, &Runtime::default())?
+        .exchange(&[], Millis::seconds(60))?
+    {
         Description::Manifest(text) => Ok(Package::generated(text, &typed)),
         Description::Refused(why) => refuse!("cannot play {}: {}", quote(typed), printable(&why)),
     }

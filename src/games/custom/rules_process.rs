@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
 use super::protocol::RulesRequest;
+use super::runtime::{Runtime, is_python};
 use crate::model::{Access, Limits, Millis};
 use crate::process::{
     Channel, Invocation, LaunchError, Log, Mechanisms, Running, Sandbox, SandboxSpec, View,
@@ -19,6 +20,8 @@ use crate::support::{interrupt, quote, tail};
 
 /// The source of the module that a rules program gets with `import testgame`.
 pub const PYTHON_MODULE: &str = include_str!("python/testgame.py");
+/// The module that `testgame` takes the types of a class's replies from.
+pub const DATA_MODULE: &str = include_str!("python/testgame_data.py");
 const OPENSPIEL_MODULE: &str = include_str!("python/testgame_openspiel.py");
 
 const MAX_ANSWER: usize = 16 << 20;
@@ -33,25 +36,20 @@ pub struct RulesProcess {
     _modules: TempDir,
 }
 
-/// `PYTHONPATH` with these folders before the user's own.
-pub fn python_path(folders: impl IntoIterator<Item = PathBuf>) -> (String, String) {
-    let own = std::env::var("PYTHONPATH").ok().filter(|own| !own.is_empty());
-    let folders = folders.into_iter().map(|folder| folder.display().to_string());
-    ("PYTHONPATH".into(), folders.chain(own).collect::<Vec<_>>().join(":"))
-}
-
 impl RulesProcess {
     /// The rules are the staff's code, so they are not isolated. They have a keeper only so that
     /// all their processes are ended.
     pub fn start(
         words: &[String],
         folder: Option<PathBuf>,
-        shared: Option<PathBuf>,
+        runtime: &Runtime,
     ) -> Result<RulesProcess> {
         let modules = scratch_folder()?;
-        for (name, text) in
-            [("testgame.py", PYTHON_MODULE), ("testgame_openspiel.py", OPENSPIEL_MODULE)]
-        {
+        for (name, text) in [
+            ("testgame.py", PYTHON_MODULE),
+            ("testgame_data.py", DATA_MODULE),
+            ("testgame_openspiel.py", OPENSPIEL_MODULE),
+        ] {
             std::fs::write(modules.path().join(name), text)
                 .context("cannot write to a temporary folder")?;
         }
@@ -66,14 +64,25 @@ impl RulesProcess {
             processes: Limits::DEFAULT.processes,
             channel: Channel::Pipes,
         })?;
-        let environment = vec![
-            python_path([modules.path().into()].into_iter().chain(shared)),
+        let mut python_path = modules.path().display().to_string();
+        let others = runtime.python.variables.iter().find(|(name, _)| name == "PYTHONPATH");
+        let others = others.map(|(_, value)| value.clone()).or(std::env::var("PYTHONPATH").ok());
+        if let Some(others) = others.filter(|others| !others.is_empty()) {
+            python_path += &format!(":{others}");
+        }
+        let mut environment = runtime.python.variables.clone();
+        environment.extend([
+            ("PYTHONPATH".into(), python_path),
             ("TESTGAME_RULES".into(), "1".into()),
             ("PYTHONDONTWRITEBYTECODE".into(), "1".into()),
             // The order of a set of strings would otherwise differ from run to run.
             ("PYTHONHASHSEED".into(), "0".into()),
-        ];
-        let invocation = Invocation { words: words.into(), environment, ..Invocation::default() };
+        ]);
+        let mut words = words.to_vec();
+        if runtime.environment.is_some() && is_python(&words[0]) {
+            words[0].clone_from(&runtime.python.command);
+        }
+        let invocation = Invocation { words, environment, ..Invocation::default() };
         let running = match Running::launch(sandbox, invocation, Limits::DEFAULT.memory) {
             Ok(running) => running,
             Err(LaunchError::Program(defect)) => bail!("the rules could not be started: {defect}"),

@@ -3,7 +3,9 @@
 //! A class, or a program that is started for each move, sits behind an adapter in its sandbox. An
 //! adapter takes a JSON request on each line, and answers with an [`AdapterReply`].
 
+use std::cell::RefCell;
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -11,10 +13,13 @@ use bots::game::Seat;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::bots_table::Transport;
 use super::each_move::{self, MoveRequest};
-use super::manifest::{Manifest, Transport};
+use super::manifest::Manifest;
 use super::position::CustomPosition;
 use super::protocol::{CustomReply, Message};
+use super::python_entry::AdapterPurpose;
+use super::runtime::Runtime;
 use super::socket::Socket;
 use crate::model::Program;
 use crate::process::{Channel, Endpoint, Port, own_executable};
@@ -22,11 +27,12 @@ use crate::referee::fault::Fault;
 use crate::referee::player::{Forfeit, Player, Situation, Stop, Wire};
 use crate::support::{printable, quote};
 
-const PYTHON_ADAPTER: &str = include_str!("python/class_adapter.py");
-/// Runs the adapter without the bot's folder on Python's path. A team's `random.py` would otherwise
-/// be imported in place of the standard module.
-const PYTHON_LOADER: &str =
-    "import sys; sys.path[:] = filter(None, sys.path); exec(sys.argv.pop(1))";
+/// The class that plays a Java bot.
+pub const JAVA_ADAPTER: &str = "TestgameClassAdapter";
+
+/// The requests that a class was sent and may have failed on. Those up to a value that it
+/// returned are dropped, unless a failure came between.
+pub type Unanswered = Rc<RefCell<Vec<String>>>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -46,6 +52,9 @@ pub struct CustomBot {
     told: usize,
     /// Whether the last question got no whole reply. Only a new process can go on from there.
     is_stuck: bool,
+    unanswered: Unanswered,
+    /// How many of those belong to failures that were excused with a warning.
+    failed: usize,
 }
 
 pub fn channel(transport: &Transport) -> Channel {
@@ -57,8 +66,21 @@ pub fn channel(transport: &Transport) -> Channel {
 }
 
 impl CustomBot {
-    pub fn new(manifest: Arc<Manifest>, environment: Vec<(String, String)>) -> CustomBot {
-        CustomBot { manifest, environment, port: None, socket: None, told: 0, is_stuck: false }
+    pub fn new(
+        manifest: Arc<Manifest>,
+        environment: Vec<(String, String)>,
+        unanswered: Unanswered,
+    ) -> CustomBot {
+        CustomBot {
+            manifest,
+            environment,
+            port: None,
+            socket: None,
+            told: 0,
+            is_stuck: false,
+            unanswered,
+            failed: 0,
+        }
     }
 
     fn send(
@@ -82,7 +104,9 @@ impl CustomBot {
                 };
             }
             Transport::Python(_) | Transport::Java(_) => {
-                json!({ "call": message.call, "answer": is_question })
+                let request = json!({ "call": message.call, "answer": is_question });
+                self.unanswered.borrow_mut().push(request.to_string());
+                request
             }
             // A bot that is started for each move has no process to tell between its moves.
             _ if !is_question => return Ok(()),
@@ -141,6 +165,7 @@ impl Player<CustomPosition> for CustomBot {
     /// A bot that is restarted gets its greeting again, but not the news that it has already had.
     fn start(&mut self, wire: &mut dyn Wire, now: &Situation<CustomPosition>) -> Result<(), Stop> {
         self.is_stuck = false;
+        self.failed = self.unanswered.borrow().len();
         if matches!(self.manifest.bots.transport, Transport::Tcp { .. }) {
             // Moved out of `self`, so that the port closes on every path: the other bot may need it.
             let port = self.port.take().context("a bot has no port")?;
@@ -187,9 +212,13 @@ impl Player<CustomPosition> for CustomBot {
         };
         self.is_stuck = false;
         match reply {
-            AdapterReply::Value(value) => Ok(CustomReply::Value(value)),
+            AdapterReply::Value(value) => {
+                self.unanswered.borrow_mut().truncate(self.failed);
+                Ok(CustomReply::Value(value))
+            }
             AdapterReply::Text(text) => Ok(CustomReply::Text(text)),
             AdapterReply::Error(how) => {
+                self.failed = self.unanswered.borrow().len();
                 let how = printable(&how.chars().take(200).collect::<String>());
                 Err(Fault::Crash { how, is_quoted: true }.into())
             }
@@ -222,31 +251,33 @@ impl Player<CustomPosition> for CustomBot {
     }
 }
 
-/// Rewrites the program's command, and lets it read `shared`, the course's code for bots. A Java
-/// class needs no change here, since it gets its adapter when it is built.
-pub fn adapt(
-    program: &mut Program,
-    seat: Seat,
+/// The program with the adapter that its transport needs, and able to read the course's shared code.
+/// A Java class got its adapter when it was built. `root` is the results folder.
+///
+/// `None` if the program has no adapter that can serve this `purpose`.
+pub fn adapted(
+    program: &Program,
+    (seat, root): (Seat, &Path),
     transport: &Transport,
-    shared: Option<&Path>,
-) -> anyhow::Result<()> {
+    runtime: &Runtime,
+    purpose: AdapterPurpose,
+) -> anyhow::Result<Option<Program>> {
     let own = program.command(seat).to_vec();
-    program.shown.extend(shared.map(Path::to_owned));
-    program.words = match (transport, own.iter().rposition(|word| word.ends_with(".py"))) {
-        (Transport::Arguments | Transport::Files { .. }, _) => {
-            [vec![own_executable()?.to_string_lossy().into(), each_move::COMMAND.into()], own]
-                .concat()
+    let is_play = matches!(purpose, AdapterPurpose::Play);
+    let words = match transport {
+        Transport::Arguments | Transport::Files { .. } if is_play => {
+            let ours = own_executable()?.to_string_lossy().into();
+            Some([vec![ours, each_move::COMMAND.into()], own].concat())
         }
-        (Transport::Python(classes), Some(file)) => {
-            let interpreter = if file == 0 { &["python3".into()] } else { &own[..file] };
-            [
-                interpreter,
-                &["-c", PYTHON_LOADER, PYTHON_ADAPTER, &own[file]].map(String::from),
-                classes,
-            ]
-            .concat()
+        Transport::Python(entry) => {
+            let adapted = entry.command(&own, &root.join(&program.folder), runtime, purpose);
+            adapted.or(is_play.then_some(own))
         }
-        _ => own,
+        Transport::Java(_) if !is_play && own.iter().any(|word| word == JAVA_ADAPTER) => {
+            Some([own, vec!["control".into()]].concat())
+        }
+        _ => is_play.then_some(own),
     };
-    Ok(())
+    let shown = program.shown.iter().chain(&runtime.shared).cloned().collect();
+    Ok(words.map(|words| Program { words, shown, ..program.clone() }))
 }

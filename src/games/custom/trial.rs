@@ -14,6 +14,7 @@ use super::builtins::Playout;
 use super::game::CustomGame;
 use super::position::CustomPosition;
 use super::protocol::{CustomReply, Message, RulesRequest, RulesStep};
+use crate::games::AnyGame;
 use crate::games::package::Package;
 use crate::model::Rules;
 use crate::referee::position::{Advance, Position, TimesLeft};
@@ -115,9 +116,17 @@ impl RulesTrial<'_> {
                 "a playout on a copy changed the game itself; copy all that a move changes";
             self.compare(&games[0], plan, problem)?;
         }
-        if !hello.legal {
+        let package = self.game.package();
+        if !hello.legal && package.is_none_or(|package| package.example_bots().is_empty()) {
             self.found.warnings.push(
-                "the rules list no legal moves, so no game was played through; check it with a bot"
+                "the rules list no legal moves, so no game was played through; put a bot's folder in the game's bots/, or name one after `check`"
+                    .into(),
+            );
+        }
+        let unused = package.and_then(|package| package.part("requirements.txt".as_ref()));
+        if self.game.manifest.requirements.is_none() && unused.is_some_and(|file| file.is_file()) {
+            self.found.warnings.push(
+                "the packages in requirements.txt are not installed; add requirements = \"requirements.txt\" at the top of game.toml"
                     .into(),
             );
         }
@@ -244,6 +253,7 @@ fn comparable(step: &RulesStep) -> RulesStep {
     let mut step = step.clone();
     for call in step.ask.iter_mut().filter_map(|question| question.call.as_mut()?.as_object_mut()) {
         call.remove("pickle");
+        call.remove("keywords");
     }
     step
 }

@@ -41,7 +41,7 @@ impl GameDefinition for Gomoku {
             protocols: &["files", GOMOCUP, LINES],
             forfeit_margin: 0,
             most_turns: 113,
-            bot_files: Vec::new(),
+            hand_in: Default::default(),
             java: None,
             self_test: None,
         }

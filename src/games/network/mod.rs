@@ -34,13 +34,14 @@ impl GameDefinition for Network {
             protocols: &["lines"],
             forfeit_margin: 0,
             most_turns: USUAL_MAX_PLIES as u64 / 2,
-            bot_files: Vec::new(),
+            hand_in: Default::default(),
             java: Some(JavaAdapter {
                 class: "NetworkAdapter",
                 source: include_str!("java/NetworkAdapter.java"),
-                entry_mark: "extends Player",
+                entry: "MachinePlayer".into(),
+                has_packages: true,
                 handed_out: &[],
-                entry_class: Some("MachinePlayer".into()),
+                jars: Vec::new(),
                 stand_ins: vec![
                     JavaAdapter::base(),
                     ("Move.java".into(), include_str!("java/player/Move.java").into()),

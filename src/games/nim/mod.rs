@@ -47,7 +47,7 @@ impl GameDefinition for Nim {
             protocols: &["tcp", LINES],
             forfeit_margin: 0,
             most_turns: 500,
-            bot_files: Vec::new(),
+            hand_in: Default::default(),
             java: None,
             self_test: None,
         }

@@ -37,11 +37,12 @@ impl GameDefinition for Othello {
             protocols: &["gtp", "nboard"],
             forfeit_margin: 64,
             most_turns: 60,
-            bot_files: Vec::new(),
+            hand_in: Default::default(),
             java: Some(JavaAdapter {
                 class: "OthelloAdapter",
                 source: include_str!("OthelloAdapter.java"),
-                entry_mark: "implements OthelloPlayer",
+                entry: "OthelloPlayer".into(),
+                has_packages: false,
                 handed_out: &[
                     "WrapperPlayer",
                     "SimplePlayer",
@@ -49,7 +50,7 @@ impl GameDefinition for Othello {
                     "BetterPlayer",
                     "OthelloDisplay",
                 ],
-                entry_class: None,
+                jars: Vec::new(),
                 stand_ins: vec![JavaAdapter::base()],
             }),
             self_test: Some(SelfTest {

@@ -5,6 +5,7 @@
 
 mod benchmark;
 mod evidence;
+mod game_flags;
 mod meetings;
 
 use anyhow::Result;
@@ -12,10 +13,10 @@ use anyhow::Result;
 pub use self::evidence::Evidence;
 
 use self::evidence::{TeamEvidence, TeamGame};
+use self::game_flags::GameFlags;
 use super::commands;
 use super::mark::{Mark, Undecided};
 use crate::entrants::build::log_excerpt;
-use crate::games;
 use crate::model::{Band, Goal, Launch, Objective, StaffCommand};
 use crate::support::{count, shell_word};
 
@@ -37,9 +38,9 @@ pub fn mark(objective: &Objective, team: &TeamEvidence, evidence: &Evidence) -> 
         }
         (Goal::Command(command), _) => judge.command(command),
         (_, Some(problem)) => {
-            let game = judge.game_flag();
+            let GameFlags { flags, reminder } = GameFlags::of(evidence.ledger, team.entrant);
             let mark = judge.gives(0.0, format!("could not play: {problem}")).advising(format!(
-                "Mend the build. `testgame check .{game}` in your folder builds it the same way."
+                "Mend the build. `testgame check .{flags}` in your folder builds it the same way.{reminder}"
             ));
             return Ok(Mark { output: build_log(), ..mark });
         }
@@ -212,19 +213,6 @@ impl<'a> Judge<'a> {
         Mark { output: result.output, ..mark }
     }
 
-    /// The `--game` flag for a student's command, after a space. Empty for the default game.
-    fn game_flag(&self) -> String {
-        let game = self.evidence.ledger.game();
-        let name = &game.info().name;
-        if game.package().is_some() && !name.starts_with("openspiel:") {
-            " --game ./FOLDER_OF_THE_GAME".into()
-        } else if *name != games::default().info().name {
-            format!(" --game {}", shell_word(name))
-        } else {
-            String::new()
-        }
-    }
-
     /// Adds the team's share of the points in these games. A team that fell short is also pointed
     /// to its worst game, and a forfeit is worse than a loss.
     fn with_match(&self, mut mark: Mark, games: &[TeamGame]) -> Result<Mark> {
@@ -243,7 +231,7 @@ impl<'a> Judge<'a> {
         let own = &record.players[game.seat];
         let fault = own.fault.iter().map(|fault| &fault.detail).chain(&own.stderr_tail);
         mark.output = fault.map(String::as_str).collect::<Vec<_>>().join("\n").trim_end().into();
-        let flag = self.game_flag();
+        let GameFlags { flags, reminder } = GameFlags::of(ledger, self.team.entrant);
         // A secret seed would give away the dice and the cards of the next hand-in's games.
         if let Launch::Builtin(builtin) =
             &ledger.tournament().entrants[game.opponent].contestant.launch
@@ -252,13 +240,13 @@ impl<'a> Judge<'a> {
             let builtin = &shell_word(builtin);
             let [first, second] = if game.seat == 0 { [".", builtin] } else { [builtin, "."] };
             mark.advice.push(format!(
-                "Watch a game that went wrong: in your folder, run `testgame play {first} {second} --seed {}{flag}`.",
+                "Watch a game that went wrong: in your folder, run `testgame play {first} {second} --seed {}{flags}`.{reminder}",
                 record.seed
             ));
         } else if game.is_forfeited() {
             // A student does not have the staff's bot, but can look for forfeits without it.
             mark.advice.push(format!(
-                "`testgame check .{flag}` in your folder looks for the causes of forfeits."
+                "`testgame check .{flags}` in your folder looks for the causes of forfeits.{reminder}"
             ));
         }
         Ok(mark)

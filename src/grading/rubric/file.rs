@@ -8,7 +8,8 @@ use super::objective::{self, ObjectiveTable};
 use super::opponents::{self, StaffBot};
 use super::test_files::{self, TestFiles, file_named_by};
 use crate::entrants::build::keep_test_files;
-use crate::model::{Goal, LatePenalty, Objective};
+use crate::games::{AnyGame, Package};
+use crate::model::{Given, Goal, LatePenalty, Objective};
 use crate::support::toml::{self, Setting, TomlFile, text_value};
 use crate::support::{Refusal, list, quote, quote_path, read_text, refuse, shell_word};
 
@@ -140,9 +141,13 @@ impl RubricFile {
     pub fn require_tests_apart_from(
         &self,
         overlay: Option<&Path>,
-        shared: &[PathBuf],
+        given: &Given,
+        game: &dyn AnyGame,
     ) -> Result<(), Refusal> {
-        let open = overlay.into_iter().chain(shared.iter().map(PathBuf::as_path));
+        let overlay = overlay.or(game.info().hand_in.overlay.as_deref());
+        let courses_code = game.package().and_then(Package::shared);
+        let shared = given.share.iter().chain(&courses_code);
+        let open = overlay.into_iter().chain(shared.map(PathBuf::as_path));
         for open in open.filter_map(|folder| folder.canonicalize().ok()) {
             let mut folders = self.test_files.values();
             if let Some((line, _)) = folders.find(|(_, folder)| folder.starts_with(&open)) {

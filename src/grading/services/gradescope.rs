@@ -15,13 +15,15 @@ use zip::write::SimpleFileOptions;
 use crate::entrants::build::prepare;
 use crate::entrants::files::digest::is_submitted;
 use crate::entrants::{Deadline, Source, Submission};
+use crate::games::{Package, VERSIONS_FILE};
 use crate::grading::rubric::RubricFile;
 use crate::model::{ClassSettings, HandIn, Millis};
 use crate::process::{own_executable, scratch_folder};
+use crate::runner::check::prove_playable;
 use crate::runner::enrol::class_settings;
 use crate::runner::{GameChoices, GameSettings, OpeningChoice, Reporter, Setup, secret_seed};
 use crate::support::files::{self, Durability, resolved};
-use crate::support::{quote, read_text, refusal};
+use crate::support::{quote, read_text, refusal, shell_word};
 
 /// The rubric's folder within the zip. Isolation hides it from submissions.
 const STAFF: &str = "staff";
@@ -46,15 +48,23 @@ impl ZipRequest {
         let folder = resolved(&self.rubric.folder())?;
         let games = self.games.over(self.games.defaults())?;
         let (bots, _) = self.rubric.staff_bots(&games.player_reader(None), reporter)?;
-        self.rubric.require_tests_apart_from(self.class.overlay.as_deref(), &games.given.share)?;
+        self.rubric.require_tests_apart_from(
+            self.class.overlay.as_deref(),
+            &games.given,
+            &*games.game,
+        )?;
         let staff_files = self.staff_files(&folder, &bots)?;
         // Every hand-in has to meet the same dice, so the seed is drawn once, here.
         let mut rubric = self.rubric.text.clone();
         if games.game.needs_secret_seed() && self.games.seed.is_none() {
             rubric.insert_str(0, &format!("seed = {}\n", secret_seed()));
         }
+        let (runtime, package) = (games.game.runtime()?, games.game.package().cloned());
         self.rehearse(games, bots, reporter)?;
-        let setup = include_str!("setup.sh").replace("@PACKAGES@", &self.packages.join(" "));
+        let setup = include_str!("setup.sh")
+            .replace("@PACKAGES@", &self.packages.join(" "))
+            .replace("@PYTHON@", &shell_word(&runtime.base_python))
+            .replace("@NEEDS_VENV@", &runtime.environment.is_some().to_string());
         let run = include_str!("run_autograder").replace("@BUDGET@", &self.time_budget.to_string());
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         let mut add = |name: &Path, mode, contents: &[u8]| -> Result<()> {
@@ -70,6 +80,13 @@ impl ZipRequest {
             let inside = files::walk(&top, |inner| is_submitted(&top, inner)).flatten();
             packed.extend(inside.map(|(inner, _)| top.join(inner)).chain([top.clone()]));
         }
+        let game = package.and_then(|package| package.folder);
+        if let Some((game, environment)) = game.zip(runtime.environment.as_ref()) {
+            let record = game.join(VERSIONS_FILE);
+            packed.remove(&record);
+            let name = Path::new(STAFF).join(record.strip_prefix(&folder)?);
+            add(&name, 0o644, environment.package_versions().as_bytes())?;
+        }
         for file in packed.iter().filter(|file| file.is_file()) {
             let contents =
                 std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
@@ -82,18 +99,29 @@ impl ZipRequest {
         Ok(staff_files)
     }
 
+    /// Does on this machine what writing the zip does first. The zip's set-up runs this on the image.
+    pub fn prove(&self, reporter: &dyn Reporter) -> Result<()> {
+        let games = self.games.over(self.games.defaults())?;
+        let (bots, _) = self.rubric.staff_bots(&games.player_reader(None), reporter)?;
+        self.rehearse(games, bots, reporter)
+    }
+
     /// Refuses here what would otherwise fail at every student's hand-in.
     fn rehearse(
         &self,
         games: GameSettings,
-        bots: Vec<Submission>,
+        mut bots: Vec<Submission>,
         reporter: &dyn Reporter,
     ) -> Result<()> {
         class_settings::validate(&self.class)?;
         if let Some(openings) = &self.openings {
             openings.read(&*games.game, &games.rules, games.seed)?;
         }
-        let scratch = scratch_folder()?;
+        for folder in games.game.package().map(Package::example_bots).unwrap_or_default() {
+            let example = games.player_reader(None).read_one(&folder.to_string_lossy(), &folder)?;
+            bots.push(Submission { name: format!("bots/{}", example.name), ..example });
+        }
+        let (scratch, mut contestants) = (scratch_folder()?, Vec::new());
         let origins = bots.iter().map(|bot| &bot.origin);
         let setup = Setup::new(games, scratch.path(), origins, Vec::new(), reporter)?;
         for bot in bots {
@@ -103,7 +131,9 @@ impl ZipRequest {
                 let cause = format!("{} cannot play: {problem}", quote(&written.name));
                 bail!(self.rubric.error(written.line, cause));
             }
+            contestants.push(built.contestant);
         }
+        reporter.note(&prove_playable(&setup, &contestants)?);
         Ok(())
     }
 

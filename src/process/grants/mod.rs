@@ -40,12 +40,16 @@ pub struct Grants {
 }
 
 impl Grants {
-    pub fn new(given: &Given, places: Arc<Places>) -> Grants {
+    /// `python` is the command of the game's Python, which need not be on the `PATH`.
+    pub fn new(given: &Given, python: &str, places: Arc<Places>) -> Grants {
         let mut common = View { home: places.home.clone(), ..View::default() };
         common.show_all(system::paths());
         let mut toolchains = Toolchains::new(&mut common, &places);
         for folder in search_path().filter(|folder| folder.is_absolute()) {
             toolchains.add_folder_of_programs(&folder);
+        }
+        if Path::new(python).is_absolute() {
+            toolchains.add_program(Path::new(python));
         }
         variables::pass_on(&mut toolchains, &given.pass_env);
         for shared in &given.share {

@@ -5,12 +5,14 @@
 //! [`Checkup`].
 
 pub(super) mod findings;
+mod proof;
 mod stuck;
 mod test_games;
 
 use anyhow::Result;
 
 pub use self::findings::{CheckStatus, Checkup};
+pub use self::proof::prove_playable;
 use self::test_games::check_entrant;
 use super::capacity::{fitting_jobs, jobs_for_channel};
 use super::enrol::admission::{Admitted, Candidate, admit};
@@ -40,9 +42,9 @@ pub struct CheckRequest {
 
 impl CheckRequest {
     /// Tries the rules of a custom game, with no entrant.
-    pub fn try_game(self) -> Result<(SharedGame, Findings)> {
+    pub fn try_game(&self) -> Result<(SharedGame, Findings)> {
         let package = self.games.game.as_ref().and_then(|game| game.package()).cloned();
-        let Some((game, package)) = self.games.game.zip(package) else {
+        let Some((game, package)) = self.games.game.clone().zip(package) else {
             refuse!(
                 "there is nothing to check; name a bot, or give --game the folder of a course's own game"
             );

@@ -22,6 +22,7 @@ use self::opponents::Opponents;
 pub use self::tally::{Answer, BotTally, Comparison};
 use super::capacity::{fitting_jobs, jobs_for_channel};
 use super::enrol::admission::{Admitted, Candidate, admit};
+use super::enrol::class_settings;
 use super::event::{Event, Reporter};
 use super::settings::{GameChoices, GameSettings};
 use super::setup::Setup;
@@ -48,6 +49,7 @@ pub struct CompareRequest {
     /// The new bot and the old one, as typed.
     pub players: [String; 2],
     pub games: GameChoices,
+    pub class: ClassSettings,
     pub jobs: Option<usize>,
     /// How long to play, not counting the builds.
     pub time_budget: Millis,
@@ -67,12 +69,15 @@ impl CompareRequest {
         let settings = self.settings()?;
         let mut opponents = Opponents::new(opponents_for(&*settings.game)?);
         let submissions = self.read_players(&settings)?;
+        class_settings::validate(&self.class)?;
+        let overlay = self.class.overlay.iter().cloned().collect();
         let builds = scratch_folder()?;
         let origins = submissions.iter().map(|submission| &submission.origin);
-        let setup = Setup::new(settings.clone(), builds.path(), origins, Vec::new(), reporter)?;
+        let setup = Setup::new(settings.clone(), builds.path(), origins, overlay, reporter)?;
         let jobs =
             jobs_for_channel(&setup, fitting_jobs(self.jobs, &settings, reporter)?, reporter)?;
-        let bots = in_parallel(submissions, jobs, |_, one| build(&setup, one, reporter))?;
+        let bots =
+            in_parallel(submissions, jobs, |_, one| build(&setup, &self.class, one, reporter))?;
 
         let cores = Cores::claim(jobs, settings.isolation.cores_per_game);
         let launcher = |job| Mutex::new(setup.launcher(cores.of_slot(job), Purpose::Ordinary));
@@ -158,11 +163,15 @@ fn opponents_for(game: &dyn AnyGame) -> Result<Vec<String>> {
     Ok(able)
 }
 
-fn build(setup: &Setup, submission: Submission, reporter: &dyn Reporter) -> Result<Contestant> {
+fn build(
+    setup: &Setup,
+    class: &ClassSettings,
+    submission: Submission,
+    reporter: &dyn Reporter,
+) -> Result<Contestant> {
     let candidate =
         Candidate { submission, revision: 0, opening: &[], ready_by: None, finds_own_pace: false };
-    let class = ClassSettings::default();
-    let Admitted { entrant, failure, .. } = admit(setup, setup.build_context(&class), candidate)?;
+    let Admitted { entrant, failure, .. } = admit(setup, setup.build_context(class), candidate)?;
     failure.map_or(Ok(()), Err)?;
     setup.report_build(&entrant, reporter);
     if let Some(problem) = entrant.problem() {

@@ -98,10 +98,15 @@ fn try_out(
             let lines = played.logs[Seat::First].trim_end().lines();
             let last_words =
                 lines.clone().find(|line| line.starts_with("pyenv: ")).or(lines.last());
-            if let Some(lack) =
-                Lack::shown_by(last_words.unwrap_or_default(), lookups.as_ref(), &folder)
-            {
-                entrant.wait_for_staff(Problem::Missing(Missing::FromHost(lack)).to_string());
+            if let Some(lack) = Lack::shown_by(
+                last_words.unwrap_or_default(),
+                lookups.as_ref(),
+                &folder,
+                &setup.runtime.python,
+            ) {
+                entrant.wait_for_staff(
+                    Problem::Missing(Missing::of(lack, &setup.runtime)).to_string(),
+                );
             }
         }
     }

@@ -11,6 +11,7 @@ use crate::model::{ClassSettings, Contestant, GameSpec, Habits, Launch};
 use crate::process::{Cores, scratch_folder};
 use crate::referee::fault::Fault;
 use crate::referee::{self, Notice, Observer, Played, Purpose};
+use crate::runner::enrol::class_settings;
 use crate::runner::enrol::rehearsal::rehearse;
 use crate::runner::event::Reporter;
 use crate::runner::openings::typed_opening;
@@ -34,6 +35,7 @@ pub fn prepare(
     players: [&str; 2],
     opening: &str,
     choices: &GameChoices,
+    class: &ClassSettings,
     reporter: &dyn Reporter,
 ) -> Result<PreparedGame> {
     let mut defaults = choices.defaults();
@@ -45,15 +47,22 @@ pub fn prepare(
     let opening = typed_opening(&*settings.game, &settings.rules, opening)?;
 
     let (reader, here) = (settings.player_reader(None), std::env::current_dir()?);
-    let class = ClassSettings::default();
+    class_settings::validate(class)?;
     let submissions = players.iter().map(|player| reader.read_named(player, &here));
-    let changes = enrol(&mut [], submissions.collect::<Result<_>>()?, &[], &class)?;
+    let changes =
+        enrol(&mut [], submissions.collect::<Result<_>>()?, &[], &ClassSettings::default())?;
     let submissions = Seat::BOTH.map(|seat| &changes[seat as usize].submission);
     let builds = scratch_folder()?;
     let origins = submissions.iter().map(|submission| &submission.origin);
-    let setup = Setup::new(settings, builds.path(), origins, Vec::new(), reporter)?;
+    let setup = Setup::new(
+        settings,
+        builds.path(),
+        origins,
+        class.overlay.iter().cloned().collect(),
+        reporter,
+    )?;
     let build = |seat: Seat| -> Result<Contestant> {
-        let entrant = build::prepare(setup.build_context(&class), submissions[seat].clone(), 0)?;
+        let entrant = build::prepare(setup.build_context(class), submissions[seat].clone(), 0)?;
         setup.report_build(&entrant, reporter);
         Ok(entrant.contestant)
     };

@@ -1,11 +1,9 @@
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 
-/** Just enough JSON for ClassAdapter, since the JDK has none. It reads what testgame writes: no spaces. */
+/** Reads the JSON that testgame writes, which has no spaces. The JDK has no reader of its own. */
 final class AdapterJson {
     private final String text;
     private int at;
@@ -16,29 +14,6 @@ final class AdapterJson {
 
     static Object read(String text) {
         return new AdapterJson(text).value();
-    }
-
-    /** An object that is not a number, an array or a list is written as its {@code toString}. */
-    static String write(Object value) {
-        StringJoiner items = new StringJoiner(",", "[", "]");
-        if (value == null || value instanceof Boolean
-                || value instanceof Number && Double.isFinite(((Number) value).doubleValue())) {
-            return String.valueOf(value);
-        } else if (value instanceof List) {
-            ((List<?>) value).forEach(item -> items.add(write(item)));
-            return items.toString();
-        } else if (value.getClass().isArray()) {
-            for (int at = 0; at < Array.getLength(value); at++) {
-                items.add(write(Array.get(value, at)));
-            }
-            return items.toString();
-        }
-        StringBuilder quoted = new StringBuilder("\"");
-        for (char c : String.valueOf(value.toString()).toCharArray()) {
-            boolean isPlain = ' ' <= c && c <= '~' && c != '"' && c != '\\';
-            quoted.append(isPlain ? String.valueOf(c) : String.format("\\u%04x", (int) c));
-        }
-        return quoted.append('"').toString();
     }
 
     private boolean skips(char expected) {

@@ -22,6 +22,9 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, Generic, TypeVar, Union
 
+from testgame_data import Data as Data
+from testgame_data import TupleData, from_json
+
 PROTOCOL = 1
 BOTH = -1
 """What `Game.to_move` gives when the seats move at once."""
@@ -41,17 +44,20 @@ class BadSetting(Exception):
 
 
 class Call:
-    """A call of a method of the bot's class. A bot can have several objects, which are numbered."""
+    """A call of a method of the bot's class, or of the bot's function whatever `method` is.
 
-    def __init__(self, method: str | None, *args: Any, object: int = 0) -> None:
-        self.method, self.args, self.object = method, args, object
+    A bot can have several objects, which are numbered. Only Python takes keyword arguments.
+    """
+
+    def __init__(self, method: str | None, /, *args: Any, object: int = 0, **keywords: Any) -> None:
+        self.method, self.args, self.object, self.keywords = method, args, object, keywords
 
 
 class New(Call):
     """Makes the bot's object with these arguments. Give it as the greeting."""
 
-    def __init__(self, *args: Any, object: int = 0) -> None:
-        super().__init__(None, *args, object=object)
+    def __init__(self, /, *args: Any, object: int = 0, **keywords: Any) -> None:
+        super().__init__(None, *args, object=object, **keywords)
 
 
 class Run:
@@ -138,11 +144,11 @@ class Game(ABC, Generic[Move]):
         return None
 
     def parse(self, seat: int, reply: Any) -> Move:
-        """Reads a bot's text, or what its method returned, in which lists come as tuples.
+        """Reads a bot's text, or what its method returned. Lists come as tuples, and objects as `Data`.
 
-        An exception here means that the reply is no move. If the reply is a legal move or the name
-        of one, only a `ValueError` does, and the others void the game, as a misspelt name or a
-        missing file always does. By default a reply is a legal move, or the name of one.
+        Raise `ValueError` for a reply that is no move. Any other exception that the reply causes
+        means the same, and one that it cannot have caused voids the game. By default a reply is a
+        legal move, or the name of one.
         """
         legal = self.legal_moves(seat)
         named = (move for move in legal or () if self.name(move) == str(reply).strip())
@@ -234,19 +240,17 @@ def _plain(value: Any) -> Any:
     return value.tolist()
 
 
-def _is_slip_of_rules(error: Exception) -> bool:
-    """Whether the error must be the rules' own. A reply is plain data, so it cannot misspell a name."""
-    if isinstance(error, AttributeError):
-        return not isinstance(getattr(error, "obj", None), (type(None), str, int, float, tuple, dict))
-    return isinstance(error, (NameError, ImportError, OSError))
+def _is_caused_by_reply(error: Exception, is_legal: bool) -> bool:
+    """Whether a reply is what made `parse` raise. That alone decides whose fault the exception is.
 
-
-def _with_tuples(value: Any) -> Any:
-    if isinstance(value, list):
-        return tuple(map(_with_tuples, value))
-    if isinstance(value, dict):
-        return {key: _with_tuples(item) for key, item in value.items()}
-    return value
+    `parse` can say so itself, with a `ValueError`. Otherwise a legal move is never the cause, and
+    plain data cannot make the rules lack a name, a module or a file of their own.
+    """
+    if isinstance(error, ValueError):
+        return True
+    plain = (type(None), str, int, float, tuple, dict)
+    lacks_attribute = isinstance(error, AttributeError) and not isinstance(getattr(error, "obj", None), plain)
+    return not (is_legal or lacks_attribute or isinstance(error, (NameError, ImportError, OSError)))
 
 
 def _seed_modules(seed: int) -> None:
@@ -379,17 +383,17 @@ class _Server(Generic[Move]):
                 if game.name(listed) == reply["move"]:
                     return listed
             raise _Refusal(why="it is not among the legal moves")
-        sent = reply["text"] if "text" in reply else _with_tuples(reply["value"])
+        sent = reply["text"] if "text" in reply else from_json(reply["value"])
         try:
             move = game.parse(seat, sent)
         except Illegal as why:
             raise _Refusal(why=str(why) or None) from None
-        except ValueError:
-            raise _Refusal(expected=game.reply_form) from None
         except Exception as error:
             is_legal = any(sent == listed or str(sent).strip() == game.name(listed) for listed in legal or ())
-            if is_legal or _is_slip_of_rules(error):
+            if not _is_caused_by_reply(error, is_legal):
                 raise
+            if isinstance(error, ValueError):
+                raise _Refusal(expected=game.reply_form) from None
             # This can still be a slip in the rules, so the verdict says where to look.
             where = traceback.extract_tb(error.__traceback__)[-1]
             place = f"{os.path.basename(where.filename)} line {where.lineno}"
@@ -439,7 +443,11 @@ class _Server(Generic[Move]):
         call: Json = {"method": message.method, "object": message.object}
         # Objects are pickled toward a bot, and never back.
         if self.transport == "python":
-            call["pickle"] = base64.b64encode(_pickled(message.args)).decode()
+            call["pickle"] = _pickled(message.args)
+            if message.keywords:
+                call["keywords"] = _pickled(message.keywords)
+        elif message.keywords:
+            raise TypeError(f"Java has no keyword arguments; give {', '.join(message.keywords)} by position")
         else:
             call["args"] = message.args
         return {"seat": seat, "call": call}
@@ -451,6 +459,12 @@ class _Pickler(pickle.Pickler):
             raise TypeError(f"bots cannot import the class {obj.__name__}; move it into shared/")
         return "self" if obj is SELF else None
 
+    def reducer_override(self, obj: Any) -> Any:
+        """A reply that the rules pass on goes as its text or its tuple, since bots lack its class."""
+        if isinstance(obj, (Data, TupleData)):
+            return (str, (str(obj),)) if isinstance(obj, Data) else (tuple, (list(obj),))
+        return NotImplemented
+
 
 @functools.cache
 def _bots_can_import(module: str) -> bool:
@@ -460,10 +474,10 @@ def _bots_can_import(module: str) -> bool:
     return module != "__main__" and parts[0] in (os.pardir, "shared")
 
 
-def _pickled(value: object) -> bytes:
+def _pickled(value: object) -> str:
     written = io.BytesIO()
     _Pickler(written, 4).dump(value)
-    return written.getvalue()
+    return base64.b64encode(written.getvalue()).decode()
 
 
 def _as_seat(winner: int | None) -> int | None:

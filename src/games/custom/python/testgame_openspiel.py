@@ -16,8 +16,17 @@ def pyspiel() -> Any:
     return importlib.import_module("pyspiel")
 
 
+def is_known(name: str) -> bool:
+    """The games that are written in Python are known only once they are imported, which is slow."""
+    short_name = name.split("(")[0]
+    if short_name not in pyspiel().registered_names() or "python_" in name:
+        importlib.import_module("open_spiel.python.games")
+    return short_name in pyspiel().registered_names()
+
+
 @lru_cache
 def load(name: str, settings: tuple[tuple[str, str], ...] = ()) -> Any:
+    is_known(name)
     game = pyspiel().load_game(name)
     defaults, changed = game.get_parameters(), {}
     for key, default in defaults.items():
@@ -42,7 +51,7 @@ def describe(name: str) -> dict[str, str]:
         spiel = pyspiel()
     except ImportError:
         return {"refused": "python3 cannot import OpenSpiel; run pip install open_spiel"}
-    if name.split("(")[0] not in spiel.registered_names():
+    if not is_known(name):
         return {"refused": "OpenSpiel has no such game; pyspiel.registered_names() lists them"}
     try:
         game = load(name)

@@ -1,0 +1,74 @@
+//! What a custom game gives to every program that runs for it: its Python, and its shared code.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::environment::{Environment, Requirements};
+use super::manifest::Manifest;
+use crate::games::package::Package;
+use crate::process::Python;
+use crate::support::files::file_name;
+use crate::support::{list, quote};
+
+pub struct Runtime {
+    /// The Python that the game names, from which any environment is made.
+    pub base_python: String,
+    /// The Python of the rules and of class bots. Its variables go to every build and bot.
+    pub python: Python,
+    /// The course's code that bots may import.
+    pub shared: Option<PathBuf>,
+    /// `None` unless the game has `requirements`.
+    pub environment: Option<Environment>,
+}
+
+/// Whether a command's first word is a Python, as `python3.12` and `/opt/env/bin/python` are.
+pub fn is_python(word: &str) -> bool {
+    let name = file_name(Path::new(word));
+    ["python", "pypy"].contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+}
+
+impl Default for Runtime {
+    fn default() -> Runtime {
+        let python = Python::default();
+        Runtime { base_python: python.command.clone(), python, shared: None, environment: None }
+    }
+}
+
+impl Runtime {
+    /// Installs the game's requirements if this user does not have them yet, and tells `note` first.
+    pub fn prepare(manifest: &Manifest, package: &Package, note: &dyn Fn(&str)) -> Result<Runtime> {
+        let named = manifest.python();
+        let requirements = manifest.requirements.as_deref();
+        let requirements = requirements.map(|file| Requirements { package, file, python: named });
+        let environment = requirements.map(|wanted| wanted.environment(note)).transpose()?;
+        let shared = package.shared();
+        let mut folders: Vec<_> = shared.iter().map(|path| path.display().to_string()).collect();
+        let mut python = Python { command: named.into(), variables: Vec::new() };
+        if let Some(environment) = &environment {
+            let folder = environment.folder.display();
+            let path = format!("{folder}/bin:{}", std::env::var("PATH").unwrap_or_default());
+            python.command = environment.python().display().to_string();
+            python.variables =
+                vec![("PATH".into(), path), ("VIRTUAL_ENV".into(), folder.to_string())];
+        } else {
+            // The user's own path counts only where nothing is declared, since cron would lack it.
+            folders.extend(std::env::var("PYTHONPATH").ok().filter(|own| !own.is_empty()));
+        }
+        if shared.is_some() || environment.is_some() {
+            python.variables.push(("PYTHONPATH".into(), folders.join(":")));
+        }
+        Ok(Runtime { base_python: named.into(), python, shared, environment })
+    }
+
+    /// What to tell a team that imports a module which is not installed. `None` if the course has
+    /// declared no packages.
+    pub fn advice_on_import(&self, module: &str) -> Option<String> {
+        let declared = &self.environment.as_ref()?.declared;
+        let packages = if declared.is_empty() { "none".into() } else { list(declared) };
+        Some(format!(
+            "{} is not among the course's packages ({packages}); do without it, or ask the staff to add it to the game's requirements",
+            quote(module)
+        ))
+    }
+}
