@@ -39,6 +39,10 @@ pub struct Args {
     /// Why; the standings show it
     #[arg(long, value_name = "TEXT", value_parser = super::flags::reason)]
     reason: String,
+
+    /// Pair later rounds by the new result, even if that sets played games aside
+    #[arg(long)]
+    pair_again: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -48,7 +52,13 @@ pub fn run(args: Args) -> Result<()> {
         None => RuledResult::BothLose,
     };
     let mut ledger = open_results(&args.dir)?;
-    let game =
-        decisions::rule(&mut ledger, &args.game_id, result, args.reason, &Console::default())?;
+    let game = decisions::rule(
+        &mut ledger,
+        &args.game_id,
+        result,
+        args.reason,
+        args.pair_again,
+        &Console::default(),
+    )?;
     print(&format!("Ruled in {}: {}", game.id, headline(&game)))
 }

@@ -29,12 +29,23 @@ pub struct Args {
     /// Put a withdrawn team back
     #[arg(long, conflicts_with = "reason")]
     undo: bool,
+
+    /// Pair later rounds again, even if that sets played games aside
+    #[arg(long)]
+    pair_again: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let mut ledger = open_results(&args.dir)?;
     let reason = args.reason.unwrap_or_default();
-    decisions::set_withdrawn(&mut ledger, &args.name, !args.undo, reason, &Console::default())?;
+    decisions::set_withdrawn(
+        &mut ledger,
+        &args.name,
+        !args.undo,
+        reason,
+        args.pair_again,
+        &Console::default(),
+    )?;
     let state = if args.undo { "back in" } else { "withdrawn" };
     print(&format!("{} is {state}.", printable(&args.name)))
 }

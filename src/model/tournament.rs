@@ -12,7 +12,7 @@ use super::policy::Policy;
 use super::rubric::Rubric;
 use super::settings::Settings;
 use super::spec::{GameSpec, Launch};
-use crate::schedule::{Field, Fixture, PairingRules, Plan, Results};
+use crate::schedule::{Field, Fixture, PairingRules, PairingScores, Plan, Results};
 use crate::support::files::stable_hash;
 use crate::support::{Refusal, quote, refusal, slug, suggest};
 
@@ -156,7 +156,7 @@ impl Tournament {
 
     /// The matches that are known once these games are finished.
     pub fn plan(&self, results: &Results, withdrawn: BTreeSet<usize>) -> Plan {
-        self.plan_for(self.rubric.as_ref(), results, withdrawn)
+        self.plan_for(self.rubric.as_ref(), results, PairingScores::new(), withdrawn)
     }
 
     /// Like [`Tournament::plan`], with the matches of this rubric in place of an autograder's own.
@@ -165,6 +165,7 @@ impl Tournament {
         &self,
         rubric: Option<&Rubric>,
         results: &Results,
+        pairing_scores: PairingScores,
         withdrawn: BTreeSet<usize>,
     ) -> Plan {
         let names = self.names();
@@ -173,6 +174,7 @@ impl Tournament {
             names,
             games_per_pair: self.settings.games_per_pair,
             results,
+            pairing_scores,
             withdrawn,
             rules: self.pairing,
         })

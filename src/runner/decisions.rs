@@ -17,11 +17,15 @@ pub enum RuledResult {
 }
 
 /// Sets the result of the game with this id, and gives the game as it now counts.
+///
+/// Without `pair_again` no played game is set aside. The rounds that are paired stay as they are if
+/// the schedule allows that, and otherwise a ruling that would change them is refused.
 pub fn rule(
     ledger: &mut Ledger,
     id: &str,
     result: RuledResult,
     reason: String,
+    pair_again: bool,
     reporter: &dyn Reporter,
 ) -> Result<GameRecord> {
     let game = ledger.find(id)?.clone();
@@ -45,24 +49,42 @@ pub fn rule(
             [Decision::FirstWins, Decision::SecondWins][seat]
         }
     };
-    let ruling = Ruling {
+    let mut ruling = Ruling {
         game: game.id.clone(),
         play: game.play,
         unplayed: game.is_derived(),
+        paired_rounds: 0,
         decision,
         reason,
         at_ms: stamp_after(ledger.ruling(&game).map(|earlier| earlier.at_ms)),
     };
-    record(ledger, Entry::Ruling(ruling), reporter)?;
+    let last_paired = ledger.plan().matches.last().map_or(0, |one| one.round);
+    let can_stand = ledger.tournament().settings.schedule.kind().pairings_outlast_rulings();
+    let mut spared = 0;
+    if can_stand && !pair_again && last_paired > game.fixture.round {
+        spared = ledger.games_set_aside_by(&Entry::Ruling(ruling.clone()))?;
+        ruling.paired_rounds = last_paired;
+        // An earlier release would pair those rounds again.
+        ledger.folder().raise_format()?;
+    }
+    record(ledger, Entry::Ruling(ruling), pair_again, reporter)?;
+    if spared > 0 {
+        reporter.note(&format!(
+            "The later rounds keep their pairings. To pair them by the new result, which sets aside {}, repeat this with --pair-again.",
+            share_of_played(ledger, spared)
+        ));
+    }
     Ok(ledger.load(&game)?.record)
 }
 
-/// Withdraws a team, or puts it back if `withdrawn` is false.
+/// Withdraws a team, or puts it back if `withdrawn` is false. Without `pair_again` it refuses to
+/// set aside the played games of later rounds.
 pub fn set_withdrawn(
     ledger: &mut Ledger,
     name: &str,
     withdrawn: bool,
     reason: String,
+    pair_again: bool,
     reporter: &dyn Reporter,
 ) -> Result<()> {
     let team = ledger.tournament().find(name)?;
@@ -78,7 +100,7 @@ pub fn set_withdrawn(
     let at_ms = stamp_after(last.map(|last| last.at_ms));
     let name = ledger.tournament().entrants[team].name().into();
     let withdrawal = Withdrawal { name, withdrawn, reason, bracket_stands, at_ms };
-    record(ledger, Entry::Withdrawal(withdrawal), reporter)
+    record(ledger, Entry::Withdrawal(withdrawal), pair_again, reporter)
 }
 
 /// Whether a game has been played in a knockout that follows groups.
@@ -88,8 +110,32 @@ fn has_left_the_groups(ledger: &Ledger) -> bool {
         && ledger.on_record().any(|game| game.fixture.round > 0 && !game.is_derived())
 }
 
-fn record(ledger: &mut Ledger, decision: Entry, reporter: &dyn Reporter) -> Result<()> {
+fn share_of_played(ledger: &Ledger, games: usize) -> String {
+    let played = ledger.counted_of(None).iter().filter(|game| !game.is_derived()).count();
+    format!("{games} of the {}", count(played, "played game"))
+}
+
+/// Every decision is written here, so that none can set games aside unless the user asked for it.
+fn record(
+    ledger: &mut Ledger,
+    decision: Entry,
+    pair_again: bool,
+    reporter: &dyn Reporter,
+) -> Result<()> {
+    let set_aside = ledger.games_set_aside_by(&decision)?;
+    let share = (set_aside > 0).then(|| share_of_played(ledger, set_aside));
+    if let Some(share) = &share
+        && !pair_again
+    {
+        refuse!(
+            "later rounds would have to be paired again, which sets aside {share}, so nothing was changed; to go ahead, add --pair-again"
+        );
+    }
     Journal::new(ledger.folder()).append(&[decision])?;
+    if let Some(share) = share {
+        reporter
+            .note(&format!("Set aside {share}. `testgame export --replaced` still gives them."));
+    }
     ledger.refresh()?;
     let plan = ledger.plan();
     if let games @ 1.. = plan.games() - plan.played(ledger.results()).count() as u64 {

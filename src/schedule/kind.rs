@@ -80,6 +80,12 @@ pub trait ScheduleKind {
         false
     }
 
+    /// Whether the rounds that are already paired still make sense after a ruling changes an earlier
+    /// result. Such a schedule pairs by [`Field::score_before`].
+    fn pairings_outlast_rulings(&self) -> bool {
+        false
+    }
+
     /// Whether a result can end the tournament while games that were planned are still in play.
     fn can_end_early(&self) -> bool {
         false

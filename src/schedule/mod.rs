@@ -30,7 +30,8 @@ pub use by_rubric::ByRubric;
 pub use choices::ScheduleChoices;
 pub use fixture::{Fixture, Match, Score};
 pub use plan::{
-    Field, Needs, PairingRules, Plan, RubricMatch, RubricMatches, SprtAnswer, SprtState, Tie,
+    Field, Needs, PairingRules, PairingScores, Plan, RubricMatch, RubricMatches, SprtAnswer,
+    SprtState, Tie,
 };
 pub use registry::Schedule;
 pub use sprt::Sprt;

@@ -1,12 +1,12 @@
 //! What a schedule is given, and what it gives back.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::by_fixture::{ByFixture, Results};
-use super::fixture::{Fixture, Match};
+use super::fixture::{Fixture, Match, Score};
 
 /// The entrants and their results so far.
 pub struct Field<'a> {
@@ -14,11 +14,16 @@ pub struct Field<'a> {
     pub names: Vec<&'a str>,
     pub games_per_pair: u32,
     pub results: &'a Results,
+    pub pairing_scores: PairingScores,
     /// The entrants whose withdrawal changes who meets whom.
     pub withdrawn: BTreeSet<usize>,
     pub rules: PairingRules,
     pub rubric_matches: RubricMatches,
 }
+
+/// Every score that a game has had, oldest first, if a ruling on it left later rounds as they were
+/// paired. Each score comes with the last round that is paired without it.
+pub type PairingScores = BTreeMap<Fixture, Vec<(u32, Score)>>;
 
 /// The matches that a rubric asks of every student.
 #[derive(Default)]
@@ -120,6 +125,13 @@ impl Field<'_> {
     pub fn pairing(&self, round: u32, mut pair: [usize; 2]) -> Match {
         pair.sort_by_key(|&entrant| self.names[entrant]);
         Match { round, pair, games: self.games_per_pair }
+    }
+
+    /// The score of a finished game as it stood when `round` was paired.
+    pub fn score_before(&self, round: u32, fixture: Fixture) -> &Score {
+        let mut scores = self.pairing_scores.get(&fixture).into_iter().flatten();
+        let known = scores.rfind(|(paired_rounds, _)| *paired_rounds < round);
+        known.map_or(&self.results[&fixture], |(_, score)| score)
     }
 
     pub fn shares_first_moves(&self) -> bool {

@@ -47,6 +47,10 @@ impl ScheduleKind for Swiss {
         self.rounds as u64
     }
 
+    fn pairings_outlast_rulings(&self) -> bool {
+        true
+    }
+
     fn plan(&self, field: &Field) -> Plan {
         let (count, rounds) = (field.names.len(), self.rounds as u32);
         // In an odd field, meeting this extra entrant is the bye.
@@ -60,7 +64,7 @@ impl ScheduleKind for Swiss {
                 plan.later_games = unpaired * u64::from(field.games_per_pair);
                 break;
             }
-            let mut order = pairing_order(field, &plan);
+            let mut order = pairing_order(field, &plan, round);
             if count % 2 == 1 {
                 order.push(nobody);
             }
@@ -87,8 +91,9 @@ pub fn most_rounds(entrants: usize) -> usize {
 }
 
 /// Orders the entrants by score, and interleaves the top and bottom halves of each score group.
-fn pairing_order(field: &Field, so_far: &Plan) -> Vec<usize> {
-    let mut tallies = Tally::of(field.names.len(), so_far.played(field.results));
+fn pairing_order(field: &Field, so_far: &Plan, round: u32) -> Vec<usize> {
+    let scores = so_far.fixtures().map(|fixture| (fixture, field.score_before(round, fixture)));
+    let mut tallies = Tally::of(field.names.len(), scores);
     for &entrant in &so_far.byes {
         tallies[entrant].half_points += 2 * u64::from(field.games_per_pair);
     }

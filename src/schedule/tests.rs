@@ -35,6 +35,7 @@ fn play_out(tournament: &Scenario, mut first_seat_wins: impl FnMut([usize; 2]) -
             names: tournament.names.iter().map(String::as_str).collect(),
             games_per_pair: tournament.games_per_pair,
             results: &results,
+            pairing_scores: Default::default(),
             withdrawn: tournament.withdrawn.clone(),
             rules: tournament.rules,
             rubric_matches: Default::default(),

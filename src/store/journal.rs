@@ -66,6 +66,9 @@ pub struct Ruling {
     /// Whether the ruling is on a withdrawn team's forfeit. It then lapses if the game is played.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unplayed: bool,
+    /// The rounds up to this one keep the pairings that they had before the ruling. 0 if none do.
+    #[serde(default)]
+    pub paired_rounds: u32,
     pub decision: Decision,
     pub reason: String,
     /// See [`stamp_after`].

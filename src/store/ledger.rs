@@ -3,6 +3,7 @@
 //! Only a small summary of each game stays in memory. `lookup.rs` loads whole games on demand.
 
 mod marks;
+mod pairings;
 mod rounds;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -20,7 +21,7 @@ use super::summary::{GameFacts, Summary, overruled};
 use super::tail::{self, Cursor, Intake};
 use crate::games::{self, SharedGame};
 use crate::model::{Play, Rubric, Tournament};
-use crate::schedule::{ByFixture, Fixture, Plan, Results};
+use crate::schedule::{ByFixture, Fixture, PairingScores, Plan, Results};
 use crate::support::quote;
 
 pub struct Ledger {
@@ -28,6 +29,7 @@ pub struct Ledger {
     tournament: Arc<Tournament>,
     game: SharedGame,
     results: Results,
+    pairing_scores: PairingScores,
     summaries: ByFixture<Summary>,
     replaced: Vec<Summary>,
     not_enforced: BTreeSet<String>,
@@ -81,6 +83,7 @@ impl Ledger {
             present: None,
             tournament_stamp: None,
             results: Results::new(),
+            pairing_scores: PairingScores::new(),
             summaries: ByFixture::new(),
             replaced: Vec::new(),
             decisions: Vec::new(),
@@ -185,6 +188,7 @@ impl Ledger {
         let score =
             self.ruling(game).map_or(game.score, |ruling| overruled(game.score, ruling.decision));
         self.results.insert(fixture, score);
+        self.note_pairing_scores(fixture);
     }
 
     /// Where later pairings need a result for every game, a withdrawn team forfeits those that it
@@ -266,7 +270,7 @@ impl Ledger {
     pub fn plan_for(&self, rubric: Option<&Rubric>) -> Plan {
         let mut withdrawn = self.withdrawn();
         withdrawn.retain(|&one| self.last_withdrawal(one).is_some_and(|last| !last.bracket_stands));
-        self.tournament.plan_for(rubric, &self.results, withdrawn)
+        self.tournament.plan_for(rubric, &self.results, self.pairing_scores.clone(), withdrawn)
     }
 }
 

@@ -233,3 +233,85 @@ fn outranking_a_benchmark_earns_its_points_without_a_win() {
         &["lost to it in 2 of 2 games, but outranked it"],
     );
 }
+
+/// Plays eight equal teams into `r`, and gives the games and a command that overturns the first.
+fn finished_rounds(scene: &Scene, schedule: &str) -> (Vec<Value>, String) {
+    let field: String = (1..=8).map(|number| format!("t{number}=SimplePlayer ")).collect();
+    scene
+        .run(&format!("tournament {field} --schedule {schedule} --games-per-pair 1 --out r"))
+        .succeeded();
+    let games = scene.games("r");
+    let loser = if games[0]["result"]["winner"] == "black" { "white" } else { "black" };
+    let overturn = format!("rule r {} --winner {loser} --reason appeal", games[0]["id"]);
+    (games, overturn)
+}
+
+fn ids(games: &[Value]) -> Vec<String> {
+    games.iter().map(|game| game["id"].to_string()).collect()
+}
+
+#[test]
+fn a_ruling_keeps_a_swisss_pairings_and_says_what_pairing_again_would_set_aside() {
+    let scene = Scene::new();
+    let (games, overturn) = finished_rounds(&scene, "swiss");
+    let points = || {
+        let name = games[0]["players"][0]["name"].as_str().unwrap();
+        row(&scene.standings("r"), name)["points"].as_f64().unwrap()
+    };
+    let before = points();
+    let kept = scene.run(&overturn);
+    assert_eq!((points() - before).abs(), 1.0);
+    scene.run(&format!("rule r {} --draw --reason second", games[0]["id"])).succeeded();
+    assert_eq!((points() - before).abs(), 0.5);
+    scene.run("tournament --out r").ended_with(0, &["all are played"]);
+    assert_eq!(ids(&scene.games("r")), ids(&games));
+
+    let paired = scene.run(&format!("{overturn} --pair-again"));
+    let set_aside = games.len() - scene.games("r").len();
+    assert!(set_aside > 0);
+    for ran in [kept, paired] {
+        ran.ended_with(0, &[&format!(" aside {set_aside} of the 12 played games")]);
+    }
+    assert_eq!(scene.games("r --replaced").len(), set_aside);
+    scene.run("tournament --out r").succeeded();
+    assert_eq!(scene.standings("r")["complete"], true);
+}
+
+#[test]
+fn a_ruling_counts_for_the_swiss_rounds_that_are_not_paired_yet() {
+    let scene = Scene::new();
+    let field: String = (1..=8).map(|number| format!("t{number}=SimplePlayer ")).collect();
+    let plan = format!("tournament {field} --schedule swiss --games-per-pair 1 --plan-only");
+    for out in ["r", "unruled"] {
+        scene.run(&format!("{plan} --out {out}")).succeeded();
+        // Each shard stops at the end of the round, so this leaves round 2 paired and unplayed.
+        for shard in ["0/2", "1/2"] {
+            scene.run(&format!("work {out} --shard {shard}")).succeeded();
+        }
+    }
+    for game in scene.games("r") {
+        let loser = if game["result"]["winner"] == "black" { "white" } else { "black" };
+        scene.run(&format!("rule r {} --winner {loser} --reason appeal", game["id"])).succeeded();
+    }
+    let [ruled, unruled] = ["r", "unruled"].map(|out| {
+        scene.run(&format!("tournament --out {out}")).succeeded();
+        ids(&scene.games(out))
+    });
+    assert_eq!(ruled[..8], unruled[..8]);
+    assert_ne!(ruled[8..], unruled[8..]);
+}
+
+#[test]
+fn a_ruling_that_would_set_aside_a_knockouts_games_changes_nothing_until_that_is_asked_for() {
+    let scene = Scene::new();
+    let (games, overturn) = finished_rounds(&scene, "knockout");
+    let stored = || scene.shell("cat r/journal/* r/standings.json");
+    let before = stored();
+    scene.run(&overturn).refused(&["sets aside 2 of the 7 played games", "--pair-again"]);
+    assert_eq!(stored(), before);
+
+    // Nothing follows from the final.
+    scene.run(&format!("rule r {} --both-lose --reason late", games[6]["id"])).succeeded();
+    scene.run(&format!("{overturn} --pair-again")).ended_with(0, &["Still to play: 2 games"]);
+    assert_eq!(scene.games("r --replaced").len(), 2);
+}

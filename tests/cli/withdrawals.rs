@@ -42,7 +42,14 @@ fn a_team_withdrawn_during_a_run_and_put_back_has_its_games_played() {
         }
         assert_eq!(scene.standings("r")["complete"], true);
 
-        scene.run("withdraw r held --undo").succeeded();
+        let undo = scene.run("withdraw r held --undo");
+        if schedule == "round-robin" {
+            undo.succeeded();
+        } else {
+            undo.refused(&["sets aside 2 of the 4 played games", "--pair-again"]);
+            assert_eq!(scene.games("r"), games);
+            scene.run("withdraw r held --undo --pair-again").succeeded();
+        }
         scene.run("tournament --out r").succeeded();
         scene.run(&format!("{line} unbroken")).succeeded();
         assert_eq!(scene.move_lists("r"), scene.move_lists("unbroken"), "{schedule}");
@@ -63,7 +70,7 @@ fn workers_leave_out_a_withdrawn_teams_games_and_a_ruling_on_its_forfeit_goes_wi
     let id = scene.games("r").iter().find(is_forfeit).unwrap()["id"].clone();
     scene.run(&format!("rule r {id} --draw --reason mercy")).succeeded();
     assert_eq!(row(&scene.standings("r"), "a")["points"], 0.5);
-    scene.run("withdraw r a --undo").succeeded();
+    scene.run("withdraw r a --undo --pair-again").succeeded();
     scene.run("tournament --out r").succeeded();
     assert_eq!(scene.standings("r")["rulings"], json!([]));
 }

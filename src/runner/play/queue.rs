@@ -187,6 +187,7 @@ mod tests {
                 names: vec!["a", "b", "c", "d"],
                 games_per_pair: 2,
                 results: &self.results,
+                pairing_scores: Default::default(),
                 withdrawn: Default::default(),
                 rules: Default::default(),
                 rubric_matches: Default::default(),
