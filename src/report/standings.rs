@@ -6,7 +6,7 @@ use super::sheet;
 use super::table::table;
 use crate::model::Tournament;
 use crate::schedule::SprtAnswer;
-use crate::standings::{BracketTie, GameRerunNote, RejectedNote, Row, Standings};
+use crate::standings::{BracketTie, FailedStep, GameRerunNote, RejectedNote, Row, Standings};
 use crate::support::{count, list, printable};
 
 /// The most entrants for which the crosstable is printed. A wider table would wrap.
@@ -172,12 +172,13 @@ fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
 
 /// Tells a team of a ladder that its newest version does not play.
 pub fn rejection(
-    RejectedNote { name, version, problem }: &RejectedNote,
+    RejectedNote { name, version, problem, failed_step }: &RejectedNote,
     standings: &Standings,
 ) -> String {
     let row = standings.standings.iter().find(|row| row.name == *name);
+    let step = if *failed_step == FailedStep::Start { "start" } else { "build" };
     let failed = version
-        .map_or("nothing could be fetched".into(), |new| format!("version {new} does not build"));
+        .map_or("nothing could be fetched".into(), |new| format!("version {new} does not {step}"));
     match row.and_then(|row| row.ladder.as_ref()) {
         Some(playing) => format!("{failed}, so version {} plays on: {problem}.", playing.version),
         None => format!("{failed}, so it has not joined yet: {problem}."),

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::crosstable::{Crosstable, Meeting};
-use crate::model::Settings;
+use crate::model::{Entrant, Settings};
 use crate::schedule::SprtState;
 
 /// The table of a tournament, or of one round of a ladder.
@@ -53,7 +53,7 @@ pub struct RoundNote {
     pub number: u32,
     /// When the round began, in milliseconds since 1970.
     pub began_at_ms: u64,
-    /// The teams whose newest version could not be fetched or built.
+    /// The teams whose newest version could not be fetched, built or started, and does not play.
     pub rejected: Vec<RejectedNote>,
 }
 
@@ -63,6 +63,36 @@ pub struct RejectedNote {
     /// The number of the rejected version. Null if nothing could be fetched.
     pub version: Option<u32>,
     pub problem: String,
+    pub failed_step: FailedStep,
+}
+
+/// The step at which a team's work failed. Unlike the text of a problem, it is safe to publish.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FailedStep {
+    Fetch,
+    Build,
+    Start,
+}
+
+impl FailedStep {
+    /// The step at which an entrant that cannot play has failed.
+    pub(super) fn of(entrant: &Entrant) -> FailedStep {
+        match entrant.starts {
+            // A start is tried only after a build has succeeded.
+            Some(_) => FailedStep::Start,
+            None if entrant.is_unfetched() => FailedStep::Fetch,
+            None => FailedStep::Build,
+        }
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            FailedStep::Fetch => "it could not be fetched",
+            FailedStep::Build => "it could not be built",
+            FailedStep::Start => "it could not be started",
+        }
+    }
 }
 
 /// A team's part in a ladder.
@@ -101,6 +131,10 @@ pub struct Row {
     pub undone_reruns: u32,
     /// Why the entrant could not be built. Null if it can play.
     pub problem: Option<String>,
+    /// Present if the entrant has a `problem`, or if it did not start when it was tried and has
+    /// forfeited every game since.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed_step: Option<FailedStep>,
     /// Why the entrant was withdrawn. Null if it is not withdrawn.
     pub withdrawn: Option<String>,
     /// The team's version and its previous placing. Present only in a ladder.

@@ -1,9 +1,11 @@
 //! Each team's rank and rating in every round of a ladder.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::document::Row;
-use super::table::ranking;
+use super::table::{ranking, ranks};
 use crate::store::Ledger;
 
 #[derive(Default, Serialize)]
@@ -27,6 +29,24 @@ pub struct Placing {
     pub points: f64,
     pub rating: Option<f64>,
     pub version: u32,
+}
+
+/// The round that a ladder's movements are measured from. It is the one before the last new team or
+/// version came in, so that a round in which nothing changes does not wipe out the news.
+#[derive(Serialize)]
+pub struct Baseline {
+    pub round: u32,
+    /// Each team's rank in that round, by its name.
+    pub ranks: BTreeMap<String, usize>,
+}
+
+impl Baseline {
+    /// `None` unless the ledger is a ladder's, and past its first round.
+    pub fn of(ledger: &Ledger) -> Option<Baseline> {
+        let last_change = ledger.tournament().entrants.iter().map(|one| one.since_round).max()?;
+        let round = last_change.saturating_sub(1).max(1);
+        Some(Baseline { round, ranks: ranks(&ledger.past_round(round)?) })
+    }
 }
 
 impl History {

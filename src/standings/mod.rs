@@ -9,4 +9,6 @@ pub mod history;
 mod ratings;
 mod table;
 
-pub use document::{BracketTie, GameRerunNote, RejectedNote, RoundNote, Row, Standings};
+pub use document::{
+    BracketTie, FailedStep, GameRerunNote, RejectedNote, RoundNote, Row, Standings,
+};

@@ -1,12 +1,14 @@
 //! Works out the standings from a ledger.
 
+use std::collections::BTreeMap;
 use std::thread;
 
 use rustc_hash::FxHashSet;
 
 use super::crosstable::Crosstable;
 use super::document::{
-    BracketTie, GameRerunNote, LadderNote, RejectedNote, RoundNote, Row, RulingNote, Standings,
+    BracketTie, FailedStep, GameRerunNote, LadderNote, RejectedNote, RoundNote, Row, RulingNote,
+    Standings,
 };
 use super::ratings::{self, Encounter, Rating};
 use crate::model::{Entrant, FORMAT, GameRerun, Ladder};
@@ -92,6 +94,7 @@ fn round_note(ladder: &Ladder) -> Option<RoundNote> {
         name: entrant.name().into(),
         version: (!entrant.is_unfetched()).then(|| entrant.version()),
         problem: entrant.problem().unwrap_or_default().into(),
+        failed_step: FailedStep::of(entrant),
     };
     let (number, began_at_ms) = (ladder.round(), ladder.rounds.last()?.began_at_ms);
     // Sort by name, since the order of the builds could reveal the names behind the aliases.
@@ -106,6 +109,13 @@ pub(super) fn ranking(ledger: &Ledger) -> Vec<Row> {
     let scores: Vec<_> = plan.played(ledger.results()).collect();
     let rows = unrated_rows(ledger, &plan, &scores);
     rated(rows, &rate(ledger.tournament().entrants.len(), &scores).0)
+}
+
+/// Works out only each entrant's rank, by its name.
+pub(super) fn ranks(ledger: &Ledger) -> BTreeMap<String, usize> {
+    let plan = ledger.plan();
+    let scores: Vec<_> = plan.played(ledger.results()).collect();
+    unrated_rows(ledger, &plan, &scores).into_iter().map(|(_, row)| (row.name, row.rank)).collect()
 }
 
 fn rated(rows: Vec<(usize, Row)>, ratings: &[Option<Rating>]) -> Vec<Row> {
@@ -133,6 +143,9 @@ fn unrated_rows(ledger: &Ledger, plan: &Plan, scores: &[(Fixture, &Score)]) -> V
     everyone.sort_by_key(|&entrant| entrants[entrant].name());
     let row = |(entrant, rank): (usize, usize)| {
         let tally = tallies[entrant];
+        let never_starts =
+            entrants[entrant].starts == Some(false) && tally.forfeits == tally.played();
+        let has_failed = never_starts || entrants[entrant].problem().is_some();
         Row {
             rank,
             name: entrants[entrant].name().into(),
@@ -150,6 +163,7 @@ fn unrated_rows(ledger: &Ledger, plan: &Plan, scores: &[(Fixture, &Score)]) -> V
             reruns: ledger.tournament().reruns_of(entrant),
             undone_reruns: ledger.tournament().undone_revisions(entrant).count() as u32,
             problem: entrants[entrant].problem().map(String::from),
+            failed_step: has_failed.then(|| FailedStep::of(&entrants[entrant])),
             withdrawn: ledger.withdrawal(entrant).map(String::from),
             ladder: ledger.tournament().ladder.as_ref().map(|_| LadderNote {
                 version: entrants[entrant].version(),

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::replay::{Diagram, Renderer};
 use crate::report::standings::sprt;
 use crate::schedule::{Schedule, Tally};
+use crate::standings::history::Baseline;
 use crate::standings::{BracketTie, RoundNote, Row, Standings};
 use crate::store::{Ledger, Summary};
 
@@ -75,6 +76,7 @@ pub struct Overview<'a> {
     groups: Vec<Vec<GroupRow<'a>>>,
     bracket: &'a [Vec<BracketTie>],
     round: Option<&'a RoundNote>,
+    baseline: Option<Baseline>,
     notes: Vec<String>,
     decisions: Vec<StaffDecision<'a>>,
     latest: Vec<(GameLine<'a>, Diagram)>,
@@ -154,6 +156,7 @@ impl<'a> Overview<'a> {
             groups: if standings.groups.is_empty() { Vec::new() } else { groups(ledger) },
             bracket: &standings.bracket,
             round: standings.round.as_ref(),
+            baseline: Baseline::of(ledger),
             notes: sprt(standings, tournament).filter(|_| answered).into_iter().collect(),
             decisions: decisions(ledger, standings),
             latest: latest.into_iter().map(with_position).collect::<Result<_>>()?,

@@ -59,14 +59,19 @@ impl Publication {
             byes: row.byes,
             reruns: row.reruns,
             undone_reruns: row.undone_reruns,
-            problem: row.problem.map(|own| problem(own, "it could not be built or started")),
+            problem: row
+                .problem
+                .zip(row.failed_step)
+                .map(|(own, step)| problem(own, step.in_words())),
+            failed_step: row.failed_step,
             withdrawn: row.withdrawn.map(|_| "withdrawn by the staff".into()),
             ladder: row.ladder,
         };
         let rejected = |note: RejectedNote| RejectedNote {
             name: note.name,
             version: note.version,
-            problem: problem(note.problem, "it could not be fetched, built or started"),
+            problem: problem(note.problem, note.failed_step.in_words()),
+            failed_step: note.failed_step,
         };
         let settings = all.settings;
         Standings {

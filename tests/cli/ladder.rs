@@ -83,6 +83,7 @@ fn a_version_that_does_not_build_is_reported_once_built_and_the_last_good_one_pl
     let again = scene.run("ladder --out r");
     assert!(!again.stderr.contains("Building"));
     assert_has(&again.succeeded(), &["a: version 2 does not build, so version 1 plays on"]);
+    assert_eq!(scene.standings("r")["round"]["rejected"][0]["failed_step"], "build");
     scene.run("bundle r --team a --out back").succeeded();
     assert_has(&scene.read("back/a/grade.txt"), &["Version 2 does not build"]);
     assert_has(&scene.read("back/a/rejected-build.log"), &["error: oops"]);

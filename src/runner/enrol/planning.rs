@@ -80,6 +80,7 @@ pub fn build_and_store(
             admitted.entrant.contestant.launch =
                 Launch::Broken(Problem::NoOpenings(how_to_opt_in).to_string());
             admitted.entrant.is_ungradable = true;
+            admitted.entrant.starts = Some(false);
         }
         // Where a failed build may be rejected, the contest reports each build once it has decided.
         if !policy.keeps_last_good_build {
