@@ -3,6 +3,7 @@
 import { html, notice, paint, sectionHead } from "./dom.js";
 import { groupTable, whoGoesThrough } from "./groups.js";
 import { teamLink } from "./names.js";
+import { outTag } from "./notes.js";
 import { known } from "./source.js";
 import { halves, roundName } from "./words.js";
 
@@ -70,7 +71,7 @@ export function bracketTree(firstRound) {
 }
 
 /** @param {Tie} tie @param {number} round */
-export function tieBox({ entrants, points, winner, withdrawn }, round) {
+export function tieBox({ entrants, points, winner }, round) {
   const isBye = round === 0 && entrants.includes(null);
   const isBegun = !isBye && (winner !== null || points[0] + points[1] > 0);
   const side = (/** @type {string | null} */ name, /** @type {number} */ at) =>
@@ -78,8 +79,8 @@ export function tieBox({ entrants, points, winner, withdrawn }, round) {
       "div.entrant",
       { class: winner !== null && (name === winner ? "won" : "lost") },
       name === null ? html("span.name.open", {}, isBye ? "bye" : "…") : teamLink(name),
-      withdrawn[at] && html("span.tag", {}, "withdrawn"),
       html("b", {}, isBegun && halves(points[at])),
+      name !== null && outTag(name),
     );
   return html("div.tie", { class: isBye && "bye" }, entrants.map(side));
 }

@@ -2,6 +2,7 @@
 
 import { ARROWS, address, html, paint, sectionHead } from "./dom.js";
 import { teamLink, teamName } from "./names.js";
+import { whyOut } from "./notes.js";
 import { load } from "./source.js";
 import { halves } from "./words.js";
 
@@ -34,7 +35,11 @@ export function crosstableView() {
     if (!meetings || cursor[0] === cursor[1]) return INSTRUCTIONS;
     const [, points, games] = meetings.find(([column]) => column === cursor[1]) ?? [];
     const result = games ? `${halves(points ?? 0)} out of ${games}` : "no games";
-    return [html("bdi", {}, name), " against ", html("bdi", {}, opponent), `: ${result}`];
+    const named = (/** @type {string} */ team) => [
+      html("bdi", {}, team),
+      whyOut(team) && ` (${whyOut(team)})`,
+    ];
+    return [...named(name), " against ", ...named(opponent), `: ${result}`];
   };
 
   /** Updates only the highlight, since redrawing thousands of cells would lag the pointer. */
@@ -100,7 +105,7 @@ export function crosstableView() {
       const name = teamName(teams[at][0]);
       return html(
         "th",
-        { scope: "col", title: teams[at][0] },
+        { scope: "col", title: teams[at][0], class: whyOut(teams[at][0]) && "out" },
         html("div", {}, html("small", {}, at + 1), name),
       );
     };
@@ -162,7 +167,7 @@ function crosstableRow(teams, row, columns) {
   };
   const heading = html(
     "th",
-    { scope: "row" },
+    { scope: "row", class: whyOut(name) && "out" },
     html("div", {}, html("small", {}, row + 1), teamLink(name)),
   );
   return html("tr", {}, heading, columns.map(cell));

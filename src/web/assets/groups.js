@@ -2,6 +2,7 @@
 
 import { html } from "./dom.js";
 import { teamLink } from "./names.js";
+import { outTag } from "./notes.js";
 import { known } from "./source.js";
 import { halves, signed } from "./words.js";
 
@@ -23,7 +24,12 @@ export function groupTable(group, from = 0, to = Infinity) {
       "tr",
       { class: bracket[0]?.some((tie) => tie.entrants.includes(name)) && "through" },
       html("td.rank", {}, played ? from + at + 1 : "–"),
-      html("th.team", { scope: "row" }, html("div", {}, teamLink(name))),
+      html(
+        "th.team",
+        { scope: "row" },
+        html("div", {}, teamLink(name)),
+        html("div.remarks", {}, outTag(name)),
+      ),
       html("td.points", {}, halves(points)),
       html("td.played", {}, played),
       hasScores && html("td.margin", {}, signed(diff)),

@@ -2,7 +2,7 @@
 
 import { cardGrid, liveCard, resultCard } from "./cards.js";
 import { html, notice, paint, searchBox, sectionHead } from "./dom.js";
-import { movers } from "./ladder.js";
+import { movers, waitingList, waitingTeams, withRound } from "./ladder.js";
 import { isFound } from "./names.js";
 import { footnotes } from "./notes.js";
 import { option, setOption } from "./place.js";
@@ -23,13 +23,16 @@ export function homeView() {
   const showTable = () => {
     const { standings } = known.overview;
     const found = standings.filter(({ name }) => isFound(name, option("find")));
+    const waiting = waitingTeams().filter((name) => isFound(name, option("find")));
     const teams =
       count(standings.length, "team") + (known.about.has_aliases ? ", under aliases" : "");
     paint(
       table,
-      sectionHead("Standings", teams),
+      sectionHead(withRound("Standings"), teams),
       searchBox("Find a team", option("find"), search),
-      found.length ? standingsTable(found) : notice("No team has that in its name."),
+      found.length > 0 && standingsTable(found),
+      waiting.length > 0 && waitingList(waiting),
+      found.length + waiting.length === 0 && notice("No team has that in its name."),
       footnotes(),
     );
   };
@@ -49,7 +52,7 @@ export function homeView() {
     const shown = boards.length < inPlay ? `${boards.length} of ` : "";
     paint(
       playing,
-      sectionHead("In play", shown + count(inPlay, "game")),
+      sectionHead(withRound("In play"), shown + count(inPlay, "game")),
       cardGrid(boards.map(liveCard)),
     );
   };

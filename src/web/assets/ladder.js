@@ -1,7 +1,8 @@
 // What a ladder adds: who moved, which version played, and a team's rounds.
 
-import { html, sectionHead, svg } from "./dom.js";
+import { address, html, sectionHead, svg } from "./dom.js";
 import { teamLink } from "./names.js";
+import { FAILURES } from "./notes.js";
 import { known } from "./source.js";
 import { count, halves, signed } from "./words.js";
 
@@ -11,16 +12,23 @@ import { count, halves, signed } from "./words.js";
 
 const MOST_MOVERS = 4;
 
-/** The places gained since the round before. @param {Row} row */
-function climb({ rank, ladder }) {
-  return ladder?.previous_rank ? ladder.previous_rank - rank : 0;
+/** A team's rank in the round that movements are measured from, if it had one. @param {string} name */
+function earlierRank(name) {
+  const ranks = known.overview.baseline?.ranks ?? {};
+  return Object.hasOwn(ranks, name) ? ranks[name] : null;
+}
+
+/** The places gained since that round. @param {Row} row */
+function climb({ name, rank }) {
+  return (earlierRank(name) ?? rank) - rank;
 }
 
 /** @param {Row} row */
 export function movement(row) {
-  const [places, round] = [climb(row), known.overview.round?.number ?? 0];
-  if (round > 1 && row.ladder?.previous_rank === null) return html("span.movement", {}, "new");
-  const title = `${places > 0 ? "Up" : "Down"} ${count(Math.abs(places), "place")}`;
+  const [places, { baseline }] = [climb(row), known.overview];
+  if (!baseline) return false;
+  if (earlierRank(row.name) === null) return html("span.movement", {}, "new");
+  const title = `${places > 0 ? "Up" : "Down"} ${count(Math.abs(places), "place")} since round ${baseline.round}`;
   const look = { class: places > 0 ? "up" : "down", title };
   return (
     places !== 0 && html("span.movement", look, `${places > 0 ? "▲" : "▼"}${Math.abs(places)}`)
@@ -29,29 +37,65 @@ export function movement(row) {
 
 /** @param {Row} row */
 export function versionTag({ ladder }) {
-  const isNew = ladder && ladder.version > 1 && ladder.since_round === known.overview.round?.number;
+  const { baseline } = known.overview;
+  const isNew = ladder && baseline && ladder.version > 1 && ladder.since_round > baseline.round;
   return isNew && html("span.tag", {}, `new: v${ladder.version}`);
 }
 
-/** Why an older version plays, if one does. @param {Row} row */
-export function rejection({ name, ladder }) {
-  const rejected = known.overview.round?.rejected.find((one) => one.name === name);
+/** Adds the round's number to a heading, in a ladder. @param {string} heading */
+export function withRound(heading) {
+  const { round } = known.overview;
+  return round ? `${heading}, round ${round.number}` : heading;
+}
+
+/** @param {string} name */
+function rejectionOf(name) {
+  return known.overview.round?.rejected.find((one) => one.name === name);
+}
+
+/** Marks a team whose newest version is not playing. @param {string} name */
+export function rejectionTag(name) {
+  const rejected = rejectionOf(name);
   if (!rejected) return null;
+  const version = rejected.version === null ? "" : `v${rejected.version} `;
+  const words = version + FAILURES[rejected.failed_step];
+  return html("a.tag.rejected", { href: address("team", name), title: rejection(name) }, words);
+}
+
+/** Why a team's newest version is not playing, if it is not. @param {string} name */
+export function rejection(name) {
+  const rejected = rejectionOf(name);
+  if (!rejected) return null;
+  const problem = rejected.problem.replace(/\.$/, "");
+  const playing = known.overview.standings.find((row) => row.name === name)?.ladder;
+  if (!playing) return `It has not joined yet: ${problem}.`;
   const newest = rejected.version === null ? "Its newest version" : `Version ${rejected.version}`;
-  return `${newest} is not playing: ${rejected.problem.replace(/\.$/, "")}. Version ${ladder?.version} plays on.`;
+  return `${newest} is not playing: ${problem}. Version ${playing.version} plays on.`;
+}
+
+/** The new teams that have no version to play with, and so no row in the standings. */
+export function waitingTeams() {
+  const { round, entrants } = known.overview;
+  return (round?.rejected ?? []).map(({ name }) => name).filter((name) => !entrants.includes(name));
+}
+
+/** @param {string[]} names */
+export function waitingList(names) {
+  const item = (/** @type {string} */ name) => html("li", {}, teamLink(name), rejectionTag(name));
+  return html("div.waiting", {}, html("h3", {}, "Not joined yet"), html("ul", {}, names.map(item)));
 }
 
 export function movers() {
-  const { round, standings } = known.overview;
+  const { baseline, standings } = known.overview;
   const sorted = [...standings].sort((a, b) => climb(b) - climb(a));
   const up = sorted.filter((row) => climb(row) > 0).slice(0, MOST_MOVERS);
   const down = sorted.filter((row) => climb(row) < 0).slice(-MOST_MOVERS);
   const item = (/** @type {Row} */ row) =>
     html("li", {}, movement(row), teamLink(row.name), html("small", {}, `to ${row.rank}`));
-  if (!round || up.length + down.length === 0) return [];
+  if (!baseline || up.length + down.length === 0) return [];
   const aside = known.overview.progress.complete ? null : "so far";
   return [
-    sectionHead(`Since round ${round.number - 1}`, aside),
+    sectionHead(`Since round ${baseline.round}`, aside),
     html("ul.movers", {}, [...up, ...down].map(item)),
   ];
 }

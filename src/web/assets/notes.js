@@ -4,9 +4,25 @@ import { address, html } from "./dom.js";
 import { known } from "./source.js";
 import { capitalised, count, halves, roundName } from "./words.js";
 
-/** @import {StaffDecision, Row} from "./tournament_types.js" */
+/** @import {FailedStep, StaffDecision, Row} from "./tournament_types.js" */
 
 /** @typedef {{brief: string, full: string, game?: string}} Note */
+
+/** @type {Record<FailedStep, string>} */
+export const FAILURES = { fetch: "not fetched", build: "does not build", start: "does not start" };
+
+/** Why a team is out of the running, in a word or two, if it is. @param {string} name */
+export function whyOut(name) {
+  const row = known.overview.standings.find((one) => one.name === name);
+  if (!row) return undefined;
+  return row.withdrawn !== null ? "withdrawn" : row.failed_step && FAILURES[row.failed_step];
+}
+
+/** Every table and bracket puts this under a team's name. @param {string} name */
+export function outTag(name) {
+  const why = whyOut(name);
+  return why && html("span.tag", {}, why);
+}
 
 /** The last round of the knockout that a team was in, plus one if it won that round. @param {string} name */
 function stageOf(name) {

@@ -1,9 +1,10 @@
-// The projector's page. Nobody scrolls it, so everything is shown a slide at a time, in whole names.
+// The projector's page. Nobody scrolls it, so the tables are shown a slide at a time, in whole names.
 
 import { bracketTree, tieBox } from "./bracket.js";
 import { cardGrid, liveCard, resultCard } from "./cards.js";
 import { ARROWS, address, html, paint, sectionHead } from "./dom.js";
 import { groupTable, whoGoesThrough } from "./groups.js";
+import { withRound } from "./ladder.js";
 import { known } from "./source.js";
 import { standingsTable } from "./standings.js";
 import { count, roundName } from "./words.js";
@@ -73,7 +74,7 @@ function standingsSlides() {
   return evenParts(standings.length, SLIDE_ROWS).map(([from, to]) => () => {
     const range = to - from < standings.length ? `${from + 1}–${to} of ` : "";
     return [
-      sectionHead("Standings", range + count(standings.length, "team")),
+      sectionHead(withRound("Standings"), range + count(standings.length, "team")),
       standingsTable(standings.slice(from, to)),
     ];
   });
@@ -89,7 +90,7 @@ function fitSlide(panel) {
 
 /** @returns {View} */
 export function projectorView() {
-  const [panel, games] = [html("section.panel"), html("section")];
+  const [panel, games] = [html("section.panel"), html("section.boards")];
   let [slide, timer] = [0, 0];
   const showResults = () => {
     const slides = [...bracketSlides(), ...groupSlides(), ...standingsSlides()];

@@ -1,9 +1,9 @@
 // The table of standings, with each rating's interval drawn on one scale.
 
 import { html } from "./dom.js";
-import { movement, versionTag } from "./ladder.js";
+import { movement, rejectionTag, versionTag } from "./ladder.js";
 import { teamLink } from "./names.js";
-import { briefNotes } from "./notes.js";
+import { briefNotes, outTag } from "./notes.js";
 import { known } from "./source.js";
 import { halves, signed } from "./words.js";
 
@@ -45,7 +45,7 @@ export function standingsTable(rows) {
 /** @param {Row} row @param {(elo: number) => string} across */
 function standingsRow(row, across) {
   const hasMedal = row.rank <= 3 && row.points > 0;
-  const tag = row.withdrawn !== null ? "withdrawn" : row.problem !== null && "cannot play";
+  const tag = outTag(row.name);
   return html(
     "tr",
     { class: tag && "out" },
@@ -54,7 +54,7 @@ function standingsRow(row, across) {
       "th.team",
       { scope: "row" },
       html("div", {}, teamLink(row.name), movement(row)),
-      html("div.remarks", {}, tag && html("span.tag", {}, tag), versionTag(row), briefNotes(row)),
+      html("div.remarks", {}, tag, versionTag(row), rejectionTag(row.name), briefNotes(row)),
     ),
     html("td.points", {}, halves(row.points)),
     html("td.games", {}, row.played),

@@ -3,7 +3,7 @@
 import { cardGrid, liveCard } from "./cards.js";
 import { html, notice, paint, sectionHead } from "./dom.js";
 import { paintGameList } from "./game_list.js";
-import { movement, rejection, teamHistory } from "./ladder.js";
+import { movement, rejection, teamHistory, withRound } from "./ladder.js";
 import { footnote, notesOn } from "./notes.js";
 import { known, load } from "./source.js";
 import { intervalText } from "./standings.js";
@@ -24,7 +24,7 @@ export function teamView(name, opponent) {
   const showResults = async () => {
     const { standings, entrants, round } = known.overview;
     const row = standings.find((row) => row.name === name);
-    paint(summary, row ? teamSummary(row) : notice("There is no such team in this tournament."));
+    paint(summary, row ? teamSummary(row) : absence(name));
     if (!row) return;
     const [games, history] = await Promise.all([
       load(`teams/${entrants.indexOf(name)}`),
@@ -39,11 +39,18 @@ export function teamView(name, opponent) {
   const showBoards = () => {
     const boards = known.live.boards.filter((board) => board.names.includes(name));
     playing.hidden = boards.length === 0;
-    paint(playing, sectionHead("In play"), cardGrid(boards.map(liveCard)));
+    paint(playing, sectionHead(withRound("In play")), cardGrid(boards.map(liveCard)));
   };
 
   const element = html("div.stack.team-page", {}, summary, rounds, list, playing);
   return { element, title: name, showResults, showBoards };
+}
+
+/** The page of a name that is not in the standings. @param {string} name */
+function absence(name) {
+  const rejected = rejection(name);
+  if (!rejected) return notice("There is no such team in this tournament.");
+  return [html("h2.team-name", { dir: "auto" }, name), notice(rejected)];
 }
 
 /** @param {Row} row */
@@ -53,12 +60,12 @@ function teamSummary(row) {
     /** @type {import("./dom.js").Child} */ value,
     aside = "",
   ) => html("div", {}, html("dt", {}, term), html("dd", {}, value, html("small", {}, aside)));
-  const [{ score_unit: unit }, rejected] = [known.about.scenery, rejection(row)];
+  const [{ score_unit: unit }, rejected] = [known.about.scenery, rejection(row.name)];
   return [
     html("h2.team-name", { dir: "auto" }, row.name),
     row.withdrawn !== null && notice("It was withdrawn."),
     rejected && notice(rejected),
-    row.problem !== null && notice(`It forfeits its games: ${row.problem}`),
+    row.failed_step && notice(`It forfeits its games: ${row.problem ?? "it could not be started"}`),
     html(
       "dl.facts",
       {},

@@ -27,17 +27,22 @@
  * @property {number | null} rating_low
  * @property {number | null} rating_high
  * @property {string | null} problem
+ * @property {FailedStep} [failed_step]
  * @property {string | null} withdrawn
  * @property {number} byes
  * @property {number} reruns
- * @property {{version: number, since_round: number, previous_rank: number | null}} [ladder]
+ * @property {{version: number, since_round: number}} [ladder]
  */
 
 /** @typedef {{name: string, points: number, played: number, score_diff: number}} GroupRow */
 
 /** @typedef {{kind: "ruling" | "rerun", game: GameLine, reason: string}} StaffDecision */
 
-/** @typedef {{number: number, rejected: {name: string, version: number | null, problem: string}[]}} Round */
+/** @typedef {"fetch" | "build" | "start"} FailedStep */
+
+/** @typedef {{name: string, version: number | null, problem: string, failed_step: FailedStep}} Rejection */
+
+/** @typedef {{number: number, rejected: Rejection[]}} Round */
 
 /** @typedef {{name: string, rank: number, points: number, rating: number | null, version: number}} Placing */
 
@@ -70,6 +75,7 @@
  * @property {number} games_per_pair
  * @property {GroupRow[][]} groups
  * @property {Round | null} round
+ * @property {{round: number, ranks: Record<string, number>} | null} baseline
  * @property {StaffDecision[]} decisions
  * @property {Tie[][]} bracket
  * @property {string[]} notes
