@@ -6,6 +6,8 @@
 use bots::game::{Game, Seat};
 use serde::Serialize;
 
+use crate::model::Layout;
+
 /// A game that a terminal and the web pages can draw, and that a person can play by clicking.
 pub trait Pictured: Game {
     /// The board as lines of text.
@@ -60,6 +62,8 @@ pub struct Picture {
     pub line: Vec<usize>,
     /// A custom game's board as rows of characters, which it has in place of `pieces`.
     pub rows: Vec<String>,
+    /// How the rows are drawn. Of a run of frames, only the first has it, and those where it changes.
+    pub layout: Option<Layout>,
     /// What the pieces cannot show, in a few words.
     pub caption: String,
 }
@@ -75,6 +79,7 @@ pub enum Gesture {
 }
 
 /// What the web pages need to know about one position, without the game's type.
+#[derive(Default)]
 pub struct Frame {
     pub picture: Picture,
     /// `None` once the game is over.

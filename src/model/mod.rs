@@ -12,11 +12,13 @@ mod ladder;
 mod members;
 mod policy;
 mod record;
+mod record_layout;
 mod record_view;
 mod rubric;
 mod settings;
 mod spec;
 mod tournament;
+mod turn;
 mod units;
 
 pub use class::{ClassSettings, Given, Student};
@@ -29,6 +31,7 @@ pub use record::{
     CustomRecord, Ending, FORMAT, FaultRecord, GameRecord, GameSoFar, MoveRecord, Overruled,
     PlayerRecord, Reason, Snapshot, Verdict, now_ms,
 };
+pub use record_layout::{Colour, Indent, Layout, Shape};
 pub use record_view::RecordReader;
 pub use rubric::{
     Band, CommandResult, Goal, LatePenalty, Objective, Rubric, StaffCommand, Visibility,
@@ -38,4 +41,5 @@ pub use settings::{
 };
 pub use spec::{Access, Contestant, GameSpec, Habits, Launch, Program, Protocol};
 pub use tournament::{GameRerun, LATEST_FORMAT, MAX_ENTRANTS, Play, Tournament, VERSION};
+pub use turn::Turn;
 pub use units::{Bytes, Millis, ReadableMs, Time, as_ms, readable_ms};

@@ -4,6 +4,7 @@ use bots::game::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::record_layout::Layout;
 use super::settings::{CustomSettings, Limits, Rules};
 
 /// The version of game records and standings. Adding a field does not change it.
@@ -54,6 +55,9 @@ pub struct Snapshot {
     /// empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rows: Vec<String>,
+    /// How the rows are drawn from here on. Present only where that is first set, or changes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Box<Layout>>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub caption: String,
     pub scores: [i32; 2],

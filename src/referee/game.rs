@@ -26,7 +26,7 @@ pub fn referee<P: Position>(
     observer: &dyn Observer,
 ) -> Result<Played> {
     let host = HostWatch::begin();
-    let bots = SeatedBots::new(spec.limits, observer);
+    let bots = SeatedBots::new(spec, observer);
     let sheet = Scoresheet::new(spec);
     let namesakes =
         if launcher.purpose == Purpose::SelfPlay { [Seat::First; 2] } else { Seat::BOTH };

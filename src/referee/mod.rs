@@ -24,6 +24,6 @@ pub use conditions::{Conditions, Purpose};
 pub use game::referee;
 pub use human::Human;
 pub use launcher::Launcher;
-pub use observer::{Choice, GameEvent, Notice, Observer, PersonAnswer, Unobserved};
+pub use observer::{Choice, FLUSHING_HINT, GameEvent, Notice, Observer, PersonAnswer, Unobserved};
 pub use player::Lineup;
 pub use scoresheet::Played;

@@ -2,7 +2,7 @@
 
 use bots::game::Seat;
 
-use crate::model::{GameSoFar, GameSpec, MoveRecord};
+use crate::model::{GameSoFar, GameSpec, MoveRecord, Turn};
 
 #[derive(Clone, Copy)]
 pub enum GameEvent<'a> {
@@ -39,18 +39,32 @@ pub enum Notice {
     Warning(String),
     /// The moves that a person may play in a custom game, and what only that person may see.
     Choices {
+        seat: Seat,
         moves: Vec<Choice>,
         view: String,
+    },
+    /// What only the person in this seat may see now, whoever is to move.
+    View {
+        seat: Seat,
+        view: String,
+    },
+    /// A seat is about to be asked for its move.
+    Turn(Turn),
+    /// The bot in this seat has been waited for so long that it may need [`FLUSHING_HINT`].
+    NoReply {
+        seat: Seat,
     },
     /// A fault was excused. Spectators may know its reason, but not its details.
     Excused(String),
 }
 
+pub const FLUSHING_HINT: &str = "A bot must end and flush each line; -vv shows what arrives.";
+
 #[derive(Clone)]
 pub struct Choice {
     pub notation: String,
-    /// The cell of the board that the move is played on, if there is one.
-    pub cell: Option<usize>,
+    /// The cells of the board that are clicked for the move, in order, if there are any.
+    pub cells: Vec<usize>,
 }
 
 pub enum PersonAnswer {

@@ -17,6 +17,9 @@ pub trait Position {
     /// What a player answers. It need not be legal.
     type Reply;
 
+    /// Says, before [`Position::begin`], that a person plays in this seat.
+    fn seat_person(&mut self, _seat: Seat) {}
+
     fn begin(&mut self, _times: TimesLeft) -> Result<()> {
         Ok(())
     }

@@ -13,7 +13,7 @@ use super::allowance::Allowance;
 use super::player::{EXIT_PATIENCE, Stop, Wire};
 use super::running_bot::RunningBot;
 use super::{GameEvent, Notice, Observer, PersonAnswer};
-use crate::model::Limits;
+use crate::model::{GameSpec, Launch, Limits};
 use crate::process::stopwatch::own_cpu_time;
 use crate::process::{Spent, Timer, wait_for_any};
 use crate::support::{interrupt, quote};
@@ -28,11 +28,17 @@ const ROUNDS_BETWEEN_FROZEN_INSPECTIONS: u32 = 10;
 /// An opponent's death is acted on only after this much of a turn, so that a quick reply always
 /// comes first and the verdict is not a race.
 const DEATH_NOTICE_DELAY: Duration = Duration::from_millis(200);
+/// How long a bot is waited for before we hint that it may not be ending or flushing its lines.
+const HINT_DELAY: Duration = Duration::from_secs(5);
 
 /// Both bots, and the state that lasts from one turn to the next. A person's seat is `None`.
 pub struct SeatedBots<'a> {
     pub seats: [Option<RunningBot>; 2],
     pub observer: &'a dyn Observer,
+    /// Whether each bot has replied with a move, which shows that it flushes its output.
+    pub has_replied: [bool; 2],
+    /// Whether each seat has somebody's program, and not a built-in, a guest or a person.
+    is_program: [bool; 2],
     limits: Limits,
     next_inspection: Instant,
     inspection_rounds: u32,
@@ -40,11 +46,13 @@ pub struct SeatedBots<'a> {
 }
 
 impl<'a> SeatedBots<'a> {
-    pub fn new(limits: Limits, observer: &'a dyn Observer) -> Self {
+    pub fn new(spec: &GameSpec, observer: &'a dyn Observer) -> Self {
         SeatedBots {
             seats: [None, None],
             observer,
-            limits,
+            has_replied: [false; 2],
+            is_program: spec.players.each_ref().map(|one| matches!(one.launch, Launch::Program(_))),
+            limits: spec.limits,
             next_inspection: Instant::now() + SHORTEST_INTERVAL,
             inspection_rounds: 0,
             buffer: vec![0; 1 << 14],
@@ -61,6 +69,8 @@ pub struct TimedWire<'t, 'a> {
     spoke_before_asked: bool,
     /// Whether a wait has timed out. If the protocol still returns a move, that move is accepted.
     has_timed_out: bool,
+    /// Whether this turn can still bring a [`Notice::NoReply`].
+    may_hint: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,8 +91,12 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         allowance: Option<Allowance>,
         opponent_is_needed: &'t dyn Fn() -> bool,
     ) -> Result<Self> {
-        let mut wire =
-            TimedWire { opponent_is_needed, ..TimedWire::unmetered(bots, seat, allowance) };
+        let may_hint = bots.is_program[seat];
+        let mut wire = TimedWire {
+            opponent_is_needed,
+            may_hint,
+            ..TimedWire::unmetered(bots, seat, allowance)
+        };
         let SeatedBots { seats, buffer, .. } = wire.bots;
         if let Some(bot) = &mut seats[seat] {
             bot.ran_since_inspection = true;
@@ -107,6 +121,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
             timer: Timer::unmetered(),
             spoke_before_asked: false,
             has_timed_out: false,
+            may_hint: false,
         }
     }
 
@@ -190,6 +205,7 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         if Instant::now() >= self.bots.next_inspection {
             self.inspect()?;
             self.check_opponent_lives()?;
+            self.hint_if_stuck();
         }
         let until_inspection = self.bots.next_inspection.saturating_duration_since(Instant::now());
         let timeout = until_inspection.min(at_most).min(self.slack().max(SHORTEST_WAIT));
@@ -291,6 +307,17 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         bots.next_inspection =
             Instant::now() + (cost * 100).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
         Ok(())
+    }
+
+    /// In an untimed game, a bot whose line never arrives would seem to think for ever. One that
+    /// has replied before is taken to be thinking, unless half a line of its has arrived.
+    fn hint_if_stuck(&mut self) {
+        let Some(bot) = &self.bots.seats[self.seat] else { return };
+        let is_suspect = !self.bots.has_replied[self.seat] || bot.output.has_text();
+        if self.may_hint && is_suspect && self.elapsed() > HINT_DELAY {
+            self.may_hint = false;
+            self.notify(Notice::NoReply { seat: self.seat });
+        }
     }
 
     /// A bot may exit after its last reply, so its death is a fault only if it has to move again.

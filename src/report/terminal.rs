@@ -5,9 +5,8 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use bots::game::Seat;
@@ -15,16 +14,14 @@ use console::style;
 
 use super::keyboard::Keyboard;
 use crate::games::SharedGame;
-use crate::model::{Contestant, GameSoFar, GameSpec, Launch, MoveRecord, Snapshot, readable_ms};
-use crate::referee::{GameEvent, Notice, Observer, PersonAnswer};
+use crate::model::{GameSoFar, GameSpec, Launch, MoveRecord, Snapshot, readable_ms};
+use crate::referee::{FLUSHING_HINT, GameEvent, Notice, Observer, PersonAnswer};
 use crate::support::output::{note, warn};
 use crate::support::{capitalised, printable};
 
 /// A bot that prints faster than the terminal takes it must not be slowed, or fill our memory.
 const MOST_UNSHOWN_BYTES: usize = 1 << 20;
 const LONGEST_LINE: usize = 4096;
-/// How long a side's first move may take before we hint that its bot may not be flushing.
-const HINT_DELAY: Duration = Duration::from_secs(5);
 
 /// What the referee's thread sends to the printing thread.
 enum TerminalUpdate {
@@ -36,6 +33,7 @@ enum TerminalUpdate {
     Note(String),
     /// Text that only the person who moves next may see.
     PrivateText(String),
+    NoReply,
 }
 
 pub struct Terminal {
@@ -95,14 +93,15 @@ impl Observer for Terminal {
             GameEvent::Notice(Notice::StartingAgain { name }) => TerminalUpdate::Note(format!(
                 "{name} passed the memory limit. The game starts again with its allocations failing at the limit, as under ulimit -v."
             )),
-            GameEvent::Notice(Notice::Excused(_)) if self.quiet => return,
+            GameEvent::Notice(Notice::Excused(_) | Notice::NoReply { .. }) if self.quiet => return,
             GameEvent::Notice(Notice::Excused(text)) => TerminalUpdate::Note(text.clone()),
             GameEvent::Notice(Notice::Choices { view, .. }) => {
                 TerminalUpdate::PrivateText(view.clone())
             }
             GameEvent::Notice(Notice::Note(text)) => return note(text),
             GameEvent::Notice(Notice::Warning(text)) => return warn(text),
-            GameEvent::Ready => return,
+            GameEvent::Notice(Notice::NoReply { .. }) => TerminalUpdate::NoReply,
+            GameEvent::Ready | GameEvent::Notice(Notice::Turn(_) | Notice::View { .. }) => return,
             GameEvent::Stderr { .. } if !self.shows_stderr => return,
             GameEvent::Stderr { text, .. }
                 if self.backlog.unshown.load(Relaxed) > MOST_UNSHOWN_BYTES =>
@@ -139,28 +138,12 @@ struct Printer {
 
 impl Printer {
     fn print_all(mut self, updates: Receiver<TerminalUpdate>, quiet: bool) {
-        let mut hint_at = (!quiet).then(|| Instant::now() + HINT_DELAY);
-        loop {
-            let wait =
-                hint_at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
-            let update = match updates.recv_timeout(wait) {
-                Ok(update) => update,
-                Err(RecvTimeoutError::Disconnected) => break,
-                Err(RecvTimeoutError::Timeout) => {
-                    hint_at = None;
-                    self.hint_at_flushing();
-                    continue;
-                }
-            };
+        for update in updates {
             match update {
                 TerminalUpdate::Moved(seat, played) => {
                     self.used_ms[seat] += played.ms;
                     self.moves.push(played.clone());
                     self.board_is_shown = false;
-                    // A bot that has moved once does flush, so only the first two moves get the
-                    // hint.
-                    let is_first = self.moves.len() == self.spec.opening.len() + 1;
-                    hint_at = (is_first && !quiet).then(|| Instant::now() + HINT_DELAY);
                     if !quiet {
                         self.show_move(seat, &played);
                     }
@@ -177,9 +160,12 @@ impl Printer {
                         note(line);
                     }
                 }
+                TerminalUpdate::NoReply => {
+                    let number = self.moves.len() + 1;
+                    note(&format!("Still waiting for move {number}. {FLUSHING_HINT}"));
+                }
                 TerminalUpdate::Stderr(seat, text) => self.show_stderr(seat, &text),
                 TerminalUpdate::Prompt(text) => {
-                    hint_at = None;
                     self.show_board();
                     let _ = write!(io::stderr(), "{text}: ");
                 }
@@ -188,17 +174,6 @@ impl Printer {
         self.end_lines();
         if let dropped @ 1.. = self.backlog.dropped.load(Relaxed) {
             note(&format!("[{dropped} bytes of stderr came too fast to show]"));
-        }
-    }
-
-    /// In an untimed game, a bot that never flushes its move would seem to think for ever.
-    fn hint_at_flushing(&self) {
-        let is_program = |player: &Contestant| matches!(player.launch, Launch::Program(_));
-        if self.spec.players.iter().any(is_program) {
-            note(&format!(
-                "Still waiting for move {}. A bot must end and flush each line; -vv shows what arrives.",
-                self.moves.len() + 1
-            ));
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Folder;
-use crate::model::{GameSoFar, GameSpec, MoveRecord, Rules, Snapshot, now_ms};
+use crate::model::{GameSoFar, GameSpec, MoveRecord, Rules, Snapshot, Turn, now_ms};
 use crate::support::files::visible_entries;
 
 const FOLDER: &str = "live";
@@ -22,6 +22,9 @@ pub struct LiveGame {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<Snapshot>,
     pub moves: Vec<MoveRecord>,
+    /// How many moves at the start of `moves` were a forced opening.
+    #[serde(default)]
+    pub opening_plies: usize,
     /// When the side to move was asked, in milliseconds since 1970.
     pub asked_at_ms: u64,
     /// When the game began, which tells this play of it from another.
@@ -30,6 +33,9 @@ pub struct LiveGame {
     /// Whether the bots are still getting ready.
     #[serde(default)]
     pub is_starting: bool,
+    /// The turn that is under way. It is `None` from a move until the next seat is asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<Turn>,
 }
 
 impl LiveGame {
@@ -41,9 +47,11 @@ impl LiveGame {
             names: spec.players.each_ref().map(|player| player.name.clone()),
             start: so_far.start.cloned(),
             moves: so_far.moves.iter().map(public_move).collect(),
+            opening_plies: so_far.moves.len(),
             asked_at_ms: now,
             began_at_ms: now,
             is_starting: true,
+            turn: None,
         }
     }
 
@@ -52,7 +60,13 @@ impl LiveGame {
         self.asked_at_ms = now_ms();
     }
 
+    pub fn begin_turn(&mut self, turn: Turn) {
+        self.turn = Some(turn);
+        self.asked_at_ms = now_ms();
+    }
+
     pub fn add(&mut self, played: &MoveRecord) {
+        self.turn = None;
         self.moves.push(public_move(played));
         self.asked_at_ms = now_ms();
     }

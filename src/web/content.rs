@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::replay::GameReplay;
 use crate::games::AnyGame;
 use crate::games::picture::Scenery;
-use crate::model::{Charge, GameRecord, Limits, Rules};
+use crate::model::{Charge, Colour, GameRecord, Limits, Rules};
 
 /// What a server shows: a tournament or one game. Its methods may block.
 pub trait Content: Send + Sync {
@@ -40,6 +40,8 @@ pub struct About {
     pub title: String,
     pub seats: [String; 2],
     pub scenery: Scenery,
+    /// The colours that a custom game's seats start with, for where no position is shown.
+    pub colours: Option<[Colour; 2]>,
     pub clock_ms: Option<u64>,
     pub increment_ms: u64,
     /// Each seat's limit on a move.
@@ -62,6 +64,7 @@ impl About {
             title,
             seats: game.info().seats.clone(),
             scenery: game.scenery(rules)?,
+            colours: None,
             increment_ms: limits.increment.map_or(0, |increment| increment.0),
             clock_ms: limits.clock.map(|clock| clock.0),
             move_limits_ms: [limits.move_limit.map(|limit| limit.0); 2],

@@ -7,10 +7,11 @@ use axum::body::Bytes;
 use serde::Serialize;
 
 use super::content::{About, DocumentId, json};
+use super::deals::{DealInPlay, PublicGames};
 use super::overview::{GameLine, Overview, RunProgress, by_name};
 use super::publication::{Publication, require_no_hidden_matches};
 use super::replay::{GameReplay, Renderer};
-use crate::model::GameRecord;
+use crate::model::{Colour, GameRecord};
 use crate::standings::history::History;
 use crate::standings::{Row, Standings};
 use crate::store::{Ledger, Summary};
@@ -32,12 +33,17 @@ pub struct Documents {
     cached: HashMap<DocumentId, Bytes>,
 }
 
+fn renderer_for(ledger: &Ledger) -> Result<Renderer> {
+    let rules = &ledger.tournament().settings.rules;
+    Renderer::new(ledger.game().clone(), rules, PublicGames::of(ledger))
+}
+
 impl Documents {
     pub fn new(ledger: Ledger, publication: Publication) -> Result<Documents> {
         require_no_hidden_matches(&ledger)?;
         Ok(Documents {
             has_aliases: ledger.tournament().has_aliases(),
-            renderer: Renderer::new(ledger.game().clone(), &ledger.tournament().settings.rules)?,
+            renderer: renderer_for(&ledger)?,
             standings: publication.standings(&ledger),
             may_show_games: true,
             history: History::default(),
@@ -56,10 +62,9 @@ impl Documents {
         self.may_show_games = allowed.is_ok();
         allowed?;
         if changed {
-            let tournament = self.ledger.tournament();
-            self.has_aliases = tournament.has_aliases();
+            self.has_aliases = self.ledger.tournament().has_aliases();
             // The folder may have been deleted, and used for another game.
-            self.renderer = Renderer::new(self.ledger.game().clone(), &tournament.settings.rules)?;
+            self.renderer = renderer_for(&self.ledger)?;
             self.standings = self.publication.standings(&self.ledger);
             self.version = self.ledger.changes();
             self.cached.clear();
@@ -80,6 +85,15 @@ impl Documents {
         stable_hash(&[serde_json::json!(self.standings.settings).to_string().as_str()]).to_string()
     }
 
+    /// Reading results never runs the rules, so the colours come from a game that was played.
+    fn starting_colours(&self) -> Option<[Colour; 2]> {
+        self.ledger.game().package()?;
+        let is_shown =
+            |game: &&Summary| !game.is_derived() && self.renderer.public_games.has(&game.id);
+        let game = self.ledger.summaries().values().find(is_shown)?;
+        self.record(game).ok()?.course?.start.layout?.colours
+    }
+
     pub fn about(&self) -> Result<About> {
         let (settings, ladder) =
             (&self.ledger.tournament().settings, &self.ledger.tournament().ladder);
@@ -89,6 +103,7 @@ impl Documents {
         Ok(About {
             has_aliases: ladder.as_ref().is_some_and(|ladder| ladder.aliases),
             edition: self.edition(),
+            colours: self.starting_colours(),
             ..About::new(title, self.ledger.game().as_ref(), &settings.rules, &settings.limits)?
         })
     }
@@ -133,7 +148,9 @@ impl Documents {
     }
 
     pub fn record(&self, game: &Summary) -> Result<GameRecord> {
-        self.published(self.ledger.load(game)?.record)
+        let record = self.published(self.ledger.load(game)?.record)?;
+        ensure!(self.renderer.public_games.has(&record.id), DealInPlay);
+        Ok(record)
     }
 
     pub fn replay(&self, game: &Summary) -> Result<GameReplay> {

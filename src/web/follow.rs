@@ -11,7 +11,7 @@ use super::content::{Content, DocumentId};
 use super::documents::Documents;
 use super::feed::{Boards, Feed, MOST_BOARDS};
 use super::publication::Publication;
-use super::replay::{GameReplay, Renderer};
+use super::replay::{GameReplay, Renderer, Waiting};
 use crate::model::GameRecord;
 use crate::runner::Reporter;
 use crate::store::live::{self, LiveGame};
@@ -88,9 +88,12 @@ impl FollowedFolder {
         loop {
             let began = Instant::now();
             if let Some(posts) = live::posts(folder) {
-                let stamps = Some(posts.iter().map(|post| post.at_ms).collect::<Vec<_>>());
-                if stamps != seen {
-                    seen = stamps;
+                let stamps: Vec<_> = posts.iter().map(|post| post.at_ms).collect();
+                // The end of one game can make the moves of another public.
+                let public = lock(&self.renderer).as_ref().map(|one| Arc::clone(&one.public_games));
+                let state = Some((stamps, public));
+                if state != seen {
+                    seen = state;
                     self.publish_boards(posts, feed);
                 }
             }
@@ -104,7 +107,8 @@ impl FollowedFolder {
         let running = !posts.is_empty();
         let games: Vec<_> = posts.into_iter().flat_map(|post| post.games).collect();
         let renderer = lock(&self.renderer).clone();
-        let boards = games.iter().filter_map(|game| renderer.as_ref()?.board(game, false).ok());
+        let boards =
+            games.iter().filter_map(|game| renderer.as_ref()?.board(game, Waiting::default()).ok());
         let update =
             Boards { running, in_play: games.len(), boards: boards.take(MOST_BOARDS).collect() };
         *lock(&self.in_play) = games;

@@ -7,6 +7,9 @@ use axum::http::{StatusCode, uri::Authority};
 use axum::response::{IntoResponse, Response};
 use sha2::{Digest, Sha256};
 
+use super::deals::DealInPlay;
+use super::links::{Link, Links};
+
 const SECURITY_HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
@@ -33,6 +36,9 @@ impl HttpError {
 /// The cause can hold local paths, so it is logged and not sent.
 impl From<anyhow::Error> for HttpError {
     fn from(cause: anyhow::Error) -> HttpError {
+        if cause.is::<DealInPlay>() {
+            return HttpError::new(StatusCode::FORBIDDEN, DealInPlay.to_string());
+        }
         tracing::error!("cannot answer a spectator: {cause:#}");
         let why = "The results cannot be read; the server says why when it is started with -v.";
         HttpError::new(StatusCode::INTERNAL_SERVER_ERROR, why)
@@ -71,16 +77,16 @@ pub fn check_host(headers: &HeaderMap, allowed: &[String]) -> Result<(), HttpErr
     Err(HttpError::new(StatusCode::FORBIDDEN, why))
 }
 
-/// A move needs the game's key, and must not come from another site's page.
-pub fn check_mover(headers: &HeaderMap, key: &str) -> Result<(), HttpError> {
+/// The link whose key a request has. The request must not come from another site's page.
+pub fn link_of<'a>(headers: &HeaderMap, links: &'a Links) -> Result<&'a Link, HttpError> {
     let origin = text(headers, header::ORIGIN).map(|origin| origin.split_once("://"));
     let is_our_page =
         origin.is_none_or(|origin| origin.map(|(_, host)| host) == text(headers, header::HOST));
     let given = text(headers, header::AUTHORIZATION).and_then(|text| text.strip_prefix("Bearer "));
     // Digests are compared, so that timing does not reveal how much of a guess is right.
-    if is_our_page && given.is_some_and(|given| Sha256::digest(given) == Sha256::digest(key)) {
-        return Ok(());
-    }
-    let why = "Only the person who started this game can move; use the link that it printed.";
-    Err(HttpError::new(StatusCode::FORBIDDEN, why))
+    let given = given.filter(|_| is_our_page).map(Sha256::digest);
+    links.all().find(|link| given == Some(Sha256::digest(&link.key))).ok_or_else(|| {
+        let why = "Only a person who plays this game can move; use the link that testgame printed.";
+        HttpError::new(StatusCode::FORBIDDEN, why)
+    })
 }

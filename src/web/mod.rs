@@ -7,12 +7,15 @@
 mod assets;
 mod audience;
 mod content;
+mod deals;
 mod documents;
 mod draft;
 mod evaluation;
 mod feed;
 mod follow;
 mod guard;
+mod hand;
+mod links;
 mod overview;
 mod publication;
 mod replay;

@@ -18,6 +18,7 @@ use super::content::{Content, DocumentId, json};
 use super::evaluation::{Study, StudyWorker};
 use super::feed::Feed;
 use super::guard::{self, HttpError};
+use super::links::Link;
 use super::single::SingleGame;
 use crate::support::threads::lock;
 
@@ -154,13 +155,12 @@ async fn events(State(app): AppState) -> Response {
     (headers, Body::from_stream(app.feed.events(&app.id))).into_response()
 }
 
-/// The game, if the request comes from the person who started it.
-fn played_by<'a>(app: &'a App, request: &Request) -> Result<&'a SingleGame, HttpError> {
+/// The game and the link that a request comes from, if it has a link's key.
+fn played_by<'a>(app: &'a App, request: &Request) -> Result<(&'a SingleGame, &'a Link), HttpError> {
     let Some(single) = &app.single else {
         return Err(HttpError::new(StatusCode::FORBIDDEN, "Spectators can only watch."));
     };
-    guard::check_mover(request.headers(), &single.key)?;
-    Ok(single)
+    Ok((single, guard::link_of(request.headers(), &single.links)?))
 }
 
 async fn note_tab(
@@ -172,25 +172,29 @@ async fn note_tab(
 }
 
 async fn start(State(app): AppState, request: Request) -> HttpResult {
-    played_by(&app, &request)?.allow_start();
+    let (_, link) = played_by(&app, &request)?;
+    link.open();
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
 async fn ending(State(app): AppState, request: Request) -> HttpResult {
-    Ok(as_json(json(&played_by(&app, &request)?.whole_ending())?))
+    let (single, _) = played_by(&app, &request)?;
+    Ok(as_json(json(&single.whole_ending())?))
 }
 
 async fn hand(State(app): AppState, request: Request) -> HttpResult {
-    Ok(as_json(json(&played_by(&app, &request)?.hand()?)?))
+    let (single, link) = played_by(&app, &request)?;
+    Ok(as_json(json(&single.hand(link)?)?))
 }
 
 async fn make_move(State(app): AppState, request: Request) -> HttpResult {
-    let single = played_by(&app, &request)?;
+    let (single, link) = played_by(&app, &request)?;
     let body = tokio::time::timeout(REQUEST_TIMEOUT, Bytes::from_request(request, &())).await;
     let click = body.ok().and_then(|body| serde_json::from_slice(&body.ok()?).ok());
     let Some(click) = click else {
-        let why = format!(r#"Send {{"ply": 0, "move": "f5"}}, in at most {LONGEST_BODY} bytes."#);
+        let why =
+            format!(r#"Send {{"question": 1, "move": "f5"}}, in at most {LONGEST_BODY} bytes."#);
         return Err(HttpError::new(StatusCode::BAD_REQUEST, why));
     };
-    single.accept(click).map(|()| StatusCode::NO_CONTENT.into_response())
+    single.accept(link, click).map(|()| StatusCode::NO_CONTENT.into_response())
 }

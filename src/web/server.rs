@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use axum::Router;
 use bots::game::Seat;
 use hyper::server::conn::http1;
@@ -19,6 +19,7 @@ use super::content::Content;
 use super::evaluation::StudyWorker;
 use super::feed::Feed;
 use super::follow::FollowedFolder;
+use super::links::Links;
 use super::publication::Publication;
 use super::routes::{App, REQUEST_TIMEOUT, router};
 use super::single::SingleGame;
@@ -28,8 +29,8 @@ use crate::process::{host_name, raise_descriptor_limit};
 use crate::runner::Reporter;
 use crate::store::Ledger;
 use crate::support::interrupt::{self, Interrupted};
-use crate::support::refusal;
 use crate::support::threads::{lock, spawn};
+use crate::support::{Refusal, printable, printable_lines, refusal};
 
 const USUAL_PORT: u16 = 8080;
 const MOST_CONNECTIONS: u64 = 2000;
@@ -86,19 +87,36 @@ impl BoundServer {
         self.serve(followed, None, feed)
     }
 
-    /// Blocks until the link has been opened, so that the person misses no move and loses no time.
+    /// Blocks until the links have been opened, so that no person misses a move or loses time.
     pub fn show_game(self, game: SharedGame, spec: &GameSpec) -> Result<(Server, Arc<SingleGame>)> {
         let feed = Arc::default();
-        let link = self.link();
-        let single = SingleGame::start(game, spec, self.publication.clone(), &feed)?;
-        let has_person = Seat::BOTH.into_iter().any(|seat| spec.is_person(seat));
-        let (verb, key) = (if has_person { "Play" } else { "Watch" }, &single.key);
-        self.reporter.note(&format!("{verb} at {link}#key={key}"));
-        self.reporter
-            .note(&format!("The game starts when that link is opened. Others can watch at {link}"));
+        let single = SingleGame::start(game.clone(), spec, self.publication.clone(), &feed)?;
+        self.announce(&single.links, spec, &game.info().seats);
         let server = self.serve(single.clone(), Some(Arc::clone(&single)), feed)?;
         wait_until(|| single.may_start())?;
         Ok((server, single))
+    }
+
+    fn announce(&self, links: &Links, spec: &GameSpec, seats: &[String; 2]) {
+        let (address, note) = (self.link(), |text: &str| self.reporter.note(text));
+        if let Some(link) = &links.shared {
+            let verb = if link.seats.is_empty() { "Watch" } else { "Play" };
+            note(&format!("{verb} at {address}#key={}", link.key));
+        }
+        let mut awaited = "that link is";
+        if let Some(by_seat) = &links.by_seat {
+            if links.shared.is_some() {
+                note("Or, in a browser each:");
+                awaited = "the first link or both of the others are";
+            } else {
+                awaited = "both links are";
+            }
+            for seat in Seat::BOTH {
+                let who = printable(&format!("{} ({})", spec.players[seat].name, seats[seat]));
+                note(&format!("{who} plays at {address}#key={}", by_seat[seat].key));
+            }
+        }
+        note(&format!("The game starts when {awaited} opened. Others can watch at {address}"));
     }
 
     fn link(&self) -> String {
@@ -142,6 +160,18 @@ impl BoundServer {
 impl Server {
     pub fn until_interrupted(self) -> Result<()> {
         Ok(wait_until(|| false)?)
+    }
+
+    /// Says in the terminal and on the page that `cause` has made the game void, and lingers.
+    /// Returns the error for the command to end with.
+    pub fn linger_after_void(self, cause: anyhow::Error) -> anyhow::Error {
+        let Some(single) = self.app.single.as_ref().filter(|_| !cause.is::<Interrupted>()) else {
+            return cause;
+        };
+        single.declare_void();
+        self.reporter.warn(&printable_lines(&format!("{cause:#}")));
+        self.linger();
+        if cause.is::<Refusal>() { cause } else { anyhow!("the game is void") }
     }
 
     /// Keeps the pages up after the last game: in a terminal until Ctrl-C, or else while in use.

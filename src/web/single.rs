@@ -11,15 +11,17 @@ use bots::game::Seat;
 use serde::{Deserialize, Serialize};
 
 use super::content::{About, Content, DocumentId, json, limits_in_words};
+use super::deals::PublicGames;
 use super::feed::{Boards, Feed};
 use super::guard::HttpError;
+use super::hand::Hand;
+use super::links::{Link, Links};
 use super::overview::RunProgress;
 use super::publication::Publication;
-use super::replay::{Conclusion, GameReplay, Renderer};
+use super::replay::{Conclusion, GameReplay, Renderer, Waiting};
 use crate::games::SharedGame;
-use crate::games::picture::Gesture;
 use crate::model::{GameRecord, GameSoFar, GameSpec, MoveRecord, now_ms};
-use crate::referee::{Choice, GameEvent, Notice, Observer, PersonAnswer, Played};
+use crate::referee::{FLUSHING_HINT, GameEvent, Notice, Observer, PersonAnswer, Played};
 use crate::store::live::LiveGame;
 use crate::support::threads::{lock, spawn};
 use crate::support::{capitalised, list, quote};
@@ -33,46 +35,43 @@ pub struct SingleGame {
     renderer: Renderer,
     about: Bytes,
     publication: Publication,
-    /// The secret in the link that was printed. A move is accepted only with this key.
-    pub(super) key: String,
+    pub(super) links: Links,
 }
 
 struct SingleGameState {
     game: LiveGame,
     may_start: bool,
     has_started: bool,
+    /// Counts the questions, whoever they are put to. The number of moves would not do, since two
+    /// seats that move at once are both asked after the same moves.
+    question: u64,
     /// The seat of the person whose move is awaited.
     asked: Option<Seat>,
-    /// In a custom game, what the rules program last said that a person may play.
-    hand: Option<Hand>,
+    /// In a custom game, what the rules program last said that each person may play and see.
+    hands: [Option<Hand>; 2],
+    /// The seat of the bot that seems not to be ending its line.
+    silent: Option<Seat>,
     answer: Option<(Seat, String)>,
     /// The finished game's record and logs, including their private parts.
     end: Option<(GameRecord, [String; 2])>,
+    is_void: bool,
 }
 
-/// The moves that a person may choose from, and the text that only that person may see.
-#[derive(Clone, Default, Serialize)]
-pub(super) struct Hand {
-    choices: Vec<(String, Gesture)>,
-    view: String,
-}
-
-impl Hand {
-    /// A move is made by a click on its cell. It gets a button if it has no cell to itself.
-    fn of(moves: &[Choice], view: &str) -> Hand {
-        let choice = |Choice { notation, cell }: &Choice| {
-            let is_alone = moves.iter().filter(|other| other.cell == *cell).count() == 1;
-            let click = cell.filter(|_| is_alone).map(|cell| Gesture::Clicks(vec![cell]));
-            (notation.clone(), click.unwrap_or(Gesture::Button(notation.clone())))
-        };
-        Hand { choices: moves.iter().map(choice).collect(), view: view.into() }
-    }
+/// What one link is sent, and nobody else.
+#[derive(Serialize)]
+pub(super) struct LinkHand {
+    /// The seats that the link moves for.
+    seats: Vec<usize>,
+    /// The question that the hand's choices answer.
+    question: u64,
+    #[serde(flatten)]
+    hand: Hand,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Click {
-    /// How many moves the page had seen, so that a double click cannot make two.
-    ply: usize,
+    /// The question that the page answers, so that a double click cannot answer two.
+    question: u64,
     #[serde(rename = "move")]
     notation: String,
 }
@@ -91,6 +90,7 @@ impl SingleGame {
         let limited = if move_limits_ms.contains(&None) { "A bot" } else { "Each side" };
         let limits = limits_in_words(&spec.limits, limited);
         let only_game = Some(spec.id.clone());
+        let links = Links::new(spec, game.has_hidden_information());
         let (changed, changes) = sync_channel(1);
         let single = Arc::new(SingleGame {
             state: Mutex::new(SingleGameState {
@@ -98,7 +98,10 @@ impl SingleGame {
                     spec,
                     GameSoFar::new(&spec.rules, &MoveRecord::forced(&spec.opening)),
                 ),
-                hand: None,
+                hands: [None, None],
+                question: 0,
+                silent: None,
+                is_void: false,
                 may_start: false,
                 has_started: false,
                 asked: None,
@@ -106,10 +109,10 @@ impl SingleGame {
                 end: None,
             }),
             changed,
-            renderer: Renderer::new(game, &spec.rules)?,
+            renderer: Renderer::new(game, &spec.rules, PublicGames::All)?,
             about: json(&About { only_game, move_limits_ms, limits, ..about })?,
             publication,
-            key: format!("{:032x}", rand::random::<u128>()),
+            links,
         });
         let (this, feed) = (Arc::clone(&single), Arc::clone(feed));
         spawn("web-boards", move || {
@@ -136,12 +139,20 @@ impl SingleGame {
         });
     }
 
+    pub(super) fn declare_void(&self) {
+        self.change(|state| {
+            state.asked = None;
+            state.is_void = true;
+        });
+    }
+
+    /// Starts the game whether or not its links have been opened.
     pub(super) fn allow_start(&self) {
         lock(&self.state).may_start = true;
     }
 
     pub(super) fn may_start(&self) -> bool {
-        lock(&self.state).may_start
+        lock(&self.state).may_start || self.links.are_opened()
     }
 
     /// The ending with its private parts, for the person who started the game. That person sees
@@ -150,12 +161,13 @@ impl SingleGame {
         lock(&self.state).end.as_ref().map(|(record, logs)| Conclusion::of(record, logs.clone()))
     }
 
-    pub(super) fn accept(&self, click: Click) -> Result<(), HttpError> {
+    pub(super) fn accept(&self, link: &Link, click: Click) -> Result<(), HttpError> {
         let mut state = lock(&self.state);
-        let Some(seat) = state.asked.filter(|_| click.ply == state.game.moves.len()) else {
+        let asked = state.asked.filter(|seat| link.seats.contains(seat));
+        let Some(seat) = asked.filter(|_| click.question == state.question) else {
             return Err(HttpError::new(StatusCode::CONFLICT, "It is not your move."));
         };
-        let legal = self.hand_of(&state)?.choices;
+        let legal = self.hand_of(&state, seat)?.choices;
         let legal: Vec<_> = legal.into_iter().map(|(notation, _)| notation).collect();
         if click.notation != "resign" && !legal.contains(&click.notation) {
             let (typed, legal) = (quote(&click.notation), list(legal));
@@ -167,18 +179,29 @@ impl SingleGame {
         Ok(())
     }
 
-    /// The hand is empty unless a person's move is awaited.
-    pub(super) fn hand(&self) -> Result<Hand> {
-        self.hand_of(&lock(&self.state))
+    /// A link that two people share gets the hand of the one who is asked.
+    pub(super) fn hand(&self, link: &Link) -> Result<LinkHand> {
+        let state = lock(&self.state);
+        let seat = match link.seats[..] {
+            [only] => Some(only),
+            _ => state.asked.filter(|seat| link.seats.contains(seat)),
+        };
+        Ok(LinkHand {
+            seats: link.seats.iter().map(|&seat| seat as usize).collect(),
+            question: state.question,
+            hand: seat.map(|seat| self.hand_of(&state, seat)).transpose()?.unwrap_or_default(),
+        })
     }
 
-    fn hand_of(&self, state: &SingleGameState) -> Result<Hand> {
-        match (state.asked, &state.hand) {
-            (None, _) => Ok(Hand::default()),
-            (_, Some(hand)) => Ok(hand.clone()),
-            (_, None) => {
+    fn hand_of(&self, state: &SingleGameState, seat: Seat) -> Result<Hand> {
+        match (&state.hands[seat], state.asked == Some(seat)) {
+            (Some(hand), true) => Ok(hand.clone()),
+            (Some(hand), false) => Ok(Hand { choices: Vec::new(), ..hand.clone() }),
+            (None, false) => Ok(Hand::default()),
+            (None, true) => {
                 let frame = self.renderer.last_frame(state.game.so_far(&self.renderer.rules))?;
-                Ok(Hand { choices: frame.legal, view: frame.hint.unwrap_or_default().into() })
+                let view = frame.hint.unwrap_or_default().into();
+                Ok(Hand { choices: frame.legal, view, is_view_old: false })
             }
         }
     }
@@ -190,11 +213,15 @@ impl SingleGame {
 
     fn publish(&self, feed: &Feed) {
         let state = lock(&self.state);
-        let complete = state.end.is_some();
-        let asks_person = state.asked.is_some();
+        let complete = state.end.is_some() || state.is_void;
+        let hint = state
+            .silent
+            .map(|seat| format!("Still waiting for {}. {FLUSHING_HINT}", state.game.names[seat]));
+        let waiting =
+            Waiting { asks_person: state.asked.is_some(), question: state.question, hint };
         let game = (state.has_started && !complete).then(|| state.game.clone());
         drop(state);
-        let board = game.and_then(|game| self.renderer.board(&game, asks_person).ok());
+        let board = game.and_then(|game| self.renderer.board(&game, waiting).ok());
         let boards: Vec<_> = board.into_iter().collect();
         feed.publish_boards(&Boards { running: !boards.is_empty(), in_play: boards.len(), boards });
         feed.publish_progress(&RunProgress::of_one_game(complete));
@@ -211,16 +238,41 @@ impl Observer for WithPage<'_> {
         match event {
             GameEvent::Started { spec, so_far } => self.single.change(|state| {
                 state.has_started = true;
+                state.hands = [None, None];
                 state.game = LiveGame::begun(spec, so_far);
             }),
-            GameEvent::Ready => self.single.change(|state| state.game.start_clocks()),
-            GameEvent::Moved { played, .. } => self.single.change(|state| state.game.add(played)),
-            GameEvent::Notice(Notice::Choices { moves, view }) => {
-                return self.single.change(|state| state.hand = Some(Hand::of(moves, view)));
+            GameEvent::Ready => self.single.change(|state| {
+                state.silent = None;
+                state.game.start_clocks();
+            }),
+            GameEvent::Moved { played, .. } => self.single.change(|state| {
+                state.silent = None;
+                state.game.add(played);
+                for hand in state.hands.iter_mut().flatten() {
+                    hand.is_view_old = true;
+                }
+            }),
+            GameEvent::Notice(Notice::Turn(turn)) => self.single.change(|state| {
+                // A person who ran out of time and got a warning has left a question unanswered.
+                (state.asked, state.answer, state.silent) = (None, None, None);
+                state.question += 1;
+                state.game.begin_turn(*turn);
+            }),
+            GameEvent::Notice(Notice::NoReply { seat }) => {
+                self.single.change(|state| state.silent = Some(*seat));
+            }
+            GameEvent::Notice(Notice::View { seat, view }) => {
+                return self.single.change(|state| state.hands[*seat] = Some(Hand::of(&[], view)));
+            }
+            GameEvent::Notice(Notice::Choices { seat, moves, view }) => {
+                return self
+                    .single
+                    .change(|state| state.hands[*seat] = Some(Hand::of(moves, view)));
             }
             GameEvent::Prompt { seat, .. } => {
                 return self.single.change(|state| {
                     state.asked = Some(seat);
+                    state.question += 1;
                     state.game.asked_at_ms = now_ms();
                 });
             }
@@ -250,7 +302,7 @@ impl Content for SingleGame {
 
     fn replay(&self, id: &str) -> Result<Option<GameReplay>> {
         let state = lock(&self.state);
-        let (game, end) = (state.game.clone(), state.end.clone());
+        let (game, end, is_void) = (state.game.clone(), state.end.clone(), state.is_void);
         drop(state);
         match end {
             _ if game.id != id => Ok(None),
@@ -258,6 +310,7 @@ impl Content for SingleGame {
                 let logs = if self.publication.logs { logs } else { Default::default() };
                 self.renderer.finished(self.publication.record(&record, false), logs).map(Some)
             }
+            None if is_void => Ok(Some(self.renderer.in_play(game)?.into_void())),
             None => self.renderer.in_play(game).map(Some),
         }
     }

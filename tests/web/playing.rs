@@ -19,6 +19,11 @@ fn is_asked_at(ply: usize) -> impl Fn(&Value) -> bool {
     move |news| news["boards"][0]["ply"] == ply && news["boards"][0]["asks_person"] == true
 }
 
+/// The answer to the question that this event tells of.
+fn answer(news: &Value, notation: &str) -> Value {
+    json!({"question": news["boards"][0]["question"], "move": notation})
+}
+
 #[test]
 fn only_the_holder_of_the_link_moves_and_only_from_our_page() {
     let scene = Scene::new();
@@ -28,7 +33,7 @@ fn only_the_holder_of_the_link_moves_and_only_from_our_page() {
     let public = [served.get("/").body, served.get("/api/about").body, news.to_string()];
     assert!(!public.concat().contains(key.rsplit(' ').next().unwrap()));
 
-    let d3 = json!({"ply": 0, "move": "d3"});
+    let d3 = answer(&news, "d3");
     let strangers: [&[&str]; 4] = [
         &[],
         &["Authorization: Bearer 0123"],
@@ -39,9 +44,9 @@ fn only_the_holder_of_the_link_moves_and_only_from_our_page() {
         assert_eq!(post(&served, headers, &d3).status, 403, "{headers:?}");
     }
     let own_page = format!("Origin: http://{}", served.address);
-    assert_eq!(post(&served, &[&key, &own_page], &json!({"ply": 0, "move": "f5"})).status, 204);
-    events.until("boards", is_asked_at(2));
-    assert_eq!(post(&served, &[&key], &json!({"ply": 2, "move": "resign"})).status, 204);
+    assert_eq!(post(&served, &[&key, &own_page], &answer(&news, "f5")).status, 204);
+    let news = events.until("boards", is_asked_at(2));
+    assert_eq!(post(&served, &[&key], &answer(&news, "resign")).status, 204);
     events.until("progress", |progress| progress["complete"] == true);
 
     served.process.signal(Signal::INT);
@@ -54,16 +59,16 @@ fn a_wrong_late_or_garbled_move_is_turned_down_and_the_game_goes_on() {
     let scene = Scene::new();
     let served = Served::start(&scene, "play Human Human --web");
     let (mut events, key) = (served.events(), authorization(&served));
-    events.until("boards", is_asked_at(0));
+    let first = events.until("boards", is_asked_at(0));
     let send = |body| post(&served, &[&key], &body);
-    assert_has(&send(json!({"ply": 0, "move": "a1"})).body, &["not a legal move", "f5"]);
+    assert_has(&send(answer(&first, "a1")).body, &["not a legal move", "f5"]);
     assert_has(&send(json!("f5")).body, &["Send {"]);
-    assert_has(&send(json!({"ply": 0, "move": "f".repeat(2000)})).body, &["1024 bytes"]);
-    assert_eq!(send(json!({"ply": 0, "move": "f5"})).status, 204);
+    assert_has(&send(answer(&first, &"f".repeat(2000))).body, &["1024 bytes"]);
+    assert_eq!(send(answer(&first, "f5")).status, 204);
     let news = events.until("boards", is_asked_at(1));
     assert_eq!(news["boards"][0]["shot"]["scores"], json!([4, 1]));
-    assert_eq!(send(json!({"ply": 0, "move": "d6"})).status, 409);
-    assert_eq!(send(json!({"ply": 1, "move": "d6"})).status, 204);
+    assert_eq!(send(answer(&first, "d6")).status, 409);
+    assert_eq!(send(answer(&news, "d6")).status, 204);
 
     served.process.signal(Signal::INT);
     assert_eq!(served.process.wait().code, Some(130));

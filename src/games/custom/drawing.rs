@@ -1,11 +1,11 @@
 //! Draws a custom game from the snapshots in its record, so that the rules need not be run.
 
 use bots::game::Seat;
-use console::{measure_text_width, style};
 
+use super::{layout, text_board};
 use crate::games::picture::{Frame, Picture};
-use crate::model::{GameSoFar, Snapshot};
-use crate::support::{printable, printable_lines};
+use crate::model::{GameSoFar, MoveRecord, Snapshot};
+use crate::support::printable_lines;
 
 /// The snapshot before each move and after the last. When two moves are made at once, only the
 /// second has a snapshot, so the one before it is repeated.
@@ -18,7 +18,10 @@ fn snapshots<'a>(game: GameSoFar<'a>, blank: &'a Snapshot) -> impl Iterator<Item
 }
 
 pub fn movers(game: GameSoFar) -> Vec<Seat> {
-    let next = snapshots(game, &Snapshot::default()).last().and_then(|now| now.to_move);
+    let next = match game.moves.last() {
+        Some(MoveRecord { seat: Some(seat), after: None, .. }) => Some(seat + 1),
+        _ => snapshots(game, &Snapshot::default()).last().and_then(|now| now.to_move),
+    };
     let seats = game.moves.iter().filter_map(|played| played.seat).chain(next);
     seats.map(|seat| Seat::BOTH[seat % 2]).collect()
 }
@@ -27,53 +30,61 @@ pub fn movers(game: GameSoFar) -> Vec<Seat> {
 pub fn frames(game: GameSoFar, skip: usize) -> Vec<Frame> {
     let (blank, movers) = (Snapshot::default(), movers(game));
     let all: Vec<_> = snapshots(game, &blank).collect();
+    let first = skip.min(game.moves.len());
     let frame = |ply: usize| {
-        let Snapshot { rows, caption, scores, .. } = all[ply].clone();
-        let last = ply.checked_sub(1).and_then(|before| new_piece(&all[before].rows, &rows));
-        let picture =
-            Picture { last: last.into_iter().collect(), rows, caption, ..Picture::default() };
-        Frame { picture, to_move: movers.get(ply).copied(), scores, legal: Vec::new(), hint: None }
+        let Snapshot { rows, caption, scores, .. } = all[ply];
+        let since = if ply == first { 0 } else { ply };
+        let layout = all[since..=ply].iter().rev().find_map(|earlier| earlier.layout.as_deref());
+        let picture = Picture {
+            last: ply.checked_sub(1).map_or(Vec::new(), |before| touched(&all[before].rows, rows)),
+            rows: rows.clone(),
+            layout: layout.cloned(),
+            caption: caption.clone(),
+            ..Picture::default()
+        };
+        Frame { picture, to_move: movers.get(ply).copied(), scores: *scores, ..Frame::default() }
     };
-    (skip.min(game.moves.len())..all.len()).map(frame).collect()
+    (first..all.len()).map(frame).collect()
 }
 
-/// The cell that has been filled between two snapshots, if there is exactly one.
-fn new_piece(before: &[String], after: &[String]) -> Option<usize> {
-    let width = after.iter().map(|row| row.chars().count()).max()?;
-    let mut filled = before.iter().zip(after).enumerate().flat_map(|(row, (before, after))| {
-        let cells = before.chars().zip(after.chars()).enumerate();
-        cells
-            .filter(|&(_, (then, now))| then == '.' && now != '.')
-            .map(move |(column, _)| row * width + column)
-    });
-    filled.next().filter(|_| filled.next().is_none())
+/// The cell that a move has filled and the cell that a piece has left, each if there is only one.
+fn touched(before: &[String], after: &[String]) -> Vec<usize> {
+    let width = layout::width(after);
+    let only_cell = |has_changed: fn(char, char) -> bool| {
+        let rows = before.iter().zip(after).enumerate();
+        let mut changed = rows.flat_map(|(row, (before, after))| {
+            let cells = before.chars().zip(after.chars()).enumerate();
+            cells
+                .filter(move |&(_, (then, now))| has_changed(then, now))
+                .map(move |(column, _)| row * width + column)
+        });
+        changed.next().filter(|_| changed.next().is_none())
+    };
+    let filled = only_cell(|then, now| then == '.' && now != '.');
+    let left = only_cell(|then, now| matches!(then, 'x' | 'o') && now == '.');
+    filled.into_iter().chain(left).collect()
 }
 
 pub fn board(game: GameSoFar, seats: &[String; 2]) -> String {
     let Some(Frame { picture, scores, .. }) = frames(game, game.moves.len()).pop() else {
         return String::new();
     };
-    let width = picture.rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
-    let line = |(row, cells): (usize, &String)| {
-        let cell = |(column, mark): (usize, char)| {
-            let text = printable(&mark.to_string());
-            let shown = match mark {
-                'x' => style("X").red().bold(),
-                'o' => style("O").cyan().bold(),
-                _ => style(&*text),
-            };
-            // A wide character takes the place of the bracket after it.
-            let [open, close] =
-                if picture.last == [row * width + column] { ["[", "]"] } else { [" ", " "] };
-            format!("{open}{shown}{}", if measure_text_width(&text) > 1 { "" } else { close })
-        };
-        cells.chars().enumerate().map(cell).collect::<String>().trim_end().to_owned()
-    };
-    let mut lines: Vec<_> = picture.rows.iter().enumerate().map(line).collect();
+    let mut lines = text_board::lines(&picture);
     if !picture.caption.is_empty() {
         lines.push(printable_lines(&picture.caption));
     }
-    let [x, o] = if lines.len() > 1 && width > 0 { ["X ", "O "] } else { [""; 2] };
-    lines.push(format!("{x}{} {}, {o}{} {}", seats[0], scores[0], seats[1], scores[1]));
+    let has_board = lines.len() > 1 && layout::width(&picture.rows) > 0;
+    let edges = picture.layout.and_then(|layout| layout.edges);
+    let side = |seat: usize| {
+        let piece = if has_board { ["X ", "O "][seat] } else { "" };
+        let owns = match edges.map(|owners| owners.map(|owner| owner == seat)) {
+            Some([true, true]) => " (every edge)",
+            Some([true, false]) => " (top and bottom)",
+            Some([false, true]) => " (left and right)",
+            _ => "",
+        };
+        format!("{piece}{} {}{owns}", seats[seat], scores[seat])
+    };
+    lines.push(format!("{}, {}", side(0), side(1)));
     lines.join("\n")
 }

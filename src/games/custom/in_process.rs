@@ -6,6 +6,7 @@ use bots::Random;
 use rand::seq::IndexedRandom;
 
 use super::builtins::{self, CustomPlayer};
+use super::layout;
 use super::position::CustomPosition;
 use super::protocol::{CustomReply, Legal, RulesRequest};
 use crate::referee::fault::Fault;
@@ -42,6 +43,13 @@ impl Player<CustomPosition> for Builtin {
 }
 
 impl Player<CustomPosition> for Human {
+    fn follow(&mut self, wire: &mut dyn Wire, now: &Situation<CustomPosition>) -> Result<(), Stop> {
+        if let Some(view) = &now.position.step.views[now.seat] {
+            wire.notify(Notice::View { seat: now.seat, view: printable_lines(view) });
+        }
+        Ok(())
+    }
+
     fn choose(
         &mut self,
         wire: &mut dyn Wire,
@@ -49,16 +57,22 @@ impl Player<CustomPosition> for Human {
     ) -> Result<CustomReply, Stop> {
         let Legal { moves, cells, view } = now.position.legal(now.seat, true)?;
         let rows = &now.position.step.rows;
-        let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
-        let cell = |at: usize| {
-            let [row, column] = cells.get(at).copied().flatten()?;
-            (row < rows.len() && column < width).then_some(row * width + column)
+        let (height, width) = (rows.len(), layout::width(rows));
+        // A move that has a cell off the board gets no cells, and so gets a button.
+        let clicks = |at: usize| -> Option<Vec<usize>> {
+            let number = |&[row, column]: &[usize; 2]| {
+                (row < height && column < width).then(|| row * width + column)
+            };
+            cells.get(at)?.as_ref()?.cells().iter().map(number).collect()
         };
         let shown: Vec<_> = moves.iter().map(|name| printable(name)).collect();
-        let choice =
-            |(at, name): (usize, &String)| Choice { notation: name.clone(), cell: cell(at) };
-        let choices = shown.iter().enumerate().map(choice).collect();
-        wire.notify(Notice::Choices { moves: choices, view: printable_lines(&view) });
+        let choice = |(at, name): (usize, &String)| Choice {
+            notation: name.clone(),
+            cells: clicks(at).unwrap_or_default(),
+        };
+        let (choices, view) =
+            (shown.iter().enumerate().map(choice).collect(), printable_lines(&view));
+        wire.notify(Notice::Choices { seat: now.seat, moves: choices, view });
         let read = |answer: &str| find_move(&shown, answer);
         Ok(CustomReply::Move(moves[self.ask(wire, &shown, read)?].clone()))
     }

@@ -13,6 +13,7 @@ pub mod each_move;
 mod environment;
 mod game;
 mod in_process;
+mod layout;
 mod manifest;
 pub mod openspiel;
 mod position;
@@ -21,6 +22,7 @@ pub mod python_entry;
 mod rules_process;
 mod runtime;
 mod socket;
+mod text_board;
 mod transport;
 pub mod trial;
 

@@ -9,12 +9,13 @@ use arrayvec::ArrayVec;
 use bots::game::{Outcome, Seat};
 use serde::de::DeserializeOwned;
 
+use super::layout;
 use super::manifest::Manifest;
 use super::protocol::{
     CustomReply, End, Illegal, Legal, Message, RulesRequest, RulesStep, SeatReply,
 };
 use super::rules_process::RulesProcess;
-use crate::model::{CustomRecord, CustomSettings, MoveRecord, Rules, Snapshot};
+use crate::model::{CustomRecord, CustomSettings, Layout, MoveRecord, Rules, Snapshot};
 use crate::referee::fault::Fault;
 use crate::referee::position::{Advance, Position, TimesLeft};
 use crate::support::{printable, printable_lines, quote, refuse};
@@ -32,7 +33,10 @@ pub struct CustomPosition {
     course: CustomSettings,
     settings: Rules,
     seed: u64,
+    people: Vec<usize>,
     start: Snapshot,
+    /// The layout that the rules sent last.
+    layout: Option<Layout>,
     /// The last answer that moved the game on.
     pub step: RulesStep,
     /// Every message for each seat so far, apart from the questions.
@@ -59,7 +63,9 @@ impl CustomPosition {
             course,
             settings,
             seed,
+            people: Vec::new(),
             start,
+            layout: None,
             step,
             told,
             greeting: [0; 2],
@@ -95,15 +101,28 @@ impl CustomPosition {
         Ok(legal)
     }
 
-    fn take(&mut self, mut step: RulesStep) -> Result<()> {
+    /// Checks a step and moves on to it. Returns what the record stores of it.
+    fn take(&mut self, mut step: RulesStep) -> Result<Snapshot> {
         if let Some(flaw) = self.flaw_in(&step) {
             bail!(self.protocol_error(&flaw));
         }
+        let new_layout = self.take_layout(&step).map_err(|flaw| self.protocol_error(&flaw))?;
         for message in step.tell.drain(..) {
             self.told[message.seat].push(message);
         }
         self.step = step;
-        Ok(())
+        Ok(self.snapshot(new_layout))
+    }
+
+    /// Returns the step's layout if it differs from the one before.
+    fn take_layout(&mut self, step: &RulesStep) -> Result<Option<Layout>, String> {
+        let sent = step.layout.as_ref().map(layout::read).transpose()?;
+        let new = sent.filter(|sent| Some(sent) != self.layout.as_ref());
+        if new.is_some() {
+            self.layout.clone_from(&new);
+        }
+        let misfit = self.layout.as_ref().and_then(|layout| layout::misfit(layout, &step.rows));
+        misfit.map_or(Ok(new), Err)
     }
 
     fn flaw_in(&self, step: &RulesStep) -> Option<String> {
@@ -142,7 +161,7 @@ impl CustomPosition {
         })
     }
 
-    fn snapshot(&self) -> Snapshot {
+    fn snapshot(&self, new_layout: Option<Layout>) -> Snapshot {
         let cell =
             |cell: char| if printable(&cell.to_string()).chars().count() == 1 { cell } else { '?' };
         let row = |row: &String| {
@@ -154,6 +173,7 @@ impl CustomPosition {
         };
         Snapshot {
             rows: self.step.rows.iter().map(row).collect(),
+            layout: new_layout.map(Box::new),
             caption: printable_lines(&self.step.caption),
             scores: self.step.scores,
             to_move: self.step.ask.first().map(|question| question.seat),
@@ -204,18 +224,22 @@ fn in_ms(times: TimesLeft) -> [Option<u64>; 2] {
 impl Position for CustomPosition {
     type Reply = CustomReply;
 
+    fn seat_person(&mut self, seat: Seat) {
+        self.people.push(seat as usize);
+    }
+
     fn begin(&mut self, times: TimesLeft) -> Result<()> {
         self.process.borrow_mut().clear_log();
         let step: RulesStep = self.ask(&RulesRequest::New {
             seed: self.seed,
             settings: &self.settings,
             time_left_ms: in_ms(times),
+            people: &self.people,
         })?;
         if let Some(why) = &step.refused {
             refuse!("{} cannot be played so: {}", self.manifest.name, shortened(why));
         }
-        self.take(step)?;
-        self.start = self.snapshot();
+        self.start = self.take(step)?;
         self.greeting = self.told.each_ref().map(Vec::len);
         Ok(())
     }
@@ -260,7 +284,7 @@ impl Position for CustomPosition {
             )));
         }
         self.moves += replies.len();
-        self.take(step)?;
+        let after = self.take(step)?;
         let made = self.step.moves.iter().zip(replies).map(|(made, (seat, _))| MoveRecord {
             seat: Some(*seat as usize),
             private: made.private.as_deref().map(printable),
@@ -268,7 +292,7 @@ impl Position for CustomPosition {
         });
         let mut made: Vec<_> = made.collect();
         if let Some(last) = made.last_mut() {
-            last.after = Some(self.snapshot().into());
+            last.after = Some(after.into());
         }
         Ok(Advance::Moved(made))
     }

@@ -10,11 +10,32 @@ pub const VERSION: u32 = 1;
 #[derive(Serialize)]
 #[serde(tag = "request", rename_all = "snake_case")]
 pub enum RulesRequest<'a> {
-    Hello { protocol: u32, transport: &'a str, rules_limit_ms: u64 },
-    New { seed: u64, settings: &'a Rules, time_left_ms: [Option<u64>; 2] },
-    Replies { replies: Vec<SeatReply<'a>>, time_left_ms: [Option<u64>; 2] },
-    Legal { seat: usize, for_person: bool },
-    Playout { seat: usize, moves: &'a [&'a str], seed: u64 },
+    Hello {
+        protocol: u32,
+        transport: &'a str,
+        rules_limit_ms: u64,
+    },
+    New {
+        seed: u64,
+        settings: &'a Rules,
+        time_left_ms: [Option<u64>; 2],
+        /// The seats that people play in.
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        people: &'a [usize],
+    },
+    Replies {
+        replies: Vec<SeatReply<'a>>,
+        time_left_ms: [Option<u64>; 2],
+    },
+    Legal {
+        seat: usize,
+        for_person: bool,
+    },
+    Playout {
+        seat: usize,
+        moves: &'a [&'a str],
+        seed: u64,
+    },
 }
 
 #[derive(Serialize)]
@@ -57,7 +78,11 @@ pub struct RulesStep {
     pub tell: Vec<Message>,
     pub ask: Vec<Message>,
     pub rows: Vec<String>,
+    /// It is read by `layout.rs`, which can say what is wrong with it.
+    pub layout: Option<Value>,
     pub caption: String,
+    /// For each seat, what only a person in it may see.
+    pub views: [Option<String>; 2],
     pub scores: [i32; 2],
     pub end: Option<End>,
 }
@@ -103,9 +128,29 @@ pub struct End {
 #[derive(Deserialize)]
 pub struct Legal {
     pub moves: Vec<String>,
-    /// The row and column of each move that has them. This and `view` are sent only for a person.
+    /// The cells to click for each move that has any. This and `view` are sent only for a person.
     #[serde(default)]
-    pub cells: Vec<Option<[usize; 2]>>,
+    pub cells: Vec<Option<Clicks>>,
     #[serde(default)]
     pub view: String,
+}
+
+/// The cells that a person clicks for one move. A cell is a row and a column.
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "give a move's cells as [row, column], as a list of those, or as null"
+)]
+pub enum Clicks {
+    One([usize; 2]),
+    InOrder(Vec<[usize; 2]>),
+}
+
+impl Clicks {
+    pub fn cells(&self) -> &[[usize; 2]] {
+        match self {
+            Clicks::One(cell) => std::slice::from_ref(cell),
+            Clicks::InOrder(cells) => cells,
+        }
+    }
 }

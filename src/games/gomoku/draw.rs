@@ -61,8 +61,8 @@ impl Pictured for Gomoku {
             pieces,
             last: last.map(|at| cell(self, at)).into_iter().collect(),
             line: line.into_iter().map(|at| cell(self, at)).collect(),
-            rows: Vec::new(),
             caption: if taken_over { "Black took over the first stone." } else { "" }.into(),
+            ..Picture::default()
         }
     }
 

@@ -90,8 +90,8 @@ impl Pictured for Network {
             pieces: Seat::BOTH.into_iter().flat_map(chips).collect(),
             last: last.map(touched).unwrap_or_default(),
             line: winning_chain(self),
-            rows: Vec::new(),
             caption: caption(self),
+            ..Picture::default()
         }
     }
 

@@ -71,8 +71,8 @@ impl Pictured for Nim {
             pieces: (0..left).map(|cell| (cell, None::<Seat>)).collect(),
             last: (left..counters(self, before)).collect(),
             line: Vec::new(),
-            rows: Vec::new(),
             caption: caption(self, last),
+            ..Picture::default()
         }
     }
 

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use bots::game::Seat;
 
 use super::GameInPlay;
-use crate::model::MoveRecord;
+use crate::model::{MoveRecord, Turn, as_ms};
 use crate::process::Spent;
 use crate::referee::allowance::Allowance;
 use crate::referee::fault::Moment;
@@ -23,6 +23,9 @@ impl<P: Position> GameInPlay<'_, P> {
     }
 
     pub(super) fn force_opening(&mut self) -> Result<()> {
+        for seat in Seat::BOTH.into_iter().filter(|&seat| self.spec.is_person(seat)) {
+            self.lineup.position.seat_person(seat);
+        }
         self.lineup.position.begin(self.times_left())?;
         for notation in &self.spec.opening {
             let position = &self.lineup.position;
@@ -81,6 +84,12 @@ impl<P: Position> GameInPlay<'_, P> {
         } else {
             self.sheet.move_allowance(seat)
         };
+        self.bots.observer.notice(GameEvent::Notice(&Notice::Turn(Turn {
+            seat: seat as usize,
+            is_on_clock: !is_warm_up,
+            used_ms: self.sheet.used().map(as_ms),
+            moves_made: self.sheet.sides.each_ref().map(|side| side.moves),
+        })));
         let now = situation!(self, seat);
         let opponent_is_needed = || position.opponent_moves_next();
 
@@ -91,6 +100,7 @@ impl<P: Position> GameInPlay<'_, P> {
         });
         let (chosen, spent) = wire.finish(chosen);
         *unasked = wire.reply_came_unasked(chosen.is_err());
+        self.bots.has_replied[seat] |= chosen.is_ok();
         self.freeze(seat);
 
         if is_warm_up {

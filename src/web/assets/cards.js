@@ -34,15 +34,13 @@ export function cardGrid(cards) {
 export function liveCard(board) {
   const { id, names, shot, ply, last } = board;
   const clocks = usedNow(board).map((used, seat) => clockText(used, board.moves_made[seat]));
-  const footer = board.is_starting
-    ? "Starting"
-    : last
-      ? `Move ${ply}: ${last.move}`
-      : "No moves yet";
+  const news = last ? `Move ${ply}: ${last.move}` : board.is_withheld ? "In play" : "No moves yet";
+  const footer = board.is_starting ? "Starting" : news;
   return card(id, shot, footer, (seat) => ({
     name: names[seat],
     figure: clocks[seat],
-    stressed: seat === shot.turn && !board.is_starting,
+    score: board.is_withheld ? null : shot.scores[seat],
+    stressed: seat === board.asked,
   }));
 }
 
@@ -55,6 +53,7 @@ export function resultCard([game, shot]) {
   return card(id, shot, footer, (seat) => ({
     name: names[seat],
     figure: "",
+    score: game.scores[seat],
     stressed: points[seat] === 1,
   }));
 }
@@ -63,18 +62,18 @@ export function resultCard([game, shot]) {
  * @param {string} id
  * @param {Diagram} shot
  * @param {string} footer
- * @param {(seat: number) => {name: string, figure: string, stressed: boolean}} sideOf
+ * @param {(seat: number) => {name: string, figure: string, score: number | null, stressed: boolean}} sideOf
  */
 function card(id, shot, footer, sideOf) {
   const side = (/** @type {number} */ seat) => {
-    const { name, figure, stressed } = sideOf(seat);
+    const { name, figure, score, stressed } = sideOf(seat);
     return html(
       "span.side",
       { class: stressed && "stressed" },
-      token(seat),
+      token(seat, shot),
       teamName(name),
       html("span.figure", {}, figure),
-      known.about.scenery.score_unit && html("b", {}, shot.scores[seat]),
+      known.about.scenery.score_unit && html("b", {}, score),
     );
   };
   const caption = html("span.footer", {}, footer);

@@ -1,7 +1,7 @@
 // Moves the keyboard's focus between the cells that can be clicked.
 
-import { centre } from "./board.js";
 import { ARROWS } from "./dom.js";
+import { centre } from "./grid.js";
 
 /** @import {Grid} from "./types.js" */
 
@@ -11,7 +11,11 @@ export function moveFocus(event, grid) {
   if (!step || !(target instanceof HTMLElement) || !(currentTarget instanceof Element)) return;
   event.preventDefault();
   const isThatWay = (/** @type {number[]} */ [x, y]) => x * step[0] + y * step[1] > 0;
-  nearestTarget(currentTarget, Number(target.dataset.cell), grid, isThatWay)?.focus();
+  // Among hexagons three neighbours are to the right, and the key means the one in the same row.
+  const isBeside = (/** @type {number[]} */ [x, y]) => x === step[0] && y === step[1];
+  const nearest = (/** @type {typeof isBeside} */ wanted) =>
+    nearestTarget(currentTarget, Number(target.dataset.cell), grid, wanted);
+  (nearest(isBeside) ?? nearest(isThatWay))?.focus();
 }
 
 /**

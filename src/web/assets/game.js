@@ -1,9 +1,11 @@
 // A game's page: a replay to step through, which grows while the game is in play.
 
-import { boardPicture, gridOf } from "./board.js";
+import { boardPicture } from "./board.js";
 import { evaluationChart, timeChart } from "./charts.js";
 import { controls, moveList } from "./controls.js";
 import { address, html, notice, paint } from "./dom.js";
+import { gridOf } from "./grid.js";
+import { HandKeeper } from "./hand.js";
 import { hasKey, postWithKey } from "./key.js";
 import { Mover } from "./mover.js";
 import { replaceAddress } from "./place.js";
@@ -17,6 +19,8 @@ import { logPanel, story, timeTable, verdictDetails } from "./story.js";
 const AUTOPLAY_MS = 700;
 /** How long a person sees their own move before a quick reply is shown. */
 const HOLD_MS = 450;
+/** How long a game's result may take to follow its last move. */
+const RESULT_MS = 3000;
 
 /** @implements {View} */
 export class GameView {
@@ -34,10 +38,13 @@ export class GameView {
   addressTimer = 0;
   hold = { ply: 0, until: 0 };
   reload = throttled(() => this.fetchReplay(), 50);
+  /** When a tournament's game left those in play without a result, or 0. */
+  goneAt = 0;
+  hands = new HandKeeper(() => this.draw());
   mover = new Mover(
     () => this.draw(),
-    (ply) => {
-      this.hold = { ply: ply + 1, until: Date.now() + HOLD_MS };
+    () => {
+      this.hold = { ply: this.ply + 1, until: Date.now() + HOLD_MS };
       setTimeout(() => this.draw(), HOLD_MS + 1);
     },
   );
@@ -52,7 +59,7 @@ export class GameView {
   /** The live board, unless the replay is of another play of the game and has yet to be replaced. */
   get board() {
     const { replay } = this;
-    if (!replay || replay.ending) return undefined;
+    if (!replay || replay.ending || replay.is_void) return undefined;
     return known.live.boards.find(({ id, stamp }) => id === this.id && stamp === replay.stamp);
   }
 
@@ -90,12 +97,11 @@ export class GameView {
     else paint(this.element, notice(lack));
   }
 
-  /** A rerun's replay also resets the studies and the hand. @param {GameReplay | null} replay */
+  /** A rerun's replay also resets the studies. @param {GameReplay | null} replay */
   take(replay) {
-    if (replay?.stamp !== this.replay?.stamp) {
-      this.graph = this.review = null;
-      Object.assign(this.mover, { answered: -1, handPly: -1 });
-    }
+    if (replay?.stamp !== this.replay?.stamp) this.graph = this.review = null;
+    // A layout is sent only where it changes.
+    replay?.shots.forEach((shot, ply) => (shot.layout ??= replay.shots[ply - 1]?.layout));
     this.replay = replay;
   }
 
@@ -105,9 +111,15 @@ export class GameView {
 
   showBoards() {
     const { replay, board } = this;
-    if (replay?.ending) return;
+    if (replay?.ending || replay?.is_void) return;
     const { in_play: inPlay, boards } = known.live;
     if (!board && boards.some(({ id }) => id === this.id)) return void this.reload();
+    if (board && board.is_withheld !== Boolean(replay?.is_withheld)) return void this.reload();
+    if (board || !replay || known.offline || inPlay > boards.length) this.goneAt = 0;
+    else if (!this.goneAt) {
+      this.goneAt = Date.now();
+      setTimeout(() => this.draw(), RESULT_MS + 1);
+    }
     if (replay && board?.last && board.ply === replay.moves.length + 1) {
       replay.moves.push(board.last);
       replay.shots.push(board.shot);
@@ -186,8 +198,11 @@ export class GameView {
   draw() {
     const { replay, ply, board, mover } = this;
     if (!replay) return;
-    const isAsked = hasKey() && board?.ply === ply && board.asks_person && mover.answered !== ply;
-    const { choices, view } = isAsked ? mover.handAt(ply) : { choices: [], view: "" };
+    if (board) {
+      this.hands.follow(board.question);
+      mover.turnTo(board.question);
+    }
+    const choices = this.choices();
     const [grid, { ending }] = [gridOf(replay.shots[ply]), replay];
     const cursor = { replay, ply, goTo: (/** @type {number} */ to) => this.goTo(to) };
     const picture = boardPicture(replay.shots[ply], {
@@ -196,9 +211,13 @@ export class GameView {
     });
     const stepping = controls(cursor, this.autoplay !== 0, () => this.togglePlay());
     const limits = html("p.footnote.limits", {}, known.about.limits.join(" "));
+    this.element.style.setProperty(
+      "--aspect",
+      String(grid.height ? grid.box.width / grid.box.height : 1),
+    );
     paint(
       this.element,
-      html("div.table-top", {}, picture, mover.targets(ply, choices, grid)),
+      html("div.table-top", {}, picture, mover.targets(choices, grid)),
       html(
         "div.players",
         {},
@@ -207,7 +226,7 @@ export class GameView {
       html(
         "div.sheet.stack",
         {},
-        html("section.panel", {}, stepping, this.status(replay, choices, view)),
+        html("section.panel", {}, stepping, this.status(replay, choices)),
         this.canStudy && reviewPanel(cursor, this.review, () => this.requestReview()),
         html(
           "section.panel",
@@ -217,7 +236,7 @@ export class GameView {
           ending && timeTable(ending),
           limits,
         ),
-        html("section.panel", {}, moveList(cursor)),
+        !replay.is_withheld && html("section.panel", {}, moveList(cursor)),
         (ending?.logs ?? []).map((log, seat) => log && logPanel(replay.names[seat], log)),
       ),
     );
@@ -225,22 +244,52 @@ export class GameView {
     this.revealMove();
   }
 
-  /** What a game that is not over is waiting for. */
-  awaited() {
-    const { board } = this;
-    if (known.offline) return "Offline";
-    if (board?.is_starting) return "Starting: the bots are getting ready";
-    if (board?.asks_person && hasKey())
-      return `Your move, as ${known.about.seats[board.shot.turn ?? 0]}`;
-    if (board || known.progress?.complete || !known.about.only_game) return "In play";
-    return hasKey() ? "Starting" : "It starts when the link that testgame printed is opened";
+  /** The moves that this page's link may make on the board that is shown. */
+  choices() {
+    const [{ board, mover }, { hand }] = [this, this.hands];
+    const isAsked = hasKey() && board?.ply === this.ply && board.question === hand?.question;
+    return isAsked && mover.answered !== hand.question ? hand.choices : [];
   }
 
-  /** @param {GameReplay} replay @param {Choice[]} choices @param {string} view */
-  status(replay, choices, view) {
+  /** The seat of the person at this page. Two people who share a link take turns at it. */
+  get ownSeat() {
+    const seats = this.hands.hand?.seats ?? [];
+    return seats.length === 1 ? seats[0] : seats.find((seat) => seat === this.board?.asked);
+  }
+
+  /** What a game that has no result is waiting for. */
+  awaited() {
+    const { board, ownSeat, goneAt } = this;
+    const { seats, only_game: onlyGame } = known.about;
+    if (this.replay?.is_void) return "The game is void, and counts against nobody.";
+    if (known.offline) return "Offline";
+    if (board?.is_starting) return "Starting: the bots are getting ready";
+    if (board?.asks_person && hasKey() && board.asked === ownSeat)
+      return `Your move, as ${seats[ownSeat]}`;
+    if (ownSeat !== undefined && board && board.asked !== null && board.asked !== ownSeat)
+      return `Waiting for ${seats[board.asked]}`;
+    if (!onlyGame && goneAt && Date.now() - goneAt >= RESULT_MS)
+      return "The game was stopped or is void. It has no result until it is played again.";
+    if (board || known.progress?.complete || !onlyGame) return "In play";
+    return hasKey()
+      ? "It starts when each player's link is open"
+      : "It starts when the link that testgame printed is opened";
+  }
+
+  /** What only the person at this page may see. */
+  privateView() {
+    const { hand } = this.hands;
+    if (!this.board || !hand?.view) return null;
+    const age = hand.is_view_old && html("small", {}, "At your last turn: ");
+    return html("p.caption.view", {}, age, hand.view);
+  }
+
+  /** @param {GameReplay} replay @param {Choice[]} choices */
+  status(replay, choices) {
     const [{ ply, mover }, { ending, moves, shots }] = [this, replay];
     const back = html("button", { onclick: () => this.goTo(Infinity) }, "Back to the game");
-    const isPast = !ending && this.chosenPly < moves.length;
+    const problem = mover.problem || this.hands.problem;
+    const isPast = this.board && this.chosenPly < moves.length;
     return html(
       "div.status",
       {},
@@ -251,14 +300,17 @@ export class GameView {
         ending && verdictDetails(ending),
         isPast &&
           html("p.past", {}, "This is an earlier position, and the clock is running. ", back),
-        story(replay, ply),
+        replay.is_void && html("p.detail", {}, "The terminal that started the game says why."),
+        this.board?.hint && html("p.hint", {}, this.board.hint),
+        !replay.is_withheld &&
+          story(replay, ply, this.chosenPly < moves.length ? undefined : this.ownSeat),
         gridOf(shots[ply]).height > 0 &&
           shots[ply].caption &&
           html("p.caption", {}, shots[ply].caption),
-        view && html("p.caption.view", {}, view),
-        mover.problem && html("p.problem", {}, mover.problem),
+        this.privateView(),
+        problem && html("p.problem", {}, problem),
       ),
-      choices.length > 0 && mover.buttons(ply, choices),
+      choices.length > 0 && mover.buttons(choices),
     );
   }
 

@@ -1,36 +1,33 @@
 // Turns a person's clicks and keys into moves.
 
-import { cellName } from "./board.js";
 import { html, searchBox } from "./dom.js";
 import { moveFocus, nearestTarget } from "./focus.js";
-import { hasKey, postWithKey } from "./key.js";
+import { cellName, centre } from "./grid.js";
+import { postWithKey } from "./key.js";
 import { isFound } from "./names.js";
-import { explain } from "./source.js";
+import { explain, known } from "./source.js";
 
-/** @import {Choice, Grid, Hand} from "./types.js" */
+/** @import {Choice, Grid} from "./types.js" */
 
 /** A second click this soon and this near is the other half of a double click. */
 const [SLIP_MS, SLIP_PIXELS] = [500, 12];
 /** With more moves than this, the person narrows them down by typing. */
 const MOST_BUTTONS = 24;
-const ASK_AGAIN_MS = 1000;
 
 export class Mover {
   lastClick = { x: 0, y: 0, at: -Infinity };
   typed = "";
   /** The cells so far of a move that takes several clicks. @type {number[]} */
   clicked = [];
-  /** The ply for which a move has been sent. */
+  /** The question that is on show, and the last one for which a move has been sent. */
+  question = -1;
   answered = -1;
-  /** What the person may play, and the ply at which that was asked for. @type {Hand} */
-  hand = { choices: [], view: "" };
-  handPly = -1;
   resigning = false;
   problem = "";
   /** The last cell chosen by keyboard, to focus near on the next turn. @type {number | null} */
   keyboardCell = null;
 
-  /** @param {() => void} redraw @param {(ply: number) => void} onSend */
+  /** @param {() => void} redraw @param {() => void} onSend */
   constructor(redraw, onSend) {
     this.redraw = redraw;
     this.onSend = onSend;
@@ -55,48 +52,40 @@ export class Mover {
     this.redraw();
   }
 
-  /** @param {number} ply @param {string} move */
-  async send(ply, move) {
-    Object.assign(this, { answered: ply, clicked: [], resigning: false, problem: "", typed: "" });
-    this.onSend(ply);
+  /** Forgets a half-made move when another question comes. @param {number} question */
+  turnTo(question) {
+    if (question !== this.question)
+      Object.assign(this, { question, clicked: [], resigning: false });
+  }
+
+  /** @param {string} move */
+  async send(move) {
+    const { question } = this;
+    Object.assign(this, {
+      answered: question,
+      clicked: [],
+      resigning: false,
+      problem: "",
+      typed: "",
+    });
+    this.onSend();
     this.redraw();
     try {
-      await postWithKey("move", { ply, move });
+      await postWithKey("move", { question, move });
     } catch (error) {
       Object.assign(this, { answered: -1, problem: explain(error) });
       this.redraw();
     }
   }
 
-  /** Fetches the hand once a ply. That needs the key, as it can show cards. @param {number} ply */
-  handAt(ply) {
-    if (this.handPly !== ply) {
-      Object.assign(this, { handPly: ply, hand: { choices: [], view: "" }, clicked: [] });
-      this.fetchHand(ply);
-    }
-    return this.hand;
-  }
-
-  /** Tries again until it succeeds, since the person cannot move without it. @param {number} ply */
-  async fetchHand(ply) {
-    try {
-      const hand = await (await postWithKey("hand")).json();
-      if (this.handPly === ply) Object.assign(this, { hand, problem: "" });
-    } catch (error) {
-      this.problem = explain(error);
-      setTimeout(() => this.handPly === ply && hasKey() && this.fetchHand(ply), ASK_AGAIN_MS);
-    }
-    this.redraw();
-  }
-
   /**
    * A button over each cell that can be clicked next.
-   * @param {number} ply @param {Choice[]} choices @param {Grid} grid
+   * @param {Choice[]} choices @param {Grid} grid
    */
-  targets(ply, choices, grid) {
+  targets(choices, grid) {
     const depth = this.clicked.length;
     /** The move that each cell completes, if it completes one. @type {Map<number, string | null>} */
-    const next = new Map(this.clicked.map((cell) => [cell, null]));
+    const next = new Map();
     /** @type {Set<number>} */
     const liftable = new Set();
     for (const [move, clicks] of choices) {
@@ -105,28 +94,37 @@ export class Mover {
       if (this.clicked.some((cell, at) => clicks[at] !== cell)) continue;
       next.set(clicks[depth], clicks.length === depth + 1 ? move : null);
     }
-    const { width, height, rim } = grid;
+    const { box, marks } = grid;
+    const lookOf = (/** @type {number} */ cell) => {
+      if (!next.has(cell)) return this.clicked.includes(cell) ? "lifted" : "liftable";
+      if (depth === 0 && !next.get(cell)) return "liftable";
+      const isEmpty = ".* ".includes(marks[cell]);
+      if (depth > 0) return isEmpty ? "landing" : "taking";
+      // A compiled game's picture has its own hints.
+      return !known.about.scenery.side && (isEmpty ? "placing" : "taking");
+    };
     const target = (/** @type {number} */ cell) => {
-      const [move, isLifted] = [next.get(cell), this.clicked.includes(cell)];
+      const move = next.get(cell);
       const onclick = this.once((event) => {
         this.keyboardCell = event.detail === 0 ? cell : null;
-        if (move) this.send(ply, move);
-        else this.clicked = isLifted ? [] : [...(next.has(cell) ? this.clicked : []), cell];
+        if (move) this.send(move);
+        else if (next.has(cell)) this.clicked = [...this.clicked, cell];
+        else this.clicked = this.clicked.includes(cell) ? [] : [cell];
       });
-      const look = isLifted ? "lifted" : move ? depth > 0 && "landing" : "liftable";
-      const style = `grid-area: ${Math.floor(cell / width) + 1} / ${(cell % width) + 1}`;
+      const [x, y] = centre(cell, grid);
+      const [left, top] = [(x - box.x) / box.width, (y - box.y) / box.height];
       return html("button", {
-        class: look,
-        style,
+        class: lookOf(cell),
+        style: `left: ${100 * left}%; top: ${100 * top}%`,
         onclick,
         "data-cell": cell,
         "aria-label": move ?? cellName(cell, grid),
       });
     };
-    const inset = [height, width].map((cells) => `${(100 * rim) / (cells + 2 * rim)}%`).join(" ");
-    const style = `inset: ${inset}; --columns: ${width}; --rows: ${height}`;
+    const style = `--cell: ${100 / box.width}%`;
     const onkeydown = (/** @type {KeyboardEvent} */ event) => moveFocus(event, grid);
-    const buttons = [...new Set([...next.keys(), ...liftable])].sort((a, b) => a - b).map(target);
+    const cells = new Set([...this.clicked, ...next.keys(), ...liftable]);
+    const buttons = choices.length > 0 && [...cells].sort((a, b) => a - b).map(target);
     return html(
       "div.targets",
       { style, onkeydown, role: "group", "aria-label": "Your moves" },
@@ -134,12 +132,12 @@ export class Mover {
     );
   }
 
-  /** Buttons for moves with no cell, and to resign. @param {number} ply @param {Choice[]} choices */
-  buttons(ply, choices) {
+  /** Buttons for moves with no cell, and to resign. @param {Choice[]} choices */
+  buttons(choices) {
     const choose = (/** @type {Choice} */ [move, words]) => {
       const onclick = this.once((event) => {
         this.keyboardCell = event.detail === 0 ? 0 : null;
-        this.send(ply, move);
+        this.send(move);
       });
       return html("button.primary", { onclick }, String(words));
     };
@@ -153,19 +151,19 @@ export class Mover {
       named.length > MOST_BUTTONS &&
         searchBox(`Type to find one of ${named.length} moves`, this.typed, narrow),
       html("div.choices", {}, fitting.slice(0, MOST_BUTTONS).map(choose)),
-      html("div.choices.leaving", {}, this.resignButtons(ply)),
+      html("div.choices.leaving", {}, this.resignButtons()),
     ];
   }
 
-  /** "Keep playing" replaces "Resign", so a second click does not resign. @param {number} ply */
-  resignButtons(ply) {
+  /** "Keep playing" replaces "Resign", so a second click does not resign. */
+  resignButtons() {
     if (!this.resigning)
       return [
         html("button.resign", { onclick: this.once(() => (this.resigning = true)) }, "Resign"),
       ];
     return [
       html("button.stay", { onclick: this.once(() => this.cancel()) }, "Keep playing"),
-      html("button.resign", { onclick: this.once(() => this.send(ply, "resign")) }, "Yes, resign"),
+      html("button.resign", { onclick: this.once(() => this.send("resign")) }, "Yes, resign"),
     ];
   }
 

@@ -13,7 +13,8 @@ import { capitalised, clockFace } from "./words.js";
  * While a game is in play, the clocks and the turn are the present ones, whichever move is shown.
  * @param {GameReplay} replay @param {number} ply @param {Board | undefined} board @param {number} seat
  */
-export function playerCard({ names, moves, shots, ending }, ply, board, seat) {
+export function playerCard(replay, ply, board, seat) {
+  const { names, moves, shots, ending } = replay;
   const { scenery, seats, clock_ms: clock, only_game: onlyGame } = known.about;
   const isOver = ending !== null && ply === moves.length;
   const own = moves.slice(0, ply).filter((_, at) => shots[at].turn === seat);
@@ -21,14 +22,14 @@ export function playerCard({ names, moves, shots, ending }, ply, board, seat) {
   const time = board
     ? clockText(usedNow(board)[seat], board.moves_made[seat])
     : clockText(recorded, own.length);
-  const turn = board ? !board.is_starting && board.shot.turn : ending && !isOver && shots[ply].turn;
+  const turn = board ? board.asked : ending && !isOver && shots[ply].turn;
   const hasWon = isOver && ending.winner === seat;
   const limit = known.about.move_limits_ms[seat];
   const forMove = board && limit !== null && limit - (turn === seat ? thinkingMs(board) : 0);
   return html(
     "div.player",
     { class: turn === seat ? "to-move" : hasWon && "winner" },
-    token(seat),
+    token(seat, shots[ply]),
     (onlyGame ? teamName : teamLink)(names[seat]),
     html(
       "span.seat",
@@ -42,6 +43,7 @@ export function playerCard({ names, moves, shots, ending }, ply, board, seat) {
       typeof forMove === "number" &&
         html("span.clock.for-move", {}, clockFace(forMove), html("small", {}, "this move")),
       scenery.score_unit &&
+        !replay.is_withheld &&
         html("span.score", {}, shots[ply].scores[seat], html("small", {}, scenery.score_unit)),
     ),
   );

@@ -73,14 +73,13 @@ export function explain(error) {
 
 /** The time that each side has used, including the current turn. @param {Board} board */
 export function usedNow(board) {
-  return board.used_ms.map(
-    (used, seat) => used + (seat === board.shot.turn ? thinkingMs(board) : 0),
-  );
+  return board.used_ms.map((used, seat) => used + (seat === board.asked ? thinkingMs(board) : 0));
 }
 
 /** The length of the current turn so far. @param {Board} board */
 export function thinkingMs(board) {
-  return board.is_starting ? 0 : Math.max(0, Date.now() + known.skewMs - board.asked_at_ms);
+  const isRunning = !board.is_starting && board.is_on_clock;
+  return isRunning ? Math.max(0, Date.now() + known.skewMs - board.asked_at_ms) : 0;
 }
 
 /**

@@ -1,4 +1,4 @@
-// A game in words: its last move, and how it ended.
+// A game in words: its last moves, and how it ended.
 
 import { html } from "./dom.js";
 import { known } from "./source.js";
@@ -6,18 +6,38 @@ import { capitalised, duration } from "./words.js";
 
 /** @import {Conclusion, GameReplay} from "./types.js" */
 
-/** The move that led to `ply`, after any pass that a quick reply would hide. @param {GameReplay} replay @param {number} ply */
-export function story({ moves, shots, opening_plies: openingPlies }, ply) {
+/**
+ * The moves that led to `ply`. A quick opponent makes its moves faster than anyone can follow, so
+ * a person is told of all since their own.
+ * @param {GameReplay} replay @param {number} ply @param {number | undefined} ownSeat
+ */
+export function story({ moves, shots, opening_plies: openingPlies }, ply, ownSeat) {
   const { pass, seats } = known.about;
-  const told = (/** @type {number} */ at) => {
+  if (ply === 0) return html("p.story", {}, "The start.");
+  const words = (/** @type {number} */ at) => {
     const [{ move, ms }, seat] = [moves[at], capitalised(seats[shots[at].turn ?? 0])];
     if (move === pass) return [html("b.pass", {}, `${seat} had no move, and passed. `)];
     const took = at < openingPlies ? "as the set opening" : `in ${duration(ms)}`;
     const verb = shots[at - 1]?.turn === shots[at].turn ? "moved again, with" : "played";
-    return [`${seat} ${verb} `, html("b", {}, move), ` ${took}.`];
+    return [`${seat} ${verb} `, html("b", {}, move), ` ${took}. `];
   };
-  const plies = moves[ply - 2]?.move === pass ? [ply - 2, ply - 1] : [ply - 1];
-  return html("p.story", {}, ply > 0 ? plies.flatMap(told) : "The start.");
+  // Without a board, only the caption tells what a move brought, such as the roll of a die.
+  const outcome = (/** @type {number} */ at) => {
+    const { caption, rows } = shots[at + 1];
+    const isNews = at + 1 < ply && caption && caption !== shots[at].caption;
+    return isNews && !known.about.scenery.side && !rows && html("small", {}, `${caption} `);
+  };
+  const own = shots.slice(0, ply).findLastIndex(({ turn }) => turn === ownSeat);
+  let first = ownSeat === undefined ? ply - 1 : Math.max(0, own);
+  if (
+    moves[first - 1]?.is_with_next ||
+    (first === ply - 1 && pass && moves[first - 1]?.move === pass)
+  )
+    first -= 1;
+  const told = moves
+    .slice(first, ply)
+    .map((_, nth) => html("p", {}, words(first + nth), outcome(first + nth)));
+  return html("div.story", {}, html("div", {}, told));
 }
 
 /** @param {Conclusion} ending */

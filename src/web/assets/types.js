@@ -5,6 +5,7 @@
  * @property {string} title
  * @property {string[]} seats
  * @property {Scenery} scenery
+ * @property {string[] | null} colours
  * @property {number | null} clock_ms
  * @property {number} increment_ms
  * @property {(number | null)[]} move_limits_ms
@@ -22,7 +23,7 @@
  * @property {string} backdrop
  * @property {string[]} columns
  * @property {string[]} rows
- * @property {string[]} shades
+ * @property {("dark" | "light")[]} shades
  * @property {string | null} score_unit
  */
 
@@ -30,6 +31,7 @@
  * @typedef {object} Diagram
  * @property {string} cells
  * @property {string[]} [rows]
+ * @property {Layout} [layout]
  * @property {number | null} turn
  * @property {number[]} scores
  * @property {number[]} [last]
@@ -37,11 +39,44 @@
  * @property {string} [caption]
  */
 
-/** @typedef {{width: number, height: number, rim: number}} Grid */
+/**
+ * @typedef {object} Layout
+ * @property {"squares" | "hexagons" | "points"} shape
+ * @property {string[]} [columns]
+ * @property {string[]} [rows]
+ * @property {string[]} [colours]
+ * @property {"slanted" | "alternate" | "centred"} [indent]
+ * @property {number[]} [edges]
+ * @property {number[][][]} [lines]
+ */
 
-/** @typedef {{choices: Choice[], view: string}} Hand */
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
-/** @typedef {{move: string, ms: number}} Move */
+/** @typedef {{text: string, x: number, y: number, size: number}} Label */
+
+/**
+ * @typedef {object} Grid
+ * @property {number} width The number of columns.
+ * @property {number} height The number of rows.
+ * @property {string[]} marks A character for each cell.
+ * @property {number[][]} starts The centre of each row's first cell.
+ * @property {string[]} columns
+ * @property {string[]} rows
+ * @property {Label[]} labels
+ * @property {Box} box The bounds of the whole picture.
+ * @property {Layout | undefined} layout
+ */
+
+/**
+ * @typedef {object} Hand
+ * @property {number[]} seats
+ * @property {number} question
+ * @property {Choice[]} choices
+ * @property {string} view
+ * @property {boolean} is_view_old
+ */
+
+/** @typedef {{move: string, ms: number, is_with_next?: boolean}} Move */
 
 /** @typedef {[notation: string, clicksOrButton: number[] | string]} Choice */
 
@@ -53,9 +88,14 @@
  * @property {Move | null} last
  * @property {number[]} used_ms
  * @property {number[]} moves_made
+ * @property {number | null} asked
+ * @property {boolean} is_on_clock
  * @property {number} asked_at_ms
  * @property {Diagram} shot
+ * @property {boolean} is_withheld
  * @property {boolean} asks_person
+ * @property {number} question
+ * @property {string} [hint]
  * @property {number} stamp
  * @property {boolean} is_starting
  */
@@ -83,6 +123,8 @@
  * @property {number} opening_plies
  * @property {Diagram[]} shots
  * @property {Conclusion | null} ending
+ * @property {boolean} [is_withheld]
+ * @property {boolean} [is_void]
  */
 
 /**
