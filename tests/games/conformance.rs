@@ -60,7 +60,7 @@ fn example_games() -> Vec<Subject> {
         )
     };
     let games: Vec<_> = fs::read_dir(example("")).unwrap().map(subject).collect();
-    assert_eq!(games.len(), 6);
+    assert_eq!(games.len(), 8);
     games
 }
 

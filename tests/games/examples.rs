@@ -132,3 +132,28 @@ fn a_class_can_be_handed_itself_and_may_lie_beside_files_named_like_pythons_own(
     assert_finished(&game);
     assert!(game["players"][0]["warnings"].is_null());
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_swap_in_hex_trades_the_colours_and_the_edges_and_only_then_is_the_layout_stored_again() {
+    let (scene, game) = (Scene::new(), example("hex"));
+    let line = format!("play Human Human --game {game} --rule size=2 --opening 'b1 swap a1 b2'");
+    let played = scene.json(&format!("{line} --json"));
+    assert_eq!(played["result"]["winner"], "second");
+    let layouts = [0, 1, 2, 3].map(|ply| &played["moves"][ply]["after"]["layout"]);
+    assert_eq!(layouts.map(Value::is_null), [true, false, true, true]);
+    let [before, after] = [&played["course"]["start"]["layout"], layouts[1]];
+    assert_eq!([&before["edges"][0], &after["edges"][0]], [0, 1]);
+    assert_eq!(before["colours"][0], after["colours"][1]);
+    assert_has(&scene.run(&line).succeeded(), &["O second 1 (top and bottom)"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_mill_in_morris_takes_a_man_that_is_in_no_mill() {
+    let (scene, game) = (Scene::new(), example("morris"));
+    let opening = "a7 a1 d7 d1 b6 g1 xb6 b4 d2 g7";
+    let line = format!("play Human Human --game {game} --opening '{opening}'");
+    let ran = scene.run_with_input(&line, "xd2\nresign\n");
+    assert_has(&ran.stderr, &["Your move (xd2, or resign)", "X white 8, O black 8"]);
+}

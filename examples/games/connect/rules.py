@@ -54,6 +54,9 @@ class Connect(testgame.Game[int]):
     def rows(self) -> list[str]:
         return ["".join(row) for row in self.board]
 
+    def board_layout(self) -> testgame.Squares:
+        return testgame.Squares(columns=range(len(self.board[0])), colours=["red", "yellow"])
+
     def cell(self, move: int) -> tuple[int, int]:
         return sum(row[move] == "." for row in self.board) - 1, move
 
