@@ -3,13 +3,16 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod boards;
 mod browser;
+mod deals;
 mod freshness;
 mod http;
 mod pages;
 mod person;
 mod playing;
 mod privacy;
+mod seats;
 mod serving;
 mod site;
 mod spectators;
@@ -46,6 +49,13 @@ impl Served {
         Served { address: link.split('/').nth(2).unwrap().into(), link, process }
     }
 
+    /// Every link with a key, in the order in which `play --web` printed them.
+    fn links_with_keys(&self) -> Vec<String> {
+        wait_until("it printed every link", || self.process.stderr().contains("Others can watch"));
+        let said = self.process.stderr();
+        said.split_whitespace().filter(|word| word.contains("#key=")).map(String::from).collect()
+    }
+
     /// Stops the server, and returns its address, which is then free.
     fn stop(self) -> String {
         self.process.signal(rustix::process::Signal::INT);
@@ -69,6 +79,11 @@ impl Served {
     fn events(&self) -> http::Events {
         http::Events::open(&self.address)
     }
+}
+
+/// The folder of one of the example games.
+fn example(name: &str) -> String {
+    format!("{}/examples/games/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
 /// Plays three built-ins into the folder `r`, and gives their games.
