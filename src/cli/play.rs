@@ -104,7 +104,10 @@ pub fn run(mut args: Args) -> Result<()> {
         None => prepared.play(&terminal),
     };
     terminal.close();
-    let played = played?;
+    let (played, server) = match (played, server) {
+        (Err(cause), Some(server)) => return Err(server.linger_after_void(cause)),
+        (played, server) => (played?, server),
+    };
     if let Some(page) = page {
         page.finish(&played);
     }

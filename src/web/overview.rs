@@ -140,8 +140,8 @@ impl<'a> Overview<'a> {
         }
         latest.sort_by_key(|game| Reverse(game.finished_at_ms));
         let with_position = |game| {
-            let frame = renderer.last_frame(ledger.load(game)?.record.so_far())?;
-            Ok((GameLine::of(ledger, game), renderer.position(&frame)))
+            let record = ledger.load(game)?.record;
+            Ok((GameLine::of(ledger, game), renderer.last_position(&record.id, record.so_far())?))
         };
         let answered = standings.sprt.is_some_and(|test| test.answer.is_some());
         Ok(Overview {

@@ -247,7 +247,7 @@ impl Renderer {
         frames.pop().context("a game has a position")
     }
 
-    pub fn position(&self, frame: &Frame) -> Diagram {
+    fn position(&self, frame: &Frame) -> Diagram {
         let Frame { picture, to_move, scores, legal, .. } = frame;
         let mut marks = vec!['.'; self.cells];
         for (_, gesture) in legal {

@@ -15,7 +15,7 @@ use crate::entrants::build::builtin_build;
 use crate::games::SharedGame;
 use crate::model::{GameSpec, Launch, Play};
 use crate::process::{Cores, pin_this_thread};
-use crate::referee::{GameEvent, Launcher, Observer, Played, Purpose};
+use crate::referee::{GameEvent, Launcher, Notice, Observer, Played, Purpose};
 use crate::runner::event::Reporter;
 use crate::runner::setup::Setup;
 use crate::runner::signals;
@@ -252,6 +252,9 @@ impl Observer for LiveSlot {
             }
             GameEvent::Ready => self.update_game(LiveGame::start_clocks),
             GameEvent::Moved { played, .. } => self.update_game(|game| game.add(played)),
+            GameEvent::Notice(&Notice::Turn(turn)) => {
+                self.update_game(|game| game.begin_turn(turn))
+            }
             GameEvent::Stderr { .. } | GameEvent::Prompt { .. } | GameEvent::Notice(_) => return,
         }
         self.changed.store(true, Relaxed);

@@ -304,7 +304,7 @@ class _Server(Generic[Move]):
         _seed_modules(seed + 1)
         self.chooser = Random(seed + 2)
         self.game = game = self.kind()
-        self.layout = None
+        self.layout, self.people = None, request.get("people", [])
         game.settings, game.random = _Settings(request["settings"]), Random(seed)
         game.time_left_ms = request["time_left_ms"]
         try:
@@ -418,6 +418,8 @@ class _Server(Generic[Move]):
         tell = [self.encode(seat, one) for seat in (0, 1) for one in _each(told[seat])]
         answer: Json = {"rows": list(game.rows()), "caption": game.caption(), "tell": tell}
         answer["scores"] = [round(score) for score in game.scores()]
+        if self.people and mover is not None:
+            answer["views"] = [game.view(seat) if seat in self.people else None for seat in (0, 1)]
         layout = game.board_layout()
         if layout is not None and vars(layout) != self.layout:
             answer["layout"] = self.layout = copy.deepcopy(vars(layout))
