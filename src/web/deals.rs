@@ -23,10 +23,13 @@ pub enum PublicGames {
 
 impl PublicGames {
     pub fn of(ledger: &Ledger) -> PublicGames {
-        if !ledger.game().needs_secret_seed() {
+        let (tournament, game) = (ledger.tournament(), ledger.game());
+        // Dice that have been seen help only a student who can still hand in a bot for them.
+        let has_lasting_dice = game.needs_secret_seed() && !tournament.policy().students_meet;
+        if !game.has_hidden_information() && !has_lasting_dice {
             return PublicGames::All;
         }
-        let (tournament, plan) = (ledger.tournament(), ledger.plan());
+        let plan = ledger.plan();
         // All of an autograder's students get the same deals, and it is not known beforehand how
         // many of them each student will need.
         if !tournament.policy().students_meet && plan.later_games > 0 {

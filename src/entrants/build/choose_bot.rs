@@ -6,8 +6,9 @@ use std::time::{Duration, UNIX_EPOCH};
 use super::problem::Problem;
 use crate::entrants::files::kind::{FileKind, kind};
 use crate::entrants::files::project::{
-    could_be_bot, declared_bot, files_named, has_recipe, is_named_like_a_bot,
+    could_be_bot, declared_bot, has_recipe, is_named_like_a_bot,
 };
+use crate::entrants::files::search::files_named;
 use crate::support::files::{self, extension, file_name, is_executable};
 
 /// The time stamp given to every binary that was handed in, so that `make` builds it again.

@@ -9,7 +9,8 @@ use std::{fs, io};
 use super::build_dir::BuildDir;
 use super::warning::Warning;
 use crate::entrants::files::java::{self, Reach};
-use crate::entrants::files::project::{self, files_named};
+use crate::entrants::files::project;
+use crate::entrants::files::search::files_named;
 use crate::games::custom::python_entry::PythonEntry;
 use crate::support::files::{self, file_name};
 

@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::java_source::{Declaration, declaration, simple_name};
-use super::project::is_searched;
+use super::search::is_searched;
 use crate::games::{Info, JavaAdapter};
 use crate::support::files::{self, extension, visible_entries};
 use crate::support::{Refusal, quote, read_text, refuse, suggest};
@@ -200,7 +200,10 @@ pub fn bots(folder: &Path, adapter: &JavaAdapter, reach: Reach) -> Vec<BotClass>
     }
     if found.is_empty() && adapter.has_packages {
         let compiled = files_in(folder, reach, depth_for(adapter), "class").into_iter();
-        let compiled = compiled.filter_map(|(file, _)| compiled_bot(&file, &adapter.entry));
+        let compiled = compiled.filter_map(|(file, root)| {
+            let bot = compiled_bot(&file, &adapter.entry)?;
+            (reach == Reach::Everywhere || bot.root == root).then_some(bot)
+        });
         found.extend(compiled.map(|bot| ((Claim::HasTheName, depth(&bot.root), Reverse(0)), bot)));
     }
     found.sort_by_key(|(rank, _)| *rank);

@@ -9,3 +9,4 @@ pub mod java;
 mod java_source;
 pub mod kind;
 pub mod project;
+pub mod search;

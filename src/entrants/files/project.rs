@@ -6,8 +6,8 @@ use super::archive;
 use super::java::{self, Reach};
 use super::kind::{FileKind, kind};
 use crate::entrants::submission::{Commands, TEAM_FILE};
-use crate::games::{Info, MANIFEST};
-use crate::support::files::{self, extension, file_name, visible_entries};
+use crate::games::Info;
+use crate::support::files::{extension, file_name, visible_entries};
 use crate::support::read_text;
 
 /// How many wrapping folders are looked through.
@@ -58,33 +58,6 @@ pub fn holds_bot(folder: &Path, game: &Info) -> bool {
 /// Whether the file that the game declares to be the bot lies at its declared path from this folder.
 pub fn holds_entry(folder: &Path, game: &Info) -> bool {
     game.hand_in.files.iter().any(|file| folder.join(file).is_file())
-}
-
-/// Whether a search for a team's code looks at this path. A copy of the course's game is left out,
-/// since its example bots would pass for the team's, and so are installed packages.
-pub fn is_searched(path: &Path) -> bool {
-    let name = file_name(path);
-    let is_another_whole = [MANIFEST, "pyvenv.cfg"].iter().any(|mark| path.join(mark).is_file());
-    !name.starts_with('.') && name != "__MACOSX" && path.to_str().is_some() && !is_another_whole
-}
-
-/// The files whose paths end in the earliest of `paths` that any does. Only the shallowest count, so
-/// more than one is a tie. `a.py` and `a/__init__.py` are one Python module, and are equally early.
-pub fn files_named(folder: &Path, paths: &[PathBuf]) -> Vec<PathBuf> {
-    let module = |path: &Path| match path.parent() {
-        Some(package) if path.ends_with("__init__.py") => package.with_extension("py"),
-        _ => path.to_owned(),
-    };
-    let found = files::walk(folder, |inner| is_searched(&folder.join(inner))).flatten();
-    let ranked =
-        found.filter(|(inner, _)| folder.join(inner).is_file()).filter_map(|(inner, _)| {
-            let at = paths.iter().position(|path| inner.ends_with(path))?;
-            let first = paths.iter().position(|path| module(path) == module(&paths[at]))?;
-            Some(((first, inner.iter().count() - paths[at].iter().count(), at), folder.join(inner)))
-        });
-    let ranked: Vec<_> = ranked.collect();
-    let best = ranked.iter().map(|(rank, _)| *rank).min();
-    ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, file)| file).collect()
 }
 
 fn subfolders(folder: &Path) -> Vec<PathBuf> {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::manifest::{InnerPath, Label, label, number};
 use super::python_entry::{PythonEntry, files_of_module, is_identifier};
+use super::values::{InnerPath, Label, label, number};
 use crate::support::toml::{Spanned, Switch, TomlFile, is_on, text_value};
 use crate::support::{Refusal, quote};
 

@@ -3,9 +3,15 @@
 //! An adapter shares its process with the team's code, so nothing that it says about a failure can
 //! be trusted. If it also fails alone, in the same sandbox, the game is void.
 
+use anyhow::{Result, anyhow, bail};
+
 use super::position::CustomPosition;
 use super::protocol::CustomReply;
+use crate::model::{GameSpec, Launch};
+use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop, Wire};
+use crate::referee::{Launcher, Lineup, Purpose, Unobserved, referee};
+use crate::support::{printable_lines, tail};
 
 /// A player that is ready once its adapter has read these requests.
 pub struct Control {
@@ -29,6 +35,30 @@ impl Player<CustomPosition> for Control {
         _: &mut dyn Wire,
         _: &Situation<CustomPosition>,
     ) -> Result<CustomReply, Stop> {
-        Err(anyhow::anyhow!("an adapter with no bot was asked for a move").into())
+        Err(anyhow!("an adapter with no bot was asked for a move").into())
     }
+}
+
+/// Starts `adapter` under the limits of the game in `spec`, and fails if it crashes. The lineup's
+/// first player must be a [`Control`].
+pub fn run(
+    lineup: Lineup<CustomPosition>,
+    adapter: Launch,
+    spec: &GameSpec,
+    launcher: &mut Launcher,
+) -> Result<()> {
+    let mut alone = GameSpec { opening: Vec::new(), ..spec.clone() };
+    [alone.players[0].launch, alone.players[1].launch] = [adapter, Launch::Human];
+    let purpose = std::mem::replace(&mut launcher.purpose, Purpose::StartOnly);
+    let played = referee(lineup, &alone, launcher, &Unobserved);
+    launcher.purpose = purpose;
+    let played = played?;
+    if let Some(Fault::Crash { .. }) = played.faults[0] {
+        let printed = printable_lines(&tail(&played.logs[0]));
+        let printed: String = printed.lines().map(|line| format!("\n  | {line}")).collect();
+        bail!(
+            "what the rules sent to a bot fails before it reaches the team's code; send only what the classes in shared/ and the game's requirements can take{printed}"
+        );
+    }
+    Ok(())
 }

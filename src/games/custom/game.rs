@@ -12,32 +12,32 @@ use rand::SeedableRng;
 
 use super::bots_table::Transport;
 use super::builtins::{CustomBuiltins, CustomPlayer};
-use super::control::Control;
+use super::control::{self, Control};
 use super::drawing;
 use super::in_process::{Builtin, find_move};
+use super::java_entry::java_adapter;
 use super::manifest::Manifest;
 use super::position::CustomPosition;
 use super::protocol::{CustomReply, Hello, RulesRequest, VERSION};
 use super::python_entry::AdapterPurpose;
 use super::rules_process::RulesProcess;
 use super::runtime::Runtime;
-use super::transport::{self, CustomBot, JAVA_ADAPTER, Unanswered};
+use super::transport::{self, CustomBot, Unanswered};
 use crate::games::any_game::AnyGame;
 use crate::games::builtins::AnyBuiltins;
-use crate::games::definition::{HandInForm, Info, JavaAdapter};
+use crate::games::definition::{HandInForm, Info};
 use crate::games::package::Package;
 use crate::games::picture::{Frame, Scenery, Shade};
 use crate::games::settings;
 use crate::model::{GameRecord, GameSoFar, GameSpec, Launch, Millis, Protocol, Reason, Rules};
-use crate::process::{Channel, Lack};
-use crate::referee::fault::Fault;
+use crate::process::Channel;
 use crate::referee::player::Player;
 use crate::referee::position::Position;
-use crate::referee::{Human, Launcher, Lineup, Observer, Played, Purpose, Unobserved, referee};
-use crate::support::files::{self, extension, file_name, stable_hash};
+use crate::referee::{Human, Launcher, Lineup, Observer, Played, referee};
+use crate::support::files::stable_hash;
 use crate::support::interrupt::Interrupted;
 use crate::support::threads::lock;
-use crate::support::{Refusal, list, printable_lines, quote, read_text, refuse, tail};
+use crate::support::{Refusal, list, quote, refuse};
 
 /// The least time that the rules get for starting, since imports can be slow on a cold disk.
 const TIME_TO_START: Millis = Millis::seconds(60);
@@ -216,75 +216,15 @@ impl CustomGame {
         let Some(launch) = self.adapted(spec, seat, launcher, AdapterPurpose::Control)? else {
             return Ok(());
         };
-        let mut alone = GameSpec { opening: Vec::new(), ..spec.clone() };
-        [alone.players[0].launch, alone.players[1].launch] = [launch, Launch::Human];
         let control = Control { requests, environment: self.runtime()?.python.variables.clone() };
-        let lineup =
-            self.lineup_of([Box::new(control), Box::new(Human::default())], spec, spec.seed)?;
-        let purpose = std::mem::replace(&mut launcher.purpose, Purpose::StartOnly);
-        let played = referee(lineup, &alone, launcher, &Unobserved);
-        launcher.purpose = purpose;
-        let played = played?;
-        if let Some(Fault::Crash { .. }) = played.faults[0] {
-            let printed = printable_lines(&tail(&played.logs[0]));
-            let printed: String = printed.lines().map(|line| format!("\n  | {line}")).collect();
-            bail!(
-                "what the rules sent to a bot fails before it reaches the team's code; send what the classes in shared/ and the game's requirements can take{printed}"
-            );
-        }
-        Ok(())
+        let players: [Box<dyn Player<_>>; 2] = [Box::new(control), Box::new(Human::default())];
+        control::run(self.lineup_of(players, spec, spec.seed)?, launch, spec, launcher)
     }
 }
 
 /// A seed for one purpose. It has 52 bits, so that every JSON reader keeps it exactly.
 fn derived_seed(purpose: &str, seed: u64) -> u64 {
     stable_hash(&[purpose, &seed.to_string()]) >> 12
-}
-
-/// The adapter for a Java class. The sources and jars in the game's shared folder go with each bot.
-fn java_adapter(entry: &str, package: &Package) -> Result<JavaAdapter> {
-    let ours = [
-        ("AdapterArguments.java", include_str!("java/AdapterArguments.java")),
-        ("AdapterJson.java", include_str!("java/AdapterJson.java")),
-        ("AdapterReply.java", include_str!("java/AdapterReply.java")),
-    ];
-    let mut stand_ins = vec![JavaAdapter::base()];
-    stand_ins.extend(ours.map(|(file, source)| (file.into(), source.into())));
-    let mut jars = Vec::new();
-    if let Some(shared) = package.shared() {
-        for (inner, _) in files::walk(&shared, |inner| !file_name(inner).starts_with('.')).flatten()
-        {
-            let file = shared.join(&inner);
-            match extension(&inner).as_str() {
-                "java" => stand_ins.push((inner.display().to_string(), read_text(&file)?)),
-                "jar" => jars.push(file),
-                _ => {}
-            }
-        }
-    }
-    Ok(JavaAdapter {
-        class: JAVA_ADAPTER,
-        source: include_str!("java/TestgameClassAdapter.java"),
-        entry: entry.into(),
-        has_packages: true,
-        handed_out: &[],
-        stand_ins,
-        jars,
-    })
-}
-
-/// Tells a team whose bot crashed for want of a module which packages the course has.
-fn advise_on_imports(record: &mut GameRecord, runtime: &Runtime) {
-    for player in &mut record.players {
-        let module = player.stderr_tail.as_deref().and_then(Lack::module_named_by);
-        let advice = module.and_then(|module| runtime.advice_on_import(&module));
-        let Some((fault, advice)) = player.fault.as_mut().zip(advice) else { continue };
-        let advised = format!("{} {advice}.", fault.detail);
-        if let Some(whole) = &mut record.result.detail {
-            *whole = whole.replace(&fault.detail, &advised);
-        }
-        fault.detail = advised;
-    }
 }
 
 impl AnyGame for CustomGame {
@@ -369,7 +309,7 @@ impl AnyGame for CustomGame {
                 self.rule_out_adapter(spec, seat, unanswered[seat].take(), launcher)?;
             }
         }
-        advise_on_imports(&mut played.record, &*self.runtime()?);
+        self.runtime()?.advise_on_imports(&mut played.record);
         Ok(played)
     }
 
@@ -412,7 +352,13 @@ impl AnyGame for CustomGame {
         let mut known = lock(&self.runtime);
         let runtime = match known.take() {
             Some(runtime) => runtime,
-            None => Runtime::prepare(&self.manifest, &self.package, note)?.into(),
+            None => Runtime::prepare(
+                self.manifest.python(),
+                self.manifest.requirements.as_deref(),
+                &self.package,
+                note,
+            )?
+            .into(),
         };
         Ok(Arc::clone(known.insert(runtime)))
     }

@@ -1,18 +1,17 @@
 //! Reads `game.toml`, which says all that is known of a game without running its rules.
 
 use std::collections::BTreeMap;
-use std::ops::RangeBounds;
-use std::path::{Component, Path, PathBuf};
-use std::str::FromStr;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::bots_table::{self, Bots, BotsTable};
 use super::runtime::is_python;
+use super::values::{InnerPath, Label, number};
 use crate::games::package::Package;
 use crate::model::{Bytes, Charge, Limits, Millis, Rules, Time};
 use crate::support::toml::{Spanned, Switch, TomlFile, is_on, text_value};
-use crate::support::{Refusal, printable, quote, quote_path};
+use crate::support::{Refusal, quote, quote_path};
 
 type Result<T> = std::result::Result<T, Refusal>;
 
@@ -72,12 +71,6 @@ struct GameTable {
 
 const ONLY_TWO: &str = "testgame plays games of two entrants; one of them can play several hands";
 
-text_value!(Label(String), "a word or two", label);
-text_value!(InnerPath(PathBuf), "a path that stays inside its folder", |text| {
-    let path = PathBuf::from(label(text)?.trim_start_matches("./"));
-    let is_plain = |step: Component| matches!(step, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b"."));
-    (path.components().all(is_plain) && path.file_name().is_some()).then_some(path)
-});
 text_value!(BuildCommand(String), "a command, like \"make\"", |text| {
     shlex::split(text).map(|_| text.trim().to_owned())
 });
@@ -91,14 +84,6 @@ text_value!(Warnings(usize), "a whole number up to 1000000", |text| number(text,
 text_value!(MostMoves(usize), "a whole number up to 100000", |text| number(text, ..=100_000));
 text_value!(ChargeName(Charge), "wall or cpu", |text| text.parse().ok());
 text_value!(Size(Bytes), "a size like \"768M\"", |text| text.parse().ok());
-pub fn number<T: FromStr + PartialOrd>(text: &str, range: impl RangeBounds<T>) -> Option<T> {
-    text.parse().ok().filter(|number| range.contains(number))
-}
-
-pub fn label(text: &str) -> Option<String> {
-    ((1..=100).contains(&text.chars().count()) && printable(text) == text).then(|| text.into())
-}
-
 impl Manifest {
     pub fn of(package: &Package) -> Result<Manifest> {
         let lists = ["seats", "file", "class", "entry", "arguments"];

@@ -13,6 +13,7 @@ pub mod each_move;
 mod environment;
 mod game;
 mod in_process;
+mod java_entry;
 mod layout;
 mod manifest;
 pub mod openspiel;
@@ -25,6 +26,7 @@ mod socket;
 mod text_board;
 mod transport;
 pub mod trial;
+mod values;
 
 pub use game::CustomGame;
 pub use rules_process::{DATA_MODULE, PYTHON_MODULE};

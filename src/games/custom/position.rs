@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use arrayvec::ArrayVec;
 use bots::game::{Outcome, Seat};
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::layout;
 use super::manifest::Manifest;
@@ -188,7 +189,7 @@ impl CustomPosition {
         let reply = replies.iter().find(|(seat, _)| *seat as usize == illegal.seat);
         let (seat, sent) = match reply {
             Some((seat, Some(CustomReply::Text(text)))) => (*seat, quote(text)),
-            Some((seat, Some(CustomReply::Value(value)))) => (*seat, shortened(&value.to_string())),
+            Some((seat, Some(CustomReply::Value(value)))) => (*seat, shortened(&as_written(value))),
             Some((_, Some(CustomReply::Move(listed)))) => {
                 let why = illegal.why.map_or(String::new(), |why| format!(": {}", shortened(&why)));
                 bail!(self.protocol_error(&format!("refused {} as illegal{why}", quote(listed))))
@@ -211,6 +212,30 @@ impl CustomPosition {
         };
         Ok((seat, fault))
     }
+}
+
+/// A class's reply as its author would write it, with an object as its text or its type and fields.
+fn as_written(value: &Value) -> String {
+    let Some(Value::String(class)) = value.get("$type") else {
+        return match value {
+            Value::Array(items) => {
+                format!("[{}]", items.iter().map(as_written).collect::<Vec<_>>().join(","))
+            }
+            _ => value.to_string(),
+        };
+    };
+    let name = class.rsplit('.').next().unwrap_or(class);
+    if let Some(Value::String(text)) = value.get("$text") {
+        return if text.starts_with(name) {
+            text.clone()
+        } else {
+            format!("the {name} {}", quote(text))
+        };
+    }
+    let fields = value.as_object().into_iter().flatten().filter(|(key, _)| !key.starts_with('$'));
+    let fields: Vec<_> =
+        fields.map(|(key, field)| format!("{key}={}", as_written(field))).collect();
+    format!("{name}({})", fields.join(", "))
 }
 
 fn shortened(text: &str) -> String {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::environment::{Environment, Requirements};
-use super::manifest::Manifest;
 use crate::games::package::Package;
-use crate::process::Python;
+use crate::model::GameRecord;
+use crate::process::{Lack, Python};
 use crate::support::files::file_name;
 use crate::support::{list, quote};
 
@@ -37,9 +37,13 @@ impl Default for Runtime {
 
 impl Runtime {
     /// Installs the game's requirements if this user does not have them yet, and tells `note` first.
-    pub fn prepare(manifest: &Manifest, package: &Package, note: &dyn Fn(&str)) -> Result<Runtime> {
-        let named = manifest.python();
-        let requirements = manifest.requirements.as_deref();
+    /// `named` is the Python that the game names.
+    pub fn prepare(
+        named: &str,
+        requirements: Option<&Path>,
+        package: &Package,
+        note: &dyn Fn(&str),
+    ) -> Result<Runtime> {
         let requirements = requirements.map(|file| Requirements { package, file, python: named });
         let environment = requirements.map(|wanted| wanted.environment(note)).transpose()?;
         let shared = package.shared();
@@ -70,5 +74,19 @@ impl Runtime {
             "{} is not among the course's packages ({packages}); do without it, or ask the staff to add it to the game's requirements",
             quote(module)
         ))
+    }
+
+    /// Tells a team whose bot crashed for want of a module which packages the course has.
+    pub fn advise_on_imports(&self, record: &mut GameRecord) {
+        for player in &mut record.players {
+            let module = player.stderr_tail.as_deref().and_then(Lack::module_named_by);
+            let advice = module.and_then(|module| self.advice_on_import(&module));
+            let Some((fault, advice)) = player.fault.as_mut().zip(advice) else { continue };
+            let advised = format!("{} {advice}.", fault.detail);
+            if let Some(whole) = &mut record.result.detail {
+                *whole = whole.replace(&fault.detail, &advised);
+            }
+            fault.detail = advised;
+        }
     }
 }

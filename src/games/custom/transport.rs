@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 
 use super::bots_table::Transport;
 use super::each_move::{self, MoveRequest};
+use super::java_entry::JAVA_ADAPTER;
 use super::manifest::Manifest;
 use super::position::CustomPosition;
 use super::protocol::{CustomReply, Message};
@@ -26,9 +27,6 @@ use crate::process::{Channel, Endpoint, Port, own_executable};
 use crate::referee::fault::Fault;
 use crate::referee::player::{Forfeit, Player, Situation, Stop, Wire};
 use crate::support::{printable, quote};
-
-/// The class that plays a Java bot.
-pub const JAVA_ADAPTER: &str = "TestgameClassAdapter";
 
 /// The requests that a class was sent and may have failed on. Those up to a value that it
 /// returned are dropped, unless a failure came between.
