@@ -121,7 +121,7 @@ fn words(issue: &Issue, Place { dir, command }: &Place) -> (String, String) {
         ),
         Issue::LacksModule(module) => (
             format!("games were forfeited for want of the Python module {}", quote(module)),
-            format!("if the course allows it, install it and run `{}`; a game with requirements needs it there, and a new --out", replay("TEAM")),
+            format!("if the course allows it, add it to the game's requirements and grade into a new folder or, where there are none, install it and run `testgame tournament --out {dir} --rerun TEAM`"),
         ),
         Issue::EveryoneFailed(objective) => (
             format!("every team failed {}", quote(objective)),

@@ -67,7 +67,7 @@ fn a_class_that_raises_or_returns_nonsense_is_warned_and_then_loses() {
     for (body, reason, saying) in [
         ("return {}[1]", "crash", "raised KeyError"),
         ("return 99", "illegal_move", "played 99 at move"),
-        ("return self", "illegal_move", "agent.Agent"),
+        ("return self", "illegal_move", "played Agent() at"),
         ("import time; time.sleep(9)", "timeout", "allowed for a move"),
     ] {
         // The staff's module wins over a team's own.

@@ -9,11 +9,16 @@ mod custom;
 mod examples;
 mod gomocup;
 mod gomoku;
+mod java_bots;
 mod network;
 mod nim;
 mod nim_guests;
+mod pile;
+mod python_bots;
 mod python_rules;
 mod recorded;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
+mod requirements;
 mod strength;
 
 use serde_json::Value;

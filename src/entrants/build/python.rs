@@ -31,7 +31,12 @@ pub fn command(dir: &BuildDir, entry: &PythonEntry, team: &str) -> Result<Vec<St
         (None, None) if entry.files.is_empty() => {
             Path::new(".").join(choose_bot(&dir.folder, team)?)
         }
-        (None, None) => return Err(Problem::NoBotNamed(entry.files.clone())),
+        (None, None) => {
+            // Python prefers a package, but most teams write a module, so that is named first.
+            let mut files = entry.files.clone();
+            files.sort_by_key(|file| file.ends_with("__init__.py"));
+            return Err(Problem::NoBotNamed(files));
+        }
     };
     Ok(vec!["python3".into(), file.display().to_string()])
 }

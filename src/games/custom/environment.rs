@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::games::package::{Package, VERSIONS_FILE};
 use crate::process::{host_name, scratch_folder};
-use crate::support::files::{self, Durability, stable_hash};
+use crate::support::files::{self, Durability, file_name, stable_hash};
 use crate::support::{content_lines, interrupt, read_text, refuse, tail, without_credentials};
 
 /// How the first line of a record starts. Python's version and path follow.
@@ -87,17 +87,21 @@ impl Requirements<'_> {
         let pinned = fs::read_to_string(game.join(VERSIONS_FILE)).ok();
         let of_pins = format!("{key}-{:016x}", stable_hash(&[pinned.as_deref().unwrap_or("")]));
         let of_host = format!("{of_pins}-{:016x}", stable_hash(&[&host_name()]));
-        // The first name serves unless it holds other versions, or a Python that this host lacks.
         let cache = cache()?;
-        for name in [&key, &of_pins, &of_host] {
+        let record_of =
+            |name: &String| fs::read_to_string(cache.join(name).join(VERSIONS_FILE)).ok();
+        let mut names: Vec<_> =
+            files::visible_entries(&cache)?.iter().map(|one| file_name(one)).collect();
+        names
+            .retain(|name| name.starts_with(&key) && pinned.is_some() && record_of(name) == pinned);
+        // A name is passed over if its environment has a Python that this host lacks.
+        names.extend(pinned.is_none().then_some(key));
+        names.extend([of_pins, of_host.clone()]);
+        for name in &names {
             let folder = cache.join(name);
             let lock = File::create(folder.with_extension("lock"))?;
             lock.lock()?;
-            let made = fs::read_to_string(folder.join(VERSIONS_FILE)).ok();
-            let is_wanted = |pinned: &String| made.as_ref() == Some(pinned) || *name != key;
-            if !pinned.as_ref().is_none_or(is_wanted) {
-                continue;
-            }
+            let made = record_of(name);
             let versions = match (&made, list_versions(&python_in(&folder))) {
                 (Some(made), Some(found)) if *made == found => found,
                 (Some(_), None) if *name != of_host => continue,

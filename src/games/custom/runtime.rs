@@ -71,7 +71,7 @@ impl Runtime {
         let declared = &self.environment.as_ref()?.declared;
         let packages = if declared.is_empty() { "none".into() } else { list(declared) };
         Some(format!(
-            "{} is not among the course's packages ({packages}); do without it, or ask the staff to add it to the game's requirements",
+            "{} is not among the course's packages ({packages}); do without it, or ask the staff to add it",
             quote(module)
         ))
     }

@@ -395,7 +395,8 @@ class _Server(Generic[Move]):
             if isinstance(error, ValueError):
                 raise _Refusal(expected=game.reply_form) from None
             # This can still be a slip in the rules, so the verdict says where to look.
-            where = traceback.extract_tb(error.__traceback__)[-1]
+            frames = traceback.extract_tb(error.__traceback__)
+            where = [frame for frame in frames if not frame.filename.endswith("testgame_data.py")][-1]
             place = f"{os.path.basename(where.filename)} line {where.lineno}"
             raise _Refusal(expected=f"{game.reply_form} ({type(error).__name__} in {place})") from None
         if legal is None:
