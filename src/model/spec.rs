@@ -129,6 +129,9 @@ impl Protocol {
     /// The name of the protocol that built-in players speak.
     pub const BUILTIN: &str = "builtin";
 
+    /// The name that marks a Java class which our own build has put behind its game's adapter.
+    pub const ADAPTED_CLASS: &str = "class";
+
     pub fn named(name: &str) -> Protocol {
         Protocol { name: name.into(), options: BTreeMap::new() }
     }

@@ -175,6 +175,7 @@ impl TournamentRequest {
         };
         let base = GameSettings::stored(stored, &self.out)?;
         self.compare_games(&*base.game, stored, reporter)?;
+        base.game.prepare_runtime(&|note| reporter.note(note))?;
         let was_isolated = base.isolation.isolate;
         let mut games = self.games.over(base)?;
         let accepts_none =

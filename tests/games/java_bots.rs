@@ -56,14 +56,27 @@ fn the_class_that_implements_the_interface_plays_wherever_and_however_it_was_sav
         "class/built/Made.txt",
         format!("public class Made implements course.Player {{ {one} }}"),
     );
-    assert!(!scene.assert_class_plays().contains("plays, because"));
+    // Here the method is inherited from a class that is not public, beside a helper of its name.
+    scene.write(
+        "class/split/player/Bot.java",
+        "package t.player; public class Bot extends Search {}",
+    );
+    let helper = "public double choose(double left) { return 0; } t.util.Eval eval;";
+    scene.write(
+        "class/split/player/Search.java",
+        format!(
+            "package t.player; abstract class Search implements course.Player {{ {helper} {one} }}"
+        ),
+    );
+    scene.write("class/split/util/Eval.java", "package t.util; public class Eval {}");
+    assert!(!scene.assert_class_plays().contains("was taken for the bot"));
 
     scene.write(
         "class/flat/Small.java",
         format!("class Small implements course.Player {{ {one} }}"),
     );
     let ran = scene.run("play class/flat SimplePlayer --game ./game");
-    ran.ended_with(0, &["course.Bot plays, because it is longer than Small"]);
+    ran.ended_with(0, &["course.Bot was taken for the bot, and not Small"]);
     scene.write("class/flat/Old.java", "package course;\nclass Old { int }");
     assert_forfeit(&scene.play_pile("class/flat"), 0, "launch_failed", &[": Old.java:2: error"]);
     scene.shell("rm -r class/maven/work/src/main/java/edu");
@@ -123,4 +136,27 @@ fn arguments_that_do_not_fit_the_courses_interface_void_the_game() {
     assert_forfeit(&game, 0, "crash", &["threw IllegalStateException"]);
     let trace = game["players"][0]["stderr_tail"].as_str().unwrap();
     assert_has(trace.trim_end().lines().last().unwrap(), &["Bot.choose(Bot.java:1)"]);
+}
+
+#[test]
+#[ignore = "needs Python and a JDK"]
+fn no_class_or_overload_of_a_teams_turns_its_crash_into_a_void_game() {
+    let scene = Scene::new();
+    let question = "def question(self, seat): return testgame.Call('choose', [4, 4, 4])";
+    scene.write_pile("[bots]\ntransport = \"java\"\nentry = \"Bot\"", &[question]);
+    scene.write("game/shared/Board.java", "public class Board { public Board(int side) {} }");
+    let helper = "public int choose(Board board) { return 1; }";
+    scene.write(
+        "team/Bot.java",
+        format!(
+            "public class Bot {{ {helper} public int choose(int[] all) {{ return all[9]; }} }}"
+        ),
+    );
+    assert_forfeit(&scene.play_pile("team"), 0, "crash", &["threw ArrayIndex"]);
+    scene.write("team/Bot.java", "public class Bot { AdapterJson own; } class AdapterJson {}");
+    assert_forfeit(&scene.play_pile("team"), 0, "crash", &["before it was ready"]);
+
+    // With no overload that fits, it is the rules that have sent too much for their own class.
+    scene.write("team/Bot.java", format!("public class Bot {{ {helper} }}"));
+    scene.run("play team SimplePlayer --game ./game").ended_with(1, &["constructor of Board"]);
 }

@@ -68,6 +68,7 @@ fn a_team_adds_a_module_to_a_package_of_the_courses() {
     let scene = pile("agents.student:Player", &[]);
     scene.write("game/shared/agents/__init__.py", "");
     scene.write("game/shared/agents/base.py", PLAYER.replace("Player", "Base"));
+    scene.write("team/base.py", "raise SystemExit");
     scene.write("team/student.py", "from agents.base import Base\nclass Player(Base): pass");
     assert_finished(&scene.play_pile("team"));
 }
@@ -156,10 +157,39 @@ class Player:
     assert_eq!(scene.shell("find . -name ran"), "");
 
     for forged in
-        ["None", "{'$type': 5, '$text': [], '$tuple': 3}", "{'$type': 'Move', '__class__': 1}"]
+        ["None", "1", "{'$type': 5, '$text': [], '$tuple': 3}", "{'$type': 'Move', '__class__': 1}"]
     {
         scene.write("team/bot.py", PLAYER.replace("return 1", &format!("return {forged}")));
         assert_forfeit(&scene.play_pile("team"), 0, "bad_reply", &["AttributeError in rules.py"]);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn each_entry_keeps_its_own_name_and_a_function_may_stand_for_a_class() {
+    let scene = Scene::new();
+    scene.write_pile("[bots]\ntransport = \"python\"\nentry = [\"agent:Agent\", \"bot:Bot\"]", &[]);
+    scene.write("class/second/bot.py", format!("class Agent: pass\n{PLAYER}Bot = Player"));
+    scene.write(
+        "class/partial/agent.py",
+        format!("import functools\n{PLAYER}Agent = functools.partial(Player)"),
+    );
+    // The examples in a team's copy of the game are not its bot.
+    scene.write("class/copied/work/bot.py", format!("{PLAYER}Bot = Player"));
+    scene.shell("cp -r game/. class/copied/work");
+    scene.write("class/copied/work/bots/starter/agent.py", "raise SystemExit");
+    scene.assert_class_plays();
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn no_reply_can_make_the_courses_own_code_void_a_game() {
+    let look_up = "def parse(self, seat, reply): return getattr(testgame, reply)";
+    let strict_moves = "def legal_moves(self, seat): return [type('Move', (), {'__eq__': lambda a, b: a.x == b.x})()]";
+    for (method, reason) in [(look_up, "bad_reply"), (strict_moves, "illegal_move")] {
+        let scene = pile("bot:Player", &[method]);
+        scene.write("team/bot.py", PLAYER.replace('1', "'sideways'"));
+        assert_forfeit(&scene.play_pile("team"), 0, reason, &["sideways"]);
     }
 }
 
@@ -211,6 +241,10 @@ fn a_question_that_the_adapter_cannot_read_voids_the_game_and_no_bot_can_pretend
         format!("import pickle, sys\nsys.modules['__main__'].Arguments = None\n{PLAYER}"),
     );
     assert_forfeit(&scene.play_pile("team"), 0, "crash", &["at move 1"]);
+    scene.write("own/bot.py", PLAYER);
+    scene.write("own/testgame.toml", "run = \"sh start.sh bot.py\"");
+    scene.write("own/start.sh", "case $4 in *import\\\"*) ;; *) exit 1; esac");
+    assert_forfeit(&scene.play_pile("own"), 0, "crash", &["before it was ready"]);
     scene.write("team/bot.py", PLAYER.replace("return 1", "return {}[1]"));
     let game = scene.play_pile("team");
     let traceback = game["players"][0]["stderr_tail"].as_str().unwrap();
@@ -222,7 +256,10 @@ fn a_question_that_the_adapter_cannot_read_voids_the_game_and_no_bot_can_pretend
 fn a_ladder_keeps_the_last_version_that_can_be_imported() {
     let scene = pile("bot:Player", &[]);
     // What an import writes is not kept, or this would fail in every game.
-    scene.write("class/a/bot.py", format!("import os; os.mkdir('logs')\n{PLAYER}"));
+    scene.write(
+        "class/a/bot.py",
+        format!("import os; os.mkdir('logs' + os.environ['TESTGAME_SEED'][:0])\n{PLAYER}"),
+    );
     scene.write("class/b/bot.py", PLAYER);
     scene.run("ladder class --game ./game --out r").succeeded();
     scene.write("class/a/bot.py", format!("{PLAYER}def oops(:"));
@@ -267,7 +304,9 @@ fn the_games_own_bots_prove_rules_that_list_no_moves() {
     scene.write("game/bots/sample/bot.py", PLAYER);
     assert_eq!(scene.json("check --game ./game --json")["status"], "ok");
     scene.write("game/bots/sample/bot.py", PLAYER.replace("choose", "chose"));
-    scene.run("check --game ./game").ended_with(1, &["AttributeError"]);
+    let broken = scene.run("check --game ./game");
+    assert_eq!(broken.code, Some(1));
+    assert_has(&broken.stdout, &["AttributeError"]);
 }
 
 #[test]

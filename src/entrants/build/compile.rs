@@ -143,14 +143,16 @@ fn build_class(
     let words = match (named_class(dir, run.as_deref())?, run, &game.hand_in.python) {
         (Some(class), ..) => java::compile(dir, &class, Path::new("."))?,
         (None, Some(run), _) => return Ok(run_command(dir, &run).map_err(Problem::Instructions)?),
-        (None, None, Some(entry)) => python::command(dir, entry, team)?,
+        (None, None, Some(entry)) => {
+            return Ok((Protocol::default(), python::command(dir, entry, team)?));
+        }
         (None, None, None) => {
             let entry = game.java.as_ref().map(|adapter| adapter.entry.clone()).unwrap_or_default();
             let class = java::choose_class(dir).ok_or(Problem::NoJavaBot(entry))?;
             java::compile(dir, &class, Path::new("."))?
         }
     };
-    Ok((Protocol::default(), words))
+    Ok((Protocol::named(Protocol::ADAPTED_CLASS), words))
 }
 
 /// Builds a submission to a game whose bots are programs, though it may take a Java class too.

@@ -104,7 +104,8 @@ fn compile_sources(
         let folder = dir.folder.join(project);
         for text in [&mut dir.log, &mut failed.output].into_iter().chain(&mut failed.clue) {
             for source in in_order.iter().rev() {
-                let own = source.file.strip_prefix(&folder).unwrap_or(&source.file);
+                let own = source.file.strip_prefix(&folder).or(source.file.strip_prefix(&dir.home));
+                let own = own.unwrap_or(&source.file);
                 *text = text.replace(&copy_of(source), &own.to_string_lossy());
             }
         }
@@ -135,7 +136,11 @@ pub fn compile(dir: &mut BuildDir, class: &str, project: &Path) -> Result<Vec<St
     class_path.extend(jars(&folder).iter().map(|jar| from_dir(jar)));
     let class_path = class_path.join(":");
 
-    let all = sources(&folder, if project.is_absolute() { Reach::UsualPlaces } else { reach(dir) });
+    let mut all = match reach(dir) {
+        Reach::Everywhere if project.is_relative() => sources(&dir.home, Reach::Everywhere),
+        _ => sources(&folder, Reach::UsualPlaces),
+    };
+    all.sort_by_key(|source| !source.file.starts_with(&folder));
     if let Some(bot) = all.iter().find(|source| source.declared.class == class) {
         let whole_path = format!("{class_path}:{}", within(OUTPUT, &ours));
         let is_compiled = files_of(class, &folder).iter().any(|file| extension(file) == "class");
@@ -157,8 +162,13 @@ pub fn compile(dir: &mut BuildDir, class: &str, project: &Path) -> Result<Vec<St
 
 /// A class that plays from the user's own folder, which is not copied.
 pub fn in_place(dir: &mut BuildDir, class: &str, folder: &Path) -> Result<Program, BuildError> {
+    let is_custom = dir.context.game.info().hand_in.is_java;
     Ok(Program {
-        protocol: Protocol::default(),
+        protocol: if is_custom {
+            Protocol::named(Protocol::ADAPTED_CLASS)
+        } else {
+            Protocol::default()
+        },
         words: compile(dir, class, folder)?,
         folder: folder.to_owned(),
         access: Access::ReadOnly,

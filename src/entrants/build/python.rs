@@ -21,8 +21,17 @@ use crate::support::{content_lines, read_text};
 const NOT_THE_TEAMS: i32 = 3;
 
 /// The command to store for the bot. The adapter is put in front of it when it is run.
-pub fn command(dir: &BuildDir, entry: &PythonEntry, team: &str) -> Result<Vec<String>, Problem> {
-    let own = files_named(&dir.folder, &entry.files).into_iter().next();
+pub fn command(
+    dir: &mut BuildDir,
+    entry: &PythonEntry,
+    team: &str,
+) -> Result<Vec<String>, Problem> {
+    let found = files_named(&dir.folder, &entry.files);
+    if found.len() > 1 && !dir.warnings.iter().any(Warning::is_a_guess) {
+        let inner = found.iter().flat_map(|file| file.strip_prefix(&dir.folder));
+        dir.warnings.push(Warning::SeveralProjects(inner.map(Path::to_owned).collect()));
+    }
+    let own = found.into_iter().next();
     let file = match (&entry.loader, own) {
         // If the staff have left a template in shared/, it would play in place of every team's bot.
         (Some(loader), Some(_)) => return Err(Problem::EntryIsShared(loader.clone())),

@@ -12,7 +12,7 @@ pub enum Warning {
     OlderThanSource(PathBuf),
     #[error("the bot was built, but {0}")]
     PartlyBuilt(FailedCommand),
-    #[error("the Java class {chosen} plays, because it is longer than {}; to choose, put run = \"java:CLASS\" in {TEAM_FILE}", list(.others))]
+    #[error("the Java class {chosen} was taken for the bot, and not {}; to choose, put run = \"java:CLASS\" in {TEAM_FILE}", list(.others))]
     SeveralJavaBots { chosen: String, others: Vec<String> },
     #[error("each of {} could be the bot, and the first was taken; hand in only one, or give build and run commands in a {TEAM_FILE} above them", paths(.0))]
     SeveralProjects(Vec<PathBuf>),

@@ -6,7 +6,7 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::java_source::{Declaration, declaration, simple_name};
+use super::java_source::{Declaration, declaration, simple_name, tokens};
 use super::search::is_searched;
 use crate::games::{Info, JavaAdapter};
 use crate::support::files::{self, extension, visible_entries};
@@ -170,8 +170,8 @@ fn heirs<'a>(adapter: &'a JavaAdapter, all: &[&'a Source]) -> HashSet<&'a str> {
     }
 }
 
-/// The classes with the strongest claim to be the bot: the shallowest, and then the longest, first.
-/// A class that the folder holds twice is listed twice.
+/// The classes with the strongest claim to be the bot, the longest first. Of a class that the folder
+/// holds twice, only the shallowest copy is listed, or both if they are equally deep.
 pub fn bots(folder: &Path, adapter: &JavaAdapter, reach: Reach) -> Vec<BotClass> {
     let own = sources_within(folder, reach, depth_for(adapter));
     let stand_in = |(file, text): &(String, String)| Source::of(file.into(), text.clone());
@@ -180,12 +180,13 @@ pub fn bots(folder: &Path, adapter: &JavaAdapter, reach: Reach) -> Vec<BotClass>
     let claim = |Source { declared, text, .. }: &Source| {
         let (class, name) = (&declared.class, simple_name(&declared.class));
         let original = courses.iter().find(|course| course.declared.class == *class);
-        let is_unchanged =
-            original.is_some_and(|one| one.text.split_whitespace().eq(text.split_whitespace()));
+        let is_unchanged = original.is_some_and(|one| tokens(&one.text) == tokens(text));
         let is_heir = heirs.contains(name) && name != simple_name(&adapter.entry);
         match (has_name(class, &adapter.entry), is_heir, original) {
             _ if !declared.is_concrete || is_unchanged => None,
-            (true, ..) => Some(Claim::HasTheName),
+            (true, _, None) => Some(Claim::HasTheName),
+            // This is the course's template or its base class. An heir of it may be the bot too.
+            (true, _, Some(_)) => Some(Claim::Implements),
             (_, true, None) => Some(Claim::Implements),
             (_, true, Some(_)) => Some(Claim::IsEditedExample),
             _ => None,
@@ -196,7 +197,13 @@ pub fn bots(folder: &Path, adapter: &JavaAdapter, reach: Reach) -> Vec<BotClass>
     for source in &own {
         let bot = BotClass { class: source.declared.class.clone(), root: source.root().into() };
         let length = Reverse(source.text.split_whitespace().map(str::len).sum::<usize>());
-        found.extend(claim(source).map(|claim| ((claim, depth(&bot.root), length), bot)));
+        let is_base = has_name(&bot.class, &adapter.entry);
+        let is_shallower = |other: &Source| {
+            other.declared.class == bot.class && depth(other.root()) < depth(&bot.root)
+        };
+        if let Some(claim) = claim(source).filter(|_| !own.iter().any(is_shallower)) {
+            found.push(((claim, is_base, length), bot));
+        }
     }
     if found.is_empty() && adapter.has_packages {
         let compiled = files_in(folder, reach, depth_for(adapter), "class").into_iter();
@@ -204,7 +211,7 @@ pub fn bots(folder: &Path, adapter: &JavaAdapter, reach: Reach) -> Vec<BotClass>
             let bot = compiled_bot(&file, &adapter.entry)?;
             (reach == Reach::Everywhere || bot.root == root).then_some(bot)
         });
-        found.extend(compiled.map(|bot| ((Claim::HasTheName, depth(&bot.root), Reverse(0)), bot)));
+        found.extend(compiled.map(|bot| ((Claim::HasTheName, true, Reverse(0)), bot)));
     }
     found.sort_by_key(|(rank, _)| *rank);
     let best = found.first().map(|((claim, ..), _)| *claim);

@@ -15,7 +15,7 @@ pub fn simple_name(class: &str) -> &str {
 }
 
 /// The words and marks of the code, without its comments and literals.
-fn tokens(mut text: &str) -> Vec<&str> {
+pub fn tokens(mut text: &str) -> Vec<&str> {
     let is_in_word = |letter: char| letter.is_alphanumeric() || "_$".contains(letter);
     let mut found = Vec::new();
     while let Some(first) = text.chars().next() {

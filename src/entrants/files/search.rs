@@ -5,12 +5,18 @@ use std::path::{Path, PathBuf};
 use crate::games::MANIFEST;
 use crate::support::files::{self, file_name};
 
-/// Whether a search for a team's code looks at this path. A copy of the course's game is left out,
-/// since its example bots would pass for the team's, and so are installed packages.
+/// Whether a search for a team's code looks at this path. Installed packages are left out. So are the
+/// examples in a copy of the course's game, since they would pass for the team's bot.
 pub fn is_searched(path: &Path) -> bool {
     let name = file_name(path);
-    let is_another_whole = [MANIFEST, "pyvenv.cfg"].iter().any(|mark| path.join(mark).is_file());
-    !name.starts_with('.') && name != "__MACOSX" && path.to_str().is_some() && !is_another_whole
+    let is_the_games =
+        ["bots", "shared"].contains(&&*name) && path.with_file_name(MANIFEST).is_file();
+    let is_installed = path.join("pyvenv.cfg").is_file();
+    !name.starts_with('.')
+        && name != "__MACOSX"
+        && path.to_str().is_some()
+        && !is_the_games
+        && !is_installed
 }
 
 /// The files whose paths end in the earliest of `paths` that any does. Only the shallowest count, so

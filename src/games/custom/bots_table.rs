@@ -183,8 +183,10 @@ fn python_entry(
                 quote(entry)
             ));
         };
-        files.extend(files_of_module(module));
-        names.push(name.to_owned());
+        for file in files_of_module(module) {
+            files.push(file);
+            names.push(name.to_owned());
+        }
     }
     let is_shared = |file: &&PathBuf| shared.is_some_and(|shared| shared.join(file).is_file());
     let loader = files.iter().find(is_shared).cloned();

@@ -171,7 +171,7 @@ impl Requirements<'_> {
             }
             Ok(())
         };
-        let way_out = format!("install {} with its venv module", self.python);
+        let way_out = format!("check that {} runs, and that it has the venv module", self.python);
         run(&base, &["venv", &folder.to_string_lossy()], &way_out)?;
         let file = self.file.to_string_lossy();
         let mut words = vec!["pip", "install", "--disable-pip-version-check", "-r", &file];

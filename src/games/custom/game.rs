@@ -355,6 +355,7 @@ impl AnyGame for CustomGame {
             None => Runtime::prepare(
                 self.manifest.python(),
                 self.manifest.requirements.as_deref(),
+                self.info.hand_in.python.is_some(),
                 &self.package,
                 note,
             )?

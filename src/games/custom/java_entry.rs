@@ -4,11 +4,12 @@ use anyhow::Result;
 
 use crate::games::definition::JavaAdapter;
 use crate::games::package::Package;
+use crate::model::{Program, Protocol};
 use crate::support::files::{self, extension, file_name};
 use crate::support::read_text;
 
 /// The class that plays a Java bot.
-pub const JAVA_ADAPTER: &str = "TestgameClassAdapter";
+const JAVA_ADAPTER: &str = "TestgameClassAdapter";
 
 /// The adapter for a Java class. The sources and jars in the game's shared folder go with each bot.
 pub fn java_adapter(entry: &str, package: &Package) -> Result<JavaAdapter> {
@@ -40,4 +41,15 @@ pub fn java_adapter(entry: &str, package: &Package) -> Result<JavaAdapter> {
         stand_ins,
         jars,
     })
+}
+
+/// The command that starts a built bot's adapter with none of the team's classes on its class path.
+/// `None` unless our own build made the program's command, since a team can write any other.
+pub fn control_command(program: &Program) -> Option<Vec<String>> {
+    let [start @ .., class_path, adapter, class] = &program.words[..] else { return None };
+    let entries: Vec<_> = class_path.split(':').collect();
+    let ours = entries.iter().rposition(|entry| entry.ends_with(".testgame-classes/adapter"))?;
+    let rest =
+        [entries[ours..].join(":"), adapter.clone(), class.clone(), entries[..ours].join(":")];
+    (program.protocol.name == Protocol::ADAPTED_CLASS).then(|| [start, &rest].concat())
 }

@@ -25,7 +25,7 @@ pub struct PythonEntry {
     /// Whether those paths spell the module's whole name, as `entry` does. A `file` may lie in a
     /// package that it does not mention.
     pub are_whole_names: bool,
-    /// The names that the class or function may have in its module.
+    /// The names that the class or function may have. With whole names there is one for each file.
     pub names: Vec<String>,
     /// The one of `files` that the game's `shared` folder has. It is then the staff's loader, and is
     /// imported in place of any file of the team's.
@@ -86,6 +86,9 @@ impl PythonEntry {
     ) -> Option<Vec<String>> {
         let at = words.iter().rposition(|word| word.ends_with(".py"))?;
         let file = Path::new(&words[at]);
+        let own = self.files.iter().position(|declared| folder.join(file).ends_with(declared));
+        let own = own.filter(|_| self.are_whole_names).map(|at| &self.names[at..=at]);
+        let names = own.unwrap_or(&self.names);
         let (file, root, module) = match &self.loader {
             Some(loader) => (None, PathBuf::from("."), module_name(loader)),
             None => {
@@ -97,10 +100,14 @@ impl PythonEntry {
             }
         };
         let shared = runtime.shared.as_deref();
-        let task = AdapterTask { purpose, file, root, module, names: &self.names, shared };
+        let task = AdapterTask { purpose, file, root, module, names, shared };
         let task = serde_json::to_string(&task).ok()?;
-        // A command may choose its own Python, unless the course has declared an environment.
-        let has_own_python = at > 0 && words[..at] != ["python3"] && runtime.environment.is_none();
+        // A bot's command may choose another Python, unless the course has declared an environment.
+        // A control must not depend on anything that the team chose.
+        let is_usual = at == 0 || words[..at] == ["python3"] || words[..at] == ["python"];
+        let has_own_python = !is_usual
+            && runtime.environment.is_none()
+            && !matches!(purpose, AdapterPurpose::Control);
         let python = std::slice::from_ref(&runtime.python.command);
         let python = if has_own_python { &words[..at] } else { python };
         Some([python, &["-c", BOOTSTRAP, ADAPTER, &task].map(String::from)].concat())

@@ -1,6 +1,7 @@
 //! What a custom game gives to every program that runs for it: its Python, and its shared code.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 
@@ -28,6 +29,17 @@ pub fn is_python(word: &str) -> bool {
     ["python", "pypy"].contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
 }
 
+/// The file that this Python's name leads to where the rules run. A launcher such as pyenv's would
+/// otherwise choose again in each team's folder, by what that team has handed in.
+fn executable_of(python: &str, package: &Package) -> Option<String> {
+    let mut command = Command::new(python);
+    command
+        .args(["-I", "-c", "import sys; print(sys.executable)"])
+        .current_dir(package.folder.as_ref()?);
+    let printed = String::from_utf8(command.output().ok()?.stdout).ok()?;
+    Some(printed.trim_end().to_owned()).filter(|path| path.starts_with('/'))
+}
+
 impl Default for Runtime {
     fn default() -> Runtime {
         let python = Python::default();
@@ -37,10 +49,11 @@ impl Default for Runtime {
 
 impl Runtime {
     /// Installs the game's requirements if this user does not have them yet, and tells `note` first.
-    /// `named` is the Python that the game names.
+    /// `named` is the Python that the game names, and `has_class_bots` says that bots run under it.
     pub fn prepare(
         named: &str,
         requirements: Option<&Path>,
+        has_class_bots: bool,
         package: &Package,
         note: &dyn Fn(&str),
     ) -> Result<Runtime> {
@@ -56,6 +69,9 @@ impl Runtime {
             python.variables =
                 vec![("PATH".into(), path), ("VIRTUAL_ENV".into(), folder.to_string())];
         } else {
+            if has_class_bots && let Some(executable) = executable_of(named, package) {
+                python.command = executable;
+            }
             // The user's own path counts only where nothing is declared, since cron would lack it.
             folders.extend(std::env::var("PYTHONPATH").ok().filter(|own| !own.is_empty()));
         }

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use super::bots_table::Transport;
 use super::each_move::{self, MoveRequest};
-use super::java_entry::JAVA_ADAPTER;
+use super::java_entry;
 use super::manifest::Manifest;
 use super::position::CustomPosition;
 use super::protocol::{CustomReply, Message};
@@ -271,9 +271,7 @@ pub fn adapted(
             let adapted = entry.command(&own, &root.join(&program.folder), runtime, purpose);
             adapted.or(is_play.then_some(own))
         }
-        Transport::Java(_) if !is_play && own.iter().any(|word| word == JAVA_ADAPTER) => {
-            Some([own, vec!["control".into()]].concat())
-        }
+        Transport::Java(_) if !is_play => java_entry::control_command(program),
         _ => is_play.then_some(own),
     };
     let shown = program.shown.iter().chain(&runtime.shared).cloned().collect();

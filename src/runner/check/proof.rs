@@ -3,20 +3,32 @@
 use anyhow::{Result, bail};
 
 use crate::entrants::build::builtin_contestant;
-use crate::model::{Contestant, Launch, Reason};
+use crate::model::{Contestant, GameRecord, Launch, Millis, Reason};
 use crate::runner::enrol::rehearsal::short_game;
 use crate::runner::setup::Setup;
 use crate::support::{printable_lines, quote};
 
+/// A bot gets the second clock if it makes no move on the first.
+const CLOCKS: [Millis; 2] = [Millis::seconds(2), Millis::seconds(120)];
+
 /// Plays a short game with each of the `bots` in turn, until one gets through it. Running out of
-/// that game's short clock is no failure. Returns a sentence on what has been shown.
+/// time is no failure once the bot has made a move. Returns a sentence on what has been shown.
 pub fn prove_playable(setup: &Setup, bots: &[Contestant]) -> Result<String> {
     let game = &setup.settings.game;
+    let has_moved = |record: &GameRecord| {
+        record.moves.iter().any(|played| played.seat.is_none_or(|seat| seat == 0))
+    };
     let mut failures = Vec::new();
     for bot in bots.iter().filter(|bot| !matches!(bot.launch, Launch::Builtin(_))) {
-        let own = &short_game(setup, bot.clone())?.record.players[0];
+        let mut record = short_game(setup, bot.clone(), CLOCKS[0])?.record;
+        if !has_moved(&record) && record.result.reason == Some(Reason::Timeout) {
+            record = short_game(setup, bot.clone(), CLOCKS[1])?.record;
+        }
+        let own = &record.players[0];
         let mut faults = own.fault.iter().chain(&own.warnings);
-        match faults.find(|fault| ![Reason::Timeout, Reason::Resigned].contains(&fault.reason)) {
+        let is_excused =
+            |reason| has_moved(&record) && [Reason::Timeout, Reason::Resigned].contains(reason);
+        match faults.find(|fault| !is_excused(&fault.reason)) {
             None => return Ok(format!("{} has played {}.", quote(&bot.name), game.info().name)),
             Some(fault) => {
                 failures.extend([fault.detail.clone()].into_iter().chain(own.stderr_tail.clone()))
@@ -31,7 +43,7 @@ pub fn prove_playable(setup: &Setup, bots: &[Contestant]) -> Result<String> {
             "nothing can show that the game works, since its rules list no legal moves; put a working bot's folder in the game's bots/"
         );
     }
-    short_game(setup, builtin_contestant("SimplePlayer"))?;
+    short_game(setup, builtin_contestant("SimplePlayer"), CLOCKS[0])?;
     Ok(match game.package() {
         Some(_) => "Only built-in players have played. To try how bots are loaded too, put a bot's folder in the game's bots/.".into(),
         None => format!("Built-in players have played {}.", game.info().name),

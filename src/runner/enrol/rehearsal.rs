@@ -57,14 +57,14 @@ pub fn rehearse(setup: &Setup, bot: &Contestant) -> Result<Rehearsal> {
 fn play(setup: &Setup, bot: &Contestant, limits_address_space: bool) -> Result<Played> {
     let mut bot = bot.clone();
     bot.launch.set_habits(Some(Habits { limits_address_space, needs_watching: true, pace: None }));
-    short_game(setup, bot)
+    short_game(setup, bot, CLOCK)
 }
 
 /// Plays a practice game on a clock so short that the bot may well run out of it.
-pub fn short_game(setup: &Setup, bot: Contestant) -> Result<Played> {
+pub fn short_game(setup: &Setup, bot: Contestant, clock: Millis) -> Result<Played> {
     let mut spec = practice_game(setup, bot)?;
     spec.limits =
-        Limits { clock: Some(CLOCK), increment: None, charge: Charge::Wall, ..spec.limits };
+        Limits { clock: Some(clock), increment: None, charge: Charge::Wall, ..spec.limits };
     play_practice(setup, &spec)
 }
 

@@ -2,6 +2,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.security.CodeSource;
@@ -25,8 +26,16 @@ final class AdapterArguments {
     static final class Mismatch extends Exception {
         private static final long serialVersionUID = 1;
 
+        /** Whether only the course's own classes turned the values down. */
+        final boolean isWithinCoursesClass;
+
         Mismatch(String message) {
+            this(message, false);
+        }
+
+        Mismatch(String message, boolean isWithinCoursesClass) {
             super(message, null, false, false);
+            this.isWithinCoursesClass = isWithinCoursesClass;
         }
 
         @Override
@@ -56,13 +65,22 @@ final class AdapterArguments {
     static boolean isTheCourses(Class<?> type) {
         CodeSource source = type.getProtectionDomain().getCodeSource();
         String ours = AdapterArguments.class.getProtectionDomain().getCodeSource().getLocation().getPath();
-        return source != null && source.getLocation().getPath().startsWith(ours);
+        return source != null && source.getLocation() != null && source.getLocation().getPath().startsWith(ours);
+    }
+
+    /**
+     * Reflection lists overloads in no fixed order. Those that take whole numbers go first here, and
+     * the compiler's bridges, which have lost their type arguments, go last.
+     */
+    static void putInOrder(List<? extends Executable> targets) {
+        targets.sort(Comparator.<Executable, Boolean>comparing(Executable::isSynthetic)
+                .thenComparing(target -> Arrays.toString(target.getParameterTypes()).matches("(?i).*(double|float|\\[D|\\[F).*"))
+                .thenComparing(Executable::toString));
     }
 
     /** The first of the targets that takes these values. `wanted` names the targets in an error. */
     <T extends Executable> Fit<T> fit(List<T> targets, List<?> given, String wanted) throws Exception {
-        // Reflection lists overloads in no fixed order.
-        targets.sort(Comparator.comparing(Executable::toString));
+        List<Boolean> causes = new ArrayList<>();
         String why = "there is no " + wanted + " with " + given.size() + " arguments";
         for (T target : targets) {
             Type[] types = target.getGenericParameterTypes();
@@ -78,14 +96,15 @@ final class AdapterArguments {
                 return new Fit<>(target, values);
             } catch (Mismatch mismatch) {
                 why = "the " + wanted + " cannot be called: " + mismatch.getMessage();
+                causes.add(mismatch.isWithinCoursesClass);
             }
         }
-        throw new Mismatch(why);
+        throw new Mismatch(why, !causes.isEmpty() && !causes.contains(false));
     }
 
     Object construct(Class<?> type, List<?> given) throws Exception {
         List<Constructor<?>> constructors = new ArrayList<>(Arrays.asList(type.getDeclaredConstructors()));
-        constructors.removeIf(Constructor::isSynthetic);
+        putInOrder(constructors);
         Fit<Constructor<?>> fit = fit(constructors, given, "constructor of " + type.getName());
         return fit.target.newInstance(fit.values);
     }
@@ -150,8 +169,10 @@ final class AdapterArguments {
         try {
             return construct(type, items);
         } catch (Mismatch mismatch) {
-            // Values that do not fit the course's own class are the rules' mistake, and not the team's.
-            throw makesTeamsObjects || isJavas ? mismatch : new IllegalArgumentException(mismatch.getMessage());
+            throw new Mismatch(mismatch.getMessage(), !isJavas && isTheCourses(type));
+        } catch (InvocationTargetException thrown) {
+            String why = "the constructor of " + type.getName() + " threw " + thrown.getCause();
+            throw new Mismatch(why, !isJavas && isTheCourses(type));
         }
     }
 
@@ -164,7 +185,7 @@ final class AdapterArguments {
                 return number.doubleValue();
             } else if (type == float.class || type == Float.class) {
                 return number.floatValue();
-            } else if (isWhole && (type == int.class || type == Integer.class)) {
+            } else if (type == int.class || type == Integer.class) {
                 return number.intValue();
             } else if (isWhole && (type == short.class || type == Short.class)) {
                 return number.shortValue();

@@ -8,12 +8,13 @@ import java.util.StringJoiner;
 /**
  * Writes what a method returned as JSON, as docs/rules-protocol.md describes.
  *
- * <p>A move may point to its board or to a whole search tree, so what lies more than {@code levels}
- * deep inside an object becomes null.
+ * <p>A move may point to its board or to a whole search tree. So each of its fields has only so much
+ * room, and a field that needs more loses what lies deepest in it, or becomes null.
  */
 final class AdapterReply {
     private static final int LONGEST_ANSWER = 60_000;
     private static final int MOST_VALUES = 30_000;
+    private static final int MOST_VALUES_IN_FIELD = 2000;
     private static final int LONGEST_TEXT = 1000;
 
     private static final class TooLarge extends Exception {
@@ -21,16 +22,18 @@ final class AdapterReply {
     }
 
     private final int levels;
-    private int room = MOST_VALUES;
+    private int room;
 
-    private AdapterReply(int levels) {
+    /** What lies more than {@code levels} deep inside an object becomes null. */
+    private AdapterReply(int levels, int room) {
         this.levels = levels;
+        this.room = room;
     }
 
     static String write(Object value) {
-        for (int levels : new int[] {12, 4, 2, 1, 0}) {
+        for (int levels : new int[] {12, 1, 0}) {
             try {
-                String json = new AdapterReply(levels).json(value, 0);
+                String json = new AdapterReply(levels, MOST_VALUES).json(value, 0);
                 if (json.length() <= LONGEST_ANSWER) {
                     return json;
                 }
@@ -71,9 +74,25 @@ final class AdapterReply {
         boolean isMap = value instanceof Map;
         StringJoiner pairs = new StringJoiner(",", "{", "}");
         for (Map.Entry<?, ?> pair : (isMap ? (Map<?, ?>) value : describe(value, depth == 0)).entrySet()) {
-            pairs.add(quoted(String.valueOf(pair.getKey())) + ":" + json(pair.getValue(), isMap ? inner : depth + 1));
+            Object item = pair.getValue();
+            String json = isMap ? json(item, inner) : depth == 0 ? field(item) : json(item, depth + 1);
+            pairs.add(quoted(String.valueOf(pair.getKey())) + ":" + json);
         }
         return pairs.toString();
+    }
+
+    private String field(Object value) {
+        for (int most : new int[] {12, 3, 1}) {
+            AdapterReply own = new AdapterReply(Math.min(most, levels), MOST_VALUES_IN_FIELD);
+            try {
+                return own.json(value, 1);
+            } catch (TooLarge tryFewerLevels) {
+                continue;
+            } finally {
+                room -= MOST_VALUES_IN_FIELD - own.room;
+            }
+        }
+        return "null";
     }
 
     /** The object's type, its text if its class defines one, and its fields. */

@@ -8,6 +8,7 @@ import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +16,8 @@ import java.util.Map;
 /**
  * Calls the methods of a student's class as the rules ask: {@code TestgameClassAdapter CLASS}.
  *
- * <p>With {@code control} after that, it only makes the calls' arguments, and runs none of the
- * student's code. That shows whether a failure needed the student's code.
+ * <p>With the team's class path after that, it only makes the calls' arguments, and runs none
+ * of the student's code. That shows whether a failure needed the student's code.
  */
 public final class TestgameClassAdapter extends TestgameAdapterBase {
     private final Map<Object, Object> objects = new HashMap<>();
@@ -29,7 +30,7 @@ public final class TestgameClassAdapter extends TestgameAdapterBase {
     @Override
     void play(String[] arguments) throws Exception {
         boolean isControl = arguments.length > 1;
-        entry = isControl ? withCoursesClassesFirst(arguments[0]) : Class.forName(arguments[0]);
+        entry = isControl ? withoutRunning(arguments[0], arguments[1]) : Class.forName(arguments[0]);
         for (String line; (line = requests.readLine()) != null; replies.flush()) {
             Map<?, ?> request = (Map<?, ?>) AdapterJson.read(line);
             Map<?, ?> call = (Map<?, ?>) request.get("call");
@@ -75,6 +76,11 @@ public final class TestgameClassAdapter extends TestgameAdapterBase {
 
     private Object invoke(Object bot, Map<?, ?> call) throws Exception {
         List<Method> methods = methodsOf(entry, call);
+        List<Executable> declared = new ArrayList<>();
+        addCoursesMethods(entry, call, declared);
+        // A team's helper may share the name, so what the course has declared is tried first.
+        methods.sort(Comparator.comparing(method -> declared.stream()
+                .noneMatch(one -> Arrays.equals(one.getParameterTypes(), method.getParameterTypes()))));
         String wanted = "public method " + call.get("method") + " of " + entry.getName();
         AdapterArguments.Fit<Method> fit = AdapterArguments.ANY_CLASS.fit(methods, argumentsOf(call), wanted);
         return fit.target.invoke(bot, fit.values);
@@ -82,7 +88,8 @@ public final class TestgameClassAdapter extends TestgameAdapterBase {
 
     private static List<Method> methodsOf(Class<?> type, Map<?, ?> call) {
         List<Method> methods = new ArrayList<>(Arrays.asList(type.getMethods()));
-        methods.removeIf(method -> !method.getName().equals(call.get("method")) || method.isBridge());
+        methods.removeIf(method -> !method.getName().equals(call.get("method")));
+        AdapterArguments.putInOrder(methods);
         return methods;
     }
 
@@ -91,18 +98,17 @@ public final class TestgameClassAdapter extends TestgameAdapterBase {
     }
 
     /** Loads the class without running it. Gives null if it cannot be loaded, which is its team's doing. */
-    private static Class<?> withCoursesClassesFirst(String name) throws Exception {
+    private static Class<?> withoutRunning(String name, String teamsPath) throws Exception {
         List<URL> places = new ArrayList<>();
-        for (String place : System.getProperty("java.class.path").split(File.pathSeparator)) {
-            places.add(0, new File(place).toURI().toURL());
+        for (String place : teamsPath.split(File.pathSeparator)) {
+            places.add(new File(place).toURI().toURL());
         }
-        ClassLoader platform = ClassLoader.getSystemClassLoader().getParent();
         try {
-            Class<?> type = Class.forName(name, false, new URLClassLoader(places.toArray(new URL[0]), platform));
+            Class<?> type = Class.forName(name, false, new URLClassLoader(places.toArray(new URL[0])));
             type.getMethods();
             type.getDeclaredConstructors();
             return type;
-        } catch (ClassNotFoundException | LinkageError teamsOwn) {
+        } catch (ClassNotFoundException | LinkageError | SecurityException teamsOwn) {
             return null;
         }
     }
@@ -123,8 +129,11 @@ public final class TestgameClassAdapter extends TestgameAdapterBase {
         }
         try {
             AdapterArguments.COURSES_CLASSES.fit(targets, argumentsOf(call), "method " + call.get("method"));
+        } catch (LinkageError | TypeNotPresentException teamsOwn) {
+            // A class that one of the team's methods mentions is missing.
+            return;
         } catch (AdapterArguments.Mismatch mismatch) {
-            if (isTheCourses) {
+            if (isTheCourses || mismatch.isWithinCoursesClass) {
                 throw mismatch;
             }
         }

@@ -11,6 +11,7 @@ import enum
 import importlib
 import importlib.machinery
 import importlib.util
+import inspect
 import io
 import json
 import math
@@ -26,6 +27,7 @@ NOT_THE_TEAMS = 3
 """The exit status of an import that failed outside the team's code."""
 LONGEST_ANSWER = 60_000
 MOST_VALUES = 30_000
+MOST_VALUES_IN_FIELD = 2000
 
 # Both are looked up now, because the team's code may change them.
 HOME = os.path.realpath(os.getcwd())
@@ -50,7 +52,7 @@ def is_package(folder: str, name: str) -> bool:
 
 
 def import_bot(module: str, folders: list[str]) -> Any:
-    """Imports the module from the first of the folders, even if a later one has its name too.
+    """Imports the module from the first of the folders that has it.
 
     A package takes its modules from all of them, so a team can add a file to one of the course's.
     """
@@ -65,7 +67,7 @@ def import_bot(module: str, folders: list[str]) -> Any:
     return importlib.import_module(module)
 
 
-def load(task: dict[str, Any]) -> Any:
+def load(task: dict[str, Any]) -> Bot:
     shared = [task["shared"]] if task["shared"] else []
     if task["file"] is None:
         arrange_path([*shared, HOME])
@@ -82,10 +84,12 @@ def load(task: dict[str, Any]) -> Any:
             module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
             spec.loader.exec_module(module)
         else:
-            module = import_bot(task["module"], [root, *shared])
+            # The course's code comes first, but never in place of the bot's own file.
+            has_namesake = any(os.path.exists(os.path.join(one, os.path.relpath(file, root))) for one in shared)
+            module = import_bot(task["module"], [root, *shared] if has_namesake else [*shared, root])
     for name in task["names"]:
         if callable(getattr(module, name, None)):
-            return getattr(module, name)
+            return Bot(name, getattr(module, name))
     sys.exit(f"{shown_path(module.__file__ or '')} has no class or function {' or '.join(task['names'])}")
 
 
@@ -151,12 +155,13 @@ def arguments_of(call: dict[str, Any], own: object) -> tuple[Any, dict[str, Any]
 class Encoder:
     """Turns a reply into JSON's values, as `docs/rules-protocol.md` describes.
 
-    A move may point to its board or to a whole search tree, so what lies more than `levels` deep
-    inside an object becomes null.
+    A move may point to its board or to a whole search tree. So each of its fields has only so much
+    room, and a field that needs more loses what lies deepest in it, or becomes null.
     """
 
-    def __init__(self, levels: int) -> None:
-        self.levels, self.room = levels, MOST_VALUES
+    def __init__(self, levels: int, room: int) -> None:
+        """What lies more than `levels` deep inside an object becomes null."""
+        self.levels, self.room = levels, room
 
     def plain(self, value: Any, depth: int = 0) -> Any:
         """`depth` is 0 outside any object."""
@@ -186,8 +191,20 @@ class Encoder:
             if names is None:
                 return items
             return {**self.header(value, has_text=False), "$tuple": names, **dict(zip(names, items))}
-        fields = {name: self.plain(item, depth + 1) for name, item in fields_of(value).items()}
+        own = fields_of(value).items()
+        fields = {name: self.plain(item, depth + 1) if depth else self.field(item) for name, item in own}
         return {**self.header(value, has_text=depth == 0 or not fields), **fields}
+
+    def field(self, value: Any) -> Any:
+        for levels in (12, 3, 1):
+            own = Encoder(min(levels, self.levels), MOST_VALUES_IN_FIELD)
+            try:
+                return own.plain(value, 1)
+            except OverflowError:
+                continue
+            finally:
+                self.room -= MOST_VALUES_IN_FIELD - own.room
+        return None
 
     def header(self, value: Any, has_text: bool) -> dict[str, Any]:
         kind: Any = type(value)
@@ -210,9 +227,9 @@ def fields_of(value: object) -> dict[str, Any]:
 
 
 def as_answer(value: Any) -> str:
-    for levels in (12, 4, 2, 1, 0):
+    for levels in (12, 1, 0):
         try:
-            answer = json.dumps({"value": Encoder(levels).plain(value)}, separators=(",", ":"))
+            answer = json.dumps({"value": Encoder(levels, MOST_VALUES).plain(value)}, separators=(",", ":"))
         except (OverflowError, RecursionError):
             continue
         if len(answer) <= LONGEST_ANSWER:
@@ -223,13 +240,24 @@ def as_answer(value: Any) -> str:
 class Bot:
     """The objects that the rules have made from the team's class or function."""
 
-    def __init__(self, entry: Any) -> None:
-        self.entry = entry
+    def __init__(self, name: str, entry: Any) -> None:
+        self.name, self.entry = name, entry
         self.objects: dict[int, Any] = {}
 
     def get_ready(self) -> None:
         if not self.objects:
-            self.objects[0] = self.entry() if isinstance(self.entry, type) else self.entry
+            self.objects[0] = self.entry() if self.is_class() else self.entry
+
+    def is_class(self) -> bool:
+        """A function stands for a class if it needs no arguments, and takes none or is named like one."""
+        if isinstance(self.entry, type):
+            return True
+        try:
+            signature = inspect.signature(self.entry)
+            signature.bind()
+        except (TypeError, ValueError):
+            return False
+        return not signature.parameters or self.name[0].isupper()
 
     def call(self, call: dict[str, Any], args: Any, keywords: dict[str, Any]) -> Any:
         which = call.get("object", 0)
@@ -282,7 +310,7 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     task = json.loads(sys.argv.pop())
-    seed = int(os.environ.get("TESTGAME_SEED", 0))
+    seed = int(os.environ.setdefault("TESTGAME_SEED", "0"))
     random.seed(seed)
     if task["purpose"] == "control":
         return play(None, requests, answers)
@@ -293,7 +321,7 @@ def main() -> None:
             end(report_failed_import(error, task["shared"]))
         end(0)
     try:
-        bot = Bot(load(task))
+        bot = load(task)
         if "numpy" in sys.modules:
             importlib.import_module("numpy.random").seed(seed % 2**32)
         play(bot, requests, answers)

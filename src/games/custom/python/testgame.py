@@ -13,6 +13,7 @@ import json
 import os
 import pickle
 import random
+import re
 import sys
 import threading
 import time
@@ -240,17 +241,32 @@ def _plain(value: Any) -> Any:
     return value.tolist()
 
 
-def _is_caused_by_reply(error: Exception, is_legal: bool) -> bool:
+def _is_caused_by_reply(error: Exception, reply: Json, is_legal: bool) -> bool:
     """Whether a reply is what made `parse` raise. That alone decides whose fault the exception is.
 
-    `parse` can say so itself, with a `ValueError`. Otherwise a legal move is never the cause, and
-    plain data cannot make the rules lack a name, a module or a file of their own.
+    `parse` can say so itself, with a `ValueError`. Otherwise a legal move of the right type is never
+    the cause, and plain data cannot make the rules lack a name, a module or a file of their own.
     """
     if isinstance(error, ValueError):
         return True
+    if isinstance(error, (NameError, ImportError, OSError)):
+        return False
     plain = (type(None), str, int, float, tuple, dict)
-    lacks_attribute = isinstance(error, AttributeError) and not isinstance(getattr(error, "obj", None), plain)
-    return not (is_legal or lacks_attribute or isinstance(error, (NameError, ImportError, OSError)))
+    if isinstance(error, AttributeError) and not isinstance(getattr(error, "obj", None), plain):
+        # The rules may have looked up a word of the reply, as in `getattr(Direction, reply)`.
+        words = re.findall(r"\w+", json.dumps(reply.get("text", reply.get("value"))).lower())
+        return not is_legal and str(getattr(error, "name", "")).lower() in words
+    # A class can return `(0, 0)` where the course wants `Move(0, 0)`, but text has only one type.
+    has_wrong_type = "value" in reply and isinstance(error, (AttributeError, TypeError))
+    return has_wrong_type or not is_legal
+
+
+def _is_equal(reply: object, move: object) -> bool:
+    """A course's `__eq__` may raise when it meets anything but a move."""
+    try:
+        return bool(reply == move)
+    except Exception:
+        return False
 
 
 def _seed_modules(seed: int) -> None:
@@ -389,8 +405,8 @@ class _Server(Generic[Move]):
         except Illegal as why:
             raise _Refusal(why=str(why) or None) from None
         except Exception as error:
-            is_legal = any(sent == listed or str(sent).strip() == game.name(listed) for listed in legal or ())
-            if not _is_caused_by_reply(error, is_legal):
+            is_legal = any(_is_equal(sent, listed) or str(sent).strip() == game.name(listed) for listed in legal or ())
+            if not _is_caused_by_reply(error, reply, is_legal):
                 raise
             if isinstance(error, ValueError):
                 raise _Refusal(expected=game.reply_form) from None
@@ -401,13 +417,14 @@ class _Server(Generic[Move]):
             raise _Refusal(expected=f"{game.reply_form} ({type(error).__name__} in {place})") from None
         if legal is None:
             return move
-        if move not in legal:
-            for listed in legal:
-                if isinstance(move, str) and game.name(listed) == move:
-                    return listed
-            raise _Refusal(legal=[game.name(move) for move in legal])
         # Return the listed object, since a reply of True or 1.0 is equal to the move 1.
-        return legal[legal.index(move)]
+        for listed in legal:
+            if listed is move or _is_equal(move, listed):
+                return listed
+        for listed in legal:
+            if isinstance(move, str) and game.name(listed) == move:
+                return listed
+        raise _Refusal(legal=[game.name(move) for move in legal])
 
     def named(self, seat: int, move: Move) -> Json:
         name, public = self.game.name(move), self.game.public_name(seat, move)
