@@ -43,6 +43,13 @@ pub struct HandInForm {
     pub overlay: Option<PathBuf>,
 }
 
+impl HandInForm {
+    /// Whether every bot is a class or a function, and not a program.
+    pub fn is_class(&self) -> bool {
+        self.is_java || self.python.is_some()
+    }
+}
+
 /// A Makefile target that builds a program of the same name, which tests the student's search.
 pub struct SelfTest {
     pub target: &'static str,

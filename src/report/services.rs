@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::marks;
 use crate::grading::{Grade, Mark, ShownGrade};
 use crate::model::{Objective, Rubric, Visibility};
+use crate::process::Lack;
 use crate::support::{capitalised, printable, printable_lines};
 
 /// Gradescope does not show a student a hidden test, or a total that includes one. The rest of the
@@ -46,6 +47,14 @@ pub fn gradescope(grade: &Grade, rubric: &Rubric, files_were_open: bool) -> Valu
         let percent = (mark.share.unwrap_or_default() * 100.0).round();
         leaderboard.push(json!({ "name": format!("{} (%)", mark.name), "value": percent }));
     }
+    let mut extra_data =
+        json!({ "graded": grade.sum.grade.is_some(), "files_were_open": files_were_open });
+    // Gradescope has no list of those who need a person, so the staff learn of this here.
+    if let Some(module) =
+        grade.objectives.iter().find_map(|mark| Lack::module_named_by(&mark.output))
+    {
+        extra_data["missing_module"] = module.into();
+    }
     json!({
         "score": grade.sum.total,
         "output": summary(visible),
@@ -55,7 +64,7 @@ pub fn gradescope(grade: &Grade, rubric: &Rubric, files_were_open: bool) -> Valu
         "stdout_visibility": "hidden",
         "tests": tests.collect::<Vec<_>>(),
         "leaderboard": leaderboard,
-        "extra_data": { "graded": grade.sum.grade.is_some(), "files_were_open": files_were_open },
+        "extra_data": extra_data,
     })
 }
 

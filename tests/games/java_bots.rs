@@ -75,6 +75,11 @@ fn the_class_that_implements_the_interface_plays_wherever_and_however_it_was_sav
         "class/flat/Small.java",
         format!("class Small implements course.Player {{ {one} }}"),
     );
+    let example = scene.read("game/shared/course/Example.java");
+    let padding =
+        "int a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w; public course";
+    let moved = example.replace("package course;", "package own; import course.*;");
+    scene.write("class/flat/Example.java", moved.replace("public course", padding));
     let ran = scene.run("play class/flat SimplePlayer --game ./game");
     ran.ended_with(0, &["course.Bot was taken for the bot, and not Small"]);
     scene.write("class/flat/Old.java", "package course;\nclass Old { int }");

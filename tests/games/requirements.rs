@@ -111,6 +111,10 @@ fn gradescopes_set_up_installs_the_same_versions_and_plays_a_game() {
     let result: Value = serde_json::from_str(&scene.read("results/results.json")).unwrap();
     assert_eq!(result["score"], 2.0, "{result:#}");
 
+    scene.write("submission/bot.py", PLAYER.replace("return", "import sympy; return"));
+    on_machine(&scene, "elsewhere", "bash run_autograder").succeeded();
+    assert_has(&scene.read("results/results.json"), &["\"missing_module\": \"sympy\""]);
+
     scene.write("source/staff/game/bots/good/bot.py", PLAYER.replace("choose", "chose"));
     let failed = on_machine(&scene, "image", "bash source/setup.sh");
     assert_eq!(failed.code, Some(1));

@@ -89,7 +89,7 @@ pub fn build(dir: &mut BuildDir, team: &str, given: Commands) -> Result<Program,
         python::warn_of_requirements(dir);
     }
 
-    let (protocol, words) = if game.hand_in.is_java || game.hand_in.python.is_some() {
+    let (protocol, words) = if game.hand_in.is_class() {
         build_class(dir, team, build, run)?
     } else {
         build_program(dir, team, (build, has_own_build), run)?

@@ -197,12 +197,15 @@ pub fn bots(folder: &Path, adapter: &JavaAdapter, reach: Reach) -> Vec<BotClass>
     for source in &own {
         let bot = BotClass { class: source.declared.class.clone(), root: source.root().into() };
         let length = Reverse(source.text.split_whitespace().map(str::len).sum::<usize>());
-        let is_base = has_name(&bot.class, &adapter.entry);
+        // A team may have moved one of the course's classes into its own package.
+        let is_namesake =
+            |course: &Source| simple_name(&course.declared.class) == simple_name(&bot.class);
+        let is_the_courses = courses.iter().any(is_namesake);
         let is_shallower = |other: &Source| {
             other.declared.class == bot.class && depth(other.root()) < depth(&bot.root)
         };
         if let Some(claim) = claim(source).filter(|_| !own.iter().any(is_shallower)) {
-            found.push(((claim, is_base, length), bot));
+            found.push(((claim, is_the_courses, length), bot));
         }
     }
     if found.is_empty() && adapter.has_packages {
@@ -211,7 +214,7 @@ pub fn bots(folder: &Path, adapter: &JavaAdapter, reach: Reach) -> Vec<BotClass>
             let bot = compiled_bot(&file, &adapter.entry)?;
             (reach == Reach::Everywhere || bot.root == root).then_some(bot)
         });
-        found.extend(compiled.map(|bot| ((Claim::HasTheName, true, Reverse(0)), bot)));
+        found.extend(compiled.map(|bot| ((Claim::HasTheName, false, Reverse(0)), bot)));
     }
     found.sort_by_key(|(rank, _)| *rank);
     let best = found.first().map(|((claim, ..), _)| *claim);

@@ -46,12 +46,19 @@ pub enum CheckStatus {
 }
 
 /// Words a forfeit in a test game, with advice on how to avoid it.
-pub(super) fn explain_forfeit(fault: &FaultRecord, timed: bool, has_moved: bool) -> String {
+pub(super) fn explain_forfeit(
+    fault: &FaultRecord,
+    timed: bool,
+    has_moved: bool,
+    is_class: bool,
+) -> String {
     let is_timed = timed || fault.reason == Reason::Resigned;
     let when =
         if is_timed { "" } else { "in an untimed game, where the time left is given as -1, " };
     let never_began = fault.reason == Reason::Timeout && !has_moved;
-    let fix = if never_began { "" } else { fix_for(fault.reason) };
+    // A class prints no reply, so nothing that it prints can spoil one.
+    let is_wrong_value = is_class && fault.reason == Reason::IllegalMove;
+    let fix = if never_began || is_wrong_value { "" } else { fix_for(fault.reason) };
     format!("{when}{}{fix}", fault.detail)
 }
 

@@ -254,7 +254,8 @@ impl Checker<'_> {
         }
         let found = &mut self.found;
         let clock_ran_out = record.limits.clock.filter(|_| ran_out(test, played));
-        let forfeit = explain_forfeit(fault, test.timed, self.has_moved);
+        let forfeit =
+            explain_forfeit(fault, test.timed, self.has_moved, self.game.info().hand_in.is_class());
         match clock_ran_out {
             Some(clock) if test.timed => found.warnings.push(format!(
                 "it ran out of a {clock} clock; a tournament's may be longer, but a bot is safe only if it watches the time that it is told"
