@@ -303,6 +303,14 @@ fn the_games_own_bots_prove_rules_that_list_no_moves() {
     assert_eq!(scene.json("check --game ./game --json")["status"], "unproven");
     scene.write("game/bots/sample/bot.py", PLAYER);
     assert_eq!(scene.json("check --game ./game --json")["status"], "ok");
+    scene.write(
+        "slow/bot.py",
+        PLAYER
+            .replace("return", "while left < 4: pass\n        return")
+            .replace("left): ", "left):\n        "),
+    );
+    let slow = scene.json("check slow --game ./game --clock 200ms --move-limit none --json");
+    assert_eq!(slow["entrants"][0]["status"], "unproven", "{slow:#}");
     scene.write("game/bots/sample/bot.py", PLAYER.replace("choose", "chose"));
     let broken = scene.run("check --game ./game");
     assert_eq!(broken.code, Some(1));

@@ -153,6 +153,9 @@ impl Requirements<'_> {
         // pip builds a local package where it lies, so it works in a copy of the game.
         let scratch = scratch_folder()?;
         self.package.copy_to(scratch.path())?;
+        // pip reads fewer encodings than we do.
+        let listed = scratch.path().join(self.file);
+        fs::write(&listed, read_text(&listed)?)?;
         fs::write(scratch.path().join(VERSIONS_FILE), pinned.unwrap_or_default())?;
         let run = |python: &Path, words: &[&str], way_out: &str| {
             // Bots may run as other users, who have to be able to read the packages.

@@ -216,8 +216,10 @@ impl Checker<'_> {
         found.init_ms = found.init_ms.max(own.init_ms);
         found.time_ms = found.time_ms.max(if test.timed { own.time_ms } else { 0.0 });
         found.peak_memory_bytes = found.peak_memory_bytes.max(own.peak_memory_bytes);
-        self.has_finished |=
-            own.fault.as_ref().is_none_or(|fault| fault.reason == Reason::Resigned);
+        // Against itself, a bot has not finished a game that its copy ran out of time in.
+        let sides = if self.plays_itself { &record.players[..] } else { std::slice::from_ref(own) };
+        let mut faults = sides.iter().flat_map(|side| &side.fault);
+        self.has_finished |= faults.all(|fault| fault.reason == Reason::Resigned);
         if test.opponent == SIMPLE && !ran_out && !self.plays_itself {
             found.games_against_simple += 1;
             let unwon = if own.fault.is_some() { 0.0 } else { 0.5 };
