@@ -46,6 +46,10 @@ pub struct CustomRecord {
     pub game: CustomSettings,
     /// The position before the first move.
     pub start: Snapshot,
+    /// What a forfeit of this game counts as in the score difference. Absent if there was none, and
+    /// in older records, where a forfeit counts as 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forfeit_margin: Option<i32>,
 }
 
 /// The public part of a position in a custom game. It is stored so that a replay needs no rules.

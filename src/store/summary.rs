@@ -104,9 +104,10 @@ fn score(game: &StoredGame, forfeit_margin: i32) -> Score {
         (None, Ending::Finished) => ([1, 1], 0),
         (None, _) => ([0, 0], 0),
     };
+    let own_margin = record.course.as_ref().and_then(|course| course.forfeit_margin);
     let margin = match record.result.kind {
         Ending::Finished => record.players[0].score.saturating_sub(record.players[1].score),
-        Ending::Forfeit | Ending::DoubleForfeit => sign * forfeit_margin,
+        Ending::Forfeit | Ending::DoubleForfeit => sign * own_margin.unwrap_or(forfeit_margin),
     };
     let moves: Vec<_> = record.moves.iter().map(|played| &*played.notation).collect();
     // The same moves with other cards are another game.

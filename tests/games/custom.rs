@@ -4,7 +4,7 @@ use serde_json::Value;
 
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 use crate::MACHINES;
-use crate::common::{Background, Scene, assert_has, moves};
+use crate::common::{Background, Scene, assert_has, moves, row};
 use crate::{assert_finished, assert_forfeit};
 
 const MANIFEST: &str = "name = \"takeaway\"\nrun = \"sh rules.sh\"\n[rules]\nstones = 13\n";
@@ -36,6 +36,14 @@ fn a_bots_garbage_reaches_the_rules_as_data_and_loses() {
         assert_forfeit(&game, 0, "illegal_move", &["at move 1", "take 1 to 3"]);
     }
     assert_eq!(scene.shell("find . -name pwned"), "");
+}
+
+#[test]
+fn a_forfeit_is_worth_no_more_in_a_tie_break_than_a_loss() {
+    let scene = takeaway("", "");
+    scene.script("crash", "exit 3");
+    scene.run("tournament one crash --game ./game --out r").succeeded();
+    assert_eq!(row(&scene.standings("r"), "crash")["score_diff"], -2);
 }
 
 #[test]

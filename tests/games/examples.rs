@@ -111,6 +111,9 @@ fn openspiel_takes_settings_and_refuses_what_it_cannot_play() {
     let played = scene.json("play SimplePlayer SimplePlayer --game openspiel:hex --rule board_size=1 --rule num_cols=2 --rule num_rows=2 --json");
     assert!(moves(&played).len() <= 4);
     scene.run("check --game openspiel:hex --rule swap=yes").refused(&["true or false"]);
+    assert_finished(
+        &scene.json("play SimplePlayer SimplePlayer --game openspiel:python_tic_tac_toe --json"),
+    );
     scene.run("check --game openspiel:hearts").refused(&["4 players"]);
     scene.run("check --game openspiel:tictactoe").refused(&["no such game"]);
 }

@@ -217,7 +217,7 @@ fn a_loader_finds_the_bot_and_its_own_slip_costs_no_team_a_point() {
         &["good,2,", "broken,0,", "Group1/mine.py:2", "lost,0,", "it has no cmd.txt", "clashes,,"],
     );
     scene.write("game/shared/loader.py", loader.replace("read_text", "read_txet"));
-    assert_has(&grades(), &["good,,", "not the team's own code"]);
+    assert_has(&grades(), &["good,,", "outside the team's own files"]);
 }
 
 #[test]

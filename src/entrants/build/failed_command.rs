@@ -19,7 +19,7 @@ pub enum Missing {
     /// Holds the advice on a Python module that the game's requirements do not bring.
     #[error("{0}")]
     Undeclared(String),
-    #[error("that is not the team's own code, so the staff have to look at it")]
+    #[error("that failed outside the team's own files, so the staff have to look at it")]
     OutsideItsCode,
 }
 

@@ -29,7 +29,9 @@ use crate::games::definition::{HandInForm, Info};
 use crate::games::package::Package;
 use crate::games::picture::{Frame, Scenery, Shade};
 use crate::games::settings;
-use crate::model::{GameRecord, GameSoFar, GameSpec, Launch, Millis, Protocol, Reason, Rules};
+use crate::model::{
+    Ending, GameRecord, GameSoFar, GameSpec, Launch, Millis, Protocol, Reason, Rules,
+};
 use crate::process::Channel;
 use crate::referee::player::Player;
 use crate::referee::position::Position;
@@ -222,6 +224,17 @@ impl CustomGame {
     }
 }
 
+/// A forfeit counts as a loss by as much as the bot was behind, and by at least 1. A crash would
+/// otherwise be worth more in a tie-break than the loss that it cut short.
+fn note_forfeit_margin(record: &mut GameRecord) {
+    let winner = record.winner().filter(|_| record.result.kind == Ending::Forfeit);
+    if let Some((winner, course)) = winner.zip(record.course.as_mut()) {
+        let lead =
+            record.players[winner].score.saturating_sub(record.players[winner.other()].score);
+        course.forfeit_margin = Some(lead.max(1));
+    }
+}
+
 /// A seed for one purpose. It has 52 bits, so that every JSON reader keeps it exactly.
 fn derived_seed(purpose: &str, seed: u64) -> u64 {
     stable_hash(&[purpose, &seed.to_string()]) >> 12
@@ -309,6 +322,7 @@ impl AnyGame for CustomGame {
                 self.rule_out_adapter(spec, seat, unanswered[seat].take(), launcher)?;
             }
         }
+        note_forfeit_margin(&mut played.record);
         self.runtime()?.advise_on_imports(&mut played.record);
         Ok(played)
     }

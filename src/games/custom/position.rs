@@ -329,6 +329,10 @@ impl Position for CustomPosition {
     }
 
     fn custom_record(&self) -> Option<CustomRecord> {
-        Some(CustomRecord { game: self.course.clone(), start: self.start.clone() })
+        Some(CustomRecord {
+            game: self.course.clone(),
+            start: self.start.clone(),
+            forfeit_margin: None,
+        })
     }
 }
