@@ -31,7 +31,11 @@ fn a_copy_is_found_to_make_the_same_moves_even_under_the_same_name() {
     bot(&scene, "old/othello", "SearchPlayer:depth=1,eval=discs");
     // This bot watches its clock, so on a short one a busy machine could change a move.
     let found = scene.json("compare new/othello old/othello --clock 10m --json");
-    assert_eq!([&found["better"], &found["answer"]], [&Value::Null, &json!("same_moves")]);
+    assert_eq!(
+        [&found["better"], &found["answer"]],
+        [&Value::Null, &json!("same_moves")],
+        "{found:#}"
+    );
     assert_ne!(found["bots"][0]["name"], found["bots"][1]["name"]);
 }
 
