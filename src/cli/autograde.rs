@@ -167,8 +167,8 @@ pub fn run(args: Args) -> Result<()> {
     failure.map_or(Ok(()), Err)
 }
 
-/// A service's folder is one submission, even if the folders in it look like a class.
-fn as_one_team(entrant: String) -> Result<String> {
+/// Names a folder so that it is read as one submission, even if the folders in it look like a class.
+pub(super) fn as_one_team(entrant: String) -> Result<String> {
     if !Path::new(&entrant).is_dir() {
         return Ok(entrant);
     }

@@ -1,10 +1,10 @@
 //! `testgame check`: builds entrants and plays trial games, whose results are not kept.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
+use super::autograde::as_one_team;
 use super::flags::{GameFlags, SubmissionFlags, count};
 use super::typed::Typed;
 use crate::games::{Info, Package};
@@ -12,7 +12,6 @@ use crate::report;
 use crate::report::console::{Console, note_draining};
 use crate::runner::check::{CheckRequest, CheckStatus};
 use crate::runner::signals;
-use crate::support::files::file_name;
 use crate::support::output::{print, print_json, print_raw};
 use crate::support::refuse;
 
@@ -89,10 +88,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         // Where the rules list no moves, only a real bot can play them through.
         let is_unproven = found.problems.is_empty() && found.games == 0;
         let examples = game.package().filter(|_| is_unproven).map(Package::example_bots);
-        let named = |bot: &PathBuf| {
-            format!("{}={}", file_name(bot).replace([':', '='], "_"), bot.display())
-        };
-        request.entrants = examples.unwrap_or_default().iter().map(named).collect();
+        let examples =
+            examples.into_iter().flatten().map(|bot| as_one_team(bot.display().to_string()));
+        request.entrants = examples.collect::<Result<_>>()?;
         let has_bots = !request.entrants.is_empty();
         if format == FindingsFormat::Text {
             print(&report::checkup::of_game(name, seats, &found, has_bots))?;

@@ -76,6 +76,10 @@ pub struct JavaAdapter {
 }
 
 impl JavaAdapter {
+    /// The folder of a build that holds its compiled classes. The bot's go in `entry`, and ours in
+    /// `adapter`.
+    pub const CLASSES: &str = ".testgame-classes";
+
     /// The class that every adapter extends, which each lists among its `stand_ins`.
     pub fn base() -> (String, String) {
         ("TestgameAdapterBase.java".into(), include_str!("java/TestgameAdapterBase.java").into())

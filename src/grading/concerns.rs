@@ -211,7 +211,7 @@ fn of_guesses(ledger: &Ledger, graded: &Graded, found: &mut Concerns) {
 fn of_missing_modules(ledger: &Ledger, graded: &Graded, found: &mut Concerns) -> Result<()> {
     for at in students(ledger.tournament(), graded.rubric()) {
         for game in ledger.counted_of(Some(at)) {
-            let seat = usize::from(game.fixture.seats()[0] != at);
+            let seat = game.fixture.seat_of(at);
             if game.reason != Some(Reason::Crash) || !game.score.forfeited[seat] {
                 continue;
             }
@@ -242,7 +242,7 @@ fn of_staff_bots(ledger: &Ledger, graded: &Graded, found: &mut Concerns) {
         let Some(bot) = ledger.tournament().position(name).filter(|_| is_rival) else { continue };
         let games = ledger.counted_of(Some(bot)).into_iter();
         let forfeits = games.filter(|game| {
-            let seat = usize::from(game.fixture.seats()[0] != bot);
+            let seat = game.fixture.seat_of(bot);
             game.score.forfeited[seat] && ledger.ruling(game).is_none()
         });
         let forfeits = forfeits.count();

@@ -72,7 +72,7 @@ fn samples<'a>(ledger: &'a Ledger, students: &[usize]) -> Vec<Sample<'a>> {
     let students: HashSet<_> = students.iter().collect();
     let sample = |(position, mut games): (usize, Vec<&'a Summary>)| {
         games.retain(|game| game.score.forfeited == [false; 2]);
-        let seat = |game: &Summary| usize::from(game.fixture.seats()[0] != position);
+        let seat = |game: &Summary| game.fixture.seat_of(position);
         let order = |game: &&Summary| {
             let opponent = game.fixture.seats()[1 - seat(game)];
             (game.fixture.number / 2, students.contains(&opponent), opponent)

@@ -116,7 +116,7 @@ fn write_bundle(
     for game in games {
         progress.count_game();
         let stored = ledger.load(game)?;
-        let seat = usize::from(game.fixture.seats()[0] != team);
+        let seat = game.fixture.seat_of(team);
         let record = stored.record.view(RecordReader::Team { seat });
         let logs = [0, 1].map(|own| stored.logs[own].clone().filter(|_| own == seat));
         let text = game::in_full(ledger.game().as_ref(), &record, &ledger.folder().logs(&logs))?;

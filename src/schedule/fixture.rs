@@ -41,6 +41,11 @@ impl Match {
 }
 
 impl Fixture {
+    /// The seat, as 0 or 1, of an entrant that plays in this game.
+    pub fn seat_of(self, entrant: usize) -> usize {
+        usize::from(self.seats()[0] != entrant)
+    }
+
     /// The fixture in which these entrants had these seats.
     pub fn seated(round: u32, number: u32, seats: [usize; 2]) -> Fixture {
         Fixture { round, number, pair: Fixture { round, number, pair: seats }.seats() }

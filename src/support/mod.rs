@@ -19,6 +19,6 @@ pub use input::{
     Encoding, TextError, content_lines, load_text, read_text, read_up_to, read_verbatim,
 };
 pub use text::{
-    capitalised, closest, count, list, printable, printable_lines, quote, quote_path, shell_word,
-    slug, suggest, tail, without_credentials,
+    capitalised, closest, count, list, printable, printable_lines, quote, quote_path, set_off,
+    shell_word, slug, suggest, tail, without_credentials,
 };

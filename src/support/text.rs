@@ -116,6 +116,11 @@ pub fn capitalised(word: &str) -> String {
     chars.next().map_or_else(String::new, |first| first.to_uppercase().chain(chars).collect())
 }
 
+/// What a program printed, to go under a message: each line on a new line, after a bar.
+pub fn set_off(printed: &str) -> String {
+    printed.lines().map(|line| format!("\n  | {line}")).collect()
+}
+
 /// The last few lines of a log.
 pub fn tail(text: &str) -> String {
     const LINES: usize = 20;

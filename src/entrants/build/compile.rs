@@ -42,8 +42,7 @@ fn likeliest_project(dir: &mut BuildDir) -> PathBuf {
     let (game, class, build) = (dir.context.game.info(), dir.context.class, dir.context.build());
     let projects = project::projects(&dir.folder, game);
     if projects.len() > 1 {
-        let inner = projects.iter().flat_map(|project| project.strip_prefix(&dir.folder));
-        dir.warnings.push(Warning::SeveralProjects(inner.map(Path::to_owned).collect()));
+        dir.warnings.push(Warning::several_projects(&projects, &dir.folder));
     }
     let root = projects.into_iter().next().unwrap_or(dir.folder.clone());
     let has_recipe_elsewhere =

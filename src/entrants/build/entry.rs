@@ -20,10 +20,12 @@ pub fn project_folder(dir: &mut BuildDir) -> io::Result<Option<PathBuf>> {
     let game = dir.context.game.info();
     let mut roots = Vec::new();
     if let Some(entry) = game.hand_in.python.as_ref().filter(|entry| entry.loader.is_none()) {
-        if files_named(&dir.folder, &entry.files).is_empty() && !is_in_overlay(dir, entry) {
+        let mut found = files_named(&dir.folder, &entry.files);
+        if found.is_empty() && !is_in_overlay(dir, entry) {
             put_in_package(dir, entry)?;
+            found = files_named(&dir.folder, &entry.files);
         }
-        roots.extend(files_named(&dir.folder, &entry.files).iter().map(|file| entry.root_of(file)));
+        roots.extend(found.iter().map(|file| entry.root_of(file)));
     } else if let Some(adapter) = game.java.as_ref().filter(|_| game.hand_in.is_java) {
         let bots = java::bots(&dir.folder, adapter, Reach::Everywhere);
         let is_as_good = |bot: &&java::BotClass| {
@@ -34,8 +36,7 @@ pub fn project_folder(dir: &mut BuildDir) -> io::Result<Option<PathBuf>> {
     }
     let Some(root) = roots.first() else { return Ok(None) };
     if roots.len() > 1 {
-        let inner = roots.iter().flat_map(|root| root.strip_prefix(&dir.folder));
-        dir.warnings.push(Warning::SeveralProjects(inner.map(Path::to_owned).collect()));
+        dir.warnings.push(Warning::several_projects(&roots, &dir.folder));
     }
     // `file` does not say where the project starts, so there the outermost folder with code does.
     let is_open = game.hand_in.python.as_ref().is_some_and(|entry| !entry.are_whole_names);

@@ -14,8 +14,7 @@ use crate::games::JavaAdapter;
 use crate::model::{Access, Program, Protocol};
 use crate::support::files::{self, extension, file_name};
 
-/// The folder for compiled classes. The bot's go in `entry`, and ours in `adapter`.
-const OUTPUT: &str = ".testgame-classes";
+const OUTPUT: &str = JavaAdapter::CLASSES;
 const JAVAC: [&str; 5] = ["javac", "-nowarn", "-proc:none", "-encoding", "UTF-8"];
 
 /// Where every bot is a class, a whole submission is searched. Elsewhere a class has to lie in a

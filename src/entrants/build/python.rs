@@ -28,8 +28,7 @@ pub fn command(
 ) -> Result<Vec<String>, Problem> {
     let found = files_named(&dir.folder, &entry.files);
     if found.len() > 1 && !dir.warnings.iter().any(Warning::is_a_guess) {
-        let inner = found.iter().flat_map(|file| file.strip_prefix(&dir.folder));
-        dir.warnings.push(Warning::SeveralProjects(inner.map(Path::to_owned).collect()));
+        dir.warnings.push(Warning::several_projects(&found, &dir.folder));
     }
     let own = found.into_iter().next();
     let file = match (&entry.loader, own) {

@@ -55,6 +55,12 @@ pub enum Warning {
 }
 
 impl Warning {
+    /// The warning that the first of several `found` paths was taken. They are shown from `folder`.
+    pub fn several_projects(found: &[PathBuf], folder: &Path) -> Warning {
+        let inner = found.iter().flat_map(|path| path.strip_prefix(folder));
+        Warning::SeveralProjects(inner.map(Path::to_owned).collect())
+    }
+
     /// Whether the team could have meant other work to play than the one that was chosen.
     pub fn is_a_guess(&self) -> bool {
         use Warning::*;

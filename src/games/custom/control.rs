@@ -11,7 +11,7 @@ use crate::model::{GameSpec, Launch};
 use crate::referee::fault::Fault;
 use crate::referee::player::{Player, Situation, Stop, Wire};
 use crate::referee::{Launcher, Lineup, Purpose, Unobserved, referee};
-use crate::support::{printable_lines, tail};
+use crate::support::{printable_lines, set_off, tail};
 
 /// A player that is ready once its adapter has read these requests.
 pub struct Control {
@@ -54,8 +54,7 @@ pub fn run(
     launcher.purpose = purpose;
     let played = played?;
     if let Some(Fault::Crash { .. }) = played.faults[0] {
-        let printed = printable_lines(&tail(&played.logs[0]));
-        let printed: String = printed.lines().map(|line| format!("\n  | {line}")).collect();
+        let printed = set_off(&printable_lines(&tail(&played.logs[0])));
         bail!(
             "what the rules sent to a bot fails before it reaches the team's code; send only what the classes in shared/ and the game's requirements can take{printed}"
         );

@@ -13,7 +13,9 @@ use anyhow::{Context, Result, bail};
 use crate::games::package::{Package, VERSIONS_FILE};
 use crate::process::{host_name, scratch_folder};
 use crate::support::files::{self, Durability, file_name, stable_hash};
-use crate::support::{content_lines, interrupt, read_text, refuse, tail, without_credentials};
+use crate::support::{
+    content_lines, interrupt, read_text, refuse, set_off, tail, without_credentials,
+};
 
 /// How the first line of a record starts. Python's version and path follow.
 const PYTHON_LINE: &str = "# python ";
@@ -164,8 +166,8 @@ impl Requirements<'_> {
             let ran = command.args(words).current_dir(&scratch).stdin(Stdio::null()).output()?;
             interrupt::check()?;
             if !ran.status.success() {
-                let printed = without_credentials(&tail(&String::from_utf8_lossy(&ran.stdout)));
-                let printed: String = printed.lines().map(|line| format!("\n  | {line}")).collect();
+                let printed =
+                    set_off(&without_credentials(&tail(&String::from_utf8_lossy(&ran.stdout))));
                 bail!(
                     "cannot install the packages of {} on {}; {way_out}{printed}",
                     self.file.display(),

@@ -48,7 +48,8 @@ pub fn java_adapter(entry: &str, package: &Package) -> Result<JavaAdapter> {
 pub fn control_command(program: &Program) -> Option<Vec<String>> {
     let [start @ .., class_path, adapter, class] = &program.words[..] else { return None };
     let entries: Vec<_> = class_path.split(':').collect();
-    let ours = entries.iter().rposition(|entry| entry.ends_with(".testgame-classes/adapter"))?;
+    let our_folder = format!("{}/adapter", JavaAdapter::CLASSES);
+    let ours = entries.iter().rposition(|entry| entry.ends_with(&our_folder))?;
     let rest =
         [entries[ours..].join(":"), adapter.clone(), class.clone(), entries[..ours].join(":")];
     (program.protocol.name == Protocol::ADAPTED_CLASS).then(|| [start, &rest].concat())

@@ -16,7 +16,7 @@ use crate::process::{
     Channel, Invocation, LaunchError, Log, Mechanisms, Running, Sandbox, SandboxSpec, View,
     scratch_folder, wait_for_any,
 };
-use crate::support::{interrupt, quote, tail};
+use crate::support::{interrupt, quote, set_off, tail};
 
 /// The source of the module that a rules program gets with `import testgame`.
 pub const PYTHON_MODULE: &str = include_str!("python/testgame.py");
@@ -182,8 +182,6 @@ impl RulesProcess {
 
     /// An error that reads "the rules `what`", followed by the end of their stderr.
     pub fn failure(&self, what: &str) -> anyhow::Error {
-        let printed = tail(&self.running.log.text());
-        let printed = printed.lines().map(|line| format!("\n  | {line}"));
-        anyhow!("the rules {what}{}", printed.collect::<String>())
+        anyhow!("the rules {what}{}", set_off(&tail(&self.running.log.text())))
     }
 }

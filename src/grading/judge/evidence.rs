@@ -131,7 +131,7 @@ fn absence_of(ledger: &Ledger, bot: usize) -> Result<Option<&'static str>> {
         if game.score.forfeited == [false; 2] {
             return Ok(None);
         }
-        let seat = usize::from(game.fixture.seats()[0] != bot);
+        let seat = game.fixture.seat_of(bot);
         let record = ledger.load(game)?.record;
         let movers = ledger.game().movers(record.so_far())?;
         let chosen = movers.get(record.opening_plies..record.moves.len()).unwrap_or_default();
