@@ -8,24 +8,24 @@ mod generations;
 mod network;
 mod network_model;
 mod openings;
+mod output;
 mod probcut;
 mod reproducible;
+mod saved_games;
 mod self_play;
 mod slots;
 mod weights_model;
 
-use std::fs;
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use bots::othello::eval::packing::pack;
 use clap::{Parser, Subcommand, value_parser};
-use tempfile::NamedTempFile;
 
 use crate::generations::Trainer;
+use crate::network::{NetworkTrainer, ROUNDS};
+use crate::output::Output;
 
 /// Make SearchPlayer's weights, network, ProbCut margins, book or balanced openings
 #[derive(Parser)]
@@ -48,9 +48,12 @@ enum DataKind {
     },
     /// Learn the network, from games that the weights play and then from its own
     Network {
-        /// Games that the weights play; the network plays half as many
-        #[arg(long, default_value_t = 600_000, value_parser = value_parser!(u32).range(1..=5_000_000))]
+        /// Games in each of the four rounds; the file is saved after each round
+        #[arg(long, default_value_t = 300_000, value_parser = value_parser!(u32).range(1..=2_000_000))]
         games: u32,
+        /// Where games are saved as they are played, so that the same command can go on
+        #[arg(long, value_name = "FOLDER", default_value = "target/self-play")]
+        saved_games: PathBuf,
         #[command(flatten)]
         run: RunArgs,
     },
@@ -95,16 +98,6 @@ struct RunArgs {
     output: Output,
 }
 
-#[derive(clap::Args)]
-struct Output {
-    /// The file to write
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-    /// Replace the file if it exists
-    #[arg(long)]
-    force: bool,
-}
-
 fn main() -> Result<()> {
     match Args::parse().kind {
         DataKind::Weights { generations, run } => {
@@ -123,10 +116,15 @@ fn main() -> Result<()> {
             }
             Ok(())
         }
-        DataKind::Network { games, run } => {
+        DataKind::Network { games, saved_games, run } => {
             run.start()?;
-            eprintln!("Playing {} games, and fitting the network to them.", games + games / 2);
-            run.output.save(&pack(&network::train(run.seed, games as usize)))
+            let mut trainer = NetworkTrainer::new(run.seed, games as usize, &saved_games);
+            let started = Instant::now();
+            for number in 1..=ROUNDS {
+                run.output.save(&pack(&trainer.next_round()?))?;
+                eprintln!("round {number}/{ROUNDS}: {} s", started.elapsed().as_secs());
+            }
+            Ok(())
         }
         DataKind::Probcut { positions, run } => {
             run.start()?;
@@ -149,34 +147,5 @@ impl RunArgs {
         let threads = self.threads.map_or(0, usize::from);
         rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
         Ok(())
-    }
-}
-
-impl Output {
-    /// Finds a bad path now, rather than after an hour's work.
-    fn check(&self) -> Result<()> {
-        let shown = self.out.display();
-        match fs::metadata(&self.out) {
-            Ok(found) if !found.is_file() => {
-                bail!("{shown} is not a file; give --out a file's name")
-            }
-            Ok(_) if !self.force => bail!("{shown} exists; add --force to replace it"),
-            _ => self.draft().map(drop),
-        }
-    }
-
-    /// Replaces the file in one step, so that an interrupted run leaves the last whole version.
-    fn save(&self, bytes: &[u8]) -> Result<()> {
-        let mut draft = self.draft()?;
-        draft.write_all(bytes)?;
-        draft.persist(&self.out)?;
-        Ok(())
-    }
-
-    fn draft(&self) -> Result<NamedTempFile> {
-        tempfile::Builder::new()
-            .permissions(fs::Permissions::from_mode(0o666))
-            .tempfile_in(self.out.with_file_name("."))
-            .with_context(|| format!("cannot write {}; choose another --out", self.out.display()))
     }
 }
