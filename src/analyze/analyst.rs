@@ -18,6 +18,9 @@ use crate::support::refuse;
 /// The most empty squares that may be solved. More would take days.
 pub const MOST_SOLVED_EMPTIES: u32 = 36;
 
+/// The smallest table that a solver gets.
+const SOLVING_TABLE_MIB: u32 = 128;
+
 /// A review searches this deep, unless the player has a depth of its own.
 const REVIEW_DEPTH: u32 = 12;
 
@@ -50,14 +53,14 @@ pub struct Estimate {
 impl Analyst {
     pub fn new(player: &str, solve: bool, threads: Option<u32>, seed: u64) -> Result<Analyst> {
         let bot = BUILTINS.build(player, seed)?;
-        match analysis_settings(player)? {
+        match analysis_settings(player, solve)? {
             Some(settings) if settings.random_moves > 0 => {
                 refuse!("SearchPlayer analyses without chance; leave out its option random")
             }
             Some(mut settings) => {
                 settings.threads = threads.unwrap_or(settings.threads);
                 if solve {
-                    settings.table_mib = 128;
+                    settings.table_mib = settings.table_mib.max(SOLVING_TABLE_MIB);
                 }
                 Ok(Analyst::Engine { engine: settings.engine(), settings, solve })
             }

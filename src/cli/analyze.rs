@@ -115,7 +115,7 @@ fn of_folder(args: Args) -> Result<()> {
 fn of_file(args: Args) -> Result<()> {
     let Args { file, player, solve, threads, review, leaves, seed, json, .. } = args;
     let player = player.unwrap_or("SearchPlayer".into());
-    if seed.is_some() && analysis_settings(&player)?.is_some() {
+    if seed.is_some() && analysis_settings(&player, false)?.is_some() {
         refuse!("SearchPlayer analyses without chance; leave out --seed, or give another --player");
     }
     if threads.is_some() && player.to_lowercase().contains("threads") {

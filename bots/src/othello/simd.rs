@@ -6,6 +6,10 @@
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
+mod lines;
+#[cfg(target_arch = "x86_64")]
+mod rays;
+#[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::mem::MaybeUninit;
@@ -21,6 +25,13 @@ pub trait Cpu: Copy + Send + Sync + 'static {
 
     /// Gives the same result as [`Board::flips`].
     fn flips(self, board: Board, square: Square) -> u64;
+
+    /// Gives the same result as [`Cpu::flips`], for a caller that has nothing else to do until it
+    /// has the answer.
+    #[inline(always)]
+    fn urgent_flips(self, board: Board, square: Square) -> u64 {
+        self.flips(board, square)
+    }
 
     #[inline(always)]
     fn played(self, board: Board, square: Square) -> Board {
@@ -151,10 +162,13 @@ mod tests {
                 for square in squares(board.empty()) {
                     let flips = on_best_cpu!(|cpu| cpu.flips(board, square));
                     prop_assert_eq!(flips, Portable.flips(board, square));
+                    prop_assert_eq!(on_best_cpu!(|cpu| cpu.urgent_flips(board, square)), flips);
                     #[cfg(target_arch = "x86_64")]
                     if let Some(cpu) = Fast::detect() {
                         prop_assert_eq!((cpu.moves(board), cpu.flips(board, square)), (board.moves(), flips));
                         prop_assert_eq!(cpu.flips_by_counting(board, square), flips);
+                        // SAFETY: a `Fast` processor has BMI2.
+                        prop_assert_eq!(unsafe { lines::flips(board, square) }, flips);
                     }
                     prop_assert_eq!(flips != 0, board.moves() & square.bit() != 0);
                 }

@@ -41,12 +41,14 @@ pub const BUILTINS: Builtins<Othello> = Builtins {
 };
 
 /// The settings with which `spec` analyses a position, or `None` if it does not name SearchPlayer.
-pub fn analysis_settings(spec: &str) -> Result<Option<SearchSettings>> {
+/// A search that will `solve` uses the network, whose better order of moves repays its cost.
+pub fn analysis_settings(spec: &str, solve: bool) -> Result<Option<SearchSettings>> {
     let (name, text) = options::split(spec);
     if !name.eq_ignore_ascii_case("SearchPlayer") {
         return Ok(None);
     }
-    read_settings(&mut Options::parse("SearchPlayer", text)?, Eval::Patterns).map(Some)
+    let default_eval = if solve { Eval::Network } else { Eval::Patterns };
+    read_settings(&mut Options::parse("SearchPlayer", text)?, default_eval).map(Some)
 }
 
 /// `default_eval` applies only when no depth is set. With a depth the default is always the

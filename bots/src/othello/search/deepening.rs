@@ -14,7 +14,7 @@ const SOLVE_WITHIN_PLIES: u32 = 10;
 /// Selective searches to the end that precede the exact one, each with the fewest empty squares at
 /// which it saves time.
 const SELECTIVE_SOLVES: [(Confidence, u32); 3] =
-    [(Confidence::PLAY, 15), (Confidence(1), 18), (Confidence(2), 27)];
+    [(Confidence::PLAY, 15), (Confidence(1), 18), (Confidence(2), 22)];
 
 #[derive(Clone, Copy, Debug)]
 pub struct SearchResult {

@@ -52,7 +52,7 @@ impl<C: Cpu> LastSquares<C> {
             while untried != 0 {
                 let square = Square::first_of(prefer(prefer(untried, odd), CORNERS));
                 untried ^= square.bit();
-                let next = self.cpu.played(board, square);
+                let next = board.with_flips(square, self.cpu.urgent_flips(board, square));
                 let margin = match empties {
                     4 => -self.three(next, -alpha - 1),
                     _ => -self.solve(next, -alpha - 1),
@@ -85,9 +85,9 @@ impl<C: Cpu> LastSquares<C> {
         let second = Square::first_of(empty ^ first.bit());
         let third = Square::first_of(empty ^ first.bit() ^ second.bit());
         // The three are independent, so the processor computes them in parallel.
-        let first_flips = self.cpu.flips(board, first);
-        let second_flips = self.cpu.flips(board, second);
-        let third_flips = self.cpu.flips(board, third);
+        let first_flips = self.cpu.urgent_flips(board, first);
+        let second_flips = self.cpu.urgent_flips(board, second);
+        let third_flips = self.cpu.urgent_flips(board, third);
         let mut best = NO_MOVE;
         if first_flips != 0 {
             best = -self.two(board.with_flips(first, first_flips), -alpha - 1, second, third);
@@ -118,7 +118,7 @@ impl<C: Cpu> LastSquares<C> {
     fn best_of_two(&mut self, board: Board, alpha: i32, a: Square, b: Square) -> i32 {
         self.nodes += 1;
         let mut best = NO_MOVE;
-        let (flips_a, flips_b) = (self.cpu.flips(board, a), self.cpu.flips(board, b));
+        let (flips_a, flips_b) = (self.cpu.urgent_flips(board, a), self.cpu.urgent_flips(board, b));
         if flips_a != 0 {
             self.nodes += 1;
             best = -one(board.opponent ^ flips_a, b);

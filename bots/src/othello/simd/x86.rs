@@ -10,6 +10,8 @@ use std::arch::x86_64::{
     _mm256_srlv_epi64 as down,
 };
 
+use super::lines;
+use super::rays::RAYS;
 use crate::othello::board::INNER_COLUMNS;
 use crate::othello::simd::{Board, Cpu, Square};
 
@@ -89,38 +91,16 @@ impl Cpu for Avx512 {
         // SAFETY: only `detect` makes an `Avx512`, and it found AVX-512.
         unsafe { flips_by_counting(board, square) }
     }
+
+    /// [`Avx2`] does not do this, because AMD's first processors with AVX2 gather bits very slowly.
+    #[inline(always)]
+    fn urgent_flips(self, board: Board, square: Square) -> u64 {
+        // SAFETY: only `detect` makes an `Avx512`, and it found BMI2.
+        unsafe { lines::flips(board, square) }
+    }
 }
 
 const STEPS: [u64; 4] = [1, 8, 7, 9];
-
-/// The squares seen from one square along each line, towards h8 and towards a1.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Rays {
-    rising: [u64; 4],
-    falling: [u64; 4],
-}
-
-static RAYS: [Rays; 64] = {
-    let mut rays = [Rays { rising: [0; 4], falling: [0; 4] }; 64];
-    let mut square = 0;
-    while square < 64 {
-        rays[square] = Rays { rising: rays_from(square, 1), falling: rays_from(square, -1) };
-        square += 1;
-    }
-    rays
-};
-
-const fn rays_from(square: usize, way: i32) -> [u64; 4] {
-    [ray(square, way, 0), ray(square, 0, way), ray(square, -way, way), ray(square, way, way)]
-}
-
-const fn ray(square: usize, dx: i32, dy: i32) -> u64 {
-    match (square as i32 % 8 + dx, square as i32 / 8 + dy) {
-        (x @ 0..8, y @ 0..8) => 1 << (y * 8 + x) | ray((y * 8 + x) as usize, dx, dy),
-        _ => 0,
-    }
-}
 
 #[target_feature(enable = "avx2")]
 #[inline]
