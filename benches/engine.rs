@@ -1,8 +1,11 @@
 //! SearchPlayer beside Edax and NTest. A part whose file is not given is left out.
 //!
-//! `cargo bench --bench engine -- [--positions FILE.obf] [--edax PROGRAM] [--ntest PROGRAM]`
+//! `cargo bench --bench engine -- [--positions FILE.obf] [--edax PROGRAM] [--ntest PROGRAM]
+//! [--save FOLDER]`
 //!
-//! Each peer runs in its program's folder, and must find its data there.
+//! Each peer runs in its program's folder, and must find its data there. The whole takes hours. Each
+//! solved position and each game is saved in the folder of `--save`, which has to exist, and the same
+//! command then goes on where it stopped. Use an empty folder after any change to either program.
 
 mod common;
 
@@ -14,22 +17,29 @@ use std::time::Instant;
 
 use common::median;
 use common::scene::{Scene, row};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 const START: &str = "---------------------------OX------XO--------------------------- X";
 
 /// NTest's depth for about half a second a game and for about ten, and the games at each.
-const MATCHES: [(u32, u32); 2] = [(12, 400), (20, 100)];
+const MATCHES: [(u32, u32); 2] = [(12, 400), (20, 200)];
+
+/// A position that takes less than this is solved several times.
+const QUICK_SECONDS: f64 = 5.0;
 
 fn main() {
     let (scene, edax) = (Scene::new(), argument("--edax"));
+    let saved = argument("--save").unwrap_or_else(|| scene.path(""));
     getting_ready(&scene);
     counting_leaves(&scene, edax.as_deref());
     if let Some(positions) = argument("--positions") {
-        solving(&scene, &positions, edax.as_deref());
+        solving(&scene, &positions, edax.as_deref(), &saved);
     }
     if let Some(ntest) = argument("--ntest") {
-        MATCHES.into_iter().for_each(|(depth, games)| playing(&Scene::new(), &ntest, depth, games));
+        for (depth, games) in MATCHES {
+            playing(&scene, &ntest, depth, games, &saved);
+        }
     }
 }
 
@@ -74,51 +84,89 @@ fn edax_perft_seconds(edax: &Path) -> f64 {
     line.split("0:").nth(1).and_then(|time| time.split(',').next()?.parse().ok()).unwrap()
 }
 
-/// The programs take turns at each position, so that a change in the machine's speed hits all.
-fn solving(scene: &Scene, positions: &Path, edax: Option<&Path>) {
-    let (mut one, mut two, mut theirs) = (Time::default(), Time::default(), Time::default());
+/// The programs take turns at each position, so that a change in the machine's speed hits both.
+fn solving(scene: &Scene, positions: &Path, edax: Option<&Path>, saved: &Path) {
     let text = fs::read_to_string(positions).unwrap();
-    let lines: Vec<_> = text.lines().filter(|line| line.contains(':')).collect();
-    for line in &lines {
-        scene.write("position.obf", format!("{line}\n"));
-        let published: i64 = line.split([':', ';']).nth(2).unwrap().parse().unwrap();
-        for (threads, time) in [(1, &mut one), (2, &mut two)] {
-            let options = format!("analyze position.obf --solve --json --threads {threads}");
-            let solved: Value = serde_json::from_slice(&time.run(scene.command(&options))).unwrap();
-            assert!(solved["score"] == published && solved["exact"] == true, "{line}: {solved}");
+    let (mut ratios, mut walls) = (Vec::new(), [0.0; 2]);
+    for (number, line) in (1..).zip(text.lines().filter(|line| line.contains(':'))) {
+        let file = saved.join(format!("{}.json", &line[..64]));
+        if !file.exists() {
+            fs::write(&file, serde_json::to_vec(&solve(scene, line, edax)).unwrap()).unwrap();
         }
-        if let Some(edax) = edax {
-            let mut command = peer(edax, "-n 1 -h 22 -l 60 -solve");
-            command.arg(scene.path("position.obf"));
-            theirs.run(command);
+        let times: SolvingTimes = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+        print!("position {number}: {:.2} s of CPU", times.ours);
+        if let Some(theirs) = times.edax {
+            print!("; Edax {theirs:.2} s; ratio {:.2}", times.ours / theirs);
+            ratios.push(times.ours / theirs);
+        }
+        println!();
+        for (sum, wall) in walls.iter_mut().zip(times.walls_by_threads.unwrap_or_default()) {
+            *sum += wall;
         }
     }
-    println!("{} positions solved with the published scores: {:.1} s of CPU", lines.len(), one.cpu);
-    if edax.is_some() {
-        println!("  Edax: {:.1} s of CPU; ours is {:.2} of that", theirs.cpu, one.cpu / theirs.cpu);
+    println!("every score is the published one");
+    ratios.sort_by(f64::total_cmp);
+    if let Some((lowest, highest)) = ratios.first().zip(ratios.last()) {
+        let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+        println!("geometric mean of the ratios: {mean:.2}, from {lowest:.2} to {highest:.2}");
     }
-    println!(
-        "  two threads: {:.2} times as fast ({:.1} s, then {:.1} s), with {:.2} cores busy",
-        one.wall / two.wall,
-        one.wall,
-        two.wall,
-        two.cpu / two.wall
-    );
+    println!("two threads: {:.2} times as fast, on the quick positions", walls[0] / walls[1]);
+}
+
+/// In seconds.
+#[derive(Serialize, Deserialize)]
+struct SolvingTimes {
+    ours: f64,
+    edax: Option<f64>,
+    /// The elapsed time with one thread and with two, if the position is quick.
+    walls_by_threads: Option<[f64; 2]>,
+}
+
+/// A quick position's time is the median of three runs, since a moment's disturbance shows in it.
+fn solve(scene: &Scene, line: &str, edax: Option<&Path>) -> SolvingTimes {
+    scene.write("position.obf", format!("{line}\n"));
+    let published: i64 = line.split([':', ';']).nth(2).unwrap().parse().unwrap();
+    let with_threads = |threads: u32| {
+        let options = format!("analyze position.obf --solve --json --threads {threads}");
+        let run = timed(scene.command(&options));
+        let solved: Value = serde_json::from_slice(&run.stdout).unwrap();
+        assert!(solved["score"] == published && solved["exact"] == true, "{line}: {solved}");
+        run
+    };
+    let with_edax = |edax| {
+        let mut command = peer(edax, "-n 1 -h 22 -l 60 -solve");
+        command.arg(scene.path("position.obf"));
+        timed(command).cpu
+    };
+    let first = with_threads(1);
+    let is_quick = first.cpu < QUICK_SECONDS;
+    let (mut ours, mut theirs) = (vec![first.cpu], Vec::from_iter(edax.map(with_edax)));
+    for _ in 0..if is_quick { 2 } else { 0 } {
+        ours.push(with_threads(1).cpu);
+        theirs.extend(edax.map(with_edax));
+    }
+    SolvingTimes {
+        ours: median(ours),
+        edax: edax.map(|_| median(theirs)),
+        walls_by_threads: is_quick.then(|| [first.wall, with_threads(2).wall]),
+    }
 }
 
 /// NTest searches to a depth and ignores clocks, so a first match finds the time that it takes.
-fn playing(scene: &Scene, ntest: &Path, depth: u32, games: u32) {
-    play_match(scene, ntest, depth, "trial", "depth=10", games / 10);
-    let budget = thinking_ms(scene, "trial", "NTest");
-    play_match(scene, ntest, depth, "match", &format!("budget={budget:.0}"), games);
+fn playing(scene: &Scene, ntest: &Path, depth: u32, games: u32, saved: &Path) {
+    let folder = |name: &str| saved.join(format!("{name}-{depth}")).display().to_string();
+    let (trial, main) = (folder("trial"), folder("match"));
+    play_match(scene, ntest, depth, &trial, "depth=10", games / 10);
+    let budget = thinking_ms(scene, &trial, "NTest");
+    play_match(scene, ntest, depth, &main, &format!("budget={budget:.0}"), games);
 
-    let standings = scene.standings("match");
+    let standings = scene.standings(&main);
     for name in ["SearchPlayer", "NTest"] {
         assert_eq!(row(&standings, name)["forfeits"], 0, "{name}");
         println!(
             "{name}: {:.1}% of {games} games, {:.0} ms a game",
             100.0 * row(&standings, name)["points"].as_f64().unwrap() / f64::from(games),
-            thinking_ms(scene, "match", name)
+            thinking_ms(scene, &main, name)
         );
     }
 }
@@ -130,8 +178,8 @@ fn play_match(scene: &Scene, ntest: &Path, depth: u32, out: &str, options: &str,
          \"NTest=nboard:depth={depth}:'{program}' x\" \
          --games-per-pair {games} --openings balanced --seed 1 --no-isolate"
     ));
-    command.arg("--out").arg(scene.path(out)).current_dir(ntest.parent().unwrap());
-    Time::default().run(command);
+    command.arg("--out").arg(out).current_dir(ntest.parent().unwrap());
+    timed(command);
 }
 
 /// In a game, on average.
@@ -148,23 +196,19 @@ fn peer(program: &Path, options: &str) -> Command {
     command
 }
 
-/// In seconds, summed over runs.
-#[derive(Default)]
-struct Time {
+/// The times are in seconds.
+struct TimedRun {
+    stdout: Vec<u8>,
     wall: f64,
     cpu: f64,
 }
 
-impl Time {
-    /// Gives the command's stdout.
-    fn run(&mut self, mut command: Command) -> Vec<u8> {
-        let (began, cpu_before) = (Instant::now(), cpu_of_children());
-        let output = command.output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        self.wall += began.elapsed().as_secs_f64();
-        self.cpu += cpu_of_children() - cpu_before;
-        output.stdout
-    }
+fn timed(mut command: Command) -> TimedRun {
+    let (began, cpu_before) = (Instant::now(), cpu_of_children());
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let (wall, cpu) = (began.elapsed().as_secs_f64(), cpu_of_children() - cpu_before);
+    TimedRun { stdout: output.stdout, wall, cpu }
 }
 
 fn cpu_of_children() -> f64 {

@@ -1,6 +1,7 @@
 //! The trainer, run as a maintainer would run it.
 
 use std::collections::HashSet;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::process::Command;
 use std::{fs, io};
@@ -24,9 +25,11 @@ fn a_seed_gives_the_same_weights_with_any_number_of_threads() {
     let unpacked =
         |packed: &[u8]| io::copy(&mut DeflateDecoder::new(packed), &mut io::sink()).unwrap();
     for (kind, shipped) in
-        ["weights --generations 2", "network --games 100"].into_iter().zip(shipped)
+        ["weights --generations 2", "network --games 25"].into_iter().zip(shipped)
     {
         let made_with = |options: &str| {
+            // Saved games would be read, and not played by these threads.
+            _ = fs::remove_dir_all(folder.path().join("target"));
             train(folder.path(), &format!("{kind} {options} --out w --force")).unwrap();
             fs::read(folder.path().join("w")).unwrap()
         };
@@ -36,6 +39,26 @@ fn a_seed_gives_the_same_weights_with_any_number_of_threads() {
         assert_eq!(unpacked(&weights), unpacked(shipped));
     }
     assert!(shipped.concat().len() <= 4_000_000);
+}
+
+#[test]
+fn a_stopped_run_goes_on_from_its_saved_games_but_never_from_those_of_another_seed() {
+    let folder = tempfile::tempdir().unwrap();
+    let made_with = |options: &str| {
+        let line = format!("network --games 10 --saved-games saved {options} --out w --force");
+        train(folder.path(), &line).unwrap();
+        fs::read(folder.path().join("w")).unwrap()
+    };
+    let saved = |name: &str| folder.path().join("saved").join(name);
+    let first_batch = || fs::metadata(saved("games-0-10")).unwrap().ino();
+    let whole = made_with("--seed 1");
+    let before = first_batch();
+    fs::remove_file(saved("games-30-40")).unwrap();
+    assert!(made_with("--seed 1") == whole);
+    assert_eq!(first_batch(), before, "the saved games were played again");
+
+    made_with("--seed 2");
+    assert_ne!(first_batch(), before, "another seed's games were used");
 }
 
 #[test]

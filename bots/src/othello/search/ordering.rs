@@ -13,6 +13,7 @@ use crate::othello::simd::Cpu;
 const SPREAD: i32 = 5 * DISC;
 
 /// When a position scores this far below `alpha`, every move probably fails, in whatever order.
+/// In a search to the end, any score below `alpha` is taken to show that.
 const HOPELESS: i32 = 3 * DISC;
 
 #[derive(Clone, Copy)]
@@ -92,6 +93,16 @@ fn potential_mobility(board: Board) -> i32 {
     ((beside | widened << 8 | widened >> 8) & board.empty()).count_ones() as i32
 }
 
+/// How wide the tree below a board is likely to be, in sixteenths of a move. The weights are those
+/// with which positions from self-play took the fewest nodes to solve.
+#[inline(always)]
+fn breadth(cpu: impl Cpu, board: Board, moves: u64) -> i32 {
+    let count = |set: u64| set.count_ones() as i32;
+    let only_the_opponents = cpu.moves(board.passed()) & !moves;
+    16 * count(moves) + 10 * count(moves & CORNERS) + 4 * potential_mobility(board)
+        - 4 * count(only_the_opponents)
+}
+
 impl<C: Cpu> Searcher<'_, C> {
     /// Rates `moves` by a much shallower search, and by how few replies they leave.
     #[inline(always)]
@@ -102,22 +113,24 @@ impl<C: Cpu> Searcher<'_, C> {
         candidates: &mut Candidates,
     ) -> Result<(), Stopped> {
         let mut shallow = Draft { depth: ordering_depth(task), confidence: Confidence::PLAY };
-        if shallow.depth > 0 && self.evaluate(task.node) < task.alpha - HOPELESS {
+        let hopeless = task.alpha - if task.is_to_the_end() { 0 } else { HOPELESS };
+        if shallow.depth > 0 && self.evaluate(task.node) < hopeless {
             shallow.depth = 0;
         }
-        // A solver needs any move that is good enough, and wants the one with the smallest tree.
-        let per_reply =
-            if task.is_to_the_end() { (task.draft.depth as i32 + 4) * DISC / 6 } else { DISC / 4 };
         let (floor, top) =
             ((task.alpha - SPREAD).max(-INFINITY), (task.beta + SPREAD).min(INFINITY));
         for square in squares(moves) {
             let flips = self.cpu.flips(task.node.board, square);
             let child = task.node.with_flips(square, flips);
             let score = -self.search(&child, shallow, -top, -floor)?;
-            let later_replies =
-                if task.is_to_the_end() { potential_mobility(child.board) } else { 0 };
-            let quarters = 4 * weighted_mobility(self.cpu.moves(child.board)) + later_replies;
-            candidates.add(square, flips, score - per_reply * quarters / 4);
+            let replies = self.cpu.moves(child.board);
+            let cost = if task.is_to_the_end() {
+                // A solver needs any move that is good enough, and wants the smallest tree.
+                (task.draft.depth as i32 + 4) * DISC * breadth(self.cpu, child.board, replies) / 96
+            } else {
+                weighted_mobility(replies) * DISC / 4
+            };
+            candidates.add(square, flips, score - cost);
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! Stable discs, which can never be flipped. The opponent's give an upper bound on the margin.
 
+use std::hint::black_box;
+
 use crate::othello::board::Board;
 
 const SIDE_COLUMNS: u64 = 0x8181_8181_8181_8181;
@@ -25,18 +27,15 @@ pub fn ceiling(board: Board, alpha: i32) -> Option<i32> {
 #[inline(always)]
 fn stable_opponent_discs(board: Board) -> u64 {
     let empty = board.empty();
-    let safe = [
-        (1, full_rows(!empty) | SIDE_COLUMNS),
-        (8, full_columns(!empty) | END_ROWS),
-        (7, !along_diagonals(empty, 7, !COLUMN_A) | RIM),
-        (9, !along_diagonals(empty, 9, !(COLUMN_A << 7)) | RIM),
-    ];
-    let mut stable = 0;
+    let (rows, columns) = (full_rows(!empty) | SIDE_COLUMNS, full_columns(!empty) | END_ROWS);
+    let rising = !along_diagonals(empty, 7, !COLUMN_A) | RIM;
+    let falling = !along_diagonals(empty, 9, !(COLUMN_A << 7)) | RIM;
+    let mut stable = board.opponent & rows & columns & rising & falling;
     loop {
-        let mut grown = board.opponent;
-        for (step, safe) in safe {
-            grown &= safe | stable << step | stable >> step;
-        }
+        let along = |safe: u64, step: u32| safe | stable << step | stable >> step;
+        // Without `black_box` the compiler puts the four lines in a vector, which is slower here.
+        let straight = black_box(board.opponent & along(rows, 1) & along(columns, 8));
+        let grown = straight & along(rising, 7) & along(falling, 9);
         if grown == stable {
             return stable;
         }
