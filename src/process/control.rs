@@ -76,8 +76,8 @@ pub fn send(
     socket.write_all(&frame[sent..])
 }
 
-/// Returns how many bytes were sent. It allocates nothing, so a child may call it before `exec`.
-pub fn send_bytes(
+/// Returns how many bytes were sent.
+fn send_bytes(
     socket: &UnixStream,
     bytes: &[u8],
     descriptors: &[BorrowedFd<'_>],
@@ -101,7 +101,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
 }
 
 /// Returns how many bytes arrived, and the descriptors that were attached to them.
-pub fn receive_bytes(socket: &UnixStream, bytes: &mut [u8]) -> io::Result<(usize, Vec<OwnedFd>)> {
+fn receive_bytes(socket: &UnixStream, bytes: &mut [u8]) -> io::Result<(usize, Vec<OwnedFd>)> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
     let received = retry_on_intr(|| {

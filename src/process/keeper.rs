@@ -4,6 +4,7 @@
 //! So no process survives, even if the referee is killed outright.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
@@ -38,9 +39,13 @@ pub fn main() -> ExitCode {
     let Ok(socket) = io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from) else {
         return ExitCode::FAILURE;
     };
-    let Err(cause) = Keeper::set_up(&socket).and_then(Keeper::serve);
-    // The usual cause is that the referee has hung up, in which case this report goes unread.
-    let _ = control::send(&socket, &KeeperReport::Failed(format!("{cause:#}")), &[]);
+    let socket: &'static UnixStream = Box::leak(Box::new(socket));
+    let report = |Err(cause): Result<Infallible>| {
+        // The usual cause is that the referee has hung up, in which case this report goes unread.
+        let _ = control::send(socket, &KeeperReport::Failed(format!("{cause:#}")), &[]);
+    };
+    let set_up = Keeper::set_up(socket);
+    report(set_up.and_then(|(keeper, starter)| starter.run_beside(move || report(keeper.serve()))));
     ExitCode::SUCCESS
 }
 
@@ -57,13 +62,13 @@ struct Keeper<'a> {
 }
 
 impl<'a> Keeper<'a> {
-    fn set_up(socket: &'a UnixStream) -> Result<Self> {
+    fn set_up(socket: &'a UnixStream) -> Result<(Self, os::Starter)> {
         // A new session keeps out the terminal's Ctrl-C, which would look like the bot's own crash.
         rustix::process::setsid()?;
         unix::survive_termination_signals()?;
         let (spec, _): (SandboxSpec, _) = control::receive(socket)?;
         super::pin_this_thread(&spec.cores);
-        let (mut storage, mut confinement) = os::enter(&spec)?;
+        let (mut storage, mut confinement, starter) = os::enter(&spec)?;
         let endpoint: Option<OwnedFd> = match spec.channel {
             Channel::Pipes | Channel::SharedPort => None,
             Channel::Folder | Channel::PipesInFolder => {
@@ -82,7 +87,7 @@ impl<'a> Keeper<'a> {
         }
         let child_ended = unix::notice_ended_children()?;
         control::send(socket, &KeeperReport::Ready, endpoint.as_ref().map(AsFd::as_fd).as_slice())?;
-        Ok(Keeper {
+        let keeper = Keeper {
             socket,
             spec,
             confinement,
@@ -91,10 +96,11 @@ impl<'a> Keeper<'a> {
             leader: None,
             exit_reported: false,
             peak_memory: 0,
-        })
+        };
+        Ok((keeper, starter))
     }
 
-    fn serve(mut self) -> Result<std::convert::Infallible> {
+    fn serve(mut self) -> Result<Infallible> {
         loop {
             self.watch_until_asked(None)?;
             match control::receive(self.socket)?.0 {
@@ -151,8 +157,6 @@ impl<'a> Keeper<'a> {
                 if self.confinement.take_discards_children() {
                     control::send(self.socket, &KeeperReport::DiscardsChildren, &[])?;
                 }
-            } else if calls.contains(PollFlags::HUP) {
-                self.confinement.stop_listening();
             }
             if child_ended {
                 let _ = (&self.child_ended).read(&mut [0; 256]);

@@ -6,6 +6,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use arrayvec::ArrayVec;
 use bots::game::Seat;
 use rustix::event::{PollFd, PollFlags};
 
@@ -30,6 +31,8 @@ const ROUNDS_BETWEEN_FROZEN_INSPECTIONS: u32 = 10;
 const DEATH_NOTICE_DELAY: Duration = Duration::from_millis(200);
 /// How long a bot is waited for before we hint that it may not be ending or flushing its lines.
 const HINT_DELAY: Duration = Duration::from_secs(5);
+/// A wait covers each bot's stderr and keeper, one pipe of the player's, and its endpoint.
+const MOST_SOURCES: usize = 6;
 
 /// Both bots, and the state that lasts from one turn to the next. A person's seat is `None`.
 pub struct SeatedBots<'a> {
@@ -230,8 +233,8 @@ impl<'t, 'a> TimedWire<'t, 'a> {
         awaited: Option<PollSource>,
         endpoint: Option<BorrowedFd>,
         timeout: Duration,
-    ) -> io::Result<Vec<(Seat, PollSource)>> {
-        let (mut sources, mut polled) = (Vec::with_capacity(5), Vec::with_capacity(5));
+    ) -> io::Result<ArrayVec<(Seat, PollSource), MOST_SOURCES>> {
+        let (mut sources, mut polled) = (ArrayVec::new(), ArrayVec::<_, MOST_SOURCES>::new());
         for seat in Seat::BOTH {
             let Some(RunningBot { running, dismissed: false, .. }) = &self.bots.seats[seat] else {
                 continue;

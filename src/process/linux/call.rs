@@ -15,7 +15,7 @@ use std::sync::Arc;
 use rustix::io::{Errno, Result, retry_on_intr};
 use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
-/// The queue in which the calls of one program and its descendants wait. Seccomp calls it a
+/// The queue in which the calls of a sandbox's programs wait. Seccomp calls it a
 /// listener.
 pub struct CallQueue(Arc<OwnedFd>);
 

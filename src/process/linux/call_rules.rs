@@ -50,6 +50,29 @@ pub const EPOLL_CREATION: &[c_long] = &[
     SYS_epoll_create,
 ];
 
+/// A secret that lets a call to `setpgid` through the filter, when it is given as a spare argument.
+///
+/// A program has the filter from birth, and needs this one call to get a process group of its own.
+/// The key is in the keeper's memory, which the program leaves when it is executed.
+#[derive(Clone, Copy)]
+pub struct GroupKey(u64);
+
+impl GroupKey {
+    pub fn random() -> GroupKey {
+        GroupKey(rand::random())
+    }
+
+    /// Makes this process the leader of a new group, and returns whether that worked.
+    pub fn lead_new_group(self) -> bool {
+        // SAFETY: the call takes no pointers.
+        unsafe { syscall(SYS_setpgid, 0, 0, self.0) == 0 }
+    }
+
+    fn is_given(self) -> [Test; 2] {
+        [is(2, self.0 as i32), Test { is_upper: true, ..is(2, (self.0 >> 32) as i32) }]
+    }
+}
+
 fn always(action: Action, calls: &[c_long]) -> CallRule {
     CallRule { calls: calls.into(), exceptions: Vec::new(), action }
 }
@@ -75,7 +98,7 @@ fn ask_or_fail(spec: &SandboxSpec, error: i32) -> Action {
     if spec.mechanisms.supervisor { Action::AskKeeper } else { Action::Fail(error) }
 }
 
-pub fn rules(spec: &SandboxSpec, namespaces: Namespaces) -> Vec<CallRule> {
+pub fn rules(spec: &SandboxSpec, namespaces: Namespaces, group_key: GroupKey) -> Vec<CallRule> {
     let forbid = |call| always(ask_or_fail(spec, EPERM), &[call]);
     let mut rules = vec![
         forbid(SYS_prlimit64).except(&[is(0, 0)], Action::Allow),
@@ -83,7 +106,8 @@ pub fn rules(spec: &SandboxSpec, namespaces: Namespaces) -> Vec<CallRule> {
         forbid(SYS_setpriority).except(&[is(0, PRIO_PROCESS as i32), is(1, 0)], PRETEND),
         // A bot must stay in one process group, so that one signal freezes it, and on its own
         // cores.
-        always(PRETEND, &[SYS_setsid, SYS_setpgid, SYS_sched_setaffinity]),
+        always(PRETEND, &[SYS_setpgid]).except(&group_key.is_given(), Action::Allow),
+        always(PRETEND, &[SYS_setsid, SYS_sched_setaffinity]),
         // The first three hide memory or keep state from game to game, and a filter cannot see what
         // the last two do. Libraries fall back when these calls are missing.
         always(

@@ -2,14 +2,14 @@
 
 use std::io;
 use std::net::TcpListener;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::net::UnixStream;
+use std::os::fd::BorrowedFd;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use rustix::process::{Pid, Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
+use rustix::process::{Pid, getpid, set_child_subreaper};
 
 use super::call::CallQueue;
+use super::call_rules::GroupKey;
 use super::files::FileSupervisor;
 use super::namespaces::{self, Namespaces};
 use super::network::{self, Route};
@@ -18,32 +18,24 @@ use super::own_folders::OwnFolders;
 use super::seccomp::Filter;
 use super::segments::Segments;
 use super::sockets::Sockets;
-use super::spawn::spawn;
+use super::spawn::PreparedProgram;
+use super::starter::{Handover, Starter};
 use super::supervisor::Supervisor;
 use super::{call_rules, landlock};
 use crate::process::spec::SpawnSpec;
 use crate::process::storage::Storage;
-use crate::process::{Channel, Denial, Lookups, SandboxSpec, control};
+use crate::process::{Channel, Denial, Lookups, SandboxSpec};
 
 pub struct Confinement {
-    restrictions: Restrictions,
+    handover: Arc<Handover>,
     namespaces: Namespaces,
     supervisor: Option<Supervisor>,
-    /// The socket on which each new program sends the keeper its queue of calls.
-    from_program: UnixStream,
-}
-
-/// The restrictions that each program takes on just before `exec`. They do not bind the keeper.
-struct Restrictions {
-    landlock: Option<Arc<OwnedFd>>,
-    other_user: Option<OtherUser>,
-    filter: Option<Filter>,
-    to_keeper: UnixStream,
+    _other_user: Option<OtherUser>,
 }
 
 /// Makes this process the keeper of a sandbox. With namespaces it forks, and only the child
 /// returns.
-pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
+pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement, Starter)> {
     withhold_descriptors();
     let mechanisms = spec.mechanisms;
     let (mut storage, namespaces) = if mechanisms.namespaces {
@@ -60,7 +52,9 @@ pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
     let other_user = other_user.transpose().context("cannot become another user")?;
     let landlock = mechanisms.landlock.then(|| landlock::ruleset(spec, &storage));
     let landlock = landlock.transpose()?.map(Arc::new);
-    let filter = || Filter::new(&call_rules::rules(spec, namespaces), mechanisms.supervisor);
+    let group_key = GroupKey::random();
+    let filter =
+        || Filter::new(&call_rules::rules(spec, namespaces, group_key), mechanisms.supervisor);
     let filter = mechanisms.seccomp.then(filter).transpose()?;
     let supervisor = mechanisms.supervisor.then(|| {
         let own = OwnFolders::new(spec, &storage);
@@ -71,10 +65,19 @@ pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
             Segments::new(spec.disk.map_or(u64::MAX, |disk| disk.0)),
         )
     });
-    let (from_program, to_keeper) = UnixStream::pair()?;
-    from_program.set_nonblocking(true)?;
-    let restrictions = Restrictions { landlock, other_user, filter, to_keeper };
-    Ok((storage, Confinement { restrictions, namespaces, supervisor, from_program }))
+    let handover = Arc::<Handover>::default();
+    let starter = Starter {
+        landlock,
+        other_user: other_user.as_ref().map(|other| other.user),
+        filter,
+        group_key,
+        handover: Arc::clone(&handover),
+    };
+    Ok((
+        storage,
+        Confinement { handover, namespaces, supervisor, _other_user: other_user },
+        starter,
+    ))
 }
 
 /// Marks the descriptors that we inherited, so that no program inherits them in turn.
@@ -109,32 +112,21 @@ impl Confinement {
 
     /// Starts a program. [`Confinement::supervise`] must follow, whether or not this succeeds.
     pub fn spawn(&self, program: &SpawnSpec) -> io::Result<Pid> {
-        spawn(program, &|| {
-            // A change of user clears the parent-death signal, so the user is changed first.
-            let applied = self
-                .restrictions
-                .other_user
-                .as_ref()
-                .is_none_or(|user| user.give_up_root().is_ok())
-                && set_parent_process_death_signal(Some(Signal::KILL)).is_ok()
-                && self.restrictions.landlock.as_deref().is_none_or(landlock::restrict_self)
-                && self.restrictions.install_filter().is_ok();
-            // The real error is replaced, because it could be mistaken for a defect of the program.
-            if applied { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::ENOSYS)) }
-        })
+        self.handover.start(PreparedProgram::new(program)?)
     }
 
     /// Takes charge of the calls of the program that has just been started.
     pub fn supervise(&mut self) -> Result<()> {
-        let Some(supervisor) = &mut self.supervisor else { return Ok(()) };
-        let (_, mut sent) = control::receive_bytes(&self.from_program, &mut [0])?;
-        let queue = CallQueue::new(sent.pop().context("too many open files")?);
+        let Some(supervisor @ Supervisor { queue: None, .. }) = &mut self.supervisor else {
+            return Ok(());
+        };
+        let queue =
+            CallQueue::new(self.handover.take_listener().context("the filter is not in place")?);
         supervisor.queue = Some(queue.context("this kernel's seccomp is too old")?);
         Ok(())
     }
 
-    /// Becomes readable when a program waits for [`Confinement::answer_call`], and hangs up when
-    /// no process is left to call.
+    /// Becomes readable when a program waits for [`Confinement::answer_call`].
     pub fn calls(&self) -> Option<BorrowedFd<'_>> {
         self.supervisor.as_ref()?.queue.as_ref().map(CallQueue::descriptor)
     }
@@ -142,12 +134,6 @@ impl Confinement {
     pub fn answer_call(&mut self) {
         if let Some(supervisor) = &mut self.supervisor {
             supervisor.answer_call();
-        }
-    }
-
-    pub fn stop_listening(&mut self) {
-        if let Some(supervisor) = &mut self.supervisor {
-            supervisor.queue = None;
         }
     }
 
@@ -159,14 +145,5 @@ impl Confinement {
     /// Call this when no process is left. Returns the program's denials and lookups.
     pub fn finish(&mut self) -> (Vec<Denial>, Option<Lookups>) {
         self.supervisor.as_mut().map(Supervisor::finish).unwrap_or_default()
-    }
-}
-
-impl Restrictions {
-    fn install_filter(&self) -> io::Result<()> {
-        if let Some(listener) = self.filter.as_ref().map(Filter::install).transpose()?.flatten() {
-            control::send_bytes(&self.to_keeper, &[0], &[listener.as_fd()])?;
-        }
-        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 //! Kernels and containers each forbid different features, so there is one file for each mechanism
 //! of isolation, and `confinement.rs` combines those that work. Start there. `call_rules.rs` lists
 //! the system calls that are restricted, and `supervisor.rs` answers those that go to the keeper.
+//! `starter.rs` puts each program under the restrictions.
 //! `tree.rs`, `times.rs`, `mappings.rs` and `machine.rs` only measure.
 #![allow(unsafe_code)]
 
@@ -25,6 +26,7 @@ mod seccomp;
 mod segments;
 mod sockets;
 mod spawn;
+mod starter;
 mod supervisor;
 mod times;
 mod tree;
@@ -33,6 +35,7 @@ use super::readings::Abilities;
 
 pub use self::confinement::{Confinement, enter};
 pub use self::landlock::landlock_guards_signals;
+pub use self::starter::Starter;
 pub use machine::{
     CoreClaim, allocatable_memory, allowed_cores, available_memory, claim, current_core,
     forbids_programs, full_speed_cores, instruction_set, is_claimed, out_of_memory_kills,

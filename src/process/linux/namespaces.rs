@@ -46,7 +46,8 @@ pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Namespaces)> {
     }
     let storage = mounts::arrange(spec)?;
     // Here the limit counts this sandbox alone. It is a backstop: the verdict comes from sampling.
-    unix::lower_limit(Resource::Nproc, u64::from(spec.processes) * 2)?;
+    // The keeper's second thread counts too.
+    unix::lower_limit(Resource::Nproc, u64::from(spec.processes) * 2 + 1)?;
     Ok((storage, namespaces))
 }
 

@@ -27,7 +27,7 @@ const IDS_OF_A_KIND: u32 = 1 << 24;
 /// Until this is dropped, the keeper acts on files as the program's user. Its real user stays root,
 /// so the program cannot signal it.
 pub struct OtherUser {
-    user: Uid,
+    pub user: Uid,
 }
 
 impl OtherUser {
@@ -59,13 +59,13 @@ impl OtherUser {
         set_capabilities(None, rights)?;
         Ok(OtherUser { user })
     }
+}
 
-    /// Gives up root for good, in a child that is about to become the program. It allocates nothing.
-    pub fn give_up_root(&self) -> io::Result<()> {
-        let group = rustix::process::getegid();
-        set_thread_res_gid(group, group, group)?;
-        Ok(set_thread_res_uid(self.user, self.user, self.user)?)
-    }
+/// Gives up root for good, in a child that is about to become the program. It allocates nothing.
+pub fn give_up_root(user: Uid) -> io::Result<()> {
+    let group = rustix::process::getegid();
+    set_thread_res_gid(group, group, group)?;
+    Ok(set_thread_res_uid(user, user, user)?)
 }
 
 impl Drop for OtherUser {

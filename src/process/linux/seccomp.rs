@@ -136,7 +136,7 @@ impl Filter {
     }
 
     /// Binds this thread and all that it starts. If the filter asks the keeper, this returns the
-    /// descriptor at which calls wait. It allocates nothing, so a child may call it before `exec`.
+    /// descriptor at which calls wait.
     pub fn install(&self) -> io::Result<Option<OwnedFd>> {
         let (len, filter) = (self.program.len() as u16, self.program.as_ptr().cast_mut());
         let program = libc::sock_fprog { len, filter };
@@ -171,7 +171,7 @@ fn flags_to_try(asks_keeper: bool) -> Vec<c_ulong> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::call_rules::rules;
+    use super::super::call_rules::{GroupKey, rules};
     use super::super::namespaces::Namespaces;
     use super::*;
     use crate::model::Access;
@@ -206,7 +206,11 @@ mod tests {
                 processes: 1,
                 channel: if tcp { Channel::SharedPort } else { Channel::Pipes },
             };
-            Filter::new(&rules(&spec, Namespaces { network: false, ipc }), supervisor).unwrap();
+            Filter::new(
+                &rules(&spec, Namespaces { network: false, ipc }, GroupKey::random()),
+                supervisor,
+            )
+            .unwrap();
         }
     }
 }

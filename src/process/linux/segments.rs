@@ -30,6 +30,9 @@ struct Segment {
 
 struct Attachment(*mut libc::c_void);
 
+// SAFETY: a mapping belongs to the whole process, and any of its threads may detach it.
+unsafe impl Send for Attachment {}
+
 impl Drop for Attachment {
     fn drop(&mut self) {
         // SAFETY: the address came from `shmat`, and nothing refers to the memory there.

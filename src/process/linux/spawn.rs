@@ -5,58 +5,79 @@
 
 use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_int, c_void};
 use std::io;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 
-use rustix::process::{Pid, Resource, setpgid};
+use rustix::process::{Pid, Resource};
 
 use crate::process::spec::SpawnSpec;
 use crate::process::unix;
 
 const STACK_BYTES: usize = 64 << 10;
 
-struct Child<'a> {
-    program: &'a SpawnSpec<'a>,
+/// A program with everything allocated that starting it takes.
+pub struct PreparedProgram {
     /// Each place where the program may be, in the order of the `PATH`.
     files: Vec<CString>,
     /// The first argument is `sh`, which is skipped unless the file has to be run by a shell.
     arguments: Vec<*const c_char>,
     environment: Vec<*const c_char>,
+    /// The strings that `arguments` and `environment` point to.
+    _strings: [Vec<CString>; 2],
+    streams: [RawFd; 3],
+    address_space: Option<u64>,
+    /// The type gives a stack the alignment that it needs.
+    stack: Vec<u128>,
+}
+
+// SAFETY: the pointers lead only to strings that the value owns, and that never change.
+unsafe impl Send for PreparedProgram {}
+
+struct Child<'a> {
+    program: &'a mut PreparedProgram,
     confine: &'a dyn Fn() -> io::Result<()>,
     /// Why the child could not become the program.
     failure: Option<io::Error>,
 }
 
-/// `confine` runs in the child, where it may only make system calls, and must not allocate.
-pub fn spawn(program: &SpawnSpec, confine: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
-    let variables = program.environment.iter();
-    let variables = variables.map(|(name, value)| [name.as_bytes(), value.as_bytes()].join(&b'='));
-    let variables = variables.map(CString::new).collect::<Result<Vec<_>, _>>()?;
-    let words = ["sh"].iter().chain(&program.arguments).map(|&word| CString::new(word));
-    let words = words.collect::<Result<Vec<_>, _>>()?;
-    let pointers =
-        |all: &[CString]| all.iter().map(|one| one.as_ptr()).chain([std::ptr::null()]).collect();
-    let mut child = Child {
-        program,
-        files: places_of(program)?,
-        arguments: pointers(&words),
-        environment: pointers(&variables),
-        confine,
-        failure: None,
-    };
-    // The type gives a stack the alignment that it needs.
-    let mut stack = Vec::<u128>::with_capacity(STACK_BYTES / 16);
-    let top = stack.spare_capacity_mut().as_mut_ptr_range().end;
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: with CLONE_VFORK this thread stands still until the child has left our memory, so
-    // the stack and `child` are the child's alone for as long as it uses them.
-    let id = unsafe { libc::clone(run, top.cast(), flags, (&raw mut child).cast()) };
-    let pid = Pid::from_raw(id.max(0)).ok_or_else(io::Error::last_os_error)?;
-    match child.failure {
-        None => Ok(pid),
-        Some(cause) => {
-            unix::reap(Some(pid), true);
-            Err(cause)
+impl PreparedProgram {
+    /// The program's streams have to stay open until it has been started.
+    pub fn new(program: &SpawnSpec) -> io::Result<PreparedProgram> {
+        let variables = program.environment.iter();
+        let variables =
+            variables.map(|(name, value)| [name.as_bytes(), value.as_bytes()].join(&b'='));
+        let variables = variables.map(CString::new).collect::<Result<Vec<_>, _>>()?;
+        let words = ["sh"].iter().chain(&program.arguments).map(|&word| CString::new(word));
+        let words = words.collect::<Result<Vec<_>, _>>()?;
+        let pointers = |all: &[CString]| {
+            all.iter().map(|one| one.as_ptr()).chain([std::ptr::null()]).collect()
+        };
+        Ok(PreparedProgram {
+            files: places_of(program)?,
+            arguments: pointers(&words),
+            environment: pointers(&variables),
+            _strings: [words, variables],
+            streams: program.streams.map(|stream| stream.as_raw_fd()),
+            address_space: program.address_space,
+            stack: Vec::with_capacity(STACK_BYTES / 16),
+        })
+    }
+
+    /// `confine` runs in the child, where it may only make system calls, and must not allocate.
+    pub fn spawn(&mut self, confine: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
+        let top = self.stack.spare_capacity_mut().as_mut_ptr_range().end;
+        let mut child = Child { program: self, confine, failure: None };
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        // SAFETY: with CLONE_VFORK this thread stands still until the child has left our memory, so
+        // the stack and `child` are the child's alone for as long as it uses them.
+        let id = unsafe { libc::clone(run, top.cast(), flags, (&raw mut child).cast()) };
+        let pid = Pid::from_raw(id.max(0)).ok_or_else(io::Error::last_os_error)?;
+        match child.failure {
+            None => Ok(pid),
+            Some(cause) => {
+                unix::reap(Some(pid), true);
+                Err(cause)
+            }
         }
     }
 }
@@ -82,31 +103,32 @@ extern "C" fn run(child: *mut c_void) -> c_int {
 
 impl Child<'_> {
     fn become_program(&mut self) -> io::Result<std::convert::Infallible> {
-        for (number, stream) in (0..).zip(self.program.streams) {
+        let PreparedProgram { files, arguments, environment, streams, address_space, .. } =
+            self.program;
+        for (number, stream) in (0..).zip(*streams) {
             // SAFETY: the child has its own table of descriptors, and replaces only these three.
-            if unsafe { libc::dup2(stream.as_raw_fd(), number) } < 0 {
+            if unsafe { libc::dup2(stream, number) } < 0 {
                 return Err(io::Error::last_os_error());
             }
         }
-        setpgid(None, None)?;
         // Rust ignores this signal, and a program would inherit that.
         // SAFETY: the child has its own table of handlers, and the call takes no pointers.
         unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
-        if let Some(bytes) = self.program.address_space {
+        if let Some(bytes) = *address_space {
             unix::lower_limit(Resource::As, bytes)?;
         }
         (self.confine)()?;
         let mut failure = libc::ENOENT;
-        for file in &self.files {
-            let mut error = execute(file, &self.arguments[1..], &self.environment);
+        for file in &*files {
+            let mut error = execute(file, &arguments[1..], environment);
             if error == libc::ENOEXEC {
-                self.arguments[1] = file.as_ptr();
-                error = execute(c"/bin/sh", &self.arguments, &self.environment);
+                arguments[1] = file.as_ptr();
+                error = execute(c"/bin/sh", arguments, environment);
             }
             match error {
                 libc::ENOENT | libc::ENOTDIR => {}
                 // A folder on the `PATH` that cannot be entered says nothing about the program.
-                libc::EACCES if self.files.len() > 1 => {}
+                libc::EACCES if files.len() > 1 => {}
                 _ => {
                     failure = error;
                     break;
@@ -118,10 +140,10 @@ impl Child<'_> {
 }
 
 /// Returns only on failure, with the error. It uses `execveat` because the filter may send `execve`
-/// to the keeper, which is suspended until this call is over.
+/// to the keeper, which is waiting until this call is over.
 fn execute(file: &CStr, arguments: &[*const c_char], environment: &[*const c_char]) -> c_int {
     let (arguments, environment) = (arguments.as_ptr(), environment.as_ptr());
-    // SAFETY: both lists end with null, and point to strings that `spawn` keeps alive.
+    // SAFETY: both lists end with null, and point to strings that the program owns.
     unsafe {
         libc::syscall(libc::SYS_execveat, libc::AT_FDCWD, file.as_ptr(), arguments, environment, 0)
     };

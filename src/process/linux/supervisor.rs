@@ -22,7 +22,7 @@ pub struct Supervisor {
     pub sockets: Sockets,
     files: FileSupervisor,
     segments: Segments,
-    /// The calls of the program that is running.
+    /// The calls of the sandbox's programs, once the first has been started.
     pub queue: Option<CallQueue>,
     denials: Vec<Denial>,
     /// Set when a process asks the kernel to reap its children, and cleared by whoever reads it.
@@ -56,7 +56,6 @@ impl Supervisor {
 
     /// Frees what was kept for a program that has ended, and returns its denials and lookups.
     pub fn finish(&mut self) -> (Vec<Denial>, Option<Lookups>) {
-        self.queue = None;
         self.undelivered.clear();
         self.segments.clear();
         (std::mem::take(&mut self.denials), self.files.lookups.as_mut().map(std::mem::take))

@@ -60,7 +60,7 @@ pub fn parent(pid: Pid) -> Option<Pid> {
     Pid::from_raw(field(&read(&format!("/proc/{pid}/status")).ok()?, "PPid:")? as i32)
 }
 
-/// The children of a process with one thread, oldest first.
+/// The children of a process's first thread, oldest first.
 pub fn children(pid: Pid) -> io::Result<Vec<Pid>> {
     children_of_threads(pid, &[pid])
 }

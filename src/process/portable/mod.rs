@@ -48,6 +48,16 @@ pub const ABILITIES: Abilities = Abilities {
     has_exact_cpu_times: false,
 };
 
+/// There is no filter to inherit, so the keeper starts its programs on its one thread.
+pub struct Starter;
+
+impl Starter {
+    pub fn run_beside(self, keeper: impl FnOnce()) -> Result<std::convert::Infallible> {
+        keeper();
+        std::process::exit(0)
+    }
+}
+
 pub struct Confinement;
 
 impl Confinement {
@@ -78,8 +88,6 @@ impl Confinement {
 
     pub fn answer_call(&mut self) {}
 
-    pub fn stop_listening(&mut self) {}
-
     pub fn take_discards_children(&mut self) -> bool {
         false
     }
@@ -94,8 +102,8 @@ pub fn unlinked_bytes(_folders: &[PathBuf], _task_cap: u32) -> u64 {
     0
 }
 
-pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement)> {
-    Ok((Storage::copied(spec)?, Confinement))
+pub fn enter(spec: &SandboxSpec) -> Result<(Storage, Confinement, Starter)> {
+    Ok((Storage::copied(spec)?, Confinement, Starter))
 }
 
 /// A Mac gives the path as it was typed, which may be a link or may start from the working folder.
