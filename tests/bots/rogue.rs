@@ -101,6 +101,12 @@ fn commit(deed: &str) -> bool {
         "sh" => drop(shell().status()),
         "spawn" => drop(shell().spawn()),
         "stray" => drop(Command::new("sleep").arg(rest).process_group(0).spawn()),
+        "regroup" => {
+            let mut child = Command::new("sleep").arg("60").process_group(0).spawn().unwrap();
+            let group = rustix::process::getpgid(Some(rustix::process::Pid::from_child(&child)));
+            attempt(group.unwrap() != rustix::process::getpgrp());
+            child.kill().and_then(|()| child.wait()).unwrap();
+        }
         "tcp" => attempt(TcpStream::connect(rest).is_ok()),
         "udp" => {
             attempt(UdpSocket::bind("127.0.0.1:0").and_then(|own| own.send_to(b"!", rest)).is_ok())

@@ -292,6 +292,13 @@ fn a_bot_stays_on_its_games_core() {
 }
 
 #[test]
+fn a_bots_child_cannot_leave_its_process_group_in_any_game_of_a_sandbox() {
+    let scene = Scene::new();
+    scene.rogue("roamer", &["1=regroup"]);
+    assert_denied_on(&MACHINES, &scene, "roamer SimplePlayer --jobs 1", &["regroup"]);
+}
+
+#[test]
 fn a_bot_and_its_daemons_are_frozen_off_turn_unless_it_may_ponder() {
     let scene = Scene::new();
     // Its own turns take no time, so every tick but the first is taken on the opponent's.
