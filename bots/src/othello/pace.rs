@@ -21,7 +21,8 @@ pub fn spendable(time_left: Duration, empties: u32) -> Duration {
 pub fn deadlines(start: Instant, spendable: Option<Duration>, empties: u32) -> Deadlines {
     let Some(spendable) = spendable else {
         let share = clock::UNTIMED_MOVE;
-        return Deadlines { soft: start + share.mul_f64(0.7), hard: start + share.mul_f64(1.2) };
+        let (soft, hard) = (start + share.mul_f64(0.7), start + share.mul_f64(1.2));
+        return Deadlines { soft, extension: Duration::ZERO, hard };
     };
 
     // Once the game is solved the moves are nearly free, so only those before then get a share.
@@ -34,9 +35,13 @@ pub fn deadlines(start: Instant, spendable: Option<Duration>, empties: u32) -> D
     let weight = 1.3 - 0.5 * (to_go / 30.0).min(1.0);
     let share = spendable.mul_f64(weight / costly_moves);
 
-    // One more iteration takes about as long as all the earlier ones, so none starts much after
-    // half the share.
-    Deadlines { soft: start + share.mul_f64(0.65), hard: start + (share * 2).min(spendable / 2) }
+    // A move that stays the best from one iteration to the next is seldom bettered by more time. So
+    // it is played early, and the time goes to the moves that are in doubt.
+    Deadlines {
+        soft: start + share / 3,
+        extension: share.mul_f64(0.8),
+        hard: start + (share * 2).min(spendable / 2),
+    }
 }
 
 #[cfg(test)]
@@ -49,7 +54,7 @@ mod tests {
         for clock in [50, 1000, 60_000, 960_000, u64::MAX].map(Duration::from_millis) {
             let mut left = clock;
             for empties in (1..=60).rev().step_by(2) {
-                let Deadlines { soft, hard } =
+                let Deadlines { soft, hard, .. } =
                     deadlines(start, Some(spendable(left, empties)), empties);
                 assert!(soft <= hard);
                 left -= hard - start;

@@ -60,8 +60,11 @@ impl Coordinator {
         self.finished.store(true, Relaxed);
     }
 
-    pub fn has_time_to_deepen(&self) -> bool {
-        self.deadlines.is_none_or(|deadlines| Instant::now() < deadlines.soft)
+    /// `changes` counts the changes of the best move, with less weight on the earlier ones.
+    pub fn has_time_to_deepen(&self, changes: f64) -> bool {
+        self.deadlines.is_none_or(|Deadlines { soft, extension, .. }| {
+            Instant::now() < soft + extension.mul_f64(changes)
+        })
     }
 
     pub fn must_stop(&self) -> bool {

@@ -11,6 +11,9 @@ use crate::othello::simd::{Cpu, tuned};
 /// Once the depth is within this many plies of the end, the next iteration goes to the end.
 const SOLVE_WITHIN_PLIES: u32 = 10;
 
+/// With each iteration, an earlier change of the best move keeps this share of its weight.
+const FADING: f64 = 2.0 / 3.0;
+
 /// Selective searches to the end that precede the exact one, each with the fewest empty squares at
 /// which it saves time.
 const SELECTIVE_SOLVES: [(Confidence, u32); 3] =
@@ -51,16 +54,19 @@ impl<C: Cpu> Searcher<'_, C> {
         let node = Node::new(board);
         let mut best_move = BestMove { square: Square::first_of(board.moves()), score: 0 };
         let mut finished = Draft { depth: 0, confidence: Confidence::PLAY };
+        let mut changes = 0.0;
         for draft in drafts(board.empties(), limits) {
             // The first iteration ignores the clock, so that the move is never chosen without a
             // search.
             let is_first = finished.depth == 0;
             self.next_check = if is_first { u64::MAX } else { self.nodes };
-            let in_time = is_first || self.coordinator.has_time_to_deepen();
+            let in_time = is_first || self.coordinator.has_time_to_deepen(changes);
+            let earlier_best = best_move.square;
             if !in_time || self.aspiration_search(&node, draft, &mut best_move).is_err() {
                 break;
             }
             finished = draft;
+            changes = changes * FADING + f64::from(best_move.square != earlier_best);
         }
         self.coordinator.finish();
         let exact = finished == Draft::exact(board.empties());

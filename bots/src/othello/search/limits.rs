@@ -1,6 +1,6 @@
 //! How deep and for how long a search may run.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// When a search ends, unless it has solved the position by then.
 #[derive(Clone, Copy)]
@@ -22,8 +22,10 @@ impl SearchLimits {
 
 #[derive(Clone, Copy)]
 pub struct Deadlines {
-    /// No deeper search starts after this.
+    /// No deeper search starts after this, unless the best move has changed of late.
     pub soft: Instant,
+    /// How much later `soft` comes for a change of the best move in the last iteration.
+    pub extension: Duration,
     /// The search is abandoned at this time.
     pub hard: Instant,
 }

@@ -1,6 +1,6 @@
 //! Checks every optimisation against plain alpha-beta.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rand::{RngExt, SeedableRng};
 
@@ -110,7 +110,8 @@ fn the_portable_engine_searches_the_same_tree_as_the_fast_one() {
 
 #[test]
 fn a_search_that_is_out_of_time_still_gives_a_legal_move() {
-    let deadlines = Some(Deadlines { soft: Instant::now(), hard: Instant::now() });
+    let deadlines =
+        Some(Deadlines { soft: Instant::now(), extension: Duration::ZERO, hard: Instant::now() });
     for board in positions(30, 5) {
         let found = engine(2).search(board, SearchLimits { deadlines, ..SearchLimits::SOLVE });
         assert_eq!((found.depth, found.exact), (1, false));
