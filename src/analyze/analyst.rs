@@ -18,8 +18,8 @@ use crate::support::refuse;
 /// The most empty squares that may be solved. More would take days.
 pub const MOST_SOLVED_EMPTIES: u32 = 36;
 
-/// The smallest table that a solver gets.
-const SOLVING_TABLE_MIB: u32 = 128;
+/// A table of 1 MiB holds what is worth keeping of a solution with this many empty squares.
+const EMPTIES_FOR_ONE_MIB: u32 = 18;
 
 /// A review searches this deep, unless the player has a depth of its own.
 const REVIEW_DEPTH: u32 = 12;
@@ -30,7 +30,12 @@ const REVIEW_EXACT_EMPTIES: u32 = 18;
 const SOLVING_REVIEW_EXACT_EMPTIES: u32 = 24;
 
 pub enum Analyst {
-    Engine { engine: Engine, settings: SearchSettings, solve: bool },
+    /// The engine is made on first use, since each position that is solved gets one of its own.
+    Engine {
+        engine: Option<Engine>,
+        settings: SearchSettings,
+        solve: bool,
+    },
     Player(Box<dyn Bot<Othello>>),
 }
 
@@ -59,10 +64,7 @@ impl Analyst {
             }
             Some(mut settings) => {
                 settings.threads = threads.unwrap_or(settings.threads);
-                if solve {
-                    settings.table_mib = settings.table_mib.max(SOLVING_TABLE_MIB);
-                }
-                Ok(Analyst::Engine { engine: settings.engine(), settings, solve })
+                Ok(Analyst::Engine { engine: None, settings, solve })
             }
             None if threads.is_some_and(|threads| threads > 1) => {
                 refuse!("only SearchPlayer and --solve can use more threads; leave out --threads")
@@ -75,12 +77,22 @@ impl Analyst {
     pub fn analyze(&mut self, position: &Othello) -> Analysis {
         let started = Instant::now();
         match self {
-            Analyst::Engine { engine, settings, solve } => {
-                let untimed = settings.limits(None, position.board.empties());
+            Analyst::Engine { settings, solve: true, .. } => {
+                // Clearing a large table would take longer than solving a small position.
+                let doublings = position.board.empties().saturating_sub(EMPTIES_FOR_ONE_MIB);
+                let table_mib = 2u32.saturating_pow(doublings).min(settings.table_mib);
+                let mut engine = SearchSettings { table_mib, ..*settings }.engine();
+                Analysis::found(
+                    position,
+                    engine.search(position.board, SearchLimits::SOLVE),
+                    started,
+                )
+            }
+            Analyst::Engine { engine, settings, solve: false } => {
+                let engine = engine.get_or_insert_with(|| settings.engine());
                 engine.forget();
-                let result = engine
-                    .search(position.board, if *solve { SearchLimits::SOLVE } else { untimed });
-                Analysis::found(position, result, started)
+                let untimed = settings.limits(None, position.board.empties());
+                Analysis::found(position, engine.search(position.board, untimed), started)
             }
             Analyst::Player(bot) => {
                 let best = position.outcome().is_none().then(|| bot.choose(position, None));
@@ -94,6 +106,7 @@ impl Analyst {
         let Analyst::Engine { engine, settings, solve } = self else {
             return (self.analyze(position), None);
         };
+        let engine = engine.get_or_insert_with(|| settings.engine());
         let (started, empties) = (Instant::now(), position.board.empties());
         let solved =
             empties <= if *solve { SOLVING_REVIEW_EXACT_EMPTIES } else { REVIEW_EXACT_EMPTIES };

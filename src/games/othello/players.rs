@@ -19,7 +19,7 @@ pub const BUILTINS: Builtins<Othello> = Builtins {
         ("MctsPlayer", |options, random| Ok(mcts_player(options.playouts()?, random))),
         ("DeepKwok", |_, random| Ok(search_player::deep_kwok(random))),
         ("SearchPlayer", |options, random| {
-            Ok(search_player::player(read_settings(options, Eval::Network)?, random))
+            Ok(search_player::player(read_settings(options, Eval::Network, None)?, random))
         }),
     ],
     protocol: cs2_bot::serve,
@@ -40,6 +40,9 @@ pub const BUILTINS: Builtins<Othello> = Builtins {
     ],
 };
 
+/// The default size of the table in a search that solves.
+const SOLVING_TABLE_MIB: u32 = 256;
+
 /// The settings with which `spec` analyses a position, or `None` if it does not name SearchPlayer.
 /// A search that will `solve` uses the network, whose better order of moves repays its cost.
 pub fn analysis_settings(spec: &str, solve: bool) -> Result<Option<SearchSettings>> {
@@ -47,13 +50,18 @@ pub fn analysis_settings(spec: &str, solve: bool) -> Result<Option<SearchSetting
     if !name.eq_ignore_ascii_case("SearchPlayer") {
         return Ok(None);
     }
+    let mut options = Options::parse("SearchPlayer", text)?;
     let default_eval = if solve { Eval::Network } else { Eval::Patterns };
-    read_settings(&mut Options::parse("SearchPlayer", text)?, default_eval).map(Some)
+    read_settings(&mut options, default_eval, solve.then_some(SOLVING_TABLE_MIB)).map(Some)
 }
 
 /// `default_eval` applies only when no depth is set. With a depth the default is always the
 /// patterns, because rubrics rely on an opponent of a fixed depth keeping its strength.
-fn read_settings(options: &mut Options, default_eval: Eval) -> Result<SearchSettings> {
+fn read_settings(
+    options: &mut Options,
+    default_eval: Eval,
+    default_table_mib: Option<u32>,
+) -> Result<SearchSettings> {
     let evals = [
         ("network", Eval::Network),
         ("patterns", Eval::Patterns),
@@ -66,7 +74,10 @@ fn read_settings(options: &mut Options, default_eval: Eval) -> Result<SearchSett
     let usual = SearchSettings::new(eval, depth);
     Ok(SearchSettings {
         threads: options.number("threads", 1..=MOST_THREADS)?.unwrap_or(usual.threads),
-        table_mib: options.number("table", 1..=MOST_TABLE_MIB)?.unwrap_or(usual.table_mib),
+        table_mib: options
+            .number("table", 1..=MOST_TABLE_MIB)?
+            .or(default_table_mib)
+            .unwrap_or(usual.table_mib),
         budget: options.get("budget", "a duration, such as 500ms", |text| {
             Millis::of_bot_limit(text).ok().map(Millis::duration)
         })?,
