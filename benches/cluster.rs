@@ -8,10 +8,9 @@ mod common;
 
 use std::time::{Duration, Instant};
 
-use common::instant_bot;
 use common::scene::lab::Lab;
 use common::scene::{Scene, holds_within};
-use serde_json::Value;
+use common::{Timeline, instant_bot, length_ms};
 
 const SLOTS: usize = 24;
 
@@ -33,10 +32,8 @@ fn main() {
         run.wait().succeeded();
 
         let games = scene.games("r");
-        let work: f64 = games.iter().map(length_ms).sum::<f64>() / SLOTS as f64;
-        let end = |game: &Value| game["finished_at_ms"].as_f64().unwrap();
-        let first = games.iter().map(|game| end(game) - length_ms(game)).fold(f64::MAX, f64::min);
-        let span = games.iter().map(end).fold(0.0, f64::max) - first;
+        let Timeline { work_ms, span_ms: span, .. } = Timeline::of(&games);
+        let work = work_ms / SLOTS as f64;
         let share = |slot| games.iter().skip(slot).step_by(SLOTS).map(length_ms).sum::<f64>();
         let longest_share = (0..SLOTS).map(share).fold(0.0, f64::max);
         let [of_span, of_whole, at_best] =
@@ -48,8 +45,4 @@ fn main() {
             work / 1e3
         );
     }
-}
-
-fn length_ms(game: &Value) -> f64 {
-    (0..2).map(|seat| game["players"][seat]["time_ms"].as_f64().unwrap()).sum()
 }

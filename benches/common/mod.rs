@@ -9,6 +9,7 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 use rustix::process::{WaitId, WaitIdOptions, waitid};
+use serde_json::Value;
 
 use self::scene::Scene;
 
@@ -44,6 +45,31 @@ pub fn measure(scene: &Scene, line: &str) -> Cost {
 /// A command line's word for a bot that answers at once, apart from these orders.
 pub fn instant_bot(name: &str, orders: &str) -> String {
     format!("\"{name}=cmd:{} {orders}\"", scene::rogue::executable().display())
+}
+
+/// When a run's games were played, by their own records.
+pub struct Timeline {
+    pub games: usize,
+    /// The bots' thinking in all the games.
+    pub work_ms: f64,
+    /// From the start of the first game to the end of the last.
+    pub span_ms: f64,
+}
+
+impl Timeline {
+    pub fn of(games: &[Value]) -> Timeline {
+        let end = |game: &Value| game["finished_at_ms"].as_f64().unwrap();
+        let first = games.iter().map(|game| end(game) - length_ms(game)).fold(f64::MAX, f64::min);
+        Timeline {
+            games: games.len(),
+            work_ms: games.iter().map(length_ms).sum(),
+            span_ms: games.iter().map(end).fold(0.0, f64::max) - first,
+        }
+    }
+}
+
+pub fn length_ms(game: &Value) -> f64 {
+    (0..2).map(|seat| game["players"][seat]["time_ms"].as_f64().unwrap()).sum()
 }
 
 pub fn median(mut values: Vec<f64>) -> f64 {

@@ -128,6 +128,7 @@ pub fn run(args: Args) -> Result<()> {
             class: args.submissions.choices()?,
             jobs: args.jobs,
             cluster: None,
+            budget: None,
             plan_only: false,
             is_for_service,
         },

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::flags::count;
 use crate::entrants::files::command::split;
 use crate::runner::cluster::{ClusterChoice, Scheduler};
-use crate::support::refuse;
+use crate::support::{refuse, shell_word};
 
 #[derive(Args)]
 #[command(next_help_heading = "Where to play")]
@@ -72,6 +72,28 @@ impl ClusterFlags {
             },
         };
         Ok(Some(ClusterChoice { scheduler, worker: self.worker.clone() }))
+    }
+
+    /// The flags that were given, each after a space. A results folder does not store them, so a
+    /// command that is to go on in the same place needs them again.
+    pub fn as_typed(&self) -> String {
+        let engine = self.engine.last().filter(|&&one| one != Backend::Local);
+        let Some(engine) = engine.and_then(Backend::to_possible_value) else {
+            return self.jobs.map(|jobs| format!(" --jobs {jobs}")).unwrap_or_default();
+        };
+        let mut flags = format!(" --engine {}", engine.get_name());
+        let mut add = |flag: &str, values: Vec<String>| {
+            flags.extend(values.iter().map(|value| format!(" --{flag} {}", shell_word(value))))
+        };
+        if engine.get_name() == "slurm" {
+            add("sbatch", self.sbatch.clone());
+        } else {
+            add("hosts", self.hosts.iter().cloned().collect());
+            add("parallel", self.parallel.clone());
+        }
+        add("worker", self.worker.iter().map(|path| path.display().to_string()).collect());
+        add("jobs", self.jobs.iter().map(usize::to_string).collect());
+        flags
     }
 }
 

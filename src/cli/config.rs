@@ -28,8 +28,9 @@ const NOT_SETTINGS: [&str; 7] =
 const WITH_ENTRANTS: [&str; 3] = ["tournament", "ladder", "autograde"];
 /// `check` has its own short clock, and always plays on this machine.
 const NOT_FOR_CHECK: [&str; 2] = ["clock", "jobs"];
-/// `--plan-only` plays no game, so where to play does not matter.
-const NOT_FOR_PLANNING: [&str; 5] = ["engine", "sbatch", "hosts", "parallel", "worker"];
+/// `--plan-only` plays no game, so where and for how long to play does not matter.
+const NOT_FOR_PLANNING: [&str; 6] =
+    ["engine", "sbatch", "hosts", "parallel", "worker", "time-budget"];
 
 /// A command line, and the flags that its TOML files add to it.
 pub struct FileFlags<'a> {

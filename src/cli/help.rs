@@ -32,7 +32,7 @@ const USUAL_FLAGS: [(&str, &[&str]); 12] = [
     ("autograde", &["rubric", "out", "format", "time-budget"]),
     ("analyze", &["team", "games", "solve", "json"]),
     ("compare", &["time-budget", "pace", "json"]),
-    ("tournament", &["out", "clock", "rerun", "serve"]),
+    ("tournament", &["out", "clock", "time-budget", "rerun", "serve"]),
     ("ladder", &["out", "clock", "every", "aliases", "serve"]),
     ("grade", &["rubric", "team", "into", "column", "format"]),
     ("mark", &["objective", "points", "comment", "from", "undo"]),

@@ -8,21 +8,22 @@ use super::cluster::ClusterFlags;
 use super::flags::{GameFlags, SubmissionFlags, SwitchArg};
 use super::schedule::ScheduleFlags;
 use super::serve::ServerFlags;
-use crate::model::ClassSettings;
+use crate::model::{ClassSettings, Millis};
 use crate::report;
 use crate::report::console::{Console, note_draining};
 use crate::runner::enrol::{PlainTournament, RerunRequest};
-use crate::runner::signals;
 use crate::runner::tournament::TournamentRequest;
+use crate::runner::{TimeBudget, signals};
 use crate::standings::Standings;
 use crate::store::Ledger;
-use crate::support::output::{note, print};
-use crate::support::{refuse, shell_word};
+use crate::support::output::{note, print, warn};
+use crate::support::{count, refuse, shell_word};
 
 const EXAMPLES: &str = "\
 Examples:
   testgame tournament class/ BetterPlayer --out results/final
   testgame tournament --out results/final                  play what is missing
+  testgame tournament class/ --out results/final --time-budget 8h
   testgame tournament --out results/final --rerun alpha    replay one team after a fix";
 
 /// Play a tournament, or go on with one
@@ -36,6 +37,10 @@ pub struct Args {
     /// The results folder: a new one, or a tournament to go on with
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// Stop this run after so long, as in 8h; the same command goes on
+    #[arg(long, value_name = "TIME", conflicts_with = "plan_only")]
+    time_budget: Option<Millis>,
 
     /// Build this team again and replay its games; NAME=PATH takes it from a new place
     #[arg(long, value_name = "NAME")]
@@ -102,6 +107,7 @@ impl ContestFlags {
             class: self.submissions.choices()?,
             jobs: self.cluster.jobs,
             cluster: self.cluster.choice()?,
+            budget: None,
             plan_only: false,
             is_for_service: false,
         })
@@ -110,6 +116,7 @@ impl ContestFlags {
 
 pub fn run(args: Args) -> Result<()> {
     let Some(out) = args.out else { refuse!("there is nowhere to put the results; add --out DIR") };
+    let budget = args.time_budget.map(|time| TimeBudget::from_now(time.duration()));
     signals::listen(args.drain, note_draining)?;
     let (console, typed_out) = (Console::default(), shell_word(&out));
     let listener = args.server.open_if(args.serve, "--serve")?;
@@ -118,6 +125,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut request = args.contest.request(&out, &args.entrants)?;
     request.games.isolation.keep_files = args.keep_files;
     request.plan_only = args.plan_only;
+    request.budget = budget;
     let contest = PlainTournament {
         reruns: args.rerun,
         rerun_request: game_reruns.or(args.undo_rerun.map(RerunRequest::Undo)),
@@ -127,7 +135,12 @@ pub fn run(args: Args) -> Result<()> {
             ClassSettings::default()
         },
     };
-    let mut planned = request.plan(&contest, &console)?;
+    let Some(mut planned) = TimeBudget::spend(budget, || request.plan(&contest, &console))? else {
+        warn(
+            "the time budget ran out before the entrants were built, so nothing was played or changed; give a longer one, or build them first with --plan-only",
+        );
+        return Ok(());
+    };
     if args.plan_only {
         note(&format!("Planned. Play it in N shares with: testgame work {typed_out} --shard I/N"));
         return Ok(());
@@ -135,16 +148,37 @@ pub fn run(args: Args) -> Result<()> {
     let folder = planned.ledger.folder().clone();
     let server =
         listener.map(|listener| listener.show_tournament(Ledger::read(folder)?)).transpose()?;
-    planned.play(&console).inspect_err(|_| {
-        note(&format!(
-            "Stopped. Finished games are kept; go on with: testgame tournament --out {typed_out}"
-        ))
-    })?;
-    print(&report::standings::text(&Standings::of(&planned.ledger), planned.ledger.tournament()))?;
+    let budget_flag = args.time_budget.map(|time| format!(" --time-budget {time}"));
+    let go_on = format!(
+        "testgame tournament --out {typed_out}{}{}",
+        budget_flag.unwrap_or_default(),
+        args.contest.cluster.as_typed()
+    );
+    let before = planned.ledger.results().len();
+    TimeBudget::spend(budget, || planned.play(&console))
+        .inspect_err(|_| note(&format!("Stopped. Finished games are kept; go on with: {go_on}")))?;
+    let standings = Standings::of(&planned.ledger);
+    print(&report::standings::text(&standings, planned.ledger.tournament()))?;
+    if budget.is_some_and(|budget| budget.left().is_zero()) && !standings.complete {
+        note_used_up(planned.ledger.results().len().saturating_sub(before), &standings, &go_on);
+    }
     // Frees the folder for other runs while the pages stay up.
     drop(planned);
     if let Some(server) = server {
         server.linger();
     }
     Ok(())
+}
+
+/// Says what a run has `played` within its time budget, what is left, and how to go on.
+fn note_used_up(played: usize, standings: &Standings, go_on: &str) {
+    note(&format!(
+        "The time budget is used up: this run played {}, and left {}. A game that was cut short counts for nothing, and is played again.",
+        count(played, "game"),
+        standings.games_scheduled - standings.games_played
+    ));
+    if played == 0 {
+        warn("no game ended in time, so the next run may need a longer --time-budget");
+    }
+    note(&format!("Go on with: {go_on}"));
 }

@@ -7,10 +7,10 @@ use anyhow::Result;
 use super::flags::count;
 use crate::process::host_name;
 use crate::report::console::{Console, note_draining};
-use crate::runner::cluster::Piece;
+use crate::runner::cluster::{Piece, cancel_queued_tasks};
 use crate::runner::play::Shard;
 use crate::runner::play::worker::{self, WorkerShare};
-use crate::runner::signals;
+use crate::runner::{TimeBudget, signals};
 use crate::support::output::note;
 
 /// Play a share of a planned tournament
@@ -43,7 +43,13 @@ pub fn run(args: Args) -> Result<()> {
     signals::listen(args.drain, note_draining)?;
     let share = args.piece.map_or(args.shard.to_string(), |piece| piece.index.to_string());
     let assignment = args.piece.map_or(WorkerShare::Shard(args.shard), WorkerShare::Piece);
-    worker::work(&args.dir, assignment, args.jobs, &Console::default())?;
+    let budget = args.piece.and_then(|piece| piece.budget());
+    let work = || worker::work(&args.dir, assignment, args.jobs, budget, &Console::default());
+    if TimeBudget::spend(budget, work)?.is_none() {
+        cancel_queued_tasks();
+        note(&format!("The time budget is used up by the clock of {}.", host_name()));
+        return Ok(());
+    }
     note(&format!("Share {share} is played as far as the plan goes, on {}.", host_name()));
     Ok(())
 }

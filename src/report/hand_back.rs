@@ -38,7 +38,10 @@ impl HandBack<'_> {
         if graded.is_some_and(|(grade, _)| !grade.partners.is_empty()) {
             lines.push("A partner who was marked alone gets a page in place of this one.".into());
         }
-        if standings.settings.schedule.kind().ranks_entrants() {
+        if standings.has_estimates() {
+            let estimate = row.estimate.map_or("none".into(), |estimate| estimate.to_string());
+            lines.push(format!("Estimated rank: {estimate}"));
+        } else if standings.settings.schedule.kind().ranks_entrants() {
             lines.push(format!("Rank: {} of {}", row.rank, standings.standings.len()));
         }
         if let Some((round, note)) = standings.round.as_ref().zip(row.ladder.as_ref()) {

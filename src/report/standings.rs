@@ -49,8 +49,17 @@ fn ranking(standings: &Standings) -> String {
     if standings.round.is_some() {
         headings.extend(["Moved", "Version"]);
     }
+    let has_estimates = standings.has_estimates();
+    if has_estimates {
+        headings.splice(..1, ["Est. rank", "<Likely"]);
+    }
     let row = |row: &Row| {
-        let mut cells = vec![row.rank.to_string(), row.name.clone(), format!("{:.1}", row.points)];
+        let mut cells = match row.estimate {
+            Some(estimate) => vec![estimate.rank.to_string(), estimate.range()],
+            None if has_estimates => vec!["-".into(), "-".into()],
+            None => vec![row.rank.to_string()],
+        };
+        cells.extend([row.name.clone(), format!("{:.1}", row.points)]);
         cells.extend(counts(row));
         cells.push(format!("{:+}", row.score_diff));
         let signed = |elo: f64| format!("{:+}", elo.round() as i64);
@@ -60,7 +69,8 @@ fn ranking(standings: &Standings) -> String {
             range.map_or("-".into(), |(low, high)| format!("{} to {}", signed(low), signed(high))),
         );
         if let Some(note) = &row.ladder {
-            let moved = match note.previous_rank.map(|before| before as i64 - row.rank as i64) {
+            let rank = row.estimate.map_or(row.rank, |estimate| estimate.rank);
+            let moved = match note.previous_rank.map(|before| before as i64 - rank as i64) {
                 None => "new".into(),
                 Some(0) => String::new(),
                 Some(places) => format!("{places:+}"),
@@ -69,22 +79,22 @@ fn ranking(standings: &Standings) -> String {
         }
         cells
     };
-    table(&headings, standings.standings.iter().map(row))
+    table(&headings, standings.shown_rows().into_iter().map(row))
 }
 
 fn crosstable(standings: &Standings) -> String {
-    let rows = &standings.standings;
+    let rows = standings.shown_rows();
     let mut headings = vec![String::new(), "<Points against".into()];
     headings.extend((1..=rows.len()).map(|place| place.to_string()));
     let row = |(place, row): (usize, &Row)| {
         let mut cells = vec![place.to_string(), row.name.clone()];
-        for other in rows {
+        for other in &rows {
             let meeting = standings.crosstable.meeting(&row.name, &other.name);
             cells.push(meeting.map_or(".".into(), |met| met.points.to_string()));
         }
         cells
     };
-    table(&headings, (1..).zip(rows).map(row))
+    table(&headings, (1..).zip(rows.iter().copied()).map(row))
 }
 
 fn bracket(rounds: &[Vec<BracketTie>]) -> String {
@@ -127,6 +137,14 @@ fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
             "Not finished: {} of {} games are played.",
             standings.games_played, standings.games_scheduled
         ));
+    }
+    if standings.has_estimates() {
+        notes.push(
+            "Ranks are estimates from the ratings; a likely range holds the true rank 9 times in 10.".into(),
+        );
+        notes.push(
+            "Points cannot be compared yet, since the teams have met different opponents.".into(),
+        );
     }
     for Row { name, problem, withdrawn, reruns, undone_reruns, byes, .. } in &standings.standings {
         notes.extend(problem.as_ref().map(|problem| format!("{name} could not play: {problem}.")));
@@ -224,6 +242,9 @@ pub fn sprt(standings: &Standings, tournament: &Tournament) -> Option<String> {
 
 pub fn csv(standings: &Standings, tournament: &Tournament) -> Result<Vec<u8>> {
     let headings = "rank name points played wins draws losses forfeits score_diff rating rating_low rating_high note";
+    let has_estimates = standings.has_estimates();
+    let estimated = ["estimated_rank", "estimated_best", "estimated_worst"];
+    let headings = headings.split(' ').chain(estimated.into_iter().filter(|_| has_estimates));
     let row = |row: &Row| {
         let mut cells = vec![row.rank.to_string(), sheet::words(&row.name), row.points.to_string()];
         cells.extend(counts(row));
@@ -234,10 +255,15 @@ pub fn csv(standings: &Standings, tournament: &Tournament) -> Result<Vec<u8>> {
         );
         let withdrawn = row.withdrawn.as_ref().map(|reason| format!("withdrawn: {reason}"));
         cells.push(sheet::words(&withdrawn.or(row.problem.clone()).unwrap_or_default()));
+        if has_estimates {
+            let places =
+                row.estimate.map(|one| [one.rank, one.best, one.worst].map(|at| at.to_string()));
+            cells.extend(places.unwrap_or_default());
+        }
         (cells, tournament.columns(&row.name))
     };
     sheet::with_identifiers(
-        headings.split(' ').map(String::from).collect(),
+        headings.map(String::from).collect(),
         &[],
         standings.standings.iter().map(row),
     )

@@ -2,7 +2,7 @@
 //!
 //! The files here are what those commands share: settings, the [`Setup`] of sandboxes, and signals.
 //! `tournament.rs` is the place to start reading. It goes through `enrol/` to decide who plays, and
-//! then through `play/` or `cluster/`.
+//! then through `play/` or `cluster/`, which both ask `order/` what to play next.
 //!
 //! Nothing here prints. Notes, warnings and each [`Event`] go to a [`Reporter`], so that the caller
 //! decides how they are shown.
@@ -16,6 +16,7 @@ pub mod enrol;
 mod event;
 pub mod ladder;
 mod openings;
+mod order;
 pub mod play;
 mod settings;
 mod setup;

@@ -28,6 +28,8 @@ use crate::standings::Standings;
 use crate::store::{Folder, Ledger, Lock, migrate};
 use crate::support::{count, files, list, quote, quote_path, refuse, shell_word};
 
+const DAY_MS: u64 = 24 * 3_600_000;
+
 pub struct TournamentRequest {
     pub out: PathBuf,
     /// The entrants as typed: players, classes, rosters and TOML files.
@@ -38,6 +40,9 @@ pub struct TournamentRequest {
     pub jobs: Option<usize>,
     /// `None` to play on this machine.
     pub cluster: Option<ClusterChoice>,
+    /// The time that the run has, if it is limited. It shapes the order of the games, and the caller
+    /// stops the run at its end.
+    pub budget: Option<TimeBudget>,
     /// Whether workers will play the games later, so that this machine's size does not matter.
     pub plan_only: bool,
     /// Whether a grading service will take the result without anyone looking at it.
@@ -147,11 +152,11 @@ impl TournamentRequest {
         let _archives = reader.unpacked;
         Ok(Enrolled {
             contest,
+            budget: self.budget,
             request: self,
             on_disk,
             tournament,
             enrolment,
-            budget: None,
             games,
             class,
             _archives,
@@ -269,6 +274,7 @@ impl Enrolled<'_> {
             refuse!("another testgame has just changed {}; run this again", out.display());
         }
         let (plan_only, budget) = (self.request.plan_only, self.budget);
+        let takes_budget = !plan_only && !self.contest.policy().takes_new_versions;
         let prepare = || -> Result<_> {
             let (cluster, jobs) = self.choose_machines(&folder, reporter)?;
             let tournament = self.with_class_and_game(&folder)?;
@@ -289,7 +295,7 @@ impl Enrolled<'_> {
         }
         // An autograder's matches end early, so a forecast of their longest time would mislead.
         if ledger.tournament().policy().students_meet {
-            reporter.note(&forecast(&ledger, jobs));
+            forecast(&ledger, jobs, takes_budget && budget.is_none(), reporter);
         }
         if plan_only {
             ledger.folder().write_standings(&Standings::of(&ledger))?;
@@ -340,7 +346,7 @@ impl Planned {
     pub fn play(&mut self, reporter: &dyn Reporter) -> Result<()> {
         let Planned { ledger, setup, jobs, budget, .. } = self;
         let played = match &mut self.cluster {
-            Some(cluster) => cluster::play_missing(ledger, cluster.as_mut(), reporter),
+            Some(cluster) => cluster::play_missing(ledger, cluster.as_mut(), *budget, reporter),
             None => {
                 let held = preflight::find_held(setup, ledger, &self.just_started, reporter)?;
                 dispatcher::play_missing(ledger, setup, *jobs, None, held, *budget, reporter)
@@ -351,8 +357,9 @@ impl Planned {
     }
 }
 
-/// Says how large the run is, and how long it takes if every bot uses all of its time.
-fn forecast(ledger: &Ledger, jobs: usize) -> String {
+/// Says how large the run is, and how long it takes if every bot uses all of its time. A run that
+/// `lacks_budget` and may take days is told of `--time-budget`.
+fn forecast(ledger: &Ledger, jobs: usize, lacks_budget: bool, reporter: &dyn Reporter) {
     let (plan, tournament) = (ledger.plan(), ledger.tournament());
     let (entrants, games) = (tournament.entrants.len(), plan.games());
     let left = games - plan.played(ledger.results()).count() as u64;
@@ -360,17 +367,23 @@ fn forecast(ledger: &Ledger, jobs: usize) -> String {
     let schedule = &tournament.settings.schedule;
     let rounds = if plan.later_games > 0 { schedule.kind().rounds(entrants) } else { 1 };
     let waves = (left.div_ceil(jobs as u64) + rounds - 1).min(left);
-    let length = match longest_game(ledger) {
-        Some(game) => format!("at worst {}", readable_ms(game.0.saturating_mul(waves) as f64)),
+    let worst_ms = longest_game(ledger).map(|game| game.0.saturating_mul(waves));
+    let length = match worst_ms {
+        Some(ms) => format!("at worst {}", readable_ms(ms as f64)),
         None => "with no clock to bound them".into(),
     };
     let mut size = format!("{}, {}", count(entrants, "entrant"), count(games as usize, "game"));
     if let Some(ladder) = &tournament.ladder {
         size = format!("Round {}: {size}", ladder.round());
     }
-    match left {
+    reporter.note(&match left {
         0 => format!("{size}: all are played."),
         _ if left == games => format!("{size}, {jobs} at a time: {length}."),
         _ => format!("{size}, {left} still to play, {jobs} at a time: {length}."),
+    });
+    if lacks_budget && worst_ms > Some(DAY_MS) && schedule.kind().has_every_pair() {
+        reporter.note(
+            "To stop after a night with estimated ranks, and go on later, add --time-budget 8h.",
+        );
     }
 }

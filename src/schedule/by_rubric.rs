@@ -58,8 +58,11 @@ impl ScheduleKind for ByRubric {
             }
         }
         let later = lengths.values().map(|(certain, possible)| u64::from(possible - certain)).sum();
-        let matches = lengths.into_iter().map(|(pair, (games, _))| Match { round: 0, pair, games });
-        Plan { matches: matches.collect(), later_games: later, ..Plan::default() }
+        let with_most = |(pair, (games, most))| (Match { round: 0, pair, games }, most);
+        let (matches, mut open_matches): (Vec<_>, Vec<_>) =
+            lengths.into_iter().map(with_most).map(|open| (open.0, open)).unzip();
+        open_matches.retain(|(one, most)| one.games < *most);
+        Plan { matches, later_games: later, open_matches, ..Plan::default() }
     }
 }
 

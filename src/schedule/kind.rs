@@ -54,6 +54,12 @@ pub trait ScheduleKind {
         false
     }
 
+    /// Whether every pair meets. Points then rank the entrants only once all the games are played,
+    /// so until then ranks are estimated, and the games are played in the order that serves that.
+    fn has_every_pair(&self) -> bool {
+        false
+    }
+
     /// How many rounds there can be, each of which waits for the one before.
     fn rounds(&self, _entrants: usize) -> u64 {
         1

@@ -73,6 +73,8 @@ pub struct Plan {
     pub matches: Vec<Match>,
     /// Games in the rounds that cannot be paired yet.
     pub later_games: u64,
+    /// The matches that may yet get longer, each with the most games that it can come to.
+    pub open_matches: Vec<(Match, u32)>,
     /// The entrant that sat out each Swiss round. A bye counts as winning the round's games.
     pub byes: Vec<usize>,
     pub groups: Vec<Vec<usize>>,

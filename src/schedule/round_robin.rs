@@ -25,6 +25,10 @@ impl ScheduleKind for RoundRobin {
         true
     }
 
+    fn has_every_pair(&self) -> bool {
+        true
+    }
+
     fn treats_students_alike(&self) -> bool {
         true
     }

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::crosstable::{Crosstable, Meeting};
+use super::estimates::RankEstimate;
 use crate::model::{Entrant, Settings};
 use crate::schedule::SprtState;
 
@@ -17,7 +18,7 @@ pub struct Standings {
     pub complete: bool,
     pub games_played: u64,
     pub games_scheduled: u64,
-    /// A row for each entrant, best first.
+    /// A row for each entrant, in the order of `rank`.
     pub standings: Vec<Row>,
     /// Each entrant's results against each opponent that it has met, by their names.
     #[schemars(with = "BTreeMap<String, BTreeMap<String, Meeting>>")]
@@ -46,6 +47,21 @@ pub struct Standings {
     /// The round that these standings are for. Present only in a ladder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub round: Option<RoundNote>,
+}
+
+impl Standings {
+    /// Whether readers are shown estimated ranks in place of the ranks by points.
+    pub fn has_estimates(&self) -> bool {
+        self.standings.iter().any(|row| row.estimate.is_some())
+    }
+
+    /// The rows in the order that readers see. That follows the estimates where there are any, and
+    /// the rows that have none come last.
+    pub fn shown_rows(&self) -> Vec<&Row> {
+        let mut rows: Vec<_> = self.standings.iter().collect();
+        rows.sort_by_key(|row| row.estimate.map_or(usize::MAX, |estimate| estimate.rank));
+        rows
+    }
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -109,7 +125,12 @@ pub struct LadderNote {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Row {
+    /// The rank by the games so far. In an unfinished round robin the entrants have met different
+    /// opponents, so `estimate` is the better guide.
     pub rank: usize,
+    /// Present only in an unfinished round robin, for an entrant that has a rating.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<RankEstimate>,
     pub name: String,
     pub points: f64,
     pub played: u64,

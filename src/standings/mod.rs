@@ -5,10 +5,18 @@
 
 mod crosstable;
 mod document;
+mod estimates;
 pub mod history;
 mod ratings;
 mod table;
 
 pub use document::{
     BracketTie, FailedStep, GameRerunNote, RejectedNote, RoundNote, Row, Standings,
+};
+pub use ratings::Rating;
+pub use table::rate;
+#[cfg(test)]
+pub use {
+    estimates::estimate_ranks,
+    ratings::{Encounter, fit},
 };

@@ -6,7 +6,7 @@
 
 const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 const PRIOR_ELO: f64 = 800.0;
-const Z_95: f64 = 1.96;
+pub const Z_95: f64 = 1.96;
 /// The first steps use only the matrix's diagonal. That is far cheaper, and gets a round robin
 /// close.
 const ROUGH_STEPS: u32 = 16;

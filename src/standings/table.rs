@@ -10,6 +10,7 @@ use super::document::{
     BracketTie, FailedStep, GameRerunNote, LadderNote, RejectedNote, RoundNote, Row, RulingNote,
     Standings,
 };
+use super::estimates::estimate_ranks;
 use super::ratings::{self, Encounter, Rating};
 use crate::model::{Entrant, FORMAT, GameRerun, Ladder};
 use crate::schedule::{Fixture, Plan, Score, Tally, rank};
@@ -48,6 +49,9 @@ impl Standings {
             undone: rerun.undone,
         };
         let mut rows = rated(rows, &ratings);
+        if games_played < plan.games() && tournament.settings.schedule.kind().has_every_pair() {
+            add_estimates(&mut rows);
+        }
         for old in ledger.round_before().iter().flat_map(ranking) {
             if let Some(row) = rows.iter_mut().find(|row| row.name == old.name)
                 && let Some(note) = &mut row.ladder
@@ -86,6 +90,18 @@ impl Standings {
             settings: tournament.settings.clone(),
             round: tournament.ladder.as_ref().and_then(round_note),
         }
+    }
+}
+
+/// The estimates follow from the ratings as they are published, so they tell a reader nothing more.
+fn add_estimates(rows: &mut [Row]) {
+    let mut rows: Vec<_> = rows.iter_mut().filter(|row| row.withdrawn.is_none()).collect();
+    let rating = |row: &&mut Row| {
+        row.rating.zip(row.rating_high).map(|(elo, high)| Rating { elo, margin: high - elo })
+    };
+    let estimates = estimate_ranks(&rows.iter().map(rating).collect::<Vec<_>>());
+    for (row, estimate) in rows.iter_mut().zip(estimates) {
+        row.estimate = estimate;
     }
 }
 
@@ -148,6 +164,7 @@ fn unrated_rows(ledger: &Ledger, plan: &Plan, scores: &[(Fixture, &Score)]) -> V
         let has_failed = never_starts || entrants[entrant].problem().is_some();
         Row {
             rank,
+            estimate: None,
             name: entrants[entrant].name().into(),
             points: tally.points(),
             played: tally.played(),
@@ -206,7 +223,7 @@ fn stages(ledger: &Ledger, plan: &Plan) -> Vec<i64> {
 
 /// Each entrant's rating, and how many different games there were. A repeated game counts once, and
 /// a double forfeit adds no points.
-fn rate(entrants: usize, scores: &[(Fixture, &Score)]) -> (Vec<Option<Rating>>, u64) {
+pub fn rate(entrants: usize, scores: &[(Fixture, &Score)]) -> (Vec<Option<Rating>>, u64) {
     // Without rounds a pair has one match, so a game can repeat only one of that match.
     let has_rounds = scores.iter().any(|(fixture, _)| fixture.round > 0);
     let (mut seen, mut distinct_games, mut encounters) = (FxHashSet::default(), 0, Vec::new());

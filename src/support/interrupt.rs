@@ -2,7 +2,8 @@
 //!
 //! Nothing is stopped from outside: each waiting loop polls [`check`], and returns its error.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -13,6 +14,8 @@ static HALTS: AtomicUsize = AtomicUsize::new(0);
 thread_local! {
     /// See [`until`].
     static THREAD_DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+    /// See [`StopFlag::obeyed_by`].
+    static THREAD_FLAG: RefCell<Option<StopFlag>> = const { RefCell::new(None) };
 }
 
 /// The error that ends the program with exit code 130.
@@ -32,7 +35,28 @@ pub fn is_raised() -> bool {
 /// Fails once a stop has been asked for. Every loop that waits calls it several times a second.
 pub fn check() -> Result<(), Interrupted> {
     let is_overdue = THREAD_DEADLINE.get().is_some_and(|end| Instant::now() >= end);
-    if is_raised() || HALTS.load(Relaxed) > 0 || is_overdue { Err(Interrupted) } else { Ok(()) }
+    let is_flagged =
+        THREAD_FLAG.with_borrow(|flag| flag.as_ref().is_some_and(|flag| flag.0.load(Relaxed)));
+    let is_halted = is_raised() || HALTS.load(Relaxed) > 0;
+    if is_halted || is_overdue || is_flagged { Err(Interrupted) } else { Ok(()) }
+}
+
+/// Lets one thread interrupt a single piece of another's work.
+#[derive(Clone, Default)]
+pub struct StopFlag(Arc<AtomicBool>);
+
+impl StopFlag {
+    pub fn raise(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Runs `work` on this thread, where [`check`] fails once the flag is raised.
+    pub fn obeyed_by<T>(&self, work: impl FnOnce() -> T) -> T {
+        let outer = THREAD_FLAG.replace(Some(self.clone()));
+        let done = work();
+        THREAD_FLAG.set(outer);
+        done
+    }
 }
 
 /// Runs `work` on this thread, and interrupts it at `end` while other threads go on. Returns `None`

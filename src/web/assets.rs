@@ -30,6 +30,7 @@ const MODULES: &[&str] = &[
     include_str!("assets/backdrop.js"),
     include_str!("assets/board.js"),
     include_str!("assets/cards.js"),
+    include_str!("assets/estimates.js"),
     include_str!("assets/notes.js"),
     include_str!("assets/ladder.js"),
     include_str!("assets/standings.js"),

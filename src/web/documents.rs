@@ -77,8 +77,8 @@ impl Documents {
         Ok(())
     }
 
-    pub fn rows(&self) -> &[Row] {
-        &self.standings.standings
+    pub fn rows(&self) -> Vec<&Row> {
+        self.standings.shown_rows()
     }
 
     fn edition(&self) -> String {
@@ -168,13 +168,14 @@ impl Documents {
     /// Lists each team in the order of the standings, with its name and `(row, points, games)` for
     /// each of its opponents.
     fn crosstable(&self) -> impl Serialize {
+        let rows = self.rows();
         let meetings = |row: &Row| -> Vec<_> {
-            let met = |(place, opponent): (usize, &Row)| {
+            let met = |(place, opponent): (usize, &&Row)| {
                 let meeting = self.standings.crosstable.meeting(&row.name, &opponent.name)?;
                 Some((place, meeting.points, meeting.played))
             };
-            self.rows().iter().enumerate().filter_map(met).collect()
+            rows.iter().enumerate().filter_map(met).collect()
         };
-        self.rows().iter().map(|row| (&row.name, meetings(row))).collect::<Vec<_>>()
+        rows.iter().map(|&row| (&row.name, meetings(row))).collect::<Vec<_>>()
     }
 }

@@ -72,7 +72,7 @@ pub struct Overview<'a> {
     schedule: Schedule,
     games_per_pair: u32,
     entrants: Vec<&'a str>,
-    standings: &'a [Row],
+    standings: Vec<&'a Row>,
     groups: Vec<Vec<GroupRow<'a>>>,
     bracket: &'a [Vec<BracketTie>],
     round: Option<&'a RoundNote>,
@@ -152,7 +152,7 @@ impl<'a> Overview<'a> {
                 .into_iter()
                 .map(|at| tournament.entrants[at].name())
                 .collect(),
-            standings: &standings.standings,
+            standings: standings.shown_rows(),
             groups: if standings.groups.is_empty() { Vec::new() } else { groups(ledger) },
             bracket: &standings.bracket,
             round: standings.round.as_ref(),

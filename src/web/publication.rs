@@ -45,6 +45,7 @@ impl Publication {
         let problem = |own: String, usual: &str| if shows_problems { own } else { usual.into() };
         let row = |row: Row| Row {
             rank: row.rank,
+            estimate: row.estimate,
             name: row.name,
             points: row.points,
             played: row.played,

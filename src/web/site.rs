@@ -134,13 +134,20 @@ fn write_document(data: &Path, name: &str, json: &[u8]) -> Result<()> {
 
 /// The front page, with the standings as plain HTML for a browser without JavaScript.
 fn front_page(title: &str, documents: &Documents) -> String {
-    let rows = documents.rows().iter().map(|row| {
-        let name = escaped(&row.name);
-        format!("<tr><td>{}</td><td>{name}</td><td>{}</td></tr>\n", row.rank, row.points)
+    let rows = documents.rows();
+    let has_estimates = rows.iter().any(|row| row.estimate.is_some());
+    let rows = rows.iter().map(|row| {
+        let rank = match row.estimate {
+            Some(estimate) => estimate.to_string(),
+            None if has_estimates => "-".into(),
+            None => row.rank.to_string(),
+        };
+        format!("<tr><td>{rank}</td><td>{}</td><td>{}</td></tr>\n", escaped(&row.name), row.points)
     });
     let rows: String = rows.collect();
+    let rank = if has_estimates { "Estimated rank" } else { "Rank" };
     let table =
-        format!("<table><tr><th>Rank</th><th>Team</th><th>Points</th></tr>\n{rows}</table>");
+        format!("<table><tr><th>{rank}</th><th>Team</th><th>Points</th></tr>\n{rows}</table>");
     assets::PAGE
         .replacen("<html ", &format!("<html data-folder=\"{DATA}\" "), 1)
         .replacen("<title>testgame", &format!("<title>{}", escaped(title)), 1)

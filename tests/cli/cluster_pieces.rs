@@ -42,7 +42,7 @@ fn pieces_play_each_game_once_and_a_later_wave_is_cut_by_the_times_so_far() {
     scene.write("r/cluster/pieces/.keep", "");
     for wave in [0..3, 3..6] {
         let workers = Vec::from_iter(
-            wave.map(|piece| scene.start(&format!("work r --jobs 1 --piece 7/3/2/0/{piece}"))),
+            wave.map(|piece| scene.start(&format!("work r --jobs 1 --piece 7/3/2/0/0/0/{piece}"))),
         );
         workers.into_iter().for_each(|worker| _ = worker.wait().succeeded());
     }

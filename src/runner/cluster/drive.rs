@@ -9,12 +9,13 @@ use std::{fs, thread};
 use anyhow::{Result, bail};
 
 use super::interface::Cluster;
-use super::pieces::{Batch, LOGS};
+use super::pieces::{Batch, LOGS, TimeLimits};
 use crate::model::Millis;
 use crate::runner::capacity::longest_game;
 use crate::runner::event::Reporter;
 use crate::runner::play::standings_writer::StandingsWriter;
 use crate::runner::signals;
+use crate::runner::time_budget::TimeBudget;
 use crate::schedule::Fixture;
 use crate::store::Ledger;
 use crate::support::files::{extension, visible_entries};
@@ -26,19 +27,32 @@ const FRUITLESS_SUBMISSIONS: u32 = 3;
 const TICK: Duration = Duration::from_millis(100);
 /// A shared folder can take this long to show what a worker wrote.
 const FILE_SERVER_LAG: Duration = Duration::from_secs(2);
+/// How long workers have to leave at the end of a budget.
+const LEAVING: Duration = Duration::from_secs(10);
 
+/// The workers stop by themselves at the end of a `budget`, and the caller has to stop this then.
 pub fn play_missing(
     ledger: &mut Ledger,
     cluster: &mut dyn Cluster,
+    budget: Option<TimeBudget>,
     reporter: &dyn Reporter,
 ) -> Result<()> {
     let mut writer = StandingsWriter::new(ledger, true, reporter)?;
-    let played = drive(ledger, cluster, &mut writer, reporter);
+    let played = drive(ledger, cluster, budget, &mut writer, reporter);
     match &played {
         Err(_) if signals::has_hung_up() => {
             reporter.note("The workers go on; the same command attaches to them again.")
         }
         _ => signals::undisturbed(|| cluster.cancel())?,
+    }
+    if let Some(budget) = budget.filter(|budget| budget.left().is_zero()) {
+        // The standings should have the games that the workers store as they leave.
+        while budget.end.elapsed() < LEAVING
+            && !interrupt::is_raised()
+            && cluster.is_busy(reporter)?
+        {
+            thread::sleep(TICK * 5);
+        }
     }
     played.and(writer.finish(ledger))
 }
@@ -46,6 +60,7 @@ pub fn play_missing(
 fn drive(
     ledger: &mut Ledger,
     cluster: &mut dyn Cluster,
+    budget: Option<TimeBudget>,
     writer: &mut StandingsWriter,
     reporter: &dyn Reporter,
 ) -> Result<()> {
@@ -73,7 +88,8 @@ fn drive(
             );
         }
         let (workers, most_pieces) = cluster.capacity();
-        let batch = Batch::new(&ledger.folder().path, missing, workers, most_pieces)?;
+        let limits = TimeLimits::new(budget, cluster.time_limit());
+        let batch = Batch::new(&ledger.folder().path, missing, workers, most_pieces, limits)?;
         let job = cluster.submit(&batch)?;
         let (games, pieces) = (count(missing.len(), "game"), count(batch.pieces(), "piece"));
         let still = if submissions > 0 { " still missing" } else { "" };

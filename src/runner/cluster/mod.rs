@@ -17,3 +17,4 @@ pub use choice::{ClusterChoice, Scheduler};
 pub use drive::play_missing;
 pub use interface::Cluster;
 pub use pieces::Piece;
+pub use slurm::cancel_queued_tasks;

@@ -137,6 +137,14 @@ impl Slurm {
     }
 }
 
+/// Cancels the tasks of this worker's own array that have not started, if it is a Slurm task. Nobody
+/// else does that for a user who has logged out. If it fails, each of them starts and leaves at once.
+pub fn cancel_queued_tasks() {
+    if let Ok(array) = std::env::var("SLURM_ARRAY_JOB_ID") {
+        let _ = ask(tool("scancel", None).args(["--quiet", "--state=PENDING", &array]));
+    }
+}
+
 /// The memory for two bots, for their files, which isolation keeps in memory, and for the referee.
 fn mebibytes_for_a_game(Settings { limits, isolation, .. }: &Settings) -> u64 {
     let files = if isolation.isolate { limits.disk.0 } else { 0 };

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
 
-use crate::runner::play::priority::Priorities;
+use crate::runner::order::Priorities;
 use crate::schedule::Fixture;
 
 /// A piece for each worker, in the order in which they should start. Each has the number of the
@@ -16,7 +16,20 @@ const SHORTEST_MS: u64 = 60_000;
 /// How far ahead to look for a game between teams that a piece does not have yet.
 const WINDOW: usize = 256;
 
-/// Takes about half of what is `left`, or all of it if this wave `is_last`.
+/// Puts the graded games first, and then the longest. While the times are unknown, every pair's first
+/// game comes before any pair's second.
+pub fn longest_first(mut games: Vec<Fixture>, priorities: &Priorities) -> Vec<Fixture> {
+    if priorities.is_informed() {
+        games.sort_by_cached_key(|&Fixture { pair, .. }| {
+            (!priorities.is_graded(pair), Reverse(priorities.expected_ms(pair)))
+        });
+    } else {
+        games.sort_by_key(|game| (!priorities.is_graded(game.pair), game.number));
+    }
+    games
+}
+
+/// Takes about the first half of what is `left`, or all of it if this wave `is_last`.
 pub fn split(
     mut left: Vec<Fixture>,
     earlier: &[Wave],
@@ -25,15 +38,19 @@ pub fn split(
     priorities: &Priorities,
 ) -> Wave {
     if !priorities.is_informed() {
-        left.sort_by_key(|game| (!priorities.is_graded(game.pair), game.number));
         let games =
             if is_last { left.len() } else { (left.len() * 3 / 5).max(workers).min(left.len()) };
         return mix_teams(left.into(), games, workers, priorities);
     }
     let ms = |game: &Fixture| priorities.expected_ms(game.pair);
-    left.sort_by_cached_key(|game| (!priorities.is_graded(game.pair), Reverse(ms(game))));
     let total: u64 = left.iter().map(ms).sum();
     let due = if is_last || total < SHORTEST_MS * workers as u64 { total } else { total / 2 };
+    let mut taken = 0;
+    left.retain(|game| {
+        let is_due = taken < due;
+        taken += ms(game);
+        is_due
+    });
 
     let mut loads = vec![0; workers];
     for (lane, games) in earlier.iter().flatten() {
@@ -41,13 +58,11 @@ pub fn split(
     }
     let mut wave: Wave = (0..workers).map(|lane| (lane, Vec::new())).collect();
     let mut lightest: BinaryHeap<_> = loads.iter().copied().zip(0..).map(Reverse).collect();
-    let mut taken = 0;
-    for game in left {
-        let Some(mut lane) = lightest.peek_mut().filter(|_| taken < due) else { break };
+    for game in longest_first(left, priorities) {
+        let Some(mut lane) = lightest.peek_mut() else { break };
         let Reverse((load, lane)): &mut Reverse<(u64, usize)> = &mut lane;
         wave[*lane].1.push(game);
         *load += ms(&game);
-        taken += ms(&game);
     }
     // The slot that is free first gets the most to do.
     wave.sort_by_key(|(lane, _)| loads[*lane]);

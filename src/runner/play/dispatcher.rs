@@ -6,23 +6,25 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
+use super::ahead::Ahead;
 use super::queue::{Queue, Share};
 use super::slots::{DealtGame, Finished, Slots};
 use super::standings_writer::StandingsWriter;
 use super::throttle::Throttle;
+use super::turns::Turns;
 use super::voids::Voids;
+use crate::process::Cores;
 use crate::referee::{Played, Purpose};
 use crate::runner::enrol::preflight::Held;
 use crate::runner::event::{Event, Reporter};
+use crate::runner::order::{BACKLOG, Outlook};
 use crate::runner::setup::Setup;
 use crate::runner::signals;
-use crate::runner::time_budget::{TimeBudget, Turns};
+use crate::runner::time_budget::TimeBudget;
 use crate::schedule::Fixture;
 use crate::store::{Entry, Journal, Ledger, StoredGame, live};
 use crate::support::interrupt::{self, Interrupted};
 
-/// How many games wait for a slot, so that no slot stands idle while the disk syncs.
-const BACKLOG: usize = 16;
 /// Games that end in quicker succession than this share a sync of the disk.
 const BETWEEN_SYNCS: Duration = Duration::from_millis(20);
 const TICK: Duration = Duration::from_millis(40);
@@ -30,7 +32,8 @@ const TICK: Duration = Duration::from_millis(40);
 /// Returns when nothing is missing, or fails with what kept it from getting there.
 ///
 /// With a `share` this process is a worker, which plays only that share and leaves the standings to
-/// others. The games of the entrants that are `held` are left unplayed.
+/// others. The games of the entrants that are `held` are left unplayed. A `budget` only
+/// decides the order of the games, and the caller has to stop the run at its end.
 pub fn play_missing(
     ledger: &mut Ledger,
     setup: &Setup,
@@ -42,14 +45,19 @@ pub fn play_missing(
 ) -> Result<()> {
     let journal = Journal::new(ledger.folder());
     let purpose = if share.is_some() { Purpose::OnCluster } else { Purpose::Ordinary };
+    let is_autograder = !ledger.tournament().policy().students_meet;
+    let turns = budget.filter(|_| is_autograder).map(|budget| Turns::new(budget, jobs));
+    let own_cores = Cores::capacity() / setup.settings.isolation.cores_per_game;
+    let plays_ahead = is_autograder && share.is_none();
     let mut dispatcher = Dispatcher {
         slots: Slots::start(ledger, setup, jobs, purpose, reporter)?,
         poster: live::Poster::new(ledger.folder(), &journal.writer),
         writer: StandingsWriter::new(ledger, share.is_none(), reporter)?,
-        queue: Queue::new(ledger, share.unwrap_or(Share::WHOLE)),
-        // Under a budget, a game is chosen only once a slot is free, to use the latest times.
-        capacity: jobs + if budget.is_some() { 0 } else { BACKLOG },
-        turns: budget.map(|budget| Turns::new(budget, jobs)),
+        queue: Queue::new(ledger, share.unwrap_or(Share::WHOLE), Outlook { slots: jobs, budget }),
+        jobs,
+        turns,
+        ahead: Ahead::default(),
+        slots_for_ahead: if plays_ahead { own_cores } else { 0 },
         reporter,
         handed_out: HashSet::new(),
         voids: Voids::among(ledger.tournament().students().collect()),
@@ -74,9 +82,14 @@ struct Dispatcher<'a> {
     writer: StandingsWriter<'a>,
     reporter: &'a dyn Reporter,
     queue: Queue,
-    /// When the teams share a budget of time, this deals the games and the queue does not.
+    /// When the teams share a budget of time, this deals the games and the queue does not. It
+    /// has no backlog, so that each choice uses the latest times.
     turns: Option<Turns>,
-    capacity: usize,
+    jobs: usize,
+    ahead: Ahead,
+    /// A game is played ahead only while fewer than this many are handed out, so that it never takes
+    /// a core from one that counts.
+    slots_for_ahead: usize,
     handed_out: HashSet<Fixture>,
     voids: Voids,
     held: Held,
@@ -89,7 +102,9 @@ impl Dispatcher<'_> {
         let (mut posted_at, mut next_sync) = (Instant::now(), Instant::now());
         loop {
             self.slots.set_withdrawn(self.ledger.withdrawn());
+            self.store_released()?;
             self.hand_out();
+            self.hand_out_ahead();
             if self.handed_out.is_empty() {
                 return self.conclude();
             }
@@ -119,9 +134,10 @@ impl Dispatcher<'_> {
     }
 
     fn hand_out(&mut self) {
-        while self.handed_out.len() < self.capacity && !signals::is_stopping() {
+        while self.handed_out.len() < self.jobs + self.queue.backlog() && !signals::is_stopping() {
             let wanted = |fixture: &Fixture| {
                 !self.handed_out.contains(fixture)
+                    && !self.ahead.has(fixture)
                     && self.voids.is_worth_trying(fixture)
                     && !fixture.pair.iter().any(|entrant| self.held.contains_key(entrant))
             };
@@ -135,12 +151,34 @@ impl Dispatcher<'_> {
         }
     }
 
+    fn hand_out_ahead(&mut self) {
+        while self.handed_out.len() < self.slots_for_ahead.min(self.throttle.open())
+            && !signals::is_stopping()
+            && let Some(dealt) = self.ahead.deal(self.ledger, &self.handed_out)
+        {
+            self.handed_out.insert(dealt.fixture);
+            self.slots.submit(dealt);
+        }
+    }
+
+    /// Stores the games that were played ahead and are now asked for. Each may lead to another.
+    fn store_released(&mut self) -> Result<()> {
+        loop {
+            let released = self.ahead.release(self.ledger);
+            if released.is_empty() {
+                return Ok(());
+            }
+            self.store(released)?;
+        }
+    }
+
     fn store(&mut self, batch: Vec<(DealtGame, Finished)>) -> Result<()> {
         // Read the other journals first, so that a game which is stored there is not stored again.
         self.ledger.refresh()?;
         let mut entries = Vec::new();
-        for (dealt, finished) in batch {
-            self.handed_out.remove(&dealt.fixture);
+        for ended in batch {
+            self.handed_out.remove(&ended.0.fixture);
+            let Some((dealt, finished)) = self.ahead.hold(ended) else { continue };
             match finished {
                 Finished::Played(played) if dealt.is_still_needed(self.ledger) => {
                     entries.push(self.entry(&dealt, *played)?);

@@ -1,11 +1,15 @@
-//! Deals out the missing games. It holds the plan's matches, and makes each game as it is needed.
+//! Deals out one process's share of the missing games, and has them put in order from time to time.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::priority::Priorities;
+use crate::runner::order::{Arranged, Outlook, arrange};
 use crate::schedule::{Fixture, Match, Plan};
 use crate::store::Ledger;
+
+/// The most games that are put in order at once, which bounds the memory that it takes. It is a whole
+/// round robin of the largest class.
+const MOST_ARRANGED: usize = 4_000_000;
 
 /// Every `of`th game of the plan, starting at `index`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +42,6 @@ impl fmt::Display for Shard {
 /// The games that one process is to play.
 pub enum Share {
     Shard(Shard),
-    /// These games, in this order.
     Listed(Vec<Fixture>),
 }
 
@@ -52,8 +55,10 @@ pub trait Scheduled {
     fn is_missing(&self, fixture: Fixture) -> bool;
     /// A number that changes whenever the plan or the results may have changed.
     fn version(&self) -> u64;
-    /// Puts the matches that should be played first at the front.
-    fn prioritise(&self, _matches: &mut [Match]) {}
+    /// See [`arrange`].
+    fn arrange(&self, waiting: Vec<Fixture>, _in_play: &[Fixture], _: Outlook) -> Arranged {
+        Arranged { games: Box::new(waiting.into_iter()), stale_after: None, backlog: 0 }
+    }
 }
 
 impl Scheduled for Ledger {
@@ -69,17 +74,14 @@ impl Scheduled for Ledger {
         self.changes()
     }
 
-    fn prioritise(&self, matches: &mut [Match]) {
-        // An autograder's plan is already in the order that finishes one student after another.
-        if self.tournament().policy().students_meet {
-            let priorities = Priorities::of(self);
-            matches.sort_by_cached_key(|one| priorities.key(one.pair));
-        }
+    fn arrange(&self, waiting: Vec<Fixture>, in_play: &[Fixture], outlook: Outlook) -> Arranged {
+        arrange(self, waiting, in_play, outlook)
     }
 }
 
 pub struct Queue {
     share: Share,
+    outlook: Outlook,
     /// A worker stops after the rounds that were open when it began. The other workers may have
     /// left by the time a new round opens, and it would play only its own share of that.
     last_round: u32,
@@ -89,15 +91,28 @@ pub struct Queue {
     /// How many games have been dealt, and the count at which the rest are next put in order.
     dealt: usize,
     reorder_at: usize,
+    /// The version at which they are put in order again, if that comes first.
+    stale_at: Option<u64>,
+    backlog: usize,
 }
 
 impl Queue {
-    pub fn new(state: &dyn Scheduled, share: Share) -> Queue {
+    pub fn new(state: &dyn Scheduled, share: Share, outlook: Outlook) -> Queue {
         let open_rounds = || state.plan().matches.iter().map(|one| one.round).max();
         let is_whole = matches!(share, Share::Shard(Shard::WHOLE));
         let last_round = (!is_whole).then(open_rounds).flatten().unwrap_or(u32::MAX);
         let pass = Box::new(std::iter::empty());
-        Queue { share, last_round, pass, planned_at: None, dealt: 0, reorder_at: 0 }
+        Queue {
+            share,
+            outlook,
+            last_round,
+            pass,
+            planned_at: None,
+            dealt: 0,
+            reorder_at: 0,
+            stale_at: None,
+            backlog: 0,
+        }
     }
 
     fn share(&self, state: &dyn Scheduled) -> Box<dyn Iterator<Item = Fixture>> {
@@ -105,11 +120,7 @@ impl Queue {
             Share::Listed(games) => return Box::new(games.clone().into_iter()),
             Share::Shard(shard) => (*shard, self.last_round),
         };
-        let mut matches = state.plan().matches;
-        if shard == Shard::WHOLE {
-            state.prioritise(&mut matches);
-        }
-        let fixtures = matches.into_iter().flat_map(Match::fixtures).skip(shard.index);
+        let fixtures = state.plan().matches.into_iter().flat_map(Match::fixtures).skip(shard.index);
         Box::new(fixtures.step_by(shard.of).take_while(move |fixture| fixture.round <= last_round))
     }
 
@@ -124,9 +135,9 @@ impl Queue {
         state: &dyn Scheduled,
         wanted: impl Fn(&Fixture) -> bool,
     ) -> Option<Fixture> {
-        // Finished games show who is slow. Each adds less than the last, so reorder ever less
-        // often.
-        if self.dealt >= self.reorder_at {
+        // Finished games show who is slow and who is strong. Each adds less than the last, so
+        // reorder ever less often.
+        if self.dealt >= self.reorder_at || self.stale_at.is_some_and(|at| state.version() >= at) {
             self.pass = Box::new(std::iter::empty());
             self.planned_at = None;
             self.reorder_at = self.dealt + self.dealt / 4 + 8;
@@ -137,9 +148,20 @@ impl Queue {
                 self.dealt += usize::from(found.is_some());
                 return found;
             }
-            self.pass = self.share(state);
+            let (waiting, in_play): (Vec<_>, Vec<_>) =
+                self.missing(state).take(MOST_ARRANGED).partition(&wanted);
+            let Arranged { games, stale_after, backlog } =
+                state.arrange(waiting, &in_play, self.outlook);
+            self.pass = games;
+            self.backlog = backlog;
+            self.stale_at = stale_after.map(|results| state.version() + results as u64);
             self.planned_at = Some(state.version());
         }
+    }
+
+    /// How many games to deal before a slot is free for them. It is 0 until the first is dealt.
+    pub fn backlog(&self) -> usize {
+        self.backlog
     }
 
     /// Makes the queue plan again, so that a game which came back unplayed is dealt once more.
@@ -162,6 +184,8 @@ impl Queue {
 mod tests {
     use super::*;
     use crate::schedule::{Field, Results, Schedule, ScheduleChoices, Score};
+
+    const ONE_SLOT: Outlook = Outlook { slots: 1, budget: None };
 
     struct Four {
         schedule: Schedule,
@@ -216,8 +240,9 @@ mod tests {
         let mut state = Four::playing("round-robin");
         let mut all: Vec<_> = state.plan().fixtures().collect();
         state.finish(&all.split_off(9));
-        let shard =
-            |index| deal(&mut Queue::new(&state, Share::Shard(Shard { index, of: 5 })), &state);
+        let shard = |index| {
+            deal(&mut Queue::new(&state, Share::Shard(Shard { index, of: 5 }), ONE_SLOT), &state)
+        };
         let mut dealt: Vec<_> = (0..5).flat_map(shard).collect();
         dealt.sort();
         all.sort();
@@ -227,8 +252,8 @@ mod tests {
     #[test]
     fn a_new_round_is_dealt_once_the_last_is_over_but_not_by_a_worker() {
         let mut state = Four::playing("knockout");
-        let mut whole = Queue::new(&state, Share::WHOLE);
-        let mut worker = Queue::new(&state, Share::Shard(Shard { index: 0, of: 2 }));
+        let mut whole = Queue::new(&state, Share::WHOLE, ONE_SLOT);
+        let mut worker = Queue::new(&state, Share::Shard(Shard { index: 0, of: 2 }), ONE_SLOT);
         let semi_finals = deal(&mut whole, &state);
         assert_eq!((semi_finals.len(), deal(&mut whole, &state)), (4, vec![]));
         state.finish(&semi_finals);
@@ -242,7 +267,7 @@ mod tests {
     #[test]
     fn a_game_that_comes_back_unplayed_is_dealt_again() {
         let state = Four::playing("round-robin");
-        let mut queue = Queue::new(&state, Share::WHOLE);
+        let mut queue = Queue::new(&state, Share::WHOLE, ONE_SLOT);
         let void = deal(&mut queue, &state)[3];
         assert_eq!(queue.next(&state, |game| *game == void), None);
         queue.look_again();

@@ -22,7 +22,7 @@ use crate::runner::signals;
 use crate::schedule::Fixture;
 use crate::store::Ledger;
 use crate::store::live::LiveGame;
-use crate::support::interrupt::{self, Halt};
+use crate::support::interrupt::{self, Halt, StopFlag};
 use crate::support::threads::lock;
 
 /// A game that has been handed to the slots.
@@ -32,6 +32,8 @@ pub struct DealtGame {
     pub spec: GameSpec,
     /// How long the game may hold its slot, if teams share a budget of time.
     pub turn: Option<Duration>,
+    /// Ends the game early, as an interruption does.
+    pub stop: StopFlag,
 }
 
 impl DealtGame {
@@ -49,6 +51,7 @@ impl DealtGame {
             play: ledger.tournament().current_play(&spec.id, fixture),
             spec,
             turn: None,
+            stop: StopFlag::default(),
         }
     }
 
@@ -193,7 +196,8 @@ impl SlotsState {
                 Finished::Skipped
             } else {
                 let end = dealt.turn.map(|turn| Instant::now() + turn);
-                match interrupt::until(end, || self.play(&dealt, &mut launcher, &self.live[slot])) {
+                let play = || self.play(&dealt, &mut launcher, &self.live[slot]);
+                match dealt.stop.obeyed_by(|| interrupt::until(end, play)) {
                     Ok(Some(played)) => Finished::Played(played),
                     Ok(None) => Finished::Overran,
                     Err(cause) => Finished::Void(cause),

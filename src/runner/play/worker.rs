@@ -14,6 +14,7 @@ use crate::runner::cluster::Piece;
 use crate::runner::enrol::preflight;
 use crate::runner::event::Reporter;
 use crate::runner::setup::Setup;
+use crate::runner::time_budget::TimeBudget;
 use crate::store::{Folder, Ledger};
 use crate::support::refuse;
 
@@ -22,10 +23,12 @@ pub enum WorkerShare {
     Piece(Piece),
 }
 
+/// A `budget` shapes the order of the games, and the caller has to stop the work at its end.
 pub fn work(
     dir: &Path,
     assignment: WorkerShare,
     jobs: Option<usize>,
+    budget: Option<TimeBudget>,
     reporter: &dyn Reporter,
 ) -> Result<()> {
     let (host, shown) = (host_name(), dir.display());
@@ -64,7 +67,7 @@ pub fn work(
     let jobs = fitting_jobs(jobs, &setup.settings, reporter)?.min(most);
     let jobs = jobs_for_entrants(&setup, &ledger.tournament().entrants, jobs, reporter)?;
     let held = preflight::find_held(&setup, &ledger, &others, reporter)?;
-    dispatcher::play_missing(&mut ledger, &setup, jobs, Some(share), held, None, reporter)
+    dispatcher::play_missing(&mut ledger, &setup, jobs, Some(share), held, budget, reporter)
 }
 
 /// How many cores Slurm has given this worker, since not every cluster enforces that. A piece has

@@ -2,6 +2,7 @@
 
 import { cardGrid, liveCard, resultCard } from "./cards.js";
 import { html, notice, paint, searchBox, sectionHead } from "./dom.js";
+import { estimatesNote, standingsTitle } from "./estimates.js";
 import { movers, waitingList, waitingTeams, withRound } from "./ladder.js";
 import { isFound } from "./names.js";
 import { footnotes } from "./notes.js";
@@ -28,7 +29,8 @@ export function homeView() {
       count(standings.length, "team") + (known.about.has_aliases ? ", under aliases" : "");
     paint(
       table,
-      sectionHead(withRound("Standings"), teams),
+      sectionHead(withRound(standingsTitle()), teams),
+      estimatesNote(),
       searchBox("Find a team", option("find"), search),
       found.length > 0 && standingsTable(found),
       waiting.length > 0 && waitingList(waiting),

@@ -1,6 +1,7 @@
 // What a ladder adds: who moved, which version played, and a team's rounds.
 
 import { address, html, sectionHead, svg } from "./dom.js";
+import { shownRank } from "./estimates.js";
 import { teamLink } from "./names.js";
 import { FAILURES } from "./notes.js";
 import { known } from "./source.js";
@@ -18,9 +19,10 @@ function earlierRank(name) {
   return Object.hasOwn(ranks, name) ? ranks[name] : null;
 }
 
-/** The places gained since that round. @param {Row} row */
-function climb({ name, rank }) {
-  return (earlierRank(name) ?? rank) - rank;
+/** The places gained since that round, by the rank that is shown. @param {Row} row */
+function climb(row) {
+  const rank = shownRank(row);
+  return rank === undefined ? 0 : (earlierRank(row.name) ?? rank) - rank;
 }
 
 /** @param {Row} row */
@@ -91,7 +93,7 @@ export function movers() {
   const up = sorted.filter((row) => climb(row) > 0).slice(0, MOST_MOVERS);
   const down = sorted.filter((row) => climb(row) < 0).slice(-MOST_MOVERS);
   const item = (/** @type {Row} */ row) =>
-    html("li", {}, movement(row), teamLink(row.name), html("small", {}, `to ${row.rank}`));
+    html("li", {}, movement(row), teamLink(row.name), html("small", {}, `to ${shownRank(row)}`));
   if (!baseline || up.length + down.length === 0) return [];
   const aside = known.overview.progress.complete ? null : "so far";
   return [

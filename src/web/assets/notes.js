@@ -1,6 +1,7 @@
 // Explains the numbers in the standings that do not follow from a team's games alone.
 
 import { address, html } from "./dom.js";
+import { hasEstimates } from "./estimates.js";
 import { known } from "./source.js";
 import { capitalised, count, halves, roundName } from "./words.js";
 
@@ -72,7 +73,7 @@ export function notesOn(row) {
       brief: byes,
       full: `Its points include ${halves(row.byes * games)} for ${byes}. A round sat out counts as won.`,
     },
-    row.withdrawn === null && row.played > 0 && tieNote(row),
+    row.withdrawn === null && row.played > 0 && !hasEstimates() && tieNote(row),
     row.reruns > 0 &&
       !row.ladder && {
         brief: "rebuilt",

@@ -3,6 +3,7 @@
 import { bracketTree, tieBox } from "./bracket.js";
 import { cardGrid, liveCard, resultCard } from "./cards.js";
 import { ARROWS, address, html, paint, sectionHead } from "./dom.js";
+import { standingsTitle } from "./estimates.js";
 import { groupTable, whoGoesThrough } from "./groups.js";
 import { withRound } from "./ladder.js";
 import { known } from "./source.js";
@@ -74,7 +75,7 @@ function standingsSlides() {
   return evenParts(standings.length, SLIDE_ROWS).map(([from, to]) => () => {
     const range = to - from < standings.length ? `${from + 1}–${to} of ` : "";
     return [
-      sectionHead(withRound("Standings"), range + count(standings.length, "team")),
+      sectionHead(withRound(standingsTitle()), range + count(standings.length, "team")),
       standingsTable(standings.slice(from, to)),
     ];
   });

@@ -1,6 +1,7 @@
 // The table of standings, with each rating's interval drawn on one scale.
 
 import { html } from "./dom.js";
+import { hasEstimates, likelyRanks } from "./estimates.js";
 import { movement, rejectionTag, versionTag } from "./ladder.js";
 import { teamLink } from "./names.js";
 import { briefNotes, outTag } from "./notes.js";
@@ -20,8 +21,14 @@ export function standingsTable(rows) {
     `${((100 * (elo - least)) / (most - least)).toFixed(1)}%`;
   const heading = (/** @type {string} */ tag, /** @type {string} */ text, title = "") =>
     html(tag, { scope: "col", title }, text);
+  const isEstimated = hasEstimates();
   const headings = [
-    heading("th.rank", "#", "Rank"),
+    ...(isEstimated
+      ? [
+          heading("th.rank", "Est.", "Estimated rank, by rating"),
+          heading("th.likely", "Likely", "The ranks that the team is likely to lie between"),
+        ]
+      : [heading("th.rank", "#", "Rank")]),
     heading("th.team", "Team"),
     heading("th.points", "Points"),
     heading("th.games", "Games"),
@@ -32,24 +39,26 @@ export function standingsTable(rows) {
   ];
   return html(
     "table.standings",
-    {},
+    { class: isEstimated && "estimated" },
     html("thead", {}, html("tr", {}, headings)),
     html(
       "tbody",
       {},
-      rows.map((row) => standingsRow(row, across)),
+      rows.map((row) => standingsRow(row, across, isEstimated)),
     ),
   );
 }
 
-/** @param {Row} row @param {(elo: number) => string} across */
-function standingsRow(row, across) {
+/** @param {Row} row @param {(elo: number) => string} across @param {boolean} isEstimated */
+function standingsRow(row, across, isEstimated) {
   const hasMedal = row.rank <= 3 && row.points > 0;
   const tag = outTag(row.name);
   return html(
     "tr",
     { class: tag && "out" },
-    html("td.rank", {}, html("span", { class: hasMedal && `medal-${row.rank}` }, row.rank)),
+    isEstimated
+      ? [html("td.rank", {}, row.estimate?.rank ?? "–"), html("td.likely", {}, likelyRanks(row))]
+      : html("td.rank", {}, html("span", { class: hasMedal && `medal-${row.rank}` }, row.rank)),
     html(
       "th.team",
       { scope: "row" },

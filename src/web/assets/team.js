@@ -2,6 +2,7 @@
 
 import { cardGrid, liveCard } from "./cards.js";
 import { html, notice, paint, sectionHead } from "./dom.js";
+import { estimatesNote, hasEstimates, likelyRanks } from "./estimates.js";
 import { paintGameList } from "./game_list.js";
 import { movement, rejection, teamHistory, withRound } from "./ladder.js";
 import { footnote, notesOn } from "./notes.js";
@@ -61,6 +62,7 @@ function teamSummary(row) {
     aside = "",
   ) => html("div", {}, html("dt", {}, term), html("dd", {}, value, html("small", {}, aside)));
   const [{ score_unit: unit }, rejected] = [known.about.scenery, rejection(row.name)];
+  const field = `of ${known.overview.standings.length}`;
   return [
     html("h2.team-name", { dir: "auto" }, row.name),
     row.withdrawn !== null && notice("It was withdrawn."),
@@ -69,11 +71,13 @@ function teamSummary(row) {
     html(
       "dl.facts",
       {},
-      fact(
-        "Rank",
-        html("span", {}, row.rank, " ", movement(row)),
-        `of ${known.overview.standings.length}`,
-      ),
+      hasEstimates()
+        ? fact(
+            "Estimated rank",
+            row.estimate?.rank ?? "–",
+            row.estimate && `likely ${likelyRanks(row)} ${field}`,
+          )
+        : fact("Rank", html("span", {}, row.rank, " ", movement(row)), field),
       fact("Points", halves(row.points), `from ${count(row.played, "game")}`),
       fact(
         "Won–drawn–lost",
@@ -84,6 +88,7 @@ function teamSummary(row) {
       row.rating !== null && fact("Rating", signed(row.rating), intervalText(row)),
       row.ladder && fact("Version", row.ladder.version, `since round ${row.ladder.since_round}`),
     ),
+    estimatesNote(),
     ...notesOn(row).map(footnote),
   ];
 }

@@ -15,6 +15,7 @@
 /**
  * @typedef {object} Row
  * @property {number} rank
+ * @property {{rank: number, best: number, worst: number}} [estimate]
  * @property {string} name
  * @property {number} points
  * @property {number} played

@@ -7,6 +7,8 @@ use crate::store::Ledger;
 
 /// The least that a game is expected to take, which is a little more than refereeing costs.
 const QUICKEST_MS: u64 = 10;
+/// Beside a game that is shorter than this, making its sandboxes is a cost worth saving.
+const QUICK_MS: u64 = 100;
 
 pub struct Priorities {
     /// For each entrant, its mean time in a game so far. `None` before its first.
@@ -47,6 +49,20 @@ impl Priorities {
         2 * self.usual_ms.iter().flatten().count() > self.usual_ms.len()
     }
 
+    pub fn is_timed(&self, entrant: usize) -> bool {
+        self.usual_ms[entrant].is_some()
+    }
+
+    /// The mean length of a game between the entrants that have been timed, if any has.
+    pub fn mean_game_ms(&self) -> Option<u64> {
+        let timed = self.usual_ms.iter().flatten();
+        (2 * timed.clone().sum::<u64>()).checked_div(timed.count() as u64)
+    }
+
+    pub fn are_games_quick(&self) -> bool {
+        self.mean_game_ms().is_some_and(|ms| ms < QUICK_MS)
+    }
+
     pub fn expected_ms(&self, pair: [usize; 2]) -> u64 {
         QUICKEST_MS
             + pair.map(|team| self.usual_ms[team].unwrap_or(self.slowest_ms)).iter().sum::<u64>()
@@ -56,9 +72,13 @@ impl Priorities {
         self.is_benchmark[pair[0]] != self.is_benchmark[pair[1]]
     }
 
-    /// The key to sort matches by. Games of much the same length tie, and keep the schedule's
-    /// order.
+    /// A key to sort games by. Games of much the same length tie, and keep the schedule's order.
+    pub fn longest_first(&self, pair: [usize; 2]) -> Reverse<u32> {
+        Reverse((self.expected_ms(pair) / 500).max(1).ilog2())
+    }
+
+    /// Like [`Priorities::longest_first`], with the graded games before all others.
     pub fn key(&self, pair: [usize; 2]) -> (bool, Reverse<u32>) {
-        (!self.is_graded(pair), Reverse((self.expected_ms(pair) / 500).max(1).ilog2()))
+        (!self.is_graded(pair), self.longest_first(pair))
     }
 }
