@@ -1,5 +1,5 @@
-//! How busy an autograder keeps two cores, by the matches of `cs2-week1`. The bots think by sleeping,
-//! and only the games that count are taken as work.
+//! How busy an autograder keeps two cores. The bots think by sleeping, and only the games that count
+//! are taken as work.
 //!
 //! `cargo bench --bench autograder [-- OLDER_TESTGAME]`
 
@@ -16,15 +16,20 @@ use common::scene::{Background, Scene, holds_within, testgame};
 const STRONG: &str = "ConstantTimePlayer";
 /// Scores about 50%, so its match is settled by missing the lowest band.
 const WEAK: &str = "SimplePlayer";
+/// Any game of this match can settle its mark, so the plan asks for them one at a time.
+const GAME_BY_GAME: &str = r#"pace = "1s"
+objective = [{ name = "Legal", points = 1, finishes = true, games = 16, opponent = "SimplePlayer" }]
+"#;
 
 fn main() {
     let older = std::env::args().skip(1).find(|word| !word.starts_with('-'));
     let mut programs = vec![("this", testgame())];
-    programs.extend(older.map(|path| ("older", PathBuf::from(path).canonicalize().unwrap())));
+    programs.extend(older.map(|path| ("the older", PathBuf::from(path).canonicalize().unwrap())));
     let scene = Scene::new();
     let rubric = scene.run("init --rubric cs2-week1").succeeded().replace("\"10s\"", "\"1s\"");
     let (matches, _) = rubric.split_once("[[objective]]\nname = \"Passes").unwrap();
-    scene.write("r.toml", matches);
+    scene.write("cs2-week1.toml", matches);
+    scene.write("finishes.toml", GAME_BY_GAME);
     for team in 0..7 {
         write_bot(&scene, &format!("class/team{team}"), [STRONG, WEAK][team % 2], 5);
     }
@@ -33,32 +38,39 @@ fn main() {
     write_bot(&scene, "strong", STRONG, 20);
     write_bot(&scene, "weak", WEAK, 20);
 
-    for (name, program) in &programs {
-        let (games, whole_ms, _) = grade(&scene, program, "class", 2);
-        println!(
-            "{name:5} class:  {} games in {:.1} s; two cores are busy {:.0}% from the first game to the last, {:.0}% of the whole command",
-            games.games,
-            games.span_ms / 1e3,
-            50.0 * games.work_ms / games.span_ms,
-            50.0 * games.work_ms / whole_ms
-        );
-    }
-    for bot in ["strong", "weak"] {
+    for (rubric, bots) in [("cs2-week1", &["strong", "weak"][..]), ("finishes", &["strong"])] {
+        scene.shell(&format!("cp {rubric}.toml r.toml"));
         for (name, program) in &programs {
-            let [(one, one_whole, marks), (two, two_whole, same_marks)] =
-                [1, 2].map(|jobs| grade(&scene, program, bot, jobs));
-            assert_eq!((one.games, marks), (two.games, same_marks));
-            println!(
-                "{name:5} {:7} {} games in {:.1} s on one core and {:.1} s on two, which is {:.2}; the whole command {:.2}",
-                format!("{bot}:"),
-                one.games,
-                one.span_ms / 1e3,
-                two.span_ms / 1e3,
-                two.span_ms / one.span_ms,
-                two_whole / one_whole
-            );
+            println!("By {rubric}, with {name} testgame:");
+            report_class(&scene, program);
+            for bot in bots {
+                report_submission(&scene, program, bot);
+            }
         }
     }
+}
+
+fn report_class(scene: &Scene, program: &Path) {
+    let (Timeline { games, work_ms, span_ms }, whole_ms, _) = grade(scene, program, "class", 2);
+    let [of_span, of_whole] = [span_ms, whole_ms].map(|ms| 100.0 * work_ms / (2.0 * ms));
+    println!(
+        "  a class: {games} games in {:.1} s; busy {of_span:.0}% from the first game to the last, {of_whole:.0}% of the whole command",
+        span_ms / 1e3
+    );
+}
+
+fn report_submission(scene: &Scene, program: &Path, bot: &str) {
+    let [(one, one_whole, marks), (two, two_whole, same_marks)] =
+        [1, 2].map(|jobs| grade(scene, program, bot, jobs));
+    assert_eq!((one.games, marks), (two.games, same_marks));
+    println!(
+        "  a {bot} bot: {} games in {:.1} s on one core and {:.1} s on two, a ratio of {:.2}; {:.2} for the whole command",
+        one.games,
+        one.span_ms / 1e3,
+        two.span_ms / 1e3,
+        two.span_ms / one.span_ms,
+        two_whole / one_whole
+    );
 }
 
 /// Writes a team that plays as a built-in player does, after sleeping for so long over each move.

@@ -68,8 +68,10 @@ impl Timeline {
     }
 }
 
+/// How long the bots' moves held the slot, which includes any time that was not charged to them.
 pub fn length_ms(game: &Value) -> f64 {
-    (0..2).map(|seat| game["players"][seat]["time_ms"].as_f64().unwrap()).sum()
+    let ms = |seat: usize, key| game["players"][seat][key].as_f64().unwrap_or(0.0);
+    (0..2).map(|seat| ms(seat, "time_ms") + ms(seat, "starved_ms")).sum()
 }
 
 pub fn median(mut values: Vec<f64>) -> f64 {

@@ -164,3 +164,32 @@ fn parallel_over_ssh_gives_the_local_result_through_a_logout_ctrl_c_and_a_dead_h
     fs::rename(scene.path("r {} $x"), scene.path("r")).unwrap();
     assert_same_as_local(&scene, "r");
 }
+
+#[test]
+#[ignore = "needs Slurm, GNU parallel, an ssh server and root"]
+fn nothing_is_left_on_a_cluster_after_a_budget_even_if_the_user_has_logged_out() {
+    for (script, engine) in [("slurm.sh", "slurm"), ("ssh.sh", "parallel --hosts lab1,lab2")] {
+        let (lab, scene) = (Lab::start(script), with_local_run(""));
+        scene
+            .run(&format!("tournament {FIELD} {} --plan-only --out r", rogue::shared()))
+            .succeeded();
+        let line =
+            format!("testgame tournament --out r --time-budget 8s --engine {engine} --jobs 1");
+        let is_empty = || {
+            scene.survivors().is_empty() && (engine != "slurm" || tasks(&lab, &scene).is_empty())
+        };
+        lab.run(&scene, &line).ended_with(0, &["is used up", &format!("Go on with: {line}\n")]);
+        wait_until("the workers had gone", is_empty);
+
+        let left = lab.start_in(&scene, &line);
+        wait_until("a game was held", || bots_on_workers(&scene, &left) >= 1);
+        left.signal_group(Signal::HUP);
+        left.wait().ended_with(130, &["The workers go on"]);
+        wait_until("the workers had gone by themselves", is_empty);
+        assert_has(&scene.shell("cat r/cluster/*.log"), &["The time budget is used up"]);
+
+        release(&scene);
+        lab.run(&scene, &line.replace("8s", "8h")).succeeded();
+        assert_same_as_local(&scene, "r");
+    }
+}

@@ -39,10 +39,12 @@ mod manual;
 mod marks;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod memory;
+mod night;
 mod one_team;
 #[cfg(all(target_os = "linux", not(feature = "portable")))]
 mod ordinary;
 mod play;
+mod playing_ahead;
 mod readers;
 mod recovery;
 mod regrading;

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::by_rating::{ByRating, Helping, results_until_stale};
 use crate::schedule::{Fixture, Match};
-use crate::standings::{Encounter, Rating, estimate_ranks, fit};
+use crate::standings::{Encounter, estimate_ranks, fit};
 
 /// One team in this many is slow.
 const SLOW_ONE_IN: usize = 5;

@@ -46,12 +46,14 @@ fn teams_get_about_as_many_games_and_first_seats_as_each_other_against_their_nei
     for helping in HELPINGS {
         let order = ByRating::new(&rated(&elos), [].into_iter(), &all, |_| false, helping);
         let quarter: Vec<_> = order.take(all.len() / 4).collect();
+        let mut extra_seats = 0;
         for team in 0..elos.len() {
             let [first, second] =
                 [0, 1].map(|seat| quarter.iter().filter(|game| game.seats()[seat] == team).count());
             assert!((16..=24).contains(&(first + second)), "{helping:?}: {first} and {second}");
-            assert!(first.abs_diff(second) <= 4, "{helping:?}: {first} and {second}");
+            extra_seats += first.abs_diff(second);
         }
+        assert!(extra_seats <= 2 * elos.len(), "{helping:?}: {extra_seats}");
         // Two of these teams are 13.7 places apart on average.
         let places: usize = quarter.iter().map(|game| game.pair[1] - game.pair[0]).sum();
         assert!(places < 5 * quarter.len(), "{helping:?}: {places}");
