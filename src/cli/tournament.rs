@@ -58,6 +58,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME|GAME_ID", conflicts_with_all = ["rerun", "rerun_game"])]
     undo_rerun: Option<String>,
 
+    /// Let a rerun in a Swiss set aside the games of later rounds, if a result changes
+    #[arg(long)]
+    pair_again: bool,
+
     /// Build the entrants and fix the plan, for `testgame work` to play
     #[arg(long, conflicts_with_all = ["drain", "engine", "sbatch", "hosts", "parallel", "worker"])]
     plan_only: bool,
@@ -122,6 +126,15 @@ pub fn run(args: Args) -> Result<()> {
     let listener = args.server.open_if(args.serve, "--serve")?;
     let game_reruns =
         args.reason.map(|reason| RerunRequest::Games { ids: args.rerun_game, reason });
+    if args.pair_again
+        && args.rerun.is_empty()
+        && game_reruns.is_none()
+        && args.undo_rerun.is_none()
+    {
+        refuse!(
+            "--pair-again would have no effect; add --rerun, --rerun-game or --undo-rerun, or leave it out"
+        );
+    }
     let mut request = args.contest.request(&out, &args.entrants)?;
     request.games.isolation.keep_files = args.keep_files;
     request.plan_only = args.plan_only;
@@ -129,6 +142,7 @@ pub fn run(args: Args) -> Result<()> {
     let contest = PlainTournament {
         reruns: args.rerun,
         rerun_request: game_reruns.or(args.undo_rerun.map(RerunRequest::Undo)),
+        pair_again: args.pair_again,
         settings_for_reruns: if request.entrants.is_empty() {
             request.class.clone()
         } else {

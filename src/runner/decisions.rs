@@ -110,7 +110,7 @@ fn has_left_the_groups(ledger: &Ledger) -> bool {
         && ledger.on_record().any(|game| game.fixture.round > 0 && !game.is_derived())
 }
 
-fn share_of_played(ledger: &Ledger, games: usize) -> String {
+pub(super) fn share_of_played(ledger: &Ledger, games: usize) -> String {
     let played = ledger.counted_of(None).iter().filter(|game| !game.is_derived()).count();
     format!("{games} of the {}", count(played, "played game"))
 }

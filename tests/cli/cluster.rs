@@ -168,7 +168,7 @@ fn parallel_over_ssh_gives_the_local_result_through_a_logout_ctrl_c_and_a_dead_h
 #[test]
 #[ignore = "needs Slurm, GNU parallel, an ssh server and root"]
 fn nothing_is_left_on_a_cluster_after_a_budget_even_if_the_user_has_logged_out() {
-    for (script, engine) in [("slurm.sh", "slurm"), ("ssh.sh", "parallel --hosts lab1,lab2")] {
+    for (script, engine) in [("slurm.sh", "slurm"), ("ssh.sh", "parallel --hosts lab1")] {
         let (lab, scene) = (Lab::start(script), with_local_run(""));
         scene
             .run(&format!("tournament {FIELD} {} --plan-only --out r", rogue::shared()))

@@ -63,6 +63,22 @@ fn pieces_play_each_game_once_and_a_later_wave_is_cut_by_the_times_so_far() {
 }
 
 #[test]
+fn a_wave_takes_over_the_games_of_one_that_the_scheduler_has_ended() {
+    let scene = Scene::new();
+    scene
+        .run("tournament SimplePlayer BetterPlayer --games-per-pair 10 --plan-only --out r")
+        .succeeded();
+    scene.write("r/cluster/pieces/.keep", "");
+    // Each task has an hour. The first wave's worker never starts, so its six games stay missing.
+    let last_wave = "work r --piece 7/1/2/0/0/3600/1";
+    scene.run(last_wave).succeeded();
+    assert_eq!(scene.games("r").len(), 4);
+    scene.shell("rm r/cluster/pieces/7-1.json; touch -d '1 hour ago' r/cluster/pieces/7-0.json");
+    scene.run(last_wave).succeeded();
+    assert_eq!(scene.games("r").len(), 10);
+}
+
+#[test]
 fn a_line_that_reads_as_nul_bytes_for_a_moment_is_no_damage() {
     let scene = Scene::new();
     scene.run("tournament SimplePlayer BetterPlayer --out r").succeeded();

@@ -124,3 +124,26 @@ fn a_rerun_that_cannot_be_made_or_undone_is_refused() {
     let rerun = format!("tournament --out r --rerun-game {id} --reason why");
     scene.run(&rerun).refused(&["\"flaky\" is withdrawn"]);
 }
+
+#[test]
+fn a_rerun_in_a_swiss_says_what_it_may_set_aside_and_needs_leave_to() {
+    let scene = Scene::new();
+    let field = "a=BetterPlayer b=ConstantTimePlayer c=SimplePlayer d=SimplePlayer";
+    scene
+        .run(&format!("tournament {field} --schedule swiss --games-per-pair 1 --out r"))
+        .succeeded();
+    let ids = Vec::from_iter(scene.games("r").iter().map(|game| game["id"].to_string()));
+    let of_first_round = format!("--rerun-game {} --reason noise", ids[0]);
+    let undo = format!("--undo-rerun {}", ids[0]);
+    for rerun in [&of_first_round, &undo, "--rerun a"] {
+        let (line, before) =
+            (format!("tournament --out r {rerun}"), scene.read("r/tournament.json"));
+        scene.run(&line).refused(&["up to 2 of the 4 played games", "--pair-again"]);
+        assert_eq!(scene.read("r/tournament.json"), before);
+        scene.run(&format!("{line} --pair-again")).ended_with(0, &["up to 2 of the 4"]);
+    }
+    let of_last_round =
+        scene.run(&format!("tournament --out r --rerun-game {} --reason x", ids[3]));
+    assert!(!of_last_round.stderr.contains("aside") && of_last_round.code == Some(0));
+    scene.run("tournament --out r --pair-again").refused(&["would have no effect"]);
+}

@@ -20,6 +20,7 @@ use crate::support::{interrupt, refuse};
 const CONTROLLER_PATIENCE: Duration = Duration::from_secs(600);
 const QUEUE_PATIENCE: Duration = Duration::from_secs(60);
 const SUBMISSION_ATTEMPTS: u32 = 3;
+const JOB_PREFIX: &str = "testgame-";
 
 pub struct Slurm {
     worker: Worker,
@@ -90,7 +91,7 @@ impl Slurm {
         let fitting = if whole_nodes { partition.cores.len() } else { slots().sum() };
         let folder_hash = stable_hash(&[&worker.results.to_string_lossy()]) >> 16;
         Ok(Slurm {
-            job_name: format!("testgame-{folder_hash:012x}"),
+            job_name: format!("{JOB_PREFIX}{folder_hash:012x}"),
             tasks: tasks.unwrap_or(fitting).clamp(1, largest_array),
             slots_per_task: slots().min().filter(|_| whole_nodes).unwrap_or(1).max(1),
             time_limit: partition.time_limit,
@@ -137,10 +138,11 @@ impl Slurm {
     }
 }
 
-/// Cancels the tasks of this worker's own array that have not started, if it is a Slurm task. Nobody
+/// Cancels the tasks of this worker's own array that have not started, if it is one of ours. Nobody
 /// else does that for a user who has logged out. If it fails, each of them starts and leaves at once.
 pub fn cancel_queued_tasks() {
-    if let Ok(array) = std::env::var("SLURM_ARRAY_JOB_ID") {
+    let is_ours = std::env::var("SLURM_JOB_NAME").is_ok_and(|name| name.starts_with(JOB_PREFIX));
+    if is_ours && let Ok(array) = std::env::var("SLURM_ARRAY_JOB_ID") {
         let _ = ask(tool("scancel", None).args(["--quiet", "--state=PENDING", &array]));
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::class_settings;
 use super::contest::{Contest, Run};
 use super::enrolment::Enrolment;
-use super::reruns::RerunRequest;
+use super::reruns::{RerunRequest, check_later_rounds};
 use crate::entrants::read::EntrantReader;
 use crate::model::{ClassSettings, Policy, Tournament};
 use crate::runner::event::Reporter;
@@ -19,6 +19,8 @@ pub struct PlainTournament {
     pub reruns: Vec<String>,
     /// Games to play again, or a rerun to take back.
     pub rerun_request: Option<RerunRequest>,
+    /// Whether a rerun may have a Swiss's later rounds paired again.
+    pub pair_again: bool,
     /// The class settings of a command that names no entrants. They are meant for the teams in
     /// `reruns`, so those lose their own values even where the typed ones are the class's.
     pub settings_for_reruns: ClassSettings,
@@ -56,7 +58,7 @@ impl Contest for PlainTournament {
         run: Run,
         own_settings: &ClassSettings,
         reader: &mut EntrantReader,
-        _: &dyn Reporter,
+        reporter: &dyn Reporter,
     ) -> Result<Enrolment> {
         let Run { arguments, out, stored, .. } = run;
         let changes_teams = !arguments.is_empty()
@@ -69,6 +71,14 @@ impl Contest for PlainTournament {
                 shell_word(out)
             );
         }
-        Enrolment::read(arguments, &self.reruns, own_settings, out, stored, reader)
+        let enrolment =
+            Enrolment::read(arguments, &self.reruns, own_settings, out, stored, reader)?;
+        let has_rerun = !self.reruns.is_empty() || self.rerun_request.is_some();
+        let has_rounds = |stored: &&Tournament| !stored.settings.schedule.kind().has_fixed_pairs();
+        if let Some(amended) = stored.filter(has_rounds).filter(|_| has_rerun) {
+            let rebuilt: Vec<_> = enrolment.changes.iter().filter_map(|one| one.replaces).collect();
+            check_later_rounds(&Ledger::open(out)?, amended, &rebuilt, self.pair_again, reporter)?;
+        }
+        Ok(enrolment)
     }
 }

@@ -4,6 +4,8 @@
 use anyhow::Result;
 
 use crate::model::{GameRerun, Tournament};
+use crate::runner::decisions::share_of_played;
+use crate::runner::event::Reporter;
 use crate::store::Ledger;
 use crate::support::{Refusal, quote, refusal, refuse, suggest};
 
@@ -102,4 +104,36 @@ fn undo_game(tournament: &mut Tournament, ledger: &Ledger, typed: &str) -> Resul
 
 fn no_rerun_to_undo(team_or_game: &str) -> Refusal {
     refusal!("{} has no rerun to undo; `testgame standings` lists the reruns", quote(team_or_game))
+}
+
+/// Says how many games of later rounds a rerun may set aside, before anything is changed. In a Swiss,
+/// where a ruling would leave them alone, it refuses to go on without `pair_again`.
+///
+/// `amended` is the ledger's tournament after any [`RerunRequest`], and the teams at the positions
+/// `rebuilt` are about to be built again.
+pub fn check_later_rounds(
+    ledger: &Ledger,
+    amended: &Tournament,
+    rebuilt: &[usize],
+    pair_again: bool,
+    reporter: &dyn Reporter,
+) -> Result<()> {
+    let games = ledger.games_that_hang_on(|game| {
+        game.play != amended.current_play(&game.id, game.fixture)
+            || game.fixture.pair.iter().any(|team| rebuilt.contains(team))
+    });
+    if games == 0 {
+        return Ok(());
+    }
+    let risk = format!(
+        "if a result changes, later rounds are paired again, which sets aside up to {}",
+        share_of_played(ledger, games)
+    );
+    if !pair_again && amended.settings.schedule.kind().pairings_outlast_rulings() {
+        refuse!(
+            "{risk}, so nothing was changed; to go ahead add --pair-again, or keep the pairings with `testgame rule`"
+        );
+    }
+    reporter.note(&format!("note: {risk}"));
+    Ok(())
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Ledger;
 use crate::schedule::Fixture;
 use crate::store::journal::{Entry, Ruling};
-use crate::store::summary::overruled;
+use crate::store::summary::{Summary, overruled};
 use crate::store::tail::Intake;
 
 impl Ledger {
@@ -33,6 +33,16 @@ impl Ledger {
             .into_iter()
             .map(|ruling| (ruling.paired_rounds, overruled(game.score, ruling.decision)));
         self.pairing_scores.insert(fixture, [(0, game.score)].into_iter().chain(ruled).collect());
+    }
+
+    /// How many played games are in rounds that were paired by a game that is to be `replayed`. If a
+    /// new result differs, those rounds are paired again, and any of these games may stop counting.
+    pub fn games_that_hang_on(&self, replayed: impl Fn(&Summary) -> bool) -> usize {
+        let mut played = self.counted_of(None);
+        played.retain(|game| !game.is_derived());
+        let first =
+            played.iter().filter(|game| replayed(game)).map(|game| game.fixture.round).min();
+        played.iter().filter(|game| first.is_some_and(|first| game.fixture.round > first)).count()
     }
 
     /// How many played games of later rounds would stop counting if this decision were recorded,
