@@ -36,7 +36,10 @@ fn main() {
     println!(
         "The figures are means over the teams and the classes. Distance, width and bias are in places.\n"
     );
-    println!("{:52} classes  played  distance  covered  width  slow: games   bias", "");
+    println!(
+        "{:52} classes  played  distance  covered  width  fewest games  slow: games   bias",
+        ""
+    );
     let shares = [0.05, 0.1, 0.25, 0.5];
     report("all games", usual, Order::Random, &[1.0], classes);
     report("at random", usual, Order::Random, &shares, classes);
@@ -84,11 +87,12 @@ fn report(name: &str, model: Model, order: Order, shares: &[f64], classes: u64) 
     let classes = classes.max(1);
     for (share, mean) in shares.iter().zip(simulate(model, order, shares, classes)) {
         println!(
-            "{name:52} {classes:7} {:6.0}% {:9.2} {:7.1}% {:6.1} {:11.0}% {:+6.2}",
+            "{name:52} {classes:7} {:6.0}% {:9.2} {:7.1}% {:6.1} {:12.0}% {:11.0}% {:+6.2}",
             100.0 * share,
             mean.distance,
             100.0 * mean.coverage,
             mean.width,
+            100.0 * mean.fewest_games,
             100.0 * mean.slow_games,
             mean.slow_bias
         );

@@ -22,9 +22,9 @@ use crate::support::{count, refuse, shell_word};
 const EXAMPLES: &str = "\
 Examples:
   testgame tournament class/ BetterPlayer --out results/final
-  testgame tournament --out results/final                  play what is missing
-  testgame tournament class/ --out results/final --time-budget 8h
-  testgame tournament --out results/final --rerun alpha    replay one team after a fix";
+  testgame tournament --out results/final                     play what is missing
+  testgame tournament --out results/final --time-budget 8h    play what fits in a night
+  testgame tournament --out results/final --rerun alpha       replay one team after a fix";
 
 /// Play a tournament, or go on with one
 #[derive(clap::Args)]

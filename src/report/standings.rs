@@ -51,7 +51,7 @@ fn ranking(standings: &Standings) -> String {
     }
     let has_estimates = standings.has_estimates();
     if has_estimates {
-        headings.splice(..1, ["Est. rank", "<Likely"]);
+        headings.splice(..1, ["Est. rank", "<Likely ranks"]);
     }
     let row = |row: &Row| {
         let mut cells = match row.estimate {
@@ -140,7 +140,7 @@ fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
     }
     if standings.has_estimates() {
         notes.push(
-            "Ranks are estimates from the ratings; a likely range holds the true rank 9 times in 10.".into(),
+            "Ranks are estimates from the ratings; the likely ranks hold the true one 9 times in 10.".into(),
         );
         notes.push(
             "Points cannot be compared yet, since the teams have met different opponents.".into(),

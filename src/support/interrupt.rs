@@ -35,8 +35,10 @@ pub fn is_raised() -> bool {
 /// Fails once a stop has been asked for. Every loop that waits calls it several times a second.
 pub fn check() -> Result<(), Interrupted> {
     let is_overdue = THREAD_DEADLINE.get().is_some_and(|end| Instant::now() >= end);
-    let is_flagged =
-        THREAD_FLAG.with_borrow(|flag| flag.as_ref().is_some_and(|flag| flag.0.load(Relaxed)));
+    // The destructor of another thread-local value may call this after the flag is gone.
+    let is_flagged = THREAD_FLAG
+        .try_with(|flag| flag.borrow().as_ref().is_some_and(|flag| flag.0.load(Relaxed)))
+        .unwrap_or(false);
     let is_halted = is_raised() || HALTS.load(Relaxed) > 0;
     if is_halted || is_overdue || is_flagged { Err(Interrupted) } else { Ok(()) }
 }

@@ -64,7 +64,11 @@ fn an_unfinished_round_robin_shows_estimates_everywhere_and_grades_by_none() {
     let worst = estimate["worst"].as_u64().filter(|worst| (2..=4).contains(worst)).unwrap();
     assert_has(
         &scene.run("standings r").succeeded(),
-        &[&format!("1  1 to {worst}  a "), "Ranks are estimates", "Points cannot be compared"],
+        &[
+            &format!("\n        1  1 to {worst}        a "),
+            "Ranks are estimates",
+            "Points cannot be compared",
+        ],
     );
     assert_has(
         &scene.run("standings r --format csv").succeeded(),

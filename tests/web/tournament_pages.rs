@@ -228,3 +228,25 @@ fn a_ladder_numbers_its_live_round_and_keeps_its_news_through_a_round_without_ch
     assert_eq!(browser.texts(".standings .tag"), ["new: v2"; 2]);
     assert_eq!(browser.errors(), NO_ERRORS);
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn an_unfinished_round_robin_is_listed_by_its_estimates_and_has_no_medals() {
+    let scene = Scene::new();
+    tournament_of(&scene, &LONG_NAMES, "--plan-only");
+    scene.run("work r --shard 0/2").succeeded();
+    let standings = scene.standings("r");
+    let mut ranks = LONG_NAMES.map(|name| row(&standings, name)["estimate"]["rank"].as_u64());
+    ranks.sort();
+    let served = Served::start(&scene, "serve r");
+    let browser = Browser::open(&served.link);
+    browser.expect_text("h2", "Estimated standings");
+    let shown = "[...document.querySelectorAll('td.rank')].map(one => Number(one.textContent))";
+    assert_eq!(browser.evaluate(shown), json!(ranks));
+    assert_each(&browser, "td.likely", r"/^\d(–\d)?$/.test(one.textContent)");
+    assert_each(&browser, "td.rank", "!one.querySelector('[class^=medal]')");
+
+    scene.run("tournament --out r").succeeded();
+    browser.expect_text(".medal-1", "1");
+    assert_eq!(browser.evaluate("document.querySelector('.likely')"), json!(null));
+}

@@ -11,14 +11,19 @@ use crate::standings::Rating;
 
 /// An opponent that has had one game more than another has to be this much closer in Elo to be
 /// chosen.
-const ELO_FOR_A_GAME: f64 = 50.0;
+const ELO_FOR_A_GAME: f64 = 60.0;
 /// The same for each game that the pair have had. Two bots that never choose at random tend to
 /// repeat a result, so a new opponent tells more.
 const ELO_FOR_A_REMATCH: f64 = 250.0;
+/// A team whose rating is far from all others has no good pair, and must not fall behind for that. So
+/// another team pays this much to go before it, for each game of its lead beyond the first.
+const ELO_FOR_A_LEAD: f64 = 300.0;
 /// Teams are looked at, from the one with the fewest games, until they have offered this many pairs.
 /// A worker has only a few games of each team, so it has to look at many teams.
 const PAIRS_COMPARED: usize = 200;
 const MANY_GAMES: usize = 20;
+/// A team plays on only while it is at most this many helpings ahead of the one with the fewest games.
+const HELPINGS_AHEAD: u32 = 3;
 
 /// How many games are dealt together once a pair is chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,6 +135,7 @@ impl ByRating {
     /// The best pair for one of the teams that have had the fewest games: that team, its opponent,
     /// and their index in `waiting`.
     fn choose(&self) -> Option<(usize, usize, usize)> {
+        let &(fewest, _) = self.by_games.first()?;
         let mut offered = 0;
         let is_needed = |at: &usize| {
             let is_needed = offered < PAIRS_COMPARED;
@@ -145,8 +151,10 @@ impl ByRating {
         });
         // Ties are broken by a hash, or every worker would begin with the same few teams.
         pairs.min_by_key(|&(at, opponent, _)| {
-            let lot = ((at + 1) * (opponent + 1) + at + opponent) as u32;
-            (self.cost(at, opponent) as u64, lot.wrapping_mul(0x9e37_79b9))
+            let lead = self.teams[at].games.saturating_sub(fewest + 1);
+            let cost = self.cost(at, opponent) + ELO_FOR_A_LEAD * f64::from(lead);
+            let lot = (at * self.teams.len() + opponent) as u32;
+            (cost as u64, lot.wrapping_mul(0x9e37_79b9))
         })
     }
 
@@ -182,7 +190,7 @@ impl ByRating {
         }
         let fewest = self.by_games.first().map_or(0, |&(games, _)| games);
         let Team { games, opponents, .. } = &self.teams[opponent];
-        let is_level = *games <= fewest + 2 * self.chosen.len() as u32;
+        let is_level = *games <= fewest + HELPINGS_AHEAD * self.chosen.len() as u32;
         let plays_on = self.helping == Helping::ManyGames && is_level && !opponents.is_empty();
         self.plays_on = plays_on.then_some(opponent);
     }

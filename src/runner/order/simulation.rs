@@ -55,7 +55,7 @@ pub enum Order {
     ByRating(Helping),
 }
 
-/// How good the estimates were at one moment. Each figure is a mean over the teams.
+/// How good the estimates were at one moment. A figure for a team is the mean of them all.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Quality {
     /// How many places an estimated rank is from the true one.
@@ -64,6 +64,8 @@ pub struct Quality {
     pub coverage: f64,
     /// How many places a range holds.
     pub width: f64,
+    /// The games of the team that has the fewest, as a share of the mean of all teams.
+    pub fewest_games: f64,
     /// The games of a slow team, as a share of the mean of all teams.
     pub slow_games: f64,
     /// How many places too low a slow team is ranked.
@@ -219,6 +221,11 @@ impl Class {
         let teams = self.model.teams;
         let estimates = estimate_ranks(&fit(teams, results));
         let slow = (0..teams).filter(|&team| self.is_slow(team)).count() as f64;
+        let share_of = |team: usize| {
+            let games = results.iter().filter(|game| game.pair.contains(&team)).count();
+            (games * teams) as f64 / (2 * results.len()) as f64
+        };
+        sum.fewest_games += weight * (0..teams).map(share_of).fold(1.0, f64::min);
         for (team, estimate) in estimates.into_iter().enumerate() {
             let truth =
                 1 + self.strengths.iter().filter(|&&one| one > self.strengths[team]).count();
@@ -230,9 +237,7 @@ impl Class {
             sum.coverage += each * f64::from((best..=worst).contains(&truth));
             sum.width += each * (worst + 1 - best) as f64;
             if self.is_slow(team) {
-                let games = results.iter().filter(|game| game.pair.contains(&team)).count();
-                sum.slow_games +=
-                    weight / slow * (games * teams) as f64 / (2 * results.len()) as f64;
+                sum.slow_games += weight / slow * share_of(team);
                 sum.slow_bias += weight / slow * (rank as f64 - truth as f64);
             }
         }
