@@ -78,8 +78,8 @@ fn main() {
     ] {
         println!();
         report(&format!("{name}: all games"), model, Order::Random, &[1.0], classes);
-        report(&format!("{name}: at random"), model, Order::Random, &[0.25], classes);
-        report(&format!("{name}: by rating"), model, BY_RATING, &[0.25], classes);
+        report(&format!("{name}: at random"), model, Order::Random, &[0.1, 0.25], classes);
+        report(&format!("{name}: by rating"), model, BY_RATING, &[0.1, 0.25], classes);
     }
 }
 

@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// Stop this run after so long, as in 8h; the same command goes on
+    /// Stop this run after so long, as in 8h
     #[arg(long, value_name = "TIME", conflicts_with = "plan_only")]
     time_budget: Option<Millis>,
 

@@ -16,7 +16,9 @@ fn rerunning_a_game_mends_a_forfeit_that_the_release_stored() {
     let scene = scene_with(&[name]);
     let is_forfeit = |game: &Value| game["result"]["kind"] == "forfeit";
     let id = &scene.games(name).into_iter().find(is_forfeit).unwrap()["id"];
-    scene.run(&format!("tournament --out {name} --rerun-game {id} --reason back")).succeeded();
+    scene
+        .run(&format!("tournament --out {name} --rerun-game {id} --reason back --pair-again"))
+        .succeeded();
     assert!(scene.games(name).iter().any(|game| game["id"] == *id && !is_forfeit(game)));
 }
 

@@ -1,6 +1,6 @@
 //! Orders a round robin's games so that the ratings rank the teams well wherever play stops.
 //!
-//! The teams with the fewest games go next, each against the opponent whose rating is closest. A
+//! The teams with the fewest games go next, each against an opponent whose rating is close. A
 //! game between equals is the one whose result is least known, so it tells the most. Games count
 //! from when they are dealt, so a slow team gets as many as a quick one.
 
@@ -9,6 +9,11 @@ use std::collections::{BTreeSet, VecDeque};
 use crate::schedule::Fixture;
 use crate::standings::Rating;
 
+/// Ratings that differ by less than this, or by less than this share of their margins, count as equal.
+/// Always taking the very closest would keep teams that were lucky at first among themselves, and
+/// their ratings would then stay too high.
+const CLOSE_ELO: f64 = 200.0;
+const CLOSE_MARGINS: f64 = 0.6;
 /// An opponent that has had one game more than another has to be this much closer in Elo to be
 /// chosen.
 const ELO_FOR_A_GAME: f64 = 60.0;
@@ -39,6 +44,7 @@ pub enum Helping {
 #[derive(Clone, Default)]
 struct Team {
     elo: f64,
+    margin: f64,
     games: u32,
     /// How many more of those games it had in the first seat than in the second.
     first_seats: i32,
@@ -82,6 +88,7 @@ impl ByRating {
     ) -> ByRating {
         let team = |rating: &Option<Rating>| Team {
             elo: rating.map_or(0.0, |one| one.elo),
+            margin: rating.map_or(f64::INFINITY, |one| one.margin),
             met: vec![0; ratings.len()],
             ..Team::default()
         };
@@ -127,7 +134,8 @@ impl ByRating {
     /// How poor a choice the pair is, in Elo.
     fn cost(&self, at: usize, opponent: usize) -> f64 {
         let (team, other) = (&self.teams[at], &self.teams[opponent]);
-        (team.elo - other.elo).abs()
+        let close_enough = CLOSE_ELO.max(CLOSE_MARGINS * (team.margin + other.margin));
+        ((team.elo - other.elo).abs() - close_enough).max(0.0)
             + ELO_FOR_A_GAME * f64::from(team.games + other.games)
             + ELO_FOR_A_REMATCH * f64::from(team.met[opponent])
     }

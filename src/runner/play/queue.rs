@@ -7,9 +7,10 @@ use crate::runner::order::{Arranged, Outlook, arrange};
 use crate::schedule::{Fixture, Match, Plan};
 use crate::store::Ledger;
 
-/// The most games that are put in order at once, which bounds the memory that it takes. It is a whole
-/// round robin of the largest class.
-const MOST_ARRANGED: usize = 4_000_000;
+/// To bound the memory that it takes, only about this many games are put in order at once. They are the
+/// first of each match, which always has at least `FEWEST_OF_A_MATCH` among them.
+const MOST_ARRANGED: usize = 100_000;
+const FEWEST_OF_A_MATCH: usize = 20;
 
 /// Every `of`th game of the plan, starting at `index`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,6 +129,16 @@ impl Queue {
         self.share(state).filter(|&fixture| state.is_missing(fixture))
     }
 
+    /// The missing games that are near enough to be put in order. See [`MOST_ARRANGED`].
+    fn upcoming<'a>(&self, state: &'a dyn Scheduled) -> impl Iterator<Item = Fixture> + use<'a> {
+        let most = (MOST_ARRANGED / state.plan().matches.len().max(1)).max(FEWEST_OF_A_MATCH);
+        let (mut pair, mut in_a_row) = (None, 0);
+        self.missing(state).filter(move |game| {
+            in_a_row = if pair.replace(game.pair) == Some(game.pair) { in_a_row + 1 } else { 1 };
+            in_a_row <= most
+        })
+    }
+
     /// Gives the next missing game that is `wanted`. At the end of a pass it plans again, since the
     /// finished games may have opened a new round.
     pub fn next(
@@ -148,8 +159,7 @@ impl Queue {
                 self.dealt += usize::from(found.is_some());
                 return found;
             }
-            let (waiting, in_play): (Vec<_>, Vec<_>) =
-                self.missing(state).take(MOST_ARRANGED).partition(&wanted);
+            let (waiting, in_play): (Vec<_>, Vec<_>) = self.upcoming(state).partition(&wanted);
             let Arranged { games, stale_after, backlog } =
                 state.arrange(waiting, &in_play, self.outlook);
             self.pass = games;
