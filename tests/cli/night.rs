@@ -101,15 +101,15 @@ fn another_schedule_stops_on_time_too_and_has_no_estimates() {
 fn a_long_run_that_is_interrupted_has_kept_the_teams_level_and_paired_the_close_ones() {
     let scene = Scene::new();
     for team in 0..4 {
-        let thinking = if team == 0 { "1=sleep 200" } else { "1=sleep 50" };
+        let thinking = if team == 0 { "1=sleep 400" } else { "1=sleep 100" };
         scene.rogue(&format!("class/good{team}/player"), &[thinking]);
-        scene.rogue(&format!("class/poor{team}/player"), &["1=sleep 50", "2=say 9 9"]);
+        scene.rogue(&format!("class/poor{team}/player"), &["1=sleep 100", "2=say 9 9"]);
     }
     let run = scene.start("tournament class --games-per-pair 200 --jobs 2 --out r");
     wait_until("it was planned", || run.stderr().contains("add --time-budget 8h"));
-    wait_until("48 games were played", || {
+    wait_until("40 games were played", || {
         scene.path("r/standings.json").exists()
-            && scene.standings("r")["games_played"].as_u64() >= Some(48)
+            && scene.standings("r")["games_played"].as_u64() >= Some(40)
     });
     run.signal(Signal::INT);
     run.wait().ended_with(130, &["go on with: testgame tournament --out r --jobs 2"]);
@@ -117,13 +117,13 @@ fn a_long_run_that_is_interrupted_has_kept_the_teams_level_and_paired_the_close_
     let mut games = scene.games("r");
     games.sort_by_key(|game| game["finished_at_ms"].as_u64());
     let names = |game: &Value| [0, 1].map(|seat| game["players"][seat]["name"].to_string());
-    let pairs: Vec<_> = games[..48].iter().map(names).collect();
+    let pairs: Vec<_> = games[..40].iter().map(names).collect();
     for team in pairs.iter().flatten() {
         let played = pairs.iter().filter(|pair| pair.contains(team)).count();
-        assert!((9..=15).contains(&played), "{team} in {pairs:?}");
+        assert!((8..=12).contains(&played), "{team} in {pairs:?}");
     }
-    // In the order of the schedule, 21 of these games would be between equals.
-    let between_equals = pairs.iter().filter(|[one, other]| one[..5] == other[..5]).count();
-    assert!(between_equals >= 27, "{pairs:?}");
+    // Every pair has met after 28 games, and 12 of those pairs are of equals.
+    let between_equals = pairs[28..].iter().filter(|[one, other]| one[..5] == other[..5]).count();
+    assert!(between_equals >= 9, "{pairs:?}");
     assert!(row(&scene.standings("r"), "good0")["estimate"]["rank"].as_u64() <= Some(4));
 }

@@ -53,10 +53,11 @@ impl Priorities {
         self.usual_ms[entrant].is_some()
     }
 
-    /// The mean length of a game between the entrants that have been timed, if any has.
+    /// The mean length of a game between the entrants that have been timed. `None` until most have,
+    /// since the first games to end are the quickest.
     pub fn mean_game_ms(&self) -> Option<u64> {
         let timed = self.usual_ms.iter().flatten();
-        (2 * timed.clone().sum::<u64>()).checked_div(timed.count() as u64)
+        self.is_informed().then(|| 2 * timed.clone().sum::<u64>() / timed.count() as u64)
     }
 
     pub fn are_games_quick(&self) -> bool {

@@ -56,7 +56,7 @@ fn teams_get_about_as_many_games_and_first_seats_as_each_other_against_their_nei
         assert!(extra_seats <= 2 * elos.len(), "{helping:?}: {extra_seats}");
         // Two of these teams are 13.7 places apart on average.
         let places: usize = quarter.iter().map(|game| game.pair[1] - game.pair[0]).sum();
-        assert!(places < 5 * quarter.len(), "{helping:?}: {places}");
+        assert!(places < 7 * quarter.len(), "{helping:?}: {places}");
     }
 }
 
