@@ -1,5 +1,5 @@
-//! How busy an autograder keeps two cores. The bots think by sleeping, and only the games that count
-//! are taken as work.
+//! How busy an autograder keeps two cores. The bots think by sleeping, and only the games that
+//! count are taken as work.
 //!
 //! `cargo bench --bench autograder [-- OLDER_TESTGAME]`
 
@@ -31,10 +31,10 @@ fn main() {
     scene.write("cs2-week1.toml", matches);
     scene.write("finishes.toml", GAME_BY_GAME);
     for team in 0..7 {
-        write_bot(&scene, &format!("class/team{team}"), [STRONG, WEAK][team % 2], 5);
+        write_bot(&scene, &format!("class/team{team}"), [STRONG, WEAK][team % 2], 15);
     }
-    // It takes twice the pace over a game, and comes last in the class.
-    write_bot(&scene, "class/unpaced", STRONG, 66);
+    // It takes three times the pace over a game, and comes last in the class.
+    write_bot(&scene, "class/unpaced", STRONG, 100);
     write_bot(&scene, "strong", STRONG, 20);
     write_bot(&scene, "weak", WEAK, 20);
 
@@ -64,12 +64,13 @@ fn report_submission(scene: &Scene, program: &Path, bot: &str) {
         [1, 2].map(|jobs| grade(scene, program, bot, jobs));
     assert_eq!((one.games, marks), (two.games, same_marks));
     println!(
-        "  a {bot} bot: {} games in {:.1} s on one core and {:.1} s on two, a ratio of {:.2}; {:.2} for the whole command",
+        "  a {bot} bot: {} games in {:.1} s on one core and {:.1} s on two, a ratio of {:.2}; {:.2} for the whole command. The one core is busy {:.0}%",
         one.games,
         one.span_ms / 1e3,
         two.span_ms / 1e3,
         two.span_ms / one.span_ms,
-        two_whole / one_whole
+        two_whole / one_whole,
+        100.0 * one.work_ms / one.span_ms
     );
 }
 

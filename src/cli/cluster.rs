@@ -77,22 +77,26 @@ impl ClusterFlags {
     /// The flags that were given, each after a space. A results folder does not store them, so a
     /// command that is to go on in the same place needs them again.
     pub fn as_typed(&self) -> String {
-        let engine = self.engine.last().filter(|&&one| one != Backend::Local);
-        let Some(engine) = engine.and_then(Backend::to_possible_value) else {
-            return self.jobs.map(|jobs| format!(" --jobs {jobs}")).unwrap_or_default();
-        };
-        let mut flags = format!(" --engine {}", engine.get_name());
-        let mut add = |flag: &str, values: Vec<String>| {
+        let mut flags = String::new();
+        let mut add = |flag: &str, values: &[String]| {
             flags.extend(values.iter().map(|value| format!(" --{flag} {}", shell_word(value))))
         };
-        if engine.get_name() == "slurm" {
-            add("sbatch", self.sbatch.clone());
-        } else {
-            add("hosts", self.hosts.iter().cloned().collect());
-            add("parallel", self.parallel.clone());
+        let worker = self.worker.as_ref().map(|path| path.display().to_string());
+        match self.engine.last().unwrap_or(&Backend::Local) {
+            Backend::Local => {}
+            Backend::Slurm => {
+                add("engine", &["slurm".into()]);
+                add("sbatch", &self.sbatch);
+                add("worker", worker.as_slice());
+            }
+            Backend::Parallel => {
+                add("engine", &["parallel".into()]);
+                add("hosts", self.hosts.as_slice());
+                add("parallel", &self.parallel);
+                add("worker", worker.as_slice());
+            }
         }
-        add("worker", self.worker.iter().map(|path| path.display().to_string()).collect());
-        add("jobs", self.jobs.iter().map(usize::to_string).collect());
+        add("jobs", self.jobs.map(|jobs| jobs.to_string()).as_slice());
         flags
     }
 }

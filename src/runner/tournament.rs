@@ -40,8 +40,8 @@ pub struct TournamentRequest {
     pub jobs: Option<usize>,
     /// `None` to play on this machine.
     pub cluster: Option<ClusterChoice>,
-    /// The time that the run has, if it is limited. It shapes the order of the games, and the caller
-    /// stops the run at its end.
+    /// The time that the run has, if it is limited. It shapes the order of the games, and the
+    /// caller stops the run at its end.
     pub budget: Option<TimeBudget>,
     /// Whether workers will play the games later, so that this machine's size does not matter.
     pub plan_only: bool,

@@ -2,8 +2,8 @@
 //!
 //! A [`Batch`] is a few waves of pieces, with one piece for each worker in each wave. The scheduler
 //! starts them in order. The first worker to start in a wave shares out that wave's games, so that
-//! it can use the games so far. Each worker then orders its own piece by everyone's results. Only the journals say what is done, so a piece that is
-//! lost or played twice does no harm.
+//! it can use the games so far. Each worker then orders its own piece by everyone's results.
+//! Only the journals say what is done, so a piece that is lost or played twice does no harm.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -105,8 +105,8 @@ impl Batch {
         results.join(LOGS).join(FOLDER).join(format!("{}-{wave}.json", self.id))
     }
 
-    /// Whether a wave's workers have had nearly all the time that the scheduler gives them. The games
-    /// that they leave may be the ones that tell most, so later waves take those over.
+    /// Whether a wave's workers have had nearly all the time that the scheduler gives them. The
+    /// games that they leave may be the ones that tell most, so later waves take those over.
     fn has_lapsed(&self, results: &Path, wave: usize) -> bool {
         let cut_at = fs::metadata(self.file(results, wave)).and_then(|file| file.modified());
         let age = cut_at.ok().and_then(|at| at.elapsed().ok()).unwrap_or_default();

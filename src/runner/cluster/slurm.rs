@@ -139,7 +139,8 @@ impl Slurm {
 }
 
 /// Cancels the tasks of this worker's own array that have not started, if it is one of ours. Nobody
-/// else does that for a user who has logged out. If it fails, each of them starts and leaves at once.
+/// else does that for a user who has logged out. If it fails, each of them starts and leaves at
+/// once.
 pub fn cancel_queued_tasks() {
     let is_ours = std::env::var("SLURM_JOB_NAME").is_ok_and(|name| name.starts_with(JOB_PREFIX));
     if is_ours && let Ok(array) = std::env::var("SLURM_ARRAY_JOB_ID") {

@@ -16,8 +16,8 @@ const SHORTEST_MS: u64 = 60_000;
 /// How far ahead to look for a game between teams that a piece does not have yet.
 const WINDOW: usize = 256;
 
-/// Puts the graded games first, and then the longest. While the times are unknown, every pair's first
-/// game comes before any pair's second.
+/// Puts the graded games first, and then the longest. While the times are unknown, every pair's
+/// first game comes before any pair's second.
 pub fn longest_first(mut games: Vec<Fixture>, priorities: &Priorities) -> Vec<Fixture> {
     if priorities.is_informed() {
         games.sort_by_cached_key(|&Fixture { pair, .. }| {

@@ -106,8 +106,8 @@ fn no_rerun_to_undo(team_or_game: &str) -> Refusal {
     refusal!("{} has no rerun to undo; `testgame standings` lists the reruns", quote(team_or_game))
 }
 
-/// Says how many games of later rounds a rerun may set aside, before anything is changed. In a Swiss,
-/// where a ruling would leave them alone, it refuses to go on without `pair_again`.
+/// Says how many games of later rounds a rerun may set aside, before anything is changed. In a
+/// Swiss, where a ruling would leave them alone, it refuses to go on without `pair_again`.
 ///
 /// `amended` is the ledger's tournament after any [`RerunRequest`], and the teams at the positions
 /// `rebuilt` are about to be built again.

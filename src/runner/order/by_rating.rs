@@ -9,9 +9,9 @@ use std::collections::{BTreeSet, VecDeque};
 use crate::schedule::Fixture;
 use crate::standings::Rating;
 
-/// Ratings that differ by less than this, or by less than this share of their margins, count as equal.
-/// Always taking the very closest would keep teams that were lucky at first among themselves, and
-/// their ratings would then stay too high.
+/// Ratings that differ by less than this, or by less than this share of their margins, count as
+/// equal. Always taking the very closest would keep teams that were lucky at first among
+/// themselves, and their ratings would then stay too high.
 const CLOSE_ELO: f64 = 200.0;
 const CLOSE_MARGINS: f64 = 0.6;
 /// An opponent that has had one game more than another has to be this much closer in Elo to be
@@ -20,14 +20,15 @@ const ELO_FOR_A_GAME: f64 = 60.0;
 /// The same for each game that the pair have had. Two bots that never choose at random tend to
 /// repeat a result, so a new opponent tells more.
 const ELO_FOR_A_REMATCH: f64 = 250.0;
-/// A team whose rating is far from all others has no good pair, and must not fall behind for that. So
-/// another team pays this much to go before it, for each game of its lead beyond the first.
+/// A team whose rating is far from all others has no good pair, and must not fall behind for that.
+/// So another team pays this much to go before it, for each game of its lead beyond the first.
 const ELO_FOR_A_LEAD: f64 = 300.0;
-/// Teams are looked at, from the one with the fewest games, until they have offered this many pairs.
-/// A worker has only a few games of each team, so it has to look at many teams.
+/// Teams are looked at, from the one with the fewest games, until they have offered this many
+/// pairs. A worker has only a few games of each team, so it has to look at many teams.
 const PAIRS_COMPARED: usize = 200;
 const MANY_GAMES: usize = 20;
-/// A team plays on only while it is at most this many helpings ahead of the one with the fewest games.
+/// A team plays on only while it is at most this many helpings ahead of the one with the fewest
+/// games.
 const HELPINGS_AHEAD: u32 = 3;
 
 /// How many games are dealt together once a pair is chosen.

@@ -87,8 +87,8 @@ struct Dispatcher<'a> {
     turns: Option<Turns>,
     jobs: usize,
     ahead: Ahead,
-    /// A game is played ahead only while fewer than this many are handed out, so that it never takes
-    /// a core from one that counts.
+    /// A game is played ahead only while fewer than this many are handed out, so that it never
+    /// takes a core from one that counts.
     slots_for_ahead: usize,
     handed_out: HashSet<Fixture>,
     voids: Voids,

@@ -7,8 +7,8 @@ use crate::runner::order::{Arranged, Outlook, arrange};
 use crate::schedule::{Fixture, Match, Plan};
 use crate::store::Ledger;
 
-/// To bound the memory that it takes, only about this many games are put in order at once. They are the
-/// first of each match, which always has at least `FEWEST_OF_A_MATCH` among them.
+/// To bound the memory that it takes, only about this many games are put in order at once. They are
+/// the first of each match, which always has at least `FEWEST_OF_A_MATCH` among them.
 const MOST_ARRANGED: usize = 100_000;
 const FEWEST_OF_A_MATCH: usize = 20;
 

@@ -35,8 +35,9 @@ impl Ledger {
         self.pairing_scores.insert(fixture, [(0, game.score)].into_iter().chain(ruled).collect());
     }
 
-    /// How many played games are in rounds that were paired by a game that is to be `replayed`. If a
-    /// new result differs, those rounds are paired again, and any of these games may stop counting.
+    /// How many played games are in rounds that were paired by a game that is to be `replayed`. If
+    /// a new result differs, those rounds are paired again, and any of these games may stop
+    /// counting.
     pub fn games_that_hang_on(&self, replayed: impl Fn(&Summary) -> bool) -> usize {
         let mut played = self.counted_of(None);
         played.retain(|game| !game.is_derived());
