@@ -181,12 +181,15 @@ fn nothing_is_left_on_a_cluster_after_a_budget_even_if_the_user_has_logged_out()
         lab.run(&scene, &line).ended_with(0, &["is used up", &format!("Go on with: {line}\n")]);
         wait_until("the workers had gone", is_empty);
 
+        scene.shell("rm -f r/cluster/*.log");
         let left = lab.start_in(&scene, &line);
         wait_until("a game was held", || bots_on_workers(&scene, &left) >= 1);
         left.signal_group(Signal::HUP);
         left.wait().ended_with(130, &["The workers go on"]);
-        wait_until("the workers had gone by themselves", is_empty);
-        assert_has(&scene.shell("cat r/cluster/*.log"), &["The time budget is used up"]);
+        wait_until("a worker stopped by itself", || {
+            scene.shell("cat r/cluster/*.log").contains("The time budget is used up")
+        });
+        wait_until("the others had gone too", is_empty);
 
         release(&scene);
         lab.run(&scene, &line.replace("8s", "8h")).succeeded();
