@@ -192,7 +192,7 @@ fn nothing_is_left_on_a_cluster_after_a_budget_even_if_the_user_has_logged_out()
         wait_until("the others had gone too", is_empty);
 
         release(&scene);
-        lab.run(&scene, &line.replace("8s", "8h")).succeeded();
+        lab.run(&scene, &line.replace("8s", "8h").replace("--jobs 1", "--jobs 6")).succeeded();
         assert_same_as_local(&scene, "r");
     }
 }
