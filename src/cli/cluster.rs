@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::flags::count;
 use crate::entrants::files::command::split;
 use crate::runner::cluster::{ClusterChoice, Scheduler};
-use crate::support::refuse;
+use crate::support::{refuse, shell_word};
 
 #[derive(Args)]
 #[command(next_help_heading = "Where to play")]
@@ -72,6 +72,32 @@ impl ClusterFlags {
             },
         };
         Ok(Some(ClusterChoice { scheduler, worker: self.worker.clone() }))
+    }
+
+    /// The flags that were given, each after a space. A results folder does not store them, so a
+    /// command that is to go on in the same place needs them again.
+    pub fn as_typed(&self) -> String {
+        let mut flags = String::new();
+        let mut add = |flag: &str, values: &[String]| {
+            flags.extend(values.iter().map(|value| format!(" --{flag} {}", shell_word(value))))
+        };
+        let worker = self.worker.as_ref().map(|path| path.display().to_string());
+        match self.engine.last().unwrap_or(&Backend::Local) {
+            Backend::Local => {}
+            Backend::Slurm => {
+                add("engine", &["slurm".into()]);
+                add("sbatch", &self.sbatch);
+                add("worker", worker.as_slice());
+            }
+            Backend::Parallel => {
+                add("engine", &["parallel".into()]);
+                add("hosts", self.hosts.as_slice());
+                add("parallel", &self.parallel);
+                add("worker", worker.as_slice());
+            }
+        }
+        add("jobs", self.jobs.map(|jobs| jobs.to_string()).as_slice());
+        flags
     }
 }
 

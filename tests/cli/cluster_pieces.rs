@@ -42,7 +42,7 @@ fn pieces_play_each_game_once_and_a_later_wave_is_cut_by_the_times_so_far() {
     scene.write("r/cluster/pieces/.keep", "");
     for wave in [0..3, 3..6] {
         let workers = Vec::from_iter(
-            wave.map(|piece| scene.start(&format!("work r --jobs 1 --piece 7/3/2/0/{piece}"))),
+            wave.map(|piece| scene.start(&format!("work r --jobs 1 --piece 7/3/2/0/0/0/{piece}"))),
         );
         workers.into_iter().for_each(|worker| _ = worker.wait().succeeded());
     }
@@ -60,6 +60,22 @@ fn pieces_play_each_game_once_and_a_later_wave_is_cut_by_the_times_so_far() {
         }
     }
     assert!(slow_turns.iter().all(|turns| (5..=7).contains(turns)), "{slow_turns:?}");
+}
+
+#[test]
+fn a_wave_takes_over_the_games_of_one_that_the_scheduler_has_ended() {
+    let scene = Scene::new();
+    scene
+        .run("tournament SimplePlayer BetterPlayer --games-per-pair 10 --plan-only --out r")
+        .succeeded();
+    scene.write("r/cluster/pieces/.keep", "");
+    // Each task has an hour. The first wave's worker never starts, so its six games stay missing.
+    let last_wave = "work r --piece 7/1/2/0/0/3600/1";
+    scene.run(last_wave).succeeded();
+    assert_eq!(scene.games("r").len(), 4);
+    scene.shell("rm r/cluster/pieces/7-1.json; touch -d '1 hour ago' r/cluster/pieces/7-0.json");
+    scene.run(last_wave).succeeded();
+    assert_eq!(scene.games("r").len(), 10);
 }
 
 #[test]
