@@ -6,6 +6,7 @@ use super::coordinator::Coordinator;
 use super::deepening::SearchResult;
 use super::limits::SearchLimits;
 use super::prediction::PredictionErrors;
+use super::score_cache::ScoreCache;
 use super::searcher::Searcher;
 use super::solver_cache::SolverCache;
 use super::table::TranspositionTable;
@@ -16,20 +17,20 @@ use crate::othello::simd::{Cpu, on_best_cpu};
 pub struct Engine {
     evaluator: Evaluator,
     table: TranspositionTable,
-    /// One cache for each thread.
-    caches: Vec<SolverCache>,
+    /// The caches of each thread.
+    caches: Vec<(SolverCache, ScoreCache)>,
 }
 
 impl Engine {
     pub fn new(evaluator: Evaluator, table_bytes: usize, threads: usize) -> Engine {
-        let caches = (0..threads).map(|_| SolverCache::new()).collect();
+        let caches = (0..threads).map(|_| (SolverCache::new(), ScoreCache::new())).collect();
         Engine { evaluator, table: TranspositionTable::new(table_bytes), caches }
     }
 
     /// Clears the tables, so that earlier searches cannot change the scores of the next.
     pub fn forget(&mut self) {
         self.table.forget();
-        self.caches.iter_mut().for_each(SolverCache::forget);
+        self.caches.iter_mut().for_each(|(solved, _)| solved.forget());
     }
 
     pub fn search(&mut self, board: Board, limits: SearchLimits) -> SearchResult {
@@ -57,13 +58,14 @@ impl Engine {
         limits: SearchLimits,
     ) -> SearchResult {
         let coordinator = Coordinator::new(self.caches.len(), limits.deadlines);
-        let mut searchers = self.caches.iter_mut().map(|cache| Searcher {
+        let mut searchers = self.caches.iter_mut().map(|(cache, scores)| Searcher {
             cpu,
             evaluator: self.evaluator,
             table: &self.table,
             coordinator: &coordinator,
             errors: PredictionErrors::of(self.evaluator),
             cache,
+            scores,
             killers: [0; 65],
             nodes: 0,
             next_check: 0,

@@ -2,7 +2,8 @@
 //!
 //! - [`engine`] starts a [`searcher`] on each thread, within the [`limits`].
 //! - [`deepening`] searches deeper and deeper, until time runs out or the game is solved.
-//! - [`pvs`] is the alpha-beta search itself, which [`ordering`] and [`probcut`] make fast.
+//! - [`pvs`] is the alpha-beta search itself, which [`ordering`], [`probcut`] and [`score_cache`]
+//!   make fast.
 //! - [`endgame`] and [`last_squares`] take over near the end, helped by [`stability`] and
 //!   [`solver_cache`].
 //! - [`table`] stores results, and with [`coordinator`] lets threads share the work.
@@ -19,6 +20,7 @@ mod ordering;
 pub mod prediction;
 mod probcut;
 mod pvs;
+mod score_cache;
 mod searcher;
 mod solver_cache;
 mod stability;

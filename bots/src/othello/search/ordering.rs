@@ -122,6 +122,10 @@ impl<C: Cpu> Searcher<'_, C> {
         for square in squares(moves) {
             let flips = self.cpu.flips(task.node.board, square);
             let child = task.node.with_flips(square, flips);
+            if task.draft.depth > 2 && !task.is_to_the_end() {
+                // Making the key fetches the child's bucket, which is then there when it is searched.
+                self.table.key(child.board);
+            }
             let score = -self.search(&child, shallow, -top, -floor)?;
             let replies = self.cpu.moves(child.board);
             let cost = if task.is_to_the_end() {

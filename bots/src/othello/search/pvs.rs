@@ -13,7 +13,7 @@ use super::stability;
 use super::table::{TableEntry, TableKey};
 use super::task::{BestMove, Draft, INFINITY, Stopped, Task};
 use crate::othello::board::{Square, squares};
-use crate::othello::eval::{DISC, Node};
+use crate::othello::eval::{DISC, Evaluator, Node};
 use crate::othello::simd::{Cpu, tuned};
 
 /// From these depths, every child is looked up in the table before any is searched.
@@ -43,7 +43,16 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub(super) fn evaluate(&mut self, node: &Node) -> i32 {
         self.nodes += 1;
-        self.evaluator.score(self.cpu, node)
+        let (cpu, evaluator) = (self.cpu, self.evaluator);
+        match evaluator {
+            Evaluator::Network(_) => self.scores.get_or(
+                node.board,
+                #[inline(always)]
+                || evaluator.score(cpu, node),
+            ),
+            // The others take about as long as a look-up.
+            _ => evaluator.score(cpu, node),
+        }
     }
 
     /// A search of depth 1, where ordering the moves would cost as much as trying them.

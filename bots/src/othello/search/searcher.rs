@@ -2,6 +2,7 @@
 
 use super::coordinator::Coordinator;
 use super::prediction::PredictionErrors;
+use super::score_cache::ScoreCache;
 use super::solver_cache::SolverCache;
 use super::table::TranspositionTable;
 use super::task::{BestMove, Stopped, Task};
@@ -19,6 +20,7 @@ pub struct Searcher<'a, C> {
     pub coordinator: &'a Coordinator,
     pub errors: &'static PredictionErrors,
     pub cache: &'a mut SolverCache,
+    pub scores: &'a mut ScoreCache,
     /// For each number of empty squares, the move that last refuted a position there.
     pub killers: [u64; 65],
     pub nodes: u64,
