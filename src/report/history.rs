@@ -14,8 +14,9 @@ pub fn text(history: &History) -> String {
     let shown = &history.rounds[history.rounds.len().saturating_sub(ROUNDS_SHOWN)..];
     let mut headings = vec!["<Name".to_owned()];
     headings.extend(shown.iter().map(|one| format!("Round {}", one.round)));
-    let cell = |Placing { rank, rating, .. }: &Placing| {
-        rating.map_or(rank.to_string(), |rating| format!("{rank} ({:+})", rating.round() as i64))
+    let cell = |Placing { rank, estimate, rating, .. }: &Placing| {
+        let rank = estimate.map_or(rank.to_string(), |estimate| format!("est. {}", estimate.rank));
+        rating.map_or(rank.clone(), |rating| format!("{rank} ({:+})", rating.round() as i64))
     };
     let row = |team: &Placing| {
         let mut cells = vec![team.name.clone()];

@@ -140,7 +140,7 @@ fn notes(standings: &Standings, tournament: &Tournament) -> Vec<String> {
     }
     if standings.has_estimates() {
         notes.push(
-            "Ranks are estimates from the ratings; the likely ranks hold the true one 9 times in 10.".into(),
+            "Ranks are estimates from the ratings; the likely ranks hold the true one about 9 times in 10.".into(),
         );
         notes.push(
             "Points cannot be compared yet, since the teams have met different opponents.".into(),

@@ -69,7 +69,7 @@ pub struct Enrolled<'a> {
     on_disk: Option<Tournament>,
     pub tournament: Tournament,
     pub enrolment: Enrolment,
-    /// The time that the teams have to share, if it is limited.
+    /// The time that an autograder's teams have to share, of which each build gets a part.
     pub budget: Option<TimeBudget>,
     games: GameSettings,
     class: ClassSettings,
@@ -152,7 +152,7 @@ impl TournamentRequest {
         let _archives = reader.unpacked;
         Ok(Enrolled {
             contest,
-            budget: self.budget,
+            budget: None,
             request: self,
             on_disk,
             tournament,
@@ -274,6 +274,7 @@ impl Enrolled<'_> {
             refuse!("another testgame has just changed {}; run this again", out.display());
         }
         let (plan_only, budget) = (self.request.plan_only, self.budget);
+        let run_budget = budget.or(self.request.budget);
         let takes_budget = !plan_only && !self.contest.policy().takes_new_versions;
         let prepare = || -> Result<_> {
             let (cluster, jobs) = self.choose_machines(&folder, reporter)?;
@@ -295,12 +296,12 @@ impl Enrolled<'_> {
         }
         // An autograder's matches end early, so a forecast of their longest time would mislead.
         if ledger.tournament().policy().students_meet {
-            forecast(&ledger, jobs, takes_budget && budget.is_none(), reporter);
+            forecast(&ledger, jobs, takes_budget && run_budget.is_none(), reporter);
         }
         if plan_only {
             ledger.folder().write_standings(&Standings::of(&ledger))?;
         }
-        Ok(Planned { ledger, setup, budget, just_started, cluster, jobs, _lock: lock })
+        Ok(Planned { ledger, setup, budget: run_budget, just_started, cluster, jobs, _lock: lock })
     }
 
     /// Gives the cluster, if one was chosen, and the number of games to play at once.

@@ -18,7 +18,7 @@ const DOUBLING_ELO: f64 = 300.0;
 pub struct RankEstimate {
     /// The entrant's rank by rating. Equal ratings share a rank.
     pub rank: usize,
-    /// The better end of a range that holds the rank by true strength at least 9 times in 10.
+    /// The better end of a range that holds the rank by true strength about 9 times in 10.
     pub best: usize,
     /// The worse end of that range.
     pub worst: usize,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::document::Row;
+use super::estimates::RankEstimate;
 use super::table::{ranking, ranks};
 use crate::store::Ledger;
 
@@ -26,6 +27,9 @@ pub struct RoundResult {
 pub struct Placing {
     pub name: String,
     pub rank: usize,
+    /// Present only for an unfinished round robin, where readers are shown it in place of `rank`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<RankEstimate>,
     pub points: f64,
     pub rating: Option<f64>,
     pub version: u32,
@@ -68,9 +72,10 @@ impl History {
         self.rounds.truncate(known.count().saturating_sub(1));
         for (round, begun) in (1..).zip(rounds).skip(self.rounds.len()) {
             let rows = ranking(ledger.past_round(round).as_ref().unwrap_or(ledger));
-            let placing = |Row { name, rank, points, rating, ladder, .. }| Placing {
+            let placing = |Row { name, rank, estimate, points, rating, ladder, .. }| Placing {
                 name,
                 rank,
+                estimate,
                 points,
                 rating,
                 version: ladder.map_or(1, |note| note.version),

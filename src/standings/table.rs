@@ -49,9 +49,7 @@ impl Standings {
             undone: rerun.undone,
         };
         let mut rows = rated(rows, &ratings);
-        if games_played < plan.games() && tournament.settings.schedule.kind().has_every_pair() {
-            add_estimates(&mut rows);
-        }
+        add_estimates(&mut rows, ledger, &plan, scores.len());
         for old in ledger.round_before().iter().flat_map(ranking) {
             if let Some(row) = rows.iter_mut().find(|row| row.name == old.name)
                 && let Some(note) = &mut row.ladder
@@ -93,8 +91,13 @@ impl Standings {
     }
 }
 
-/// The estimates follow from the ratings as they are published, so they tell a reader nothing more.
-fn add_estimates(rows: &mut [Row]) {
+/// Adds the estimates if these are the rows of an unfinished round robin. They follow from the
+/// ratings as they are published, so they tell a reader nothing more.
+fn add_estimates(rows: &mut [Row], ledger: &Ledger, plan: &Plan, played: usize) {
+    let is_round_robin = ledger.tournament().settings.schedule.kind().has_every_pair();
+    if !is_round_robin || played as u64 >= plan.games() {
+        return;
+    }
     let mut rows: Vec<_> = rows.iter_mut().filter(|row| row.withdrawn.is_none()).collect();
     let rating = |row: &&mut Row| {
         row.rating.zip(row.rating_high).map(|(elo, high)| Rating { elo, margin: high - elo })
@@ -124,7 +127,9 @@ pub(super) fn ranking(ledger: &Ledger) -> Vec<Row> {
     let plan = ledger.plan();
     let scores: Vec<_> = plan.played(ledger.results()).collect();
     let rows = unrated_rows(ledger, &plan, &scores);
-    rated(rows, &rate(ledger.tournament().entrants.len(), &scores).0)
+    let mut rows = rated(rows, &rate(ledger.tournament().entrants.len(), &scores).0);
+    add_estimates(&mut rows, ledger, &plan, scores.len());
+    rows
 }
 
 /// Works out only each entrant's rank, by its name.

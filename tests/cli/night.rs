@@ -127,3 +127,22 @@ fn a_long_run_that_is_interrupted_has_kept_the_teams_level_and_paired_the_close_
     assert!(between_equals >= 9, "{pairs:?}");
     assert!(row(&scene.standings("r"), "good0")["estimate"]["rank"].as_u64() <= Some(4));
 }
+
+#[test]
+fn a_ladders_history_marks_the_ranks_of_an_unfinished_round_as_estimates() {
+    let scene = Scene::new();
+    scene.rogue("held/player", &[]);
+    scene.write("gate/hold", "");
+    let line = format!("ladder {FIELD} --out r");
+    scene.run(&line).succeeded();
+    scene.rogue("held/player", &[&scene.wait_at_gate("2")]);
+    let round = scene.start(&line);
+    wait_until("the round had begun", || round.stderr().contains("6 still to play"));
+    round.signal(Signal::INT);
+    round.wait().ended_with(130, &[]);
+
+    let history = scene.json("standings r --history --format json");
+    let estimate = |round: usize| &row(&history["rounds"][round], "a")["estimate"]["rank"];
+    assert_eq!((estimate(0), estimate(1)), (&Value::Null, &1.into()));
+    assert_eq!(scene.run("standings r --history").succeeded().matches("est. ").count(), 3);
+}

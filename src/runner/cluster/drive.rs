@@ -54,7 +54,7 @@ pub fn play_missing(
             thread::sleep(TICK * 5);
         }
     }
-    played.and(writer.finish(ledger))
+    writer.finish(ledger, played)
 }
 
 fn drive(

@@ -53,8 +53,12 @@ pub struct TimeLimits {
 
 impl TimeLimits {
     pub fn new(budget: Option<TimeBudget>, task: Option<Duration>) -> TimeLimits {
+        // The run that submits the workers stops them on time. Their own end comes a little later,
+        // so that a machine whose clock is fast does not leave before it.
+        let with_margin = |left: Duration| left + (left / 100).min(Duration::from_secs(60));
         TimeLimits {
-            end_ms: budget.map_or(0, |budget| now_ms() + budget.left().as_millis() as u64),
+            end_ms: budget
+                .map_or(0, |budget| now_ms() + with_margin(budget.left()).as_millis() as u64),
             task_seconds: task.map_or(0, |task| task.as_secs()),
         }
     }

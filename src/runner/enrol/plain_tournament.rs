@@ -75,9 +75,13 @@ impl Contest for PlainTournament {
             Enrolment::read(arguments, &self.reruns, own_settings, out, stored, reader)?;
         let has_rerun = !self.reruns.is_empty() || self.rerun_request.is_some();
         let has_rounds = |stored: &&Tournament| !stored.settings.schedule.kind().has_fixed_pairs();
-        if let Some(amended) = stored.filter(has_rounds).filter(|_| has_rerun) {
-            let rebuilt: Vec<_> = enrolment.changes.iter().filter_map(|one| one.replaces).collect();
-            check_later_rounds(&Ledger::open(out)?, amended, &rebuilt, self.pair_again, reporter)?;
+        let rebuilt: Vec<_> = enrolment.changes.iter().filter_map(|one| one.replaces).collect();
+        if let Some(amended) =
+            stored.filter(has_rounds).filter(|_| has_rerun || !rebuilt.is_empty())
+        {
+            // A waiting team is tried again unasked, and that must not keep a run from going on.
+            let pair_again = self.pair_again || !has_rerun;
+            check_later_rounds(&Ledger::open(out)?, amended, &rebuilt, pair_again, reporter)?;
         }
         Ok(enrolment)
     }

@@ -70,8 +70,7 @@ pub fn play_missing(
     let played = dispatcher.play();
     let Dispatcher { slots, writer, ledger, .. } = dispatcher;
     slots.close(played.is_err());
-    let published = writer.finish(ledger);
-    played.and(published)
+    writer.finish(ledger, played)
 }
 
 struct Dispatcher<'a> {

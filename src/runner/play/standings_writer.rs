@@ -10,6 +10,7 @@ use crate::process::stopwatch::own_cpu_time;
 use crate::runner::event::{Event, Reporter};
 use crate::standings::Standings;
 use crate::store::{Ledger, migrate};
+use crate::support::interrupt::Interrupted;
 use crate::support::refuse;
 
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(200);
@@ -64,12 +65,18 @@ impl<'a> StandingsWriter<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self, ledger: &mut Ledger) -> Result<()> {
-        if !self.owns_standings {
-            return publish_unless_running(ledger);
+    /// Writes the last standings of a run that has `played` with this outcome, and gives the outcome
+    /// of the whole. A stop can count as success, so it must not hide a failure to write.
+    pub fn finish(mut self, ledger: &mut Ledger, played: Result<()>) -> Result<()> {
+        let published = if self.owns_standings {
+            ledger.refresh().and_then(|_| self.publish(ledger))
+        } else {
+            publish_unless_running(ledger)
+        };
+        match played {
+            Err(cause) if cause.is::<Interrupted>() => published.and(Err(cause)),
+            played => played.and(published),
         }
-        ledger.refresh()?;
-        self.publish(ledger)
     }
 }
 

@@ -32,7 +32,7 @@ export function estimatesNote() {
     html(
       "p.footnote.estimates",
       {},
-      "Ranks are estimated from the ratings, and the likely ranks hold the true one 9 times in 10. ",
+      "Ranks are estimated from the ratings, and the likely ranks hold the true one about 9 times in 10. ",
       "Points cannot be compared yet, since the teams have met different opponents.",
     )
   );

@@ -107,15 +107,21 @@ export function teamHistory({ rounds }, name) {
   const steps = rounds.flatMap(({ round, began_at_ms: began, standings }) =>
     standings
       .filter((one) => one.name === name)
-      .map((one) => ({ ...one, round, began, field: standings.length })),
+      .map((one) => ({
+        ...one,
+        rank: one.estimate?.rank ?? one.rank,
+        round,
+        began,
+        field: standings.length,
+      })),
   );
-  const row = (/** @type {Step} */ { round, began, version, rank, points, rating }) => {
+  const row = (/** @type {Step} */ { round, began, version, rank, estimate, points, rating }) => {
     const day = new Date(began).toLocaleDateString("en", { month: "short", day: "numeric" });
     const cells = [
       round,
       day,
       version,
-      rank,
+      estimate ? `est. ${rank}` : rank,
       halves(points),
       rating === null ? "–" : signed(rating),
     ];
@@ -136,7 +142,12 @@ export function teamHistory({ rounds }, name) {
   );
   const rated = steps.filter(({ rating }) => rating !== null);
   return [
-    sectionHead("Round by round", "A ring marks a new version"),
+    sectionHead(
+      "Round by round",
+      steps.some(({ estimate }) => estimate)
+        ? "A ring marks a new version. An unfinished round's rank is an estimate"
+        : "A ring marks a new version",
+    ),
     html(
       "div.trends",
       {},

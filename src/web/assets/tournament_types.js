@@ -45,7 +45,7 @@
 
 /** @typedef {{number: number, rejected: Rejection[]}} Round */
 
-/** @typedef {{name: string, rank: number, points: number, rating: number | null, version: number}} Placing */
+/** @typedef {{name: string, rank: number, estimate?: {rank: number}, points: number, rating: number | null, version: number}} Placing */
 
 /** @typedef {{rounds: {round: number, began_at_ms: number, standings: Placing[]}[]}} History */
 
