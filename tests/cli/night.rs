@@ -146,3 +146,19 @@ fn a_ladders_history_marks_the_ranks_of_an_unfinished_round_as_estimates() {
     assert_eq!((estimate(0), estimate(1)), (&Value::Null, &1.into()));
     assert_eq!(scene.run("standings r --history").succeeded().matches("est. ").count(), 3);
 }
+
+#[test]
+fn one_slow_team_among_quick_ones_is_not_taken_for_quick_before_its_first_game_ends() {
+    let scene = Scene::new();
+    for team in ["a", "b", "c", "d", "e"] {
+        scene.rogue(&format!("class/{team}/player"), &[]);
+    }
+    scene.rogue("class/held/player", &[&scene.wait_at_gate("2")]);
+    scene.write("gate/hold", "");
+    scene.run("tournament class --share gate --games-per-pair 20 --plan-only --out r").succeeded();
+    scene.run("tournament --out r --jobs 2 --time-budget 3s").succeeded();
+    // Both slots soon hold a game of the slow team, which is as often as the others have played.
+    for team in scene.standings("r")["standings"].as_array().unwrap() {
+        assert!(team["played"].as_u64() <= Some(4), "{team}");
+    }
+}

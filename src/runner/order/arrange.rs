@@ -102,5 +102,5 @@ fn is_about_to_finish(waiting: &[Fixture], outlook: Outlook, priorities: &Priori
     let last_games = LAST_GAMES * lengths().max().unwrap_or(0) * (slots - 1) / slots;
     // The times are rough, so the budget has to hold twice as much.
     let fits = outlook.budget.is_none_or(|budget| budget.left().as_millis() as u64 > 2 * ms);
-    priorities.is_informed() && fits && ms <= last_games.max(LAST_STRETCH_MS)
+    priorities.mean_game_ms().is_some() && fits && ms <= last_games.max(LAST_STRETCH_MS)
 }

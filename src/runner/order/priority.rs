@@ -17,13 +17,20 @@ pub struct Priorities {
     /// bots are the last to finish a game.
     slowest_ms: u64,
     is_benchmark: Vec<bool>,
+    /// Whether every entrant that still plays has finished a game. Until then the slowest is unknown.
+    has_everyone_played: bool,
 }
 
 impl Priorities {
     pub fn of(ledger: &Ledger) -> Priorities {
         let entrants = &ledger.tournament().entrants;
         let mut sums = vec![(0, 0); entrants.len()];
+        let mut has_played: Vec<_> =
+            (0..entrants.len()).map(|entrant| ledger.withdrawal(entrant).is_some()).collect();
         for game in ledger.summaries().values() {
+            for entrant in game.fixture.pair {
+                has_played[entrant] = true;
+            }
             // A game that the opponent cut short says little.
             for seat in (0..2).filter(|&seat| !game.score.forfeited[1 - seat]) {
                 let (ms, games) = &mut sums[game.fixture.seats()[seat]];
@@ -40,6 +47,7 @@ impl Priorities {
         Priorities {
             slowest_ms: usual_ms.iter().flatten().copied().max().unwrap_or(0),
             is_benchmark: entrants.iter().map(is_benchmark).collect(),
+            has_everyone_played: !has_played.contains(&false),
             usual_ms,
         }
     }
@@ -53,11 +61,12 @@ impl Priorities {
         self.usual_ms[entrant].is_some()
     }
 
-    /// The mean length of a game between the entrants that have been timed. `None` until most have,
-    /// since the first games to end are the quickest.
+    /// The mean length of a game between the entrants that have been timed. `None` until everyone
+    /// has played, since the first games to end are the quickest.
     pub fn mean_game_ms(&self) -> Option<u64> {
         let timed = self.usual_ms.iter().flatten();
-        self.is_informed().then(|| 2 * timed.clone().sum::<u64>() / timed.count() as u64)
+        (self.has_everyone_played && self.is_informed())
+            .then(|| 2 * timed.clone().sum::<u64>() / timed.count() as u64)
     }
 
     pub fn are_games_quick(&self) -> bool {

@@ -6,7 +6,7 @@ use super::last_squares::CORNERS;
 use super::searcher::Searcher;
 use super::task::{Confidence, Draft, INFINITY, Stopped, Task};
 use crate::othello::board::{Board, Square, squares};
-use crate::othello::eval::DISC;
+use crate::othello::eval::{DISC, Evaluator};
 use crate::othello::simd::Cpu;
 
 /// Scores further than this outside the window are not told apart.
@@ -112,7 +112,8 @@ impl<C: Cpu> Searcher<'_, C> {
         moves: u64,
         candidates: &mut Candidates,
     ) -> Result<(), Stopped> {
-        let mut shallow = Draft { depth: ordering_depth(task), confidence: Confidence::PLAY };
+        let mut shallow =
+            Draft { depth: ordering_depth(task, self.evaluator), confidence: Confidence::PLAY };
         let hopeless = task.alpha - if task.is_to_the_end() { 0 } else { HOPELESS };
         if shallow.depth > 0 && self.evaluate(task.node) < hopeless {
             shallow.depth = 0;
@@ -142,9 +143,15 @@ impl<C: Cpu> Searcher<'_, C> {
 
 /// The depth of the search that rates each move. The bigger the tree, the more a good order saves.
 #[inline(always)]
-fn ordering_depth(task: &Task) -> u32 {
+fn ordering_depth(task: &Task, evaluator: Evaluator) -> u32 {
     let depth = task.draft.depth;
-    let usual = depth.saturating_sub(if task.is_to_the_end() { 16 } else { 5 }) / 3;
+    let ordered_without_search = match evaluator {
+        _ if task.is_to_the_end() => 16,
+        // The network's own score gives a good enough order in larger trees than the others' do.
+        Evaluator::Network(_) => 8,
+        _ => 5,
+    };
+    let usual = depth.saturating_sub(ordered_without_search) / 3;
     // A mistake on the principal variation costs a second search.
     let is_principal = task.beta - task.alpha > if task.is_to_the_end() { 2 * DISC } else { 1 };
     (usual + if is_principal { 2 } else { 0 }).min(depth.saturating_sub(2))
