@@ -39,6 +39,8 @@ pub struct Member {
     pub peak_reserved: u64,
     /// Whether the process ignores SIGCHLD, so that the kernel discards its children's times.
     pub discards_children: bool,
+    /// Whether a signal has stopped the process. False where the system does not say.
+    pub is_stopped: bool,
 }
 
 /// All that the portable back end can learn about one process. Sizes are in bytes.

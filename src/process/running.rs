@@ -189,7 +189,8 @@ impl Running {
             .context("cannot list a bot's processes")
     }
 
-    /// Measures the whole tree, given its [`Running::members`].
+    /// Measures the whole tree, given its [`Running::members`]. It also freezes or thaws any
+    /// process that missed the signal.
     pub fn measure(&mut self, members: &[Member]) -> Result<Usage> {
         let usage = self.gauge.measure(self.sandbox.keeper, members);
         let usage = usage.context("cannot measure a bot's memory")?;
@@ -203,6 +204,10 @@ impl Running {
             .collect();
         if self.frozen {
             self.signal(Signal::STOP);
+        } else if self.was_frozen && members.iter().any(|member| member.is_stopped) {
+            // If a freeze and its thaw both fall within one `fork`, Linux gives the child only the
+            // freeze. The program would wait for that child until it lost on time.
+            self.signal(Signal::CONT);
         }
         Ok(usage)
     }

@@ -298,6 +298,14 @@ fn a_bots_child_cannot_leave_its_process_group_in_any_game_of_a_sandbox() {
     assert_denied_on(&MACHINES, &scene, "roamer SimplePlayer --jobs 1", &["regroup"]);
 }
 
+/// A child that is born during a short freeze can be left stopped. Here one stops itself instead.
+#[test]
+fn a_child_that_is_stopped_on_its_bots_turn_is_thawed() {
+    let scene = Scene::new();
+    scene.rogue("parent", &["1=sh kill -STOP $$; echo thawed >&2"]);
+    assert_eq!(logs(&scene, "", "parent SimplePlayer --move-limit 20s"), "thawed\n".repeat(2));
+}
+
 #[test]
 fn a_bot_and_its_daemons_are_frozen_off_turn_unless_it_may_ponder() {
     let scene = Scene::new();

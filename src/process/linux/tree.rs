@@ -111,6 +111,7 @@ pub fn descendants(root: Pid, task_cap: u32) -> io::Result<Vec<Member>> {
             peak_resident: bytes("VmHWM:").unwrap_or(0),
             peak_reserved: bytes("VmPeak:").unwrap_or(0),
             discards_children: ignored_signals(&status) >> (libc::SIGCHLD - 1) & 1 == 1,
+            is_stopped: status.lines().any(|line| line.starts_with("State:\tT")),
         });
     }
     Ok(members)

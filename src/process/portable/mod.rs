@@ -142,6 +142,7 @@ pub fn descendants(root: Pid, task_cap: u32) -> io::Result<Vec<Member>> {
             peak_resident: account.peak_private,
             peak_reserved: 0,
             discards_children: false,
+            is_stopped: false,
         });
     }
     Ok(members)
