@@ -22,8 +22,8 @@ use serde_json::Value;
 
 const START: &str = "---------------------------OX------XO--------------------------- X";
 
-/// NTest's depth for about half a second a game and for about ten, and the games at each.
-const MATCHES: [(u32, u32); 2] = [(12, 400), (20, 200)];
+/// NTest's depth, roughly the milliseconds that a game takes it at that depth, and the games.
+const MATCHES: [(u32, u32, u32); 2] = [(12, 500, 400), (20, 10_000, 200)];
 
 /// A position that takes less than this is solved several times.
 const QUICK_SECONDS: f64 = 5.0;
@@ -37,8 +37,8 @@ fn main() {
         solving(&scene, &positions, edax.as_deref(), &saved);
     }
     if let Some(ntest) = argument("--ntest") {
-        for (depth, games) in MATCHES {
-            playing(&scene, &ntest, depth, games, &saved);
+        for (depth, rough_ms, games) in MATCHES {
+            playing(&scene, &ntest, depth, rough_ms, games, &saved);
         }
     }
 }
@@ -153,10 +153,11 @@ fn solve(scene: &Scene, line: &str, edax: Option<&Path>) -> SolvingTimes {
 }
 
 /// NTest searches to a depth and ignores clocks, so a first match finds the time that it takes.
-fn playing(scene: &Scene, ntest: &Path, depth: u32, games: u32, saved: &Path) {
+/// That match has to be even, since NTest takes a fifth less time over games that it wins easily.
+fn playing(scene: &Scene, ntest: &Path, depth: u32, rough_ms: u32, games: u32, saved: &Path) {
     let folder = |name: &str| saved.join(format!("{name}-{depth}")).display().to_string();
     let (trial, main) = (folder("trial"), folder("match"));
-    play_match(scene, ntest, depth, &trial, "depth=10", games / 10);
+    play_match(scene, ntest, depth, &trial, &format!("budget={rough_ms}"), games / 10);
     let budget = thinking_ms(scene, &trial, "NTest");
     play_match(scene, ntest, depth, &main, &format!("budget={budget:.0}"), games);
 

@@ -75,26 +75,22 @@ impl Analyst {
 
     /// Starts from empty tables, so that the order of a file's lines does not change the results.
     pub fn analyze(&mut self, position: &Othello) -> Analysis {
-        let started = Instant::now();
         match self {
             Analyst::Engine { settings, solve: true, .. } => {
                 // Clearing a large table would take longer than solving a small position.
                 let doublings = position.board.empties().saturating_sub(EMPTIES_FOR_ONE_MIB);
                 let table_mib = 2u32.saturating_pow(doublings).min(settings.table_mib);
                 let mut engine = SearchSettings { table_mib, ..*settings }.engine();
-                Analysis::found(
-                    position,
-                    engine.search(position.board, SearchLimits::SOLVE),
-                    started,
-                )
+                Analysis::search(&mut engine, position, SearchLimits::SOLVE)
             }
             Analyst::Engine { engine, settings, solve: false } => {
                 let engine = engine.get_or_insert_with(|| settings.engine());
                 engine.forget();
                 let untimed = settings.limits(None, position.board.empties());
-                Analysis::found(position, engine.search(position.board, untimed), started)
+                Analysis::search(engine, position, untimed)
             }
             Analyst::Player(bot) => {
+                let started = Instant::now();
                 let best = position.outcome().is_none().then(|| bot.choose(position, None));
                 Analysis { best, estimate: None, nodes: 0, took: started.elapsed() }
             }
@@ -128,6 +124,11 @@ impl Analyst {
 }
 
 impl Analysis {
+    fn search(engine: &mut Engine, position: &Othello, limits: SearchLimits) -> Analysis {
+        let started = Instant::now();
+        Analysis::found(position, engine.search(position.board, limits), started)
+    }
+
     fn found(position: &Othello, result: SearchResult, started: Instant) -> Analysis {
         let SearchResult { best, score, depth, exact, nodes } = result;
         Analysis {

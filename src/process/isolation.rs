@@ -94,7 +94,7 @@ impl Mechanisms {
         Ok(SandboxSpec {
             folder: "/".into(),
             access: Access::ReadOnly,
-            view: Grants::own_view()?,
+            view: Grants::own_view()?.into(),
             notes_lookups: false,
             cores: Vec::new(),
             mechanisms: self,

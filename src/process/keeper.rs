@@ -58,6 +58,8 @@ struct Keeper<'a> {
     /// The program, until it is reaped.
     leader: Option<Pid>,
     exit_reported: bool,
+    /// Whether the referee has asked for the program's end, after which it needs no word of its exit.
+    is_dismissed: bool,
     peak_memory: u64,
 }
 
@@ -95,6 +97,7 @@ impl<'a> Keeper<'a> {
             child_ended,
             leader: None,
             exit_reported: false,
+            is_dismissed: false,
             peak_memory: 0,
         };
         Ok((keeper, starter))
@@ -106,6 +109,7 @@ impl<'a> Keeper<'a> {
             match control::receive(self.socket)?.0 {
                 KeeperRequest::Launch(invocation) => self.launch(&invocation)?,
                 KeeperRequest::End { grace } => {
+                    self.is_dismissed = true;
                     self.watch_until_asked(Some(Instant::now() + grace))?;
                     self.kill_tree();
                     let untouched = self.storage.is_untouched();
@@ -196,6 +200,9 @@ impl<'a> Keeper<'a> {
 
     fn report_exit(&mut self, exit: Exit) -> Result<()> {
         self.exit_reported = true;
+        if self.is_dismissed {
+            return Ok(());
+        }
         // The game can go on for a while, and the program's children must not run unwatched.
         self.signal_tree();
         Ok(control::send(self.socket, &KeeperReport::Exited(exit), &[])?)
@@ -224,7 +231,7 @@ impl<'a> Keeper<'a> {
             Err(cause) => return self.report_unlaunchable(file, cause),
         };
         self.leader = Some(leader);
-        self.exit_reported = false;
+        (self.exit_reported, self.is_dismissed) = (false, false);
         supervised.context("cannot supervise a process")?;
         let pipes = [to_stdin.as_fd(), from_stdout.as_fd(), from_stderr.as_fd()];
         let report = KeeperReport::Launched { pid: leader.as_raw_pid() };

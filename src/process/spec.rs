@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +17,7 @@ pub struct SandboxSpec {
     pub folder: PathBuf,
     pub access: Access,
     /// What the program may see. Without isolation it sees all that we do instead.
-    pub view: View,
+    pub view: Arc<View>,
     /// Whether the keeper notes every path that the program looks for, which slows each such call.
     pub notes_lookups: bool,
     /// The cores that the program may use. An empty list allows any core.

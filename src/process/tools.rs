@@ -33,7 +33,7 @@ pub fn require_working(program: &str, mechanisms: Mechanisms, view: &View) -> Re
     let sandbox = Sandbox::open(SandboxSpec {
         folder: "/".into(),
         access: Access::ReadOnly,
-        view: view.clone(),
+        view: view.clone().into(),
         notes_lookups: false,
         cores: Vec::new(),
         mechanisms,

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 const MOST_LINKS: usize = 40;
 
 /// Every path here is absolute, and has no link before its last step.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct View {
     /// The files and folders that can be read.
     pub shown: BTreeSet<PathBuf>,

@@ -73,6 +73,7 @@ fn ranking(standings: &Standings) -> String {
             let moved = match note.previous_rank.map(|before| before as i64 - rank as i64) {
                 None => "new".into(),
                 Some(0) => String::new(),
+                Some(_) if has_estimates && row.estimate.is_none() => String::new(),
                 Some(places) => format!("{places:+}"),
             };
             cells.extend([moved, note.version.to_string()]);

@@ -77,8 +77,8 @@ impl Documents {
         Ok(())
     }
 
-    pub fn rows(&self) -> Vec<&Row> {
-        self.standings.shown_rows()
+    pub fn standings(&self) -> &Standings {
+        &self.standings
     }
 
     fn edition(&self) -> String {
@@ -123,7 +123,7 @@ impl Documents {
                 self.history.update(ledger);
                 json(&self.history)
             }
-            DocumentId::Team(team) if team >= self.rows().len() => return Ok(None),
+            DocumentId::Team(team) if team >= self.standings.shown_rows().len() => return Ok(None),
             DocumentId::Team(team) => {
                 self.game_list(&ledger.counted_of(Some(by_name(ledger)[team])))
             }
@@ -168,7 +168,7 @@ impl Documents {
     /// Lists each team in the order of the standings, with its name and `(row, points, games)` for
     /// each of its opponents.
     fn crosstable(&self) -> impl Serialize {
-        let rows = self.rows();
+        let rows = self.standings.shown_rows();
         let meetings = |row: &Row| -> Vec<_> {
             let met = |(place, opponent): (usize, &&Row)| {
                 let meeting = self.standings.crosstable.meeting(&row.name, &opponent.name)?;

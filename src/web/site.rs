@@ -134,8 +134,8 @@ fn write_document(data: &Path, name: &str, json: &[u8]) -> Result<()> {
 
 /// The front page, with the standings as plain HTML for a browser without JavaScript.
 fn front_page(title: &str, documents: &Documents) -> String {
-    let rows = documents.rows();
-    let has_estimates = rows.iter().any(|row| row.estimate.is_some());
+    let standings = documents.standings();
+    let (rows, has_estimates) = (standings.shown_rows(), standings.has_estimates());
     let rows = rows.iter().map(|row| {
         let rank = match row.estimate {
             Some(estimate) => estimate.to_string(),

@@ -182,7 +182,7 @@ impl<'a> BuildDir<'a> {
         let sandbox = Sandbox::open(SandboxSpec {
             folder: self.folder.clone(),
             access: self.access,
-            view,
+            view: view.into(),
             notes_lookups: mechanisms.supervisor,
             cores: Vec::new(),
             mechanisms,

@@ -56,7 +56,7 @@ impl RulesProcess {
         let sandbox = Sandbox::open(SandboxSpec {
             folder: folder.unwrap_or(modules.path().into()),
             access: Access::ReadOnly,
-            view: View::default(),
+            view: View::default().into(),
             notes_lookups: false,
             cores: Vec::new(),
             mechanisms: Mechanisms::NONE,

@@ -35,8 +35,9 @@ pub struct Grants {
     pub places: Arc<Places>,
     /// What every program sees.
     common: View,
-    /// Each program's view is cached, because working it out takes longer than an instant game.
-    of_programs: Mutex<HashMap<ProgramKey, View>>,
+    /// Each program's view is cached, because working it out takes longer than an instant game. It
+    /// is shared, so that a launch need not copy it or compare it path by path.
+    of_programs: Mutex<HashMap<ProgramKey, Arc<View>>>,
 }
 
 impl Grants {
@@ -80,7 +81,7 @@ impl Grants {
     }
 
     /// The view of a bot. Relative paths start from the results folder, `root`.
-    pub fn view_of(&self, program: &Program, root: &Path) -> View {
+    pub fn view_of(&self, program: &Program, root: &Path) -> Arc<View> {
         let folder = root.join(&program.folder);
         let shown: Vec<_> = program.shown.iter().map(|path| root.join(path)).collect();
         let key = (folder.clone(), program.words.clone(), shown.clone());
@@ -107,7 +108,7 @@ impl Grants {
                 self.with_own(view, [std::slice::from_ref(&folder), &shown].concat(), &[])
             }
         };
-        known.entry(key).or_insert_with(work_out).clone()
+        Arc::clone(known.entry(key).or_insert_with(|| work_out().into()))
     }
 
     /// Adds `own` to a view, and withholds the course's places inside the added folders. The places

@@ -5,6 +5,7 @@ use std::ffi::{CString, OsStr};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use rustix::fs::{
     Access, AtFlags, Mode, OFlags, RenameFlags, accessat, chmod, fcntl_setfl, linkat, mkdirat,
@@ -23,7 +24,7 @@ use crate::process::{Denial, Lookups, Mechanisms, SandboxSpec, View, denial};
 pub struct FileSupervisor {
     own: OwnFolders,
     mechanisms: Mechanisms,
-    view: View,
+    view: Arc<View>,
     /// Landlock's first version refuses every link and rename between folders, so the keeper does
     /// them.
     moves_need_help: bool,

@@ -192,7 +192,7 @@ mod tests {
             let spec = SandboxSpec {
                 folder: "/".into(),
                 access: if writes { Access::Writable } else { Access::ReadOnly },
-                view: View::default(),
+                view: View::default().into(),
                 notes_lookups,
                 cores: Vec::new(),
                 mechanisms: Mechanisms {

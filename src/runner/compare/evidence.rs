@@ -73,6 +73,7 @@ impl Evidence {
 mod tests {
     use bots::Random;
     use rand::{RngExt, SeedableRng};
+    use rayon::prelude::*;
 
     use super::super::opponents::Opponents;
     use super::*;
@@ -88,9 +89,9 @@ mod tests {
         loop {
             let (opponent, size) = opponents.next_round();
             let (rating, mut points): (f64, f64) = (opponent.parse().unwrap(), 0.0);
+            let chances = ratings.map(|own| 1.0 / (1.0 + 10f64.powf((rating - own) / 400.0)));
             for _ in 0..size {
-                let [first, second] = ratings.map(|own| {
-                    let chance = 1.0 / (1.0 + 10f64.powf((rating - own) / 400.0));
+                let [first, second] = chances.map(|chance| {
                     if random.random_bool(draws) { 0.5 } else { random.random_bool(chance).into() }
                 });
                 (points, games) = (points + first + second, games + 1);
@@ -104,7 +105,8 @@ mod tests {
 
     /// The shares of runs that call the first bot better, and the second. `--nocapture` shows them.
     fn shares(ratings: [f64; 2], draws: f64) -> [f64; 2] {
-        let mut runs: Vec<_> = (0..RUNS).map(|seed| simulate(ratings, draws, seed)).collect();
+        let mut runs: Vec<_> =
+            (0..RUNS).into_par_iter().map(|seed| simulate(ratings, draws, seed)).collect();
         runs.sort_by_key(|(_, games)| *games);
         let shares = [0, 1].map(|bot| {
             runs.iter().filter(|(found, _)| *found == Finding::Better(bot)).count() as f64

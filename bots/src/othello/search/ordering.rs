@@ -93,8 +93,8 @@ fn potential_mobility(board: Board) -> i32 {
     ((beside | widened << 8 | widened >> 8) & board.empty()).count_ones() as i32
 }
 
-/// How wide the tree below a board is likely to be, in sixteenths of a move. The weights are those
-/// with which positions from self-play took the fewest nodes to solve.
+/// How wide the tree below a board is likely to be, in sixteenths of a move. The weights were
+/// fitted to positions from self-play, and then adjusted in a few trials of the solver.
 #[inline(always)]
 fn breadth(cpu: impl Cpu, board: Board, moves: u64) -> i32 {
     let count = |set: u64| set.count_ones() as i32;
@@ -124,8 +124,7 @@ impl<C: Cpu> Searcher<'_, C> {
             let flips = self.cpu.flips(task.node.board, square);
             let child = task.node.with_flips(square, flips);
             if task.draft.depth > 2 && !task.is_to_the_end() {
-                // Making the key fetches the child's bucket, which is then there when it is searched.
-                self.table.key(child.board);
+                self.table.prefetch(child.board);
             }
             let score = -self.search(&child, shallow, -top, -floor)?;
             let replies = self.cpu.moves(child.board);

@@ -124,6 +124,12 @@ impl TranspositionTable {
         key
     }
 
+    /// Starts to fetch the position's bucket from memory, for a look-up that comes later.
+    #[inline(always)]
+    pub fn prefetch(&self, board: Board) {
+        self.key(board);
+    }
+
     #[inline(always)]
     pub fn get(&self, key: TableKey) -> Option<TableEntry> {
         for slot in &self.bucket(key).0 {
