@@ -23,7 +23,7 @@ use serde_json::Value;
 const START: &str = "---------------------------OX------XO--------------------------- X";
 
 /// NTest's depth, roughly the milliseconds that a game takes it at that depth, and the games.
-const MATCHES: [(u32, u32, u32); 2] = [(12, 500, 400), (20, 10_000, 200)];
+const MATCHES: [(u32, f64, u32); 2] = [(12, 500.0, 400), (20, 10_000.0, 200)];
 
 /// A position that takes less than this is solved several times.
 const QUICK_SECONDS: f64 = 5.0;
@@ -152,43 +152,53 @@ fn solve(scene: &Scene, line: &str, edax: Option<&Path>) -> SolvingTimes {
     }
 }
 
-/// NTest searches to a depth and ignores clocks, so a first match finds the time that it takes.
-/// That match has to be even, since NTest takes a fifth less time over games that it wins easily.
-fn playing(scene: &Scene, ntest: &Path, depth: u32, rough_ms: u32, games: u32, saved: &Path) {
-    let folder = |name: &str| saved.join(format!("{name}-{depth}")).display().to_string();
-    let (trial, main) = (folder("trial"), folder("match"));
-    play_match(scene, ntest, depth, &trial, &format!("budget={rough_ms}"), games / 10);
-    let budget = thinking_ms(scene, &trial, "NTest");
-    play_match(scene, ntest, depth, &main, &format!("budget={budget:.0}"), games);
-
-    let standings = scene.standings(&main);
-    for name in ["SearchPlayer", "NTest"] {
-        assert_eq!(row(&standings, name)["forfeits"], 0, "{name}");
+/// NTest searches to a depth and ignores clocks, and a short trial misjudges its time by a fifth or
+/// more. So the match has two halves, and SearchPlayer's budget in the second evens out the totals.
+fn playing(scene: &Scene, ntest: &Path, depth: u32, rough_ms: f64, games: u32, saved: &Path) {
+    let play_half = |half: u32, budget_ms: f64| {
+        let (program, out) = (ntest.display(), saved.join(format!("depth-{depth}-half-{half}")));
+        let mut command = scene.command(&format!(
+            "tournament SearchPlayer=SearchPlayer:budget={budget_ms:.0} \
+             \"NTest=nboard:depth={depth}:'{program}' x\" \
+             --games-per-pair {} --openings balanced --seed {half} --no-isolate",
+            games / 2
+        ));
+        command.arg("--out").arg(&out).current_dir(ntest.parent().unwrap());
+        timed(command);
+        ["SearchPlayer", "NTest"].map(|name| Showing::of(scene, out.to_str().unwrap(), name))
+    };
+    let [ours, theirs] = play_half(1, rough_ms);
+    let evening_ms = rough_ms * (2.0 * theirs.thinking_ms / ours.thinking_ms - 1.0);
+    let second = play_half(2, evening_ms.max(rough_ms / 10.0));
+    for (first, second) in [ours, theirs].iter().zip(second) {
         println!(
-            "{name}: {:.1}% of {games} games, {:.0} ms a game",
-            100.0 * row(&standings, name)["points"].as_f64().unwrap() / f64::from(games),
-            thinking_ms(scene, &main, name)
+            "{}: {:.1}% of {games} games, {:.0} ms a game",
+            first.name,
+            100.0 * (first.points + second.points) / f64::from(games),
+            (first.thinking_ms + second.thinking_ms) / f64::from(games)
         );
     }
 }
 
-fn play_match(scene: &Scene, ntest: &Path, depth: u32, out: &str, options: &str, games: u32) {
-    let program = ntest.display();
-    let mut command = scene.command(&format!(
-        "tournament SearchPlayer=SearchPlayer:{options} \
-         \"NTest=nboard:depth={depth}:'{program}' x\" \
-         --games-per-pair {games} --openings balanced --seed 1 --no-isolate"
-    ));
-    command.arg("--out").arg(out).current_dir(ntest.parent().unwrap());
-    timed(command);
+/// One player's totals in a match.
+struct Showing {
+    name: &'static str,
+    points: f64,
+    thinking_ms: f64,
 }
 
-/// In a game, on average.
-fn thinking_ms(scene: &Scene, out: &str, name: &str) -> f64 {
-    let games = scene.games(out);
-    let seats = games.iter().flat_map(|game| game["players"].as_array().unwrap());
-    let own = seats.filter(|player| player["name"] == name);
-    own.map(|player| player["time_ms"].as_f64().unwrap()).sum::<f64>() / games.len() as f64
+impl Showing {
+    fn of(scene: &Scene, out: &str, name: &'static str) -> Showing {
+        let (standings, games) = (scene.standings(out), scene.games(out));
+        assert_eq!(row(&standings, name)["forfeits"], 0, "{name}");
+        let seats = games.iter().flat_map(|game| game["players"].as_array().unwrap());
+        let own = seats.filter(|player| player["name"] == name);
+        Showing {
+            name,
+            points: row(&standings, name)["points"].as_f64().unwrap(),
+            thinking_ms: own.map(|player| player["time_ms"].as_f64().unwrap()).sum(),
+        }
+    }
 }
 
 fn peer(program: &Path, options: &str) -> Command {
