@@ -56,6 +56,17 @@ fn a_budget_that_ends_during_the_builds_blames_nobody_and_stores_nothing() {
 }
 
 #[test]
+fn a_build_may_take_more_of_a_tournaments_budget_than_of_an_autograders() {
+    let scene = Scene::new();
+    scene.rogue("slow/player", &[]);
+    scene.write("slow/testgame.toml", "build = 'sleep 3'\nrun = './player'");
+    scene.run("tournament slow SimplePlayer --time-budget 11s --out r").succeeded();
+    let standings = scene.standings("r");
+    let slow = row(&standings, "slow");
+    assert_eq!((&slow["played"], &slow["forfeits"]), (&2.into(), &0.into()));
+}
+
+#[test]
 fn an_unfinished_round_robin_shows_estimates_everywhere_and_grades_by_none() {
     let scene = half_played("");
     let standings = scene.json("standings r --format json");

@@ -192,3 +192,18 @@ impl FromStr for Piece {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_workers_budget_ends_up_to_a_minute_after_its_runs_and_only_if_that_has_one() {
+        for (seconds, margin) in [(1_000, 10), (8 * 3600, 60)] {
+            let run = TimeBudget::from_now(Duration::from_secs(seconds));
+            let worker = TimeLimits::new(Some(run), None).budget().unwrap();
+            assert_eq!((worker.end - run.end).as_secs_f64().round(), f64::from(margin));
+        }
+        assert!(TimeLimits::new(None, None).budget().is_none());
+    }
+}
