@@ -209,8 +209,9 @@ fn of_guesses(ledger: &Ledger, graded: &Graded, found: &mut Concerns) {
 }
 
 fn of_missing_modules(ledger: &Ledger, graded: &Graded, found: &mut Concerns) -> Result<()> {
+    let games = ledger.counted_by_team();
     for at in students(ledger.tournament(), graded.rubric()) {
-        for game in ledger.counted_of(Some(at)) {
+        for game in &games[at] {
             let seat = game.fixture.seat_of(at);
             if game.reason != Some(Reason::Crash) || !game.score.forfeited[seat] {
                 continue;

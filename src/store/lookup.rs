@@ -13,6 +13,7 @@ use crate::support::{list, quote, refuse, shell_word};
 
 impl Ledger {
     /// The games that the standings count, in the order of the schedule: a team's, or everyone's.
+    /// Each call works out the whole schedule, so a loop over teams uses [`Ledger::counted_by_team`].
     pub fn counted_of(&self, team: Option<usize>) -> Vec<&Summary> {
         let mut plan = self.plan();
         plan.matches.retain(|one| team.is_none_or(|team| one.pair.contains(&team)));
