@@ -2,11 +2,12 @@
 //! similarity checker does that on what `sources.rs` exports.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Result;
 use bots::game::Seat;
+use rustc_hash::FxHashSet;
 
 use crate::model::{Entrant, Launch};
 use crate::store::{Ledger, Summary};
@@ -41,7 +42,7 @@ struct Sample<'a> {
 }
 
 impl Sample<'_> {
-    fn game_hashes(&self) -> HashSet<(usize, u64)> {
+    fn game_hashes(&self) -> FxHashSet<(usize, u64)> {
         self.games.iter().map(|(seat, game)| (*seat, game.score.moves_hash)).collect()
     }
 
@@ -69,7 +70,7 @@ impl Sample<'_> {
 /// Samples every entrant's games against the same few opponents, so that the samples can be
 /// compared. Staff bots are preferred, since every team meets those.
 fn samples<'a>(ledger: &'a Ledger, students: &[usize]) -> Vec<Sample<'a>> {
-    let students: HashSet<_> = students.iter().collect();
+    let students: FxHashSet<_> = students.iter().collect();
     let sample = |(position, mut games): (usize, Vec<&'a Summary>)| {
         games.retain(|game| game.score.forfeited == [false; 2]);
         let seat = |game: &Summary| game.fixture.seat_of(position);
