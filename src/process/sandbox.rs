@@ -137,9 +137,10 @@ impl Drop for Sandbox {
             std::thread::sleep(nap);
             nap = (nap * 3 / 2).min(Duration::from_millis(20));
         }
-        // Only Linux ends a program along with a keeper that was killed.
+        // A keeper that was killed has ended nothing. Without a PID namespace, the kernel ends at
+        // most the program's first process along with it.
         let was_killed = matches!(self.child.try_wait(), Ok(Some(end)) if end.code().is_none());
-        if let Some(group) = self.group.filter(|_| was_killed && !os::ABILITIES.adopts_orphans) {
+        if let Some(group) = self.group.filter(|_| was_killed) {
             let _ = kill_process_group(group, Signal::KILL);
         }
     }

@@ -14,12 +14,14 @@ use crate::common::{Background, Scene, assert_has, holds_within, wait_until};
 fn held_run(scene: &Scene, flags: &str) -> Background {
     let wait = scene.wait_at_gate("2");
     scene.write("gate/hold", "");
-    scene.rogue("held", &[&format!("1=spawn setsid sleep {}", scene.mark()), &wait]);
+    let [child, daemon] =
+        ["sleep", "setsid sleep"].map(|program| format!("1=spawn exec {program} {}", scene.mark()));
+    scene.rogue("held", &[&child, &daemon, &wait]);
     let run = scene.start(&format!(
         "tournament held SimplePlayer --games-per-pair 4 --jobs 1 --share gate --out r {flags}"
     ));
-    wait_until("the bot and its daemon ran", || {
-        run.stderr().contains("at a time") && scene.survivors().len() >= 2
+    wait_until("the bot, its child and its daemon ran", || {
+        run.stderr().contains("at a time") && scene.survivors().len() >= 3
     });
     run
 }
@@ -331,7 +333,8 @@ fn a_killed_keeper_voids_the_game_which_is_played_again() {
     wait_until("the game was void", || run.stderr().contains("counts against nobody"));
     fs::remove_file(scene.path("gate/hold")).unwrap();
     run.wait().succeeded();
-    // With its keeper gone, a bot that is not isolated can leave a daemon.
+    // With its keeper gone, a bot that is not isolated can leave its daemon, but not its child.
+    assert!(holds_within(Duration::from_secs(10), || scene.survivors().len() <= 1));
     signal_survivors(&scene, Signal::KILL);
     finish(&scene);
 }
